@@ -1,0 +1,5 @@
+"""`python -m aswritten`."""
+
+from aswritten.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Loading a project: its specs, its texts and its Python."""

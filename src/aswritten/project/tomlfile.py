@@ -1,0 +1,150 @@
+"""Reads hand-edited TOML so that every fault is reported at its line, and none stops the rest."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from aswritten.problems import Place, Problem, Refusal, nearest
+from aswritten.texts.decoding import read_text
+
+T = TypeVar("T")
+KeyPath = tuple[str | int, ...]
+
+_KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
+_DOTTED = rf"{_KEY}(?:\s*\.\s*{_KEY})*"
+_KINDS: dict[type, str] = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list in square brackets",
+    dict: "a table",
+}
+
+
+@dataclass
+class _File:
+    path: Path
+    text: str
+    problems: list[Problem]
+
+    @cached_property
+    def lines(self) -> dict[KeyPath, int]:
+        """Where each table and key starts; tomllib keeps no positions."""
+        found: dict[KeyPath, int] = {}
+        latest: dict[KeyPath, int] = {}
+        table: KeyPath = ()
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if header := re.match(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(#.*)?$", line):
+                table = ()
+                names = _names(header[2])
+                for position, name in enumerate(names, 1):
+                    table += (name,)
+                    found.setdefault(table, number)
+                    if header[1] == "[[" and position == len(names):
+                        latest[table] = latest.get(table, -1) + 1
+                    if table in latest:
+                        table += (latest[table],)
+                found.setdefault(table, number)
+            elif assignment := re.match(rf"\s*({_DOTTED})\s*=", line):
+                found.setdefault(table + _names(assignment[1]), number)
+        return found
+
+
+def _names(dotted: str) -> tuple[str, ...]:
+    return tuple(name.strip("\"'") for name in re.findall(_KEY, dotted))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A TOML table. A getter that meets a fault records a problem and returns nothing."""
+
+    values: dict[str, Any]
+    _file: _File
+    _path: KeyPath = ()
+
+    def place(self, key: str | None = None) -> Place:
+        path = self._path if key is None else (*self._path, key)
+        while path and path not in self._file.lines:
+            path = path[:-1]
+        return Place(self._file.path, self._file.lines.get(path, 1))
+
+    def complain(self, key: str | None, message: str, remedy: str) -> None:
+        self._file.problems.append(Problem(self.place(key), message, remedy))
+
+    def get(self, key: str, kind: type[T]) -> T | None:
+        value = self.values.get(key)
+        if value is None or type(value) is kind:
+            return value
+        self.complain(key, f"`{key}` cannot be {value!r}.", f"Write {_KINDS[kind]}.")
+        return None
+
+    def need(self, key: str, kind: type[T]) -> T | None:
+        if self.values.get(key, "") == "":
+            self.complain(key, f"`{key}` is missing.", f"Add `{key} = ` with {_KINDS[kind]}.")
+            return None
+        return self.get(key, kind)
+
+    def choice(self, key: str, choices: tuple[str, ...]) -> str | None:
+        value = self.get(key, str)
+        if value is None or value in choices:
+            return value
+        self.complain(key, f"`{key}` cannot be {value!r}.", f"Write one of: {', '.join(choices)}.")
+        return None
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        """A list of texts, where a lone text stands for a list of one."""
+        value = self.values.get(key, [])
+        items = value if isinstance(value, list) else [value]
+        if all(isinstance(item, str) for item in items):
+            return tuple(items)
+        self.complain(key, f"`{key}` cannot be {value!r}.", 'Write texts in quotes: ["one", "two"].')
+        return ()
+
+    def table(self, key: str) -> "Table":
+        return Table(self.get(key, dict) or {}, self._file, (*self._path, key))
+
+    def tables(self, key: str) -> Iterator["Table"]:
+        value = self.values.get(key, [])
+        if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+            self.complain(key, f"`{key}` is not a list of entries.", f"Start each entry with `[[{key}]]`.")
+            return
+        for position, item in enumerate(value):
+            yield Table(item, self._file, (*self._path, key, position))
+
+    def allow_only(self, *keys: str) -> None:
+        for key in self.values:
+            if key not in keys:
+                remedy = f"Did you mean `{nearest(key, keys)[0]}`? The keys are: {', '.join(keys)}."
+                self.complain(key, f"`{key}` means nothing here.", remedy)
+
+
+def read_toml(path: Path, problems: list[Problem]) -> Table:
+    """The file's top table: empty if the file is absent, or is broken and has been reported."""
+    file = _File(path, "", problems)
+    try:
+        file.text = read_text(path) if path.exists() else ""
+        return Table(tomllib.loads(file.text), file)
+    except Refusal as refused:
+        problems.extend(refused.problems)
+    except RecursionError:
+        problems.append(Problem(Place(path), "The brackets nest too deeply.", "Flatten the entry."))
+    except ValueError as error:
+        problems.append(_malformed(file, str(error)))
+    return Table({}, file)
+
+
+def _malformed(file: _File, error: str) -> Problem:
+    lines = file.text.rstrip("\n").split("\n")
+    position = re.search(r"\(at line (\d+)", error)
+    number = min(int(position[1]), len(lines)) if position else len(lines)
+    remedy = 'Write `key = "text"` or `key = 3`, each key once, and close every quote and bracket.'
+    if re.search("=\\s*[“”„«‘’]|[“”»]\\s*$", lines[number - 1]):
+        remedy = 'A word processor has curled the quotes. Use straight ones: "text".'
+    elif "\u00a0" in lines[number - 1]:
+        remedy = f"The line holds a no-break space; use an ordinary one outside quotes. {remedy}"
+    cause = re.sub(r" \(at .*\)$", "", error)
+    return Problem(Place(file.path, number), f"This is not valid TOML: {cause}.", remedy)

@@ -1,0 +1,1 @@
+"""Settling disputes: cite, ask and odds."""
