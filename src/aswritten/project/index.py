@@ -1,0 +1,158 @@
+"""A book's index.toml: which paragraphs it has, under which ids, and none of their words."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from aswritten.problems import Place, Problem
+from aswritten.project.tomlfile import Table, read_toml
+
+INDEX_FILE = "index.toml"
+FORMAT = 1
+
+_HEADER = "# Written by `aswritten import` and `aswritten accept`. Do not edit."
+_RESTORE = "Restore the file from version control: only `aswritten import` writes it."
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    """With its book: `assault:spezialwaffen.1`."""
+    number: str | None
+    """The rule's number in the current edition, where the book numbers its rules."""
+    heading: str
+    """Empty for text before the first heading."""
+    line: int
+    words: int
+    fingerprint: str
+    signs: int = 0
+    """How many punctuation marks and symbols stand among the words."""
+    under: tuple[str, ...] = ()
+    """The headings above `heading`, outermost first."""
+    page: int | None = None
+    """Known for a PDF only."""
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return (*self.under, self.heading) if self.heading else self.under
+
+    @property
+    def empty(self) -> bool:
+        """Whether this stands for a heading that has no text."""
+        return self.words + self.signs == 0
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A paragraph that a new edition changed, and that nobody has accepted since."""
+
+    change: Literal["reworded", "removed"]
+    was: Entry
+    """The paragraph as it stood when it was last accepted."""
+    edition: str
+    """The edition in which it stood so."""
+
+
+@dataclass(frozen=True)
+class Index:
+    file: Path
+    entries: tuple[Entry, ...] = ()
+    retired: tuple[str, ...] = ()
+    """Ids of removed paragraphs. They are never given again."""
+    pending: tuple[Pending, ...] = ()
+    edition: str = ""
+    """A fingerprint of the whole text."""
+    _tables: dict[str, Table] = field(default_factory=dict, compare=False, repr=False)
+
+    @cached_property
+    def by_id(self) -> dict[str, Entry]:
+        return {entry.id: entry for entry in self.entries}
+
+    def place_of(self, id: str) -> Place:
+        return self._tables[id].place() if id in self._tables else Place(self.file)
+
+
+def read_index(folder: Path, problems: list[Problem]) -> Index:
+    """The index of the book in specs/<book>; empty if nothing was imported yet."""
+    file, book = folder / INDEX_FILE, folder.name
+    top = read_toml(file, problems)
+    version = top.need("format", int) if top.values else FORMAT
+    if version is not None and version > FORMAT:
+        message = f"The index has format {version}, and this aswritten reads only up to {FORMAT}."
+        top.complain("format", message, "Upgrade aswritten.")
+        return Index(file)
+
+    entries: list[Entry] = []
+    tables: dict[str, Table] = {}
+    for table in top.tables("paragraph"):
+        if (entry := _entry(table, book)) is None:
+            continue
+        if entry.id in tables:
+            table.complain("id", f"The id `{entry.id}` stands twice.", _RESTORE)
+            continue
+        entries.append(entry)
+        tables[entry.id] = table
+    pending: list[Pending] = []
+    for table in top.tables("unreviewed"):
+        if (was := _entry(table, book)) is not None:
+            removed = table.choice("change", ("reworded", "removed")) == "removed"
+            pending.append(
+                Pending("removed" if removed else "reworded", was, table.get("edition", str) or "")
+            )
+            tables.setdefault(was.id, table)
+    retired = tuple(f"{book}:{name}" for name in top.texts("retired"))
+    return Index(file, tuple(entries), retired, tuple(pending), top.get("edition", str) or "", tables)
+
+
+def _entry(table: Table, book: str) -> Entry | None:
+    name, fingerprint = table.need("id", str), table.need("fingerprint", str)
+    line, words, signs = table.need("line", int), table.need("words", int), table.need("signs", int)
+    if name is None or fingerprint is None or line is None or words is None or signs is None:
+        return None
+    if min(words, signs) < 0:
+        table.complain("words", "A count cannot be negative.", _RESTORE)
+        return None
+    number, heading = table.get("number", str), table.get("heading", str) or ""
+    under, page = table.texts("under"), table.get("page", int)
+    return Entry(f"{book}:{name}", number, heading, line, words, fingerprint, signs, under, page)
+
+
+def index_text(index: Index) -> str:
+    """The content of index.toml. Ids stand without their book, so that a book's folder can be renamed."""
+    top = {"format": FORMAT, "edition": index.edition, "retired": [_name(id) for id in index.retired]}
+    parts = [f"{_HEADER}\n{_assignments(top)}"]
+    for each in index.pending:
+        values = {**_values(each.was), "change": each.change, "edition": each.edition}
+        parts.append(f"[[unreviewed]]\n{_assignments(values)}")
+    parts += (f"[[paragraph]]\n{_assignments(_values(entry))}" for entry in index.entries)
+    return "\n".join(parts)
+
+
+def _name(id: str) -> str:
+    return id.partition(":")[2]
+
+
+def _values(entry: Entry) -> dict[str, object]:
+    return {
+        "id": _name(entry.id),
+        "number": entry.number,
+        "heading": entry.heading,
+        "under": list(entry.under),
+        "page": entry.page,
+        "line": entry.line,
+        "words": entry.words,
+        "signs": entry.signs,
+        "fingerprint": entry.fingerprint,
+    }
+
+
+def _assignments(values: dict[str, object]) -> str:
+    # JSON's texts, numbers and lists are TOML's too, except that TOML bans a bare DEL.
+    lines = (
+        f"{key} = {json.dumps(v, ensure_ascii=False)}\n"
+        for key, v in values.items()
+        if v not in (None, "", [])
+    )
+    return "".join(lines).replace("\x7f", "\\u007f")

@@ -1,0 +1,144 @@
+"""An author's corrections to the splitting. They point at words by fingerprint, so they hold none."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Literal
+
+from aswritten.problems import refusal
+from aswritten.texts.blocks import Block, heading_text
+from aswritten.texts.wording import Wording, fingerprint_of
+
+Action = Literal["split", "join", "heading", "text"]
+
+_ANCHOR_TOKENS = 6
+
+
+@dataclass(frozen=True)
+class Anchor:
+    fingerprint: str
+    length: int
+
+
+@dataclass(frozen=True)
+class Correction:
+    action: Action
+    before: Anchor
+    """The correction applies before these words."""
+    after: Anchor | None
+    """And after these, which find the spot when the others are reworded."""
+    length: int = 0
+    """How many tokens a heading has."""
+    level: int = 0
+    """A heading's depth; 0 for that of the heading before it."""
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A correction, found in a text."""
+
+    action: Action
+    position: int
+    length: int = 0
+    level: int = 0
+
+
+class Draft:
+    """A reader's blocks as one stream of tokens, to be cut afresh."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
+        self.wording = Wording("\n".join(block.text for block in blocks))
+        self._offsets = [0, *accumulate(len(block.text) + 1 for block in blocks)]
+
+    def block_at(self, position: int) -> int:
+        return bisect_right(self._offsets, self.wording.starts[position]) - 1
+
+    def correction(self, action: Action, phrase: str, level: int = 0) -> Correction:
+        """The correction at the one place where the phrase stands. A `|` ends a heading within it."""
+        title, _, context = phrase.partition("|") if action == "heading" else (phrase, "", "")
+        sought = Wording(f"{title} {context}")
+        found = self.wording.find(sought.fingerprint, len(sought.tokens)) if sought.tokens else ()
+        if not found:
+            raise refusal(f"The text has no “{phrase}”.", "Copy the words exactly, with their capitals.")
+        if len(found) > 1:
+            lines = ", ".join(str(self.blocks[self.block_at(each)].line) for each in found[:8])
+            more = (
+                "Add `|` and the words that follow the heading." if action == "heading" else "Add more words."
+            )
+            raise refusal(f"“{phrase}” stands {len(found)} times in the text, in lines {lines}.", more)
+        length = len(Wording(title).tokens) if action == "heading" else 0
+        return self.anchored(Cut(action, found[0], length, level))
+
+    def anchored(self, cut: Cut) -> Correction:
+        before = self._anchor(cut.position, 1)
+        assert before is not None
+        return Correction(cut.action, before, self._anchor(cut.position, -1), cut.length, cut.level)
+
+    def _anchor(self, position: int, direction: int) -> Anchor | None:
+        """The fewest tokens on one side of a position, but at least a few, that stand only once."""
+        length = _ANCHOR_TOKENS
+        while True:
+            first, last = sorted((position, max(0, position + direction * length)))
+            tokens = self.wording.tokens[first:last]
+            if not tokens:
+                return None
+            anchor = Anchor(fingerprint_of(tokens), len(tokens))
+            if len(tokens) < length or len(self.wording.find(anchor.fingerprint, anchor.length)) == 1:
+                return anchor
+            length *= 2
+
+    def locate(self, correction: Correction) -> Cut | None:
+        before, after = correction.before, correction.after
+        starts = set(self.wording.find(before.fingerprint, before.length))
+        ends = (
+            {at + after.length for at in self.wording.find(after.fingerprint, after.length)}
+            if after
+            else set()
+        )
+        for found in (starts & ends, starts, ends):
+            if len(found) == 1 and max(found) + max(correction.length, 1) <= len(self.wording.tokens):
+                return Cut(correction.action, found.pop(), correction.length, correction.level)
+        return None
+
+    def cut(self, cuts: Sequence[Cut]) -> list[Block]:
+        by_block: dict[int, dict[int, Cut]] = {}
+        for cut in cuts:
+            by_block.setdefault(self.block_at(cut.position), {})[cut.position] = cut
+        result: list[Block] = []
+        level = 1
+        for index, block in enumerate(self.blocks):
+            for piece, cut in self._pieces(index, by_block[index]) if index in by_block else [(block, None)]:
+                if cut and cut.action == "heading":
+                    piece = replace(
+                        piece, text=heading_text(piece.text), level=cut.level or piece.level or level
+                    )
+                elif cut and cut.action == "join" and result:
+                    words = (result[-1].text, piece.number, piece.text)
+                    result[-1] = replace(result[-1], text=" ".join(filter(None, words)))
+                    continue
+                elif cut:
+                    piece = replace(piece, level=0, collapsed=False)
+                level = piece.level or level
+                result.append(piece)
+        return result
+
+    def _pieces(self, index: int, cuts: dict[int, Cut]) -> list[tuple[Block, Cut | None]]:
+        block, wording = self.blocks[index], self.wording
+        start, stop = self._offsets[index], self._offsets[index + 1] - 1
+        edges: dict[int, Cut | None] = {start: None}
+        for position, cut in sorted(cuts.items()):
+            edges[wording.starts[position]] = cut
+            rest = position + cut.length
+            rest += wording.tokens[rest : rest + 1] == [":"]
+            if cut.length and rest < len(wording.tokens) and wording.starts[rest] < stop:
+                edges[wording.starts[rest]] = Cut("split", rest)
+        offsets = sorted(edges)
+        return [
+            (
+                replace(block, text=wording.text[a:b].strip(), number=block.number if a == start else None),
+                edges[a],
+            )
+            for a, b in zip(offsets, [*offsets[1:], stop])
+        ]

@@ -1,0 +1,33 @@
+"""What a rulebook may weigh. A thousand pages are about 4 MB of text and 20,000 paragraphs."""
+
+from pathlib import Path
+
+from aswritten.problems import Place, Refusal, refusal
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 300 * MEGABYTE
+"""For PDF and DOCX, whose bulk is pictures."""
+MAX_TEXT_BYTES = 32 * MEGABYTE
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
+MAX_LINES = 1_000_000
+MAX_PARAGRAPHS = 100_000
+MAX_PAGES = 5_000
+MAX_NESTING = 100
+
+SPLIT_THE_BOOK = "Split it into several files, and import each as a book of its own."
+
+
+def too_large(path: Path, what: str, limit: int) -> Refusal:
+    return refusal(f"{what} is larger than the limit of {limit // MEGABYTE} MB.", SPLIT_THE_BOOK, Place(path))
+
+
+def too_many(path: Path, what: str, limit: int) -> Refusal:
+    return refusal(f"The file has more {what} than the limit of {limit:,}.", SPLIT_THE_BOOK, Place(path))
+
+
+def too_deep(path: Path, line: int = 1) -> Refusal:
+    return refusal(
+        f"Lists, quotations or tags nest deeper than the limit of {MAX_NESTING} levels.",
+        "Flatten them, or save the rulebook as plain text.",
+        Place(path, line),
+    )

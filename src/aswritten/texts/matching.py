@@ -1,0 +1,121 @@
+"""Finds an index's paragraphs in a text by fingerprint alone, so the splitter's guesses play no part."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from aswritten.texts.blocks import BULLET, LIST_MARK
+from aswritten.texts.wording import Wording, fingerprint_of, unwrap
+
+_LOOK_AHEAD = 24
+_MARKS = re.compile(rf"^[^\S\n]*(?:{BULLET}|{LIST_MARK})", re.MULTILINE)
+_DECORATION = re.compile(r"""[-+–—−](?!\d)|[#*_=~:>|()\[\]§"]|\.(?!\d)""")
+
+
+class Sought(Protocol):
+    @property
+    def fingerprint(self) -> str: ...
+    @property
+    def words(self) -> int: ...
+    @property
+    def signs(self) -> int: ...
+    @property
+    def number(self) -> str | None: ...
+    @property
+    def path(self) -> tuple[str, ...]: ...
+
+
+@dataclass(frozen=True)
+class Match:
+    wording: Wording
+    spans: dict[int, range]
+    """For each paragraph that was found, by its position in the index: its tokens."""
+    differing: frozenset[int]
+    """Paragraphs that are missing, out of order, or next to words that the index does not know."""
+
+    def quote(self, position: int) -> str:
+        span, wording = self.spans[position], self.wording
+        return unwrap(wording.text[wording.starts[span.start] : wording.ends[span.stop - 1]])
+
+
+def match(paragraphs: Sequence[Sought], wording: Wording) -> Match:
+    spans = _spans(paragraphs, wording)
+    differing = {at for at, each in enumerate(paragraphs) if each.words + each.signs and at not in spans}
+    found = sorted(spans)
+    for previous, following in zip([-1, *found], [*found, len(paragraphs)]):
+        if differing.isdisjoint(range(previous + 1, following)):
+            differing.update(_blame_gap(paragraphs, wording, spans, previous, following))
+    return Match(wording, spans, frozenset(differing))
+
+
+def _spans(paragraphs: Sequence[Sought], wording: Wording) -> dict[int, range]:
+    spans: dict[int, range] = {}
+    claimed = bytearray(len(wording.tokens))
+    cursor = 0
+    for position, paragraph in enumerate(paragraphs):
+        length = paragraph.words + paragraph.signs
+        if not 0 < length <= len(claimed):
+            continue
+
+        def free(start: int, length: int = length) -> bool:
+            return _stands_apart(wording, start, start + length) and 1 not in claimed[start : start + length]
+
+        # Most paragraphs follow right after the one before, which saves indexing the whole text.
+        nearby = (
+            start
+            for start in range(cursor, min(cursor + _LOOK_AHEAD, len(claimed) - length + 1))
+            if free(start) and fingerprint_of(wording.tokens[start : start + length]) == paragraph.fingerprint
+        )
+        start = next(nearby, None)
+        if start is None:
+            places = wording.find(paragraph.fingerprint, length)
+            ahead = bisect_left(places, cursor)
+            start = next(filter(free, (*places[ahead:], *places[:ahead])), None)
+        if start is not None:
+            cursor = start + length
+            spans[position] = range(start, cursor)
+            claimed[start:cursor] = b"\1" * length
+    return spans
+
+
+def _stands_apart(wording: Wording, start: int, stop: int) -> bool:
+    """`2 to hit` is not found in `-2 to hit`."""
+    tokens, starts, ends = wording.tokens, wording.starts, wording.ends
+    glued_before = start > 0 and ends[start - 1] == starts[start] and tokens[start - 1] not in ".:)•"
+    glued_after = stop < len(tokens) and ends[stop - 1] == starts[stop] and tokens[stop - 1] not in ".!?"
+    return not (glued_before or glued_after)
+
+
+def _blame_gap(
+    paragraphs: Sequence[Sought], wording: Wording, spans: dict[int, range], previous: int, following: int
+) -> list[int]:
+    """Between two paragraphs may stand only markup, and the headings and number that the index gives."""
+    start = wording.ends[spans[previous].stop - 1] if previous in spans else 0
+    stop = wording.starts[spans[following].start] if following in spans else len(wording.text)
+    expected: list[str] = []
+    path = paragraphs[previous].path if previous >= 0 else ()
+    for paragraph in paragraphs[previous + 1 : following + 1]:
+        shared = next(
+            (at for at, pair in enumerate(zip(path, paragraph.path)) if pair[0] != pair[1]), len(path)
+        )
+        expected += (*paragraph.path[shared:], paragraph.number or "")
+        path = paragraph.path
+    gap = wording.text[start:stop]
+    if start <= stop:
+        seen = (_substance(_MARKS.sub(" ", gap)), _substance(gap))
+        # A section may follow a namesake, and then its heading stands again.
+        for repeated in range(len(path) + 1):
+            words = "\n".join((*path[len(path) - repeated :], *expected))
+            if _substance(words) in seen or _substance(_MARKS.sub(" ", words)) == seen[0]:
+                return []
+    if previous >= 0 and _substance(gap.partition("\n")[0]) and not any(expected):
+        return [previous]
+    if previous >= 0 and "\n" in gap and _substance(gap.partition("\n")[0]):
+        return [previous]
+    return list(range(previous + 1, min(following + 1, len(paragraphs)))) or [previous]
+
+
+def _substance(text: str) -> list[str]:
+    return Wording(_DECORATION.sub(" ", unwrap(text))).tokens if text.strip() else []

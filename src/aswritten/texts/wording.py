@@ -1,0 +1,131 @@
+"""What counts as the same wording.
+
+Spacing, wrapping, hyphenation and the style of quotes and dashes do not count. Every word, digit and sign
+does. Fingerprints are kept in users' indexes, so nothing here can change without a new index format.
+"""
+
+import re
+import unicodedata
+from array import array
+from collections.abc import Sequence
+from functools import cached_property
+from hashlib import sha256
+from zlib import crc32
+
+_OPENING_TOKENS = 3
+_OPENING_DIGITS = 4
+
+# Scripts that are written without spaces wrap anywhere, so each of their characters is a token.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W\d_{_UNSPACED}]"
+_TOKEN = re.compile(rf"{_LETTER}+|\d+(?:[.,]\d+)*|\.\.\.|-{{2,3}}(?!\d)|\S")
+_INVISIBLE = re.compile("[\u200b\u2060\ufe0e\ufe0f\ufeff\u200e\u200f]|\xad(?!\n)")
+_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+_SINGLE_QUOTES = frozenset("'‘’‚‛‹›′´`")
+_PLAIN = {
+    **dict.fromkeys([*"“”„‟«»″", *_SINGLE_QUOTES], '"'),
+    **dict.fromkeys([*"\xad\u2010\u2011\u2012–—―−", "--", "---"], "-"),
+    "…": "...",
+}
+
+
+def tidy(text: str) -> str:
+    """The text in NFC, without typesetting aids. Lines stay where they are."""
+    text = _INVISIBLE.sub("", re.sub("[ﬀ-ﬆ]", lambda found: _LIGATURES[found[0]], text))
+    return unicodedata.normalize("NFC", text)
+
+
+class Wording:
+    """A text as a stream of tokens (words, numbers and signs), each with its place in `text`."""
+
+    def __init__(self, text: str) -> None:
+        self.text = tidy(text)
+        self.tokens: list[str] = []
+        self.starts = array("q")
+        self.ends = array("q")
+        tokens, starts, ends = self.tokens, self.starts, self.ends
+        known: dict[str, str] = {}
+        for found in _TOKEN.finditer(self.text):
+            token = known.setdefault(found[0], found[0])
+            if token in _PLAIN:
+                feet = token in _SINGLE_QUOTES and bool(tokens) and tokens[-1][-1].isdigit()
+                token = "'" if feet else _PLAIN[token]
+            elif len(tokens) > 1 and tokens[-1] == "-" and self._ends_broken_word(token):
+                del tokens[-1], starts[-1], ends[-1]
+                tokens[-1] += token
+                ends[-1] = found.end()
+                continue
+            tokens.append(token)
+            starts.append(found.start())
+            ends.append(found.end())
+
+    def _ends_broken_word(self, token: str) -> bool:
+        """A hyphen within a word cannot be told from one that a line end put there, so neither counts."""
+        before = self.tokens[-2]
+        return (
+            self.text[self.ends[-2] : self.ends[-1]] in ("-", "\xad", "\u2010", "\u2011")
+            and min(len(before), len(token)) > 1
+            and before[-1].isalpha()
+            and token[0].islower()
+        )
+
+    @property
+    def words(self) -> int:
+        return sum(token[0].isalnum() for token in self.tokens)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.tokens)
+
+    def find(self, fingerprint: str, length: int) -> Sequence[int]:
+        """Every position from which so many tokens have that fingerprint."""
+        opening, size = fingerprint[:_OPENING_DIGITS], min(length, _OPENING_TOKENS)
+        if (opening, length) not in self._found:
+            table = self._found[opening, length] = {}
+            for start in self._openings(size).get(opening, ()):
+                table.setdefault(fingerprint_of(self.tokens[start : start + length]), []).append(start)
+        return self._found[opening, length].get(fingerprint, ())
+
+    @cached_property
+    def _found(self) -> dict[tuple[str, int], dict[str, list[int]]]:
+        return {}
+
+    @cached_property
+    def _by_opening(self) -> dict[int, dict[str, list[int]]]:
+        return {}
+
+    def _openings(self, size: int) -> dict[str, list[int]]:
+        if size not in self._by_opening:
+            table = self._by_opening[size] = {}
+            for start in range(len(self.tokens) - size + 1):
+                table.setdefault(_opening(self.tokens[start : start + size]), []).append(start)
+        return self._by_opening[size]
+
+
+def fingerprint(text: str) -> str:
+    return Wording(text).fingerprint
+
+
+def fingerprint_of(tokens: Sequence[str]) -> str:
+    """Four digits from the first tokens, by which a paragraph is found in a text, then 16 from them all."""
+    return _opening(tokens[:_OPENING_TOKENS]) + sha256(" ".join(tokens).encode()).hexdigest()[:16]
+
+
+def _opening(tokens: Sequence[str]) -> str:
+    return f"{crc32(' '.join(tokens).encode()) & 0xFFFF:04x}"
+
+
+def unwrap(text: str) -> str:
+    """The text on one line, with words that a line end broke made whole."""
+    if "\n" in text:
+        text = re.sub(r"(\w*)([-\xad\u2010])[^\S\n]*\n\s*(\w+)", _mend, text)
+    return " ".join(text.split())
+
+
+def _mend(broken: re.Match[str]) -> str:
+    before, hyphen, after = broken.groups()
+    # "Schuss- und Nahkampfwaffen" leaves its hyphen hanging on purpose.
+    if not before or after in ("und", "oder", "bzw", "sowie", "and", "or", "et", "ou", "en", "of"):
+        return broken[0]
+    syllables = before[-2:].isalpha() and after[:2].isalpha() and min(len(before), len(after)) > 1
+    return before + after if syllables and after[0].islower() else f"{before}-{after}"
