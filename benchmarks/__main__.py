@@ -1,0 +1,19 @@
+"""`python -m benchmarks [NAME…]` prints each ratio beside its target, and exits 1 on a miss."""
+
+import sys
+from importlib import import_module
+
+NAMES = ("proving", "answering", "importing", "publishing")
+
+missed = False
+print("| What | Measured | Against | Ratio | Target |\n|---|---|---|---|---|")
+for name in sys.argv[1:] or NAMES:
+    for row in import_module(f"benchmarks.{name}").measure():
+        met = row.ratio <= row.at_most
+        missed |= not met
+        print(
+            f"| {row.what} | {row.measured:.3g} {row.unit} | {row.against:.3g} {row.unit} "
+            f"| {row.ratio:.3g} | at most {row.at_most:g}{'' if met else ': MISSED'} |",
+            flush=True,
+        )
+raise SystemExit(missed)

@@ -1,0 +1,70 @@
+"""Measures whole processes. Each benchmark module has `measure() -> list[Row]`."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+ASWRITTEN = (sys.executable, "-m", "aswritten")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    """The peak resident memory of the largest process."""
+    output: str
+
+
+@dataclass(frozen=True)
+class Row:
+    what: str
+    measured: float
+    against: float
+    unit: str
+    at_most: float
+    """The target for measured / against."""
+
+    @property
+    def ratio(self) -> float:
+        return self.measured / self.against
+
+
+def cost(
+    command: Sequence[str | Path],
+    *,
+    cwd: Path = ROOT,
+    variables: Mapping[str, str] | None = None,
+    before: Callable[[], object] | None = None,
+    repeat: int = 3,
+    exit_code: int = 0,
+) -> Cost:
+    """The median of several runs. `before` prepares each, off the clock."""
+    runs = []
+    for _ in range(repeat):
+        if before:
+            before()
+        with tempfile.TemporaryFile("w+") as output:
+            started = time.perf_counter()
+            process = subprocess.Popen(
+                command, cwd=cwd, env={**os.environ, **(variables or {})}, stdout=output, stderr=output
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+            process.returncode = os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            runs.append(Cost(seconds, usage.ru_maxrss / 1024, output.read()))
+        if process.returncode != exit_code:
+            raise RuntimeError(f"{command} exited with {process.returncode}:\n{runs[-1].output}")
+    return Cost(
+        statistics.median(run.seconds for run in runs),
+        statistics.median(run.megabytes for run in runs),
+        runs[-1].output,
+    )

@@ -1,0 +1,229 @@
+"""The decorators, and the records that they leave in the module that uses them."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property, wraps
+from pathlib import Path
+from types import FrameType, FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, overload
+
+from aswritten.problems import Place
+
+if TYPE_CHECKING:
+    from aswritten.authoring.signatures import Signature
+
+F = TypeVar("F", bound=Callable[..., Any])
+Q = TypeVar("Q", bound=type[Enum])
+Function = Callable[..., Any]
+
+_RECORD = "__aswritten__"
+
+
+@dataclass(eq=False)
+class Declaration:
+    short_name: str
+    module: str
+    place: Place
+    """The line of the decorator, which holds the citations."""
+
+    @property
+    def book(self) -> str | None:
+        """None in a lone file."""
+        folder, _, rest = self.module.partition(".")
+        return rest.partition(".")[0] if folder in ("rules", "proofs") and rest else None
+
+    @property
+    def name(self) -> str:
+        return f"{self.book}.{self.short_name}" if self.book else self.short_name
+
+
+@dataclass(eq=False)
+class Checked(Declaration):
+    """A function that gets a verdict."""
+
+    body: Function
+
+    @property
+    def summary(self) -> str:
+        """The docstring's first paragraph, on one line."""
+        return " ".join((self.body.__doc__ or "").strip().split("\n\n")[0].split())
+
+    @cached_property
+    def signature(self) -> "Signature":
+        """Raises UnsupportedError where a type is missing or cannot be proved."""
+        from aswritten.authoring.signatures import signature_of
+
+        return signature_of(self.body, with_result=isinstance(self, Rule))
+
+
+@dataclass(eq=False)
+class Rule(Checked):
+    function: Function
+    """What the author's name is bound to."""
+    cites: tuple[str, ...]
+    unproved: str | None
+    kind: Literal["rule"] = "rule"
+
+
+@dataclass(eq=False)
+class Machine:
+    start: Function
+    steps: tuple[Function, ...]
+    readings: tuple[Enum, ...]
+    place: Place
+
+
+@dataclass(eq=False)
+class Claim(Checked):
+    kind: Literal["invariant", "possible", "always"]
+    machine: Machine | None = None
+    given: tuple["Claim", ...] = ()
+
+
+@dataclass(eq=False)
+class Question(Declaration):
+    readings: type[Enum]
+    cites: tuple[str, ...]
+
+
+Watcher = Callable[[Rule, tuple[Any, ...], dict[str, Any]], Any]
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+"""Where set, it makes each call of a rule, so that it can check and record the call."""
+
+
+def rule(*paragraphs: str, unproved: str | None = None) -> Callable[[F], F]:
+    """Mark a function as a rule that rests on these paragraphs."""
+    frame = sys._getframe(1)
+    _need_ids("rule", paragraphs)
+    place = _place(frame)
+
+    def decorate(body: F) -> F:
+        _need_function("@rule", body)
+
+        @wraps(body)
+        def function(*arguments: Any, **keywords: Any) -> Any:
+            watching = watcher.get()
+            return watching(declared, arguments, keywords) if watching else body(*arguments, **keywords)
+
+        declared = Rule(body.__name__, _module(frame), place, body, function, paragraphs, unproved)
+        _record(frame, function, declared)
+        return cast(F, function)
+
+    return decorate
+
+
+def question(*paragraphs: str) -> Callable[[Q], Q]:
+    """Mark an Enum as the readings that these paragraphs allow. The first is the default."""
+    frame = sys._getframe(1)
+    _need_ids("question", paragraphs)
+    place = _place(frame)
+
+    def decorate(readings: Q) -> Q:
+        if not (isinstance(readings, type) and issubclass(readings, Enum) and len(readings) >= 2):
+            raise TypeError(f"@question needs an Enum with two readings or more, not {readings!r}")
+        _record(frame, readings, Question(readings.__name__, _module(frame), place, readings, paragraphs))
+        return readings
+
+    return decorate
+
+
+def invariant(claim: F) -> F:
+    """Claim that the function is true for every input, under every reading."""
+    return _claim(sys._getframe(1), "invariant")(claim)
+
+
+@overload
+def possible(subject: Machine, /) -> Callable[[F], F]: ...
+@overload
+def possible(subject: F, /) -> F: ...
+def possible(subject: Any, /) -> Any:
+    """Claim that the function is true for some input; or, given a machine, that some play gets there."""
+    if isinstance(subject, Machine):
+        return _claim(sys._getframe(1), "possible", subject)
+    return _claim(sys._getframe(1), "possible")(subject)
+
+
+def always(machine: Machine, /, *, given: Sequence[Function] = ()) -> Callable[[F], F]:
+    """Claim that the function is true of every reachable state or, with two parameters, of every step."""
+    if not isinstance(machine, Machine):
+        raise TypeError(f"@always needs what machine() returns, as in @always(fight), not {machine!r}")
+    lemmas = []
+    for function in given:
+        lemma = getattr(function, _RECORD, None)
+        if not (isinstance(lemma, Claim) and lemma.kind == "always" and lemma.machine is machine):
+            name = getattr(function, "__name__", function)
+            raise TypeError(f"given= takes @always claims of the same machine, and {name} is not one")
+        lemmas.append(lemma)
+    return _claim(sys._getframe(1), "always", machine, tuple(lemmas))
+
+
+def machine(*, start: Function, steps: Sequence[Function], readings: Sequence[Enum] = ()) -> Machine:
+    """A play of any length: `start` gives the first state, then any available step gives the next."""
+    steps, readings = tuple(steps), tuple(readings)
+    for function in (start, *steps):
+        _need_function("machine()", function)
+    if not steps:
+        raise ValueError("machine() needs at least one function in steps=")
+    if any(question_of(type(each)) is None for each in readings):
+        raise TypeError(f"readings= takes members of @question Enums, not {readings!r}")
+    if len({type(each) for each in readings}) < len(readings):
+        raise ValueError("readings= names two readings of one question; choose one")
+    return Machine(start, steps, readings, _place(sys._getframe(1)))
+
+
+def declared_in(module: ModuleType) -> list[Declaration]:
+    return list(vars(module).get(_RECORD, ()))
+
+
+def rule_of(function: object) -> Rule | None:
+    # Compared by identity, since functools.wraps copies the record to other decorators' wrappers.
+    declared = getattr(function, _RECORD, None) if isinstance(function, FunctionType) else None
+    return declared if isinstance(declared, Rule) and declared.function is function else None
+
+
+def question_of(readings: object) -> Question | None:
+    declared = vars(readings).get(_RECORD) if isinstance(readings, type) else None
+    return declared if isinstance(declared, Question) else None
+
+
+def _claim(
+    frame: FrameType,
+    kind: Literal["invariant", "possible", "always"],
+    subject: Machine | None = None,
+    given: tuple[Claim, ...] = (),
+) -> Callable[[F], F]:
+    def decorate(body: F) -> F:
+        _need_function(f"@{kind}", body)
+        if rule_of(body):
+            raise TypeError(f"{body.__name__} is a rule and a claim at once; let a claim call the rule")
+        _record(frame, body, Claim(body.__name__, _module(frame), _place(frame), body, kind, subject, given))
+        return body
+
+    return decorate
+
+
+def _record(frame: FrameType, subject: object, declared: Declaration) -> None:
+    setattr(subject, _RECORD, declared)
+    frame.f_globals.setdefault(_RECORD, []).append(declared)
+
+
+def _module(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", ""))
+
+
+def _place(frame: FrameType) -> Place:
+    return Place(Path(frame.f_code.co_filename), frame.f_lineno)
+
+
+def _need_ids(decorator: str, paragraphs: tuple[object, ...]) -> None:
+    for paragraph in paragraphs:
+        if not isinstance(paragraph, str):
+            raise TypeError(f'@{decorator} takes paragraph ids in brackets: @{decorator}("book:heading.1")')
+
+
+def _need_function(user: str, function: object) -> None:
+    if not isinstance(function, FunctionType):
+        raise TypeError(f"{user} needs a plain function with no other decorator, not {function!r}")

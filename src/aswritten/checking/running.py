@@ -1,0 +1,134 @@
+"""Runs a function in CPython, checking types and `require` at every call and return of a rule.
+
+Replay, Hypothesis, worked examples and rulings all run rules through here, so they agree on what fails.
+"""
+
+import inspect
+import traceback
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from aswritten.authoring.declarations import Checked, Function, Rule, rule_of, watcher
+from aswritten.authoring.premises import UnmetPremiseError
+from aswritten.authoring.readings import consulted, under
+from aswritten.authoring.signatures import Signature, place_of
+from aswritten.authoring.values import misfit
+from aswritten.problems import Place
+
+_TOOLKIT = (Path(__file__), Path(inspect.getfile(rule_of)).parent)
+
+
+@dataclass
+class Call:
+    rule: Rule
+    facts: dict[str, Any]
+    depth: int
+    """0 for a call made by the function that was run."""
+    returned: bool = False
+    value: Any = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    place: Place
+
+
+@dataclass
+class Run:
+    value: Any = None
+    applies: bool = True
+    """False where the function's own `require` or `assume` turned the facts away."""
+    failure: Failure | None = None
+    calls: list[Call] = field(default_factory=list)
+    """The rules that it called, in the order in which the calls began."""
+    readings: list[Enum] = field(default_factory=list)
+    """The readings that it consulted, each once."""
+
+    @property
+    def finished(self) -> bool:
+        return self.applies and self.failure is None
+
+
+class _BrokenContract(BaseException):
+    """Not an Exception, so that an unproved rule cannot swallow it."""
+
+    def __init__(self, message: str, place: Place) -> None:
+        self.failure = Failure(message, place)
+
+
+def run(checked: Checked, facts: Mapping[str, object], readings: Iterable[Enum] = ()) -> Run:
+    return run_function(checked.body, checked.signature, facts, readings)
+
+
+def run_function(
+    function: Function, signature: Signature, facts: Mapping[str, object], readings: Iterable[Enum] = ()
+) -> Run:
+    outcome = Run()
+    asked: list[Enum] = []
+    depth = 0
+
+    def watch(rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        nonlocal depth
+        bound = rule.signature.python.bind(*arguments, **keywords)
+        bound.apply_defaults()
+        call = Call(rule, dict(bound.arguments), depth)
+        outcome.calls.append(call)
+        _check_facts(rule.body, rule.signature, call.facts)
+        depth += 1
+        try:
+            call.value = rule.body(*arguments, **keywords)
+        except UnmetPremiseError as error:
+            raise _BrokenContract(str(error), _place_of_error(error, rule.body)) from None
+        finally:
+            depth -= 1
+        call.returned = True
+        _check_result(rule.body, rule.signature, call.value)
+        return call.value
+
+    watching, listening = watcher.set(watch), consulted.set(asked)
+    try:
+        with under(*readings):
+            everything = {**signature.defaults, **facts}
+            _check_facts(function, signature, everything)
+            bound = inspect.BoundArguments(signature.python, everything)  # type: ignore[arg-type]
+            outcome.value = function(*bound.args, **bound.kwargs)
+            _check_result(function, signature, outcome.value)
+    except _BrokenContract as broken:
+        outcome.failure = broken.failure
+    except (Exception, SystemExit) as error:
+        if isinstance(error, UnmetPremiseError) and error.code is function.__code__:
+            outcome.applies = False
+        else:
+            message = f"{type(error).__name__}: {error}".removesuffix(": ")
+            outcome.failure = Failure(message, _place_of_error(error, function))
+    finally:
+        watcher.reset(watching)
+        consulted.reset(listening)
+    outcome.readings = list({type(each): each for each in asked}.values())
+    return outcome
+
+
+def _check_facts(function: Function, signature: Signature, facts: Mapping[str, object]) -> None:
+    for name, shape in signature.parameters.items():
+        if why := misfit(shape, facts[name], name):
+            raise _BrokenContract(f"in the call of {function.__name__}, {why}", place_of(function))
+
+
+def _check_result(function: Function, signature: Signature, value: object) -> None:
+    if why := misfit(signature.result, value, "result"):
+        raise _BrokenContract(f"{function.__name__}'s {why}", place_of(function))
+
+
+def _place_of_error(error: BaseException, function: Function) -> Place:
+    """The innermost line that the author wrote."""
+    library = Path(traceback.__file__).parent
+    place = place_of(function)
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file = Path(frame.f_code.co_filename)
+        if file.is_absolute() and not any(file.is_relative_to(each) for each in (library, *_TOOLKIT)):
+            place = Place(file, line)
+    return place

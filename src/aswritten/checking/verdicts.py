@@ -1,0 +1,117 @@
+"""What is known of a rule or claim after a check."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Any, Literal
+
+from aswritten.authoring.declarations import Claim, Function, Question, Rule
+from aswritten.authoring.values import to_json
+from aswritten.checking.running import Run
+from aswritten.problems import Problem
+
+Status = Literal["proved", "refuted", "vacuous", "unknown", "unsupported", "unproved", "fault"]
+"""`unproved` is a rule that its author exempted. `fault` is no verdict: the toolkit went wrong."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """The start of a play, or one step of it."""
+
+    function: Function
+    choices: dict[str, Any]
+    run: Run
+    """Its value is the state afterwards."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A counterexample or a witness, as it ran in CPython."""
+
+    facts: dict[str, Any]
+    """The claim's or rule's arguments; none where a play failed before the claim was asked."""
+    run: Run
+    """The last thing that ran."""
+    readings: tuple[Enum, ...]
+    """Those that were consulted."""
+    play: tuple[Step, ...] = ()
+
+
+@dataclass
+class Verdict:
+    subject: Rule | Claim
+    status: Status
+    case: Case | None = None
+    reason: Problem | None = None
+    """Why it is not proved, where no case shows it."""
+    reaches: tuple[Rule, ...] = ()
+    """The rules that it can call, directly or not."""
+    questions: dict[Question, tuple[Enum, ...]] = field(default_factory=dict)
+    """Each question that it can consult, with the readings that the verdict covers."""
+    premises: tuple[str, ...] = ()
+    """The source text of its own `assume` and `require` conditions."""
+    warnings: list[Problem] = field(default_factory=list)
+    tested: Literal["passed", "failed", "skipped"] | None = None
+    """Hypothesis's opinion; None where it was not asked. It skips what has too few valid inputs."""
+
+    @property
+    def passed(self) -> bool:
+        return self.status in ("proved", "unproved")
+
+    @property
+    def paragraphs(self) -> tuple[str, ...]:
+        own = self.subject.cites if isinstance(self.subject, Rule) else ()
+        return tuple(dict.fromkeys([*own, *(id for rule in self.reaches for id in rule.cites)]))
+
+    @property
+    def narrowed(self) -> dict[Question, tuple[Enum, ...]]:
+        """The questions of which it covers only some readings."""
+        return {each: kept for each, kept in self.questions.items() if len(kept) < len(each.readings)}
+
+    def to_json(self, root: Path | None) -> dict[str, object]:
+        case = self.case
+        place = self.reason.place if self.reason and self.reason.place else self.subject.place
+        failure = case.run.failure if case else None
+        if case:
+            readings = {type(each).__name__: each.name for each in case.readings}
+        else:
+            readings = {
+                each.short_name: kept[0].name for each, kept in self.narrowed.items() if len(kept) == 1
+            }
+        return {
+            "name": self.subject.name,
+            "kind": self.subject.kind,
+            "status": self.status,
+            "example": to_json(case.facts) if case else None,
+            "start": _step_json(case.play[0]) if case and case.play else None,
+            "steps": [_step_json(step) for step in case.play[1:]] if case and case.play else None,
+            "readings": readings,
+            "covers": {each.short_name: to_json(kept) for each, kept in self.questions.items()},
+            "paragraphs": list(self.paragraphs),
+            "tested": self.tested,
+            "file": place.path_from(root),
+            "line": place.line,
+            "message": self.reason.message if self.reason else failure.message if failure else None,
+            "remedy": self.reason.remedy if self.reason else None,
+        }
+
+
+def _step_json(step: Step) -> dict[str, object]:
+    return {
+        "step": step.function.__name__,
+        "choices": to_json(step.choices),
+        "state": to_json(step.run.value),
+    }
+
+
+@dataclass(frozen=True)
+class Parting:
+    """A small situation in which the readings of a question give different results."""
+
+    question: Question
+    rule: Rule
+    facts: dict[str, Any]
+    runs: dict[Enum, Run]
+    """By reading."""
+    other_readings: tuple[Enum, ...]
+    """Readings of other questions that the situation needs, where they are not the defaults."""

@@ -1,0 +1,133 @@
+"""Runs a project's Python and gathers its rules, questions and claims. A file that fails is a problem."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+
+from aswritten.authoring.declarations import Claim, Declaration, Machine, Question, Rule, declared_in
+from aswritten.authoring.shapes import EnumShape, RecordShape, walk
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.problems import Place, Problem
+from aswritten.project.finder import PACKAGES, ProjectFinder, install
+
+
+@dataclass
+class Code:
+    """Each mapping is by full name, in the order of files and lines."""
+
+    root: Path | None
+    rules: dict[str, Rule] = field(default_factory=dict)
+    questions: dict[str, Question] = field(default_factory=dict)
+    claims: dict[str, Claim] = field(default_factory=dict)
+    files: list[Path] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def checked(self) -> dict[str, Rule | Claim]:
+        return {**self.rules, **self.claims}
+
+    @property
+    def machines(self) -> list[Machine]:
+        return list(dict.fromkeys(claim.machine for claim in self.claims.values() if claim.machine))
+
+    @property
+    def types(self) -> dict[str, type]:
+        """The questions, and the enums and records in rules' signatures, as `<book>.<Class>`."""
+        types: dict[str, type] = {name: question.readings for name, question in self.questions.items()}
+        for rule in self.rules.values():
+            try:
+                shapes = [*rule.signature.parameters.values(), rule.signature.result]
+            except UnsupportedError:
+                continue
+            for shape in (part for each in shapes for part in walk(each)):
+                if isinstance(shape, EnumShape | RecordShape):
+                    types[".".join(filter(None, (rule.book, shape.cls.__name__)))] = shape.cls
+        return types
+
+
+def python_files(root: Path, only: Sequence[str] = ()) -> list[Path]:
+    files = [file for package in PACKAGES for file in sorted((root / package).rglob("*.py"))]
+    return [
+        file
+        for file in files
+        if (not only or file.relative_to(root).parts[1].removesuffix(".py") in only)
+        and not any(part.startswith(".") for part in file.relative_to(root).parts)
+    ]
+
+
+def module_name(root: Path, file: Path) -> str:
+    return ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+
+
+def load_code(root: Path, only: Sequence[str] = (), *, edits: Mapping[Path, str] | None = None) -> Code:
+    """The code of all books, or of `only` these. `edits` stand in for files, which stay untouched."""
+    finder = install(root, [], edits or {})
+    code = Code(root, files=python_files(root, only))
+    importers = {file: partial(import_module, module_name(root, file)) for file in code.files}
+    _gather(code, finder, importers)
+    return code
+
+
+def load_lone_file(file: Path, root: Path | None = None) -> Code:
+    """A file outside `rules/` and `proofs/`. It may import its neighbours, and the project at `root`."""
+    file = file.resolve()
+    finder = install(root, [file.parent], {})
+
+    def import_file() -> ModuleType:
+        name = f"aswritten_file_{file.stem.replace('.', '_')}"
+        spec = spec_from_file_location(name, file, loader=finder.loader_for(name, file))
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    code = Code(root or file.parent, files=[file])
+    _gather(code, finder, {file: import_file})
+    return code
+
+
+def _gather(code: Code, finder: ProjectFinder, importers: Mapping[Path, Callable[[], ModuleType]]) -> None:
+    found: list[Declaration] = []
+    for file, importer in importers.items():
+        try:
+            # What a module prints must not end up inside --json output.
+            with redirect_stdout(sys.stderr):
+                found += declared_in(importer())
+        except (Exception, SystemExit) as error:
+            problem = _import_problem(error, file, (loader.path for loader in finder.loaded.values()))
+            if problem not in code.problems:
+                code.problems.append(problem)
+    named: dict[str, Declaration] = {}
+    for declared in found:
+        first = named.setdefault(declared.name, declared)
+        if first is not declared:
+            message = f"The name {declared.name} is already taken, at {first.place.shown_from(code.root)}."
+            code.problems.append(Problem(declared.place, message, "Rename one of the two."))
+        elif isinstance(declared, Rule):
+            code.rules[declared.name] = declared
+        elif isinstance(declared, Claim):
+            code.claims[declared.name] = declared
+        elif isinstance(declared, Question):
+            code.questions[declared.name] = declared
+
+
+def _import_problem(error: BaseException, file: Path, own_files: Iterable[str]) -> Problem:
+    own = {str(file), *own_files}
+    place, cause = Place(file), str(error)
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename in own:
+            place = Place(Path(frame.f_code.co_filename), line)
+    if isinstance(error, SyntaxError) and error.filename in own:
+        place, cause = Place(Path(error.filename), error.lineno or 1), error.msg
+    return Problem(
+        place,
+        f"The file fails to import. {type(error).__name__}: {cause}",
+        "Fix this line. Until then nothing in the file, or in those that import it, is checked.",
+    )

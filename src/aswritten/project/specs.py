@@ -1,0 +1,292 @@
+"""What a book says: its details, paragraphs, labels, glossary, amendments and rulings.
+
+Reading specs runs no rule module. Each fault becomes a problem, and the rest is still read.
+"""
+
+import datetime
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from aswritten.problems import Place, Problem, nearest, refusal
+from aswritten.project.index import Entry, Index, read_index
+from aswritten.project.tomlfile import Table, read_toml
+
+FORMAT = 1
+NO_RULE_REASONS = ("flavour", "advice", "example", "procedure", "missing")
+AMENDMENT_KINDS = ("erratum", "faq", "house_rule")
+LABEL_SECTIONS = ("book", "headings", "rules", "facts", "values", "questions", "claims", "steps")
+
+_LANGUAGE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
+
+
+@dataclass(frozen=True)
+class Words:
+    """One thing, said in each language that it has been written in."""
+
+    by_language: Mapping[str, str]
+    table: Table
+
+    @property
+    def place(self) -> Place:
+        return self.table.place()
+
+    def get(self, language: str) -> str | None:
+        return self.by_language.get(language)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    entry: Entry
+    restatement: Words
+    no_rule: str | None
+    see_also: tuple[str, ...]
+    notes: tuple[Words, ...]
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+
+@dataclass(frozen=True)
+class Amendment:
+    id: str
+    kind: str
+    date: datetime.date
+    author: str
+    amends: str
+    text: Words
+    place: Place
+
+
+@dataclass(frozen=True)
+class Ruling:
+    question: str
+    """The name of the @question's class."""
+    reading: str
+    by: str
+    date: datetime.date
+    why: Words
+    place: Place
+
+
+@dataclass(frozen=True)
+class Term:
+    """A glossary entry. In each language the usual word comes first."""
+
+    words: Mapping[str, tuple[str, ...]]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Book:
+    id: str
+    folder: Path
+    title: str
+    author: str | None
+    origin: str | None
+    edition: str | None
+    language: str
+    languages: tuple[str, ...]
+    """Those that the book is to be published in, its own among them."""
+    public: bool
+    complete: bool
+    model_written: bool
+    """Whether a language model wrote the restatements and translations."""
+    site: str | None
+    index: Index
+    paragraphs: Mapping[str, Paragraph]
+    """By full id, in the book's order."""
+    orphans: Mapping[str, Words]
+    """Entries of paragraphs.toml whose id is not in the index."""
+    labels: Mapping[tuple[str, str], Words]
+    """By section and key."""
+    glossary: tuple[Term, ...]
+    amendments: Mapping[str, Amendment]
+    rulings: Mapping[str, Ruling]
+    """By the name of the question's class."""
+
+    def label(self, section: str, *keys: str, language: str) -> str | None:
+        """The label of the first key that has one in this language."""
+        found = (self.labels[section, key].get(language) for key in keys if (section, key) in self.labels)
+        return next((text for text in found if text), None)
+
+    def full_id(self, written: str) -> str:
+        return _full_id(self.id, written)
+
+
+def read_books(root: Path, problems: list[Problem], only: Sequence[str] = ()) -> dict[str, Book]:
+    folders = {file.parent.name: file.parent for file in sorted(root.glob("specs/*/book.toml"))}
+    for wanted in only:
+        if wanted not in folders:
+            raise refusal(f"There is no book {wanted!r}.", f"The books are: {', '.join(folders)}.")
+    return {id: read_book(folder, problems) for id, folder in folders.items() if not only or id in only}
+
+
+def read_book(folder: Path, problems: list[Problem]) -> Book:
+    id = folder.name
+    before = len(problems)
+    details = read_toml(folder / "book.toml", problems)
+    if len(problems) == before:
+        _check_details(details)
+    language = details.get("language", str) or "en"
+    languages = details.texts("languages")
+    index = read_index(folder, problems)
+    paragraphs, orphans = _paragraphs(id, index, read_toml(folder / "paragraphs.toml", problems))
+    return Book(
+        id=id,
+        folder=folder,
+        title=details.get("title", str) or id,
+        author=details.get("author", str),
+        origin=details.get("origin", str),
+        edition=str(details.values["edition"]) if "edition" in details.values else None,
+        language=language,
+        languages=tuple(filter(_LANGUAGE.fullmatch, dict.fromkeys((*languages, language)))),
+        public=details.choice("quote", ("private", "public")) == "public",
+        complete=bool(details.get("complete", bool)),
+        model_written=bool(details.get("model_written", bool)),
+        site=details.get("site", str),
+        index=index,
+        paragraphs=paragraphs,
+        orphans=orphans,
+        labels=_labels(read_toml(folder / "labels.toml", problems)),
+        glossary=tuple(_glossary(read_toml(folder / "glossary.toml", problems))),
+        amendments=_amendments(id, language, read_toml(folder / "amendments.toml", problems)),
+        rulings=_rulings(id, language, read_toml(folder / "rulings.toml", problems)),
+    )
+
+
+def _check_details(details: Table) -> None:
+    version = details.need("format", int)
+    if version is not None and version > FORMAT:
+        raise refusal(
+            f"The book has format {version}, and this aswritten reads formats up to {FORMAT}.",
+            "Upgrade aswritten.",
+            details.place("format"),
+        )
+    details.allow_only(
+        *("format", "title", "author", "origin", "edition", "language", "languages"),
+        *("quote", "complete", "model_written", "site"),
+    )
+    for key in ("title", "language"):
+        if key not in details.values:
+            details.need(key, str)
+    for key in ("language", "languages"):
+        written = details.values.get(key, [])
+        for code in written if isinstance(written, list) else [written]:
+            if isinstance(code, str) and not _LANGUAGE.fullmatch(code):
+                details.complain(key, f"{code!r} is not a language code.", 'Write one such as "de" or "fr".')
+    if not re.match(r"https?://\S+$", str(details.values.get("site", "https://unset"))):
+        details.complain("site", "`site` is not a web address.", "Start it with https://.")
+
+
+def _full_id(book: str, written: str) -> str:
+    return written if ":" in written else f"{book}:{written}"
+
+
+def _words(table: Table, *other_keys: str) -> Words:
+    texts = {}
+    for key in table.values:
+        if key in other_keys:
+            continue
+        if not _LANGUAGE.fullmatch(key):
+            guess = "".join(f" Or did you mean `{near}`?" for near in nearest(key, other_keys))
+            table.complain(key, f"`{key}` is not a language code.", f'Write one such as de = "…".{guess}')
+        elif text := (table.get(key, str) or "").strip():
+            texts[key] = text
+    return Words(texts, table)
+
+
+def _text_or_words(table: Table, key: str, language: str) -> Words:
+    """Plain text is in the book's language; a table gives several."""
+    if isinstance(table.values.get(key), dict) and table.values[key]:
+        return _words(table.table(key))
+    text = table.need(key, str)
+    return Words({language: text} if text else {}, table)
+
+
+def _entries(table: Table, prefix: str = "") -> Iterator[tuple[str, Table]]:
+    """The innermost tables by dotted key, so that `"a.b"` and `a.b` mean the same."""
+    for key in table.values:
+        inner = table.table(key)
+        if inner.values and all(isinstance(value, dict) for value in inner.values.values()):
+            yield from _entries(inner, f"{prefix}{key}.")
+        else:
+            yield prefix + key, inner
+
+
+def _paragraphs(book: str, index: Index, table: Table) -> tuple[dict[str, Paragraph], dict[str, Words]]:
+    written = {_full_id(book, key): inner for key, inner in _entries(table)}
+    paragraphs = {}
+    for entry in index.entries:
+        inner = written.pop(entry.id) if entry.id in written else table.table(entry.id)
+        paragraphs[entry.id] = Paragraph(
+            entry=entry,
+            restatement=_words(inner, "no_rule", "see_also", "notes"),
+            no_rule=inner.choice("no_rule", NO_RULE_REASONS) or ("missing" if entry.empty else None),
+            see_also=tuple(_full_id(book, other) for other in inner.texts("see_also")),
+            notes=tuple(_words(note) for note in inner.tables("notes")),
+        )
+    return paragraphs, {id: _words(inner, "no_rule", "see_also", "notes") for id, inner in written.items()}
+
+
+def _labels(table: Table) -> dict[tuple[str, str], Words]:
+    table.allow_only(*LABEL_SECTIONS)
+    return {
+        (section, key): _words(inner)
+        for section in LABEL_SECTIONS
+        for key, inner in _entries(table.table(section))
+    }
+
+
+def _glossary(table: Table) -> Iterator[Term]:
+    table.allow_only("term")
+    for term in table.tables("term"):
+        for key in term.values:
+            if not _LANGUAGE.fullmatch(key):
+                term.complain(key, f"`{key}` is not a language code.", 'Write one such as de = ["Wort"].')
+        yield Term({key: term.texts(key) for key in term.values}, term.place())
+
+
+def _date(table: Table) -> datetime.date | None:
+    written = table.values.get("date", "")
+    try:
+        return datetime.date.fromisoformat(str(written.date() if hasattr(written, "date") else written))
+    except ValueError:
+        cause = f"{str(written)!r} is not a date." if written else "`date` is missing."
+        table.complain("date", cause, "Write year, month and day: date = 2026-03-14.")
+        return None
+
+
+def _amendments(book: str, language: str, table: Table) -> dict[str, Amendment]:
+    table.allow_only("amendment")
+    amendments: dict[str, Amendment] = {}
+    for entry in table.tables("amendment"):
+        entry.allow_only("id", "kind", "date", "author", "amends", "text")
+        id, author, amends = entry.need("id", str), entry.need("author", str), entry.need("amends", str)
+        kind = entry.need("kind", str) and entry.choice("kind", AMENDMENT_KINDS)
+        date, text = _date(entry), _text_or_words(entry, "text", language)
+        if id and not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", id.removeprefix(f"{book}:")):
+            entry.complain("id", f"{id!r} cannot be an id.", 'Use a-z, digits, "." and "-", as in "faq.1".')
+        elif id and _full_id(book, id) in amendments:
+            entry.complain("id", f"Two amendments have the id {id!r}.", "Give this one another.")
+        elif id and kind and date and author and amends:
+            id = _full_id(book, id)
+            amendments[id] = Amendment(id, kind, date, author, _full_id(book, amends), text, entry.place())
+    return amendments
+
+
+def _rulings(book: str, language: str, table: Table) -> dict[str, Ruling]:
+    table.allow_only("ruling")
+    rulings: dict[str, Ruling] = {}
+    for entry in table.tables("ruling"):
+        entry.allow_only("question", "reading", "by", "date", "why")
+        question = (entry.need("question", str) or "").removeprefix(f"{book}.")
+        reading, by = entry.need("reading", str), entry.need("by", str)
+        date, why = _date(entry), _text_or_words(entry, "why", language)
+        if question in rulings:
+            entry.complain("question", f"{question} has two rulings.", "Keep the one that is in force.")
+        elif question and reading and by and date:
+            rulings[question] = Ruling(question, reading, by, date, why, entry.place())
+    return rulings
