@@ -1,0 +1,1 @@
+"""What always holds in close combat, and what can happen."""

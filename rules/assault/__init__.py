@@ -1,0 +1,1 @@
+"""Revised close combat for Warhammer 40,000."""

@@ -1,0 +1,22 @@
+"""The numbers on a model's profile, the dice and the tape measure."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from annotated_types import Ge, Interval, Unit
+
+from aswritten import Dice
+
+Strength = Annotated[int, Interval(ge=1, le=10)]
+Toughness = Annotated[int, Interval(ge=1, le=10)]
+WeaponSkill = Annotated[int, Interval(ge=1, le=10)]
+Initiative = Annotated[int, Interval(ge=1, le=10)]
+
+Score = Annotated[int, Interval(ge=2, le=6)]
+"""The least that a die must show: 4 stands for 4+."""
+
+Count = Annotated[int, Ge(0)]
+Inches = Annotated[Fraction, Ge(0), Unit("in")]
+
+D6 = Annotated[int, Dice(1, 6)]
+TwoD6 = Annotated[int, Dice(2, 6)]

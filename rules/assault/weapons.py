@@ -1,0 +1,55 @@
+"""What special weapons do to Strength and to armour."""
+
+from enum import Enum, auto
+
+from aswritten import rule
+
+from .profile import Score, Strength
+
+MAX_STRENGTH = 10
+
+
+class Weapon(Enum):
+    ORDINARY = auto()
+    POWER_FIST = auto()
+    LIGHTNING_CLAW = auto()
+    POWER_WEAPON = auto()
+    POISONED = auto()
+    HEAVY_CLOSE_COMBAT = auto()
+    RENDING_CLAWS = auto()
+    FORCE_WEAPON = auto()
+
+
+@rule("assault:spezialwaffen.1")
+def power_fist_strength(strength: Strength) -> Strength:
+    """A power fist doubles its bearer's Strength, up to 10."""
+    return min(2 * strength, MAX_STRENGTH)
+
+
+@rule("assault:spezialwaffen.1")
+def striking_strength(strength: Strength, weapon: Weapon) -> Strength:
+    """Of all the weapons, only the power fist changes its bearer's Strength."""
+    return power_fist_strength(strength) if weapon is Weapon.POWER_FIST else strength
+
+
+@rule(
+    "assault:spezialwaffen.1",
+    "assault:spezialwaffen.2",
+    "assault:spezialwaffen.3",
+    "assault:spezialwaffen.8",
+    "assault:spezialwaffen.11",
+)
+def ignores_armour(weapon: Weapon, monstrous: bool = False) -> bool:
+    """Power fists, lightning claws, power and force weapons and monstrous creatures ignore armour."""
+    return monstrous or weapon in (
+        Weapon.POWER_FIST,
+        Weapon.LIGHTNING_CLAW,
+        Weapon.POWER_WEAPON,
+        Weapon.FORCE_WEAPON,
+    )
+
+
+@rule("assault:spezialwaffen.6")
+def save_against_heavy_weapon(save: Score) -> Score:
+    """Against a heavy close combat weapon, no armour saves on better than 4+."""
+    return max(save, 4)
