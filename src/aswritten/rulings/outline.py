@@ -1,0 +1,133 @@
+"""Which rules and questions a project has, and what they cite, found without importing them."""
+
+import ast
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from aswritten.problems import Place, Problem
+
+_DECORATORS = ("rule", "question")
+
+
+@dataclass(frozen=True)
+class Declared:
+    kind: str
+    """"rule" or "question"."""
+    book: str
+    short_name: str
+    cites: tuple[str, ...]
+    summary: str
+    parts: tuple[str, ...]
+    """A rule's parameters, or a question's readings."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.book}.{self.short_name}"
+
+
+class _NeedsRunning(Exception):
+    """Only running the file can tell what it declares."""
+
+
+def rule_files(root: Path) -> list[Path]:
+    files = sorted((root / "rules").rglob("*.py"))
+    return [file for file in files if not any(part[0] == "." for part in file.relative_to(root).parts)]
+
+
+def read_outline(root: Path, problems: list[Problem] | None = None) -> list[Declared]:
+    """In the order of files and lines. A book that computes its citations is run in another process."""
+    problems = [] if problems is None else problems
+    by_book: dict[str, list[Path]] = {}
+    for file in rule_files(root):
+        by_book.setdefault(file.relative_to(root).parts[1].removesuffix(".py"), []).append(file)
+    outline: list[Declared] = []
+    for book, files in by_book.items():
+        try:
+            outline += [declared for file in files for declared in _read_file(book, file, problems)]
+        except _NeedsRunning:
+            outline += _run_elsewhere(root, book, problems)
+    return outline
+
+
+def _read_file(book: str, file: Path, problems: list[Problem]) -> Iterator[Declared]:
+    try:
+        module = ast.parse(file.read_bytes())
+    except (SyntaxError, ValueError, OSError, RecursionError) as error:
+        place = Place(file, getattr(error, "lineno", None) or 1)
+        problems.append(Problem(place, f"The file cannot be read: {error}.", "Its rules are left out."))
+        return
+    uses = 0
+    for node in ast.walk(module):
+        if isinstance(node, ast.alias) and node.name in _DECORATORS and node.asname:
+            raise _NeedsRunning
+        uses += _decorator(node) is not None
+    for node in module.body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            for call in node.decorator_list:
+                if isinstance(call, ast.Call) and (kind := _decorator(call)):
+                    uses -= 1
+                    summary = " ".join((ast.get_docstring(node) or "").split("\n\n")[0].split())
+                    yield Declared(kind, book, node.name, _literals(call), summary, _parts(node))
+    if uses:
+        raise _NeedsRunning
+
+
+def _decorator(node: ast.AST) -> str | None:
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _DECORATORS:
+            return name
+    return None
+
+
+def _literals(call: ast.Call) -> tuple[str, ...]:
+    texts = [each.value for each in call.args if isinstance(each, ast.Constant)]
+    if len(texts) < len(call.args):
+        raise _NeedsRunning
+    return tuple(map(str, texts))
+
+
+def _parts(node: ast.FunctionDef | ast.ClassDef) -> tuple[str, ...]:
+    if isinstance(node, ast.FunctionDef):
+        return tuple(each.arg for each in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs))
+    targets = [target for line in node.body if isinstance(line, ast.Assign) for target in line.targets]
+    return tuple(target.id for target in targets if isinstance(target, ast.Name))
+
+
+def _run_elsewhere(root: Path, book: str, problems: list[Problem]) -> list[Declared]:
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", __name__, str(root), book], capture_output=True, stdin=subprocess.DEVNULL
+    )
+    if done.returncode:
+        message = f"Not all rules of {book} can be imported, so some are left out."
+        problems.append(Problem(Place(root / "rules" / book), message, "`aswritten check` says why."))
+    rows = json.loads(done.stdout) if done.stdout.startswith(b"[") else []
+    return [
+        Declared(kind, book, name, tuple(cites), summary, tuple(parts))
+        for kind, name, cites, summary, parts in rows
+    ]
+
+
+def _print_by_running(root: Path, book: str) -> int:
+    import inspect
+
+    from aswritten.project.code import load_code
+
+    code = load_code(root, [book])
+    rules = [
+        ["rule", rule.short_name, rule.cites, rule.summary, list(inspect.signature(rule.body).parameters)]
+        for rule in code.rules.values()
+    ]
+    questions = [
+        ["question", question.short_name, question.cites, "", [each.name for each in question.readings]]
+        for question in code.questions.values()
+    ]
+    print(json.dumps(rules + questions))
+    return 1 if code.problems else 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(_print_by_running(Path(sys.argv[1]), sys.argv[2]))

@@ -1,0 +1,187 @@
+"""Ranks paragraphs for a query, from an index that `search_index` built.
+
+site/static/search-engine.js does the same, function for function; a test holds the two together.
+All knowledge of languages is in the index, so neither side needs a stemmer.
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import TypedDict
+
+
+class SearchIndex(TypedDict):
+    ids: list[str]
+    """A paragraph's number is its place in this list."""
+    names: dict[str, list[int]]
+    """The paragraphs that an id, a rule's name or a heading stands for, by `name_key`."""
+    words: dict[str, list[int]]
+    """The terms of each folded word. Inflections of one word share a term."""
+    terms: list[list[int]]
+    """For each term: a paragraph, the term's weight in it in hundredths, the next paragraph, and so on."""
+    phrases: list[list[int]]
+    """From the glossaries: the term of an entry's meaning, then the terms that spell one way to say it."""
+    fillers: list[str]
+    spellings: dict[str, str]
+
+
+Likeness = dict[int, float]
+"""How surely a word of the query means each term, up to 1."""
+
+MOST_WORDS = 40
+_LONGEST_WORD = 48
+_SURE = 0.7
+"""A likeness from which a word counts as found."""
+_SYNONYM = 0.9
+_PART_OF_KNOWN_WORD = 0.3
+_PART_OF_UNKNOWN_WORD = 0.8
+_NUMBER = 0.6
+_WEAKEST_SHARE = 0.15
+
+_WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[^\W\d_]+")
+_DICE = re.compile(r"([0-9]*)[wd]([0-9]+)")
+_LIGATURES = str.maketrans({"ß": "ss", "œ": "o", "æ": "a"})
+
+
+def split_words(text: str) -> list[str]:
+    """Lower-case words, accents kept."""
+    return _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("\u00ad", ""))
+
+
+def fold(word: str) -> str:
+    """One spelling for `Fäuste`, `Faeuste` and `Fauste`, and for `1W6` and `d6`."""
+    if dice := _DICE.fullmatch(word):
+        return f"{'' if dice[1] == '1' else dice[1]}d{dice[2]}"
+    letters = unicodedata.normalize("NFD", word.translate(_LIGATURES))
+    return re.sub("([aou])e+", r"\1", re.sub("[\u0300-\u036f]", "", letters))
+
+
+def name_key(text: str) -> str:
+    return " ".join(map(fold, split_words(text)))
+
+
+def rank(index: SearchIndex, query: str) -> list[str]:
+    """Paragraph ids, best first."""
+    scores = _scores(index, query)
+    weakest = _WEAKEST_SHARE * max(scores.values(), default=0)
+    # Rounded, so that the last bit of a logarithm cannot order two engines differently.
+    by_score = sorted(scores, key=lambda number: (-math.floor(scores[number] * 1e6 + 0.5), number))
+    named = index["names"].get(name_key(query), [])
+    found = dict.fromkeys([*named, *(number for number in by_score if scores[number] >= weakest)])
+    return [index["ids"][number] for number in found]
+
+
+def _scores(index: SearchIndex, query: str) -> dict[int, float]:
+    fillers = set(index["fillers"])
+    typed = [word[:_LONGEST_WORD] for word in split_words(query) if word not in fillers][:MOST_WORDS]
+    words = [index["spellings"].get(fold(word), fold(word)) for word in typed]
+    wholes = [_likeness(index, word) for word in words]
+    _add_meanings(index, wholes)
+    asked: dict[str, tuple[float, Likeness]] = {}
+    for word, whole in zip(words, wholes):
+        asked.setdefault(word, (_NUMBER if word.isdigit() else 1, whole))
+    for word in words:
+        parts = _compound_parts(index, word)
+        likenesses = [_likeness(index, part) for part in parts]
+        _add_meanings(index, likenesses)
+        share = _PART_OF_KNOWN_WORD if word in index["words"] else _PART_OF_UNKNOWN_WORD
+        for part, likeness in zip(parts, likenesses):
+            asked.setdefault(part, (share, likeness))
+    scores: dict[int, float] = {}
+    if any(like >= _SURE for _, likeness in asked.values() for like in likeness.values()):
+        for share, likeness in asked.values():
+            for number, score in _word_scores(index, likeness).items():
+                scores[number] = scores.get(number, 0) + share * score
+    return scores
+
+
+def _word_scores(index: SearchIndex, likeness: Likeness) -> dict[int, float]:
+    """A term is worth as much as it is rare, together with all terms that are at least as alike."""
+    best: dict[int, float] = {}
+    seen: set[int] = set()
+    for level in sorted(set(likeness.values()), reverse=True):
+        found = [each for term, like in likeness.items() if like == level for each in _postings(index, term)]
+        seen.update(number for number, _ in found)
+        rarity = math.log(1 + (len(index["ids"]) - len(seen) + 0.5) / (len(seen) + 0.5))
+        for number, weight in found:
+            best[number] = max(best.get(number, 0), level * rarity * weight)
+    return best
+
+
+def _postings(index: SearchIndex, term: int) -> Iterator[tuple[int, int]]:
+    flat = index["terms"][term]
+    return zip(flat[::2], flat[1::2])
+
+
+def _likeness(index: SearchIndex, word: str) -> Likeness:
+    known = word in index["words"]
+    likeness = dict.fromkeys(index["words"].get(word, []), 1.0)
+    if len(word) < 3 or re.search("[0-9]", word):
+        return likeness
+    for other, terms in index["words"].items():
+        if like := _alike(word, other, known):
+            for term in terms:
+                likeness[term] = max(likeness.get(term, 0), like)
+    return likeness
+
+
+def _alike(word: str, other: str, known: bool) -> float:
+    """A word that the books use is taken at its word; any other may be inflected, unfinished or mistyped."""
+    size, other_size = len(word), len(other)
+    shared = 0
+    while shared < size and shared < other_size and word[shared] == other[shared]:
+        shared += 1
+    if shared >= 4 and size - shared <= 2 and other_size - shared <= 2:
+        return 0.6 if known else 0.9 if shared >= min(size, other_size) or shared >= 6 else 0.7
+    if not known and size >= 4 and abs(size - other_size) <= 2:
+        allowed = 2 if size >= 8 else 1
+        if (shared or word[-2:] == other[-2:]) and (slips := _slips(word, other, allowed)) <= allowed:
+            return 0.85 if slips == 1 else 0.7
+    if shared == size:
+        return 0.8 if not known else 0.55 if size >= 4 else 0
+    if size >= 4 and other_size >= size + 3 and word in other:
+        return 0.55 if known else 0.75
+    if size >= 6 and other_size >= size + 2 and word[:-1] in other:
+        return 0.45 if known else 0.7
+    if shared >= 5 and 3 * shared >= 2 * min(size, other_size) and size - shared <= 4:
+        return 0.4 if known else 0.7
+    return 0
+
+
+def _slips(word: str, other: str, allowed: int) -> int:
+    """Letters added, dropped, changed or swapped; more than `allowed` is not counted out."""
+    start = 0
+    while start < len(word) and start < len(other) and word[start] == other[start]:
+        start += 1
+    word, other = word[start:], other[start:]
+    if not word or not other:
+        return len(word) + len(other)
+    if allowed == 0 or abs(len(word) - len(other)) > allowed:
+        return allowed + 1
+    rests = [(word[1:], other[1:]), (word[1:], other), (word, other[1:])]
+    if word[1:2] == other[0] and other[1:2] == word[0]:
+        rests.append((word[2:], other[2:]))
+    return 1 + min(_slips(left, right, allowed - 1) for left, right in rests)
+
+
+def _compound_parts(index: SearchIndex, word: str) -> list[str]:
+    """The longest known words that a compound starts and ends with."""
+    words: Mapping[str, list[int]] = index["words"]
+    cuts = range(3, len(word) - 3)
+    head = next((word[:-cut] for cut in cuts if word[:-cut] in words), "")
+    tail = next((word[cut:] for cut in cuts if cut >= len(head) and word[cut:] in words), "")
+    if head and not tail and len(word) - len(head) >= 4:
+        tail = word[len(head) :]
+    return [part for part in (head, tail) if part]
+
+
+def _add_meanings(index: SearchIndex, likenesses: list[Likeness]) -> None:
+    """Where words in a row spell a glossary's phrase, each of them also stands for its meaning."""
+    for meaning, *terms in index["phrases"]:
+        for start in range(len(likenesses) - len(terms) + 1):
+            if terms[0] in likenesses[start]:
+                row = likenesses[start : start + len(terms)]
+                like = min(likeness.get(term, 0) for likeness, term in zip(row, terms))
+                for likeness in row if like >= _SURE else []:
+                    likeness[meaning] = max(likeness.get(meaning, 0), like * _SYNONYM)

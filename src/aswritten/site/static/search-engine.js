@@ -1,0 +1,157 @@
+// Ranks paragraphs for a query: aswrittenSearch(index, query) gives their ids, best first.
+// This is rulings/search.py, function for function; a test holds the two together.
+"use strict";
+
+globalThis.aswrittenSearch = (() => {
+  const MOST_WORDS = 40;
+  const LONGEST_WORD = 48;
+  const SURE = 0.7;
+  const SYNONYM = 0.9;
+  const PART_OF_KNOWN_WORD = 0.3;
+  const PART_OF_UNKNOWN_WORD = 0.8;
+  const NUMBER = 0.6;
+  const WEAKEST_SHARE = 0.15;
+
+  const WORD = /[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[\p{L}\p{Nl}\p{No}]+/gu;
+  const DICE = /^([0-9]*)[wd]([0-9]+)$/;
+  const LIGATURES = { ß: "ss", œ: "o", æ: "a" };
+
+  // A plain look-up would find "constructor" in every object.
+  const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+  const raise = (map, key, value) => map.set(key, Math.max(map.get(key) ?? 0, value));
+
+  function splitWords(text) {
+    return text.normalize("NFKC").toLowerCase().replaceAll("\u00ad", "").match(WORD) ?? [];
+  }
+
+  function fold(word) {
+    const dice = DICE.exec(word);
+    if (dice) return `${dice[1] === "1" ? "" : dice[1]}d${dice[2]}`;
+    const letters = word.replace(/[ßœæ]/g, (letter) => LIGATURES[letter]).normalize("NFD");
+    return letters.replace(/[\u0300-\u036f]/g, "").replace(/([aou])e+/g, "$1");
+  }
+
+  function rank(index, query) {
+    const scores = scoresFor(index, query);
+    const weakest = WEAKEST_SHARE * [...scores.values()].reduce((a, b) => Math.max(a, b), 0);
+    const rounded = (number) => Math.floor(scores.get(number) * 1e6 + 0.5);
+    const byScore = [...scores.keys()].sort((a, b) => rounded(b) - rounded(a) || a - b);
+    const named = own(index.names, splitWords(query).map(fold).join(" ")) ?? [];
+    const found = new Set([...named, ...byScore.filter((number) => scores.get(number) >= weakest)]);
+    return [...found].map((number) => index.ids[number]);
+  }
+
+  function scoresFor(index, query) {
+    const fillers = new Set(index.fillers);
+    const words = splitWords(query)
+      .filter((word) => !fillers.has(word))
+      .slice(0, MOST_WORDS)
+      .map((word) => fold(word.slice(0, LONGEST_WORD)))
+      .map((word) => own(index.spellings, word) ?? word);
+    const wholes = words.map((word) => likenessOf(index, word));
+    addMeanings(index, wholes);
+    const asked = new Map();
+    const ask = (word, share, likeness) => asked.has(word) || asked.set(word, [share, likeness]);
+    words.forEach((word, at) => ask(word, /^[0-9]+$/.test(word) ? NUMBER : 1, wholes[at]));
+    for (const word of words) {
+      const parts = compoundParts(index, word);
+      const likenesses = parts.map((part) => likenessOf(index, part));
+      addMeanings(index, likenesses);
+      const share = own(index.words, word) ? PART_OF_KNOWN_WORD : PART_OF_UNKNOWN_WORD;
+      parts.forEach((part, at) => ask(part, share, likenesses[at]));
+    }
+    const scores = new Map();
+    if ([...asked.values()].some(([, likeness]) => [...likeness.values()].some((like) => like >= SURE))) {
+      for (const [share, likeness] of asked.values()) {
+        for (const [number, score] of wordScores(index, likeness)) {
+          scores.set(number, (scores.get(number) ?? 0) + share * score);
+        }
+      }
+    }
+    return scores;
+  }
+
+  function wordScores(index, likeness) {
+    const best = new Map();
+    const seen = new Set();
+    for (const level of [...new Set(likeness.values())].sort((a, b) => b - a)) {
+      const found = [...likeness].flatMap(([term, like]) => (like === level ? postings(index, term) : []));
+      for (const [number] of found) seen.add(number);
+      const rarity = Math.log(1 + (index.ids.length - seen.size + 0.5) / (seen.size + 0.5));
+      for (const [number, weight] of found) raise(best, number, level * rarity * weight);
+    }
+    return best;
+  }
+
+  function postings(index, term) {
+    const flat = index.terms[term];
+    return Array.from({ length: flat.length / 2 }, (_, at) => [flat[2 * at], flat[2 * at + 1]]);
+  }
+
+  function likenessOf(index, word) {
+    const exact = own(index.words, word);
+    const likeness = new Map((exact ?? []).map((term) => [term, 1]));
+    if (word.length < 3 || /[0-9]/.test(word)) return likeness;
+    for (const other of Object.keys(index.words)) {
+      const like = alike(word, other, exact !== undefined);
+      if (like) for (const term of index.words[other]) raise(likeness, term, like);
+    }
+    return likeness;
+  }
+
+  function alike(word, other, known) {
+    const size = word.length;
+    const otherSize = other.length;
+    let shared = 0;
+    while (shared < size && shared < otherSize && word[shared] === other[shared]) shared += 1;
+    if (shared >= 4 && size - shared <= 2 && otherSize - shared <= 2) {
+      return known ? 0.6 : shared >= Math.min(size, otherSize) || shared >= 6 ? 0.9 : 0.7;
+    }
+    if (!known && size >= 4 && Math.abs(size - otherSize) <= 2) {
+      const allowed = size >= 8 ? 2 : 1;
+      if (shared || word.slice(-2) === other.slice(-2)) {
+        const count = slips(word, other, allowed);
+        if (count <= allowed) return count === 1 ? 0.85 : 0.7;
+      }
+    }
+    if (shared === size) return !known ? 0.8 : size >= 4 ? 0.55 : 0;
+    if (size >= 4 && otherSize >= size + 3 && other.includes(word)) return known ? 0.55 : 0.75;
+    if (size >= 6 && otherSize >= size + 2 && other.includes(word.slice(0, -1))) return known ? 0.45 : 0.7;
+    if (shared >= 5 && 3 * shared >= 2 * Math.min(size, otherSize) && size - shared <= 4) {
+      return known ? 0.4 : 0.7;
+    }
+    return 0;
+  }
+
+  function slips(word, other, allowed) {
+    let start = 0;
+    while (start < word.length && start < other.length && word[start] === other[start]) start += 1;
+    const [left, right] = [word.slice(start), other.slice(start)];
+    if (!left || !right) return left.length + right.length;
+    if (allowed === 0 || Math.abs(left.length - right.length) > allowed) return allowed + 1;
+    const cuts = [[1, 1], [1, 0], [0, 1]];
+    if (left[1] === right[0] && right[1] === left[0]) cuts.push([2, 2]);
+    return 1 + Math.min(...cuts.map(([a, b]) => slips(left.slice(a), right.slice(b), allowed - 1)));
+  }
+
+  function compoundParts(index, word) {
+    const cuts = Array.from({ length: Math.max(0, word.length - 6) }, (_, at) => at + 3);
+    const isKnown = (part) => own(index.words, part);
+    const head = cuts.map((cut) => word.slice(0, -cut)).find(isKnown) ?? "";
+    let tail = cuts.filter((cut) => cut >= head.length).map((cut) => word.slice(cut)).find(isKnown) ?? "";
+    if (head && !tail && word.length - head.length >= 4) tail = word.slice(head.length);
+    return [head, tail].filter(Boolean);
+  }
+
+  function addMeanings(index, likenesses) {
+    for (const [meaning, ...terms] of index.phrases) {
+      for (let start = 0; start + terms.length <= likenesses.length; start += 1) {
+        const row = likenesses.slice(start, start + terms.length);
+        const like = Math.min(...row.map((likeness, at) => likeness.get(terms[at]) ?? 0));
+        if (like >= SURE) for (const likeness of row) raise(likeness, meaning, like * SYNONYM);
+      }
+    }
+  }
+
+  return rank;
+})();
