@@ -1,0 +1,83 @@
+"""Records a review: of paragraphs that a new edition changed, and of translations."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from aswritten.checking.translations import read_reviewed, translated_in, write_reviewed
+from aswritten.problems import Problem, Refusal, nearest
+from aswritten.project.code import Code
+from aswritten.project.files import write_atomically
+from aswritten.project.index import index_text
+from aswritten.project.specs import Book
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    """What accepting would write for one book."""
+
+    book: Book
+    paragraphs: list[str]
+    translations: list[str]
+    hashes: dict[str, str]
+
+    @property
+    def ids(self) -> list[str]:
+        return list(dict.fromkeys([*self.paragraphs, *self.translations]))
+
+    def write(self) -> None:
+        write_reviewed(self.book, self.hashes)
+        if self.paragraphs:
+            index = self.book.index
+            left = tuple(each for each in index.pending if each.was.id not in self.paragraphs)
+            write_atomically(index.file, index_text(replace(index, pending=left)).encode())
+
+
+def acceptances(books: Mapping[str, Book], code: Code, named: Sequence[str] | None) -> list[Acceptance]:
+    """Of the named ids, or of everything. One unknown id refuses them all."""
+    wanted = None if named is None else _resolved(named, books, code)
+    concerned = books if wanted is None else {id.partition(":")[0] for id in wanted}
+    return [_acceptance(book, code, wanted) for book in books.values() if book.id in concerned]
+
+
+def _acceptance(book: Book, code: Code, wanted: set[str] | None) -> Acceptance:
+    unreadable: list[Problem] = []
+    recorded = read_reviewed(book, unreadable)
+    if unreadable and wanted is not None:
+        raise Refusal(*unreadable)
+    dated = [each for each in translated_in(book, code) if each.dated and each.translations]
+    chosen = [each for each in dated if wanted is None or each.id in wanted]
+    # A file that fails to import hides its claims, whose records must outlast that.
+    kept = {each.key for each in dated}.union(recorded if code.problems else ())
+    hashes = {key: hash for key, hash in recorded.items() if key in kept}
+    return Acceptance(
+        book,
+        [each.was.id for each in book.index.pending if wanted is None or each.was.id in wanted],
+        list(dict.fromkeys(each.id for each in chosen if recorded.get(each.key) != each.hash)),
+        hashes | {each.key: each.hash for each in chosen},
+    )
+
+
+def _resolved(named: Iterable[str], books: Mapping[str, Book], code: Code) -> set[str]:
+    known: dict[str, None] = {}
+    for book in books.values():
+        known |= dict.fromkeys([*book.paragraphs, *book.index.retired])
+        known |= dict.fromkeys(each.was.id for each in book.index.pending)
+        known |= dict.fromkeys(each.id for each in translated_in(book, code))
+    resolved: set[str] = set()
+    problems = []
+    for name in named:
+        found = [id for id in (name, *(f"{book}:{name}" for book in books)) if id in known]
+        if len(found) == 1:
+            resolved.update(found)
+        elif found:
+            problems.append(Problem(None, f"Several books have {name}.", f"Write {' or '.join(found)}."))
+        elif citing := code.rules.get(name) or code.questions.get(name):
+            message = f"{name} is accepted with the paragraphs that it rests on."
+            problems.append(Problem(None, message, f"Name those that you reviewed: {' '.join(citing.cites)}"))
+        else:
+            guess = "".join(f"Did you mean {near}? " for near in nearest(name, known))
+            remedy = f"{guess}`aswritten check` gives the id of each thing that needs a review."
+            problems.append(Problem(None, f"Nothing has the id {name!r}.", remedy))
+    if problems:
+        raise Refusal(*problems)
+    return resolved

@@ -1,0 +1,121 @@
+"""The numbers, signs and dice terms of a sentence, in a form that is the same in every language."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+_DICE_LETTERS = {
+    **dict.fromkeys(("cs", "hr", "hu", "pl", "sk", "sl"), "k"),
+    **dict.fromkeys(("da", "nb", "nn", "no", "sv"), "t"),
+    **dict.fromkeys(("ru", "uk"), "кд"),
+    "fi": "n",
+}
+_NUMBER_WORDS = {
+    "de": "zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
+    "en": "two three four five six seven eight nine ten eleven twelve",
+    "fr": "deux trois quatre cinq six sept huit neuf dix onze douze",
+}
+"""From two, since the word for one is also an article."""
+_SPELLINGS = {"<=": "≤", ">=": "≥", "+/-": "±", "+/−": "±", "*": "×"}
+_DASHES = "-‐‑‒–—"
+_SIGN = re.compile(rf"(<=|>=|\+/[-−]|[+−±<>≤≥×÷*{re.escape(_DASHES)}])(\s*)$")
+
+
+@dataclass(frozen=True)
+class Figure:
+    written: str
+    value: str
+    sign: str = ""
+    sign_is_optional: bool = False
+    """The dash in `1-3` may be no minus, and a language may say `≥` in words."""
+    in_words: bool = False
+
+    def agrees_with(self, other: "Figure") -> bool:
+        if self.value != other.value:
+            return False
+        return self.sign == other.sign or (
+            not (self.sign and other.sign) and (self.sign_is_optional or other.sign_is_optional)
+        )
+
+
+def disagreement(ours: list[Figure], theirs: list[Figure]) -> tuple[list[Figure], list[Figure]]:
+    """What only the one has, and only the other. Order is free; how often a figure stands is not."""
+    partners: dict[int, int] = {}
+    # Digits find their partners first, since a spare word is forgiven and a spare digit is not.
+    ours, theirs = (sorted(side, key=lambda figure: figure.in_words) for side in (ours, theirs))
+
+    def pair(one: int, tried: set[int]) -> bool:
+        for other, figure in enumerate(theirs):
+            if other not in tried and ours[one].agrees_with(figure):
+                tried.add(other)
+                if other not in partners or pair(partners[other], tried):
+                    partners[other] = one
+                    return True
+        return False
+
+    lost = [figure for one, figure in enumerate(ours) if not pair(one, set())]
+    added = [figure for other, figure in enumerate(theirs) if other not in partners]
+    if lost and added:
+        return lost, added
+    # "Both" is "les deux", and "twice" is "deux fois".
+    return [each for each in lost if not each.in_words], [each for each in added if not each.in_words]
+
+
+def figures_in(text: str, language: str) -> list[Figure]:
+    text = re.sub("[¼-¾⅐-⅞]", lambda half: " " + unicodedata.normalize("NFKC", half[0]), text)
+    text = re.sub(r"([-+−]) (?=\d⁄)", r"\1", text).replace("⁄", "/")
+    figures: list[Figure] = []
+    end, after_dice = 0, False
+    language = re.split("[-_]", language)[0]
+    for found in _pattern(language).finditer(text):
+        sign = _SIGN.search(text, end, found.start())
+        for position, value in enumerate(_values(found)):
+            if sign and position == 0:
+                follows_dice = after_dice and not text[end : sign.start()].strip()
+                meaning = "-" if sign[1] in f"−{_DASHES}" else _SPELLINGS.get(sign[1], sign[1])
+                written = text[sign.start() : found.end()]
+                figures.append(Figure(written, value, meaning, _is_optional(sign, follows_dice)))
+            else:
+                figures.append(Figure(value if found["list"] else found[0], value))
+        end, after_dice = found.end(), bool(found["sides"])
+    numbers = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.get(language, "").split(), 2)}
+    words = (word for word in re.findall(r"\w+", text) if word.lower() in numbers)
+    return figures + [Figure(word, numbers[word.lower()], in_words=True) for word in words]
+
+
+@cache
+def _pattern(language: str) -> re.Pattern[str]:
+    die = f"[dw{_DICE_LETTERS.get(language, '')}]"
+    gap = "\u00a0\u202f\u2009" + ("" if language in ("de", "en") else " ")
+    return re.compile(
+        rf"""(?: (?: (?P<count>\d+) | (?<![^\W\d]) ) {die} (?P<sides>\d+)
+               | (?P<thousands> [1-9]\d{{0,2}} (?: [.,{gap}] \d{{3}} )+ ) (?![.,]?\d)
+               | (?P<list> \d+ (?: [.,/] \d+ ){{2,}} )
+               | (?P<number> \d+ (?: [.,/] \d+ )? )
+             )
+             (?P<power> [⁰¹²³⁴-⁹]* ) (?P<or_more> \+ (?! {die}?\d ) )?""",
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def _values(found: re.Match[str]) -> Iterator[str]:
+    if found["sides"]:
+        numbers = [f"{found['count'] or 1}D{found['sides']}"]
+    elif found["thousands"]:
+        numbers = [re.sub(r"\D", "", found["thousands"])]
+    else:
+        numbers = re.split(r"\D", found["list"]) if found["list"] else [found["number"].replace(",", ".")]
+    numbers[-1] += found["power"] + (found["or_more"] or "")
+    for number in numbers:
+        yield re.sub(r"\d", lambda digit: str(int(digit[0])), number)
+
+
+def _is_optional(sign: re.Match[str], follows_dice: bool) -> bool:
+    if sign[1] not in _DASHES:
+        return sign[1][0] not in "+−±"
+    if follows_dice and (sign[1] == "-" or not sign[2]):
+        return False
+    joins_a_word = sign.string[max(sign.start() - 1, 0) : sign.start()].isalnum()
+    return joins_a_word or bool(sign[2])

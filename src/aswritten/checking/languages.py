@@ -1,0 +1,140 @@
+"""Checks a book's languages: nothing missing, nothing out of date, and the same figures in each."""
+
+import shlex
+from collections.abc import Iterable, Iterator
+
+from aswritten.checking.figures import Figure, disagreement, figures_in
+from aswritten.checking.translations import (
+    REVIEWED_FILE,
+    Translated,
+    given_original,
+    label_noun,
+    read_reviewed,
+    translated_in,
+)
+from aswritten.checking.vocabulary import Vocabulary, vocabulary_of
+from aswritten.problems import Place, Problem, nearest
+from aswritten.project.code import Code
+from aswritten.project.specs import Book
+
+Flaw = tuple[Problem, Iterable[str]]
+"""A problem, with the languages that it keeps from being whole."""
+
+
+def language_problems(book: Book, code: Code) -> tuple[list[Problem], list[str]]:
+    """The problems, and those of the book's languages that are whole."""
+    problems: list[Problem] = []
+    vocabulary = vocabulary_of(book, code)
+    translated = [each for each in translated_in(book, code) if each.translations]
+    gaps = [*_missing_restatements(book), *_missing_labels(book, code, vocabulary)]
+    faults = [*_other_figures(translated), *_out_of_date(book, translated, problems)]
+    problems += _stray_labels(book, vocabulary)
+    problems += (problem for problem, _ in (gaps + faults if book.complete else faults))
+    flawed = {language for _, languages in gaps + faults for language in languages}
+    return problems, [language for language in book.languages if language not in flawed]
+
+
+def _missing_restatements(book: Book) -> Iterator[Flaw]:
+    for id, paragraph in book.paragraphs.items():
+        written = paragraph.restatement
+        # A public text speaks for itself in its own language.
+        wanted = [each for each in book.languages if not (book.public and each == book.language)]
+        lacking = [each for each in wanted if not written.get(each)]
+        if lacking and (written.by_language or not paragraph.entry.empty):
+            remedy = f'Under ["{id.partition(":")[2]}"], add {_blanks(lacking, " and ")}.'
+            yield Problem(written.place, f"{id} has no restatement in {_names(lacking)}.", remedy), lacking
+        for number, note in enumerate(paragraph.notes, 1):
+            if lacking := [each for each in book.languages if not note.get(each)]:
+                message = f"Note {number} on {id} is missing in {_names(lacking)}."
+                yield Problem(note.place, message, f"Add {_blanks(lacking, ' and ')}."), lacking
+
+
+def _missing_labels(book: Book, code: Code, vocabulary: Vocabulary) -> Iterator[Flaw]:
+    gaps: dict[tuple[str, str], dict[str, None]] = {}
+    for section, keys in vocabulary.shown:
+        key = next((each for each in keys if (section, each) in book.labels), keys[-1])
+        given = given_original(book, code, section, key)
+        for language in book.languages:
+            if not (given and given[0] == language) and not book.label(section, *keys, language=language):
+                gaps.setdefault((section, key), {})[language] = None
+    for (section, key), lacking in gaps.items():
+        if words := book.labels.get((section, key)):
+            place, remedy = words.place, f"Add {_blanks(lacking, ', ')}."
+        else:
+            written = f'"{key}"' if section == "headings" else key
+            place = Place(book.folder / "labels.toml")
+            remedy = f"Under [{section}], add: {written} = {{ {_blanks(lacking, ', ')} }}"
+        message = f"{_capital(label_noun(section, key))} is missing in {_names(lacking)}."
+        yield Problem(place, message, remedy), lacking
+
+
+def _stray_labels(book: Book, vocabulary: Vocabulary) -> Iterator[Problem]:
+    for (section, key), words in book.labels.items():
+        known = vocabulary.keys[section]
+        if key not in known and (vocabulary.whole or section in ("book", "headings")):
+            guess = "".join(f"Did you mean `{near}`? " for near in nearest(key, known))
+            message = f"The label `{key}` under [{section}] matches nothing in {book.id}."
+            yield Problem(words.place, message, f"{guess}Correct the key, or delete the label.")
+
+
+def _other_figures(translated: Iterable[Translated]) -> Iterator[Flaw]:
+    for each in translated:
+        original = figures_in(each.original, each.language)
+        for language, text in each.translations.items():
+            lost, added = disagreement(original, figures_in(text, language))
+            if lost or added:
+                sides = [(each.language, lost), (language, added)]
+                only = "; ".join(f"only {name} has {_listed(figures)}" for name, figures in sides if figures)
+                message = f"{_capital(each.noun)} has other figures in {language}: {only}."
+                remedy = "Write the same numbers, signs and dice in both, and as often."
+                problem = Problem(each.place(language), message + _side_by_side(each, [language]), remedy)
+                yield problem, [language]
+
+
+def _out_of_date(book: Book, translated: Iterable[Translated], problems: list[Problem]) -> Iterator[Flaw]:
+    before = len(problems)
+    reviewed = read_reviewed(book, problems)
+    unreadable = len(problems) > before
+    undated = []
+    for each in (each for each in translated if each.dated):
+        if each.key not in reviewed:
+            undated.append(each)
+        elif reviewed[each.key] != each.hash:
+            others = " and ".join(each.translations)
+            message = (
+                f"{_capital(each.noun)} was changed in {each.language} after {others} had been accepted."
+            )
+            message += _side_by_side(each, each.translations)
+            remedy = f"Bring the translations up to date, then run `aswritten accept {shlex.quote(each.id)}`."
+            yield Problem(each.place(next(iter(each.translations))), message, remedy), each.translations
+    if undated and not unreadable:
+        ids = list(dict.fromkeys(each.id for each in undated))
+        some = ", ".join(ids[:5]) + (f" and {len(ids) - 5} more" if len(ids) > 5 else "")
+        problem = Problem(
+            Place(book.folder / REVIEWED_FILE),
+            f"New translations are not accepted yet, so an edit to their originals would be missed: {some}.",
+            f"Read them over, then name them to `aswritten accept`, or run it with `--all --book {book.id}`.",
+            warning=not book.complete,
+        )
+        yield problem, [language for each in undated for language in each.translations if book.complete]
+
+
+def _side_by_side(each: Translated, languages: Iterable[str]) -> str:
+    rows = [(each.language, each.original), *((name, each.translations[name]) for name in languages)]
+    return "".join(f"\n  {name}: {' '.join(text.split())}" for name, text in rows)
+
+
+def _listed(figures: Iterable[Figure]) -> str:
+    return ", ".join(f"`{figure.written}`" for figure in figures)
+
+
+def _blanks(languages: Iterable[str], separator: str) -> str:
+    return separator.join(f'{language} = "…"' for language in languages)
+
+
+def _names(languages: Iterable[str]) -> str:
+    return ", ".join(languages)
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]

@@ -1,0 +1,119 @@
+"""Everything that a book says in several languages, and reviewed.toml, which dates the translations.
+
+The file keeps a hash of each original as it was when its translations were last accepted. Editing a
+translation needs no review. Editing the original does, even if the translations changed as well,
+since nothing tells which edit came last.
+"""
+
+import json
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+
+from aswritten.problems import Place, Problem
+from aswritten.project.code import Code
+from aswritten.project.files import write_atomically
+from aswritten.project.specs import Book, Words
+from aswritten.project.tomlfile import read_toml
+
+REVIEWED_FILE = "reviewed.toml"
+
+_HEADER = "# Written by `aswritten accept`: each original, as its translations last saw it. Do not edit.\n"
+_NOUNS = {
+    "book": "the book's {}",
+    "headings": 'the heading "{}"',
+    "rules": "the title of the rule {}",
+    "facts": "the label of the fact {}",
+    "values": "the label of {}",
+    "questions": "the question {}",
+    "claims": "the claim {}",
+    "steps": "the label of the step {}",
+}
+
+
+@dataclass(frozen=True)
+class Translated:
+    """An original with its translations."""
+
+    id: str
+    """What `accept` takes. A paragraph's id stands for its restatement and all its notes."""
+    key: str
+    """Its name in reviewed.toml."""
+    noun: str
+    language: str
+    original: str
+    translations: Mapping[str, str]
+    words: Words
+    dated: bool = True
+    """False where the original is the key itself, and so cannot change."""
+
+    @property
+    def hash(self) -> str:
+        wording = " ".join(unicodedata.normalize("NFC", self.original).split())
+        return sha256(f"{self.language} {wording}".encode(errors="replace")).hexdigest()[:10]
+
+    def place(self, language: str) -> Place:
+        return self.words.table.place(language)
+
+
+def label_noun(section: str, key: str) -> str:
+    return _NOUNS[section].format(key)
+
+
+def given_original(book: Book, code: Code, section: str, key: str) -> tuple[str, str] | None:
+    """The language and words of an original that stands outside labels.toml."""
+    if section == "claims":
+        claim = code.claims.get(f"{book.id}.{key}")
+        return ("en", claim.summary) if claim and claim.summary else None
+    if section in ("book", "headings"):
+        return book.language, book.title if section == "book" else key
+    return None
+
+
+def translated_in(book: Book, code: Code) -> Iterator[Translated]:
+    """Includes originals that have no translation yet."""
+
+    def of(
+        name: str, noun: str, words: Words, *, part: str = "", given: tuple[str, str] | None = None
+    ) -> Iterator[Translated]:
+        others = dict(words.by_language)
+        if given is None and others:
+            language = next(each for each in (book.language, *book.languages, *others) if each in others)
+            given = language, others.pop(language)
+        if given:
+            dated = not name.startswith("headings/")
+            yield Translated(f"{book.id}:{name}", name + part, noun, *given, others, words, dated)
+
+    for id, paragraph in book.paragraphs.items():
+        name = id.partition(":")[2]
+        yield from of(name, f"the restatement of {id}", paragraph.restatement)
+        for number, note in enumerate(paragraph.notes, 1):
+            yield from of(name, f"note {number} on {id}", note, part=f"/note{number}")
+    for id, amendment in book.amendments.items():
+        yield from of(id.partition(":")[2], f"the amendment {id}", amendment.text, part="/text")
+    for question, ruling in book.rulings.items():
+        yield from of(f"rulings/{question}", f"the ruling on {question}", ruling.why)
+    for (section, key), words in book.labels.items():
+        if section != "claims" or f"{book.id}.{key}" in code.claims:
+            given = given_original(book, code, section, key)
+            yield from of(f"{section}/{key}", label_noun(section, key), words, given=given)
+
+
+def read_reviewed(book: Book, problems: list[Problem]) -> dict[str, str]:
+    faults: list[Problem] = []
+    table = read_toml(book.folder / REVIEWED_FILE, faults)
+    hashes = {key: table.get(key, str) or "" for key in table.values}
+    remedy = (
+        f"Restore the file, or review the translations and run `aswritten accept --all --book {book.id}`."
+    )
+    problems += (Problem(fault.place, fault.message, remedy) for fault in faults[:1])
+    return hashes
+
+
+def write_reviewed(book: Book, hashes: Mapping[str, str]) -> None:
+    # Sorted, a line each, so that two people's reviews merge.
+    lines = [f'{json.dumps(key, ensure_ascii=False)} = "{hashes[key]}"\n' for key in sorted(hashes)]
+    file, data = book.folder / REVIEWED_FILE, (_HEADER + "".join(lines)).encode()
+    if file.read_bytes() != data if file.exists() else hashes:
+        write_atomically(file, data)
