@@ -1,0 +1,122 @@
+"""Which models may go where."""
+
+from enum import Enum, auto
+
+from aswritten import question, reading, rule
+
+from .regions import Distance, Region, region_of_width
+
+
+class Model(Enum):
+    INFANTRY = auto()
+    VEHICLE = auto()
+    SUPER_HEAVY = auto()
+    FLYER = auto()
+    KNIGHT = auto()
+    KNIGHT_AS_INFANTRY = auto()
+    TITAN = auto()
+    OTHER = auto()
+
+
+class Entry(Enum):
+    ALLOWED = auto()
+    SOLID_ROCK = auto()
+    TUNNEL_TOO_SMALL = auto()
+    NO_TITANS_IN_TUNNELS = auto()
+    NO_TITANS_UNDERGROUND = auto()
+    COLLAPSED = auto()
+
+
+@question("tunnels:regles-concernant-les-figurines.1", "tunnels:environement.4")
+class TitansInCaverns(Enum):
+    """A Titan fits in a cavern, yet may not fight there."""
+
+    STAND_IDLE = auto()
+    BANNED = auto()
+
+
+@question("tunnels:environement.2")
+class OtherTroops(Enum):
+    """Cavalry and the like are named nowhere: do they pass for infantry or vehicles in a small tunnel?"""
+
+    BARRED = auto()
+    ADMITTED = auto()
+
+
+@question("tunnels:regles-concernant-les-figurines.4")
+class SkimmerAccess(Enum):
+    """Skimmers enter the tunnels that they have access to, which is circular."""
+
+    BY_CLASS = auto()
+    ANY_TUNNEL = auto()
+
+
+@question("tunnels:regles-d-environnement.4", "tunnels:environement.8")
+class BurrowersAtCollapse(Enum):
+    """A collapse stops all movement, yet burrowers cross rock."""
+
+    STOPPED = auto()
+    DIG_THROUGH = auto()
+
+
+@rule(
+    "tunnels:environement.2",
+    "tunnels:regles-concernant-les-figurines.2",
+    "tunnels:regles-concernant-les-figurines.3",
+    "tunnels:regles-concernant-les-figurines.4",
+    "tunnels:regles-concernant-les-figurines.1",
+)
+def fits_small_tunnel(model: Model, skimmer: bool) -> bool:
+    """Small tunnels take infantry, ordinary vehicles, and Knights that move as infantry."""
+    if model in (Model.INFANTRY, Model.VEHICLE, Model.KNIGHT_AS_INFANTRY):
+        return True
+    if model is Model.TITAN:
+        return False
+    if skimmer and reading(SkimmerAccess) is SkimmerAccess.ANY_TUNNEL:
+        return True
+    return model is Model.OTHER and reading(OtherTroops) is OtherTroops.ADMITTED
+
+
+@rule(
+    "tunnels:environement.2",
+    "tunnels:environement.3",
+    "tunnels:environement.4",
+    "tunnels:environement.8",
+    "tunnels:regles-concernant-les-figurines.1",
+    "tunnels:regles-concernant-les-figurines.2",
+    "tunnels:regles-concernant-les-figurines.3",
+    "tunnels:regles-concernant-les-figurines.4",
+)
+def may_enter(model: Model, region: Region, skimmer: bool, burrows: bool) -> Entry:
+    """Caverns take anyone, large tunnels all but Titans, small ones those who fit, rock only burrowers."""
+    if model is Model.TITAN and region in (Region.SMALL_TUNNEL, Region.LARGE_TUNNEL):
+        return Entry.NO_TITANS_IN_TUNNELS
+    if region is Region.ROCK and not burrows:
+        return Entry.SOLID_ROCK
+    if model is Model.TITAN and reading(TitansInCaverns) is TitansInCaverns.BANNED:
+        return Entry.NO_TITANS_UNDERGROUND
+    if region is Region.SMALL_TUNNEL and not fits_small_tunnel(model, skimmer):
+        return Entry.TUNNEL_TOO_SMALL
+    return Entry.ALLOWED
+
+
+@rule("tunnels:regles-d-environnement.4", "tunnels:environement.8")
+def stopped_by_collapse(collapsed: bool, burrows: bool) -> bool:
+    """No move leads past the spot where a tunnel has come down."""
+    if not collapsed:
+        return False
+    return not burrows or reading(BurrowersAtCollapse) is BurrowersAtCollapse.STOPPED
+
+
+@rule(
+    "tunnels:environement.2",
+    "tunnels:environement.3",
+    "tunnels:environement.4",
+    "tunnels:regles-d-environnement.4",
+)
+def may_pass(model: Model, width: Distance, skimmer: bool, burrows: bool, collapsed: bool) -> Entry:
+    """A model gets through an opening of this width if it may enter it and no collapse stops it."""
+    if stopped_by_collapse(collapsed, burrows):
+        return Entry.COLLAPSED
+    region = Region.ROCK if collapsed else region_of_width(width)
+    return may_enter(model, region, skimmer, burrows)

@@ -1,0 +1,100 @@
+"""A whole barrage, from the aim to the last template."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from aswritten import rule
+
+from .firing import Aim, Fire, SaveModifier, may_fire
+from .regions import Distance
+from .ricochet import D6, TwoD6, ricochets
+from .templates import (
+    Measured,
+    Points,
+    Scatter,
+    Template,
+    ceiling_struck,
+    debris_template,
+    deflected_template,
+)
+
+
+class Flight(Enum):
+    ON_TARGET = auto()
+    USUAL_SCATTER = auto()
+    RICOCHET = auto()
+    CEILING = auto()
+
+
+@dataclass(frozen=True)
+class Impact:
+    flight: Flight
+    debris: Template | None
+    shot: Template | None
+
+
+@dataclass(frozen=True)
+class Salvo:
+    permission: Fire
+    impact: Impact | None
+
+
+@rule("tunnels:regles-d-artillerie.2", "tunnels:regles-d-artillerie.5")
+def barrage_flight(
+    distance: Distance, indirect: bool, ricochet_die: D6, scatter: Scatter, hit_rolled: bool
+) -> Flight:
+    """A barrage flies true, scattering as usual if indirect, or ricochets and may strike the ceiling."""
+    if ricochets(distance, barrage=True, ricochet_die=ricochet_die):
+        return Flight.CEILING if ceiling_struck(scatter, hit_rolled) else Flight.RICOCHET
+    return Flight.USUAL_SCATTER if indirect else Flight.ON_TARGET
+
+
+@rule(
+    "tunnels:regles-d-artillerie.2",
+    "tunnels:regles-d-artillerie.3",
+    "tunnels:regles-d-artillerie.4",
+    "tunnels:regles-d-artillerie.5",
+    "tunnels:exemple.1",
+)
+def barrage_impact(
+    points: Points,
+    save_modifier: SaveModifier,
+    distance: Distance,
+    indirect: bool,
+    ricochet_die: D6,
+    debris_roll: TwoD6,
+    scatter: Scatter,
+    hit_rolled: bool,
+) -> Impact:
+    """A barrage that flies true arrives whole; one that ricochets becomes debris and a weaker shot."""
+    flight = barrage_flight(distance, indirect, ricochet_die, scatter, hit_rolled)
+    if flight in (Flight.ON_TARGET, Flight.USUAL_SCATTER):
+        whole = Template(points, save_modifier, distance, Measured.TOWARDS_TARGET)
+        return Impact(flight, debris=None, shot=whole)
+    return Impact(
+        flight,
+        debris=debris_template(points, distance, debris_roll, ceiling=flight is Flight.CEILING),
+        shot=deflected_template(points, save_modifier, distance, debris_roll, scatter),
+    )
+
+
+@rule("tunnels:regles-d-artillerie.1", "tunnels:regles-d-artillerie.2")
+def fire_barrage(
+    aim: Aim,
+    points: Points,
+    save_modifier: SaveModifier,
+    distance: Distance,
+    indirect: bool,
+    ricochet_die: D6,
+    debris_roll: TwoD6,
+    scatter: Scatter,
+    hit_rolled: bool,
+) -> Salvo:
+    """A barrage is refused with the reason, or fired and followed through to its templates."""
+    permission = may_fire(aim, barrage=True)
+    if permission is not Fire.ALLOWED:
+        return Salvo(permission, impact=None)
+    impact = barrage_impact(
+        points, save_modifier, distance, indirect, ricochet_die, debris_roll, scatter, hit_rolled
+    )
+    return Salvo(permission, impact)
