@@ -1,0 +1,1 @@
+"""What always holds in the skirmish rules, and what can happen."""

@@ -1,0 +1,1 @@
+"""The closing rules of a skirmish game's tutorial. The base rules are not part of the text."""

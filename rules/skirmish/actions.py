@@ -1,0 +1,73 @@
+"""Which action the Active model may take next."""
+
+from enum import Enum, auto
+from typing import Annotated
+
+from annotated_types import Ge
+
+from aswritten import question, reading, rule
+
+from .fatigue import Fatigue, may_be_picked
+
+Times = Annotated[int, Ge(0)]
+
+
+class Action(Enum):
+    GET_MOVING = auto()
+    BACK_OFF = auto()
+    OPEN_FIRE = auto()
+    BRAWL = auto()
+    PATCH_UP = auto()
+
+
+class ActionVerdict(Enum):
+    ALLOWED = auto()
+    EXHAUSTED = auto()
+    ENGAGED = auto()
+    NOT_ENGAGED = auto()
+    ALREADY_TAKEN = auto()
+
+
+@question("skirmish:aktions-limit.2")
+class FastWeapon(Enum):
+    """Must both attacks of the turn be made with the Fast weapon?"""
+
+    BOTH_ATTACKS = auto()
+    ONLY_THE_SECOND = auto()
+
+
+@rule("skirmish:aktions-limit.1", "skirmish:aktions-limit.2")
+def limit_per_turn(action: Action, fast_weapon: bool, same_weapon: bool) -> Times:
+    """Each action once a turn; Open Fire or Brawl twice with a Fast weapon."""
+    if action in (Action.OPEN_FIRE, Action.BRAWL) and fast_weapon:
+        return 2 if same_weapon or reading(FastWeapon) is FastWeapon.ONLY_THE_SECOND else 1
+    return 1
+
+
+@rule(
+    "skirmish:preamble.2",
+    "skirmish:aktions-limit.1",
+    "skirmish:aus-dem-nahkampf-gehen.1",
+    "skirmish:selbstversorgung.1",
+)
+def may_take_action(
+    action: Action,
+    fatigue: Fatigue,
+    engaged: bool,
+    times_this_turn: Times,
+    fast_weapon: bool,
+    same_weapon: bool,
+) -> ActionVerdict:
+    """Whether the Active model may take this action now, or why not.
+
+    Only this turn counts against a repeat: earlier turns of the round do not.
+    """
+    if not may_be_picked(fatigue):
+        return ActionVerdict.EXHAUSTED
+    if engaged and action in (Action.GET_MOVING, Action.PATCH_UP):
+        return ActionVerdict.ENGAGED
+    if not engaged and action is Action.BACK_OFF:
+        return ActionVerdict.NOT_ENGAGED
+    if times_this_turn >= limit_per_turn(action, fast_weapon, same_weapon):
+        return ActionVerdict.ALREADY_TAKEN
+    return ActionVerdict.ALLOWED

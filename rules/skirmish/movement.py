@@ -1,0 +1,104 @@
+"""Get Moving, Hurry and Back Off. `ordered` tells a model under a movement order from the Active one."""
+
+from enum import Enum, auto
+from fractions import Fraction
+from typing import Annotated
+
+from annotated_types import Ge, Unit
+
+from aswritten import question, reading, require, rule
+
+from .fatigue import Fatigue, fatigue_after_action, may_be_picked, one_step_more
+from .measuring import Inches, is_within
+
+MOVE = 8
+HURRIED_MOVE = 12
+BACK_OFF = 2
+CLEAR_OF_ENEMIES = Fraction(1)
+
+
+class MoveVerdict(Enum):
+    ALLOWED = auto()
+    EXHAUSTED = auto()
+    ENGAGED = auto()
+    TOO_TIRED_TO_HURRY = auto()
+    TOO_FAR = auto()
+
+
+class BackOffVerdict(Enum):
+    ALLOWED = auto()
+    TOO_FAR = auto()
+    TOO_CLOSE_TO_AN_ENEMY = auto()
+
+
+@question("skirmish:eile.1")
+class TiredHurry(Enum):
+    """May a model Hurry when the extra fatigue would take it past Exhausted?"""
+
+    ALLOWED = auto()
+    FORBIDDEN = auto()
+
+
+@question("skirmish:eile.1", "skirmish:preamble.2")
+class OrderWhenExhausted(Enum):
+    """May an Exhausted model move under a movement order?"""
+
+    ALLOWED = auto()
+    FORBIDDEN = auto()
+
+
+@question("skirmish:eile.1", "skirmish:aus-dem-nahkampf-gehen.1")
+class OrderWhenEngaged(Enum):
+    """May an engaged model move under a movement order?"""
+
+    FORBIDDEN = auto()
+    ALLOWED = auto()
+
+
+@rule("skirmish:eile.1")
+def move_allowance(hurry: bool) -> Annotated[int, Ge(0), Unit("in")]:
+    """Get Moving covers up to 8 inches, or up to 12 in a Hurry."""
+    return HURRIED_MOVE if hurry else MOVE
+
+
+@rule("skirmish:eile.1")
+def may_hurry(fatigue: Fatigue, ordered: bool) -> bool:
+    """Any moving model may Hurry; on one reading, only if it can still take the extra fatigue."""
+    if not ordered and not may_be_picked(fatigue):
+        return False
+    after_the_move = fatigue if ordered else fatigue_after_action(fatigue)
+    return after_the_move is not Fatigue.EXHAUSTED or reading(TiredHurry) is TiredHurry.ALLOWED
+
+
+@rule("skirmish:eile.1", "skirmish:aus-dem-nahkampf-gehen.1", "skirmish:preamble.2")
+def may_move(distance: Inches, fatigue: Fatigue, engaged: bool, ordered: bool, hurry: bool) -> MoveVerdict:
+    """Whether a model may move this far during Get Moving, or why not."""
+    if fatigue is Fatigue.EXHAUSTED and not (
+        ordered and reading(OrderWhenExhausted) is OrderWhenExhausted.ALLOWED
+    ):
+        return MoveVerdict.EXHAUSTED
+    if engaged and not (ordered and reading(OrderWhenEngaged) is OrderWhenEngaged.ALLOWED):
+        return MoveVerdict.ENGAGED
+    if hurry and not may_hurry(fatigue, ordered):
+        return MoveVerdict.TOO_TIRED_TO_HURRY
+    if distance > move_allowance(hurry):
+        return MoveVerdict.TOO_FAR
+    return MoveVerdict.ALLOWED
+
+
+@rule("skirmish:eile.1")
+def fatigue_after_move(fatigue: Fatigue, ordered: bool, hurry: bool) -> Fatigue:
+    """The Active model tires for its action, and whoever Hurries tires one step more."""
+    require(ordered or may_be_picked(fatigue))
+    after_the_move = fatigue if ordered else fatigue_after_action(fatigue)
+    return one_step_more(after_the_move) if hurry else after_the_move
+
+
+@rule("skirmish:aus-dem-nahkampf-gehen.1")
+def may_back_off_to(distance: Inches, gap_to_enemy: Inches) -> BackOffVerdict:
+    """Back Off covers up to 2 inches, and must not end within 1 inch of any enemy."""
+    if distance > BACK_OFF:
+        return BackOffVerdict.TOO_FAR
+    if is_within(gap_to_enemy, CLEAR_OF_ENEMIES):
+        return BackOffVerdict.TOO_CLOSE_TO_AN_ENEMY
+    return BackOffVerdict.ALLOWED
