@@ -140,7 +140,7 @@ def at_most_fourteen_inches_out_of_melee(model: Round) -> bool:
 
 @possible(one_round)
 def two_shots_without_a_fast_weapon(model: Round) -> bool:
-    """A model can fire twice in a round without a Fast weapon: in two separate turns."""
+    """A model can fire again in the same round without a Fast weapon: in a later turn."""
     return model.shots == 2 and not model.used_fast_weapon
 
 

@@ -61,10 +61,18 @@ def move_allowance(hurry: bool) -> Annotated[int, Ge(0), Unit("in")]:
     return HURRIED_MOVE if hurry else MOVE
 
 
-@rule("skirmish:eile.1")
+@rule("skirmish:preamble.2", "skirmish:eile.1")
+def is_too_tired_to_move(fatigue: Fatigue, ordered: bool) -> bool:
+    """An Exhausted model takes no action; on one reading it still moves under an order, which is none."""
+    if may_be_picked(fatigue):
+        return False
+    return not ordered or reading(OrderWhenExhausted) is OrderWhenExhausted.FORBIDDEN
+
+
+@rule("skirmish:eile.1", "skirmish:preamble.2")
 def may_hurry(fatigue: Fatigue, ordered: bool) -> bool:
     """Any moving model may Hurry; on one reading, only if it can still take the extra fatigue."""
-    if not ordered and not may_be_picked(fatigue):
+    if is_too_tired_to_move(fatigue, ordered):
         return False
     after_the_move = fatigue if ordered else fatigue_after_action(fatigue)
     return after_the_move is not Fatigue.EXHAUSTED or reading(TiredHurry) is TiredHurry.ALLOWED
@@ -73,9 +81,7 @@ def may_hurry(fatigue: Fatigue, ordered: bool) -> bool:
 @rule("skirmish:eile.1", "skirmish:aus-dem-nahkampf-gehen.1", "skirmish:preamble.2")
 def may_move(distance: Inches, fatigue: Fatigue, engaged: bool, ordered: bool, hurry: bool) -> MoveVerdict:
     """Whether a model may move this far during Get Moving, or why not."""
-    if fatigue is Fatigue.EXHAUSTED and not (
-        ordered and reading(OrderWhenExhausted) is OrderWhenExhausted.ALLOWED
-    ):
+    if is_too_tired_to_move(fatigue, ordered):
         return MoveVerdict.EXHAUSTED
     if engaged and not (ordered and reading(OrderWhenEngaged) is OrderWhenEngaged.ALLOWED):
         return MoveVerdict.ENGAGED
