@@ -53,6 +53,8 @@ class Pending:
     """The paragraph as it stood when it was last accepted."""
     edition: str
     """The edition in which it stood so."""
+    text: str = ""
+    """Its words then, for a public book only."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class Index:
     pending: tuple[Pending, ...] = ()
     edition: str = ""
     """A fingerprint of the whole text."""
+    corrections: str = ""
+    """A fingerprint of the corrections under which the text was split."""
     _tables: dict[str, Table] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
@@ -98,12 +102,12 @@ def read_index(folder: Path, problems: list[Problem]) -> Index:
     for table in top.tables("unreviewed"):
         if (was := _entry(table, book)) is not None:
             removed = table.choice("change", ("reworded", "removed")) == "removed"
-            pending.append(
-                Pending("removed" if removed else "reworded", was, table.get("edition", str) or "")
-            )
+            edition, text = table.get("edition", str) or "", table.get("text", str) or ""
+            pending.append(Pending("removed" if removed else "reworded", was, edition, text))
             tables.setdefault(was.id, table)
     retired = tuple(f"{book}:{name}" for name in top.texts("retired"))
-    return Index(file, tuple(entries), retired, tuple(pending), top.get("edition", str) or "", tables)
+    edition, corrections = top.get("edition", str) or "", top.get("corrections", str) or ""
+    return Index(file, tuple(entries), retired, tuple(pending), edition, corrections, tables)
 
 
 def _entry(table: Table, book: str) -> Entry | None:
@@ -121,10 +125,15 @@ def _entry(table: Table, book: str) -> Entry | None:
 
 def index_text(index: Index) -> str:
     """The content of index.toml. Ids stand without their book, so that a book's folder can be renamed."""
-    top = {"format": FORMAT, "edition": index.edition, "retired": [_name(id) for id in index.retired]}
+    top = {
+        "format": FORMAT,
+        "edition": index.edition,
+        "corrections": index.corrections,
+        "retired": [_name(id) for id in index.retired],
+    }
     parts = [f"{_HEADER}\n{_assignments(top)}"]
     for each in index.pending:
-        values = {**_values(each.was), "change": each.change, "edition": each.edition}
+        values = {**_values(each.was), "change": each.change, "edition": each.edition, "text": each.text}
         parts.append(f"[[unreviewed]]\n{_assignments(values)}")
     parts += (f"[[paragraph]]\n{_assignments(_values(entry))}" for entry in index.entries)
     return "\n".join(parts)

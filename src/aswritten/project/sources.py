@@ -69,6 +69,10 @@ def verify_source(root: Path, folder: Path, index: Index) -> Source:
     return _source(index, *best) if best else Source("absent")
 
 
+def quotes_in(root: Path, data: bytes, file: Path, index: Index) -> dict[str, str]:
+    return {}
+
+
 def _source(index: Index, found: Match, file: Path) -> Source:
     entries = index.entries
     quotes = {entries[at].id: found.quote(at) for at in found.spans if at not in found.differing}
