@@ -1,13 +1,12 @@
 """Records a review: of paragraphs that a new edition changed, and of translations."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from aswritten.checking.translations import read_reviewed, translated_in, write_reviewed
 from aswritten.problems import Problem, Refusal, nearest
 from aswritten.project.code import Code
-from aswritten.project.files import write_atomically
-from aswritten.project.index import index_text
+from aswritten.project.editions import accept_paragraphs
 from aswritten.project.specs import Book
 
 
@@ -27,9 +26,7 @@ class Acceptance:
     def write(self) -> None:
         write_reviewed(self.book, self.hashes)
         if self.paragraphs:
-            index = self.book.index
-            left = tuple(each for each in index.pending if each.was.id not in self.paragraphs)
-            write_atomically(index.file, index_text(replace(index, pending=left)).encode())
+            accept_paragraphs(self.book.folder, self.paragraphs)
 
 
 def acceptances(books: Mapping[str, Book], code: Code, named: Sequence[str] | None) -> list[Acceptance]:

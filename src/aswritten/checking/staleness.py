@@ -6,24 +6,44 @@ from pathlib import Path
 
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code
+from aswritten.project.editions import Unreviewed, unreviewed
 from aswritten.project.examples import Example
 from aswritten.project.specs import Book
 
 
 def stale_problems(root: Path, book: Book, code: Code, examples: Sequence[Example]) -> list[Problem]:
     """A problem for each thing that needs another look. A change that nothing rests on is none."""
+    resting = {
+        each.was.id: list(_resting_on(each.was.id, book, code, examples)) for each in book.index.pending
+    }
     problems = []
-    for pending in book.index.pending:
-        id = pending.was.id
-        for noun, place in resting_on(id, book, code, examples):
-            message = f"{noun} rests on {id}, which the new edition {pending.change}."
-            problems.append(
-                Problem(place, message, f"Review it, then run `aswritten accept {shlex.quote(id)}`.")
-            )
+    for change in unreviewed(root, book.folder, book.index) if any(resting.values()) else ():
+        accept = f"`aswritten accept {shlex.quote(change.id)}`"
+        for position, (noun, place) in enumerate(resting[change.id]):
+            message = f"{noun} is stale: a new edition {change.change} {change.id}."
+            if position == 0:
+                message += "".join(f"\n  {line}" for line in _evidence(change))
+            if change.now:
+                remedy = f"Check it against the new words, then run {accept}."
+            else:
+                remedy = f"Delete it, or rest it on another paragraph; then run {accept}."
+            problems.append(Problem(place, message, remedy))
     return problems
 
 
-def resting_on(id: str, book: Book, code: Code, examples: Iterable[Example]) -> Iterator[tuple[str, Place]]:
+def _evidence(change: Unreviewed) -> Iterator[str]:
+    for side, entry, words in (("old", change.was, change.old), ("new", change.now, change.new)):
+        if entry and words is not None:
+            yield f"{side}: {' '.join(words.split()) or '(no text)'}"
+        elif entry:
+            where = f"page {entry.page}" if entry.page else f"line {entry.line}"
+            where = f"{entry.heading}, {where}" if entry.heading else where
+            yield f"{side}: not at hand; see {where} of that edition"
+    if change.now and change.difference:
+        yield f"changed: {change.difference}"
+
+
+def _resting_on(id: str, book: Book, code: Code, examples: Iterable[Example]) -> Iterator[tuple[str, Place]]:
     amendments = [each for each in book.amendments.values() if each.amends == id]
     ids = {id, *(each.id for each in amendments)}
     for rule in code.rules.values():
