@@ -7,14 +7,18 @@ from annotated_types import Ge, Interval, Unit
 
 from aswritten import Dice
 
-Strength = Annotated[int, Interval(ge=1, le=10)]
-Toughness = Annotated[int, Interval(ge=1, le=10)]
-WeaponSkill = Annotated[int, Interval(ge=1, le=10)]
-Initiative = Annotated[int, Interval(ge=1, le=10)]
+Characteristic = Annotated[int, Interval(ge=1, le=10)]
+Strength = Characteristic
+Toughness = Characteristic
+WeaponSkill = Characteristic
+Initiative = Characteristic
+Attacks = Characteristic
+Wounds = Characteristic
 
 Score = Annotated[int, Interval(ge=2, le=6)]
 """The least that a die must show: 4 stands for 4+."""
 
+Models = Annotated[int, Interval(ge=0, le=20)]
 Count = Annotated[int, Ge(0)]
 Inches = Annotated[Fraction, Ge(0), Unit("in")]
 

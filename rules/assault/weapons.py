@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from aswritten import rule
 
-from .profile import Score, Strength
+from .profile import D6, Score, Strength
 
 MAX_STRENGTH = 10
 
@@ -53,3 +53,24 @@ def ignores_armour(weapon: Weapon, monstrous: bool = False) -> bool:
 def save_against_heavy_weapon(save: Score) -> Score:
     """Against a heavy close combat weapon, no armour saves on better than 4+."""
     return max(save, 4)
+
+
+@rule("assault:spezialwaffen.6", "assault:spezialwaffen.7")
+def armour_save(
+    save: Score | None, weapon: Weapon, monstrous: bool = False, rending_six: bool = False
+) -> Score | None:
+    """The armour save that a weapon leaves its victim, if any."""
+    if save is None or ignores_armour(weapon, monstrous):
+        return None
+    if weapon is Weapon.RENDING_CLAWS and rending_six:
+        return None
+    return save_against_heavy_weapon(save) if weapon is Weapon.HEAVY_CLOSE_COMBAT else save
+
+
+@rule("assault:spezialwaffen.6")
+def armour_holds(
+    save: Score | None, weapon: Weapon, save_roll: D6, monstrous: bool = False, rending_six: bool = False
+) -> bool:
+    """Armour stops a wound if the die reaches the save that the weapon leaves."""
+    needed = armour_save(save, weapon, monstrous, rending_six)
+    return needed is not None and save_roll >= needed

@@ -1,0 +1,87 @@
+"""Whether a unit may charge."""
+
+from enum import Enum, auto
+from fractions import Fraction
+
+from aswritten import question, reading, rule
+
+from .profile import Inches
+
+USUAL_CHARGE_RANGE = Fraction(6)
+
+
+class Fired(Enum):
+    """What a unit fired this turn. The last that applies counts."""
+
+    NOTHING = auto()
+    OTHER_WEAPONS = auto()
+    ONE_SHOT = auto()
+    ONE_SHOT_EACH = auto()
+    TWO_SHOTS = auto()
+    HEAVY_WEAPON = auto()
+
+
+class Charge(Enum):
+    ALLOWED = auto()
+    FALLING_BACK = auto()
+    FORBIDDEN_BY_FIRE = auto()
+    SHOT_AT_ANOTHER_UNIT = auto()
+    OUT_OF_REACH = auto()
+
+
+@question("assault:schiessen-vor-dem-nahkampf.3")
+class TwoShots(Enum):
+    """Are the 2 rapid fire or pistol shots counted for each weapon, or for the whole unit?"""
+
+    PER_WEAPON = auto()
+    PER_UNIT = auto()
+
+
+@question("assault:schiessen-vor-dem-nahkampf.3", "assault:attacken.2")
+class StationaryFirers(Enum):
+    """May bikes, Terminators and the like charge after heavy or double fire?"""
+
+    STILL_FORBIDDEN = auto()
+    MAY_CHARGE = auto()
+
+
+@rule("assault:schiessen-vor-dem-nahkampf.3")
+def fire_forbids_charge(fired: Fired, fires_as_stationary: bool = False) -> bool:
+    """A unit cannot charge after firing a heavy weapon, or 2 rapid fire or pistol shots."""
+    if fires_as_stationary and reading(StationaryFirers) is StationaryFirers.MAY_CHARGE:
+        return False
+    if fired is Fired.ONE_SHOT_EACH:
+        return reading(TwoShots) is TwoShots.PER_UNIT
+    return fired in (Fired.TWO_SHOTS, Fired.HEAVY_WEAPON)
+
+
+@rule("assault:angriffsbewegung.1")
+def within_charge_range(distance: Inches, charge_range: Inches = USUAL_CHARGE_RANGE) -> bool:
+    """At least one model must reach base contact within 6", or the unit's own charge range."""
+    return distance <= charge_range
+
+
+@rule(
+    "assault:schiessen-vor-dem-nahkampf.1",
+    "assault:schiessen-vor-dem-nahkampf.3",
+    "assault:angriffsbewegung.1",
+    "assault:schiessen-beim-rueckzug.1",
+)
+def may_charge(
+    fired: Fired,
+    shot_at_another_unit: bool,
+    falling_back: bool,
+    distance: Inches,
+    charge_range: Inches = USUAL_CHARGE_RANGE,
+    fires_as_stationary: bool = False,
+) -> Charge:
+    """A unit may charge a target in reach, unless it is falling back or its shooting rules that out."""
+    if falling_back:
+        return Charge.FALLING_BACK
+    if fire_forbids_charge(fired, fires_as_stationary):
+        return Charge.FORBIDDEN_BY_FIRE
+    if fired is not Fired.NOTHING and shot_at_another_unit:
+        return Charge.SHOT_AT_ANOTHER_UNIT
+    if not within_charge_range(distance, charge_range):
+        return Charge.OUT_OF_REACH
+    return Charge.ALLOWED
