@@ -1,0 +1,1 @@
+"""What always holds in a fight, and what can happen."""

@@ -1,0 +1,1 @@
+"""The basics of combat in a forum role-playing game."""

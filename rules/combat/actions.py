@@ -1,0 +1,99 @@
+"""Which actions a participant may take in one round."""
+
+from enum import Enum, auto
+
+from aswritten import question, reading, rule
+
+from .points import ACTION_POINTS_PER_ROUND, Cost, PointsLeft
+
+
+class Action(Enum):
+    """The text's lists of actions are missing, so two members stand for any two different paid ones."""
+
+    SHOOT = auto()
+    STRIKE = auto()
+    THROW = auto()
+    RELOAD = auto()
+    MOVE = auto()
+    OTHER_A = auto()
+    OTHER_B = auto()
+    FREE = auto()
+
+
+ATTACKS = frozenset({Action.SHOOT, Action.STRIKE, Action.THROW})
+
+
+class Permission(Enum):
+    ALLOWED = auto()
+    NO_POINTS_LEFT = auto()
+    SECOND_ATTACK = auto()
+    REPEATED_ACTION = auto()
+    NEEDS_WHOLE_ROUND = auto()
+
+
+@question("combat:aktionspunkte.1")
+class SecondAttack(Enum):
+    """Is every second attack in a round banned, or only one straight after the first?"""
+
+    NEVER = auto()
+    NOT_BACK_TO_BACK = auto()
+
+
+@question("combat:aktionspunkte.1", "combat:nachladen.2", "combat:nachladen.3", "combat:nachladen.4")
+class RepeatedLoading(Enum):
+    """Actions must differ, yet loading is priced per point. May it be done twice in a round?"""
+
+    MAY_REPEAT = auto()
+    ONCE_PER_ROUND = auto()
+
+
+@question("combat:aktionspunkte.2", "combat:aktionspunkte.4")
+class WholeRound(Enum):
+    """Can an action that takes the whole round be begun with the round's last point?"""
+
+    MAY_BE_SPLIT = auto()
+    NEEDS_UNTOUCHED_ROUND = auto()
+
+
+@rule("combat:aktionspunkte.1")
+def is_banned_second_attack(action: Action, done: frozenset[Action], just_attacked: bool) -> bool:
+    """An attack may not follow another in the same round."""
+    if action not in ATTACKS:
+        return False
+    return just_attacked or (bool(done & ATTACKS) and reading(SecondAttack) is SecondAttack.NEVER)
+
+
+@rule("combat:aktionspunkte.1", "combat:aktionspunkte.3")
+def is_banned_repeat(action: Action, done: frozenset[Action]) -> bool:
+    """The paid actions of a round must differ. Reloading has rules of its own."""
+    if action is Action.FREE or action not in done:
+        return False
+    return action is not Action.RELOAD or reading(RepeatedLoading) is RepeatedLoading.ONCE_PER_ROUND
+
+
+@rule("combat:aktionspunkte.2", "combat:aktionspunkte.4")
+def must_wait_for_new_round(cost: Cost, points_left: PointsLeft) -> bool:
+    """On one reading, an action that takes a whole round or more cannot start in a round already touched."""
+    return (
+        cost >= ACTION_POINTS_PER_ROUND
+        and points_left < ACTION_POINTS_PER_ROUND
+        and reading(WholeRound) is WholeRound.NEEDS_UNTOUCHED_ROUND
+    )
+
+
+@rule("combat:aktionspunkte.1")
+def may_act(
+    action: Action, points_left: PointsLeft, done: frozenset[Action], just_attacked: bool, cost: Cost = 1
+) -> Permission:
+    """A paid action needs a point to begin, and may be neither a second attack nor a repeat."""
+    if action is Action.FREE:
+        return Permission.ALLOWED
+    if points_left == 0:
+        return Permission.NO_POINTS_LEFT
+    if is_banned_second_attack(action, done, just_attacked):
+        return Permission.SECOND_ATTACK
+    if is_banned_repeat(action, done):
+        return Permission.REPEATED_ACTION
+    if must_wait_for_new_round(cost, points_left):
+        return Permission.NEEDS_WHOLE_ROUND
+    return Permission.ALLOWED

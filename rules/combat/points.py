@@ -1,0 +1,70 @@
+"""Action points: what actions cost, and what is carried into the next round."""
+
+from enum import Enum, auto
+from typing import Annotated
+
+from annotated_types import Ge, Interval
+
+from aswritten import JudgesCall, question, reading, require, rule
+
+ACTION_POINTS_PER_ROUND = 2
+
+Points = Annotated[int, Ge(0)]
+PointsLeft = Annotated[int, Interval(ge=0, le=ACTION_POINTS_PER_ROUND)]
+Cost = Annotated[int, Ge(1)]
+
+
+class Effort(Enum):
+    FREE = auto()
+    ORDINARY = auto()
+    WHOLE_ROUND = auto()
+    UNSPECIFIED = auto()
+
+
+@question("combat:aktionspunkte.4")
+class BegunAction(Enum):
+    """Must an action that was carried over be finished?"""
+
+    MUST_BE_FINISHED = auto()
+    MAY_BE_ABANDONED = auto()
+
+
+@rule("combat:aktionspunkte.1", "combat:aktionspunkte.2")
+def action_cost(effort: Effort, judged_cost: Annotated[Cost, JudgesCall]) -> Points:
+    """An action is free, costs 1 point or takes the whole round. The game master prices any other."""
+    match effort:
+        case Effort.FREE:
+            return 0
+        case Effort.ORDINARY:
+            return 1
+        case Effort.WHOLE_ROUND:
+            return ACTION_POINTS_PER_ROUND
+    return judged_cost
+
+
+@rule("combat:aktionspunkte.4")
+def points_carried_over(cost: Points, points_left: PointsLeft) -> Points:
+    """What this round's points do not cover is owed in the next round."""
+    return max(0, cost - points_left)
+
+
+@rule("combat:aktionspunkte.4")
+def points_still_owed(points_owed: Points, abandons: bool = False) -> Points:
+    """A begun action stays owed when the round ends, unless it may be abandoned and is."""
+    if abandons and reading(BegunAction) is BegunAction.MAY_BE_ABANDONED:
+        return 0
+    return points_owed
+
+
+@rule("combat:aktionspunkte.1", "combat:aktionspunkte.4")
+def points_in_new_round(points_owed: Points, abandons: bool = False) -> PointsLeft:
+    """A new round brings 2 points, less what a begun action still needs. Unspent points are never added."""
+    return max(0, ACTION_POINTS_PER_ROUND - points_still_owed(points_owed, abandons))
+
+
+@rule("combat:aktionspunkte.2", "combat:aktionspunkte.4")
+def further_rounds_needed(cost: Cost, points_left: PointsLeft) -> Annotated[int, Ge(0)]:
+    """An action that has been begun runs on, at 2 points a round, until it is paid for."""
+    require(points_left >= 1)
+    full_rounds, rest = divmod(points_carried_over(cost, points_left), ACTION_POINTS_PER_ROUND)
+    return full_rounds + 1 if rest > 0 else full_rounds
