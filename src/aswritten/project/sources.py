@@ -1,15 +1,20 @@
 """Recognises a book's text among the files at hand, by content, and verifies it against the index."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
 from aswritten.problems import Refusal
+from aswritten.project.files import cache_folder, write_cached
 from aswritten.project.index import Index
-from aswritten.texts.decoding import decode, read_bytes
+from aswritten.texts import reading
+from aswritten.texts.blocks import as_text
+from aswritten.texts.decoding import read_bytes
 from aswritten.texts.matching import Match, match
 from aswritten.texts.wording import Wording
 
@@ -50,27 +55,41 @@ def _files_in(place: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
 
 
+def waiting_name(book: str, edition: str, name: str) -> str:
+    """What an import calls its copy of the text until the index of that edition is in place."""
+    return f".import-{book}-{edition}-{name}"
+
+
 def verify_source(root: Path, folder: Path, index: Index) -> Source:
     """What the file that is most like the indexed text has to say."""
-    entries = index.entries
-    files = public_files(folder) + private_files(root) if entries else []
-    best: tuple[Match, Path] | None = None
+    if not index.entries:
+        return Source("absent")
+    files = public_files(folder) + private_files(root)
     # The name only decides what is tried first.
-    for file in sorted(files, key=lambda file: not file.name.startswith(folder.name)):
-        for wording in _wordings(file):
-            found = match(entries, wording)
-            words = sum(entries[position].words for position in found.spans)
-            if found.differing and words < _RECOGNISED_SHARE * sum(entry.words for entry in entries):
+    files.sort(key=lambda file: file.parent != folder and not file.name.startswith(folder.name))
+    for place in (folder, root / "sources"):
+        files += place.glob(waiting_name("*", index.edition, "*")) if index.edition.isalnum() else ()
+    best: tuple[Match, Path] | None = None
+    for thorough in (False, True):
+        for file in files:
+            try:
+                data = read_bytes(file)
+            except Refusal:
                 continue
-            if best is None or len(found.differing) < len(best[0].differing):
-                best = found, file
-            if not found.differing:
-                return _source(index, found, file)
+            for found in _matches(root, data, file, index, thorough=thorough):
+                if not found.differing:
+                    return _source(index, found, file)
+                if best is None or len(found.differing) < len(best[0].differing):
+                    best = found, file
     return _source(index, *best) if best else Source("absent")
 
 
 def quotes_in(root: Path, data: bytes, file: Path, index: Index) -> dict[str, str]:
-    return {}
+    """The words of the paragraphs that one version of a file has as the index says."""
+    found = [
+        each for thorough in (False, True) for each in _matches(root, data, file, index, thorough=thorough)
+    ]
+    return _source(index, min(found, key=lambda each: len(each.differing)), file).quotes if found else {}
 
 
 def _source(index: Index, found: Match, file: Path) -> Source:
@@ -80,13 +99,46 @@ def _source(index: Index, found: Match, file: Path) -> Source:
     return Source("differs" if differing else "verified", quotes, differing, file)
 
 
-def _wordings(file: Path) -> Iterator[Wording]:
+def _matches(root: Path, data: bytes, file: Path, index: Index, *, thorough: bool) -> Iterator[Match]:
+    """First by the file's evident format, with plain text as typed; when thorough, by what else it may be."""
+    format = reading.format_of(data, file)
+    formats: list[reading.Format | None] = [None if format == "plain text" else format]
+    if thorough and format == "plain text":
+        formats = ["plain text", "Markdown"] if re.search(rb"[#*_\[|`]", data) else ["plain text"]
+    elif thorough:
+        formats = [None] if file.suffix == ".txt" else []
+    entries = index.entries
+    for each in formats:
+        if wording := _wording(root, data, file, each):
+            found = match(entries, wording)
+            words = sum(entries[position].words for position in found.spans)
+            if not found.differing or words >= _RECOGNISED_SHARE * sum(entry.words for entry in entries):
+                yield found
+
+
+@lru_cache(maxsize=16)
+def _wording(root: Path, data: bytes, file: Path, format: reading.Format | None) -> Wording | None:
     try:
-        yield _as_typed(read_bytes(file), file)
+        if format is None:
+            return Wording(reading.text_of(data, file))
+        if format == "plain text":
+            return Wording(as_text(reading.read_document(data, file, format).blocks))
+        folder, name = (
+            cache_folder(root),
+            f"text-{sha256(_readers() + format.encode() + data).hexdigest()[:32]}",
+        )
+        try:
+            return Wording((folder / name).read_bytes().decode())
+        except (OSError, ValueError):
+            text = as_text(reading.read_document(data, file, format).blocks)
+            write_cached(folder, name, text.encode())
+            return Wording(text)
     except Refusal:
-        return
+        return None
 
 
-@lru_cache(maxsize=8)
-def _as_typed(data: bytes, file: Path) -> Wording:
-    return Wording(decode(data, file))
+@cache
+def _readers() -> bytes:
+    """Changes with the readers, so that what an older version read is not trusted."""
+    sources = sorted(Path(reading.__file__).parent.glob("*.py"))
+    return sha256(b"".join(each.read_bytes() for each in sources)).digest()

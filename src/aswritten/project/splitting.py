@@ -1,12 +1,18 @@
 """A book's splitting.toml: the author's corrections to how its text is cut into paragraphs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
-from aswritten.problems import Place, Problem
+from aswritten.problems import Place, Problem, Refusal
+from aswritten.project.index import Index
 from aswritten.project.tomlfile import Table, read_toml
-from aswritten.texts.corrections import Action, Anchor, Correction
+from aswritten.texts.blocks import Document, Passage, passages
+from aswritten.texts.corrections import Action, Anchor, Correction, Cut, Draft
+from aswritten.texts.reading import Format, text_of
+from aswritten.texts.recutting import recut, same_edition
+from aswritten.texts.wording import fingerprint_of
 
 SPLITTING_FILE = "splitting.toml"
 
@@ -14,6 +20,85 @@ _HEADER = """\
 # Corrections to the splitting, written by `aswritten import`. Delete an entry to undo it.
 # `before` and `after` are fingerprints of the words on either side of the spot.
 """
+
+
+@dataclass(frozen=True)
+class Request:
+    """A correction as the author asks for it: by the words at which it applies."""
+
+    action: Action
+    phrase: str
+    level: int = 0
+
+
+@dataclass(frozen=True)
+class Splitting:
+    passages: Sequence[Passage]
+    file_text: str | None
+    """The new content of splitting.toml, where it has to change."""
+    fingerprint: str
+    applied: int
+    warnings: Sequence[Problem]
+
+
+def split_text(
+    folder: Path,
+    old: Index,
+    document: Document,
+    requests: Sequence[Request],
+    source: tuple[bytes, Path, Format],
+) -> Splitting:
+    problems: list[Problem] = []
+    saved = read_corrections(folder, problems)
+    if problems:
+        raise Refusal(*problems)
+    blocks = document.blocks
+    cuts: dict[int, Cut] = {}
+    current: list[tuple[Correction, int | None]] = []
+    lost = []
+    if saved or requests:
+        draft = Draft(blocks)
+        for correction in (
+            *saved,
+            *(draft.correction(each.action, each.phrase, each.level) for each in requests),
+        ):
+            if cut := draft.locate(correction):
+                cuts[cut.position] = cut
+            else:
+                lost.append(correction)
+        # Anchoring them afresh lets corrections outlast any number of editions.
+        current = [(draft.anchored(cut), blocks[draft.block_at(at)].line) for at, cut in sorted(cuts.items())]
+        blocks = draft.cut(list(cuts.values()))
+    corrections = [*(each for each, _ in current), *lost]
+    found = None
+    data, file, format = source
+    # Deleting a correction must undo it, so the last edition's cuts count only under the same corrections.
+    if old.entries and not requests and _fingerprint(saved) == old.corrections:
+        found = same_edition(old.entries, text_of(data, file)) if format == "plain text" else None
+        if found is None and format in ("plain text", "PDF"):
+            blocks = recut(blocks, old.entries)
+    warnings = [
+        Problem(
+            saved.get(each),
+            f"This `{each.action}` correction no longer applies: the words on both sides of it have changed.",
+            f"Make it again with --{each.action} if it is still needed, and delete this entry.",
+            warning=True,
+        )
+        for each in lost
+    ]
+    text = (
+        corrections_text([*((each, None) for each in lost), *current])
+        if set(corrections) != set(saved)
+        else None
+    )
+    return Splitting(found or list(passages(blocks)), text, _fingerprint(corrections), len(cuts), warnings)
+
+
+def _fingerprint(corrections: Iterable[Correction]) -> str:
+    parts = sorted(
+        f"{each.action} {each.before.fingerprint} {each.length} {each.level}" for each in corrections
+    )
+    return fingerprint_of(parts)[-12:] if parts else ""
 
 
 def read_corrections(folder: Path, problems: list[Problem]) -> dict[Correction, Place]:

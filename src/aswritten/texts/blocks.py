@@ -1,18 +1,23 @@
 """What every reader makes of its file, and the paragraphs under headings that follow from it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-BULLET = r"(?:[-*+–—]|o(?=\t|  ))\s+|[•◦‣⁃∙·▪▫■□●○◆◇►▶➢➤\uf0b7\uf0a7]\s*"
+# "+ 1 to hit" is a bonus, not an item.
+BULLET = r"(?:[-*–—]|\+(?!\s+\d)|o(?=\t|  ))\s+|[•◦‣⁃∙·▪▫■□●○◆◇►▶➢➤\uf0b7\uf0a7]\s*"
 LIST_MARK = r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.)\s+"
 RULE_NUMBER = r"(?:§\s*)?(?P<number>[A-Z]?\d{1,4}(?:\.\d{1,4})+[a-z]?)(?:[.):]?(?:\s+|$)|\.(?=[^\W\d]))"
+
+_MAX_HEADING_WORDS = 8
+_MAX_HEADING_LENGTH = 64
+_CLOSED = re.compile(r"""[.!?:…。][)\]"'”“’»\s]*$""")
 
 
 @dataclass(frozen=True)
 class Block:
     text: str
-    """On one line, without markup, bullet or rule number."""
+    """Without markup or bullet. Once a reading is finished: on one line, tables aside, and without number."""
     line: int
     level: int = 0
     """For a heading its depth, from 1; for a paragraph 0."""
@@ -20,6 +25,21 @@ class Block:
     collapsed: bool = False
     """A heading whose content was folded away. What follows it belongs to the section around it."""
     page: int | None = None
+    mark: str = ""
+    """What made it an item of a list: a bullet, or a count such as `3.`."""
+    table: bool = False
+    """A whole table, with a line for each row."""
+    linked: bool = False
+    """Whether it is nothing but a link to another part of the book."""
+    bold: bool = False
+
+
+@dataclass
+class Document:
+    blocks: list[Block] = field(default_factory=list)
+    title: str = ""
+    left_out: list[str] = field(default_factory=list)
+    """What was dropped on purpose, in words for the author."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +80,29 @@ def passages(blocks: Iterable[Block]) -> Iterator[Passage]:
 
 def heading_text(text: str) -> str:
     return re.sub(r"\s?:$", "", text) or text
+
+
+def titular(text: str) -> bool:
+    """Whether a line has the shape of a heading."""
+    return (
+        len(text) <= _MAX_HEADING_LENGTH
+        and len(text.split()) <= _MAX_HEADING_WORDS
+        and any(map(str.isalpha, text))
+        and not text[0].islower()
+        and not re.search(r"""[.,;!?…。][)\]"'”“’»]*$""", text)
+    )
+
+
+def closed(text: str) -> bool:
+    """Whether a line ends as a sentence does."""
+    return bool(_CLOSED.search(text[-8:]))
+
+
+def table_text(rows: Iterable[Sequence[str]]) -> str:
+    """The bars count as wording, so that a value cannot change its column unnoticed."""
+    return "\n".join(" ".join(f"| {' | '.join(row)} |".split()) for row in rows)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    """The blocks as plain text, with an empty line after each."""
+    return "".join(f"{block.number or ''} {block.text}".lstrip() + "\n\n" for block in blocks)

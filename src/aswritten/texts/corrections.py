@@ -1,6 +1,6 @@
 """An author's corrections to the splitting. They point at words by fingerprint, so they hold none."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -49,11 +49,18 @@ class Draft:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks
-        self.wording = Wording("\n".join(block.text for block in blocks))
-        self._offsets = [0, *accumulate(len(block.text) + 1 for block in blocks)]
+        self.wording = Wording("\n\n".join(block.text for block in blocks))
+        self._offsets = [0, *accumulate(len(block.text) + 2 for block in blocks)]
 
     def block_at(self, position: int) -> int:
         return bisect_right(self._offsets, self.wording.starts[position]) - 1
+
+    def edges(self) -> list[int]:
+        """The position of each block's first token, and the end."""
+        return [bisect_left(self.wording.starts, offset) for offset in self._offsets]
+
+    def fingerprint_between(self, start: int, stop: int) -> str:
+        return fingerprint_of(self.wording.tokens[start:stop])
 
     def correction(self, action: Action, phrase: str, level: int = 0) -> Correction:
         """The correction at the one place where the phrase stands. A `|` ends a heading within it."""
@@ -104,8 +111,8 @@ class Draft:
 
     def cut(self, cuts: Sequence[Cut]) -> list[Block]:
         by_block: dict[int, dict[int, Cut]] = {}
-        for cut in cuts:
-            by_block.setdefault(self.block_at(cut.position), {})[cut.position] = cut
+        for each in cuts:
+            by_block.setdefault(self.block_at(each.position), {})[each.position] = each
         result: list[Block] = []
         level = 1
         for index, block in enumerate(self.blocks):
@@ -126,7 +133,7 @@ class Draft:
 
     def _pieces(self, index: int, cuts: dict[int, Cut]) -> list[tuple[Block, Cut | None]]:
         block, wording = self.blocks[index], self.wording
-        start, stop = self._offsets[index], self._offsets[index + 1] - 1
+        start, stop = self._offsets[index], self._offsets[index + 1] - 2
         edges: dict[int, Cut | None] = {start: None}
         for position, cut in sorted(cuts.items()):
             edges[wording.starts[position]] = cut

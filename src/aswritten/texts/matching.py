@@ -4,14 +4,17 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import Protocol
 
 from aswritten.texts.blocks import BULLET, LIST_MARK
-from aswritten.texts.wording import Wording, fingerprint_of, unwrap
+from aswritten.texts.wording import Wording, compounds, opens, unwrap
 
 _LOOK_AHEAD = 24
+_TRIES = 50
 _MARKS = re.compile(rf"^[^\S\n]*(?:{BULLET}|{LIST_MARK})", re.MULTILINE)
-_DECORATION = re.compile(r"""[-+–—−](?!\d)|[#*_=~:>|()\[\]§"]|\.(?!\d)""")
+_DECORATION = re.compile(r"""[-–—−](?!\d)|\+(?! ?\d)|[#*_=~:>|()\[\]§"]|\.(?!\d)""")
 
 
 class Sought(Protocol):
@@ -37,7 +40,14 @@ class Match:
 
     def quote(self, position: int) -> str:
         span, wording = self.spans[position], self.wording
-        return unwrap(wording.text[wording.starts[span.start] : wording.ends[span.stop - 1]])
+        text = wording.text[wording.starts[span.start] : wording.ends[span.stop - 1]]
+        if text.startswith("|"):
+            return "\n".join(map(unwrap, text.split("\n")))
+        return unwrap(text, self._compounds if "\n" in text else ())
+
+    @cached_property
+    def _compounds(self) -> set[str]:
+        return compounds(self.wording.text)
 
 
 def match(paragraphs: Sequence[Sought], wording: Wording) -> Match:
@@ -53,9 +63,11 @@ def match(paragraphs: Sequence[Sought], wording: Wording) -> Match:
 def _spans(paragraphs: Sequence[Sought], wording: Wording) -> dict[int, range]:
     spans: dict[int, range] = {}
     claimed = bytearray(len(wording.tokens))
-    cursor = 0
+    cursor = skip = 0
+    path: tuple[str, ...] = ()
     for position, paragraph in enumerate(paragraphs):
-        length = paragraph.words + paragraph.signs
+        skip += len(_substance("\n".join(_lead_in(path, paragraph))))
+        length, path = paragraph.words + paragraph.signs, paragraph.path
         if not 0 < length <= len(claimed):
             continue
 
@@ -63,21 +75,30 @@ def _spans(paragraphs: Sequence[Sought], wording: Wording) -> dict[int, range]:
             return _stands_apart(wording, start, start + length) and 1 not in claimed[start : start + length]
 
         # Most paragraphs follow right after the one before, which saves indexing the whole text.
+        # Its own heading is passed over first, as that may hold the same words.
         nearby = (
             start
-            for start in range(cursor, min(cursor + _LOOK_AHEAD, len(claimed) - length + 1))
-            if free(start) and fingerprint_of(wording.tokens[start : start + length]) == paragraph.fingerprint
+            for start in chain(range(cursor + skip, cursor + skip + _LOOK_AHEAD), [cursor])
+            if start + length <= len(claimed)
+            and free(start)
+            and opens(wording.tokens, start, length, paragraph.fingerprint)
         )
         start = next(nearby, None)
         if start is None:
             places = wording.find(paragraph.fingerprint, length)
             ahead = bisect_left(places, cursor)
-            start = next(filter(free, (*places[ahead:], *places[:ahead])), None)
+            start = next(filter(free, (*places[ahead : ahead + _TRIES], *places[:ahead][-_TRIES:])), None)
         if start is not None:
-            cursor = start + length
+            cursor, skip = start + length, 0
             spans[position] = range(start, cursor)
             claimed[start:cursor] = b"\1" * length
     return spans
+
+
+def _lead_in(path: tuple[str, ...], paragraph: Sought) -> tuple[str, ...]:
+    """The headings and the number that stand before a paragraph, after one under `path`."""
+    shared = next((at for at, pair in enumerate(zip(path, paragraph.path)) if pair[0] != pair[1]), len(path))
+    return (*paragraph.path[shared:], paragraph.number or "")
 
 
 def _stands_apart(wording: Wording, start: int, stop: int) -> bool:
@@ -97,13 +118,12 @@ def _blame_gap(
     expected: list[str] = []
     path = paragraphs[previous].path if previous >= 0 else ()
     for paragraph in paragraphs[previous + 1 : following + 1]:
-        shared = next(
-            (at for at, pair in enumerate(zip(path, paragraph.path)) if pair[0] != pair[1]), len(path)
-        )
-        expected += (*paragraph.path[shared:], paragraph.number or "")
+        expected += _lead_in(path, paragraph)
         path = paragraph.path
     gap = wording.text[start:stop]
     if start <= stop:
+        if gap.split() == " ".join(expected).split():
+            return []
         seen = (_substance(_MARKS.sub(" ", gap)), _substance(gap))
         # A section may follow a namesake, and then its heading stands again.
         for repeated in range(len(path) + 1):

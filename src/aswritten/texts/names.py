@@ -39,8 +39,8 @@ def give_names(passages: Sequence[Passage], kept: Mapping[int, str], taken: Iter
     """A name for each passage: the one that it keeps, by position, or one that was never taken."""
     used = {*taken, *kept.values()}
     counts: dict[str, int] = defaultdict(int)
-    for name in used:
-        stem, _, count = name.rpartition(".")
+    for each in used:
+        stem, _, count = each.rpartition(".")
         if count.isdecimal():
             counts[stem] = max(counts[stem], int(count))
     stems = _stems(passages)

@@ -1,20 +1,31 @@
 """Reads plain text, where only the look of a line says whether it is a heading, an item or a continuation."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cached_property
+from itertools import groupby, pairwise
 
-from aswritten.texts.blocks import BULLET, LIST_MARK, RULE_NUMBER, Block, heading_text
-from aswritten.texts.wording import tidy, unwrap
+from aswritten.texts import furniture
+from aswritten.texts.blocks import (
+    BULLET,
+    LIST_MARK,
+    Block,
+    Document,
+    closed,
+    heading_text,
+    table_text,
+    titular,
+)
+from aswritten.texts.numbering import follows, leading_number
+from aswritten.texts.wording import tidy
 
-_MAX_HEADING_WORDS = 8
-_MAX_HEADING_LENGTH = 64
+ITEM = re.compile(rf"{BULLET}|{LIST_MARK}|>\s+(?=\D)")
+
 _MIN_WRAP_WIDTH = 30
-
-_ITEM = re.compile(rf"{BULLET}|{LIST_MARK}|>\s+(?=\D)")
-_NUMBERED = re.compile(RULE_NUMBER)
 _COLLAPSED = re.compile(r"[(\[]\+[)\]]\s*")
-_CLOSED = re.compile(r"""[.!?:…。][)\]"'”“’»\s]*$""")
+_RULED = re.compile(r"(?:[-=_*~] ?){3,}|[|+][-=+|: ]*[-=]{3}[-=+|: ]*")
+_COLUMNS = re.compile(r"[^\s.!?:](?:\t| {3})")
 
 
 @dataclass(frozen=True)
@@ -23,18 +34,26 @@ class Line:
     number: int
     width: int
     after_gap: bool
+    page: int
+    underline: str = ""
+    row: bool = False
 
-    @property
+    @cached_property
     def closed(self) -> bool:
-        return bool(_CLOSED.search(self.text[-8:]))
+        return closed(self.text)
 
-    @property
+    @cached_property
+    def rule(self) -> tuple[str, str] | None:
+        return leading_number(self.text)
+
+    @cached_property
     def marked(self) -> bool:
-        return bool(_ITEM.match(self.text) or _NUMBERED.match(self.text) or _COLLAPSED.match(self.text))
+        return bool(ITEM.match(self.text) or self.rule or _COLLAPSED.match(self.text))
 
 
-def read_plain(text: str) -> list[Block]:
-    lines = _lines(tidy(text))
+def read_plain(text: str) -> Document:
+    document = Document()
+    lines = _with_rows(_without_furniture(_lines(tidy(text)), document.left_out))
     wrap = _Wrap.measure(lines)
     groups: list[list[Line]] = []
     for line, following in zip(lines, [*lines[1:], None]):
@@ -42,16 +61,69 @@ def read_plain(text: str) -> list[Block]:
             groups[-1].append(line)
         else:
             groups.append([line])
-    return _with_levels(_blocks(groups))
+    document.blocks = _with_levels(list(_blocks(groups)))
+    return document
 
 
 def _lines(text: str) -> list[Line]:
     lines: list[Line] = []
-    after_gap = True
+    after_gap, page = True, 1
     for number, raw in enumerate(text.split("\n"), 1):
-        if stripped := raw.strip():
-            lines.append(Line(stripped, number, len(raw.rstrip()), after_gap))
+        page += raw.count("\f")
+        stripped = raw.strip()
+        if len(stripped) < 400 and _RULED.fullmatch(stripped):
+            if stripped[0] in "=-~" and not after_gap and titular(lines[-1].text):
+                lines[-1] = replace(lines[-1], underline=stripped[0])
+            after_gap |= stripped[0] not in "|+"
+            continue
+        if stripped:
+            lines.append(Line(stripped, number, len(raw.rstrip()), after_gap, page))
         after_gap = not stripped
+    return lines
+
+
+def _without_furniture(lines: list[Line], left_out: list[str]) -> list[Line]:
+    pages = [list(page) for _, page in groupby(range(len(lines)), lambda at: lines[at].page)]
+    margins = [
+        (at, lines[at].page, lines[at].text)
+        for page in pages
+        for at in {page[0], page[-1]}
+        if not lines[at].closed
+    ]
+    running = furniture.running_lines(margins, len(pages)) | furniture.page_numbers(
+        [each.text for each in lines]
+    )
+    if running:
+        left_out.append(furniture.describe_running([lines[at].text for at in sorted(running)]))
+    kept: list[Line] = []
+    for at, line in enumerate(lines):
+        if at in running:
+            continue
+        if kept and (at - 1 in running or line.page != kept[-1].page):
+            unfinished = not kept[-1].closed and (line.text[0].islower() or not titular(kept[-1].text))
+            line = replace(line, after_gap=not unfinished)
+        kept.append(line)
+    as_blocks = [Block(line.text, line.number) for line in kept]
+    for run in reversed(furniture.contents(as_blocks)):
+        left_out.append(furniture.describe_contents(as_blocks, run))
+        kept[run.start : run.stop + 1] = [
+            replace(each, after_gap=True) for each in kept[run.stop : run.stop + 1]
+        ]
+    return kept
+
+
+def _with_rows(lines: list[Line]) -> list[Line]:
+    """Two or more lines in a row that are set in columns make a table."""
+
+    def in_columns(line: Line) -> bool:
+        return line.text[0] == "|" or (
+            not line.marked and bool(_COLUMNS.search(line.text)) and not line.closed
+        )
+
+    columned = [in_columns(line) and not line.underline for line in lines]
+    for at in range(1, len(lines)):
+        if columned[at - 1] and columned[at] and not lines[at].after_gap:
+            lines[at - 1 : at + 1] = (replace(each, row=True) for each in lines[at - 1 : at + 1])
     return lines
 
 
@@ -67,10 +139,10 @@ class _Wrap:
         broken = [
             (line, following)
             for line, following in pairwise(lines)
-            if not (line.closed or following.after_gap or following.marked)
+            if not (line.closed or line.row or following.after_gap or following.marked)
             and _reach(line, following) >= _MIN_WRAP_WIDTH
         ]
-        if not any(following.text[0].islower() or not _titular(line.text) for line, following in broken):
+        if not any(following.text[0].islower() or not titular(line.text) for line, following in broken):
             return cls(float("inf"), 0)
         reaches = sorted(_reach(line, following) for line, following in broken)
         widths = sorted(line.width for line, _ in broken)
@@ -89,45 +161,92 @@ def _reach(line: Line, following: Line) -> int:
 
 def _continues(group: list[Line], line: Line, following: Line | None, wrap: _Wrap) -> bool:
     last = group[-1]
-    if line.after_gap:
+    if line.after_gap or line.underline:
         return False
+    if line.row or last.row:
+        return line.row and last.row
     full = wrap.broke(last, line)
     if line.marked:
         # Wrapping can put a dash or a cross-reference at the start of a line.
-        return full and not last.closed and not group[0].marked
+        return full and not last.closed and not _siblings(group[0], line)
     if line.text[0].islower():
         return full or not last.closed
     if not last.closed:
-        return full or not (len(group) == 1 and _titular(last.text)) and not _titular(line.text)
-    return full and not (_titular(line.text) and following and not wrap.broke(line, following))
+        return full or (not (len(group) == 1 and titular(last.text)) and not titular(line.text))
+    return full and not (titular(line.text) and following and not wrap.broke(line, following))
 
 
-def _titular(text: str) -> bool:
-    """Whether a line has the shape of a heading."""
-    return (
-        len(text) <= _MAX_HEADING_LENGTH
-        and len(text.split()) <= _MAX_HEADING_WORDS
-        and any(map(str.isalpha, text))
-        and not text[0].islower()
-        and not re.search(r"""[.,;!?…。][)\]"'”“’»]*$""", text)
-    )
+def _siblings(one: Line, other: Line) -> bool:
+    """Whether two lines are marked as neighbours in one list."""
+    if one.rule and other.rule:
+        return follows(one.rule[0], other.rule[0]) and bool(other.rule[1])
+    marks = [
+        re.sub(r"\w+", "1", found[0].strip()) for each in (one, other) if (found := ITEM.match(each.text))
+    ]
+    return len(marks) == 2 and marks[0] == marks[1]
 
 
-def _blocks(groups: list[list[Line]]) -> list[Block]:
-    titles = [group[0].text for group in groups if len(group) == 1 and _titular(group[0].text)]
+def _blocks(groups: list[list[Line]]) -> Iterator[Block]:
+    titles = [group[0].text for group in groups if len(group) == 1 and titular(group[0].text)]
     colons = sum(title.endswith(":") for title in titles) > 0.75 * len(titles) and len(titles) > 3
-    blocks = []
     for position, group in enumerate(groups):
-        text, line = unwrap("\n".join(each.text for each in group)), group[0].number
-        if mark := _COLLAPSED.match(text):
-            blocks.append(Block(heading_text(text[mark.end() :]), line, level=1, collapsed=True))
-        elif mark := _ITEM.match(text):
-            blocks.append(Block(text[mark.end() :], line))
-        elif len(group) == 1 and _titular(text) and (not colons or text.endswith(":") or not position):
-            blocks.append(Block(heading_text(text), line, level=1))
+        first = group[0]
+        text, line = "\n".join(each.text for each in group), first.number
+        if first.row:
+            rows = (each.text.strip("|").split("|") for each in group)
+            spaced = "\n".join(" ".join(each.text.split()) for each in group)
+            barred = all(each.text[0] == each.text[-1] == "|" for each in group)
+            yield Block(table_text(rows) if barred else spaced, line, table=True)
+        elif mark := _COLLAPSED.match(text):
+            yield Block(heading_text(text[mark.end() :]), line, level=1, collapsed=True)
+        elif first.underline:
+            yield Block(heading_text(text), line, level=1, mark=first.underline)
+        elif (
+            len(group) == 1
+            and _heads(groups, position)
+            and (not colons or text.endswith(":") or not position)
+        ):
+            yield Block(heading_text(text), line, level=1)
+        elif mark := ITEM.match(text):
+            yield Block(text[mark.end() :], line, mark=mark[0].strip())
         else:
-            blocks.append(Block(text, line))
-    return blocks
+            yield Block(text, line)
+
+
+def _heads(groups: list[list[Line]], position: int) -> bool:
+    line = groups[position][0]
+    before = groups[position - 1][0] if position else None
+    after = groups[position + 1][0] if position + 1 < len(groups) else None
+    if not titular(line.text) or (before and before.rule and not before.rule[1]):
+        return False
+    if line.rule:
+        # "4.1 Roll a die" is a rule when 4.2 comes next, and a heading when 4.1.1 or other text does.
+        child = (
+            after and after.rule and after.rule[0].startswith(line.rule[0]) and after.rule[0] != line.rule[0]
+        )
+        return bool(child or (after and not after.rule and not _heads_alone(groups[position + 1])))
+    if ITEM.match(line.text):
+        in_list = any(
+            _siblings(line, each) and _next_in_count(*pair)
+            for each, pair in ((before, (before, line)), (after, (line, after)))
+            if each
+        )
+        return bool(
+            re.match(r"\d+\.\s+[^\W\d]", line.text)
+            and titular(line.text.split(maxsplit=1)[1])
+            and after
+            and not in_list
+        )
+    return True
+
+
+def _next_in_count(one: Line | None, other: Line | None) -> bool:
+    counts = [int(found[0]) for each in (one, other) if each and (found := re.match(r"\d+", each.text))]
+    return len(counts) == 2 and counts[1] == counts[0] + 1
+
+
+def _heads_alone(group: list[Line]) -> bool:
+    return len(group) == 1 and titular(group[0].text) and not re.match(BULLET, group[0].text)
 
 
 def _with_levels(blocks: list[Block]) -> list[Block]:
@@ -136,6 +255,12 @@ def _with_levels(blocks: list[Block]) -> list[Block]:
     for position, (block, following) in enumerate(zip(blocks, [*blocks[1:], None])):
         if block.level and not block.collapsed:
             parent = following is not None and following.level and not following.collapsed
-            blocks[position] = replace(block, level=(2 if position else 1) if parent else level)
+            depth = (2 if position else 1) if parent else level
             level = 3 if parent and position else level
+            if count := re.match(r"\d+(\.\d+)+\.?\s|\d+\.\s", block.text):
+                depth = 1 + len(re.findall(r"\d+", count[0]))
+            elif block.mark:
+                depth = 1 if block.mark == "=" else 2
+                level = depth + 1
+            blocks[position] = replace(block, level=depth, mark="")
     return blocks

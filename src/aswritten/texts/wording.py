@@ -7,7 +7,7 @@ does. Fingerprints are kept in users' indexes, so nothing here can change withou
 import re
 import unicodedata
 from array import array
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from hashlib import sha256
 from zlib import crc32
@@ -20,6 +20,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
 _TOKEN = re.compile(rf"{_LETTER}+|\d+(?:[.,]\d+)*|\.\.\.|-{{2,3}}(?!\d)|\S")
 _INVISIBLE = re.compile("[\u200b\u2060\ufe0e\ufe0f\ufeff\u200e\u200f]|\xad(?!\n)")
+_BROKEN = re.compile(r"\b(\w{1,60})([-\xad\u2010])[^\S\n]*\n\s*(\w+)")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 _SINGLE_QUOTES = frozenset("'‘’‚‛‹›′´`")
 _PLAIN = {
@@ -50,7 +51,7 @@ class Wording:
             if token in _PLAIN:
                 feet = token in _SINGLE_QUOTES and bool(tokens) and tokens[-1][-1].isdigit()
                 token = "'" if feet else _PLAIN[token]
-            elif len(tokens) > 1 and tokens[-1] == "-" and self._ends_broken_word(token):
+            elif len(tokens) > 1 and tokens[-1] == "-" and self._ends_broken_word(token, found.start()):
                 del tokens[-1], starts[-1], ends[-1]
                 tokens[-1] += token
                 ends[-1] = found.end()
@@ -59,7 +60,7 @@ class Wording:
             starts.append(found.start())
             ends.append(found.end())
 
-    def _ends_broken_word(self, token: str) -> bool:
+    def _ends_broken_word(self, token: str, start: int) -> bool:
         """A hyphen within a word cannot be told from one that a line end put there, so neither counts."""
         before = self.tokens[-2]
         return (
@@ -67,6 +68,7 @@ class Wording:
             and min(len(before), len(token)) > 1
             and before[-1].isalpha()
             and token[0].islower()
+            and self.text.count("\n", self.ends[-1], start) < 2
         )
 
     @property
@@ -111,21 +113,46 @@ def fingerprint_of(tokens: Sequence[str]) -> str:
     return _opening(tokens[:_OPENING_TOKENS]) + sha256(" ".join(tokens).encode()).hexdigest()[:16]
 
 
+def opens(tokens: Sequence[str], start: int, length: int, fingerprint: str) -> bool:
+    """Whether so many tokens from `start` have the fingerprint."""
+    first = tokens[start : start + min(length, _OPENING_TOKENS)]
+    return (
+        fingerprint.startswith(_opening(first))
+        and fingerprint_of(tokens[start : start + length]) == fingerprint
+    )
+
+
+def same_opening(one: str, other: str) -> bool:
+    """Whether the texts behind two fingerprints very likely start with the same words."""
+    return one[:_OPENING_DIGITS] == other[:_OPENING_DIGITS]
+
+
 def _opening(tokens: Sequence[str]) -> str:
     return f"{crc32(' '.join(tokens).encode()) & 0xFFFF:04x}"
 
 
-def unwrap(text: str) -> str:
-    """The text on one line, with words that a line end broke made whole."""
+def unwrap(text: str, hyphenated: Container[str] = ()) -> str:
+    """The text on one line, with words that a line end broke made whole, or joined as in `hyphenated`."""
     if "\n" in text:
-        text = re.sub(r"(\w*)([-\xad\u2010])[^\S\n]*\n\s*(\w+)", _mend, text)
+        text = _BROKEN.sub(lambda broken: _mend(broken, hyphenated), text)
     return " ".join(text.split())
 
 
-def _mend(broken: re.Match[str]) -> str:
+def compounds(text: str) -> set[str]:
+    """The pairs of words that the text joins with a hyphen within a line."""
+    return {pair.casefold() for pair in re.findall(r"\b(?=(\w{1,60}-\w{1,60}))", text)}
+
+
+def _mend(broken: re.Match[str], hyphenated: Container[str]) -> str:
     before, hyphen, after = broken.groups()
+    if hyphen == "\xad":
+        return before + after
     # "Schuss- und Nahkampfwaffen" leaves its hyphen hanging on purpose.
-    if not before or after in ("und", "oder", "bzw", "sowie", "and", "or", "et", "ou", "en", "of"):
+    if after in ("und", "oder", "bzw", "sowie", "and", "or", "et", "ou"):
         return broken[0]
     syllables = before[-2:].isalpha() and after[:2].isalpha() and min(len(before), len(after)) > 1
-    return before + after if syllables and after[0].islower() else f"{before}-{after}"
+    end = broken.end()
+    chained = "-" in (broken.string[broken.start() - 1 : broken.start()], broken.string[end : end + 1])
+    if syllables and after[0].islower() and not chained and f"{before}-{after}".casefold() not in hyphenated:
+        return before + after
+    return f"{before}-{after}"

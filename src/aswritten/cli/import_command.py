@@ -1,0 +1,94 @@
+"""Read a rulebook into the project, or a new edition of one that is there.
+
+  aswritten import rules.pdf --book pond --language en --dry-run
+  aswritten import rules.pdf --book pond --language en
+  aswritten import second-edition.docx --book pond
+
+The file is plain text, Markdown, HTML, DOCX, or PDF with a text layer.
+"""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from aswritten.cli.import_report import print_report, report_json
+from aswritten.cli.output import print_json, print_problems
+from aswritten.problems import refusal
+from aswritten.project.files import find_root
+from aswritten.project.importing import plan_import
+from aswritten.project.keeping import carry_out
+from aswritten.project.splitting import Request
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="the rulebook")
+    parser.add_argument(
+        "--book", metavar="ID", required=True, help="a short name, which starts every paragraph's id"
+    )
+    parser.add_argument("--language", metavar="L", help="of the text, such as en; needed for a new book")
+    parser.add_argument("--title", help="the book's title, if not its first heading")
+    parser.add_argument("--public", action="store_true", help="you may publish the text: commit and quote it")
+    parser.add_argument("--dry-run", action="store_true", help="list every paragraph, and write nothing")
+    parser.add_argument(
+        "--same",
+        metavar="OLD=NEW",
+        action="append",
+        default=[],
+        help="the removed paragraph OLD became the added NEW, which takes its id",
+    )
+    group = parser.add_argument_group(
+        "corrections to the splitting, each repeatable and kept for later editions"
+    )
+    for flag, effect in {
+        "--split": "start a new paragraph at these words",
+        "--join": "join the paragraph that starts with these words to the one before",
+        "--heading": 'make these words a heading; "## Range|Bows" adds a depth, and the words after it',
+        "--text": "make the heading that starts with these words a paragraph",
+    }.items():
+        group.add_argument(flag, metavar="WORDS", action="append", default=[], help=effect)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    root = find_root()
+    if root is None:
+        raise refusal(
+            "A rulebook is imported into a project, and there is none in this folder or above it.",
+            "Make one with `aswritten init DIR`, change into DIR, and import again.",
+        )
+    plan = plan_import(
+        root,
+        arguments.file.absolute(),
+        arguments.book,
+        language=arguments.language,
+        public=arguments.public,
+        title=arguments.title,
+        corrections=_corrections(arguments),
+        same=[_pair(each) for each in arguments.same],
+    )
+    if not arguments.dry_run:
+        carry_out(plan)
+    if arguments.json:
+        print_json(report_json(plan, written=not arguments.dry_run))
+    else:
+        print_report(plan, arguments.file, written=not arguments.dry_run)
+    print_problems(plan.splitting.warnings, root, sys.stderr)
+    return 0
+
+
+def _corrections(arguments: argparse.Namespace) -> list[Request]:
+    requests = [Request("split", each) for each in arguments.split]
+    requests += (Request("join", each) for each in arguments.join)
+    requests += (Request("text", each) for each in arguments.text)
+    for each in arguments.heading:
+        depth = re.match(r"(#{1,6}) +|", each)
+        assert depth
+        requests.append(Request("heading", each[depth.end() :], len(depth[1] or "")))
+    return requests
+
+
+def _pair(written: str) -> tuple[str, str]:
+    old, _, new = written.partition("=")
+    if not (old and new):
+        raise refusal(f"{written!r} is not a pair of ids.", "Write it as in --same moving.2=moving.5.")
+    return old.strip(), new.strip()

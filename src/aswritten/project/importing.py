@@ -1,0 +1,273 @@
+"""Works out what importing a file would do. Nothing here writes; `keeping.carry_out` does."""
+
+import keyword
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from aswritten.problems import Place, Problem, Refusal, nearest, refusal
+from aswritten.project.editions import words_at_hand
+from aswritten.project.index import Entry, Index, Pending, read_index
+from aswritten.project.specs import FORMAT
+from aswritten.project.splitting import Request, Splitting, split_text
+from aswritten.project.tomlfile import read_toml
+from aswritten.texts.blocks import Document, Passage
+from aswritten.texts.decoding import read_bytes
+from aswritten.texts.names import give_names, slug
+from aswritten.texts.pairing import Change, Pairing, Side, reworded
+from aswritten.texts.reading import Format, format_of, read_document
+from aswritten.texts.wording import Wording, fingerprint_of
+
+
+@dataclass(frozen=True)
+class Details:
+    """What book.toml says, or will."""
+
+    title: str
+    language: str
+    public: bool
+
+
+@dataclass(frozen=True)
+class Imported:
+    entry: Entry
+    text: str
+    change: Change
+    was: Entry | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    root: Path
+    folder: Path
+    file: Path
+    data: bytes
+    format: Format
+    document: Document
+    details: Details
+    known_details: Details | None
+    """None for a new book."""
+    splitting: Splitting
+    old: Index
+    index: Index
+    paragraphs: Sequence[Imported]
+    removed: Sequence[Entry]
+    unsure: Mapping[str, Sequence[str]]
+    """For a removed paragraph: the added ones that it may have become."""
+    old_words: Mapping[str, str]
+    """By fingerprint, as far as they are at hand."""
+
+
+def plan_import(
+    root: Path,
+    file: Path,
+    book: str,
+    *,
+    language: str | None = None,
+    public: bool = False,
+    title: str | None = None,
+    corrections: Sequence[Request] = (),
+    same: Sequence[tuple[str, str]] = (),
+) -> Plan:
+    """`same` pairs an old id with the id that its paragraph would otherwise have now."""
+    folder = root / "specs" / book
+    _check_id(book, folder)
+    known, old = _known_book(folder)
+    language = _language(language, known, folder)
+    data = read_bytes(file)
+    format = format_of(data, file)
+    document = read_document(data, file, format)
+    splitting = split_text(folder, old, document, corrections, (data, file, format))
+    title = title or (known.title if known else _title(document, splitting.passages, book))
+    details = Details(" ".join(title.split()), language, public or bool(known and known.public))
+
+    words = words_at_hand(root, folder, old)
+    sides = [_side_of_passage(each) for each in splitting.passages]
+    pairing = Pairing([_side_of_entry(each, words) for each in old.entries], sides)
+    ids = _ids(book, old, pairing, splitting.passages, same)
+    before = {**{each.was.id: each.was for each in old.pending}, **old.by_id}
+    paragraphs = []
+    for id, passage, side, change in zip(ids, splitting.passages, sides, pairing.changes()):
+        entry, was = _entry(id, passage, side), before.get(id)
+        if change == "added" and was and was.fingerprint != entry.fingerprint:
+            change = "reworded"
+        paragraphs.append(Imported(entry, passage.text, change, was))
+    merged = {f"{book}:{new.rpartition(':')[2]}" for _, new in same}
+    present = set(ids)
+    removed = [entry for entry in old.entries if entry.id not in present and entry.id not in merged]
+    index = Index(
+        old.file,
+        tuple(each.entry for each in paragraphs),
+        tuple(id for id in dict.fromkeys((*old.retired, *old.by_id)) if id not in present),
+        _pending(old, paragraphs, removed, words if details.public else {}),
+        fingerprint_of([side.fingerprint for side in sides])[-12:],
+        splitting.fingerprint,
+    )
+    unsure = {old.entries[at].id: [ids[each] for each in near] for at, near in pairing.unsure()}
+    return Plan(
+        root,
+        folder,
+        file,
+        data,
+        format,
+        document,
+        details,
+        known,
+        splitting,
+        old,
+        index,
+        paragraphs,
+        removed,
+        unsure,
+        words,
+    )
+
+
+def _check_id(book: str, folder: Path) -> None:
+    """The id also names the book's Python package in rules/ and proofs/."""
+    if re.fullmatch(r"[a-z][a-z0-9_]{0,39}", book) and not keyword.iskeyword(book):
+        return
+    if re.fullmatch(r"\w[\w-]{0,99}", book) and (folder / "book.toml").is_file():
+        return
+    like = slug(book or "rules").replace("-", "_")[:34]
+    like = like if like[0].isalpha() and not keyword.iskeyword(like) else f"book_{like}"
+    raise refusal(
+        f"{book!r} cannot be a book's id, which also names its Python package.",
+        f"Use up to 40 small letters, digits and `_`, starting with a letter: --book {like}",
+    )
+
+
+def _known_book(folder: Path) -> tuple[Details | None, Index]:
+    problems: list[Problem] = []
+    table = read_toml(folder / "book.toml", problems)
+    if (version := table.get("format", int) or FORMAT) > FORMAT:
+        cause = f"The book has format {version}, and this aswritten reads formats up to {FORMAT}."
+        raise refusal(cause, "Upgrade aswritten.", table.place("format"))
+    public = table.choice("quote", ("private", "public")) == "public"
+    details = Details(table.get("title", str) or folder.name, table.get("language", str) or "", public)
+    index = read_index(folder, problems)
+    if problems:
+        raise Refusal(*problems)
+    return details if (folder / "book.toml").exists() else None, index
+
+
+def _language(asked: str | None, known: Details | None, folder: Path) -> str:
+    language = asked or (known.language if known else "")
+    if not language:
+        books = [each.parent.name for each in folder.parent.glob("*/book.toml")]
+        other = "".join(
+            f" Or did you mean --book {each}?"
+            for each in nearest(folder.name, books)
+            if each[:3] == folder.name[:3]
+        )
+        raise refusal(
+            f"`{folder.name}` is a new book, and its language is not given.",
+            f"Add one, such as --language en.{other}",
+        )
+    if not re.fullmatch(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*", language):
+        raise refusal(f"{language!r} is not a language code.", "Write one such as en, de, fr or pt-BR.")
+    if known and known.language and known.language != language:
+        raise refusal(
+            f"The book is in `{known.language}`, not `{language}`.",
+            "Import a translation as a book of its own, or correct `language` in this file.",
+            Place(folder / "book.toml"),
+        )
+    return language
+
+
+def _title(document: Document, passages: Sequence[Passage], book: str) -> str:
+    first = document.blocks[0]
+    only = sum(block.level == first.level for block in document.blocks) == 1
+    if first.level and (only or not document.title):
+        return first.text
+    return document.title or book
+
+
+def _side_of_passage(passage: Passage) -> Side:
+    wording = Wording(passage.text)
+    words = wording.words
+    return Side(
+        wording.fingerprint, passage.path, passage.number, words, len(wording.tokens) - words, passage.text
+    )
+
+
+def _side_of_entry(entry: Entry, words: Mapping[str, str]) -> Side:
+    return Side(
+        entry.fingerprint, entry.path, entry.number, entry.words, entry.signs, words.get(entry.fingerprint)
+    )
+
+
+def _entry(id: str, passage: Passage, side: Side) -> Entry:
+    return Entry(
+        id,
+        passage.number,
+        passage.heading,
+        passage.line,
+        side.words,
+        side.fingerprint,
+        side.signs,
+        passage.path[:-1],
+        passage.page,
+    )
+
+
+def _ids(
+    book: str, old: Index, pairing: Pairing, passages: Sequence[Passage], same: Sequence[tuple[str, str]]
+) -> list[str]:
+    kept = {new: old.entries[at].id for new, at in pairing.back.items()}
+    # A paragraph that comes back before its removal was accepted is still the same paragraph.
+    gone = [each.was for each in old.pending if each.change == "removed"]
+    waiting: dict[object, list[str]] = {}
+    for entry in gone:
+        waiting.setdefault(_side_of_entry(entry, {}).identity, []).append(entry.id)
+    for at, side in enumerate(pairing.new):
+        if at not in kept and waiting.get(side.identity):
+            kept[at] = waiting[side.identity].pop(0)
+    taken = [id.partition(":")[2] for id in (*old.by_id, *old.retired)]
+    names = give_names(passages, {at: id.partition(":")[2] for at, id in kept.items()}, taken)
+    ids = [f"{book}:{name}" for name in names]
+
+    positions = {entry.id: at for at, entry in enumerate(old.entries)}
+    for pair in same:
+        was, now = (f"{book}:{each.removeprefix(f'{book}:')}" for each in pair)
+        lost = (
+            [id for id in (*old.by_id, *(entry.id for entry in gone)) if id not in set(ids)]
+            if was not in ids
+            else []
+        )
+        if was not in lost:
+            guess = "".join(f" Did you mean {each}?" for each in nearest(was, lost))
+            raise refusal(
+                f"{was} is not among the removed paragraphs.", f"Write --same REMOVED=ADDED.{guess}"
+            )
+        if now not in ids:
+            raise refusal(f"This edition has no {now}.", f"Did you mean {nearest(now, ids)[0]}?")
+        at = ids.index(now)
+        ids[at] = was
+        pairing.forward.pop(pairing.back.pop(at, -1), None)
+        if was in positions:
+            pairing.link(positions[was], at)
+    return ids
+
+
+def _pending(
+    old: Index, paragraphs: Sequence[Imported], removed: Sequence[Entry], words: Mapping[str, str]
+) -> tuple[Pending, ...]:
+    """Each change is measured against what was last accepted, however many editions ago."""
+    accepted = {each.was.id: each for each in old.pending}
+
+    def since(entry: Entry) -> Pending:
+        first = accepted.get(entry.id) or Pending("reworded", entry, old.edition)
+        return replace(first, text=first.text or words.get(first.was.fingerprint, ""))
+
+    pending = [
+        replace(since(each.was), change="reworded")
+        for each in paragraphs
+        if each.was
+        and (each.change == "reworded" or each.was.id in accepted)
+        and reworded(_side_of_entry(since(each.was).was, {}), _side_of_entry(each.entry, {}))
+    ]
+    present = {each.entry.id for each in paragraphs}
+    earlier = [each for each in old.pending if each.change == "removed" and each.was.id not in present]
+    return (*pending, *earlier, *(replace(since(entry), change="removed") for entry in removed))

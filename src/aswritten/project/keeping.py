@@ -1,0 +1,142 @@
+"""Writes what an import planned, so that a kill or a full disk leaves one edition or the other, whole.
+
+Every file is first written in full under a hidden name. Then each takes its place, and the renaming of
+the index is the moment at which the edition changes.
+"""
+
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from aswritten.problems import Place, refusal
+from aswritten.project.editions import archive_data, archive_file
+from aswritten.project.files import write_cached
+from aswritten.project.importing import Plan
+from aswritten.project.index import INDEX_FILE, index_text
+from aswritten.project.sources import private_files, public_files, waiting_name
+from aswritten.project.specs import FORMAT
+from aswritten.project.splitting import SPLITTING_FILE
+from aswritten.project.tomlfile import read_toml
+from aswritten.texts.blocks import as_text
+from aswritten.texts.decoding import read_text
+
+_SUFFIXES = {"Markdown": ".md", "HTML": ".html"}
+
+
+def kept_file(plan: Plan) -> Path:
+    """Where the text is afterwards: the imported file itself, if it lies where texts are sought."""
+    at_hand = public_files(plan.folder) if plan.details.public else private_files(plan.root)
+    inside = [
+        each for each in at_hand if each.is_relative_to(plan.root) and each.resolve() == plan.file.resolve()
+    ]
+    return inside[0] if inside else _copy_name(plan, _SUFFIXES.get(plan.format, ".txt"))
+
+
+def _copy_name(plan: Plan, suffix: str) -> Path:
+    if plan.details.public:
+        return plan.folder / f"text{suffix}"
+    return plan.root / "sources" / f"{plan.folder.name}.imported{suffix}"
+
+
+def carry_out(plan: Plan) -> None:
+    book, kept = plan.folder.name, kept_file(plan)
+    files = {path: data for path, data in _files(plan, kept).items() if not _holds(path, data)}
+    waiting = {path: path.with_name(waiting_name(book, plan.index.edition, path.name)) for path in files}
+    made = sorted({each for path in files for each in path.parents if not each.exists()})
+    # An earlier import of this very edition may have been killed with its copy still waiting.
+    ours = [each for each in waiting.values() if not each.exists()]
+    path = plan.folder
+    try:
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with waiting[path].open("wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+    except BaseException as error:
+        _remove(*ours, *reversed(made))
+        if not isinstance(error, OSError):
+            raise
+        cause = f"The file cannot be written: {error.strerror}. Nothing was changed."
+        raise refusal(cause, "Check the free space and the permissions.", Place(path)) from None
+    try:
+        for path in files:
+            waiting[path].replace(path)
+    except OSError as error:
+        cause = f"The file cannot be replaced: {error.strerror}."
+        raise refusal(cause, "Close whatever holds it open, and import again.", Place(path)) from None
+    copies = {_copy_name(plan, suffix) for suffix in (".txt", *_SUFFIXES.values())}
+    _remove(*(each for each in copies - {kept} if each.resolve() != plan.file.resolve()))
+    for place in (plan.folder, plan.root / "sources", plan.root / "sources" / ".editions"):
+        _remove(*place.glob(waiting_name(book, "?" * len(plan.index.edition), "*")))
+    if plan.details.public:
+        archive = archive_file(plan.root, book, public=True)
+        write_cached(archive.parent, archive.name, _archive(plan))
+
+
+def _files(plan: Plan, kept: Path) -> dict[Path, bytes]:
+    """In the order in which they take their places."""
+    files: dict[Path, bytes] = {}
+    if not plan.details.public:
+        if not (ignore := plan.root / "sources" / ".gitignore").exists():
+            files[ignore] = b"*\n"
+        files[archive_file(plan.root, plan.folder.name, public=False)] = _archive(plan)
+    if plan.splitting.file_text is not None:
+        files[plan.folder / SPLITTING_FILE] = plan.splitting.file_text.encode()
+    files[plan.folder / INDEX_FILE] = index_text(plan.index).encode()
+    if kept.resolve() != plan.file.resolve():
+        extracted = plan.format in ("DOCX", "PDF")
+        files[kept] = as_text(plan.document.blocks).encode() if extracted else plan.data
+    if plan.details != plan.known_details:
+        files[plan.folder / "book.toml"] = _details(plan).encode()
+    return files
+
+
+def _archive(plan: Plan) -> bytes:
+    """The old edition's words stay too, since the archive takes its place before the index does."""
+    return archive_data({**plan.old_words, **{each.entry.fingerprint: each.text for each in plan.paragraphs}})
+
+
+def _details(plan: Plan) -> str:
+    details, known = plan.details, plan.known_details
+    values: dict[str, object] = {"format": FORMAT, "title": details.title, "language": details.language}
+    others = sorted(plan.root.glob("specs/*/book.toml"))
+    languages = [each for file in others for each in read_toml(file, []).texts("languages")]
+    if set(languages) - {details.language}:
+        values["languages"] = list(dict.fromkeys((details.language, *languages)))
+    values["quote"] = "public" if details.public else "private"
+    if known is None:
+        return "".join(f"{key} = {_toml(value)}\n" for key, value in values.items())
+    text = read_text(plan.folder / "book.toml").rstrip("\n") + "\n"
+    edits = {
+        "title": details.title != known.title,
+        "language": not known.language,
+        "quote": details.public != known.public,
+    }
+    for key in (key for key, edited in edits.items() if edited):
+        line = f"{key} = {_toml(values[key])}"
+        old = re.search(
+            rf'''(?ms)^[ \t]*["']?{key}["']?\s*=\s*(?:""".*?"""|\'\'\'.*?\'\'\'|"(?:[^"\\]|\\.)*"|'[^']*')''',
+            text,
+        )
+        text = text[: old.start()] + line + text[old.end() :] if old else f"{text}{line}\n"
+    return text
+
+
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    try:
+        return path.read_bytes() == data
+    except OSError:
+        return False
+
+
+def _remove(*paths: Path) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.rmdir() if path.is_dir() else path.unlink()

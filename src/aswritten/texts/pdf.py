@@ -1,0 +1,151 @@
+"""Takes the text out of a PDF, with its places and sizes. `pdf_layout` makes paragraphs of it."""
+
+import logging
+import math
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from aswritten.problems import Place, Refusal, refusal
+from aswritten.texts import limits
+from aswritten.texts.blocks import Document
+from aswritten.texts.pdf_layout import Fragment, Line, lay_out, lines_of
+
+if TYPE_CHECKING:
+    from pypdf import PageObject, PdfReader
+
+_INSTALL = "Install it with: pip install 'aswritten[pdf]'"
+_RECOGNISE = "Run text recognition on it, for example with `ocrmypdf`, and import the result."
+_MAX_PAGE_BYTES = 10 * limits.MEGABYTE
+
+
+def read_pdf(data: bytes, path: Path) -> Document:
+    try:
+        import pypdf
+    except ImportError:
+        raise refusal(
+            "Reading PDF needs the extra `pdf`, which is not installed.", _INSTALL, Place(path)
+        ) from None
+    damaged = refusal("The file is damaged, or is no PDF.", "Download or export it again.", Place(path))
+    # A file that was cut short may still open, with pages missing.
+    if b"%%EOF" not in data[-4096:]:
+        raise damaged
+    try:
+        with _complaints() as complaints:
+            reader = pypdf.PdfReader(BytesIO(data))
+            pages = _lines(reader, path)
+            title = str(reader.metadata.title or "") if reader.metadata else ""
+    except Refusal:
+        raise
+    except pypdf.errors.DependencyError:
+        raise refusal(
+            "The file is encrypted, and reading it needs `cryptography`.", _INSTALL, Place(path)
+        ) from None
+    except pypdf.errors.LimitReachedError:
+        raise limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES) from None
+    except Exception:  # pypdf meets a damaged file with errors of every kind.
+        raise damaged from None
+    if any(re.search(r"(?i)decompress|not defined|could not find object", each) for each in complaints):
+        raise damaged
+
+    text = "".join(line.text for page in pages for line in page)
+    blank = [number for number, page in enumerate(pages, 1) if not page]
+    if len(blank) * 10 >= len(pages) * 9 or not any(map(str.isalpha, text)):
+        raise refusal("The PDF has no text layer: its pages are scanned, or empty.", _RECOGNISE, Place(path))
+    if len(re.findall("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]", text)) * 5 > len(text):
+        raise refusal("The PDF's fonts do not say which letters they show.", _RECOGNISE, Place(path))
+    document = lay_out(pages)
+    document.title = title
+    if blank:
+        listed = ", ".join(map(str, blank[:12])) + (" and more" if len(blank) > 12 else "")
+        document.left_out.append(f"pages that have no text layer ({listed})")
+    return document
+
+
+@contextmanager
+def _complaints() -> Iterator[list[str]]:
+    """pypdf logs what it skips, and would print that to the user's terminal."""
+    heard: list[str] = []
+
+    class Listener(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            heard.append(record.getMessage())
+
+    logger, listener = logging.getLogger("pypdf"), Listener()
+    logger.addHandler(listener)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield heard
+    finally:
+        logger.removeHandler(listener)
+
+
+def _lines(reader: "PdfReader", path: Path) -> list[list[Line]]:
+    # Many published files are encrypted with the empty password, and open in any viewer.
+    if reader.is_encrypted and not reader.decrypt(""):
+        raise refusal(
+            "The PDF is encrypted with a password.", "Open it, and save a copy without one.", Place(path)
+        )
+    if len(reader.pages) > limits.MAX_PAGES:
+        raise limits.too_many(path, "pages", limits.MAX_PAGES)
+    unpacked = 0
+    for page in reader.pages:
+        size = 0
+        for stream in _streams(page, path):
+            if (size := size + len(stream.get_data())) > _MAX_PAGE_BYTES:
+                raise limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES)
+        if (unpacked := unpacked + size) > limits.MAX_UNPACKED_BYTES:
+            raise limits.too_large(path, "The unpacked text", limits.MAX_UNPACKED_BYTES)
+    return [lines_of(_fragments(page), number) for number, page in enumerate(reader.pages, 1)]
+
+
+def _streams(page: "PageObject", path: Path) -> Iterator[Any]:
+    """What draws the page: its contents, and the forms that they may call."""
+    contents: Any = page["/Contents"] if "/Contents" in page else []  # noqa: SIM401 (`get` does not resolve)
+    listed = (each.get_object() for each in (contents if isinstance(contents, list) else [contents]))
+    yield from (each for each in listed if hasattr(each, "get_data"))
+    seen: set[int] = set()
+    holders: list[tuple[Any, int]] = [(page, 0)]
+    while holders:
+        holder, depth = holders.pop()
+        if depth > limits.MAX_NESTING:
+            raise limits.too_deep(path)
+        if "/Resources" in holder and "/XObject" in holder["/Resources"]:
+            for form in (each.get_object() for each in holder["/Resources"]["/XObject"].values()):
+                if id(form) not in seen and form.get("/Subtype") == "/Form":
+                    seen.add(id(form))
+                    holders.append((form, depth + 1))
+                    yield form
+
+
+def _fragments(page: "PageObject") -> list[Fragment]:
+    fragments: list[Fragment] = []
+    forms: list[int] = []
+
+    def visit(text: str, outer: Sequence[float], inner: Sequence[float], font: Any, size: float) -> None:
+        x = inner[4] * outer[0] + inner[5] * outer[2] + outer[4]
+        y = inner[4] * outer[1] + inner[5] * outer[3] + outer[5]
+        scale = math.hypot(
+            inner[2] * outer[0] + inner[3] * outer[2], inner[2] * outer[1] + inner[3] * outer[3]
+        )
+        bold = bool(font and re.search(r"(?i)bold|black|heavy|demi|CMBX", str(font.get("/BaseFont", ""))))
+        clean = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        fragments.append(Fragment(clean, x, y, abs(size * scale) or 1, bold))
+
+    def before(operator: bytes, *_: Any) -> None:
+        if operator == b"Do":
+            forms.append(len(fragments))
+
+    def after(operator: bytes, *_: Any) -> None:
+        # pypdf reports a form's text piece by piece, and then once more as a whole.
+        if operator == b"Do" and forms and len(fragments) > (start := forms.pop()) + 1:
+            whole = "".join(fragments[-1].text.split())
+            if whole and "".join("".join(each.text.split()) for each in fragments[start:-1]).endswith(whole):
+                fragments.pop()
+
+    page.extract_text(visitor_text=visit, visitor_operand_before=before, visitor_operand_after=after)
+    return fragments

@@ -1,0 +1,263 @@
+"""From the lines on a PDF's pages to headings, paragraphs and tables, by size, spacing and indent.
+
+Lines are taken in the order in which the file draws them, which keeps columns apart.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from aswritten.texts import furniture
+from aswritten.texts.blocks import Block, Document, closed, heading_text, table_text, titular
+from aswritten.texts.numbering import follows, leading_number
+from aswritten.texts.plain import ITEM
+from aswritten.texts.styled import shifted
+from aswritten.texts.wording import tidy
+
+_LETTER_WIDTH = 0.52
+"""As a share of the font's size. pypdf gives no widths."""
+_LARGER = 1.12
+_LONGEST_HEADING = 120
+_MARGIN_LINES = 3
+
+
+class Fragment(NamedTuple):
+    text: str
+    x: float
+    y: float
+    size: float
+    bold: bool
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    cells: tuple[str, ...]
+    page: int
+    x: float
+    y: float
+    size: float
+    bold: bool
+    row: bool = False
+
+    @property
+    def marked(self) -> bool:
+        return bool(ITEM.match(self.text) or leading_number(self.text))
+
+
+def lines_of(fragments: Iterable[Fragment], page: int) -> list[Line]:
+    rows: list[list[Fragment]] = []
+    for fragment in fragments:
+        for offset, text in enumerate(fragment.text.strip("\n").split("\n")):
+            piece = fragment._replace(text=text, y=fragment.y - 1.2 * fragment.size * offset)
+            if not text.strip():
+                if rows:
+                    rows[-1][-1] = rows[-1][-1]._replace(
+                        text=f"{rows[-1][-1].text} " if fragment.text else rows[-1][-1].text
+                    )
+            elif rows and abs(piece.y - rows[-1][0].y) < 0.6 * max(piece.size, rows[-1][0].size):
+                # Shadows and false bold draw the same words twice.
+                last = rows[-1][-1]
+                if not (
+                    len(text) > 2 and text.strip() == last.text.strip() and 0 < abs(piece.x - last.x) < 2
+                ):
+                    rows[-1].append(piece)
+            else:
+                rows.append([piece])
+    return [line for row in rows if (line := _line(row, page)).text]
+
+
+def _line(row: list[Fragment], page: int) -> Line:
+    main = max(
+        row,
+        key=lambda each: (
+            len(each.text.strip()) > 2,
+            each.size if len(each.text.strip()) <= 2 else 0,
+            len(each.text),
+        ),
+    )
+    cells = [""]
+    for before, each in zip([row[0], *row], row):
+        if each.x - before.x > (len(before.text.strip()) * _LETTER_WIDTH * 1.1 + 1.5) * before.size:
+            cells.append("")
+        rise = (each.y - main.y) / main.size if each.size < 0.9 * main.size else 0
+        cells[-1] += (
+            shifted(each.text.strip(), 1 if rise > 0 else -1) + " " * each.text.endswith(" ")
+            if abs(rise) > 0.12
+            else each.text
+        )
+    cells = [" ".join(tidy(f"{cell}\n").replace("\0", "\ufffd").split()) for cell in cells]
+    return Line(
+        " ".join(filter(None, cells)),
+        tuple(cells),
+        page,
+        row[0].x,
+        main.y,
+        round(main.size, 1),
+        all(each.bold for each in row),
+    )
+
+
+@dataclass(frozen=True)
+class _Body:
+    """How the book's running text is set."""
+
+    size: float
+    leading: float
+    length: int
+    """How many letters a full line has."""
+    spaced: bool
+    """Whether space sets its paragraphs apart."""
+
+    @classmethod
+    def measure(cls, lines: Sequence[Line]) -> "_Body":
+        sizes: Counter[float] = Counter()
+        for line in lines:
+            sizes[line.size] += len(line.text)
+        size = sizes.most_common(1)[0][0]
+        pairs = [
+            (a, b) for a, b in pairwise(lines) if a.size == b.size == size and a.page == b.page and a.y > b.y
+        ]
+        wrapped = [(a, b) for a, b in pairs if not closed(a.text) and b.text[0].islower()] or [
+            (a, b) for a, b in pairs if not (closed(a.text) or titular(a.text) or b.marked)
+        ]
+        steps, lengths = sorted(a.y - b.y for a, b in wrapped), sorted(len(a.text) for a, _ in wrapped)
+        leading = steps[len(steps) // 2] if steps else 1.2 * size
+        ends = [a.y - b.y > 1.15 * leading for a, b in pairs if closed(a.text)]
+        return cls(size, leading, lengths[len(lengths) // 2] if lengths else 10**6, sum(ends) * 3 > len(ends))
+
+    def apart(self, upper: Line, lower: Line) -> bool:
+        return upper.y - lower.y > 1.15 * self.leading * max(
+            upper.size / self.size, lower.size / self.size, 0.9
+        )
+
+    def large(self, line: Line) -> bool:
+        return line.size >= _LARGER * self.size
+
+
+def lay_out(pages: Sequence[Sequence[Line]]) -> Document:
+    document = Document()
+    lines = [line for page in pages for line in page]
+    body = _Body.measure(lines)
+    lines = _with_rows(_without_furniture(lines, body, len(pages), document.left_out))
+    groups: list[list[Line]] = []
+    for line in lines:
+        if groups and _continues(groups[-1], line, body):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    headings = {at for at, group in enumerate(groups) if _heads(group, groups[at + 1 : at + 2], body)}
+    sizes = sorted({groups[at][0].size for at in headings}, reverse=True)
+    for at, group in enumerate(groups):
+        text, first = "\n".join(line.text for line in group), group[0]
+        if first.row:
+            block = Block(table_text(line.cells for line in group), 1, table=True)
+        elif at in headings:
+            block = Block(heading_text(" ".join(text.split())), 1, level=sizes.index(first.size) + 1)
+        else:
+            mark = ITEM.match(text)
+            block = Block(text[mark.end() :], 1, mark=mark[0].strip()) if mark else Block(text, 1)
+        document.blocks.append(replace(block, page=first.page))
+    return document
+
+
+def _without_furniture(lines: list[Line], body: _Body, pages: int, left_out: list[str]) -> list[Line]:
+    margins = []
+    for page, members in groupby(range(len(lines)), lambda at: lines[at].page):
+        downwards = sorted(members, key=lambda at: -lines[at].y)
+        for order in (downwards, downwards[::-1]):
+            # A header is set off from the text by more than paragraphs are from each other, or is smaller.
+            edge = [lines[at] for at in order[: _MARGIN_LINES + 1]]
+            set_off = [
+                n
+                for n, (a, b) in enumerate(pairwise(edge), 1)
+                if abs(a.y - b.y) > 1.9 * body.leading or a.size < 0.95 * body.size <= b.size
+            ]
+            for at in order[: max(set_off, default=1)]:
+                line = lines[at]
+                sentence = (
+                    closed(line.text)
+                    and line.size >= 0.95 * body.size
+                    and not re.search("©|(?i:copyright)", line.text)
+                )
+                if (
+                    not body.large(line)
+                    and not sentence
+                    and (set_off or len(edge) == 1 or re.search(r"\d", line.text))
+                ):
+                    margins.append((at, page, f"{line.text} @{round(line.y / 4)}x"))
+    running = furniture.running_lines(margins, pages)
+    if running:
+        left_out.append(furniture.describe_running([lines[at].text for at in sorted(running)]))
+    lines = [line for at, line in enumerate(lines) if at not in running]
+    as_blocks = [Block(line.text, 1, page=line.page) for line in lines]
+    for run in reversed(furniture.contents(as_blocks)):
+        left_out.append(furniture.describe_contents(as_blocks, run))
+        del lines[run.start : run.stop]
+    return lines
+
+
+def _with_rows(lines: list[Line]) -> list[Line]:
+    """Two or more lines in a row that are set in columns make a table."""
+
+    def in_columns(line: Line) -> bool:
+        return len(line.cells) > 1 and not (len(line.cells) == 2 and line.marked and len(line.cells[1]) > 20)
+
+    for at in range(1, len(lines)):
+        if in_columns(lines[at - 1]) and in_columns(lines[at]):
+            lines[at - 1 : at + 1] = (replace(each, row=True) for each in lines[at - 1 : at + 1])
+    return lines
+
+
+def _continues(group: list[Line], line: Line, body: _Body) -> bool:
+    first, last = group[0], group[-1]
+    if line.row or last.row:
+        return line.row and last.row
+    lowercase, ended = line.text[0].islower(), closed(last.text)
+    if abs(line.size - last.size) > 0.06 * last.size:
+        return False
+    elsewhere = line.page != last.page or line.y >= last.y
+    if body.large(line):
+        return not elsewhere and last.y - line.y < 1.6 * line.size and not line.marked
+    if not elsewhere and body.apart(last, line):
+        return False
+    if (alone := leading_number(last.text)) and not alone[1] and len(group) == 1:
+        return not line.marked
+    reach = (len(last.text) + len(line.text.split()[0])) * last.size / body.size / body.length
+    if line.marked:
+        numbers = [found[0] for each in (first, line) if (found := leading_number(each.text))]
+        sibling = (
+            follows(*numbers) if len(numbers) == 2 else bool(ITEM.match(first.text) and line.x <= first.x + 1)
+        )
+        return not (ended or sibling or reach < 0.9 or not re.match(r"[-–—\w(§]", line.text))
+    if last.bold != line.bold and len(group) == 1 and last.bold and titular(last.text) and reach < 0.9:
+        return False
+    if not ended:
+        return lowercase or reach > 0.8
+    if lowercase:
+        return reach > 0.8
+    hanging = len(group) == 1 and first.marked
+    if elsewhere:
+        return False
+    indented = line.x > last.x + 0.5 * line.size and not hanging
+    outdented = line.x < last.x - 0.5 * line.size and len(group) > 1
+    return not (indented or outdented or (line.bold and not last.bold and titular(line.text))) and reach > (
+        0.6 if body.spaced else 0.92
+    )
+
+
+def _heads(group: list[Line], following: list[list[Line]], body: _Body) -> bool:
+    line, text = group[0], " ".join(each.text for each in group)
+    if line.row or len(text) > _LONGEST_HEADING or not any(map(str.isalpha, text)):
+        return False
+    if body.large(line):
+        return not text.endswith((".", ",", ";")) or len(text.split()) < 4
+    if not following or len(group) > 1 or not titular(text) or re.match(r"[^\w§]", text):
+        return False
+    after = following[0][0]
+    return (line.bold and not after.bold and not after.row) or (
+        text.isupper() and not after.text.isupper() and not line.marked
+    )

@@ -1,0 +1,123 @@
+"""From a file's bytes to finished blocks, whatever its format. Each reader is imported on first need."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from aswritten.problems import Place, refusal
+from aswritten.texts import furniture
+from aswritten.texts.blocks import Block, Document
+from aswritten.texts.decoding import decode
+from aswritten.texts.limits import MAX_LINES, MAX_PARAGRAPHS, MAX_TEXT_BYTES, too_large, too_many
+from aswritten.texts.numbering import numbered
+from aswritten.texts.wording import compounds, tidy, unwrap
+
+Format = Literal["plain text", "Markdown", "HTML", "DOCX", "PDF"]
+
+_BY_SUFFIX: dict[str, Format] = {
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".myst"), "Markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "HTML"),
+    ".docx": "DOCX",
+    ".pdf": "PDF",
+}
+_FOREIGN = {
+    b"\xd0\xcf\x11\xe0": (
+        "This is an old Word file, or one that is encrypted with a password.",
+        "Open it, remove any password, and save it as DOCX.",
+    ),
+    b"{\\rtf": ("This is an RTF file.", "Open it in a word processor and save it as DOCX."),
+}
+
+
+def format_of(data: bytes, path: Path) -> Format:
+    """By content first, since a file may have any name."""
+    if data.startswith(b"PK\x03\x04"):
+        return "DOCX"
+    if re.search(rb"(?m)^%PDF-\d", data[:1024]):
+        return "PDF"
+    start = data[:200_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    named = _BY_SUFFIX.get(path.suffix.lower())
+    if re.match(rb"(?i)<(?:!doctype html|html|\?xml)", start):
+        return "HTML"
+    if named:
+        return named
+    if re.match(rb"(?i)<(?:h[1-6]|p|div|body|head|meta)[ >]", start):
+        return "HTML"
+    return "Markdown" if len(re.findall(rb"(?<![^\r\n])#{1,6} \S", start)) > 1 else "plain text"
+
+
+def read_document(data: bytes, path: Path, format: Format | None = None) -> Document:
+    format = format or format_of(data, path)
+    for start, (cause, remedy) in _FOREIGN.items():
+        if data.startswith(start):
+            raise refusal(cause, remedy, Place(path))
+    document = _read(data, path, format) if data else Document()
+    blocks = [replace(each, text=text) for each in document.blocks if (text := tidy(each.text).strip())]
+    if len(blocks) > MAX_PARAGRAPHS:
+        raise too_many(path, "paragraphs", MAX_PARAGRAPHS)
+    if format in ("Markdown", "HTML", "DOCX"):
+        from aswritten.texts.styled import with_bold_headings
+
+        for run in reversed(furniture.contents(blocks)):
+            document.left_out.append(furniture.describe_contents(blocks, run))
+            del blocks[run.start : run.stop]
+        blocks = with_bold_headings(blocks)
+    hyphenated = (
+        compounds("\n".join(block.text for block in blocks))
+        if any("-\n" in each.text for each in blocks)
+        else ()
+    )
+    blocks = [
+        each if each.table else replace(each, text=unwrap(each.text, hyphenated)) for each in numbered(blocks)
+    ]
+    if not any(character.isalnum() for block in blocks for character in block.text):
+        raise refusal("The file holds no text.", "Check that it is the right file, and saved.", Place(path))
+    document.blocks = _with_lines_of_copy(blocks) if format in ("DOCX", "PDF") else blocks
+    return document
+
+
+def _read(data: bytes, path: Path, format: Format) -> Document:
+    if format == "PDF":
+        from aswritten.texts.pdf import read_pdf
+
+        return read_pdf(data, path)
+    if format == "DOCX":
+        from aswritten.texts.docx import read_docx
+
+        return read_docx(data, path)
+    text = text_of(data, path, html=format == "HTML")
+    if format == "HTML":
+        from aswritten.texts.markup import read_html
+
+        return read_html(text, path)
+    if text.count("\n\n") > 4 * MAX_PARAGRAPHS or len(re.findall(r"\n\n(?=\S)", text)) > MAX_PARAGRAPHS:
+        raise too_many(path, "paragraphs", MAX_PARAGRAPHS)
+    if format == "Markdown":
+        from aswritten.texts.markdown import read_markdown
+
+        return read_markdown(text, path)
+    from aswritten.texts.plain import read_plain
+
+    return read_plain(text)
+
+
+def text_of(data: bytes, path: Path, *, html: bool = False) -> str:
+    if len(data) > MAX_TEXT_BYTES:
+        raise too_large(path, "The text", MAX_TEXT_BYTES)
+    charset = re.search(rb"""(?i)(?:charset|encoding)=["']?([\w-]+)""", data[:2048]) if html else None
+    declared = charset[1].decode() if charset else None
+    # Browsers read Latin-1 as Windows-1252, and authors rely on that.
+    text = decode(data, path, "cp1252" if (declared or "").lower() == "iso-8859-1" else declared)
+    if text.count("\n") > MAX_LINES:
+        raise too_many(path, "lines", MAX_LINES)
+    return text
+
+
+def _with_lines_of_copy(blocks: list[Block]) -> list[Block]:
+    """DOCX and PDF have no lines of their own, so those of `as_text` stand in."""
+    line = 1
+    for position, block in enumerate(blocks):
+        blocks[position] = replace(block, line=line)
+        line += block.text.count("\n") + 2
+    return blocks

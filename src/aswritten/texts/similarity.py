@@ -1,0 +1,58 @@
+"""How alike two paragraphs are, and which ones are worth comparing."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+from rapidfuzz.distance import Indel
+
+from aswritten.texts.wording import Wording
+
+_COMMON = 12
+"""A phrase that stands in more paragraphs than this points at none of them."""
+_CANDIDATES = 4
+
+
+def words_of(text: str) -> list[str]:
+    return [token.casefold() for token in Wording(text).tokens if token[0].isalnum()] or text.split()
+
+
+def in_order(one: list[str], other: list[str]) -> float:
+    """The share of words that two texts have in common, in the same order."""
+    return Indel.normalized_similarity(one, other)
+
+
+class Similarity:
+    """Rules are formulaic, so rare words count for more than common ones."""
+
+    def __init__(self, old: Mapping[int, str], new: Mapping[int, str], others: Iterable[str]) -> None:
+        self.old = {at: words_of(text) for at, text in old.items()}
+        self.new = {at: words_of(text) for at, text in new.items()}
+        texts = [*self.old.values(), *self.new.values(), *map(words_of, others)]
+        spread = Counter(word for words in texts for word in set(words))
+        self._weights = {word: math.log(1 + len(texts) / count) for word, count in spread.items()}
+        self._holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for at, words in self.new.items():
+            for phrase in _phrases(words):
+                self._holders[phrase].append(at)
+
+    def between(self, old: int, new: int) -> float:
+        before, after = set(self.old[old]), set(self.new[new])
+        shared = self._weight(before & after)
+        weighted = 2 * shared / (2 * shared + self._weight(before ^ after) or 1)
+        return (2 * weighted + in_order(self.old[old], self.new[new])) / 3
+
+    def candidates(self, old: int) -> list[int]:
+        votes: Counter[int] = Counter()
+        for phrase in _phrases(self.old[old]):
+            if len(holders := self._holders.get(phrase, ())) <= _COMMON:
+                votes.update(holders)
+        return [at for at, _ in votes.most_common(_CANDIDATES)]
+
+    def _weight(self, words: set[str]) -> float:
+        return math.fsum(map(self._weights.__getitem__, words))
+
+
+def _phrases(words: list[str]) -> Iterable[tuple[str, ...]]:
+    return dict.fromkeys([*zip(words), *pairwise(words), *zip(words, words[1:], words[2:], words[3:])])

@@ -1,0 +1,104 @@
+"""What HTML, Markdown and DOCX have in common: runs of styled text, and tables of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from aswritten.texts.blocks import BULLET, Block, heading_text, table_text, titular
+from aswritten.texts.numbering import leading_number
+
+Row = list[list[Block]]
+
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_LOWERED = str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")
+_LONGEST_HEADING = 200
+_MOST_BLOCKS_IN_A_CELL = 5
+
+
+class Run(NamedTuple):
+    text: str
+    """A line feed is a break that the reader sees; a carriage return is one in the file only."""
+    line: int = 1
+    bold: bool = False
+    shift: int = 0
+    """1 for raised text, -1 for lowered."""
+    struck: bool = False
+    linked: bool = False
+    picture: bool = False
+
+
+def shifted(text: str, shift: int) -> str:
+    """A raised 2 after a 2 must not read as 22."""
+    return text.translate(_RAISED if shift > 0 else _LOWERED) if shift else text
+
+
+def blocks_of_runs(runs: Sequence[Run], level: int = 0, mark: str = "") -> list[Block]:
+    """A picture within a sentence, such as a die's face, stands for its description. One alone is dropped."""
+    worded = [run for run in runs if run.text.strip() and not run.picture]
+    if not worded:
+        return []
+    text = "".join(shifted(run.text, run.shift) for run in runs if not (run.picture and level))
+    # A hyphen at the end of a line of markup was typed, so it stays.
+    text = re.sub(r"(?<=\w-)\r(?=\w)(?!(?:und|oder|and|or|et|ou)\b)", "", text)
+    bold, line = all(run.bold for run in worded), worded[0].line
+    if level and len(text) <= _LONGEST_HEADING:
+        return [Block(heading_text(" ".join(text.split())), line, level)]
+    linked = all(run.linked for run in worded if any(map(str.isalpha, run.text))) and worded[0].linked
+    blocks = []
+    for piece in re.split(rf"(\n\s*\n|\n(?=[ \r]*(?:{BULLET})))", text.strip()):
+        lines = "\n".join(filter(None, (each.strip() for each in re.split("[\r\n]", piece))))
+        if typed := None if mark else re.match(BULLET, lines):
+            lines, mark = lines[typed.end() :], "•"
+        if lines:
+            blocks.append(Block(lines, line, mark=mark, linked=linked, bold=bold))
+            mark = ""
+        line += len(re.findall("\n?\r|\n", piece))
+    return blocks
+
+
+def blocks_of_table(rows: Sequence[Row]) -> list[Block]:
+    """One paragraph for a table of values; the cells' own paragraphs for one that only lays out a page."""
+    rows = [row for row in rows if any(row)]
+    # A column of pictures leaves a column of nothing.
+    filled = {column for row in rows for column, cell in enumerate(row) if cell}
+    rows = [[cell for column, cell in enumerate(row) if column in filled] for row in rows]
+    inner = [block for row in rows for cell in row for block in cell]
+    cells = [
+        [" ".join(" ".join(f"{each.mark.strip('•')} {each.text}" for each in cell).split()) for cell in row]
+        for row in rows
+    ]
+    if (
+        all(len(row) < 2 for row in rows)
+        or any(block.table for block in inner)
+        or any(
+            len(cell) > _MOST_BLOCKS_IN_A_CELL or (len(cell) > 1 and cell[0].level)
+            for row in rows
+            for cell in row
+        )
+    ):
+        return inner
+    numbers = [
+        len(row) == 2 and (hit := leading_number(row[0])) and not hit[1] and len(row[1].split()) > 3
+        for row in cells
+    ]
+    if all(numbers):
+        return inner
+    return [Block(table_text(cells), inner[0].line, table=True)]
+
+
+def with_bold_headings(blocks: list[Block]) -> list[Block]:
+    """An author who uses no heading styles sets headings in bold."""
+    if sum(block.level > 0 for block in blocks) > 1:
+        return blocks
+    level = max(block.level for block in blocks) + 1 if blocks else 1
+    return [
+        replace(block, text=heading_text(block.text), level=level)
+        if block.bold and not block.mark and "\n" not in block.text and titular(block.text) and following
+        else block
+        for block, following in zip(blocks, [*blocks[1:], None])
+    ]
+
+
+def describe_struck(lines: Sequence[int]) -> list[str]:
+    return [f"struck-out text, first in line {lines[0]}"] if lines else []
