@@ -2,7 +2,6 @@
 
 import ast
 import json
-import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,8 +15,9 @@ _DECORATORS = ("rule", "question")
 @dataclass(frozen=True)
 class Declared:
     kind: str
-    """"rule" or "question"."""
+    """Either "rule" or "question"."""
     book: str
+    module: str
     short_name: str
     cites: tuple[str, ...]
     summary: str
@@ -35,11 +35,16 @@ class _NeedsRunning(Exception):
 
 def rule_files(root: Path) -> list[Path]:
     files = sorted((root / "rules").rglob("*.py"))
-    return [file for file in files if not any(part[0] == "." for part in file.relative_to(root).parts)]
+    return [file for file in files if not any(part[0] == "." for part in file.parts[len(root.parts) :])]
 
 
-def read_outline(root: Path, problems: list[Problem] | None = None) -> list[Declared]:
-    """In the order of files and lines. A book that computes its citations is run in another process."""
+def read_outline(
+    root: Path, problems: list[Problem] | None = None, imported: list[Path] | None = None
+) -> list[Declared]:
+    """In the order of files and lines.
+
+    A book that computes its citations is run in another process, and `imported` gains the files that ran.
+    """
     problems = [] if problems is None else problems
     by_book: dict[str, list[Path]] = {}
     for file in rule_files(root):
@@ -47,31 +52,32 @@ def read_outline(root: Path, problems: list[Problem] | None = None) -> list[Decl
     outline: list[Declared] = []
     for book, files in by_book.items():
         try:
-            outline += [declared for file in files for declared in _read_file(book, file, problems)]
+            outline += [declared for file in files for declared in _read_file(root, book, file, problems)]
         except _NeedsRunning:
-            outline += _run_elsewhere(root, book, problems)
+            outline += _run_elsewhere(root, book, problems, [] if imported is None else imported)
     return outline
 
 
-def _read_file(book: str, file: Path, problems: list[Problem]) -> Iterator[Declared]:
+def _read_file(root: Path, book: str, file: Path, problems: list[Problem]) -> Iterator[Declared]:
     try:
-        module = ast.parse(file.read_bytes())
+        tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError, OSError, RecursionError) as error:
         place = Place(file, getattr(error, "lineno", None) or 1)
-        problems.append(Problem(place, f"The file cannot be read: {error}.", "Its rules are left out."))
+        problems.append(Problem(place, f"The file cannot be read: {error}.", "Fix it to get its rules back."))
         return
+    module = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
     uses = 0
-    for node in ast.walk(module):
+    for node in ast.walk(tree):
         if isinstance(node, ast.alias) and node.name in _DECORATORS and node.asname:
             raise _NeedsRunning
         uses += _decorator(node) is not None
-    for node in module.body:
+    for node in tree.body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             for call in node.decorator_list:
                 if isinstance(call, ast.Call) and (kind := _decorator(call)):
                     uses -= 1
                     summary = " ".join((ast.get_docstring(node) or "").split("\n\n")[0].split())
-                    yield Declared(kind, book, node.name, _literals(call), summary, _parts(node))
+                    yield Declared(kind, book, module, node.name, _literals(call), summary, _parts(node))
     if uses:
         raise _NeedsRunning
 
@@ -97,17 +103,19 @@ def _parts(node: ast.FunctionDef | ast.ClassDef) -> tuple[str, ...]:
     return tuple(target.id for target in targets if isinstance(target, ast.Name))
 
 
-def _run_elsewhere(root: Path, book: str, problems: list[Problem]) -> list[Declared]:
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__, str(root), book], capture_output=True, stdin=subprocess.DEVNULL
-    )
-    if done.returncode:
-        message = f"Not all rules of {book} can be imported, so some are left out."
+def _run_elsewhere(root: Path, book: str, problems: list[Problem], imported: list[Path]) -> list[Declared]:
+    import subprocess
+
+    command = [sys.executable, "-P", "-m", __name__, str(root), book]
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    rows, files = json.loads(done.stdout) if done.stdout.startswith(b"[[") else ([], [])
+    if done.returncode or not files:
+        message = f"Not all rules of {book} can be imported."
         problems.append(Problem(Place(root / "rules" / book), message, "`aswritten check` says why."))
-    rows = json.loads(done.stdout) if done.stdout.startswith(b"[") else []
+    imported += map(Path, files)
     return [
-        Declared(kind, book, name, tuple(cites), summary, tuple(parts))
-        for kind, name, cites, summary, parts in rows
+        Declared(kind, book, module, name, tuple(cites), summary, tuple(parts))
+        for kind, module, name, cites, summary, parts in rows
     ]
 
 
@@ -115,17 +123,26 @@ def _print_by_running(root: Path, book: str) -> int:
     import inspect
 
     from aswritten.project.code import load_code
+    from aswritten.project.finder import ProjectFinder
 
     code = load_code(root, [book])
-    rules = [
-        ["rule", rule.short_name, rule.cites, rule.summary, list(inspect.signature(rule.body).parameters)]
-        for rule in code.rules.values()
+    rows = [
+        [
+            "rule",
+            each.module,
+            each.short_name,
+            each.cites,
+            each.summary,
+            [*inspect.signature(each.body).parameters],
+        ]
+        for each in code.rules.values()
     ]
-    questions = [
-        ["question", question.short_name, question.cites, "", [each.name for each in question.readings]]
-        for question in code.questions.values()
+    rows += [
+        ["question", each.module, each.short_name, each.cites, "", [one.name for one in each.readings]]
+        for each in code.questions.values()
     ]
-    print(json.dumps(rules + questions))
+    finder = next(each for each in sys.meta_path if isinstance(each, ProjectFinder))
+    print(json.dumps([rows, [loader.path for loader in finder.loaded.values()]]))
     return 1 if code.problems else 0
 
 

@@ -1,23 +1,29 @@
 """What search knows of languages: words that carry no topic, number words, and stemmers."""
 
 FILLERS = {
-    "de": """aber alle als also am an auch auf aus bei beim bekommt bekomme bekommen bin bis bitte da dabei damit
-        dann darf darfst das dass dem den denn der des die dies diese diesem diesen dieser dieses doch dort du
-        durch dürfen duerfen eigentlich ein eine einem einen einer eines er es etwas für fuer fur gelten genau
-        gibt gilt habe haben hat hier ich ihm ihn ihr ihre ihrem ihren ihrer im in ins ist kann kannst können
-        koennen konnen kriege kriegt macht man mein meine meinem meinen meiner meines mich mir mit muss müssen
-        muessen noch ob oder passiert regel regeln schon sein seine seinem seinen seiner sich sie sind so soll um
-        und uns vom von wann warum was welche welchem welchen welcher welches wem wen wenn wer werden wie wieviel
-        wieviele viel viele wir wird wo wurde zu zum zur funktioniert bedeutet bringt""",
-    "en": """a about allowed am an and any are as at be been being but by can could did do does doing for from get
-        gets got had happen happens has have he her his how i if in into is it its may me much many must my of
-        on or our rule rules s she should so some still t than that the their them then there these they this
-        those to us was we were what when where whether which while who why will with would you your work works""",
-    "fr": """a à ai as au aux avec avoir c ça ce cela celle celui ces cet cette combien comment d dans de des doit
-        dois doivent donc dont du elle elles en encore est et être etre faire fait faut il ils j je l la le les
-        leur leurs lorsque lorsqu lui m ma me mes mon n ne nos notre nous on ont ou où par passe peut peuvent peux
-        pour pourquoi puis qu quand que quel quelle quelles quels qui quoi règle règles regle regles s sa se ses
-        si son sont suis sur t ta te tes ton tu un une vos votre vous y fonctionne""",
+    "de": """
+        aber alle als also am an auch auf aus bei beim bekommt bekomme bekommen bin bis bitte da dabei
+        damit dann darf darfst das dass dem den denn der des die dies diese diesem diesen dieser dieses
+        doch dort du durch dürfen duerfen eigentlich ein eine einem einen einer eines er es etwas für
+        fuer fur gelten genau gibt gilt habe haben hat hier ich ihm ihn ihr ihre ihrem ihren ihrer im in
+        ins ist kann kannst können koennen konnen kriege kriegt macht man mein meine meinem meinen
+        meiner meines mich mir mit muss müssen muessen noch ob oder passiert regel regeln schon sein
+        seine seinem seinen seiner sich sie sind so soll um und uns vom von wann warum was welche
+        welchem welchen welcher welches wem wen wenn wer werden wie wieviel wieviele viel viele wir wird
+        wo wurde zu zum zur funktioniert bedeutet bringt""",
+    "en": """
+        a about allowed am an and any are as at be been being but by can could did do does doing for
+        from get gets got had happen happens has have he her his how i if in into is it its may me much
+        many must my of on or our rule rules s she should so some still t than that the their them then
+        there these they this those to us was we were what when where whether which while who why will
+        with would you your work works""",
+    "fr": """
+        a à ai as au aux avec avoir c ça ce cela celle celui ces cet cette combien comment d dans de des
+        doit dois doivent donc dont du elle elles en encore est et être etre faire fait faut il ils j je
+        l la le les leur leurs lorsque lorsqu lui m ma me mes mon n ne nos notre nous on ont ou où par
+        passe peut peuvent peux pour pourquoi puis qu quand que quel quelle quelles quels qui quoi règle
+        règles regle regles s sa se ses si son sont suis sur t ta te tes ton tu un une vos votre vous y
+        fonctionne""",
 }
 """Matched with their accents, so that `dés` is not lost with `des`."""
 

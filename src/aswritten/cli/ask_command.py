@@ -1,0 +1,81 @@
+"""Rule on a situation, and say whether the text
+really settles it.
+
+  aswritten ask power_fist_strength strength=6
+  aswritten ask tunnels.risks_ricochet distance=45cm
+
+Name a rule alone to see its facts and an example;
+`aswritten cite` finds the rule from your words.
+Give what you know: only facts that can change the
+result are asked for. Facts and values may be their
+labels, in any language and letter case.
+
+  yes ja oui     2.5 2,5 5/2     4+     50cm '6"'
+  unit.size=5    rolls='3;5;6'   groups.2.count=4"""
+
+import argparse
+import sys
+
+from aswritten.cli.disputes.answers import Ruling
+from aswritten.cli.disputes.options import add_situation, answering
+from aswritten.cli.disputes.pasting import Paste
+from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.output import print_json
+from aswritten.problems import Place
+from aswritten.project.files import find_root
+from aswritten.rulings.answers import Answer
+from aswritten.rulings.asking import ask
+from aswritten.rulings.inquiry import Inquiry, inquiry_from_words
+from aswritten.rulings.library import Library
+from aswritten.rulings.phrases import refuse
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_situation(parser)
+    parser.add_argument("--save", action="store_true", help="keep the situation as a worked example")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return answering(arguments, lambda library, language: _ask(arguments, library, language))
+
+
+def _ask(arguments: argparse.Namespace, library: Library, language: str) -> int:
+    if arguments.save and find_root() is None:
+        raise refuse(language, "save needs project")
+    words = [arguments.rule, *arguments.facts]
+    inquiry = inquiry_from_words(library, words, arguments.reading, language, arguments.book)
+    answer, screen = ask(inquiry), Screen()
+    has_facts, for_reading = bool(inquiry.situation.entries), not (arguments.json or arguments.format)
+    if (
+        answer.status == "needs_facts"
+        and has_facts
+        and for_reading
+        and sys.stdin.isatty()
+        and sys.stdout.isatty()
+    ):
+        from aswritten.cli.disputes.prompting import with_prompts
+
+        inquiry, answer = with_prompts(screen, inquiry, answer)
+    saved = _save(inquiry, answer) if arguments.save else None
+    if arguments.json:
+        print_json({**answer.to_json(), **({"saved": saved} if arguments.save else {})})
+    elif arguments.format:
+        paste = Paste(arguments.format == "markdown")
+        Ruling(inquiry, answer).paste(paste)
+        paste.print()
+    elif answer.status == "needs_facts" and not has_facts:
+        Ruling(inquiry, answer).show_needs(screen)
+    else:
+        Ruling(inquiry, answer).show(screen)
+    if arguments.save:
+        Screen(sys.stderr).line(
+            inquiry.speech("saved", file=saved) if saved else inquiry.speech("saved before")
+        )
+    return 1 if answer.status == "not_applicable" else 0
+
+
+def _save(inquiry: Inquiry, answer: Answer) -> str | None:
+    from aswritten.rulings.saving import save_example
+
+    file = save_example(inquiry, answer)
+    return Place(file).path_from(inquiry.speech.library.root) if file else None

@@ -1,0 +1,69 @@
+"""Find the paragraph that settles a dispute.
+
+Give a paragraph's id, a rule's name, a heading,
+or your own words in any language of the books.
+
+  aswritten cite can I charge after shooting
+  aswritten cite Energiefaust --lang de
+  aswritten cite assault:spezialwaffen.1
+
+Each paragraph comes with an `aswritten ask` line
+for its rules: put in your own facts and run it."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from aswritten.cli.disputes.options import add_common, answering
+from aswritten.cli.disputes.paragraphs import Paragraphs
+from aswritten.cli.disputes.pasting import Paste
+from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.output import print_json, print_problems
+from aswritten.rulings.citing import USUAL_COUNT, Citation, cite, why_nothing
+from aswritten.rulings.library import Library
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", metavar="WORDS", nargs="+", help="what to look for")
+    parser.add_argument("--limit", type=int, metavar="N", help=f"show N paragraphs (default: {USUAL_COUNT})")
+    add_common(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return answering(arguments, lambda library, language: _cite(arguments, library, language))
+
+
+def _cite(arguments: argparse.Namespace, library: Library, language: str) -> int:
+    query = " ".join(arguments.words)
+    limit = 1 if arguments.format and arguments.limit is None else arguments.limit
+    found = cite(library, query, language, arguments.book, limit)
+    print_problems((replace(each, warning=True) for each in library.problems), Path.cwd(), sys.stderr)
+    if arguments.json:
+        print_json({"results": [each.to_json() for each in found]})
+    if not found:
+        Screen(sys.stderr if arguments.json else None).line(
+            why_nothing(library, query, language, arguments.book)
+        )
+        return 1
+    paragraphs = Paragraphs(library, language)
+    if arguments.format:
+        paste = Paste(arguments.format == "markdown")
+        for citation in found:
+            paragraphs.paste(paste, citation)
+        paste.print()
+    elif not arguments.json:
+        _show(Screen(), paragraphs, found)
+    return 0
+
+
+def _show(screen: Screen, paragraphs: Paragraphs, found: list[Citation]) -> None:
+    shown: set[str] = set()
+    for number, citation in enumerate(found, 1):
+        if number > 1:
+            screen.gap()
+        paragraphs.show(screen, citation, prefix=f"[{number}] " if len(found) > 1 else "")
+        paragraphs.show_rules(screen, citation, shown, examples=3 if number == 1 else 1)
+        # The best match must not scroll away under the runners-up.
+        surroundings = paragraphs.show_surroundings if number == 1 else paragraphs.show_surroundings_briefly
+        surroundings(screen, citation, shown)

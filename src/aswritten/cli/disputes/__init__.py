@@ -1,0 +1,1 @@
+"""What the commands `cite`, `ask` and `odds` show, and what they share."""

@@ -1,0 +1,208 @@
+"""Shows an answer of `ask`: the ruling, how firm it is, the paragraph, and the steps."""
+
+from collections.abc import Sequence
+
+from aswritten.authoring.marks import Supplier
+from aswritten.authoring.shapes import RecordShape, SequenceShape
+from aswritten.cli.disputes.paragraphs import Paragraphs
+from aswritten.cli.disputes.pasting import Paste
+from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.disputes.situations import (
+    by_question,
+    facts_in_words,
+    reading_options,
+    readings_in_words,
+    rulings_in_words,
+)
+from aswritten.rulings.answers import Alternative, Answer, Step
+from aswritten.rulings.asking import cases, result_in_words, unmet_requirement
+from aswritten.rulings.citing import Citation, citation_of
+from aswritten.rulings.facts import Fact
+from aswritten.rulings.finding_rules import load_rule
+from aswritten.rulings.inquiry import Inquiry
+from aswritten.rulings.typed_facts import nameable
+
+
+class Ruling:
+    def __init__(self, inquiry: Inquiry, answer: Answer) -> None:
+        self._inquiry, self._answer, self._speech = inquiry, answer, inquiry.speech
+        self._paragraphs = Paragraphs(inquiry.speech.library, inquiry.speech.language)
+
+    def show(self, screen: Screen) -> None:
+        inquiry, answer, speech = self._inquiry, self._answer, self._speech
+        screen.line(answer.sentence, style="bold")
+        if firmness := self._firmness():
+            screen.line(firmness, style="green" if answer.status == "settled" else "yellow")
+        for line in rulings_in_words(inquiry, answer.readings, answer.rulings):
+            screen.line(line, indent=2, hang=2, style="yellow")
+        if answer.missing:
+            screen.line(speech.pair(speech("turns on" if answer.certain else "may turn on"), ""))
+            self._show_facts(
+                screen, [each for gap in self._gaps(answer.missing) for each in _typed_parts(gap)]
+            )
+            for case in self._cases():
+                screen.line(case, indent=2, hang=2)
+        for question, alternatives in by_question(inquiry, answer.alternatives).items():
+            screen.gap()
+            screen.line(question, style="bold")
+            for each in alternatives:
+                screen.line(f"• {self._alternative(each)}", indent=2, hang=2)
+                if not each.in_force:
+                    screen.line(reading_options(each.readings), indent=4, style="dim")
+        self._show_paragraphs(screen)
+        self._show_steps(screen)
+
+    def show_needs(self, screen: Screen) -> None:
+        """For a rule that was named with no facts at all."""
+        inquiry, speech = self._inquiry, self._speech
+        screen.line(speech.title(inquiry.rule), style="bold")
+        screen.line(speech.pair(speech("rule takes"), ""))
+        self._show_facts(screen, list(nameable(inquiry.situation.top)))
+        if len(example := self._paragraphs.example_words(inquiry.rule.name)) == 3:
+            example = inquiry.sample_words()
+        screen.line(speech.pair(speech("for example"), ""))
+        screen.command(example, indent=2)
+        self._show_paragraphs(screen)
+
+    def paste(self, paste: Paste) -> None:
+        inquiry, answer, speech = self._inquiry, self._answer, self._speech
+        paste.headline(answer.sentence)
+        if firmness := self._firmness():
+            paste.plain(firmness)
+        missing = [speech.pair(speech("turns on"), self._labels(answer.missing))] if answer.missing else []
+        rulings = rulings_in_words(inquiry, answer.readings, answer.rulings)
+        paste.items([*facts_in_words(inquiry), *missing, *self._cases(), *rulings])
+        for question, alternatives in by_question(inquiry, answer.alternatives).items():
+            paste.plain(question)
+            paste.items(list(map(self._alternative, alternatives)))
+        if deciding := self._citation(answer.paragraph):
+            self._paragraphs.paste(paste, deciding)
+        paste.items(self._other_amendments())
+
+    def _firmness(self) -> str | None:
+        answer, speech = self._answer, self._speech
+        if answer.status == "not_applicable":
+            condition = unmet_requirement(self._inquiry)
+            return condition and speech.pair(speech("requires"), condition)
+        if answer.status != "settled":
+            return speech(answer.status) if answer.alternatives else None
+        amended = any(id in speech.book.amendments for step in answer.trace for id in step.paragraphs)
+        firmness = speech(
+            "settled by ruling" if answer.rulings else "settled by amendment" if amended else "settled"
+        )
+        return f"{firmness} {speech('rest cannot matter')}" if self._inquiry.situation.gaps() else firmness
+
+    def _gaps(self, names: Sequence[str]) -> list[Fact]:
+        return [gap for gap in self._inquiry.situation.gaps() if gap.name in names]
+
+    def _labels(self, names: Sequence[str]) -> str:
+        return self._speech.listed(map(self._speech.fact, self._gaps(names)))
+
+    def _show_facts(self, screen: Screen, facts: Sequence[Fact]) -> None:
+        speech = self._speech
+        defaults = {leaf.fact: leaf.value for leaf in self._inquiry.situation.leaves("assumed")}
+        for fact in facts:
+            remarks = [] if fact.supplier is Supplier.PLAYER else [speech(fact.supplier.value)]
+            if fact in defaults:
+                remarks.append(speech("default", value=speech.value(fact.shape, defaults[fact])))
+            remark = f" ({speech.listed(remarks)})" if remarks else ""
+            screen.line(f"{fact.name}=…", indent=2, style="green")
+            screen.line(speech.pair(speech.fact(fact), speech.accepts(fact.shape)) + remark, indent=4)
+        for part in self._inquiry.situation.top.parts():
+            listed = any(fact.path[:2] == (*part.path, 0) for fact in facts)
+            if listed and isinstance(part.inner, SequenceShape) and part in self._inquiry.situation.gaps():
+                screen.line(speech("numbered", count=part.inner.longest, name=part.name), indent=2)
+
+    def _cases(self) -> list[str]:
+        speech, lines = self._speech, []
+        for facts, result in cases(self._inquiry, self._answer):
+            stated = (
+                speech.stated(speech.fact(fact), speech.value(fact.shape, value)) for fact, value in facts
+            )
+            lines.append(f"{speech('if', facts=speech.listed(stated))} → {result}")
+        return lines
+
+    def _alternative(self, alternative: Alternative) -> str:
+        if alternative.missing:
+            result = self._speech.pair(self._speech("turns on"), self._labels(alternative.missing))
+        else:
+            result = result_in_words(self._inquiry, alternative.applies, alternative.value)
+        return f"{readings_in_words(self._inquiry, alternative.readings)} → {result}"
+
+    def _citation(self, id: str | None) -> Citation | None:
+        return citation_of(self._speech.library, id, self._speech.language) if id else None
+
+    def _other_amendments(self) -> list[str]:
+        """Those on the other paragraphs that the ruling rests on. None may go unseen."""
+        ids = [*self._inquiry.rule.cites, *(id for step in self._answer.trace for id in step.paragraphs)]
+        citations = {each.id: each for each in map(self._citation, (self._answer.paragraph, *ids)) if each}
+        others = list(citations.values())[1:]
+        return [
+            f"{self._paragraphs.amendment(each)} ({other.id})"
+            for other in others
+            for each in other.amendments
+        ]
+
+    def _show_paragraphs(self, screen: Screen) -> None:
+        if deciding := self._citation(self._answer.paragraph):
+            screen.gap()
+            self._paragraphs.show(screen, deciding)
+        for line in self._other_amendments():
+            screen.line(line, indent=2, hang=2, style="yellow")
+
+    def _show_steps(self, screen: Screen) -> None:
+        inquiry, speech = self._inquiry, self._speech
+        screen.gap()
+        screen.line(speech("steps"), style="bold")
+        for line in facts_in_words(inquiry):
+            screen.line(line, indent=2, hang=2)
+        rules = {each.name: each for each in speech.library.declared("rule")}
+        shown = set()
+        for step in _as_worked_out(self._answer):
+            rule = inquiry.rule if step.depth == 0 else load_rule(speech.library, rules[step.rule])
+            own, shapes = speech.about(rule), rule.signature.parameters
+            facts = [
+                own.stated(own.labels.fact(rule.short_name, name), own.value(shapes[name], value))
+                for name, value in step.facts.items()
+                if step.depth and _is_short(value)
+            ]
+            line = speech.pair(speech.title(rule), own.value(rule.signature.result, step.value))
+            if (line, *facts) not in shown:
+                shown.add((line, *facts))
+                screen.line(f"{len(shown)}. {line}", indent=2, hang=3)
+                screen.line(speech.listed(facts), indent=5, style="dim")
+                screen.line(
+                    _ids([id.removeprefix(f"{speech.book.id}:") for id in step.paragraphs]),
+                    indent=5,
+                    style="dim",
+                )
+
+
+def _typed_parts(gap: Fact) -> list[Fact]:
+    shape = gap.shape
+    is_list_of_records = isinstance(shape, SequenceShape) and isinstance(shape.item, RecordShape)
+    return list(nameable(gap.part(0))) if is_list_of_records else [gap]
+
+
+def _as_worked_out(answer: Answer) -> list[Step]:
+    """Each step after those that it needed. The trace has them in the order in which they began."""
+    done: list[Step] = []
+    begun: list[Step] = []
+    for step in answer.trace:
+        while begun and begun[-1].depth >= step.depth:
+            done.append(begun.pop())
+        begun.append(step)
+    return done + begun[::-1]
+
+
+def _is_short(value: object) -> bool:
+    """A whole unit or list, repeated at each step, would bury the numbers."""
+    return not isinstance(value, tuple) and not hasattr(value, "__dataclass_fields__")
+
+
+def _ids(ids: Sequence[str]) -> str:
+    """`b.1, b.2, c.1` becomes `b.1, .2, c.1`."""
+    stems = ["", *(id.rpartition(".")[0] for id in ids)]
+    return ", ".join(
+        id.removeprefix(stem) if stem == own else id for id, stem, own in zip(ids, stems, stems[1:])
+    )

@@ -1,0 +1,127 @@
+"""Shows the answer of `odds`: fractions, percentages and bars."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from aswritten.cli.disputes.paragraphs import Paragraphs
+from aswritten.cli.disputes.pasting import Paste
+from aswritten.cli.disputes.screen import Screen, one_line
+from aswritten.cli.disputes.situations import by_question, facts_in_words, readings_in_words, rulings_in_words
+from aswritten.rulings.answers import Odds, Outcome
+from aswritten.rulings.asking import result_in_words
+from aswritten.rulings.chances import dice_of, mean_of
+from aswritten.rulings.citing import citation_of
+from aswritten.rulings.inquiry import Inquiry
+
+_SHORTEST_BAR, _LONGEST_BAR = 12, 40
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class Chart:
+    def __init__(self, inquiry: Inquiry, odds: Odds) -> None:
+        self._inquiry, self._odds, self._speech = inquiry, odds, inquiry.speech
+        library, language = inquiry.speech.library, inquiry.speech.language
+        self._paragraphs = Paragraphs(library, language)
+        self._citation = citation_of(library, odds.paragraph, language) if odds.paragraph else None
+
+    def show(self, screen: Screen) -> None:
+        inquiry, odds, speech = self._inquiry, self._odds, self._speech
+        screen.line(speech.title(inquiry.rule), style="bold")
+        self._show_rows(screen, odds.outcomes)
+        for line in self._remarks():
+            screen.line(line, hang=2)
+        if odds.alternatives:
+            screen.line(speech("depends_on_reading"), style="yellow")
+        for question, alternatives in by_question(inquiry, odds.alternatives).items():
+            screen.gap()
+            screen.line(question, style="bold")
+            for each in alternatives:
+                screen.line(f"• {readings_in_words(inquiry, each.readings)}", hang=2)
+                if each.outcomes == odds.outcomes:
+                    screen.line(speech("as above"), indent=2, style="dim")
+                else:
+                    self._show_rows(screen, each.outcomes)
+        if self._citation:
+            screen.gap()
+            self._paragraphs.show(screen, self._citation)
+
+    def paste(self, paste: Paste) -> None:
+        inquiry, odds, speech = self._inquiry, self._odds, self._speech
+        paste.headline(speech.title(inquiry.rule))
+        paste.items(self._in_words(odds.outcomes))
+        for line in self._remarks():
+            paste.plain(line)
+        for question, alternatives in by_question(inquiry, odds.alternatives).items():
+            paste.plain(f"{speech('depends_on_reading')} {question}")
+            paste.items(
+                [
+                    f"{readings_in_words(inquiry, each.readings)} → "
+                    + speech.listed(self._in_words(each.outcomes))
+                    for each in alternatives
+                ]
+            )
+        if self._citation:
+            self._paragraphs.paste(paste, self._citation)
+
+    def _remarks(self) -> list[str]:
+        inquiry, odds, speech = self._inquiry, self._odds, self._speech
+        rolled = [
+            f"{speech.fact(gap)} ({speech.dice(dice)})"
+            for gap in inquiry.situation.gaps()
+            if gap.name in odds.dice and (dice := dice_of(gap))
+        ]
+        return [
+            speech.pair(speech("rolled"), speech.listed(rolled)) if rolled else speech("no roll"),
+            *facts_in_words(inquiry),
+            *rulings_in_words(inquiry, odds.readings, odds.rulings),
+        ]
+
+    def _rows(self, outcomes: Sequence[Outcome]) -> list[tuple[str, str, str]]:
+        return [
+            (
+                one_line(result_in_words(self._inquiry, each.applies, each.value)),
+                str(each.probability),
+                self._percent(each.probability),
+            )
+            for each in outcomes
+        ]
+
+    def _in_words(self, outcomes: Sequence[Outcome]) -> list[str]:
+        return [
+            self._speech.pair(label, f"{fraction} ({percent})")
+            for label, fraction, percent in self._rows(outcomes)
+        ]
+
+    def _show_rows(self, screen: Screen, outcomes: Sequence[Outcome]) -> None:
+        rows = self._rows(outcomes)
+        labels, fractions, percents = (max(map(len, column)) for column in zip(*rows))
+        room = screen.width - (fractions + percents + 8)
+        beside = labels + _SHORTEST_BAR <= room
+        longest = min(_LONGEST_BAR, room - labels if beside else room)
+        likeliest = max(each.probability for each in outcomes)
+        for (label, fraction, percent), outcome in zip(rows, outcomes):
+            if not beside:
+                screen.line(label, indent=2, hang=2)
+            bar = _bar(outcome.probability / likeliest * max(0, longest), screen)
+            start = label.ljust(labels) if beside else ""
+            screen.exactly(f"  {start}  {fraction:>{fractions}}  {percent:>{percents}}  {bar}".rstrip())
+        if len(outcomes) > 1 and (mean := mean_of(outcomes)) is not None:
+            exact = self._speech.number(mean)
+            about = f" ≈ {self._speech.number(round(mean, 2))}" if "/" in exact else ""
+            screen.line(self._speech.pair(self._speech("mean"), exact + about), indent=2)
+
+    def _percent(self, probability: Fraction) -> str:
+        """Only what is impossible or certain reads as 0 or 100."""
+        tenths = int(probability * 1000 + Fraction(1, 2))
+        sign = "<" if tenths == 0 else ">" if tenths == 1000 and probability < 1 else ""
+        tenths = min(999, max(1, tenths)) if sign else tenths
+        return self._speech(
+            "percent", number=f"{sign}{tenths // 10}{self._speech('decimal point')}{tenths % 10}"
+        )
+
+
+def _bar(length: Fraction, screen: Screen) -> str:
+    if not (screen.stream.encoding or "").lower().startswith("utf"):
+        return "#" * round(length)
+    whole, eighths = divmod(round(length * 8), 8)
+    return "█" * whole + _EIGHTHS[eighths]

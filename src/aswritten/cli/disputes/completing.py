@@ -1,0 +1,106 @@
+"""What may follow on a command line that has been typed up to the cursor."""
+
+import argparse
+import re
+from collections.abc import Iterable
+
+from aswritten.cli.main import COMMANDS, command_parser
+from aswritten.problems import Refusal
+from aswritten.project.files import bundled_root, find_root
+from aswritten.rulings.languages import choose_language, languages_of
+from aswritten.rulings.library import Library, read_library
+
+
+def completions(line: str) -> list[str]:
+    *before, word = re.split(r"\s+", line.lstrip())
+    try:
+        candidates = _candidates(before[1:], word)
+    except Refusal:
+        return []
+    # A project's names end up on the command line, so none may mean anything to the shell.
+    return sorted({each for each in candidates if each.startswith(word) and re.fullmatch(r"[\w.:=-]+", each)})
+
+
+def _candidates(before: list[str], word: str) -> Iterable[str]:
+    if not before:
+        return [*COMMANDS, "--help", "--version"]
+    if before[0] not in COMMANDS:
+        return []
+    command, actions = before[0], command_parser(before[0])._actions
+    options = {
+        name: action
+        for action in actions
+        for name in action.option_strings
+        if action.help != argparse.SUPPRESS
+    }
+    takes_value = {name for name, action in options.items() if action.nargs != 0}
+    positional = [
+        each for last, each in zip(before, before[1:]) if last not in takes_value and each[0] != "-"
+    ]
+    option, equals, _ = word.partition("=")
+    if equals and option in takes_value:
+        return [f"{option}={each}" for each in _values(options[option], positional)]
+    if before[-1] in takes_value:
+        return _values(options[before[-1]], positional)
+    if word.startswith("-"):
+        return options
+    if command in ("ask", "odds") and positional:
+        return _facts(positional, word)
+    if command in ("ask", "odds", "cite", "accept"):
+        return _names(_library(), word, rules=command != "accept", paragraphs=command in ("cite", "accept"))
+    if command == "mutate":
+        return _library().books
+    return [str(choice) for action in actions if not action.option_strings for choice in action.choices or ()]
+
+
+def _library() -> Library:
+    return read_library(find_root() or bundled_root())
+
+
+def _values(action: argparse.Action, positional: list[str]) -> Iterable[str]:
+    if "--book" in action.option_strings:
+        return _library().books
+    if "--lang" in action.option_strings:
+        return languages_of(_library())
+    if "--reading" in action.option_strings:
+        library = _library()
+        books = {
+            each.book for each in library.declared("rule") if {each.name, each.short_name} & {*positional}
+        }
+        questions = (each for each in library.declared("question") if each.book in (books or library.books))
+        return [f"{each.short_name}.{reading}" for each in questions for reading in each.parts]
+    return map(str, action.choices or ())
+
+
+def _names(library: Library, word: str, *, rules: bool, paragraphs: bool) -> list[str]:
+    """Book by book, so that the first Tab does not list hundreds."""
+    if not re.search("[.:]", word):
+        signs = "." * rules + ":" * paragraphs
+        short_names = [each.short_name for each in library.declared("rule") if rules and word]
+        return [
+            book + sign for book in library.books if book.startswith(word) for sign in signs
+        ] or short_names
+    ids = [id for book in library.books.values() for id in book.paragraphs]
+    return [*ids, *(each.name for each in library.declared("rule") if rules)]
+
+
+def _facts(positional: list[str], word: str) -> list[str]:
+    from aswritten.authoring.shapes import BoolShape, EnumShape, OptionalShape, SetShape
+    from aswritten.rulings.inquiry import inquiry_about
+    from aswritten.rulings.typed_facts import find_facts, nameable
+
+    library = _library()
+    inquiry = inquiry_about(library, positional[0], (), (), choose_language(None, library))
+    speech, top = inquiry.speech, inquiry.situation.top
+    name, equals, _ = word.partition("=")
+    if not equals:
+        given = {each.partition("=")[0] for each in positional[1:]}
+        return [f"{fact.name}=" for fact in nameable(top) if fact.name not in given]
+    values = []
+    for fact in find_facts(speech, top, name):
+        shape = fact.inner.item if isinstance(fact.inner, SetShape) else fact.inner
+        values += ["none"] if isinstance(fact.shape, OptionalShape) else []
+        values += [speech("yes"), speech("no")] if isinstance(shape, BoolShape) else []
+        members = [each.name for each in shape.members] if isinstance(shape, EnumShape) else []
+        values += members if word[len(name) + 1 :][:1].isupper() else map(str.lower, members)
+    return [f"{name}={value}" for value in values]

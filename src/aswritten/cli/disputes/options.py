@@ -1,0 +1,62 @@
+"""The options and the opening that the three commands share."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.output import print_problems
+from aswritten.problems import Refusal
+from aswritten.project.files import bundled_root, find_root
+from aswritten.rulings.languages import choose_language
+from aswritten.rulings.library import Library, read_library
+from aswritten.rulings.phrases import refuse, say
+
+FORMATS = ("text", "markdown")
+
+
+def add_common(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--book", metavar="ID", help="look in this book only")
+    parser.add_argument("--lang", metavar="LANG", help="answer in de, en or fr (default: your locale's)")
+    parser.add_argument("--format", choices=FORMATS, help="print a short form, to paste into a forum or chat")
+
+
+def add_situation(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rule", metavar="RULE", help="a rule's name or title, or the id of its paragraph")
+    parser.add_argument("facts", metavar="FACT=VALUE", nargs="*", default=[], help="what you know")
+    parser.add_argument(
+        "--reading", action="append", default=[], metavar="QUESTION.READING", help="try this reading"
+    )
+    add_common(parser)
+
+
+def answering(arguments: argparse.Namespace, answer: Callable[[Library, str], int]) -> int:
+    """Open the books, choose the language, and show a refusal in it."""
+    root = find_root()
+    library = read_library(root or bundled_root())
+    language = choose_language(arguments.lang, library)
+    errors = Screen(sys.stderr)
+    if root is None:
+        errors.line(say(language, "bundled"), style="dim")
+    try:
+        if arguments.json and arguments.format:
+            raise refuse(language, "two formats")
+        return answer(library, language)
+    except Refusal as refused:
+        if arguments.json:
+            raise
+        show_refusal(refused, language, errors)
+        return 2
+
+
+def show_refusal(refused: Refusal, language: str, screen: Screen) -> None:
+    for problem in refused.problems:
+        if problem.place:
+            print_problems([problem], Path.cwd(), screen.stream)
+            continue
+        screen.line(
+            say(language, "pair", name=say(language, "error"), value=problem.message), style="red", hang=2
+        )
+        for line in problem.remedy.splitlines():
+            screen.line(line, indent=2 + len(line) - len(line.lstrip(" ")))

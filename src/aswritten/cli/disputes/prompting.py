@@ -1,0 +1,76 @@
+"""Asks for missing facts one at a time, and only while each can still change the result."""
+
+import re
+
+from aswritten.authoring.marks import Supplier
+from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape
+from aswritten.cli.disputes.options import show_refusal
+from aswritten.cli.disputes.screen import Screen
+from aswritten.problems import Refusal
+from aswritten.rulings.answers import Answer
+from aswritten.rulings.asking import ask
+from aswritten.rulings.facts import Fact, Situation
+from aswritten.rulings.inquiry import Inquiry
+from aswritten.rulings.spelling import spelling
+from aswritten.rulings.typed_facts import with_answer
+from aswritten.rulings.typed_values import NO
+
+
+def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inquiry, Answer]:
+    skipped: set[Fact] = set()
+    screen.line(inquiry.speech("prompt"), style="dim")
+    while gap := _next_gap(inquiry, answer, skipped):
+        _show_question(screen, inquiry, gap)
+        try:
+            typed = input("> ").strip()
+        except EOFError:
+            screen.gap()
+            break
+        if typed in ("", "?"):
+            skipped.add(gap)
+            continue
+        try:
+            inquiry = inquiry.knowing(_told(inquiry, gap, typed))
+        except Refusal as refused:
+            show_refusal(refused, inquiry.speech.language, screen)
+            continue
+        answer = ask(inquiry)
+    screen.gap()
+    return inquiry, answer
+
+
+def _next_gap(inquiry: Inquiry, answer: Answer, skipped: set[Fact]) -> Fact | None:
+    gaps = (gap for gap in inquiry.situation.gaps() if gap.name in answer.missing and gap not in skipped)
+    return next((gap for gap in gaps if gap.supplier is Supplier.PLAYER), None)
+
+
+def _holds_records(gap: Fact) -> bool:
+    return isinstance(gap.inner, SequenceShape) and isinstance(gap.inner.item, RecordShape)
+
+
+def _show_question(screen: Screen, inquiry: Inquiry, gap: Fact) -> None:
+    speech, shape = inquiry.speech, gap.shape
+    if isinstance(shape, EnumShape):
+        screen.line(speech.pair(speech.fact(gap), ""), style="bold")
+        for number, member in enumerate(shape.members, 1):
+            screen.line(f"{number}) {speech.labels.member(member)}", indent=2, hang=3)
+        return
+    accepts = speech.accepts(shape)
+    if isinstance(gap.inner, SequenceShape) and _holds_records(gap):
+        accepts = speech("how many", lengths=speech.lengths(gap.inner))
+    elif isinstance(gap.inner, RecordShape):
+        accepts = speech("is there one")
+    screen.line(speech.pair(speech.fact(gap), accepts), hang=2, style="bold")
+
+
+def _told(inquiry: Inquiry, gap: Fact, typed: str) -> Situation:
+    shape = gap.shape
+    written: object = typed
+    number = int(typed) if re.fullmatch("[0-9]{1,3}", typed) else None
+    if isinstance(shape, EnumShape) and number and number <= len(shape.members):
+        written = shape.members[number - 1]
+    elif _holds_records(gap) and number is not None:
+        written = [{}] * number
+    elif isinstance(shape, OptionalShape) and isinstance(shape.inner, RecordShape) and spelling(typed) in NO:
+        written = None
+    return with_answer(inquiry.speech, inquiry.situation, gap, written)

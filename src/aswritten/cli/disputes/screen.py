@@ -1,0 +1,62 @@
+"""Wraps inert text to the terminal's width."""
+
+import re
+import shlex
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+from typing import TextIO
+
+from aswritten.cli.output import Style, inert, styled, write
+
+_WIDEST, _NARROWEST = 100, 30
+_GLUE = "\0"
+"""Holds a place where a line must not break. Inert text cannot contain it."""
+_NO_BREAK = re.compile(r"(?<=[«•→]) | (?=[:;?!»%])|(?<=\d) (?=[cm]?m\b)")
+
+
+class Screen:
+    def __init__(self, stream: TextIO | None = None) -> None:
+        self.stream = stream or sys.stdout
+        self.width = max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns))
+
+    def gap(self) -> None:
+        write("", self.stream)
+
+    def line(self, text: str, *, indent: int = 0, hang: int = 0, style: Style | None = None) -> None:
+        """One paragraph. Line breaks in a label cannot pass for lines of the answer."""
+        lines = textwrap.wrap(
+            _NO_BREAK.sub(_GLUE, one_line(text)),
+            self.width,
+            initial_indent=" " * indent,
+            subsequent_indent=" " * (indent + hang),
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for line in lines:
+            self.exactly(line.replace(_GLUE, " "), style)
+
+    def exactly(self, line: str, style: Style | None = None) -> None:
+        write(styled(line, style, self.stream), self.stream)
+
+    def command(self, words: Sequence[str], *, indent: int) -> None:
+        """Broken with backslashes, so that it can still be pasted into a shell."""
+        line = " " * (indent - 1)
+        for word in map(_quoted, words):
+            if line.strip() and len(f"{line} {word} \\") > self.width:
+                self.exactly(f"{line} \\", "green")
+                line = " " * (indent + 1)
+            line += f" {word}"
+        self.exactly(line, "green")
+
+
+def one_line(text: str) -> str:
+    return inert(re.sub("[ \t\n\u2028\u2029]+", " ", text).strip())
+
+
+def _quoted(word: str) -> str:
+    name, equals, value = one_line(word).partition("=")
+    return equals.join(
+        part if re.fullmatch(r"[\w.+/-]*", part) else shlex.quote(part) for part in (name, value)
+    )

@@ -1,0 +1,75 @@
+"""The parts that a ruling and a table of odds share: the facts, the readings, and who picked them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum
+from typing import Protocol, TypeVar
+
+from aswritten.rulings.facts import Branch, Leaf, completed, leaves_of
+from aswritten.rulings.inquiry import Inquiry
+from aswritten.rulings.speech import Speech, question_for
+
+
+class _UnderReadings(Protocol):
+    @property
+    def readings(self) -> tuple[Enum, ...]: ...
+
+
+A = TypeVar("A", bound=_UnderReadings)
+
+
+def facts_in_words(inquiry: Inquiry) -> list[str]:
+    """What was understood, so that a slip in typing shows, and what was taken by default."""
+    speech, tree = inquiry.speech, inquiry.situation.tree()
+    lists = ((source, list(_facts(speech, tree, source))) for source in ("given", "assumed"))
+    return [speech.pair(speech(source), speech.listed(facts)) for source, facts in lists if facts]
+
+
+def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
+    if node.fact.path and all(leaf.source == source for leaf in leaves_of(node)):
+        yield speech.stated(
+            speech.fact(node.fact), speech.value(node.fact.shape, completed(node, {}), nested=True)
+        )
+    elif isinstance(node, Branch):
+        for part in node.parts:
+            yield from _facts(speech, part, source)
+
+
+def rulings_in_words(
+    inquiry: Inquiry, readings: Sequence[Enum], rulings: Iterable[Mapping[str, str]]
+) -> list[str]:
+    speech, lines = inquiry.speech, []
+    reasons = {each["question"]: each["why"] for each in rulings}
+    for reading in readings:
+        if (ruling := inquiry.ruling_on(type(reading))) is None:
+            continue
+        who = {"by": ruling.by, "date": ruling.date.isoformat()}
+        if inquiry.is_open(type(reading)):
+            lines.append(speech("against ruling", **who))
+        else:
+            picked = speech.pair(speech.question(question_for(reading)), speech.reading(reading))
+            why = speech.pair(speech("why"), reasons[ruling.question])
+            lines.append(f"{speech.pair(speech('ruled', **who), picked)}. {why}")
+    return lines
+
+
+def by_question(inquiry: Inquiry, alternatives: Iterable[A]) -> dict[str, list[A]]:
+    """Under the wording of their question, or under one heading for combinations."""
+    speech = inquiry.speech
+    grouped: dict[str, list[A]] = {}
+    for each in alternatives:
+        heading = speech("together") if each.readings[1:] else speech.question(question_for(each.readings[0]))
+        grouped.setdefault(heading, []).append(each)
+    return grouped
+
+
+def readings_in_words(inquiry: Inquiry, readings: Sequence[Enum]) -> str:
+    speech = inquiry.speech
+    words = " + ".join(map(speech.reading, readings))
+    question = type(readings[0])
+    if readings[1:] or readings[0] is not inquiry.in_force(question):
+        return words
+    return f"{words} ({speech('tried' if question in inquiry.tried else 'first reading')})"
+
+
+def reading_options(readings: Iterable[Enum]) -> str:
+    return " ".join(f"--reading={type(each).__name__}.{each.name}" for each in readings)

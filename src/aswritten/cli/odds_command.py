@@ -1,0 +1,43 @@
+"""Give the exact chance of each result of a rule.
+
+  aswritten odds assault.pursuit_catches
+  aswritten odds tunnel_collapses total_modifier=-4
+
+Dice that you leave out are rolled. Other facts are
+written as for `aswritten ask`. For a pool, say how
+many dice: rolls=3d6, or rolls='6;d6;d6' where one
+has been rolled. The limit is 100,000 cases."""
+
+import argparse
+
+from aswritten.cli.disputes.charts import Chart
+from aswritten.cli.disputes.options import add_situation, answering
+from aswritten.cli.disputes.pasting import Paste
+from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.output import print_json
+from aswritten.rulings.chances import odds
+from aswritten.rulings.inquiry import inquiry_from_words
+from aswritten.rulings.library import Library
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_situation(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return answering(arguments, lambda library, language: _odds(arguments, library, language))
+
+
+def _odds(arguments: argparse.Namespace, library: Library, language: str) -> int:
+    words = [arguments.rule, *arguments.facts]
+    inquiry = inquiry_from_words(library, words, arguments.reading, language, arguments.book)
+    chances = odds(inquiry)
+    if arguments.json:
+        print_json(chances.to_json())
+    elif arguments.format:
+        paste = Paste(arguments.format == "markdown")
+        Chart(inquiry, chances).paste(paste)
+        paste.print()
+    else:
+        Chart(inquiry, chances).show(Screen())
+    return 0 if any(each.applies for each in chances.outcomes) else 1

@@ -1,0 +1,177 @@
+"""The exact distribution of a rule's result over the dice that were not given."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
+from itertools import product
+from math import comb, prod
+from typing import Any
+
+from aswritten.authoring.marks import Dice
+from aswritten.authoring.shapes import (
+    IntShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+    walk,
+)
+from aswritten.problems import Refusal
+from aswritten.rulings.answers import Odds, OtherOdds, Outcome
+from aswritten.rulings.asking import are_in_force, assumed_facts, rulings_followed
+from aswritten.rulings.facts import Fact, any_value, completed
+from aswritten.rulings.inquiry import Inquiry, Readings
+from aswritten.rulings.partings import part
+
+MOST_CASES = 100_000
+_WORTH_PRUNING = 5_000
+"""Up to this many cases, rolling a die that cannot matter is quicker than starting Z3."""
+
+_Result = tuple[bool, Any]
+
+
+def odds(inquiry: Inquiry) -> Odds:
+    gaps = inquiry.situation.gaps()
+    if any(dice_of(gap) is None for gap in gaps) or _count(gaps) > _WORTH_PRUNING:
+        gaps = _mattering(inquiry, gaps)
+    if unrolled := [gap for gap in gaps if dice_of(gap) is None]:
+        raise _needs_facts(inquiry, unrolled)
+    if _count(gaps) > MOST_CASES:
+        count, limit = (
+            f"{number:,}".replace(",", inquiry.speech("thousands mark"))
+            for number in (_count(gaps), MOST_CASES)
+        )
+        raise inquiry.speech.refuse("too many cases", count=count, limit=limit)
+    rolls = _Rolls(inquiry, gaps)
+    parted = part(inquiry, rolls.trial)
+    shape = inquiry.rule.signature.result
+    outcomes = _outcomes(shape, parted.result)
+    return Odds(
+        rule=inquiry.rule.name,
+        paragraph=next(iter(inquiry.rule.cites), None),
+        dice=tuple(gap.name for gap in gaps),
+        outcomes=outcomes,
+        mean=mean_of(outcomes),
+        assumed=assumed_facts(inquiry),
+        readings=tuple(map(inquiry.in_force, parted.consulted)),
+        rulings=rulings_followed(inquiry, parted.consulted),
+        alternatives=tuple(
+            OtherOdds(readings, are_in_force(inquiry, readings), _outcomes(shape, counts))
+            for readings, counts in parted.others
+        ),
+    )
+
+
+def mean_of(outcomes: Sequence[Outcome]) -> Fraction | None:
+    if all(type(each.value) in (int, Fraction) for each in outcomes):
+        return sum((each.value * each.probability for each in outcomes), Fraction())
+    return None
+
+
+def dice_of(fact: Fact) -> Dice | None:
+    return fact.shape.dice if isinstance(fact.shape, IntShape) else None
+
+
+def _sums(die: Fact) -> range:
+    assert isinstance(die.shape, IntShape) and die.shape.low is not None and die.shape.high is not None
+    return range(die.shape.low, die.shape.high + 1)
+
+
+def _count(dice: Iterable[Fact]) -> int:
+    return prod(_sums(die).stop - _sums(die).start for die in dice)
+
+
+def _ways(die: Fact) -> list[tuple[int, int]]:
+    """Each sum, and in how many ways the dice make it, by inclusion and exclusion."""
+    dice = dice_of(die)
+    assert dice is not None
+    n, sides = dice.n, dice.sides
+    return [
+        (
+            total,
+            sum(
+                (-1) ** k * comb(n, k) * comb(total - sides * k - 1, n - 1)
+                for k in range((total - n) // sides + 1)
+            ),
+        )
+        for total in _sums(die)
+    ]
+
+
+def _mattering(inquiry: Inquiry, gaps: Sequence[Fact]) -> list[Fact]:
+    """Those that matter under any combination of the open readings, since each is to get its odds."""
+    from aswritten.rulings.relevance import relevance_of
+
+    relevance = relevance_of(inquiry)
+    return list(relevance.gaps(None).gaps if relevance else gaps)
+
+
+def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:
+    speech, lines = inquiry.speech, []
+    for gap in gaps:
+        dice = next((each.dice for each in walk(gap.shape) if isinstance(each, IntShape) and each.dice), None)
+        hint = speech.accepts(gap.shape)
+        if dice and isinstance(gap.inner, SequenceShape) and isinstance(gap.inner.item, IntShape):
+            count = min(max(3, gap.inner.shortest), gap.inner.longest or 1)
+            pool = f"{count}{speech.dice(dice)}" if dice.n == 1 else f"{count}x{speech.dice(dice)}"
+            hint = speech("how many dice", example=f"{gap.name}={pool}")
+        elif dice and isinstance(gap.inner, IntShape):
+            hint = f"{speech.dice(dice)} {speech('or')} {speech('none')}"
+        lines += [f"  {gap.name}", f"    {speech.pair(speech.fact(gap), hint)}"]
+    return speech.refuse("odds need facts", facts="\n".join(lines))
+
+
+class _Rolls:
+    def __init__(self, inquiry: Inquiry, dice: Sequence[Fact]) -> None:
+        self._inquiry = inquiry
+        self._tree = inquiry.situation.tree()
+        self._stand_ins = {gap.path: any_value(gap.shape) for gap in inquiry.situation.gaps()}
+        self._paths = [die.path for die in dice]
+        self._rolls = list(product(*map(_ways, dice)))
+        self._in_force = [self._run(roll, {}) for roll in self._rolls]
+
+    def trial(self, changed: Readings) -> tuple[Mapping[_Result, int], Iterable[type[Enum]]]:
+        counts: Counter[_Result] = Counter()
+        consulted: dict[type[Enum], None] = {}
+        for roll, (result, asked) in zip(self._rolls, self._in_force):
+            if any(question in changed for question in asked):
+                result, asked = self._run(roll, changed)
+            counts[result] += prod(ways for _, ways in roll)
+            consulted.update(dict.fromkeys(asked))
+        return counts, consulted
+
+    def _run(
+        self, roll: Sequence[tuple[int, int]], changed: Readings
+    ) -> tuple[_Result, tuple[type[Enum], ...]]:
+        filling = {**self._stand_ins, **{path: total for path, (total, _) in zip(self._paths, roll)}}
+        outcome = self._inquiry.run(completed(self._tree, filling), changed)
+        return (outcome.applies, outcome.value), tuple(map(type, outcome.readings))
+
+
+def _outcomes(shape: Shape, counts: Mapping[_Result, int]) -> tuple[Outcome, ...]:
+    total = sum(counts.values())
+    ordered = sorted(counts, key=lambda result: (0, _rank(shape, result[1])) if result[0] else (1, 0))
+    return tuple(
+        Outcome(value, Fraction(counts[applies, value], total), applies) for applies, value in ordered
+    )
+
+
+def _rank(shape: Shape, value: Any) -> Any:
+    """Yes before no, numbers upwards, members as declared."""
+    match shape:
+        case OptionalShape():
+            return (0, 0) if value is None else (1, _rank(shape.inner, value))
+        case RecordShape():
+            return [_rank(part, getattr(value, name)) for name, part in shape.fields]
+        case TupleShape():
+            return list(map(_rank, shape.items, value))
+        case SequenceShape():
+            return [_rank(shape.item, item) for item in value]
+        case SetShape():
+            return sorted(_rank(shape.item, item) for item in value)
+    if isinstance(value, Enum):
+        return list(type(value)).index(value)
+    return not value if isinstance(value, bool) else value

@@ -1,0 +1,167 @@
+"""Finds paragraphs, and gathers all that a judge needs beside one. No rule module is imported."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from aswritten.problems import Refusal
+from aswritten.project.specs import Book, Paragraph, Words
+from aswritten.rulings.addresses import paragraph_address
+from aswritten.rulings.library import Library
+from aswritten.rulings.phrases import refuse, say
+from aswritten.rulings.search import name_key, rank
+from aswritten.rulings.spelling import suggestion
+
+USUAL_COUNT = 3
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A paragraph, as `aswritten cite --json` gives it."""
+
+    id: str
+    book: str
+    edition: str | None
+    heading: str
+    number: str | None
+    line: int
+    page: int | None
+    quote: str | None
+    """The book's own words, where its text is at hand and verified."""
+    text: str | None
+    """The restatement."""
+    empty: bool
+    no_rule: str | None
+    notes: tuple[str, ...]
+    amendments: tuple[Mapping[str, str], ...]
+    see_also: tuple[str, ...]
+    rules: tuple[str, ...]
+    questions: tuple[str, ...]
+    citation: str
+    link: str | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()
+        }
+
+
+def cite(library: Library, query: str, language: str, book: str | None, limit: int | None) -> list[Citation]:
+    """Without a limit: all that an id, a name or a heading stands for, else the best few."""
+    need_book(library, book, language)
+    if not query.strip():
+        raise refuse(language, "no query")
+    if limit is not None and limit < 1:
+        raise refuse(language, "bad limit", limit=limit)
+    found = _identified(library, query.strip(), book)
+    if not found and not is_id_like(library, query):
+        index = library.search_index()
+        found = [id for id in rank(index, query) if book in (None, id.partition(":")[0])]
+        named = {index["ids"][number] for number in index["names"].get(name_key(query), ())}
+        limit = limit or max(USUAL_COUNT, len(named.intersection(found)))
+    # A fault in a book's specs might hide an erratum, or the very paragraph that is wanted.
+    books = {id.partition(":")[0] for id in found[:limit]} or ([book] if book else library.books)
+    if problems := [each for id in sorted(books) for each in library.problems_of(id, "specs")]:
+        raise Refusal(*problems)
+    return [citation for id in found[:limit] if (citation := citation_of(library, id, language))]
+
+
+def need_book(library: Library, book: str | None, language: str) -> None:
+    if book is not None and book not in library.books:
+        raise refuse(language, "no book", book=book, books=", ".join(library.books))
+
+
+def is_id_like(library: Library, query: str) -> bool:
+    """A mistyped id is reported as one: searching its words would offer a neighbour in its place."""
+    written = re.fullmatch(r"([\w-]+):\S+", query.strip())
+    return written is not None and (written[1].lower() in library.books or bool(re.search(r"\.\d+$", query)))
+
+
+def why_nothing(library: Library, query: str, language: str, book: str | None) -> str:
+    query = query.strip()
+    if any(query.lower() in each.index.retired for each in library.books.values()):
+        return say(language, "retired", id=query)
+    if is_id_like(library, query):
+        ids = (id for each in library.books.values() if book in (None, each.id) for id in each.paragraphs)
+        return f"{say(language, 'no paragraph', id=query)} {suggestion(query, ids, language, count=2)}"
+    return say(language, "no match", query=query)
+
+
+def _identified(library: Library, query: str, book: str | None) -> list[str]:
+    typed = query.lower()
+    books = [each for each in library.books.values() if book in (None, each.id)]
+    ids = [id for each in books for id in (*each.paragraphs, *each.amendments)]
+    declared = [each for each in library.outline if book in (None, each.book)]
+    # A bare word or number may just as well be a player's word or a rule's number, which search ranks first.
+    short_is_plain = bool(re.fullmatch(r"[\d.]+[a-z]?|[^\W_]+", typed))
+    found = (
+        [id for id in ids if typed == id or (not short_is_plain and typed == id.partition(":")[2])]
+        or [id for id in ids if ":" in typed and typed == id.rpartition(".")[0]]
+        or [
+            id
+            for each in declared
+            if typed == each.name.lower() or (not short_is_plain and typed == each.short_name.lower())
+            for id in each.cites
+        ]
+    )
+    return list(dict.fromkeys(paragraph.id for id in found if (paragraph := library.paragraph(id))))
+
+
+def in_language(words: Words, language: str, book: Book) -> str | None:
+    """In the reader's language, else in one that they may know."""
+    others = (language.partition("-")[0], book.language, "en", *words.by_language)
+    return next(filter(None, map(words.get, (language, *others))), None)
+
+
+def citation_of(library: Library, id: str, language: str) -> Citation | None:
+    paragraph = library.paragraph(id)
+    if paragraph is None:
+        return None
+    id, entry, book = paragraph.id, paragraph.entry, library.books[paragraph.id.partition(":")[0]]
+    amendments = [
+        {
+            "id": each.id,
+            "kind": each.kind,
+            "date": each.date.isoformat(),
+            "author": each.author,
+            "text": in_language(each.text, language, amending) or "",
+        }
+        for amending in library.books.values()
+        for each in amending.amendments.values()
+        if each.amends == id
+    ]
+    site_language = language if language in book.languages else book.language
+    return Citation(
+        id=id,
+        book=book.id,
+        edition=book.edition,
+        heading=entry.heading,
+        number=entry.number,
+        line=entry.line,
+        page=entry.page,
+        quote=library.quotes.get(id) or None,
+        text=in_language(paragraph.restatement, language, book),
+        empty=entry.empty,
+        no_rule=paragraph.no_rule,
+        notes=tuple(filter(None, (in_language(note, language, book) for note in paragraph.notes))),
+        amendments=tuple(sorted(amendments, key=lambda each: each["date"])),
+        see_also=paragraph.see_also,
+        rules=tuple(each.name for each in library.citing("rule", id)),
+        questions=tuple(each.name for each in library.citing("question", id)),
+        citation=f"{place_in_book(book, paragraph, language)} ({id})",
+        link=paragraph_address(book.site, site_language, id) if book.site else None,
+    )
+
+
+def place_in_book(book: Book, paragraph: Paragraph, language: str) -> str:
+    """Title and heading stay as the book has them, so that they can be found."""
+    entry = paragraph.entry
+    parts = [
+        book.title,
+        book.edition and say(language, "edition", edition=book.edition),
+        entry.heading,
+        entry.number and say(language, "rule number", number=entry.number),
+        say(language, "page", page=entry.page) if entry.page else say(language, "line", line=entry.line),
+    ]
+    return ", ".join(filter(None, parts))

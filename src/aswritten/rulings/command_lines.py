@@ -1,0 +1,41 @@
+"""Writes a situation as the command that asks about it."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+
+
+def ask_command(rule: str, facts: Mapping[str, object], readings: Iterable[str] = ()) -> str:
+    """`facts` are as in JSON or TOML, and `readings` are written `Question.READING`."""
+    return shlex.join(ask_words(rule, facts, readings))
+
+
+def ask_words(
+    rule: str,
+    facts: Mapping[str, object],
+    readings: Iterable[str] = (),
+    *,
+    yes_no: tuple[str, str] = ("yes", "no"),
+) -> list[str]:
+    assignments = [word for name, data in facts.items() for word in _assignments(name, data, yes_no)]
+    return ["aswritten", "ask", rule, *assignments, *(f"--reading={each}" for each in readings)]
+
+
+def _assignments(name: str, data: object, yes_no: tuple[str, str]) -> Iterator[str]:
+    if isinstance(data, Mapping) and data:
+        for field, part in data.items():
+            yield from _assignments(f"{name}.{field}", part, yes_no)
+    elif isinstance(data, list) and any(
+        isinstance(item, Mapping | list) or item in (None, "none") for item in data
+    ):
+        for number, item in enumerate(data, 1):
+            yield from _assignments(f"{name}.{number}", item, yes_no)
+    elif isinstance(data, list):
+        yield f"{name}={';'.join(_scalar(item, yes_no) for item in data) or '[]'}"
+    else:
+        yield f"{name}={_scalar(data, yes_no)}"
+
+
+def _scalar(data: object, yes_no: tuple[str, str]) -> str:
+    if isinstance(data, bool):
+        return yes_no[not data]
+    return "none" if data is None else str(data)

@@ -1,0 +1,208 @@
+"""A fact is a parameter of a rule, or a part of one. A situation holds the facts given so far."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from fractions import Fraction
+from typing import Any, Literal
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.marks import Supplier
+from aswritten.authoring.shapes import (
+    BoolShape,
+    EnumShape,
+    FractionShape,
+    IntShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+)
+
+FactPath = tuple[str | int, ...]
+
+
+class Blank(Enum):
+    UNKNOWN = auto()
+    """Left open on purpose, whatever its default."""
+    PRESENT = auto()
+    """An optional fact that is not None, though its value is open."""
+    NO_DEFAULT = auto()
+
+
+@dataclass(frozen=True)
+class Fact:
+    path: FactPath
+    """Positions count from 0 here, and from 1 in `name`."""
+    shape: Shape = field(compare=False)
+    supplier: Supplier = field(compare=False)
+    owners: tuple[str, ...] = field(compare=False)
+    """For each step of the path, and for one more, the rule or class whose labels apply."""
+
+    @property
+    def name(self) -> str:
+        return ".".join(str(key + 1) if isinstance(key, int) else key for key in self.path)
+
+    @property
+    def inner(self) -> Shape:
+        return self.shape.inner if isinstance(self.shape, OptionalShape) else self.shape
+
+    def part(self, key: str | int) -> "Fact":
+        whole = self.inner
+        if isinstance(whole, RecordShape):
+            shape = dict(whole.fields)[str(key)]
+        elif isinstance(whole, TupleShape):
+            shape = whole.items[int(key)]
+        else:
+            assert isinstance(whole, SequenceShape | SetShape)
+            shape = whole.item
+        inner = shape.inner if isinstance(shape, OptionalShape) else shape
+        supplier = self.supplier if shape.supplier is Supplier.PLAYER else shape.supplier
+        owner = inner.cls.__name__ if isinstance(inner, RecordShape) else ""
+        return Fact((*self.path, key), shape, supplier, (*self.owners, owner))
+
+    def parts(self) -> list["Fact"]:
+        """Those that it always has: a record's fields, or a fixed tuple's items."""
+        whole = self.inner
+        if isinstance(whole, RecordShape):
+            return [self.part(name) for name, _ in whole.fields]
+        return [self.part(n) for n in range(len(whole.items))] if isinstance(whole, TupleShape) else []
+
+
+def facts_of(rule: Rule) -> Fact:
+    """All parameters, as one record."""
+    shape = RecordShape(dict, tuple(rule.signature.parameters.items()), rule.signature.defaults)
+    return Fact((), shape, Supplier.PLAYER, (rule.short_name,))
+
+
+@dataclass(frozen=True)
+class Leaf:
+    fact: Fact
+    source: Literal["given", "assumed", "open"]
+    value: Any = None
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A record, a tuple, or an optional fact that is present, whose parts may still be open."""
+
+    fact: Fact
+    parts: tuple["Leaf | Branch", ...]
+
+
+@dataclass(frozen=True)
+class Situation:
+    top: Fact
+    entries: Mapping[FactPath, Any] = field(default_factory=dict)
+    """Plain values, None, blanks, and the length of each list."""
+
+    def tree(self) -> Leaf | Branch:
+        return self._node(self.top, Blank.NO_DEFAULT)
+
+    def leaves(self, source: str | None = None) -> list[Leaf]:
+        return [leaf for leaf in leaves_of(self.tree()) if source in (None, leaf.source)]
+
+    def gaps(self) -> list[Fact]:
+        return [leaf.fact for leaf in self.leaves("open")]
+
+    def having(self, entries: Mapping[FactPath, Any]) -> "Situation":
+        return Situation(self.top, {**self.entries, **entries})
+
+    def _node(self, fact: Fact, default: Any) -> Leaf | Branch:
+        path, shape = fact.path, fact.shape
+        entry = self.entries.get(path, Blank.NO_DEFAULT)
+        below = [
+            other[len(path)]
+            for other in self.entries
+            if len(other) > len(path) and other[: len(path)] == path
+        ]
+        untouched = entry is Blank.NO_DEFAULT and not below
+        if untouched and default is not Blank.NO_DEFAULT:
+            return Leaf(fact, "assumed", default)
+        is_open = untouched or (entry is Blank.UNKNOWN and not below)
+        if isinstance(shape, OptionalShape):
+            if is_open or entry is None:
+                return Leaf(fact, "open" if is_open else "given")
+            inner = self._node(
+                replace(fact, shape=shape.inner), Blank.NO_DEFAULT if default is None else default
+            )
+            return Branch(fact, (inner,))
+        if isinstance(shape, RecordShape | TupleShape):
+            return Branch(
+                fact, tuple(self._node(part, _default(fact, part, default)) for part in fact.parts())
+            )
+        if isinstance(shape, SequenceShape) and (
+            below or not isinstance(entry, Blank) or shape.shortest == shape.longest
+        ):
+            named = max((int(position) + 1 for position in below), default=0)
+            length = max(named, shape.shortest) if isinstance(entry, Blank) else entry
+            items = tuple(self._node(fact.part(n), Blank.NO_DEFAULT) for n in range(length))
+            return Branch(fact, items) if items else Leaf(fact, "given", ())
+        return Leaf(fact, "open") if isinstance(entry, Blank) else Leaf(fact, "given", entry)
+
+
+def _default(whole: Fact, part: Fact, whole_default: Any) -> Any:
+    key = part.path[-1]
+    if whole_default is not Blank.NO_DEFAULT:
+        return whole_default[key] if isinstance(key, int) else getattr(whole_default, key)
+    defaults = whole.shape.defaults if isinstance(whole.shape, RecordShape) else {}
+    return defaults.get(str(key), Blank.NO_DEFAULT)
+
+
+def leaves_of(node: Leaf | Branch) -> Iterator[Leaf]:
+    if isinstance(node, Leaf):
+        yield node
+    else:
+        for part in node.parts:
+            yield from leaves_of(part)
+
+
+def completed(node: Leaf | Branch, filling: Mapping[FactPath, Any]) -> Any:
+    """The Python value, with each gap taken from `filling`."""
+    if isinstance(node, Leaf):
+        return filling[node.fact.path] if node.source == "open" else node.value
+    shape, values = node.fact.shape, [completed(part, filling) for part in node.parts]
+    if isinstance(shape, RecordShape):
+        return shape.cls(**{name: value for (name, _), value in zip(shape.fields, values)})
+    return values[0] if isinstance(shape, OptionalShape) else tuple(values)
+
+
+def any_value(shape: Shape) -> Any:
+    """A stand-in for a fact that has been shown not to matter."""
+    match shape:
+        case BoolShape():
+            return False
+        case IntShape(low=low, high=high):
+            return low if low is not None else high if high is not None else 0
+        case FractionShape(low=start, high=end):
+            if start is not None and end is not None:
+                return (start + end) / 2
+            return start + 1 if start is not None else end - 1 if end is not None else Fraction(0)
+        case EnumShape():
+            return shape.members[0]
+        case OptionalShape():
+            return None
+        case RecordShape():
+            return shape.cls(**{name: any_value(part) for name, part in shape.fields})
+        case TupleShape():
+            return tuple(map(any_value, shape.items))
+        case SequenceShape():
+            return (any_value(shape.item),) * shape.shortest
+    return frozenset(shape.item.members[: shape.shortest])
+
+
+def few_values(shape: Shape, most: int) -> list[Any] | None:
+    """Every value of a plain shape, or None where there are more than `most`."""
+    values: list[Any] | None = None
+    match shape:
+        case BoolShape():
+            values = [True, False]
+        case EnumShape():
+            values = list(shape.members)
+        case IntShape(low=int(low), high=int(high)) if high - low < most:
+            values = list(range(low, high + 1))
+        case OptionalShape() if (inner := few_values(shape.inner, most)) is not None:
+            values = [None, *inner]
+    return values if values is not None and len(values) <= most else None

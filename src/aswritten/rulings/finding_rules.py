@@ -1,0 +1,184 @@
+"""Finds the rule or reading that was named, and imports no more of the project than it needs."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
+from enum import Enum
+from importlib import import_module
+
+from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in, question_of
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.problems import Refusal, refusal
+from aswritten.project.finder import install
+from aswritten.project.labels import Labels
+from aswritten.rulings.citing import need_book
+from aswritten.rulings.library import Library
+from aswritten.rulings.outline import Declared
+from aswritten.rulings.phrases import refuse, say
+from aswritten.rulings.search import rank
+from aswritten.rulings.speech import Speech
+from aswritten.rulings.spelling import labels_of, matching, suggestion
+
+_MOST_SUGGESTED = 5
+
+
+def rules_named(library: Library, name: str, language: str, book: str | None) -> list[Declared]:
+    """By function, by title in any language, or by the id of a paragraph that they cite."""
+    need_book(library, book, language)
+    rules = library.declared("rule", book)
+    if found := [each for each in rules if name.lower() in (each.name.lower(), each.short_name.lower())]:
+        return [each for each in found if name in (each.name, each.short_name)] or found
+    if paragraphs := _paragraphs_named(library, name, book):
+        return list(dict.fromkeys(each for id in paragraphs for each in library.citing("rule", id)))
+    return matching(name, ((each, _names(library, each, language)) for each in rules))
+
+
+def _paragraphs_named(library: Library, name: str, book: str | None) -> list[str]:
+    books = (each for each in library.books.values() if book in (None, each.id))
+    ids = (each.full_id(name.lower()) for each in books)
+    return list(dict.fromkeys(paragraph.id for id in ids if (paragraph := library.paragraph(id))))
+
+
+def _names(library: Library, declared: Declared, language: str) -> list[str]:
+    book, name = library.books[declared.book], declared.short_name
+    return [name, *labels_of(book, f"{declared.kind}s", name, language=language)]
+
+
+def no_single_rule(
+    library: Library, name: str, language: str, book: str | None, found: Sequence[Declared]
+) -> Refusal:
+    if found:
+        return refuse(language, "several rules", name=name, rules=_listed(library, found, language))
+    if library.problems:
+        return Refusal(*library.problems)
+    if paragraphs := _paragraphs_named(library, name, book):
+        return refuse(language, "no rule on paragraph", id=paragraphs[0])
+    near = _listed(library, _nearest_rules(library, name, language, book), language)
+    return refuse(
+        language, "no rule", name=name, near=f"{say(language, 'nearest rules')}\n{near}\n" if near else ""
+    )
+
+
+def _nearest_rules(library: Library, name: str, language: str, book: str | None) -> list[Declared]:
+    """Those that are spelt much alike, then those on the paragraphs that the words find."""
+    from difflib import get_close_matches
+
+    rules = library.declared("rule", book)
+    by_name = {
+        each.casefold(): rule for rule in rules for each in (rule.name, *_names(library, rule, language))
+    }
+    typed = name[:200].casefold()
+    alike = [by_name[each] for each in get_close_matches(typed, by_name, 3, 0.75)]
+    cited = [each for id in rank(library.search_index(), name)[:3] for each in library.citing("rule", id)]
+    near = [each for each in (*alike, *cited) if book in (None, each.book)]
+    near = near or [by_name[each] for each in get_close_matches(typed, by_name, 3, 0)]
+    return list(dict.fromkeys(near))[:_MOST_SUGGESTED]
+
+
+def _listed(library: Library, rules: Iterable[Declared], language: str) -> str:
+    titles = ((each.name, Labels(library.books[each.book], language).rule(each.short_name)) for each in rules)
+    return "\n".join(f"  {name}\n    {title}" for name, title in titles)
+
+
+def load_rule(library: Library, declared: Declared) -> Rule:
+    """A fault in the book is refused: it might hide a ruling or an erratum."""
+    if problems := library.problems_of(declared.book):
+        raise Refusal(*problems)
+    install(library.root, [], {})
+    rule = _load(library, declared)
+    assert isinstance(rule, Rule)
+    try:
+        rule.signature  # noqa: B018
+    except UnsupportedError as error:
+        raise Refusal(error.problem) from None
+    return rule
+
+
+def _load(library: Library, declared: Declared) -> Declaration:
+    try:
+        with redirect_stdout(sys.stderr):
+            module = import_module(declared.module)
+    except (Exception, SystemExit):
+        module = None
+    found = [each for each in declared_in(module) if each.name == declared.name] if module else []
+    if len(found) == 1 and sum(each.name == declared.name for each in library.outline) == 1:
+        return found[0]
+    from aswritten.project.code import load_code
+
+    if problems := load_code(library.root, [declared.book]).problems:
+        raise Refusal(*problems)
+    raise refusal(f"{declared.name} cannot be loaded.", "Declare it with aswritten's own decorator.")
+
+
+def _question(library: Library, declared: Declared) -> Question:
+    question = _load(library, declared)
+    assert isinstance(question, Question)
+    return question
+
+
+def ruled_readings(speech: Speech) -> list[Enum]:
+    """Those that organisers have picked, in the rule's book and in any other that it has imported."""
+    library, readings = speech.library, []
+    for book in library.books.values():
+        if book is not speech.book and f"rules.{book.id}" not in sys.modules:
+            continue
+        if problems := library.problems_of(book.id):
+            raise Refusal(*problems)
+        questions = {each.short_name: each for each in library.declared("question", book.id)}
+        for name, ruling in book.rulings.items():
+            if name not in questions:
+                remedy = suggestion(name, questions, speech.language)
+                raise refusal(speech("ruling on nothing", name=name), remedy, ruling.place)
+            members = _question(library, questions[name]).readings.__members__
+            if ruling.reading not in members:
+                remedy = suggestion(ruling.reading, members, speech.language)
+                raise refusal(
+                    speech("ruling on nothing", name=f"{name}.{ruling.reading}"), remedy, ruling.place
+                )
+            readings.append(members[ruling.reading])
+    return readings
+
+
+def tried_readings(speech: Speech, written: Iterable[str | Enum]) -> list[Enum]:
+    readings = [_reading(speech, each) for each in written]
+    for one in readings:
+        if any(type(other) is type(one) and other is not one for other in readings):
+            raise speech.refuse("two readings", question=type(one).__name__)
+    return readings
+
+
+def _reading(speech: Speech, written: str | Enum) -> Enum:
+    if isinstance(written, Enum):
+        if question_of(type(written)) is None:
+            raise speech.refuse("no reading", name=written, near="")
+        # By name, since the rules may have been imported afresh since the caller got this member.
+        written = f"{type(written).__name__}.{written.name}"
+    library = speech.library
+    books = [id for id in library.books if id == speech.book.id or f"rules.{id}" in sys.modules]
+    questions = [_question(library, each) for id in books for each in library.declared("question", id)]
+    readings = [
+        (
+            member,
+            [
+                f"{each.short_name}.{member.name}",
+                *speech.about(each).names_of_member(member),
+                f"{each.name}.{member.name}",
+            ],
+        )
+        for each in questions
+        for member in each.readings
+    ]
+    found = matching(written.replace("=", "."), readings)
+    found = [each for each in found if _book_of(each) == speech.book.id] or found
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = ", ".join(f"{type(each).__name__}.{each.name}" for each in found)
+        raise speech.refuse("ambiguous", typed=written, choices=choices)
+    near = suggestion(written, (names[0] for _, names in readings), speech.language, count=3)
+    raise speech.refuse("no reading", name=written, near=near)
+
+
+def _book_of(reading: Enum) -> str | None:
+    question = question_of(type(reading))
+    return question.book if question else None

@@ -1,0 +1,132 @@
+"""One rule, the facts that are known, and the readings in force: what `ask` and `odds` start from."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.values import to_json
+from aswritten.checking.running import Run, run
+from aswritten.problems import Refusal, refusal
+from aswritten.project.specs import Ruling
+from aswritten.rulings.command_lines import ask_words
+from aswritten.rulings.facts import Fact, FactPath, Situation, any_value, completed, facts_of
+from aswritten.rulings.finding_rules import (
+    load_rule,
+    no_single_rule,
+    ruled_readings,
+    rules_named,
+    tried_readings,
+)
+from aswritten.rulings.library import Library
+from aswritten.rulings.speech import Speech, question_for
+from aswritten.rulings.typed_facts import assignments, read_situation
+
+Readings = Mapping[type[Enum], Enum]
+"""By question. One that is left out takes its first reading."""
+
+_Written = Callable[[Speech, Fact], Iterable[tuple[str, object]]]
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    speech: Speech
+    rule: Rule
+    situation: Situation
+    ruled: Readings
+    tried: Readings
+
+    @property
+    def readings(self) -> Readings:
+        return {**self.ruled, **self.tried}
+
+    def in_force(self, question: type[Enum]) -> Enum:
+        return self.readings.get(question, next(iter(question)))
+
+    def is_open(self, question: type[Enum]) -> bool:
+        """Trying a reading settles nothing, and trying one against a ruling opens the question again."""
+        return self.ruled.get(question) is not self.in_force(question)
+
+    def ruling_on(self, question: type[Enum]) -> Ruling | None:
+        declared = question_for(self.in_force(question))
+        return self.speech.about(declared).book.rulings.get(declared.short_name)
+
+    def facts(self, filling: Mapping[FactPath, Any]) -> dict[str, Any]:
+        """A gap that `filling` leaves out gets a stand-in, so it must be known not to matter."""
+        stand_ins = {gap.path: any_value(gap.shape) for gap in self.situation.gaps()}
+        return dict(completed(self.situation.tree(), {**stand_ins, **filling}))
+
+    def run(self, facts: Mapping[str, Any], changed: Readings) -> Run:
+        outcome = run(self.rule, facts, {**self.readings, **changed}.values())
+        if outcome.failure:
+            message = self.speech("rule fails", rule=self.rule.name, why=outcome.failure.message)
+            raise refusal(message, self.speech("tell the author"), outcome.failure.place)
+        return outcome
+
+    def sample_words(self) -> list[str]:
+        """A command that gives every fact, for a rule that has no worked example."""
+        return ask_words(self.rule.name, to_json(self.facts({})))
+
+    def knowing(self, situation: Situation) -> "Inquiry":
+        return replace(self, situation=situation)
+
+
+def inquiry_about(
+    library: Library,
+    name: str,
+    facts: Iterable[tuple[str, object]],
+    readings: Iterable[str | Enum],
+    language: str,
+    book: str | None = None,
+) -> Inquiry:
+    pairs = list(facts)
+    return _inquiry(library, name, (lambda *_: pairs) if pairs else None, readings, language, book)
+
+
+def inquiry_from_words(
+    library: Library, words: Sequence[str], readings: Iterable[str], language: str, book: str | None
+) -> Inquiry:
+    """The rule's name may be several words, and so may the first fact's."""
+    first_fact = next((n for n, word in enumerate(words) if "=" in word), len(words))
+    named = (n for n in range(first_fact, 0, -1) if rules_named(library, " ".join(words[:n]), language, book))
+    end = next(named, first_fact)
+    name, rest = " ".join(words[:end]), words[end:]
+    if rest and first_fact == len(words) and not any(sign in name for sign in "._:"):
+        # With no fact in sight, a title followed by more words is more likely another rule's, mistyped.
+        name, rest = " ".join(words), []
+    written = (lambda speech, top: assignments(speech, top, rest)) if rest else None
+    return _inquiry(library, name, written, readings, language, book)
+
+
+def _inquiry(
+    library: Library,
+    name: str,
+    written: _Written | None,
+    readings: Iterable[str | Enum],
+    language: str,
+    book: str | None,
+) -> Inquiry:
+    """Where a paragraph or a title stands for several rules, the facts may fit just one of them."""
+    named = rules_named(library, name, language, book)
+    fitting = []
+    for declared in named:
+        rule, speech = load_rule(library, declared), Speech(library, library.books[declared.book], language)
+        top = facts_of(rule)
+        try:
+            pairs = list(written(speech, top)) if written else []
+            # Names alone tell rules apart: a bad value must be reported, not lead to another rule.
+            read_situation(speech, top, ((fact, "?") for fact, _ in pairs))
+        except Refusal:
+            if len(named) == 1:
+                raise
+        else:
+            fitting.append((declared, rule, speech, top, pairs))
+    if len(fitting) != 1:
+        raise no_single_rule(library, name, language, book, [each[0] for each in fitting] or named)
+    _, rule, speech, top, pairs = fitting[0]
+    situation = read_situation(speech, top, pairs)
+    ruled, tried = ruled_readings(speech), tried_readings(speech, readings)
+    return Inquiry(
+        speech, rule, situation, {type(each): each for each in ruled}, {type(each): each for each in tried}
+    )

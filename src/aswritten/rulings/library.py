@@ -1,0 +1,126 @@
+"""All that can be known of a project without running a rule."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from aswritten.problems import Problem
+from aswritten.project.sources import source_files, verify_source
+from aswritten.project.specs import Book, Paragraph, read_books
+from aswritten.project.tomlfile import read_toml
+from aswritten.rulings.cache import digest_of, keep, recall, toolkit_files
+from aswritten.rulings.outline import Declared, read_outline, rule_files
+
+if TYPE_CHECKING:
+    from aswritten.rulings.search import SearchIndex
+
+
+@dataclass(frozen=True)
+class WorkedExample:
+    """As written in its file. Only `check` tells whether it is right."""
+
+    facts: Mapping[str, Any]
+    readings: tuple[str, ...]
+    result: Any
+    """None where the rule does not apply."""
+    paragraph: str
+
+
+@dataclass(frozen=True)
+class Library:
+    root: Path
+    digest: str
+    books: Mapping[str, Book]
+    outline: tuple[Declared, ...]
+    quotes: Mapping[str, str]
+    """The verified words of paragraphs, by id."""
+    differing: frozenset[str]
+    """Paragraphs that read otherwise in the text at hand than in the index."""
+    examples: Mapping[str, list[WorkedExample]]
+    """By the rule's full name."""
+    problems: tuple[Problem, ...]
+
+    def paragraph(self, id: str) -> Paragraph | None:
+        """For an amendment's id, the paragraph that it amends."""
+        book = self.books.get(id.partition(":")[0])
+        amended = book.amendments[id].amends if book and id in book.amendments else id
+        book = self.books.get(amended.partition(":")[0])
+        return book.paragraphs.get(amended) if book else None
+
+    def declared(self, kind: str, book: str | None = None) -> list[Declared]:
+        return [
+            each
+            for each in self.outline
+            if each.kind == kind and each.book in self.books and book in (None, each.book)
+        ]
+
+    def citing(self, kind: str, id: str) -> list[Declared]:
+        """Those that rest on a paragraph or on its amendments, and first those that name it first."""
+        amendments = (each for book in self.books.values() for each in book.amendments.values())
+        ids = {id, *(each.id for each in amendments if each.amends == id)}
+        found = [each for each in self.declared(kind) if ids.intersection(each.cites)]
+        return sorted(found, key=lambda each: each.cites[0] not in ids)
+
+    def problems_of(self, book: str, *parts: str) -> list[Problem]:
+        folders = [self.root / part / book for part in parts or ("specs", "rules")]
+        return [
+            each for each in self.problems if each.place and any(map(each.place.file.is_relative_to, folders))
+        ]
+
+    def search_index(self) -> "SearchIndex":
+        index: SearchIndex | None = recall(self.root, "search", self.digest)
+        if index is None:
+            from aswritten.rulings.search_index import build_index
+
+            index = build_index(self.books, self.outline, self.quotes)
+            keep(self.root, "search", self.digest, index)
+        return index
+
+
+def read_library(root: Path) -> Library:
+    digest = _digest(root)
+    if kept := recall(root, "library", digest):
+        library: Library = kept[0]
+        if library.digest == digest + digest_of(kept[1]):
+            return library
+    problems: list[Problem] = []
+    imported: list[Path] = []
+    books = read_books(root, problems)
+    outline = tuple(read_outline(root, problems, imported))
+    sources = [verify_source(root, book.folder, book.index) for book in books.values()]
+    library = Library(
+        root=root,
+        digest=digest + digest_of(imported),
+        books=books,
+        outline=outline,
+        quotes={id: words for source in sources for id, words in source.quotes.items()},
+        differing=frozenset(id for source in sources for id in source.differing),
+        examples=_examples(books),
+        problems=tuple(dict.fromkeys(problems)),
+    )
+    # A file that was saved meanwhile would leave new content under the old digest.
+    if not problems and _digest(root) == digest:
+        keep(root, "library", digest, (library, imported))
+    return library
+
+
+def _digest(root: Path) -> str:
+    specs = sorted((root / "specs").rglob("*.toml"))
+    return digest_of([*toolkit_files(), *specs, *rule_files(root), *source_files(root)])
+
+
+def _examples(books: Mapping[str, Book]) -> dict[str, list[WorkedExample]]:
+    examples: dict[str, list[WorkedExample]] = {}
+    for book in books.values():
+        for file in sorted(book.folder.glob("examples/*.toml")):
+            # A broken example changes no ruling, so reporting it is left to `check`.
+            for table in read_toml(file, []).tables("example"):
+                rule = f"{book.id}.{(table.get('rule', str) or '').removeprefix(f'{book.id}.')}"
+                facts, paragraph = (
+                    table.table("facts").values,
+                    book.full_id(table.get("paragraph", str) or ""),
+                )
+                example = WorkedExample(facts, table.texts("readings"), table.values.get("result"), paragraph)
+                examples.setdefault(rule, []).append(example)
+    return examples

@@ -1,0 +1,106 @@
+"""What `aswritten.load()` returns."""
+
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from aswritten.problems import Refusal, refusal
+from aswritten.project.files import bundled_root, find_root, need_root
+from aswritten.rulings.citing import Citation, cite
+from aswritten.rulings.languages import choose_language
+from aswritten.rulings.library import read_library
+
+if TYPE_CHECKING:
+    from aswritten.project.code import Code
+    from aswritten.rulings.answers import Answer, Odds
+    from aswritten.rulings.inquiry import Inquiry
+
+
+class Project:
+    """Each use reads the files as they are now. Bad input raises `aswritten.problems.Refusal`."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def __repr__(self) -> str:
+        return f"aswritten.load({str(self._root)!r})"
+
+    @property
+    def rules(self) -> dict[str, Callable[..., Any]]:
+        """The rule functions, by `<book>.<function>`."""
+        return {name: rule.function for name, rule in self._code().rules.items()}
+
+    @property
+    def types(self) -> dict[str, Any]:
+        """The questions, and the enums and records that rules take or give, by `<book>.<Class>`."""
+        return self._code().types
+
+    def cite(
+        self, query: str, /, *, book: str | None = None, lang: str | None = None, limit: int | None = None
+    ) -> list[Citation]:
+        """Paragraphs by id, rule name, heading or a player's words, best first."""
+        library = read_library(self._root)
+        return cite(library, query, choose_language(lang, library), book, limit)
+
+    def ask(
+        self,
+        rule: str,
+        facts: Mapping[str, object] | None = None,
+        /,
+        *,
+        readings: Iterable[str | Enum] = (),
+        lang: str | None = None,
+        **more_facts: object,
+    ) -> "Answer":
+        """Rule on a situation. A fact is a Python value, or text as on the command line."""
+        from aswritten.rulings.asking import ask
+
+        return ask(self._inquiry(rule, facts, more_facts, readings, lang))
+
+    def odds(
+        self,
+        rule: str,
+        facts: Mapping[str, object] | None = None,
+        /,
+        *,
+        readings: Iterable[str | Enum] = (),
+        lang: str | None = None,
+        **more_facts: object,
+    ) -> "Odds":
+        """The exact chance of each result, over the dice that are not given."""
+        from aswritten.rulings.chances import odds
+
+        return odds(self._inquiry(rule, facts, more_facts, readings, lang))
+
+    def _inquiry(
+        self,
+        rule: str,
+        facts: Mapping[str, object] | None,
+        more_facts: Mapping[str, object],
+        readings: Iterable[str | Enum],
+        lang: str | None,
+    ) -> "Inquiry":
+        from aswritten.rulings.inquiry import inquiry_about
+
+        library = read_library(self._root)
+        written = [*(facts or {}).items(), *more_facts.items()]
+        tried = [readings] if isinstance(readings, str | Enum) else readings
+        return inquiry_about(library, rule, written, tried, choose_language(lang, library))
+
+    def _code(self) -> "Code":
+        from aswritten.project.code import load_code
+
+        code = load_code(self._root)
+        if code.problems:
+            raise Refusal(*code.problems)
+        return code
+
+
+def open_project(path: str | PathLike[str] | None = None) -> Project:
+    if path is None:
+        return Project(find_root() or bundled_root())
+    if not Path(path).exists():
+        raise refusal(f"There is no folder {path}.", "Name a project's folder, or one inside it.")
+    return Project(need_root(Path(path)))

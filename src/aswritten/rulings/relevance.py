@@ -1,0 +1,144 @@
+"""Asks Z3 which missing facts and open questions can change a rule's outcome.
+
+The outcome is the result, or that the rule does not apply, or that it fails. An input matters if changing it
+alone can change the outcome. Inputs vary independently, so if none matters the outcome is fixed.
+What Z3 cannot decide counts as mattering.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from aswritten.authoring.shapes import OptionalShape, SequenceShape, Shape
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.checking.running import Call
+from aswritten.checking.solver import solve
+from aswritten.rulings.facts import Branch, Fact, FactPath, Leaf
+from aswritten.rulings.inquiry import Inquiry, Readings
+from aswritten.symbolic.graphs import substitute, variables_of
+from aswritten.symbolic.layout import decode, encode, width
+from aswritten.symbolic.programs import program_of
+from aswritten.symbolic.terms import TRUE, Term, and_, const, eq, not_, or_, variable
+
+
+@dataclass(frozen=True)
+class Mattering:
+    gaps: tuple[Fact, ...]
+    certain: bool
+    """False where some of them only could not be shown not to matter."""
+
+
+class Relevance:
+    """Raises UnsupportedError for a rule that cannot be translated."""
+
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
+        self._program = program = program_of(inquiry.rule)
+        inputs = [term for terms in program.inputs.values() for term in terms]
+        slots = list(zip(inputs, _flat(inquiry.situation.tree()), strict=True))
+        self._known = {
+            term: const(slot) for term, slot in slots if term.op == "var" and not isinstance(slot, Fact)
+        }
+        self._variables: dict[FactPath, list[Term]] = {}
+        for term, slot in slots:
+            if term.op == "var" and isinstance(slot, Fact):
+                self._variables.setdefault(slot.path, []).append(term)
+        self._questions = {question.readings: term for question, term in program.readings.items()}
+        self._terms = substitute(
+            [program.domain, program.fails, program.applies, *program.result], self._known
+        )
+        doubt, *_ = substitute([or_(*(term for term, _ in program.doubts))], self._known)
+        if program.doubts and solve([self._terms[0], doubt]).status != "unsat":
+            raise UnsupportedError("The terms may not be exact for these facts.", "Give every fact.")
+
+    def gaps(self, changed: Readings | None) -> Mattering:
+        """Under the readings in force with these changes; for None, under any that no ruling excludes."""
+        fixed = [each for each in self._questions if changed is not None or not self._inquiry.is_open(each)]
+        terms = substitute(self._terms, self._fixing(fixed, changed or {}))
+        gaps = self._inquiry.situation.gaps()
+        verdicts = {gap: _can_change(terms, self._variables.get(gap.path, [])) for gap in gaps}
+        return Mattering(
+            tuple(gap for gap, can in verdicts.items() if can is not False), None not in verdicts.values()
+        )
+
+    def questions(self) -> list[type[Enum]]:
+        """The open ones that can matter, and the ruled ones that could if they were open."""
+        ruled = [each for each in self._questions if not self._inquiry.is_open(each)]
+        return [
+            each
+            for each, term in self._questions.items()
+            if _can_change(substitute(self._terms, self._fixing(set(ruled) - {each}, {})), [term])
+            is not False
+        ]
+
+    def sure_calls(self) -> list[Call]:
+        """The calls that happen, with one result, whatever the missing facts are. Open facts are left out."""
+        known = {**self._known, **self._fixing(self._questions, {})}
+        calls = self._program.calls()
+        roots = [
+            term
+            for call in calls
+            for terms in ([call.guard], call.result, *call.inputs.values())
+            for term in terms
+        ]
+        fixed = dict(zip(roots, substitute(roots, known)))
+        sure = []
+        for call in calls:
+            shapes = call.rule.signature.parameters
+            if fixed[call.guard] is TRUE and (result := _value(call.result_shape, call.result, fixed)):
+                facts = {
+                    name: value[0]
+                    for name, terms in call.inputs.items()
+                    if (value := _value(shapes[name], terms, fixed))
+                }
+                sure.append(Call(call.rule, facts, call.depth, True, result[0]))
+        return sure
+
+    def _fixing(self, questions: Iterable[type[Enum]], changed: Readings) -> dict[Term, Term]:
+        chosen = {each: changed.get(each, self._inquiry.in_force(each)) for each in questions}
+        return {self._questions[each]: const(list(each).index(reading)) for each, reading in chosen.items()}
+
+
+def relevance_of(inquiry: Inquiry) -> Relevance | None:
+    try:
+        return Relevance(inquiry)
+    except UnsupportedError:
+        return None
+
+
+def _flat(node: Leaf | Branch) -> Iterator[Any]:
+    """For each slot of the layout, its value or the gap that it belongs to."""
+    shape = node.fact.shape
+    if isinstance(node, Leaf):
+        yield from [node.fact] * width(shape) if node.source == "open" else encode(shape, node.value)
+        return
+    slots = [slot for part in node.parts for slot in _flat(part)]
+    if isinstance(shape, OptionalShape):
+        slots = [True, *slots]
+    elif isinstance(shape, SequenceShape):
+        slots = [len(node.parts), *slots, *encode(shape, ())[1 + len(slots) :]]
+    yield from slots
+
+
+def _can_change(terms: Sequence[Term], variables: Sequence[Term]) -> bool | None:
+    if set(variables_of(terms[1:])).isdisjoint(variables):
+        return False
+    twins = {each: variable(f"other {each.value}", each.sort, each.low, each.high) for each in variables}
+    domain, fails, applies, *result = terms
+    other_domain, other_fails, other_applies, *other_result = substitute(terms, twins)
+    same_result = and_(*map(eq, result, other_result))
+    same = and_(
+        eq(fails, other_fails), or_(fails, and_(eq(applies, other_applies), or_(not_(applies), same_result)))
+    )
+    return {"sat": True, "unsat": False}.get(solve([domain, other_domain, not_(same)]).status)
+
+
+def _value(shape: Shape, terms: Sequence[Term], fixed: Mapping[Term, Term]) -> list[Any]:
+    """The value, alone in a list, or an empty list where it is not constant."""
+    constants = [fixed[term] for term in terms]
+    return (
+        [decode(shape, [each.value for each in constants])]
+        if all(each.op == "const" for each in constants)
+        else []
+    )

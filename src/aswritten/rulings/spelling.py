@@ -1,0 +1,47 @@
+"""Matches what someone typed against names and labels, forgiving how it is written but never guessing."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from aswritten.problems import nearest
+from aswritten.project.specs import Book
+from aswritten.rulings.phrases import say
+from aswritten.rulings.search import fold
+
+T = TypeVar("T")
+
+_UNSPOKEN = re.compile(r"[\s_'’()?!]|(?<=[^\W\d])[-,:](?!\d)")
+
+
+def spelling(text: str) -> str:
+    """The same for `Große Waffe`, `grosse-waffe` and `GROSSE_WAFFE`. Digits and signs count."""
+    return fold(_UNSPOKEN.sub("", unicodedata.normalize("NFC", text).casefold().replace("−", "-")))
+
+
+def labels_of(book: Book, section: str, *keys: str, language: str) -> list[str]:
+    """In every language that has one, `language` first."""
+    written = [book.labels[section, key].by_language for key in keys if (section, key) in book.labels]
+    languages = dict.fromkeys([language, *(code for each in written for code in each)])
+    return [label for code in languages if (label := book.label(section, *keys, language=code))]
+
+
+def matching(typed: str, choices: Iterable[tuple[T, Sequence[str]]]) -> list[T]:
+    """Each choice comes with its name, then its labels. A name wins over a first label, that over others."""
+    listed = list(choices)
+    if exact := [choice for choice, names in listed if names[0] == typed]:
+        return exact
+    wanted = spelling(typed)
+    for count in (1, 2, None):
+        if found := [choice for choice, names in listed if wanted in map(spelling, names[:count])]:
+            return found
+    return []
+
+
+def suggestion(typed: str, names: Iterable[str], language: str, *, count: int = 1) -> str:
+    """A sentence naming the nearest, and first those that contain what was typed."""
+    listed, wanted = list(dict.fromkeys(names)), spelling(typed)
+    holding = sorted((name for name in listed if len(wanted) > 2 and wanted in spelling(name)), key=len)
+    near = list(dict.fromkeys([*holding, *nearest(typed[:200], listed, count=count)]))[:count]
+    return say(language, "did you mean", names=f" {say(language, 'or')} ".join(near)) if near else ""

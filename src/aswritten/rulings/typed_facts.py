@@ -1,0 +1,253 @@
+"""Reads `fact=value` as players type it, or Python and JSON values, into a situation."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from aswritten.authoring.shapes import (
+    EnumShape,
+    FractionShape,
+    IntShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    TupleShape,
+    parts,
+    walk,
+)
+from aswritten.rulings.facts import Blank, Fact, FactPath, Situation
+from aswritten.rulings.speech import Speech
+from aswritten.rulings.spelling import matching, spelling, suggestion
+from aswritten.rulings.typed_values import NONE, YES, bad_value, dice_written, plain_value
+
+Entries = Iterator[tuple[FactPath, Any]]
+
+
+def read_situation(speech: Speech, top: Fact, written: Iterable[tuple[str, object]]) -> Situation:
+    return Situation(top, _merged(speech, top, written))
+
+
+def with_answer(speech: Speech, situation: Situation, gap: Fact, written: object) -> Situation:
+    return situation.having(dict(_entries(speech, gap, written)))
+
+
+def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple[str, str]]:
+    """Names and values. The shell has split them at spaces, as in `length of jump=50 cm`."""
+    pairs: list[tuple[str, str]] = []
+    loose: list[str] = []
+
+    def finish_value(rest: Sequence[str]) -> None:
+        if rest and not pairs:
+            raise speech.refuse("no equals sign", words=" ".join(rest))
+        if rest:
+            pairs[-1] = pairs[-1][0], " ".join([pairs[-1][1], *rest])
+
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals:
+            loose.append(word)
+            continue
+        loose += [name] if name else []
+        starts = (n for n in range(len(loose)) if find_facts(speech, whole, " ".join(loose[n:])))
+        start = next(starts, max(0, len(loose) - 1) if pairs else 0)
+        finish_value(loose[:start])
+        pairs.append((" ".join(loose[start:]), value))
+        loose = []
+    finish_value(loose)
+    return pairs
+
+
+def find_facts(speech: Speech, whole: Fact, name: str) -> list[Fact]:
+    """All that a name can mean. A field may stand without its record, where no nearer fact has its name."""
+    if found := _steps(speech, whole, re.sub(r"\[(\d+)\]", r".\1", name.strip())):
+        return found
+    records = [part for part in whole.parts() if isinstance(part.inner, RecordShape)]
+    return [fact for record in records for fact in find_facts(speech, record, name)]
+
+
+def _steps(speech: Speech, whole: Fact, name: str) -> list[Fact]:
+    if found := _step(speech, whole, name):
+        return found
+    return [
+        fact
+        for dot in re.finditer(r"\.", name)
+        for part in _step(speech, whole, name[: dot.start()])
+        for fact in _steps(speech, part, name[dot.end() :])
+    ]
+
+
+def _step(speech: Speech, whole: Fact, name: str) -> list[Fact]:
+    shape = whole.inner
+    if isinstance(shape, RecordShape):
+        return matching(name, ((part, speech.names_of_fact(part)) for part in whole.parts()))
+    if isinstance(shape, TupleShape | SequenceShape) and re.fullmatch("[0-9]{1,9}", name):
+        longest = len(shape.items) if isinstance(shape, TupleShape) else shape.longest or 0
+        return [whole.part(int(name) - 1)] if 1 <= int(name) <= longest else []
+    return []
+
+
+def nameable(whole: Fact) -> Iterator[Fact]:
+    """The facts that are typed one by one. The first item of a list of records stands for all."""
+    for part in whole.parts():
+        shape = part.inner
+        if isinstance(shape, SequenceShape) and isinstance(shape.item, RecordShape):
+            yield from nameable(part.part(0))
+        elif isinstance(shape, RecordShape) or any(isinstance(each, RecordShape) for each in parts(shape)):
+            yield from nameable(part) if part.parts() else [part]
+        else:
+            yield part
+
+
+def _fact_named(speech: Speech, whole: Fact, name: str) -> Fact:
+    found = find_facts(speech, whole, name)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise speech.refuse("ambiguous", typed=name, choices=", ".join(each.name for each in found))
+    facts = list(nameable(whole))
+    labels = (
+        label for fact in facts if isinstance(fact.path[-1], str) for label in speech.names_of_fact(fact)[1:]
+    )
+    near = suggestion(name, [*(fact.name for fact in facts), *labels], speech.language)
+    listed = ", ".join(fact.name for fact in facts) or speech("none")
+    raise speech.refuse("no fact", name=name, near=near, facts=listed)
+
+
+def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) -> dict[FactPath, Any]:
+    entries: dict[FactPath, Any] = {}
+    named: list[Fact] = []
+    for name, value in written:
+        fact = _fact_named(speech, whole, name)
+        for other in named:
+            if all(mine == theirs for mine, theirs in zip(fact.path, other.path)):
+                raise speech.refuse("given twice", fact=max(fact.name, other.name, key=len))
+        named.append(fact)
+        entries.update(_entries(speech, fact, value))
+    return entries
+
+
+def _entries(speech: Speech, fact: Fact, written: Any) -> Entries:
+    shape = fact.inner
+    if isinstance(written, str):
+        yield from _typed_entries(speech, fact, written.strip())
+    elif written is None and isinstance(fact.shape, OptionalShape):
+        yield fact.path, None
+    elif isinstance(shape, RecordShape) and isinstance(written, shape.cls | Mapping):
+        fields = (
+            written
+            if isinstance(written, Mapping)
+            else {name: getattr(written, name) for name, _ in shape.fields}
+        )
+        yield fact.path, Blank.PRESENT
+        yield from _merged(speech, fact, ((str(name), value) for name, value in fields.items())).items()
+    elif isinstance(written, list | tuple | set | frozenset):
+        yield from _item_entries(speech, fact, list(written), written)
+    elif isinstance(shape, EnumShape) and isinstance(written, shape.cls):
+        yield fact.path, written
+    elif isinstance(written, int | float | Fraction) and not isinstance(written, Enum):
+        yield fact.path, plain_value(speech, fact, str(written))
+    else:
+        raise bad_value(speech, fact, written)
+
+
+def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
+    shape = fact.inner
+    optional = isinstance(fact.shape, OptionalShape)
+    is_member = isinstance(shape, EnumShape) and text in shape.cls.__members__
+    if text == "?":
+        yield fact.path, Blank.UNKNOWN
+        for part in [] if optional else fact.parts():
+            yield from _typed_entries(speech, part, text)
+    elif optional and spelling(text) in NONE and not is_member:
+        yield fact.path, None
+    elif isinstance(shape, IntShape) and (dice := dice_written(text)):
+        if dice != shape.dice:
+            raise bad_value(speech, fact, text, "other dice" if shape.dice else "no dice")
+        yield fact.path, Blank.PRESENT
+    elif not parts(shape) and not isinstance(shape, RecordShape | TupleShape):
+        yield fact.path, plain_value(speech, fact, text)
+    elif (data := _json(text)) is not None:
+        yield from _entries(speech, fact, data)
+    elif isinstance(shape, RecordShape) and "=" in text:
+        words = re.sub(r"[,;](?=[^,;=]*=)", " ", _unbracketed(text)).split()
+        yield fact.path, Blank.PRESENT
+        yield from _merged(speech, fact, assignments(speech, fact, words)).items()
+    elif isinstance(shape, RecordShape) and optional and spelling(text) in YES - {"1"}:
+        yield fact.path, Blank.PRESENT
+    else:
+        yield from _item_entries(speech, fact, _items(speech, fact, _unbracketed(text)), text)
+
+
+def _item_entries(speech: Speech, fact: Fact, items: Sequence[object], written: object) -> Entries:
+    shape = fact.inner
+    if isinstance(shape, RecordShape | TupleShape) and len(items) == len(fact.parts()):
+        yield fact.path, Blank.PRESENT
+        for part, item in zip(fact.parts(), items):
+            yield from _entries(speech, part, item)
+        return
+    if not isinstance(shape, SequenceShape | SetShape):
+        raise bad_value(speech, fact, written)
+    if len(items) < shape.shortest or (shape.longest is not None and len(items) > shape.longest):
+        raise speech.refuse("bad length", fact=fact.name, count=len(items), lengths=speech.lengths(shape))
+    entries = [entry for n, item in enumerate(items) for entry in _entries(speech, fact.part(n), item)]
+    if isinstance(shape, SequenceShape):
+        yield from [(fact.path, len(items)), *entries]
+        return
+    members = frozenset(member for _, member in entries)
+    if len(members) < len(items) or Blank.UNKNOWN in members:
+        raise bad_value(speech, fact, written, "bad set")
+    yield fact.path, members
+
+
+def _items(speech: Speech, fact: Fact, text: str) -> list[str]:
+    shape = fact.inner
+    item = shape.item if isinstance(shape, SequenceShape | SetShape) else None
+    members = item.members if isinstance(item, EnumShape) else ()
+    if matching(text, ((member, speech.names_of_member(member)) for member in members)):
+        return [text]  # A label may hold a comma, or be "none".
+    if not text or (item and spelling(text) in NONE):
+        return []
+    items = _split(text, ";")
+    if len(items) == 1 and not (item and parts(item)):
+        if re.search(r"\d,\d", text) and any(isinstance(each, FractionShape) for each in walk(shape)):
+            raise bad_value(speech, fact, text, "unclear comma")
+        items = _split(text, ",")
+    if len(items) > 1 and not items[-1]:
+        items.pop()
+    return items if isinstance(shape, RecordShape) else [copy for each in items for copy in _repeated(each)]
+
+
+def _repeated(item: str) -> list[str]:
+    """`3x4` is three items of 4, and `3d6` is three dice that are still to be rolled."""
+    written = re.fullmatch(r"(?i)([0-9]{1,3})(?:\s*[x×*]\s*(.+)|([wd][0-9]+))", item)
+    return [written[2] or written[3]] * int(written[1]) if written else [item]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """At each separator that is outside brackets."""
+    items, depth = [""], 0
+    for letter in text:
+        depth += (letter in "([{") - (letter in ")]}")
+        if letter == separator and depth <= 0:
+            items.append("")
+        else:
+            items[-1] += letter
+    return [item.strip() for item in items]
+
+
+def _unbracketed(text: str) -> str:
+    enclosed = (
+        text[:1] + text[-1:] in ("()", "[]", "{}") and len(_split(text, ";")) == len(_split(text, ",")) == 1
+    )
+    return text[1:-1].strip() if enclosed else text
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text, parse_float=str) if text[:1] in ("[", "{") else None
+    except (ValueError, RecursionError):
+        return None
