@@ -1,0 +1,1 @@
+"""What always holds in the action phase, and what can happen."""

@@ -1,0 +1,83 @@
+"""How far Move, Charge and Retreat take a unit. The text names no unit of length."""
+
+from enum import Enum, auto
+from fractions import Fraction
+from typing import Annotated
+
+from annotated_types import Ge, Len
+
+from aswritten import question, reading, rule
+
+from .actions import Action, Actions
+
+Distance = Annotated[Fraction, Ge(0)]
+
+MOVEMENTS = (Action.MOVE, Action.CHARGE, Action.RETREAT)
+
+
+@question("activation:rueckzug.1")
+class RetreatGoal(Enum):
+    """A Retreat goes the full distance and ends farthest from the enemy. Which wins when they clash?"""
+
+    FULL_DISTANCE = auto()
+    FARTHEST_FROM_THE_ENEMY = auto()
+
+
+@question("activation:rueckzug.1")
+class BlockedRetreat(Enum):
+    """What if there is no room for the whole Retreat?"""
+
+    FORBIDDEN = auto()
+    AS_FAR_AS_POSSIBLE = auto()
+
+
+@question("activation:rueckzug.1")
+class FarthestFromAll(Enum):
+    """What does ending as far as possible from every enemy unit make as large as it can?"""
+
+    THE_NEAREST_GAP = auto()
+    THE_SUM_OF_THE_GAPS = auto()
+
+
+@rule("activation:bewegen.1")
+def may_move(distance: Distance, movement_value: Distance) -> bool:
+    """One Move covers any distance up to the movement value in the unit's profile."""
+    return distance <= movement_value
+
+
+@rule("activation:angreifen.1")
+def may_charge(distance_to_contact: Distance, movement_value: Distance) -> bool:
+    """A Charge covers the movement value, and is allowed only if that brings base contact with the enemy."""
+    return distance_to_contact <= movement_value
+
+
+@rule("activation:bewegen.1", "activation:angreifen.1", "activation:rueckzug.1")
+def greatest_travel(actions: Actions, movement_value: Distance) -> Distance:
+    """Each Move, Charge or Retreat takes a unit up to its movement value further."""
+    travel = Fraction(0)
+    for action in actions:
+        if action in MOVEMENTS:
+            travel += movement_value
+    return travel
+
+
+@rule("activation:rueckzug.1")
+def retreat_distance(movement_value: Distance, room: Distance, safest_spot: Distance) -> Distance | None:
+    """How far a retreating unit must move; none if it cannot Retreat.
+
+    `room` is how far it can get, and `safest_spot` the way to the place farthest from the enemy.
+    """
+    distance = movement_value
+    if safest_spot < movement_value and reading(RetreatGoal) is RetreatGoal.FARTHEST_FROM_THE_ENEMY:
+        distance = safest_spot
+    if distance <= room:
+        return distance
+    return room if reading(BlockedRetreat) is BlockedRetreat.AS_FAR_AS_POSSIBLE else None
+
+
+@rule("activation:rueckzug.1")
+def distance_from_enemies(gaps: Annotated[tuple[Distance, ...], Len(1, 20)]) -> Distance:
+    """A Retreat must end where this is greatest, given the gap from there to each enemy unit."""
+    if reading(FarthestFromAll) is FarthestFromAll.THE_NEAREST_GAP:
+        return min(gaps)
+    return sum(gaps, Fraction(0))

@@ -1,0 +1,97 @@
+"""What one action demands of the others in the same activation. `earlier` are those before it."""
+
+from enum import Enum, auto
+
+from aswritten import question, reading, rule
+
+from .actions import Action, Actions
+
+
+@question("activation:rueckzug.1", "activation:schiessen-im-nahkampf.1")
+class MeleeLock(Enum):
+    """Retreat and pistol fire suggest that melee bars Move, Shoot and Charge, but no sentence says so."""
+
+    BARS_MOVE_SHOOT_AND_CHARGE = auto()
+    BARS_NOTHING = auto()
+
+
+@question("activation:nachladen.1", "activation:schiessen.1")
+class LoneReload(Enum):
+    """May a unit Reload other than between two Shoot actions?"""
+
+    ALLOWED = auto()
+    FORBIDDEN = auto()
+
+
+@question("activation:schiessen-im-nahkampf.1", "activation:nachladen.1")
+class MeleeShot(Enum):
+    """Does shooting in melee count as a Shoot action when it comes to reloading?"""
+
+    SEPARATE_ACTION = auto()
+    COUNTS_AS_SHOOTING = auto()
+
+
+@question("activation:verstaerkungen.1")
+class ReinforceFirst(Enum):
+    """Must Reinforce be the unit's first action of the activation, or of the game?"""
+
+    OF_THE_ACTIVATION = auto()
+    OF_THE_GAME = auto()
+
+
+@rule("activation:stationaer-bleiben.1", "activation:verstaerkungen.1")
+def comes_too_late(action: Action, earlier: Actions, acted_in_earlier_phase: bool) -> bool:
+    """Stay Stationary and Reinforce can only be the unit's first action."""
+    if action is Action.REINFORCE and reading(ReinforceFirst) is ReinforceFirst.OF_THE_GAME:
+        return len(earlier) > 0 or acted_in_earlier_phase
+    return action in (Action.STAY_STATIONARY, Action.REINFORCE) and len(earlier) > 0
+
+
+@rule("activation:angreifen.1", "activation:schiessen-im-nahkampf.1", "activation:rueckzug.1")
+def is_engaged(earlier: Actions, starts_engaged: bool, pistols_end_melee: bool) -> bool:
+    """A Charge engages a unit. It gets free by Retreat, or when its pistols leave no opponent."""
+    if Action.CHARGE in earlier:
+        return True
+    shot_free = pistols_end_melee and Action.SHOOT_IN_MELEE in earlier
+    return starts_engaged and not shot_free and Action.RETREAT not in earlier
+
+
+@rule("activation:rueckzug.1", "activation:schiessen-im-nahkampf.1")
+def is_barred_in_melee(action: Action) -> bool:
+    """On one reading, an engaged unit cannot Move, Shoot or Charge."""
+    if action in (Action.MOVE, Action.SHOOT, Action.CHARGE):
+        return reading(MeleeLock) is MeleeLock.BARS_MOVE_SHOOT_AND_CHARGE
+    return False
+
+
+@rule("activation:nachladen.1", "activation:schiessen-im-nahkampf.1")
+def needs_loaded_weapons(action: Action) -> bool:
+    """Shoot needs loaded weapons and empties them; on one reading, so does shooting in melee."""
+    if action is Action.SHOOT_IN_MELEE:
+        return reading(MeleeShot) is MeleeShot.COUNTS_AS_SHOOTING
+    return action is Action.SHOOT
+
+
+@rule("activation:nachladen.1", "activation:schiessen.1")
+def must_reload(earlier: Actions) -> bool:
+    """A unit that has shot in this activation must Reload before it shoots again."""
+    empty = False
+    for action in earlier:
+        if action is Action.RELOAD:
+            empty = False
+        elif needs_loaded_weapons(action):
+            empty = True
+    return empty
+
+
+@rule("activation:nachladen.1", "activation:schiessen.1")
+def is_stray_reload(action: Action | None, earlier: Actions) -> bool:
+    """On one reading, Reload stands only between two shots. No action means that the activation ends."""
+    if action is Action.RELOAD:
+        # The second shot needs an action of its own.
+        stray = not (len(earlier) == 1 and must_reload(earlier))
+    elif len(earlier) > 0 and earlier[-1] is Action.RELOAD:
+        stray = action is None or not needs_loaded_weapons(action)
+    else:
+        stray = False
+    return stray and reading(LoneReload) is LoneReload.FORBIDDEN
