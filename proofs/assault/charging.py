@@ -32,13 +32,22 @@ def firing_never_allows_a_charge(
     distance: Inches,
     charge_range: Inches,
     fires_as_stationary: bool,
+    difficult_terrain: bool,
 ) -> bool:
     """Whatever a unit may charge after firing, it could also have charged without firing."""
     firing = may_charge(
-        fired, shot_at_another_unit, falling_back, distance, charge_range, fires_as_stationary
+        fired,
+        shot_at_another_unit,
+        falling_back,
+        distance,
+        charge_range,
+        fires_as_stationary,
+        difficult_terrain,
     )
-    holding = may_charge(Fired.NOTHING, False, falling_back, distance, charge_range, fires_as_stationary)
-    return firing is not Charge.ALLOWED or holding is Charge.ALLOWED
+    holding = may_charge(
+        Fired.NOTHING, False, falling_back, distance, charge_range, fires_as_stationary, difficult_terrain
+    )
+    return firing not in (Charge.ALLOWED, Charge.NEEDS_TERRAIN_ROLL) or holding is firing
 
 
 @invariant

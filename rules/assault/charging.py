@@ -23,6 +23,7 @@ class Fired(Enum):
 
 class Charge(Enum):
     ALLOWED = auto()
+    NEEDS_TERRAIN_ROLL = auto()
     FALLING_BACK = auto()
     FORBIDDEN_BY_FIRE = auto()
     SHOT_AT_ANOTHER_UNIT = auto()
@@ -65,6 +66,7 @@ def within_charge_range(distance: Inches, charge_range: Inches = USUAL_CHARGE_RA
     "assault:schiessen-vor-dem-nahkampf.1",
     "assault:schiessen-vor-dem-nahkampf.3",
     "assault:angriffsbewegung.1",
+    "assault:angriffsbewegung.4",
     "assault:schiessen-beim-rueckzug.1",
 )
 def may_charge(
@@ -74,6 +76,7 @@ def may_charge(
     distance: Inches,
     charge_range: Inches = USUAL_CHARGE_RANGE,
     fires_as_stationary: bool = False,
+    difficult_terrain: bool = False,
 ) -> Charge:
     """A unit may charge a target in reach, unless it is falling back or its shooting rules that out."""
     if falling_back:
@@ -84,4 +87,4 @@ def may_charge(
         return Charge.SHOT_AT_ANOTHER_UNIT
     if not within_charge_range(distance, charge_range):
         return Charge.OUT_OF_REACH
-    return Charge.ALLOWED
+    return Charge.NEEDS_TERRAIN_ROLL if difficult_terrain else Charge.ALLOWED
