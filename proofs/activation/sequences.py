@@ -95,7 +95,7 @@ def a_stationary_unit_never_moves(activation: Activation, movement_value: Distan
 
 @invariant
 def travel_is_at_most_triple(activation: Activation, movement_value: Distance) -> bool:
-    """A unit covers at most 3 times its movement value; beyond 2 times, it only Moves and Charges."""
+    """A unit covers at most triple its movement value; beyond double, it only Moves and Charges."""
     assume(is_legal(activation))
     actions = activation.actions
     travel = greatest_travel(actions, movement_value)
