@@ -4,9 +4,10 @@ import collections
 import dataclasses
 import enum
 import reprlib
+from collections.abc import Callable
 from functools import cache
 from types import FunctionType, MemberDescriptorType
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from aswritten.authoring.unsupported import UnsupportedError
 
@@ -35,6 +36,14 @@ _BOOKKEEPING = {
 _ENUM_TEXT = {"__format__", "__str__", "__repr__", "__reduce_ex__", "__new_member__"}
 
 
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _cached(function: F) -> F:
+    """`functools.cache`, keeping the signature."""
+    return cast(F, cache(function))
+
+
 def is_named_tuple(cls: type) -> bool:
     return issubclass(cls, tuple) and hasattr(cls, "_fields")
 
@@ -43,7 +52,7 @@ def is_record(cls: type) -> bool:
     return dataclasses.is_dataclass(cls) or is_named_tuple(cls)
 
 
-@cache
+@_cached
 def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
     """The members of an Enum or IntEnum, without aliases."""
     mixed_in = vars(cls).get("_member_type_", object)
@@ -59,7 +68,7 @@ def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
     return members
 
 
-@cache
+@_cached
 def fields_of(cls: type[Any]) -> tuple[str, ...]:
     """The field names of a frozen dataclass or a NamedTuple."""
     name = cls.__name__

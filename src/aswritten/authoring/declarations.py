@@ -9,6 +9,7 @@ from functools import cached_property, wraps
 from pathlib import Path
 from types import FrameType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, overload
+from weakref import WeakValueDictionary
 
 from aswritten.problems import Place
 
@@ -29,6 +30,13 @@ class Declaration:
     place: Place
     """The line of the decorator, which holds the citations."""
 
+    def __post_init__(self) -> None:
+        _by_address[id(self)] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A forked worker has it at the same address, so the worker's findings can refer to it.
+        return _at_address, (id(self),)
+
     @property
     def book(self) -> str | None:
         """None in a lone file."""
@@ -38,6 +46,13 @@ class Declaration:
     @property
     def name(self) -> str:
         return f"{self.book}.{self.short_name}" if self.book else self.short_name
+
+
+_by_address: WeakValueDictionary[int, Declaration] = WeakValueDictionary()
+
+
+def _at_address(address: int) -> Declaration:
+    return _by_address[address]
 
 
 @dataclass(eq=False)

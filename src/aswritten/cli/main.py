@@ -26,6 +26,7 @@ COMMANDS = {
     "init": "make a working starter project",
     "import": "read a rulebook, or a new edition of one",
     "accept": "record that what went stale was reviewed",
+    "completion": "print a script for shell completion",
 }
 
 

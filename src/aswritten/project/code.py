@@ -52,6 +52,15 @@ class Code:
         return types
 
 
+def nothing_to_check(code: Code, place: Place) -> list[Problem]:
+    if code.checked or code.problems:
+        return []
+    remedy = (
+        "Mark a function with @rule, @invariant, @possible or @always; in a project, under rules/ or proofs/."
+    )
+    return [Problem(place, "There is no rule and no claim to check.", remedy)]
+
+
 def python_files(root: Path, only: Sequence[str] = ()) -> list[Path]:
     files = [file for package in PACKAGES for file in sorted((root / package).rglob("*.py"))]
     return [

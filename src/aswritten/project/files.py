@@ -1,6 +1,7 @@
 """Where a project is, where its cache is, and writing a file all at once."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from aswritten.problems import refusal
@@ -22,6 +23,14 @@ def need_root(start: Path | None = None) -> Path:
             "Change to a project's folder, or make one with `aswritten init DIR`.",
         )
     return root
+
+
+def book_folders(root: Path, only: Sequence[str] = ()) -> dict[str, Path]:
+    folders = {file.parent.name: file.parent for file in sorted(root.glob("specs/*/book.toml"))}
+    for wanted in only:
+        if wanted not in folders:
+            raise refusal(f"There is no book {wanted!r}.", f"The books are: {', '.join(folders)}.")
+    return {id: folder for id, folder in folders.items() if not only or id in only}
 
 
 def bundled_root() -> Path:

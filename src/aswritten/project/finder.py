@@ -27,7 +27,7 @@ class SourceLoader(SourceFileLoader):
         return self.text
 
     def get_code(self, fullname: str | None) -> CodeType:
-        return compile(self.get_source(self.name), self.path, "exec", dont_inherit=True)
+        return compile(self.get_source(self.name), self.path, "exec", dont_inherit=True, optimize=0)
 
 
 def read_python(path: Path) -> str:

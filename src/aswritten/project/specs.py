@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aswritten.problems import Place, Problem, nearest, refusal
+from aswritten.project.files import book_folders
 from aswritten.project.index import Entry, Index, read_index
 from aswritten.project.tomlfile import Table, read_toml
 
@@ -117,11 +118,7 @@ class Book:
 
 
 def read_books(root: Path, problems: list[Problem], only: Sequence[str] = ()) -> dict[str, Book]:
-    folders = {file.parent.name: file.parent for file in sorted(root.glob("specs/*/book.toml"))}
-    for wanted in only:
-        if wanted not in folders:
-            raise refusal(f"There is no book {wanted!r}.", f"The books are: {', '.join(folders)}.")
-    return {id: read_book(folder, problems) for id, folder in folders.items() if not only or id in only}
+    return {id: read_book(folder, problems) for id, folder in book_folders(root, only).items()}
 
 
 def read_book(folder: Path, problems: list[Problem]) -> Book:

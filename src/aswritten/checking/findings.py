@@ -1,0 +1,93 @@
+"""What the solver says of a rule or claim, as plain data. It becomes a verdict only after a replay."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from aswritten.authoring.declarations import Checked, Question, Rule
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.checking.solver import Answer, Obligation, solve
+from aswritten.checking.verdicts import Status
+from aswritten.problems import Problem
+from aswritten.symbolic.graphs import variables_of
+from aswritten.symbolic.programs import Program
+from aswritten.symbolic.terms import ZERO, Scalar, Term, const, eq
+
+Facts = dict[str, list[Scalar]]
+"""By parameter, in the flat layout."""
+
+ON_UNKNOWN = (
+    "Bound the numbers that it multiplies or divides, give like things one entry with a count, "
+    "or split the claim; for a machine, lend it lemmas with given=."
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A counterexample or a witness that has not yet run in CPython."""
+
+    facts: Facts
+    """For a play, the choices of its start."""
+    readings: dict[Question, int]
+    steps: tuple[tuple[int, Facts], ...] = ()
+    """Each with its position among the machine's steps."""
+
+
+@dataclass
+class Finding:
+    status: Status
+    evidence: Evidence | None = None
+    reason: Problem | None = None
+    reaches: tuple[Rule, ...] = ()
+    questions: dict[Question, tuple[int, ...]] = field(default_factory=dict)
+    premises: tuple[str, ...] = ()
+    follows_from_types: bool = False
+    obligations: list[Obligation] = field(default_factory=list)
+
+
+class UndecidedError(Exception):
+    """The solver reached a limit, which the message names."""
+
+
+def decided(answer: Answer) -> Answer:
+    if answer.status == "unknown":
+        raise UndecidedError(answer.why)
+    return answer
+
+
+def unknown(subject: Checked, why: str) -> Problem:
+    return Problem(subject.place, why, ON_UNKNOWN)
+
+
+def settle_doubts(program: Program, *context: Term) -> None:
+    """Refuse a function that leaves the provable Python on some input."""
+    for doubt, problem in program.doubts:
+        if solve([program.domain, *context, doubt], purpose="subset").status != "unsat":
+            raise UnsupportedError(problem.message, problem.remedy, problem.place)
+
+
+def facts_in(answer: Answer, inputs: Mapping[str, Sequence[Term]]) -> Facts:
+    return {name: answer.values(scalars) for name, scalars in inputs.items()}
+
+
+def readings_in(answer: Answer, readings: Mapping[Question, Term]) -> dict[Question, int]:
+    return dict(zip(readings, answer.values(list(readings.values()))))
+
+
+def defaults(readings: Mapping[Question, Term]) -> list[Term]:
+    return [eq(each, ZERO) for each in readings.values() if each.op == "var"]
+
+
+def covered(readings: Mapping[Question, Term], premises: Iterable[Term]) -> dict[Question, tuple[int, ...]]:
+    """For each question, the readings under which the premises can hold."""
+    premises = list(premises)
+    narrowing = set(variables_of(premises))
+
+    def admits(reading: Term, index: int) -> bool:
+        if reading.op == "const":
+            return bool(reading.value == index)
+        return reading not in narrowing or solve([*premises, eq(reading, const(index))]).status == "sat"
+
+    return {
+        question: tuple(index for index in range(len(question.readings)) if admits(reading, index))
+        for question, reading in readings.items()
+    }

@@ -1,0 +1,50 @@
+"""Decides a rule, an invariant, or a `possible` without a machine."""
+
+from aswritten.authoring.declarations import Claim, Rule
+from aswritten.checking import findings
+from aswritten.checking.findings import Evidence, Finding, decided
+from aswritten.checking.solver import Answer, solve
+from aswritten.problems import Problem
+from aswritten.symbolic.programs import Program, program_of
+from aswritten.symbolic.terms import and_, not_, or_
+
+
+def decide_function(subject: Rule | Claim, finding: Finding) -> None:
+    program = program_of(subject)
+    finding.reaches, finding.premises = program.reaches, program.premises
+    findings.settle_doubts(program)
+    admitted = [program.domain, program.applies]
+    finding.questions = findings.covered(program.readings, admitted)
+
+    if subject.kind == "possible":
+        goal = [*admitted, not_(program.fails), program.result[0]]
+        answer = solve([*goal, *findings.defaults(program.readings)], small=True, purpose="witness")
+        if answer.status != "sat" and program.readings:
+            answer = solve(goal, small=True, purpose="witness")
+        if decided(answer).status == "sat":
+            finding.status, finding.evidence = "proved", _evidence(answer, program)
+        else:
+            remedy = "Loosen the claim, or state its opposite as an @invariant."
+            finding.status = "refuted"
+            finding.reason = Problem(subject.place, "No input makes it true, under any reading.", remedy)
+        return
+
+    wrong = program.fails
+    if subject.kind == "invariant":
+        wrong = or_(wrong, and_(program.applies, not_(program.result[0])))
+    answer = decided(solve([program.domain, wrong], small=True, purpose="counterexample"))
+    if answer.status == "sat":
+        finding.status, finding.evidence = "refuted", _evidence(answer, program)
+    elif decided(solve(admitted, purpose="premises")).status == "unsat":
+        finding.status = "vacuous"
+        message = "No input meets its types and premises, so it says nothing."
+        finding.reason = Problem(
+            subject.place, message, "Loosen its `assume` or `require`, or widen its types."
+        )
+    else:
+        finding.status = "proved"
+        finding.follows_from_types = subject.kind == "invariant" and not program.reaches
+
+
+def _evidence(answer: Answer, program: Program) -> Evidence:
+    return Evidence(findings.facts_in(answer, program.inputs), findings.readings_in(answer, program.readings))

@@ -1,0 +1,130 @@
+"""Decides claims about machines, and whether each step can ever be taken."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from aswritten.authoring.declarations import Claim, Machine
+from aswritten.authoring.signatures import place_of
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.checking import findings
+from aswritten.checking.findings import Evidence, Finding, UndecidedError, decided
+from aswritten.checking.reachability import Search, Target, bound, shortest_play
+from aswritten.checking.solver import recording, solve
+from aswritten.checking.systems import System, claim_program, system_of
+from aswritten.problems import Problem
+from aswritten.symbolic.graphs import substitute
+from aswritten.symbolic.programs import Program
+from aswritten.symbolic.terms import TRUE, Term, and_, const, eq, not_, or_
+
+
+def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None:
+    """Each of the lemmas must have been proved."""
+    assert claim.machine is not None
+    system = system_of(claim.machine)
+    program = claim_program(system, claim)
+    readings = system.readings | program.readings
+    finding.reaches = tuple(dict.fromkeys([*system.reaches, *program.reaches]))
+    finding.premises = program.premises
+    admitted = [system.start.domain, system.start.applies]
+    finding.questions = findings.covered(
+        readings, [*admitted, system.typed, system.typed_after, program.applies]
+    )
+
+    def search_for(condition: Term) -> Search:
+        return Search(system, _target(system, claim, condition), readings)
+
+    if decided(solve(admitted, purpose="premises")).status == "unsat":
+        finding.status = "vacuous"
+        message = f"No play can begin: no input meets the premises of {claim.machine.start.__name__}."
+        finding.reason = Problem(place_of(claim.machine.start), message, "Loosen its `assume`.")
+    elif claim.kind == "possible":
+        _decide_possible(
+            claim, search_for(and_(program.applies, not_(program.fails), program.result[0])), finding
+        )
+    else:
+        search = _with_lemmas(search_for(_wrong(program)), lemmas)
+        finding.evidence = shortest_play(search)
+        finding.status = "refuted" if finding.evidence else "proved"
+        if not finding.evidence and _never_applies(claim, program, search_for(program.applies)):
+            finding.status = "vacuous"
+            message = "No play gets to anything that meets its premises, so it says nothing."
+            finding.reason = Problem(
+                claim.place, message, "Loosen its `assume`, or add the steps that lead there."
+            )
+        elif not finding.evidence and not program.reaches:
+            anywhere = [system.typed, system.typed_after, _wrong(program)]
+            finding.follows_from_types = solve(anywhere).status == "unsat"
+
+
+def _wrong(program: Program) -> Term:
+    return or_(program.fails, and_(program.applies, not_(program.result[0])))
+
+
+def _is_about_steps(claim: Claim) -> bool:
+    return len(claim.signature.parameters) == 2
+
+
+def _of_next(system: System, condition: Term) -> Term:
+    return substitute([condition], bound(system.after, system.next))[0]
+
+
+def _target(system: System, claim: Claim, condition: Term) -> Target:
+    if _is_about_steps(claim):
+        return Target(step=and_(system.moves, _of_next(system, condition)))
+    return Target(state=condition)
+
+
+def _with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
+    system, target = search.system, search.target
+    if not lemmas:
+        # A proved lemma has already shown that no start or step breaks.
+        start = and_(system.start.domain, system.start.fails)
+        return replace(search, target=replace(target, start=start, step=or_(target.step, system.breaks)))
+    programs = {lemma: claim_program(system, lemma) for lemma in lemmas}
+    of_states = [not_(_wrong(each)) for lemma, each in programs.items() if not _is_about_steps(lemma)]
+    of_steps = [not_(_wrong(each)) for lemma, each in programs.items() if _is_about_steps(lemma)]
+    return replace(
+        search,
+        readings={key: term for part in (*programs.values(), search) for key, term in part.readings.items()},
+        known_of_states=and_(*of_states),
+        known_of_steps=_of_next(system, and_(*of_steps)),
+    )
+
+
+def _never_applies(claim: Claim, program: Program, search: Search) -> bool:
+    if program.applies is TRUE and not _is_about_steps(claim):
+        return False
+    return shortest_play(search, likely=True) is None
+
+
+def _decide_possible(claim: Claim, search: Search, finding: Finding) -> None:
+    evidence: Evidence | None = None
+    if defaults := findings.defaults(search.readings):
+        try:
+            evidence = shortest_play(replace(search, only=and_(*defaults)), likely=True)
+        except UndecidedError:
+            evidence = None
+    finding.evidence = evidence or shortest_play(search, likely=True)
+    finding.status = "proved" if finding.evidence else "refuted"
+    if not finding.evidence:
+        remedy = "Loosen the claim, or state its opposite with @always."
+        finding.reason = Problem(claim.place, "No play of any length gets there.", remedy)
+
+
+def idle_step(machine: Machine, position: int) -> Problem | None:
+    """A step that no play can take makes every claim weaker than it reads."""
+    step = machine.steps[position]
+    try:
+        system = system_of(machine)
+        program = system.steps[position]
+        taken = and_(eq(system.pick, const(position)), program.domain, program.applies)
+        with recording(None):
+            if shortest_play(Search(system, Target(step=taken), system.readings), likely=True):
+                return None
+    except UnsupportedError:
+        return None  # The machine's claims say why.
+    except UndecidedError as error:
+        message = f"It is not known whether the step {step.__name__} can ever be taken. {error}"
+        return Problem(place_of(step), message, "Let `start` begin nearer to where the step is available.")
+    message = f"The step {step.__name__} can never be taken: no play meets its `assume`."
+    return Problem(place_of(step), message, "Loosen its `assume`, or remove it from the machine.")

@@ -1,0 +1,112 @@
+"""Gives each rule and claim its verdict: the solver decides, and CPython replays what it found."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from aswritten.authoring.declarations import Claim, Rule
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.checking import findings
+from aswritten.checking.findings import Finding, UndecidedError
+from aswritten.checking.functions import decide_function
+from aswritten.checking.machines import decide_play
+from aswritten.checking.replay import replay
+from aswritten.checking.solver import Obligation, recording, use_cache
+from aswritten.checking.verdicts import Verdict
+from aswritten.checking.workers import run_jobs
+from aswritten.problems import Problem
+
+Subject = Rule | Claim
+
+
+def prove(
+    subjects: Sequence[Subject],
+    *,
+    cache: Path | None,
+    parallel: bool = True,
+    obligations: dict[str, list[Obligation]] | None = None,
+) -> list[Verdict]:
+    """If `obligations` is given, it receives the queries behind each verdict, by name."""
+    use_cache(cache)
+    # Once here, rather than in every worker.
+    import_module("aswritten.checking.z3_backend")
+    found: dict[Subject, Finding] = {}
+    waiting = _with_lemmas(subjects)
+    while waiting:
+        ready = [each for each in waiting if all(lemma in found for lemma in _lemmas(each))]
+        ready.sort(key=lambda each: not (isinstance(each, Claim) and each.machine))
+        decide = partial(_decide, found, obligations is not None)
+        results = run_jobs(decide, ready, progress="Proving", lost=_lost) if parallel else map(decide, ready)
+        found.update(zip(ready, results))
+        waiting = [each for each in waiting if each not in found]
+    if obligations is not None:
+        obligations.update({subject.name: finding.obligations for subject, finding in found.items()})
+    return [_verdict(subject, found[subject]) for subject in subjects]
+
+
+def _lemmas(subject: Subject) -> list[Claim]:
+    """Those that it is given, and theirs."""
+    found = list(subject.given) if isinstance(subject, Claim) else []
+    for lemma in found:
+        found += [each for each in lemma.given if each not in found]
+    return found
+
+
+def _with_lemmas(subjects: Sequence[Subject]) -> list[Subject]:
+    return list(dict.fromkeys(each for subject in subjects for each in [subject, *_lemmas(subject)]))
+
+
+def _decide(found: dict[Subject, Finding], record: bool, subject: Subject) -> Finding:
+    finding = Finding("unknown")
+    try:
+        if isinstance(subject, Rule) and subject.unproved is not None:
+            subject.signature  # noqa: B018 - it is still tested, which takes its types.
+            return Finding("unproved", reason=Problem(subject.place, subject.unproved, ""))
+        with recording(finding.obligations if record else None):
+            if isinstance(subject, Claim) and subject.machine:
+                decide_play(
+                    subject, [each for each in _lemmas(subject) if found[each].status == "proved"], finding
+                )
+            else:
+                decide_function(subject, finding)
+    except UnsupportedError as error:
+        finding.status, finding.reason = "unsupported", error.at(subject.place).problem
+    except UndecidedError as error:
+        finding.status, finding.reason = "unknown", findings.unknown(subject, str(error))
+    except MemoryError:
+        return _lost(subject)
+    except Exception as error:
+        return Finding(
+            "fault", reason=_fault(subject, f"The prover failed: {type(error).__name__}: {error}.")
+        )
+    return finding
+
+
+def _lost(subject: Subject) -> Finding:
+    why = "The solver's process was ended at the limit of its time or memory."
+    return Finding("unknown", reason=findings.unknown(subject, why))
+
+
+def _fault(subject: Subject, message: str) -> Problem:
+    return Problem(subject.place, message, "This is a fault of aswritten, not a verdict. Please report it.")
+
+
+def _verdict(subject: Subject, finding: Finding) -> Verdict:
+    questions = {
+        question: tuple(list(question.readings)[index] for index in kept)
+        for question, kept in finding.questions.items()
+    }
+    verdict = Verdict(
+        subject, finding.status, None, finding.reason, finding.reaches, questions, finding.premises
+    )
+    if finding.evidence and finding.status in ("proved", "refuted"):
+        verdict.case = replay(subject, finding.evidence)
+        if verdict.case is None:
+            verdict.status = "fault"
+            verdict.reason = _fault(subject, "The solver's example behaves otherwise in CPython.")
+    if finding.follows_from_types:
+        message = f"{subject.name} follows from its parameters' types alone."
+        remedy = "Let it call a rule, or widen the types so that the claim is what holds the limit."
+        verdict.warnings.append(Problem(subject.place, message, remedy, warning=True))
+    return verdict

@@ -1,0 +1,158 @@
+"""Decides whether any play of a machine, however long, gets to a target; if so, finds the shortest.
+
+It tries induction, short plays, Spacer, and long plays, in that order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from aswritten.authoring.declarations import Question
+from aswritten.checking import findings
+from aswritten.checking.findings import Evidence, UndecidedError
+from aswritten.checking.solver import BUDGET, Answer, find_invariant, solve
+from aswritten.checking.systems import System
+from aswritten.symbolic.graphs import substitute, variables_of
+from aswritten.symbolic.smtlib import Clause
+from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_, variable
+
+LONGEST_PLAY = 256
+_SHORT_PLAY = 4
+
+
+@dataclass(frozen=True)
+class Target:
+    """Conditions over the system's variables. Meeting any one is enough."""
+
+    state: Term = FALSE
+    """Of `before`."""
+    step: Term = FALSE
+    """Of `before`, the step that is picked and its choices."""
+    start: Term = FALSE
+    """Of the start's choices."""
+
+
+@dataclass(frozen=True)
+class Search:
+    system: System
+    target: Target
+    readings: dict[Question, Term]
+    known_of_states: Term = TRUE
+    known_of_steps: Term = TRUE
+    """What lemmas have proved of every reachable state and step."""
+    only: Term = TRUE
+    """Narrows the readings."""
+
+    def in_state(self, condition: Term, state: Sequence[Term]) -> Term:
+        return substitute([condition], bound(self.system.before, state))[0]
+
+
+def bound(variables: Sequence[Term], values: Sequence[Term]) -> dict[Term, Term]:
+    return {each: value for each, value in zip(variables, values, strict=True) if each.op == "var"}
+
+
+def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
+    """None if no play gets there. `likely` says that a play is expected, which only orders the attempts."""
+    plays = _Plays(search)
+    if likely and (found := plays.shortest_up_to(_SHORT_PLAY)):
+        return found
+    if _excluded_by_induction(search):
+        return None
+    if found := plays.shortest_up_to(_SHORT_PLAY * (4 if likely else 1)):
+        return found
+    answer = _excluded_by_invariant(search)
+    if answer.status == "unsat":
+        return None
+    if found := plays.shortest_up_to(LONGEST_PLAY):
+        return found
+    searched = (
+        f"No play of up to {plays.cleared} steps settles it" if plays.cleared >= 0 else "No play was found"
+    )
+    raise UndecidedError(f"{searched} (the limit is {LONGEST_PLAY}). {answer.why or plays.why}".strip())
+
+
+def _excluded_by_induction(search: Search) -> bool:
+    system, target = search.system, search.target
+    at_start = or_(target.start, and_(system.started, search.in_state(target.state, system.start.result)))
+    if solve([search.only, at_start], purpose="start").status != "unsat":
+        return False
+    here = [search.only, system.typed, search.known_of_states, not_(target.state)]
+    known_next = search.in_state(search.known_of_states, system.next)
+    arrives = and_(system.moves, known_next, search.in_state(target.state, system.next))
+    step = and_(or_(not_(system.moves), search.known_of_steps), or_(target.step, arrives))
+    return solve([*here, step], purpose="induction").status == "unsat"
+
+
+def _excluded_by_invariant(search: Search) -> Answer:
+    system, target = search.system, search.target
+    readings = [each for each in search.readings.values() if each.op == "var"]
+    state = [*system.before, *readings]
+    here = and_(system.typed, search.known_of_states)
+    clauses = [
+        Clause(None, and_(search.only, system.started), [*system.start.result, *readings]),
+        Clause(state, and_(here, system.moves, search.known_of_steps), [*system.next, *readings]),
+        Clause(None, and_(search.only, target.start), None),
+        Clause(state, and_(here, or_(target.state, target.step)), None),
+    ]
+    return find_invariant([clause for clause in clauses if clause.condition is not FALSE], state, BUDGET // 2)
+
+
+class _Plays:
+    """All plays at once, unrolled as far as they are asked for."""
+
+    def __init__(self, search: Search) -> None:
+        system = search.system
+        self.search = search
+        self.cleared = -1
+        """No play of up to this many steps gets there."""
+        self.why = ""
+        self._state, self._alive = system.start.result, system.started
+        self._hits = [
+            or_(search.target.start, and_(self._alive, search.in_state(search.target.state, self._state)))
+        ]
+        self._renamings: list[dict[Term, Term]] = []
+        self._roots = [system.moves, search.target.step, *system.next]
+        self._choices = variables_of(
+            [system.pick, *(t for s in system.steps for ts in s.inputs.values() for t in ts)]
+        )
+
+    def shortest_up_to(self, length: int) -> Evidence | None:
+        found: tuple[int, Answer] | None = None
+        while found is None and self.cleared < length and not self.why:
+            found = self._within(min(max(2 * self.cleared, _SHORT_PLAY), length))
+        while found and self.cleared + 1 < found[0] and not self.why:
+            found = self._within((self.cleared + found[0]) // 2) or found
+        if found is None:
+            return None
+        steps, answer = found
+        # A play that is only known to exist is still a counterexample, if not surely the shortest.
+        shrunk = solve([self.search.only, self._hits[steps]], small=True, purpose="play")
+        return self._evidence(steps, shrunk if shrunk.status == "sat" else answer)
+
+    def _within(self, length: int) -> tuple[int, Answer] | None:
+        while len(self._hits) <= length:
+            self._unroll()
+        answer = solve([self.search.only, or_(*self._hits[self.cleared + 1 : length + 1])])
+        if answer.status == "sat":
+            return answer.values(self._hits[: length + 1]).index(True), answer
+        self.cleared, self.why = length if answer.status == "unsat" else self.cleared, answer.why
+        return None
+
+    def _unroll(self) -> None:
+        search, turn = self.search, len(self._hits)
+        renaming = {v: variable(f"{v.value}@{turn}", v.sort, v.low, v.high) for v in self._choices}
+        moves, hit, *state = substitute(self._roots, renaming | bound(search.system.before, self._state))
+        self._renamings.append(renaming)
+        self._hits.append(
+            and_(self._alive, or_(hit, and_(moves, search.in_state(search.target.state, state))))
+        )
+        self._state, self._alive = state, and_(self._alive, moves)
+
+    def _evidence(self, length: int, answer: Answer) -> Evidence:
+        system, steps = self.search.system, []
+        for renaming in self._renamings[:length]:
+            values = answer.values(list(renaming.values()))
+            now = replace(answer, model={each.value: value for each, value in zip(renaming, values)})
+            (picked,) = now.values([system.pick])
+            steps.append((picked, findings.facts_in(now, system.steps[picked].inputs)))
+        start = findings.facts_in(answer, system.start.inputs)
+        return Evidence(start, findings.readings_in(answer, self.search.readings), tuple(steps))

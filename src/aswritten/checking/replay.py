@@ -1,0 +1,88 @@
+"""Runs the solver's counterexamples and witnesses in CPython. One that does not replay is no verdict."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from enum import Enum
+from typing import Any
+
+from aswritten.authoring.declarations import Claim, Function, Machine, Rule
+from aswritten.authoring.signatures import Signature, place_of
+from aswritten.authoring.values import misfit
+from aswritten.checking.findings import Evidence, Facts
+from aswritten.checking.running import Failure, Run, run, run_function
+from aswritten.checking.systems import part_signature, state_shape
+from aswritten.checking.verdicts import Case, Step
+from aswritten.symbolic.layout import decode
+
+
+def decoded(signature: Signature, facts: Facts) -> dict[str, Any]:
+    return {name: decode(signature.parameters[name], scalars) for name, scalars in facts.items()}
+
+
+def chosen_readings(evidence: Evidence) -> list[Enum]:
+    return [list(question.readings)[index] for question, index in evidence.readings.items()]
+
+
+def replay(subject: Rule | Claim, evidence: Evidence) -> Case | None:
+    """None unless it shows what the solver said: a witness for `possible`, else a counterexample."""
+    readings = chosen_readings(evidence)
+    machine = subject.machine if isinstance(subject, Claim) else None
+    if machine is None:
+        facts = decoded(subject.signature, evidence.facts)
+        if any(misfit(shape, facts[name], name) for name, shape in subject.signature.parameters.items()):
+            return None
+        case = case_of(subject, facts, readings)
+        return case if shows(subject, case) else None
+    moves = [(machine.start, evidence.facts), *((machine.steps[at], facts) for at, facts in evidence.steps)]
+    play: list[Step] = []
+    for function, choices in moves:
+        signature = part_signature(function)
+        values = decoded(signature, choices)
+        if (play and not play[-1].run.finished) or any(
+            misfit(signature.parameters[name], value, name) for name, value in values.items()
+        ):
+            return None
+        play.append(take_step(machine, function, play, values, readings))
+    case = case_after(subject, play, readings)
+    return case if shows(subject, case) else None
+
+
+def shows(subject: Rule | Claim, case: Case) -> bool:
+    outcome = case.run
+    if subject.kind == "possible":
+        return outcome.finished and outcome.value is True
+    return outcome.failure is not None or (outcome.finished and subject.kind != "rule" and not outcome.value)
+
+
+def case_of(subject: Rule | Claim, facts: dict[str, Any], readings: Iterable[Enum]) -> Case:
+    outcome = run(subject, facts, readings)
+    return Case(facts, outcome, tuple(outcome.readings))
+
+
+def take_step(
+    machine: Machine,
+    function: Function,
+    play: Sequence[Step],
+    choices: Mapping[str, Any],
+    readings: Sequence[Enum],
+) -> Step:
+    """The start if the play is empty, else a step from its last state."""
+    signature = part_signature(function)
+    state = dict(zip(signature.parameters, [play[-1].run.value] if play else []))
+    outcome = run_function(function, signature, {**state, **choices}, readings)
+    if outcome.finished and (why := misfit(state_shape(machine), outcome.value, "state")):
+        outcome.failure = Failure(f"after {function.__name__}, {why}", place_of(function))
+    return Step(function, dict(choices), outcome)
+
+
+def case_after(claim: Rule | Claim, play: Sequence[Step], readings: Sequence[Enum]) -> Case:
+    """What the claim says of the end of a play."""
+    names = list(claim.signature.parameters)
+    if not play[-1].run.finished:
+        case = Case({}, play[-1].run, ())
+    elif len(play) < len(names):
+        case = Case({}, Run(applies=False), ())
+    else:
+        case = case_of(claim, dict(zip(names, [step.run.value for step in play[-len(names) :]])), readings)
+    consulted = [each for outcome in (*(step.run for step in play), case.run) for each in outcome.readings]
+    return replace(case, play=tuple(play), readings=tuple({type(each): each for each in consulted}.values()))

@@ -1,0 +1,151 @@
+"""Asks Z3 whether terms can be true together. `unknown` is an answer of its own, and never passes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal
+
+from aswritten.checking.answers import digest, remembered, use_cache
+from aswritten.symbolic import smtlib, terms
+from aswritten.symbolic.graphs import evaluate, simplest, variables_of
+from aswritten.symbolic.smtlib import Clause, Script
+from aswritten.symbolic.terms import FALSE, ZERO, Scalar, Term, const, ite
+
+if TYPE_CHECKING:
+    from aswritten.checking.z3_backend import Reply
+
+__all__ = ["BUDGET", "Answer", "Obligation", "find_invariant", "recording", "solve", "use_cache"]
+
+BUDGET = 30_000_000
+"""In Z3's resource units, which count work and so repeat across machines."""
+
+_LIMITS = {
+    "budget": "Z3 used up its budget, the limit of {budget:,} resource units.",
+    "time": "Z3 reached the limit of {seconds} seconds.",
+    "memory": "Z3 reached the limit of {megabytes:,} MB of memory.",
+    "irrational": "Z3 found only an irrational number, which is no Fraction.",
+    "gave up": "Z3 gave up: the arithmetic is beyond the limit of what it can decide.",
+}
+_PRICE_OF_A_READING, _PRICE_OF_A_FRACTION = 1_000, 50
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Literal["sat", "unsat", "unknown"]
+    model: Mapping[str, Scalar] = field(default_factory=dict)
+    """By the names of variables. Those that are left out take their simplest value."""
+    why: str = ""
+    """Names the limit, where the status is unknown."""
+
+    def values(self, roots: Sequence[Term]) -> list[Any]:
+        return evaluate(roots, self.model)
+
+
+@dataclass(frozen=True)
+class Obligation:
+    purpose: str
+    status: str
+    text: str
+
+
+_log: ContextVar[list[Obligation] | None] = ContextVar("obligations", default=None)
+
+
+@contextmanager
+def recording(log: list[Obligation] | None) -> Iterator[None]:
+    """Add each query that has a purpose to the list, even one that needed no solver."""
+    token = _log.set(log)
+    try:
+        yield
+    finally:
+        _log.reset(token)
+
+
+def solve(
+    conditions: Sequence[Term], *, small: bool = False, budget: int = BUDGET, purpose: str = ""
+) -> Answer:
+    """With `small`, the model is shrunk, and takes default readings where it can."""
+    whole = terms.and_(*conditions)
+    if whole is FALSE:
+        answer = Answer("unsat")
+    elif evaluate([whole], {})[0]:
+        answer = Answer("sat")
+    else:
+        answer = _answer("check", smtlib.script([whole]), budget)
+        if small and answer.status == "sat":
+            shrunk = _answer("minimise", smtlib.script([whole], _size(variables_of([whole]))), budget)
+            answer = shrunk if shrunk.status == "sat" else answer
+    if purpose and (log := _log.get()) is not None:
+        log.append(Obligation(purpose, answer.status, smtlib.script(conditions).text))
+    return answer
+
+
+def find_invariant(clauses: Sequence[Clause], state: Sequence[Term], budget: int) -> Answer:
+    """`unsat` if nothing forbidden is reachable. Spacer's invariant is believed only after a plain check."""
+    reply = _ask("solve_horn", smtlib.horn_script(clauses, state), budget)
+    if reply.status != "sat":
+        return Answer("sat") if reply.status == "unsat" else Answer("unknown", why=_why(reply, budget))
+    checks = []
+    for clause in clauses:
+        script = smtlib.breach_script(clause, state, reply.model[smtlib.REACHABLE])
+        if (answer := _answer("check", script, BUDGET)).status != "unsat":
+            return Answer("unknown", why=answer.why or "Z3 offered an invariant that does not hold.")
+        checks.append(Obligation("found-invariant", "unsat", script.text))
+    if (log := _log.get()) is not None:
+        log += checks
+    return Answer("unsat")
+
+
+def _size(variables: Sequence[Term]) -> Term:
+    total = ZERO
+    for each in variables:
+        if each.sort == "bool":
+            size = terms.count(each)
+        else:
+            size = terms.floor(terms.absolute(terms.sub(each, const(simplest(each)))))
+        for multiple in (each, terms.add(each, each)) if each.sort == "real" else ():
+            whole = terms.eq(terms.floor(multiple), multiple)
+            size = terms.add(size, ite(whole, ZERO, const(_PRICE_OF_A_FRACTION)))
+        if each.value.startswith("reading "):
+            size = terms.mul(size, const(_PRICE_OF_A_READING))
+        total = terms.add(total, size)
+    return total
+
+
+def _answer(method: str, script: Script, budget: int) -> Answer:
+    reply = _ask(method, script.text, budget)
+    found = [
+        (each, reply.model[f"v{n}"]) for n, each in enumerate(script.variables) if f"v{n}" in reply.model
+    ]
+    model: dict[str, Scalar] = {
+        each.value: text == "true"
+        if each.sort == "bool"
+        else int(text)
+        if each.sort == "int"
+        else Fraction(text)
+        for each, text in found
+    }
+    return Answer(reply.status, model, _why(reply, budget))
+
+
+def _ask(method: str, text: str, budget: int) -> "Reply":
+    from aswritten.checking import z3_backend
+
+    data = remembered(
+        digest(z3_backend.VERSION, method, str(budget), text),
+        lambda: asdict(getattr(z3_backend, method)(text, budget)),
+        keep=lambda data: data["limit"] not in ("time", "memory"),
+    )
+    return z3_backend.Reply(**data)
+
+
+def _why(reply: "Reply", budget: int) -> str:
+    from aswritten.checking.z3_backend import MEGABYTES, SECONDS
+
+    return (
+        _LIMITS[reply.limit].format(budget=budget, seconds=SECONDS, megabytes=MEGABYTES)
+        if reply.limit
+        else ""
+    )

@@ -1,0 +1,130 @@
+"""A machine as terms: its first state, and its next state from the present one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from aswritten.authoring.declarations import Claim, Function, Machine, Question, Rule
+from aswritten.authoring.shapes import Shape
+from aswritten.authoring.signatures import Signature, need_bounded_lengths, place_of, signature_of
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.checking.findings import settle_doubts
+from aswritten.symbolic import layout
+from aswritten.symbolic.programs import Program, translate
+from aswritten.symbolic.terms import ZERO, Term, and_, const, eq, ite, not_, variable
+
+
+@dataclass(frozen=True)
+class System:
+    machine: Machine
+    shape: Shape
+    before: list[Term]
+    after: list[Term]
+    """Variables for two states. Claims are translated over them."""
+    typed: Term
+    """`before` is a state of the declared type."""
+    typed_after: Term
+    start: Program
+    steps: list[Program]
+    pick: Term
+    """The position of the step that is taken."""
+
+    @property
+    def started(self) -> Term:
+        return _finishes(self.start)
+
+    @property
+    def moves(self) -> Term:
+        return self._picked([_finishes(step) for step in self.steps])
+
+    @property
+    def breaks(self) -> Term:
+        return self._picked([and_(step.domain, step.fails) for step in self.steps])
+
+    @property
+    def next(self) -> list[Term]:
+        return [self._picked(list(column)) for column in zip(*(step.result for step in self.steps))]
+
+    @property
+    def readings(self) -> dict[Question, Term]:
+        return {key: term for part in (self.start, *self.steps) for key, term in part.readings.items()}
+
+    @property
+    def reaches(self) -> list[Rule]:
+        return [rule for part in (self.start, *self.steps) for rule in part.reaches]
+
+    def _picked(self, options: list[Term]) -> Term:
+        result = options[-1]
+        for at in reversed(range(len(options) - 1)):
+            result = ite(eq(self.pick, const(at)), options[at], result)
+        return result
+
+
+def _finishes(program: Program) -> Term:
+    return and_(program.domain, program.applies, not_(program.fails))
+
+
+@lru_cache(maxsize=256)
+def part_signature(function: Function) -> Signature:
+    return signature_of(function, with_result=True)
+
+
+def state_shape(machine: Machine) -> Shape:
+    """What `start` is declared to return."""
+    shape = part_signature(machine.start).result
+    try:
+        need_bounded_lengths(shape, "The state")
+        layout.need_narrow(shape, "The state")
+    except UnsupportedError as error:
+        raise error.at(place_of(machine.start)) from None
+    return shape
+
+
+@lru_cache(maxsize=16)
+def system_of(machine: Machine) -> System:
+    shape = state_shape(machine)
+    (before, typed), (after, typed_after) = layout.fresh(shape, "before:"), layout.fresh(shape, "after:")
+
+    def part(function: Function, prefix: str, is_step: bool) -> Program:
+        signature = part_signature(function)
+        if is_step and not signature.parameters:
+            remedy = "Give it the state as its first parameter."
+            raise UnsupportedError(
+                f"The step {function.__name__} takes no state.", remedy, place_of(function)
+            )
+        states = dict(zip(signature.parameters, [before] if is_step else []))
+        program = translate(
+            function,
+            signature,
+            "claim",
+            prefix,
+            states=states,
+            state_shape=shape,
+            gives_state=True,
+            readings=machine.readings,
+        )
+        settle_doubts(program, *([typed] if is_step else []))
+        return program
+
+    start = part(machine.start, "start:", False)
+    steps = [part(step, f"step {at}:", True) for at, step in enumerate(machine.steps)]
+    pick = variable("step:", "int", 0, len(steps) - 1) if len(steps) > 1 else ZERO
+    return System(machine, shape, before, after, typed, typed_after, start, steps, pick)
+
+
+def claim_program(system: System, claim: Claim) -> Program:
+    """Over `before`, and for a claim about steps over `after` too."""
+    names = claim.signature.parameters
+    if len(names) not in (1, 2):
+        remedy = "Give it the state, or the states before and after a step."
+        raise UnsupportedError(f"{claim.short_name} takes {len(names)} parameters.", remedy, claim.place)
+    program = translate(
+        claim.body,
+        claim.signature,
+        "claim",
+        "",
+        states=dict(zip(names, (system.before, system.after))),
+        state_shape=system.shape,
+        readings=system.machine.readings,
+    )
+    settle_doubts(program, system.typed, system.typed_after)
+    return program

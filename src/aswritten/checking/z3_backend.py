@@ -1,0 +1,115 @@
+"""The only module that imports Z3. It takes SMT-LIB text and gives plain data.
+
+Each query gets a context of its own, so that its answer does not depend on what was asked before.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import z3
+
+from aswritten.checking.workers import deadline, in_worker
+from aswritten.symbolic.smtlib import COST, REACHABLE
+
+SECONDS = 120
+MEGABYTES = 1_200
+
+VERSION: str = z3.get_full_version()
+z3.set_param("memory_max_size", MEGABYTES)
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: Literal["sat", "unsat", "unknown"]
+    model: dict[str, str] = field(default_factory=dict)
+    """Each value as `true`, `3` or `7/2`; for Horn clauses, the invariant."""
+    limit: Literal["budget", "irrational", "time", "memory", "gave up"] | None = None
+
+
+def check(text: str, budget: int) -> Reply:
+    return _guarded(_check, text, budget)
+
+
+def minimise(text: str, budget: int) -> Reply:
+    """A model with the least `cost` that the budget allows."""
+    return _guarded(_minimise, text, budget)
+
+
+def solve_horn(text: str, budget: int) -> Reply:
+    return _guarded(_solve_horn, text, budget)
+
+
+def _guarded(run: Any, text: str, budget: int) -> Reply:
+    try:
+        with deadline(SECONDS + 15):
+            reply: Reply = run(text, budget)
+            return reply
+    except z3.Z3Exception as error:
+        if "memory" not in str(error):
+            raise
+        return Reply("unknown", limit="memory")
+
+
+def _loaded(solver: Any, text: str, budget: int) -> Any:
+    solver.set("rlimit", budget, "timeout", SECONDS * 1000, "ctrl_c", not in_worker())
+    solver.from_string(text)
+    return solver
+
+
+def _check(text: str, budget: int) -> Reply:
+    return _reply(_loaded(z3.SimpleSolver(ctx=z3.Context()), text, budget), budget)
+
+
+def _reply(solver: Any, budget: int, *assumptions: Any) -> Reply:
+    status = solver.check(*assumptions)
+    if status != z3.sat:
+        return Reply("unsat") if status == z3.unsat else _unknown(solver, budget)
+    model = solver.model()
+    values = {name.name(): model[name] for name in model.decls() if name.arity() == 0}
+    if any(z3.is_algebraic_value(value) for value in values.values()):
+        return Reply("unknown", limit="irrational")
+    texts = {
+        name: value.sexpr() if z3.is_bool(value) else value.as_string() for name, value in values.items()
+    }
+    return Reply("sat", texts)
+
+
+def _unknown(solver: Any, budget: int) -> Reply:
+    reason, statistics = solver.reason_unknown(), solver.statistics()
+    if "keyboard" in reason:
+        raise KeyboardInterrupt
+    if "memory" in reason:
+        return Reply("unknown", limit="memory")
+    if "rlimit count" in statistics.keys() and statistics.get_key_value("rlimit count") >= budget:  # noqa: SIM118
+        return Reply("unknown", limit="budget")
+    return Reply("unknown", limit="time" if "timeout" in reason or "cancel" in reason else "gave up")
+
+
+def _minimise(text: str, budget: int) -> Reply:
+    solver = _loaded(z3.SimpleSolver(ctx=z3.Context()), text, budget)
+    best, cost = _reply(solver, budget), z3.Int(COST, solver.ctx)
+    solver.set("rlimit", budget // 20)
+    least, misses = 0, 0
+    while best.status == "sat" and least < int(best.model[COST]) and misses < 3:
+        # Small costs are the likely ones, so it feels its way up from below.
+        aim = min((least + int(best.model[COST])) // 2, 4 * least + 8)
+        reply = _reply(solver, budget // 20, cost <= aim)
+        misses += reply.status == "unknown"
+        best, least = (reply, least) if reply.status == "sat" else (best, aim + 1)
+    return best
+
+
+def _solve_horn(text: str, budget: int) -> Reply:
+    solver = z3.SolverFor("HORN", ctx=z3.Context())
+    # Inlining would give an invariant with quantifiers, which is hard to check again.
+    for option in ("xform.inline_linear", "xform.inline_eager", "xform.slice"):
+        solver.set(option, False)
+    status = _loaded(solver, text, budget).check()
+    if status != z3.sat:
+        return Reply("unsat") if status == z3.unsat else _unknown(solver, budget)
+    model = solver.model()
+    relation = next((name for name in model.decls() if name.name() == REACHABLE), None)
+    if relation is None:
+        return Reply("unknown", limit="gave up")
+    state = [z3.Const(f"s{n}", relation.domain(n)) for n in range(relation.arity())]
+    return Reply("sat", {REACHABLE: model.eval(relation(*state)).sexpr()})

@@ -1,0 +1,220 @@
+"""Verdicts and reports, as a rules author reads them in a terminal or in CI."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aswritten.authoring.declarations import Claim, Rule
+from aswritten.authoring.shapes import describe
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import show, show_facts, to_json
+from aswritten.checking.running import Call, Run
+from aswritten.checking.verdicts import Case, Verdict
+from aswritten.cli.output import inert, print_problems, say, styled, write
+from aswritten.problems import Place, Problem
+
+if TYPE_CHECKING:
+    from aswritten.checking.project_check import Report
+    from aswritten.project.specs import Book
+
+_COLUMN = 58
+_MOST_CALLS = 12
+
+
+def print_report(report: "Report", *, verbose: bool = False) -> None:
+    print_verdicts(list(report.verdicts.values()), report.root, report.books, verbose=verbose)
+    print_problems(report.problems, report.root)
+    annotate(list(report.verdicts.values()), report.problems, report.root, report.books)
+    for book in report.summaries:
+        say(
+            f"{book['id']}: {book['paragraphs']} paragraphs ({book['encoded']} encoded, {book['not_rules']} no rule, "
+            f"{book['uncovered']} uncovered), {_counted(book['rules'], 'rule')}, "
+            f"{_counted(book['questions'], 'question')}, {_counted(book['examples'], 'example')}; "
+            f"whole in {', '.join(book['languages']) or 'no language'}; text {book['source']}"
+        )
+    print_summary(list(report.verdicts.values()), report.problems)
+
+
+def print_verdicts(
+    verdicts: Sequence[Verdict], root: Path | None, books: Mapping[str, "Book"], *, verbose: bool
+) -> None:
+    """Failures come last, where the eye rests."""
+    for verdict in sorted(verdicts, key=lambda each: (not each.passed, isinstance(each.subject, Claim))):
+        if verbose or verdict.status != "proved":
+            print_verdict(verdict, root, books)
+
+
+def print_verdict(verdict: Verdict, root: Path | None, books: Mapping[str, "Book"]) -> None:
+    first, *rest = verdict_lines(verdict, root, books)
+    colour = styled(
+        verdict.status, "green" if verdict.status == "proved" else "yellow" if verdict.passed else "red"
+    )
+    write(colour + inert(first.removeprefix(verdict.status)))
+    say("\n".join([*rest, ""]))
+
+
+def print_summary(verdicts: Sequence[Verdict], problems: Sequence[Problem]) -> None:
+    errors = sum(not problem.warning for problem in problems)
+    parts = [f"{count} {status}" for status, count in Counter(each.status for each in verdicts).most_common()]
+    if skipped := sum(each.tested == "skipped" for each in verdicts):
+        parts.append(f"{skipped} skipped by Hypothesis (too few valid inputs)")
+    parts += [_counted(n, word) for n, word in ((errors, "error"), (len(problems) - errors, "warning")) if n]
+    ok = not errors and all(each.passed for each in verdicts)
+    say(f"{'Passed' if ok else 'Failed'}: {', '.join(parts)}.", "green" if ok else "red")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _placed(text: str, place: Place, root: Path | None) -> str:
+    return f"{text:<{_COLUMN}} {place.shown_from(root)}"
+
+
+def verdict_lines(verdict: Verdict, root: Path | None, books: Mapping[str, "Book"]) -> list[str]:
+    subject = verdict.subject
+    lines = [_placed(f"{verdict.status}  {subject.name}", subject.place, root)]
+    lines += [f"  {subject.summary}"] if subject.summary else []
+    if reason := verdict.reason:
+        elsewhere = reason.place and reason.place != subject.place
+        where = f"{reason.place.shown_from(root)}: " if reason.place and elsewhere else ""
+        lines += filter(str.strip, [f"  {where}{reason.message}", f"  {reason.remedy}"])
+    if verdict.case:
+        lines += _case_lines(verdict, verdict.case, root, books)
+    elif verdict.status == "proved":
+        lines += _scope_lines(verdict)
+    if verdict.tested == "skipped":
+        lines.append("  Hypothesis skipped it: too few valid inputs.")
+    return lines
+
+
+def _scope_lines(verdict: Verdict) -> Iterator[str]:
+    subject = verdict.subject
+    types = "; ".join(f"{name}: {describe(shape)}" for name, shape in subject.signature.parameters.items())
+    if isinstance(subject, Claim) and subject.machine:
+        steps = ", ".join(step.__name__ for step in subject.machine.steps)
+        yield f"  In every play of {steps}, from {subject.machine.start.__name__}"
+    if types:
+        yield f"  For all {types}"
+    for premise in verdict.premises:
+        yield f"  Where {premise}"
+    for kept in verdict.narrowed.values():
+        yield f"  Only under {' or '.join(map(_reading_name, kept))}"
+
+
+def _reading_name(reading: object) -> str:
+    return f"{type(reading).__name__}.{show(reading)}"
+
+
+def _case_lines(
+    verdict: Verdict, case: Case, root: Path | None, books: Mapping[str, "Book"]
+) -> Iterator[str]:
+    subject, verb = verdict.subject, "Holds" if verdict.passed else "Fails"
+    calls = list(case.run.calls)
+    if case.play:
+        yield (
+            f"  {verb} after {_counted(len(case.play) - 1, 'step')}:"
+            if case.play[1:]
+            else f"  {verb} at the start:"
+        )
+        for number, step in enumerate(case.play):
+            state = f" -> {show(step.run.value)}" if step.run.value is not None or step.run.finished else ""
+            yield f"  {number or 'start':>6}  {step.function.__name__}({show_facts(step.choices)}){state}"
+        calls = [*case.play[-1].run.calls, *(calls if case.run is not case.play[-1].run else [])]
+    else:
+        yield f"  {verb} for {show_facts(case.facts)}" if case.facts else f"  {verb} as it stands"
+    if isinstance(subject, Rule):
+        run = case.run
+        nested = [Call(each.rule, each.facts, each.depth + 1, each.returned, each.value) for each in calls]
+        calls = [Call(subject, case.facts, 0, run.value is not None, run.value), *nested]
+    yield from _call_lines(calls, root, books)
+    yield from _failure_lines(case.run, root)
+    if case.readings:
+        yield f"  Readings: {', '.join(map(_reading_name, case.readings))}"
+    if (tried := _call_to_try(calls)) and tried.rule.name.partition(".")[0] in books:
+        from aswritten.rulings.command_lines import ask_command
+
+        others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
+        yield f"  Try it: {ask_command(tried.rule.name, to_json(tried.facts), others)}"
+
+
+def _call_lines(calls: Sequence[Call], root: Path | None, books: Mapping[str, "Book"]) -> Iterator[str]:
+    cited: set[str] = set()
+    distinct = list({(call.rule, show_facts(call.facts)): call for call in calls}.values())
+    if len(distinct) > _MOST_CALLS:
+        yield f"    ({_counted(len(distinct) - _MOST_CALLS, 'earlier call')} left out)"
+    for call in distinct[-_MOST_CALLS:]:
+        indent = "  " * (call.depth + 2)
+        result = f" = {show(call.value)}" if call.returned else ""
+        yield _placed(f"{indent}{call.rule.name}({show_facts(call.facts)}){result}", call.rule.place, root)
+        for id in (id for id in call.rule.cites if id not in cited):
+            yield f"{indent}cites {id}{_whereabouts(id, books)}"
+        cited.update(call.rule.cites)
+
+
+def _whereabouts(id: str, books: Mapping[str, "Book"]) -> str:
+    book = books.get(id.partition(":")[0])
+    if book is None or id not in book.paragraphs:
+        return ""
+    entry = book.paragraphs[id].entry
+    return f"  ({', '.join(filter(None, [entry.heading, f'page {entry.page}' if entry.page else f'line {entry.line}']))})"
+
+
+def _failure_lines(run: Run, root: Path | None) -> Iterator[str]:
+    if run.failure:
+        message = run.failure.message
+        yield _placed(f"  {'Raises ' if message[:1].isupper() else 'But '}{message}", run.failure.place, root)
+
+
+def _call_to_try(calls: Sequence[Call]) -> Call | None:
+    """The last innermost call that `ask` would accept."""
+    from aswritten.authoring.values import misfit
+
+    try:
+        valid = [
+            call
+            for call in calls
+            if not any(
+                misfit(shape, call.facts[name], name)
+                for name, shape in call.rule.signature.parameters.items()
+            )
+        ]
+    except UnsupportedError:
+        return None
+    return max(reversed(valid), key=lambda call: (call.returned, call.depth), default=None)
+
+
+def annotate(
+    verdicts: Sequence[Verdict], problems: Sequence[Problem], root: Path | None, books: Mapping[str, "Book"]
+) -> None:
+    """On GitHub Actions, put each failure at its line."""
+    if os.environ.get("GITHUB_ACTIONS") != "true":
+        return
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE") or root or Path.cwd()).resolve()
+
+    def emit(level: str, place: Place | None, title: str, message: str) -> None:
+        properties = {"file": place.path_from(workspace), "line": str(place.line)} if place else {}
+        listed = ",".join(
+            f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
+            for key, value in {**properties, "title": title}.items()
+        )
+        say(f"::{level} {listed}::{_escaped(message)}")
+
+    for verdict in verdicts:
+        if not verdict.passed:
+            place = (verdict.reason and verdict.reason.place) or verdict.subject.place
+            details = "\n".join(verdict_lines(verdict, root, books)[1:])
+            emit("error", place, f"{verdict.status}: {verdict.subject.name}", details)
+    for problem in problems:
+        emit(
+            "warning" if problem.warning else "error",
+            problem.place,
+            "aswritten",
+            f"{problem.message}\n{problem.remedy}",
+        )
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -1,0 +1,130 @@
+"""Walking, evaluating and rewriting graphs of terms. None of it recurses, since graphs run deep."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from aswritten.symbolic import intervals, terms
+from aswritten.symbolic.intervals import Interval
+from aswritten.symbolic.terms import Term
+
+_MEANINGS: dict[str, Callable[..., Any]] = {
+    "not": operator.not_,
+    "and": lambda *parts: all(parts),
+    "or": lambda *parts: any(parts),
+    "ite": lambda condition, a, b: a if condition else b,
+    "eq": operator.eq,
+    "lt": operator.lt,
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "floordiv": lambda a, b: a // b if b else 0,
+    "mod": lambda a, b: a % b if b else 0,
+    "div": lambda a, b: Fraction(a) / b if b else Fraction(0),
+    "real": Fraction,
+    "floor": math.floor,
+}
+
+
+def in_order(roots: Iterable[Term]) -> list[Term]:
+    """Each term once, after its arguments."""
+    done: dict[Term, None] = {}
+    stack = [(root, False) for root in reversed(list(roots))]
+    while stack:
+        term, expanded = stack.pop()
+        if expanded:
+            done[term] = None
+        elif term not in done:
+            stack.append((term, True))
+            stack += [(arg, False) for arg in reversed(term.args) if arg not in done]
+    return list(done)
+
+
+def variables_of(roots: Iterable[Term]) -> list[Term]:
+    return [term for term in in_order(roots) if term.op == "var"]
+
+
+def simplest(variable: Term) -> Any:
+    """The value nearest to 0 within its bounds."""
+    if variable.sort == "bool":
+        return False
+    low, high = variable.bounds
+    value = low if low is not None and low > 0 else high if high is not None and high < 0 else 0
+    return value if variable.sort == "int" else Fraction(value)
+
+
+def evaluate(roots: Sequence[Term], values: Mapping[str, Any]) -> list[Any]:
+    """A variable with no value takes its simplest."""
+    known: dict[Term, Any] = {}
+    for term in in_order(roots):
+        if term.op == "var":
+            known[term] = values[term.value] if term.value in values else simplest(term)
+        elif term.op == "const":
+            known[term] = term.value
+        else:
+            known[term] = _MEANINGS[term.op](*[known[arg] for arg in term.args])
+    return [known[root] for root in roots]
+
+
+def rebuilt(term: Term, args: Sequence[Term]) -> Term:
+    """The same operation on other arguments."""
+    if tuple(args) == term.args:
+        return term
+    if terms.unnarrowed(term) is not term:
+        return terms.narrowed(args[0], term.low, term.high)
+    built: Term = getattr(terms, f"{term.op}_" if term.op in ("not", "and", "or") else term.op)(*args)
+    return built
+
+
+def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list[Term]:
+    """Means the same only where each replacement keeps within the bounds of what it replaces."""
+    new = dict(replacements)
+    for term in in_order(roots):
+        if term not in new:
+            new[term] = rebuilt(term, [new[arg] for arg in term.args])
+    return [new[root] for root in roots]
+
+
+def bounds_given(term: Term, conditions: Iterable[Term]) -> Interval:
+    """Bounds on an integer where all the conditions hold."""
+    known: dict[Term, Interval] = {}
+
+    def learn(about: Term, bounds: Interval) -> None:
+        about = terms.unnarrowed(about)
+        known[about] = intervals.both(known.get(about, about.bounds), bounds)
+
+    def learn_order(a: Term, b: Term, gap: int) -> None:
+        low = intervals.both(a.bounds, known.get(terms.unnarrowed(a), a.bounds))[0]
+        high = intervals.both(b.bounds, known.get(terms.unnarrowed(b), b.bounds))[1]
+        gap = gap if a.sort == "int" else 0
+        learn(a, (None, None if high is None else high - gap))
+        learn(b, (None if low is None else low + gap, None))
+
+    # Twice, so that `a <= b` learns from a later `b <= 5`.
+    for fact, holds in 2 * _facts(conditions):
+        if fact.op == "lt":
+            a, b = fact.args
+            learn_order(*((a, b, 1) if holds else (b, a, 0)))
+        elif fact.op == "eq" and holds and fact.args[0].sort != "bool":
+            learn_order(fact.args[0], fact.args[1], 0)
+            learn_order(fact.args[1], fact.args[0], 0)
+    new: dict[Term, Term] = {}
+    for each in in_order([term]):
+        new[each] = rebuilt(each, [new[arg] for arg in each.args])
+        if each in known:
+            new[each] = terms.narrowed(new[each], *known[each])
+    return intervals.both(term.bounds, new[term].bounds)
+
+
+def _facts(conditions: Iterable[Term]) -> list[tuple[Term, bool]]:
+    found: dict[tuple[Term, bool], None] = {}
+    stack = [(condition, True) for condition in conditions]
+    while stack:
+        fact, holds = stack.pop()
+        if (fact, holds) not in found:
+            found[fact, holds] = None
+            if fact.op in ("not", "and" if holds else "or"):
+                stack += [(arg, holds != (fact.op == "not")) for arg in fact.args]
+    return list(found)

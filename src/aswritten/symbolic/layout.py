@@ -1,0 +1,197 @@
+"""A value of a shape as a flat list of scalars.
+
+An enum is its member's index, an optional `[present, *inner]`, a sequence `[length, *items]` and a set one
+truth for each member. Absent slots hold 0 or false, so that equal values have equal lists.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from aswritten.authoring.shapes import (
+    BoolShape,
+    EnumShape,
+    FractionShape,
+    IntShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+    parts,
+)
+from aswritten.authoring.unsupported import LimitError
+from aswritten.symbolic import intervals
+from aswritten.symbolic.intervals import End
+from aswritten.symbolic.limits import MOST_SCALARS, need_few_items
+from aswritten.symbolic.terms import (
+    TRUE,
+    ZERO,
+    Scalar,
+    Sort,
+    Term,
+    and_,
+    const,
+    count,
+    eq,
+    implies,
+    ite,
+    le,
+    lt,
+    not_,
+    variable,
+)
+
+
+def slots(shape: SequenceShape) -> int:
+    assert shape.longest is not None
+    return max(shape.longest, 0)
+
+
+def width(shape: Shape) -> int:
+    match shape:
+        case SequenceShape():
+            need_few_items(slots(shape), "The length of a tuple")
+            return 1 + slots(shape) * width(shape.item)
+        case SetShape():
+            return len(shape.item.members)
+        case OptionalShape() | RecordShape() | TupleShape():
+            return isinstance(shape, OptionalShape) + sum(map(width, parts(shape)))
+    return 1
+
+
+def blank(shape: Shape) -> list[Scalar]:
+    """What fills the slots of an absent value."""
+    match shape:
+        case BoolShape() | SetShape():
+            return [False] * width(shape)
+        case FractionShape():
+            return [Fraction(0)]
+        case OptionalShape():
+            return [False, *blank(shape.inner)]
+        case SequenceShape():
+            return [0, *blank(shape.item) * slots(shape)]
+        case RecordShape() | TupleShape():
+            return [scalar for part in parts(shape) for scalar in blank(part)]
+    return [0]
+
+
+def encode(shape: Shape, value: Any) -> list[Scalar]:
+    match shape:
+        case BoolShape():
+            return [value]
+        case IntShape():
+            return [int(value)]
+        case FractionShape():
+            return [Fraction(value)]
+        case EnumShape():
+            return [shape.members.index(value)]
+        case OptionalShape():
+            return blank(shape) if value is None else [True, *encode(shape.inner, value)]
+        case RecordShape():
+            return [scalar for name, part in shape.fields for scalar in encode(part, getattr(value, name))]
+        case TupleShape():
+            return [scalar for part, item in zip(shape.items, value) for scalar in encode(part, item)]
+        case SequenceShape():
+            items = [scalar for item in value for scalar in encode(shape.item, item)]
+            return [len(value), *items, *blank(shape.item) * (slots(shape) - len(value))]
+    return [member in value for member in shape.item.members]
+
+
+def decode(shape: Shape, scalars: Sequence[Scalar]) -> Any:
+    return _decoded(shape, iter(scalars))
+
+
+def _decoded(shape: Shape, scalars: Iterator[Any]) -> Any:
+    match shape:
+        case BoolShape() | IntShape():
+            return next(scalars)
+        case FractionShape():
+            return Fraction(next(scalars))
+        case EnumShape():
+            return shape.members[next(scalars)]
+        case OptionalShape():
+            present, inner = next(scalars), _decoded(shape.inner, scalars)
+            return inner if present else None
+        case RecordShape():
+            return shape.cls(**{name: _decoded(part, scalars) for name, part in shape.fields})
+        case TupleShape():
+            return tuple(_decoded(part, scalars) for part in shape.items)
+        case SequenceShape():
+            length = next(scalars)
+            return tuple(_decoded(shape.item, scalars) for _ in range(slots(shape)))[:length]
+    return frozenset(member for member in shape.item.members if next(scalars))
+
+
+def need_narrow(shape: Shape, subject: str) -> None:
+    if (scalars := width(shape)) > MOST_SCALARS:
+        raise LimitError(
+            f"{subject} holds up to {scalars:,} numbers and truths, past the limit of {MOST_SCALARS:,}.",
+            "Shorten its tuples, or give like things one entry with a count.",
+        )
+
+
+def fresh(shape: Shape, name: str) -> tuple[list[Term], Term]:
+    """Variables for any value of the shape, and the condition that they stand for one."""
+    need_narrow(shape, f"`{name}`")
+    conditions: list[Term] = []
+    return list(_fresh(shape, name, TRUE, conditions)), and_(*conditions)
+
+
+def between(term: Term, low: End, high: End) -> Term:
+    return and_(
+        TRUE if low is None else le(const(low), term), TRUE if high is None else le(term, const(high))
+    )
+
+
+def within(shape: IntShape | FractionShape, term: Term) -> Term:
+    ends = []
+    if isinstance(shape, FractionShape):
+        ends = [(shape.low, shape.above_low), (shape.high, shape.below_high)]
+    excluded = [not_(eq(term, const(end))) for end, strict in ends if strict and end is not None]
+    return and_(between(term, shape.low, shape.high), *excluded)
+
+
+def _fresh(shape: Shape, name: str, present: Term, conditions: list[Term]) -> Iterator[Term]:
+    def truth(name: str) -> Term:
+        term = variable(name, "bool")
+        conditions.append(implies(term, present))
+        return term
+
+    def number(name: str, sort: Sort, low: End, high: End) -> Term:
+        empty = low is not None and high is not None and low > high
+        ends = (low, high) if present is TRUE else intervals.either((low, high), (0, 0))
+        ends = (0, 0) if empty else ends
+        term = variable(name, sort, *ends)
+        if ends[0] is not None and ends[0] == ends[1]:
+            term = const(int(ends[0]) if sort == "int" else Fraction(ends[0]))
+        conditions.append(ite(present, between(term, low, high), eq(term, ZERO)))
+        return term
+
+    match shape:
+        case BoolShape():
+            yield truth(name)
+        case IntShape() | FractionShape():
+            yield (
+                term := number(name, "int" if isinstance(shape, IntShape) else "real", shape.low, shape.high)
+            )
+            conditions.append(implies(present, within(shape, term)))
+        case EnumShape():
+            yield number(name, "int", 0, len(shape.members) - 1)
+        case OptionalShape():
+            yield (given := truth(f"{name}?"))
+            yield from _fresh(shape.inner, name, given, conditions)
+        case RecordShape():
+            for field, part in shape.fields:
+                yield from _fresh(part, f"{name}.{field}", present, conditions)
+        case TupleShape():
+            for position, part in enumerate(shape.items):
+                yield from _fresh(part, f"{name}[{position}]", present, conditions)
+        case SequenceShape():
+            yield (length := number(f"len({name})", "int", max(shape.shortest, 0), shape.longest))
+            for position in range(slots(shape)):
+                yield from _fresh(shape.item, f"{name}[{position}]", lt(const(position), length), conditions)
+        case SetShape():
+            yield from (members := [truth(f"{member.name} in {name}") for member in shape.item.members])
+            conditions.append(implies(present, between(count(*members), shape.shortest, shape.longest)))

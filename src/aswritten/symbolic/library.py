@@ -1,0 +1,272 @@
+"""The built-in functions that can be proved. Each takes the arguments that Python's does, after the path."""
+
+import ast
+import dataclasses
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from aswritten.authoring.classes import fields_of
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.symbolic import numbers, sequences, sets, terms
+from aswritten.symbolic.comparisons import less, truth
+from aswritten.symbolic.numbers import integer, number
+from aswritten.symbolic.operators import binary
+from aswritten.symbolic.paths import Path
+from aswritten.symbolic.sequences import iterate, length, packed
+from aswritten.symbolic.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, not_, or_
+from aswritten.symbolic.values import (
+    NONE,
+    Items,
+    Member,
+    Number,
+    Range,
+    Record,
+    Set,
+    Stream,
+    Truth,
+    UnorderedStream,
+    Value,
+    counted,
+    fixed,
+    guarded,
+    merge,
+    options_of,
+)
+
+_EMPTY = fixed(())
+_NO, _NOUGHT = Truth(FALSE), Number(ZERO)
+Key = Callable[[Value], Value] | Value
+
+
+def _keyed(path: Path, items: Items, key: Key) -> list[tuple[Term, Value, Value]]:
+    """Each item's guard, value and key."""
+    if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items)):
+        raise sequences.set_order_matters()
+
+    def key_of(value: Value) -> Value:
+        return key(value) if callable(key) else value if key == NONE else path.call(key, [value], {})
+
+    found = [(guard, value, path.where(guard, partial(key_of, value))) for guard, value in items.pairs]
+    return [(guard, value, rank) for guard, value, rank in found if rank is not None]
+
+
+def _ties_are_identical(items: Items) -> bool:
+    kinds: set[object] = set()
+    for _, option in (each for value in items.values for each in options_of(value)):
+        if isinstance(option, Number) and option.fraction.op == "const":
+            kinds.add(option.fraction)
+        elif isinstance(option, Member | Truth):
+            kinds.add(getattr(option, "cls", bool))
+        elif option != NONE:
+            return False
+    return len(kinds) < 2
+
+
+def _beats(path: Path, both: Term, a: Value, b: Value, largest: bool) -> Term:
+    """Whether `a` strictly comes before `b`. They are compared only where both are present."""
+    first, second = (b, a) if largest else (a, b)
+    return truth(path.where(both, lambda: Truth(less(path, first, second))) or _NO)
+
+
+def _extreme(
+    largest: bool, path: Path, /, *values: Value, key: Key = NONE, default: Value | None = None
+) -> Value:
+    path.fail_if(const(not values or (len(values) > 1 and default is not None)))
+    if len(values) > 1 and any(isinstance(each, Items) and issubclass(each.cls, Stream) for each in values):
+        raise UnsupportedError("An iterator is compared.", "Wrap it in tuple(…).")
+    items = iterate(path, values[0], any_order=True) if len(values) == 1 else fixed(values)
+    found = FALSE
+    best: tuple[Value, Value] | None = None
+    for guard, value, rank in _keyed(path, items, key):
+        if best is None:
+            best = value, rank
+        else:
+            wins = and_(guard, or_(not_(found), _beats(path, and_(found, guard), rank, best[1], largest)))
+            best = merge(wins, value, best[0]), merge(wins, rank, best[1])
+        found = or_(found, guard)
+    if default is None:
+        path.fail_if(not_(found))
+        return best[0] if best else path.fail()
+    return merge(found, best[0], default) if best else default
+
+
+def _sorted(path: Path, iterable: Value, /, *, key: Key = NONE, reverse: Value = _NO) -> Value:
+    items = iterate(path, iterable, any_order=True)
+    keyed = _keyed(path, items, key)
+
+    def ordered(descending: bool) -> Value:
+        # Neighbours swap only when strictly out of order, which keeps it stable. Absent items sink.
+        rows = list(keyed)
+        for end in range(1, len(rows)):
+            for at in range(end, 0, -1):
+                (g, a, x), (h, b, y) = rows[at - 1], rows[at]
+                swap = and_(h, or_(not_(g), _beats(path, and_(g, h), y, x, descending)))
+                rows[at - 1] = or_(g, h), merge(swap, b, a), merge(swap, y, x)
+                rows[at] = and_(g, h), merge(swap, a, b), merge(swap, x, y)
+        return counted([value for _, value, _ in rows], length(items), list)
+
+    if not isinstance(reverse, Truth):
+        raise UnsupportedError("`reverse=` is not a bool.", "Write reverse=True, or reverse=bool(x).")
+    return path.fork(reverse.term, partial(ordered, True), partial(ordered, False))
+
+
+def _sum(path: Path, iterable: Value, /, start: Value = _NOUGHT) -> Value:
+    items = iterate(path, iterable, any_order=isinstance(start, Number))
+    total = start
+    for guard, value in items.pairs:
+        if isinstance(total, Number):
+            # Adding 0 for an absent item gives the solver a flat sum, not nested choices.
+            addend = path.where(guard, partial(number, path, value)) or _NOUGHT
+            total = binary(path, ast.Add(), total, merge(guard, addend, _NOUGHT))
+        else:
+            total = merge(
+                guard, path.where(guard, partial(binary, path, ast.Add(), total, value)) or total, total
+            )
+    return total
+
+
+def _any(path: Path, iterable: Value, /) -> Value:
+    return Truth(
+        or_(*(and_(guard, truth(each)) for guard, each in iterate(path, iterable, any_order=True).pairs))
+    )
+
+
+def _all(path: Path, iterable: Value, /) -> Value:
+    pairs = iterate(path, iterable, any_order=True).pairs
+    return Truth(and_(*(terms.implies(guard, truth(each)) for guard, each in pairs)))
+
+
+def _len(path: Path, sized: Value, /) -> Value:
+    def size(option: Value) -> Value:
+        return Number(
+            option.length if isinstance(option, Range) else length(iterate(path, option, any_order=True))
+        )
+
+    return path.each(size, sized)
+
+
+def _reversed(path: Path, sequence: Value, /) -> Value:
+    def backwards(option: Value) -> Value:
+        path.fail_if(const(isinstance(option, Set)))
+        return guarded(reversed(list(iterate(path, option).pairs)), Stream)
+
+    return path.each(backwards, sequence)
+
+
+def _enumerate(path: Path, /, iterable: Value, start: Value = _NOUGHT) -> Value:
+    items, index = iterate(path, iterable), integer(path, start)
+    values = []
+    for guard, value in items.pairs:
+        values.append(fixed([Number(index), value]))
+        index = terms.add(index, ONE if items.length else terms.count(guard))
+    return dataclasses.replace(items, values=tuple(values))
+
+
+def _zip(path: Path, /, *iterables: Value, strict: Value = _NO) -> Value:
+    columns = [packed(iterate(path, each)) for each in iterables]
+    shortest = length(columns[0]) if columns else ZERO
+    for column in columns[1:]:
+        # Python raises only if the loop runs to the end, which is not known here.
+        path.refuse_if(
+            and_(truth(strict), not_(eq(shortest, length(column)))),
+            "`zip(strict=True)` can meet sequences of different lengths.",
+            "Compare their lengths first.",
+        )
+        shortest = terms.smaller(shortest, length(column))
+    return counted([fixed(row) for row in zip(*(column.values for column in columns))], shortest, Stream)
+
+
+def _range(path: Path, first: Value, stop: Value | None = None, step: Value | None = None, /) -> Value:
+    ends = [integer(path, each) for each in (first, stop, step) if each is not None]
+    return sequences.range_of(path, *([ZERO, *ends, ONE] if len(ends) == 1 else [*ends, ONE][:3]))
+
+
+def _abs(path: Path, value: Value, /) -> Value:
+    operand = number(path, value)
+    return Number(terms.absolute(operand.term), operand.fraction)
+
+
+def _divmod(path: Path, a: Value, b: Value, /) -> Value:
+    x, y = number(path, a), number(path, b)
+    return fixed(numbers.arithmetic(path, operator, x, y) for operator in (ast.FloorDiv(), ast.Mod()))
+
+
+def _round(path: Path, /, number: Value, ndigits: Value = NONE) -> Value:
+    value = numbers.number(path, number)
+    if ndigits == NONE:
+        return Number(numbers.rounded(value.term))
+    if isinstance(ndigits, Number) and ndigits.fraction is FALSE:
+        return numbers.rounded_to(value, terms.floor(ndigits.term))
+    raise UnsupportedError("`round` needs a constant number of digits.", "Write round(x, 1).")
+
+
+def _to_whole(convert: Callable[[Term], Term], path: Path, value: Value, /) -> Value:
+    return Number(convert(number(path, value).term))
+
+
+def _int(path: Path, value: Value = _NOUGHT, /) -> Value:
+    return _to_whole(numbers.truncated, path, value)
+
+
+def _bool(path: Path, value: Value = _NO, /) -> Value:
+    return Truth(truth(value))
+
+
+def _fraction(path: Path, /, numerator: Value = _NOUGHT, denominator: Value = NONE) -> Value:
+    above = number(path, numerator).term
+    below = number(path, path.each(lambda each: Number(ONE) if each == NONE else each, denominator)).term
+    path.fail_if(eq(below, ZERO))
+    return Number(terms.div(above, below), TRUE)
+
+
+def _sequence(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
+    return dataclasses.replace(iterate(path, iterable), cls=cls)
+
+
+def _set(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
+    return sets.gathered(iterate(path, iterable, any_order=True).pairs, cls)
+
+
+def _replace(path: Path, original: Value, /, **changes: Value) -> Value:
+    def changed(option: Value) -> Value:
+        if not isinstance(option, Record) or not set(changes) <= set(fields_of(option.cls)):
+            path.fail()
+        return Record(option.cls, tuple(map(changes.get, fields_of(option.cls), option.fields)))
+
+    return path.each(changed, original)
+
+
+FUNCTIONS: dict[Any, Callable[..., Value]] = {
+    min: partial(_extreme, False),
+    max: partial(_extreme, True),
+    sorted: _sorted,
+    sum: _sum,
+    any: _any,
+    all: _all,
+    len: _len,
+    reversed: _reversed,
+    enumerate: _enumerate,
+    zip: _zip,
+    range: _range,
+    abs: _abs,
+    divmod: _divmod,
+    round: _round,
+    int: _int,
+    bool: _bool,
+    Fraction: _fraction,
+    math.floor: partial(_to_whole, terms.floor),
+    math.ceil: partial(_to_whole, numbers.ceiling),
+    tuple: partial(_sequence, tuple),
+    list: partial(_sequence, list),
+    frozenset: partial(_set, frozenset),
+    set: partial(_set, set),
+    dataclasses.replace: _replace,
+}
+
+READ_TO_THE_END = (min, max, sorted, sum, tuple, list, frozenset, set)
+"""Their first argument may be a generator."""
+READ_ONCE = (*READ_TO_THE_END, any, all, enumerate, zip)
+"""Their first argument may be an iterator, and each argument of `zip`."""

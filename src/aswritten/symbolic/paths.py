@@ -1,0 +1,118 @@
+"""The state of a translation: under which condition the code at hand runs, and when it has raised.
+
+Both sides of each branch are followed and merged. A value computed on a path that is not taken, or after
+something has raised, means nothing and is never looked at.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NoReturn
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.problems import Place, Problem
+from aswritten.symbolic.graphs import bounds_given
+from aswritten.symbolic.intervals import Interval
+from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_
+from aswritten.symbolic.values import Either, Value, first_of
+
+
+class Raised(Exception):
+    """The path at hand surely raises, so it has no value."""
+
+
+@dataclass
+class Outcome:
+    """What one call does. Its conditions take for granted that the call happens."""
+
+    rule: Rule | None = None
+    arguments: Mapping[str, Value] = field(default_factory=dict)
+    value: Value | None = None
+    """None where it always raises."""
+    failures: list[Term] = field(default_factory=list)
+    doubts: list[tuple[Term, Problem]] = field(default_factory=list)
+    """Conditions under which it leaves the provable Python. Each is among the failures too."""
+    calls: list[tuple[Term, "Outcome"]] = field(default_factory=list)
+    """Those that reach a rule."""
+    operations: int = 0
+    reusable: bool = True
+
+
+class Path:
+    def __init__(self, place: Place) -> None:
+        self.guard = TRUE
+        """Relative to the start of the call at hand."""
+        self.outcome = Outcome()
+        self.callers: list[tuple[Term, Outcome]] = []
+        self.file, self.line = place.file, place.line
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line)
+
+    def call(self, function: Value, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+        raise NotImplementedError
+
+    def fail_if(self, condition: Term) -> None:
+        self.outcome.failures.append(and_(self.guard, condition))
+        if condition is TRUE:
+            raise Raised
+
+    def fail(self) -> NoReturn:
+        self.outcome.failures.append(self.guard)
+        raise Raised
+
+    def refuse_if(self, condition: Term, construct: str, instead: str) -> None:
+        """For what is unsupported only on some inputs. The solver decides later whether there are any."""
+        if and_(self.guard, condition) is FALSE:
+            return
+        if condition is TRUE:
+            raise UnsupportedError(construct, instead)
+        unfailed = not_(or_(*self.outcome.failures))
+        doubt = and_(self.guard, condition, unfailed), Problem(self.place, construct, instead)
+        self.outcome.doubts.append(doubt)
+        self.fail_if(condition)
+
+    def where(self, condition: Term, compute: Callable[[], Value]) -> Value | None:
+        """Compute only where the condition holds. None if that is nowhere, or it always raises."""
+        outer = self.guard
+        self.guard = and_(outer, condition)
+        try:
+            return None if self.guard is FALSE else compute()
+        except Raised:
+            return None
+        finally:
+            self.guard = outer
+
+    def choose(self, cases: Iterable[tuple[Term, Callable[[], Value]]]) -> Value:
+        """Exactly one of the conditions must hold."""
+        results = [(condition, self.where(condition, compute)) for condition, compute in cases]
+        alive = [(condition, value) for condition, value in results if value is not None]
+        if not alive:
+            raise Raised
+        return first_of(alive)
+
+    def fork(self, condition: Term, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+        if condition.op == "const":
+            return then() if condition.value else otherwise()
+        return self.choose([(condition, then), (not_(condition), otherwise)])
+
+    def each(self, compute: Callable[..., Value], *values: Value) -> Value:
+        """Apply a function that takes values of one kind each."""
+        for at, value in enumerate(values):
+            if isinstance(value, Either):
+                return self.choose(
+                    (guard, partial(self.each, compute, *values[:at], option, *values[at + 1 :]))
+                    for guard, option in value.options
+                )
+        return compute(*values)
+
+    def bounds(self, term: Term) -> Interval:
+        """Bounds on an integer here, given the branches that lead here."""
+        own = bounds_given(term, [self.guard])
+        given_callers = bounds_given(term, [self.guard, *(guard for guard, _ in self.callers)])
+        if given_callers != own:
+            for outcome in (self.outcome, *(outcome for _, outcome in self.callers)):
+                outcome.reusable = False
+        return given_callers

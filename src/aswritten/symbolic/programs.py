@@ -1,0 +1,179 @@
+"""A whole function as terms.
+
+For all inputs in its domain, under all readings, the terms agree with `checking.running.run` on whether the
+function applies, whether it fails, and else on its result. Anything less certain is refused.
+"""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from types import FunctionType
+from typing import cast
+
+from aswritten.authoring.declarations import Checked, Function, Question, Rule, rule_of
+from aswritten.authoring.shapes import Shape
+from aswritten.authoring.signatures import Signature, place_of
+from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.problems import Problem
+from aswritten.symbolic import contracts, layout
+from aswritten.symbolic.calls import Translation
+from aswritten.symbolic.limits import meter
+from aswritten.symbolic.paths import Outcome, Raised
+from aswritten.symbolic.statements import Role
+from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_
+from aswritten.symbolic.values import Known, Value
+
+_DEEPEST_PYTHON = 6_000
+
+
+@dataclass(frozen=True)
+class CallTerms:
+    rule: Rule
+    depth: int
+    guard: Term
+    """True where the call happens."""
+    inputs: dict[str, list[Term]]
+    result: list[Term]
+    result_shape: Shape
+
+
+@dataclass(frozen=True)
+class Program:
+    inputs: dict[str, list[Term]]
+    """By parameter, in the flat layout."""
+    domain: Term
+    readings: dict[Question, Term]
+    applies: Term
+    """Its own `require` and `assume` hold, or it fails before it gets to them."""
+    fails: Term
+    """It raises or breaks a contract. Never true where it does not apply."""
+    reaches: tuple[Rule, ...]
+    premises: tuple[str, ...]
+    doubts: tuple[tuple[Term, Problem], ...]
+    """It is unsupported if one of these can be true. The terms count them as failures."""
+    _declared: Shape
+    _outcome: Outcome
+
+    @cached_property
+    def result_shape(self) -> Shape:
+        return _shape_for(self._declared, self._outcome.value)
+
+    @cached_property
+    def result(self) -> list[Term]:
+        """Meaningful where it applies and does not fail."""
+        return contracts.to_layout(self.result_shape, self._outcome.value)
+
+    def calls(self) -> list[CallTerms]:
+        """The calls of rules, in the order in which they begin."""
+        return list(_calls(self._outcome, TRUE, 0))
+
+
+def program_of(checked: Checked, prefix: str = "") -> Program:
+    """Variables are named by prefix, parameter and path, so that like signatures share them."""
+    if isinstance(checked, Rule) and checked.unproved is not None:
+        raise UnsupportedError(f"{checked.name} is marked unproved.", checked.unproved, checked.place)
+    role: Role = "rule" if isinstance(checked, Rule) else "claim"
+    return translate(checked.body, checked.signature, role, prefix)
+
+
+def translate(
+    function: Function,
+    signature: Signature,
+    role: Role,
+    prefix: str,
+    *,
+    states: Mapping[str, Sequence[Term]] | None = None,
+    state_shape: Shape | None = None,
+    gives_state: bool = False,
+    readings: Sequence[Enum] = (),
+) -> Program:
+    """The parameters in `states` take a machine's states, and their types are checked, not assumed."""
+    path = Translation(place_of(function), readings)
+    inputs: dict[str, list[Term]] = {}
+    domains = []
+    turned_away, premises = FALSE, tuple[str, ...]()
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_PYTHON))
+    try:
+        with meter.counting():
+            for name, shape in signature.parameters.items():
+                if name not in (states or {}):
+                    inputs[name], domain = layout.fresh(shape, prefix + name)
+                    domains.append(domain)
+            try:
+                arguments = {
+                    n: contracts.from_layout(signature.parameters[n], each) for n, each in inputs.items()
+                }
+                for name, scalars in (states or {}).items():
+                    assert state_shape is not None
+                    state = contracts.from_layout(state_shape, scalars)
+                    declared = signature.parameters[name]
+                    arguments[name] = state if declared == state_shape else path.check(declared, state)
+                value: Value | None
+                if rule_of(function):
+                    value = _call_by_name(path, function, signature, arguments)
+                else:
+                    body, value = path.enter(cast(FunctionType, function), arguments, role)
+                    turned_away, premises = body.turned_away, tuple(body.premises)
+                if value is not None:
+                    path.guard = not_(turned_away)
+                    value = path.check(signature.result, value)
+                    path.outcome.value = _as_state(path, state_shape, value) if gives_state else value
+            except Raised:
+                pass
+    except RecursionError:
+        message = f"It nests past the limit of {_DEEPEST_PYTHON:,} levels."
+        raise LimitError(message, "Split the longest expression or chain of `elif`.", path.place) from None
+    except UnsupportedError as error:
+        raise error.at(path.place) from None
+    return Program(
+        inputs=inputs,
+        domain=and_(*domains),
+        readings=path.readings,
+        applies=not_(turned_away),
+        fails=and_(or_(*path.outcome.failures), not_(turned_away)),
+        reaches=tuple(path.reaches),
+        premises=premises,
+        doubts=tuple(path.outcome.doubts),
+        _declared=state_shape if gives_state and state_shape else signature.result,
+        _outcome=path.outcome,
+    )
+
+
+def _call_by_name(
+    path: Translation, function: Function, signature: Signature, arguments: dict[str, Value]
+) -> Value:
+    """A rule that is a machine's step is called like any rule, so its `require` is checked."""
+    bound = signature.python.bind_partial()
+    bound.arguments.update(arguments)
+    return path.call(Known(function), bound.args, bound.kwargs)
+
+
+def _as_state(path: Translation, shape: Shape | None, value: Value) -> Value:
+    assert shape is not None
+    value = path.check(shape, value)
+    path.refuse_if(
+        not_(contracts.fits(shape, value, exactly=True)),
+        "The state can hold a value of a subtype, such as an int where a Fraction is declared.",
+        "Convert it, as with Fraction(x), int(x) or tuple(x).",
+    )
+    return value
+
+
+def _shape_for(declared: Shape, value: Value | None) -> Shape:
+    shape = contracts.with_lengths(declared, [value] if value else [])
+    layout.need_narrow(shape, "The result")
+    return shape
+
+
+def _calls(outcome: Outcome, reached: Term, depth: int) -> Iterator[CallTerms]:
+    for guard, inner in outcome.calls:
+        guard = and_(reached, guard)
+        if guard is FALSE:
+            continue
+        if rule := inner.rule:
+            shapes, result = rule.signature.parameters, _shape_for(rule.signature.result, inner.value)
+            inputs = {name: contracts.to_layout(shapes[name], each) for name, each in inner.arguments.items()}
+            yield CallTerms(rule, depth, guard, inputs, contracts.to_layout(result, inner.value), result)
+        yield from _calls(inner, guard, depth + bool(rule))

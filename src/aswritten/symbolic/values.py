@@ -1,0 +1,286 @@
+"""Python values whose contents are terms, and the merging of two into one that is either."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
+from typing import Any
+
+from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.symbolic.limits import meter, need_few_items
+from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, const, ite, lt, not_, or_
+
+
+@dataclass(frozen=True, slots=True)
+class Truth:
+    term: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    term: Term
+    fraction: Term = FALSE
+    """Where it is a Fraction, not an int."""
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    cls: type[Enum]
+    index: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A frozen dataclass."""
+
+    cls: type[Any]
+    fields: tuple["Value", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    """A tuple, NamedTuple or list: those of its values, in order, whose guards are true."""
+
+    cls: type[Any]
+    guards: tuple[Term, ...]
+    values: tuple["Value", ...]
+    length: Term | None
+    """Known where the values that are present come first."""
+
+    @property
+    def pairs(self) -> Iterable[tuple[Term, "Value"]]:
+        return zip(self.guards, self.values)
+
+
+class Stream:
+    """The class of Items that can be read only once, such as those of `zip`."""
+
+
+class UnorderedStream(Stream):
+    """The class of Items that come from a set."""
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    start: Term
+    step: Term
+    length: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Set:
+    cls: type[Any]
+    """set or frozenset."""
+    of: type | None
+    """An enum or int; None while it is surely empty."""
+    members: tuple[tuple[Any, Term], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A dict with constant keys."""
+
+    keys: tuple["Value", ...]
+    values: tuple["Value", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """None, a function, a class or a module."""
+
+    object: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    owner: "Value"
+    function: FunctionType | str
+    """A name stands for a method of a built-in type."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unbound:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    """Values of several kinds, of which exactly one has a true guard."""
+
+    options: tuple[tuple[Term, "Value"], ...]
+
+
+Value = Truth | Number | Member | Record | Items | Range | Set | Table | Known | Method | Unbound | Either
+
+NONE = Known(None)
+UNBOUND = Unbound()
+
+
+def fixed(values: Iterable[Value], cls: type[Any] = tuple) -> Items:
+    return guarded(((TRUE, value) for value in values), cls)
+
+
+def guarded(pairs: Iterable[tuple[Term, Value]], cls: type[Any]) -> Items:
+    kept = [(guard, value) for guard, value in pairs if guard is not FALSE]
+    need_few_items(len(kept), "The number of items")
+    length = const(len(kept)) if all(guard is TRUE for guard, _ in kept) else None
+    return Items(cls, tuple(guard for guard, _ in kept), tuple(value for _, value in kept), length)
+
+
+def counted(values: Sequence[Value], length: Term, cls: type[Any]) -> Items:
+    """The first `length` of the values."""
+    items = guarded(((lt(const(at), length), value) for at, value in enumerate(values)), cls)
+    return Items(cls, items.guards, items.values, length)
+
+
+def options_of(value: Value) -> tuple[tuple[Term, Value], ...]:
+    return value.options if isinstance(value, Either) else ((TRUE, value),)
+
+
+def lift(thing: Any) -> Value:
+    """A Python object as a value."""
+    meter.count()
+    cls = type(thing)
+    if cls is bool:
+        return Truth(const(thing))
+    if cls in (int, Fraction):
+        return Number(const(thing), const(cls is Fraction))
+    if isinstance(thing, Enum):
+        return Member(cls, const(members_of(cls).index(thing)))
+    if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type):
+        return Known(thing)
+    if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
+        need_few_items(len(thing), f"The size of this {cls.__name__}")
+    if cls in (tuple, list):
+        return fixed(map(lift, thing), cls)
+    if cls in (dict, MappingProxyType):
+        return Table(tuple(map(lift, thing)), tuple(map(lift, thing.values())))
+    if cls in (set, frozenset):
+        of = None
+        for each in thing:
+            of = common_kind(of, type(each))
+        return set_of(cls, of, dict.fromkeys(thing, TRUE))
+    if cls is range:
+        return Range(
+            const(thing.start), const(thing.step), const(max(0, -((thing.start - thing.stop) // thing.step)))
+        )
+    if is_record(cls):
+        return record(cls, [lift(getattr(thing, name)) for name in fields_of(cls)])
+    raise _unliftable(thing)
+
+
+def record(cls: type[Any], fields: Iterable[Value]) -> Value:
+    return fixed(fields, cls) if is_named_tuple(cls) else Record(cls, tuple(fields))
+
+
+def _unliftable(thing: object) -> UnsupportedError:
+    if isinstance(thing, float | complex):
+        return UnsupportedError(
+            f"The float {thing} is not exact.", "Write a Fraction, such as Fraction(1, 10)."
+        )
+    if isinstance(thing, str | bytes):
+        return UnsupportedError("Text cannot be proved.", "Use an Enum, with a member for each text.")
+    name = getattr(thing, "__name__", type(thing).__name__)
+    return UnsupportedError(
+        f"`{name}` is not a constant, a plain function or a type that can be proved.",
+        "Pass what it would give as a parameter; a roll is a parameter too. Remove other decorators.",
+    )
+
+
+def common_kind(a: type | None, b: type | None) -> type | None:
+    """What a set holds that has members of both kinds."""
+    if (a and b and a is not b) or any(
+        kind not in (None, int) and not issubclass(kind or int, Enum) for kind in (a, b)
+    ):
+        raise UnsupportedError("A set can hold the members of one Enum, or small ints.", "Use a tuple.")
+    return a or b
+
+
+def set_of(cls: type[Any], of: type | None, members: dict[Any, Term]) -> Set:
+    order = members_of(of) if of and issubclass(of, Enum) else sorted(members)
+    return Set(
+        cls, of, tuple((each, members[each]) for each in order if members.get(each, FALSE) is not FALSE)
+    )
+
+
+def merge(condition: Term, a: Value, b: Value) -> Value:
+    """`a if condition else b`."""
+    if a is b or condition.op == "const":
+        return b if condition is FALSE else a
+    meter.count()
+    if not isinstance(a, Either) and _kind(a) == _kind(b):
+        return _merge_alike(condition, a, b)
+    first = {_kind(value): (guard, value) for guard, value in options_of(a)}
+    second = {_kind(value): (guard, value) for guard, value in options_of(b)}
+    options = []
+    for kind in {**first, **second}:
+        if kind in first and kind in second:
+            guard = ite(condition, first[kind][0], second[kind][0])
+            options.append((guard, _merge_alike(condition, first[kind][1], second[kind][1])))
+        else:
+            side, (guard, value) = (
+                (condition, first[kind]) if kind in first else (not_(condition), second[kind])
+            )
+            options.append((and_(side, guard), value))
+    possible = tuple(option for option in options if option[0] is not FALSE) or tuple(options[:1])
+    return possible[0][1] if len(possible) == 1 else Either(possible)
+
+
+def first_of(cases: Sequence[tuple[Term, Value]]) -> Value:
+    """The first value whose condition is true, else the last."""
+    result = cases[-1][1]
+    for condition, value in reversed(cases[:-1]):
+        result = merge(condition, value, result)
+    return result
+
+
+def _kind(value: Value) -> object:
+    match value:
+        case Member() | Record() | Items():
+            return value.cls
+        case Set():
+            return value.cls, value.of
+        case Table():
+            return Table, value.keys
+        case Known() | Method():
+            return value
+    return type(value)
+
+
+def _merge_alike(condition: Term, a: Any, b: Any) -> Value:
+    def each(first: Sequence[Value], second: Sequence[Value]) -> tuple[Value, ...]:
+        shared = tuple(merge(condition, x, y) for x, y in zip(first, second))
+        return (*shared, *first[len(shared) :], *second[len(shared) :])
+
+    match a:
+        case Truth():
+            return Truth(ite(condition, a.term, b.term))
+        case Number():
+            return Number(ite(condition, a.term, b.term), ite(condition, a.fraction, b.fraction))
+        case Member():
+            return Member(a.cls, ite(condition, a.index, b.index))
+        case Record():
+            return Record(a.cls, each(a.fields, b.fields))
+        case Table():
+            return Table(a.keys, each(a.values, b.values))
+        case Range():
+            ends = zip((a.start, a.step, a.length), (b.start, b.step, b.length))
+            return Range(*(ite(condition, x, y) for x, y in ends))
+        case Items():
+            values = each(a.values, b.values)
+            padded = [(*items.guards, *[FALSE] * (len(values) - len(items.guards))) for items in (a, b)]
+            guards = tuple(ite(condition, x, y) for x, y in zip(*padded))
+            return Items(a.cls, guards, values, a.length and b.length and ite(condition, a.length, b.length))
+        case Set():
+            x, y = dict(a.members), dict(b.members)
+            return set_of(
+                a.cls, a.of, {key: ite(condition, x.get(key, FALSE), y.get(key, FALSE)) for key in x | y}
+            )
+    same: Value = a
+    return same
+
+
+def is_none(value: Value) -> Term:
+    return or_(*(guard for guard, option in options_of(value) if option == NONE))
