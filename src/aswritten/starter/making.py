@@ -45,11 +45,12 @@ def make_project(folder: Path, book: str | None, languages: Sequence[str]) -> No
         raise refusal(cause, "Check the path, the permissions and the free space.") from None
 
 
-def _fill(templates: Path, draft: Path, blanks: Mapping[str, str], unwanted: Sequence[str] = ()) -> None:
+def _fill(templates: Path, draft: Path, blanks: Mapping[str, str], unwanted: tuple[str, ...] = ()) -> None:
+    """Lines of TOML that start with something `unwanted` are left out, and so are tables left empty."""
     for template in templates.rglob("*.in"):
         text = re.sub(r"@([A-Z]+)@", lambda blank: blanks[blank[1]], template.read_text(encoding="utf-8"))
         if template.name.endswith(".toml.in"):
-            text = "".join(line for line in text.splitlines(True) if line.partition(" = ")[0] not in unwanted)
+            text = "".join(line for line in text.splitlines(True) if not line.startswith(unwanted))
             text = re.sub(r"(?m)^\[.*\]\n(\n|\Z)", "", text).rstrip() + "\n"
         file = draft / template.relative_to(templates).with_suffix("").as_posix().replace("dot-", ".")
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -70,7 +71,9 @@ def _draft_game(draft: Path, languages: Sequence[str]) -> None:
         "LANGUAGE": language,
         "LANGUAGES": json.dumps(languages),
     }
-    _fill(_HERE / "game", draft, blanks, unwanted=[each for each in _TITLES if each not in languages])
+    other_languages = (f"{each} = " for each in _TITLES if each not in languages)
+    originals = (f'{language} = "{blanks[key]}"' for key in ("TITLE", "HEADING"))
+    _fill(_HERE / "game", draft, blanks, unwanted=(*other_languages, *originals))
     for acceptance in acceptances(read_books(draft, []), load_code(draft), None):
         acceptance.write()
 

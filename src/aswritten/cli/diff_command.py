@@ -1,0 +1,106 @@
+"""Show how rulings changed since a git revision.
+
+For each rule, Z3 proves that it rules as it did, or finds a situation in which it does not. The
+revision's rules are run, from a temporary folder; the working tree stays as it is.
+"""
+
+import argparse
+from collections import Counter
+
+from aswritten.checking.differences import Difference, RuleChange, difference_since
+from aswritten.checking.equivalence import Outcome
+from aswritten.cli.output import Style, inert, print_json, say, styled, write
+from aswritten.problems import refusal
+from aswritten.project.files import need_root
+from aswritten.rulings.command_lines import ask_command
+
+_STYLES: dict[str, Style] = {
+    "differs": "red",
+    "signature": "yellow",
+    "unknown": "yellow",
+    "added": "green",
+    "removed": "red",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("revision", metavar="REV", help="a commit, tag or branch, such as HEAD")
+    parser.add_argument("--book", metavar="ID", help="only this book")
+    parser.add_argument(
+        "--format",
+        choices=("text", "markdown"),
+        default="text",
+        help="markdown gives errata notes for players",
+    )
+    parser.add_argument("--lang", metavar="L", help="the language of the errata notes (default: the book's)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.json and arguments.format != "text":
+        raise refusal("Both --json and --format markdown were given.", "Choose one.")
+    root = need_root()
+    difference = difference_since(
+        root, arguments.revision, [] if arguments.book is None else [arguments.book]
+    )
+    if arguments.json:
+        print_json(
+            {
+                "commit": difference.commit,
+                "rules": [_json(each) for each in difference.rules],
+                "claims": [vars(each) for each in difference.claims],
+            }
+        )
+    elif arguments.format == "markdown":
+        from aswritten.cli.errata import errata_notes
+
+        say(errata_notes(difference, arguments.revision, arguments.lang))
+    else:
+        _print(difference, arguments.revision)
+    return 0
+
+
+def _json(rule: RuleChange) -> dict[str, object]:
+    return {
+        "name": rule.name,
+        "change": rule.change,
+        "example": rule.situation and rule.situation.facts,
+        "before": rule.before and rule.before.to_json(),
+        "after": rule.after and rule.after.to_json(),
+        "readings_before": rule.before.readings if rule.before else {},
+        "readings_after": rule.after.readings if rule.after else {},
+        "through": rule.through,
+        "notes": rule.notes,
+    }
+
+
+def _print(difference: Difference, revision: str) -> None:
+    for rule in (each for each in difference.rules if each.change != "equivalent"):
+        write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
+        if rule.situation and rule.before and rule.after:
+            say(f"  For {ask_command(rule.name, rule.situation.facts, _readings(rule.after))}")
+            other_readings = rule.before.readings != rule.after.readings
+            for word, outcome in (("before", rule.before), ("after ", rule.after)):
+                under = (
+                    f"  (reading {', '.join(_readings(outcome))})"
+                    if other_readings and outcome.readings
+                    else ""
+                )
+                say(f"    {word}  {outcome.shown}{under}")
+        if rule.through:
+            say(f"  It calls {', '.join(rule.through)}.")
+        for note in rule.notes:
+            say(f"  {note}")
+    for claim in difference.claims:
+        word = styled(f"{'claim':<9}", "green" if claim.after == "proved" else "red")
+        if claim.before and claim.after:
+            what = f"was {claim.before} and is now {claim.after}"
+        else:
+            what = f"is new, and {claim.after}" if claim.after else f"was {claim.before} and is gone"
+        write(f"{word}  {inert(claim.name)} {what}")
+    counts = Counter(each.change for each in difference.rules)
+    rules = ", ".join(f"{count} {change}" for change, count in counts.most_common()) or "none"
+    say(f"Since {revision}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold")
+
+
+def _readings(outcome: Outcome) -> list[str]:
+    return [f"{question}.{reading}" for question, reading in outcome.readings.items()]

@@ -1,0 +1,175 @@
+"""Words a difference between revisions as errata notes for players, in Markdown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from aswritten.checking.differences import Difference, Revision, RuleChange
+from aswritten.checking.equivalence import Outcome, Version
+from aswritten.checking.forms import Form
+from aswritten.project.labels import Labels, stand_in
+from aswritten.project.specs import Book
+from aswritten.rulings.phrases import say
+from aswritten.rulings.units import with_unit
+
+_LANGUAGES = ("en", "de", "fr")
+_PHRASES = {
+    "title": ("{}: changes since {}", "{}: Änderungen seit {}", "{} : changements depuis {}"),
+    "nothing": ("No ruling has changed.", "Keine Regel entscheidet anders.", "Aucune décision n'a changé."),
+    "differs": ("Changed rulings", "Geänderte Regeln", "Règles modifiées"),
+    "signature": (
+        "Rules that now cover other situations or readings",
+        "Regeln, die nun andere Situationen oder Lesarten abdecken",
+        "Règles qui couvrent désormais d'autres situations ou lectures",
+    ),
+    "added": ("New rules", "Neue Regeln", "Nouvelles règles"),
+    "removed": ("Withdrawn rules", "Gestrichene Regeln", "Règles retirées"),
+    "unknown": (
+        "Rules that may have changed",
+        "Regeln, die sich geändert haben könnten",
+        "Règles qui ont peut-être changé",
+    ),
+    "lost": ("No longer guaranteed", "Nicht mehr garantiert", "Ce qui n'est plus garanti"),
+    "won": ("Now guaranteed", "Jetzt garantiert", "Ce qui est désormais garanti"),
+    "example": ("For example", "Zum Beispiel", "Par exemple"),
+    "before": ("Before", "Bisher", "Avant"),
+    "after": ("Now", "Jetzt", "Désormais"),
+    "reading": ("reading", "Lesart", "lecture"),
+    "not_applicable": ("the rule does not apply", "die Regel gilt nicht", "la règle ne s'applique pas"),
+    "fails": ("the rule gives no answer", "die Regel gibt keine Antwort", "la règle ne donne pas de réponse"),
+}
+
+
+def errata_notes(difference: Difference, revision: str, language: str | None) -> str:
+    """A section for each book that changed, in the given language or else its own."""
+    books = difference.old.books | difference.new.books
+    writers = [_Writer(difference, book, language or book.language) for book in books.values()]
+    blocks = []
+    for writer in writers:
+        if body := list(writer.blocks()):
+            title = writer.phrase("title").format(Labels(writer.book, writer.language).title(), revision)
+            blocks += [f"# {_text(title)}", *body]
+    return "\n\n".join(blocks or [writers[0].phrase("nothing")])
+
+
+def _text(words: str) -> str:
+    """Shown as typed, whatever Markdown would make of it."""
+    escaped = re.sub(r"[\\`*_\[\]<>&#|~${}]", r"\\\g<0>", " ".join(words.split()))
+    return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", escaped)
+
+
+@dataclass(frozen=True)
+class _Writer:
+    difference: Difference
+    book: Book
+    language: str
+
+    def phrase(self, key: str) -> str:
+        spoken = re.split("[-_]", self.language)[0]
+        return _PHRASES[key][_LANGUAGES.index(spoken) if spoken in _LANGUAGES else 0]
+
+    def blocks(self) -> Iterator[str]:
+        for change in ("differs", "signature", "added", "removed", "unknown"):
+            rules = [
+                each for each in self.difference.rules if each.change == change and self._owns(each.name)
+            ]
+            if rules:
+                yield f"## {self.phrase(change)}"
+            if change == "differs":
+                yield from (block for rule in rules for block in self._changed(rule))
+            elif rules:
+                yield "\n".join(
+                    f"- {_text(self._title(each.name) + self._cited(each.name))}" for each in rules
+                )
+        old, new = self.difference.old, self.difference.new
+        claims = [each for each in self.difference.claims if self._owns(each.name)]
+        for key, side, names in (
+            ("lost", old, [each.name for each in claims if each.before == "proved"]),
+            ("won", new, [each.name for each in claims if each.after == "proved"]),
+        ):
+            summaries, labels = side.survey.summaries, self._labels(side)
+            worded = [
+                labels.claim(name.partition(".")[2], summaries[name]) for name in names if name in summaries
+            ]
+            if worded:
+                yield f"## {self.phrase(key)}"
+                yield "\n".join(f"- {_text(each)}" for each in worded)
+
+    def _changed(self, rule: RuleChange) -> Iterator[str]:
+        old, new = self.difference.old, self.difference.new
+        version = new.survey.versions[rule.name]
+        assert rule.situation and rule.before and rule.after and isinstance(version, Version)
+        yield f"### {_text(self._title(rule.name) + self._cited(rule.name))}"
+        if facts := rule.situation.facts:
+            whole = Form("record", 0, names=tuple(version.facts), parts=tuple(version.facts.values()))
+            situation = self._fields(whole, rule.name.partition(".")[2], facts, self._labels(new))
+            yield _text(self._pair(self.phrase("example"), situation))
+        rows = (("before", old, rule.before), ("after", new, rule.after))
+        yield "\n".join(
+            f"- {_text(self._pair(self.phrase(key), self._ruling(rule.name, side, outcome)))}"
+            for key, side, outcome in rows
+        )
+
+    def _ruling(self, name: str, side: Revision, outcome: Outcome) -> str:
+        version, labels = side.survey.versions[name], self._labels(side)
+        assert isinstance(version, Version)
+        if outcome.status == "result":
+            ruling = self._value(version.result, outcome.value, labels)
+        else:
+            ruling = self.phrase(outcome.status)
+        readings = "; ".join(self._member(*each, labels) for each in outcome.readings.items())
+        return f"{ruling} ({self._pair(self.phrase('reading'), readings)})" if readings else ruling
+
+    def _value(self, form: Form, data: Any, labels: Labels, nested: bool = False) -> str:
+        if data is None or data == []:
+            return say(self.language, "none")
+        match form.kind:
+            case "optional":
+                return self._value(form.parts[0], data, labels, nested)
+            case "bool":
+                return say(self.language, "yes" if data else "no")
+            case "number":
+                return with_unit(str(int(data) if isinstance(data, bool) else data), form.unit)
+            case "enum":
+                return self._member(form.class_name, data, labels)
+            case "record":
+                listed = self._fields(form, form.class_name, data, labels)
+            case _:
+                parts = form.parts if form.kind == "tuple" else form.parts * len(data)
+                listed = "; ".join(self._value(*each, labels, nested=True) for each in zip(parts, data))
+        return f"({listed})" if nested else listed
+
+    def _fields(self, form: Form, owner: str, data: Any, labels: Labels) -> str:
+        return "; ".join(
+            self._pair(labels.fact(owner, name), self._value(part, data[name], labels, nested=True))
+            for name, part in zip(form.names, form.parts)
+        )
+
+    def _member(self, class_name: str, name: str, labels: Labels) -> str:
+        return labels.book.label("values", f"{class_name}.{name}", language=self.language) or stand_in(name)
+
+    def _pair(self, name: str, value: str) -> str:
+        return f"{name} {value}" if name.endswith("?") else say(self.language, "pair", name=name, value=value)
+
+    def _owns(self, name: str) -> bool:
+        return name.partition(".")[0] == self.book.id
+
+    def _side_with(self, rule: str) -> Revision:
+        return self.difference.new if rule in self.difference.new.survey.cites else self.difference.old
+
+    def _labels(self, side: Revision) -> Labels:
+        return Labels(side.books.get(self.book.id, self.book), self.language)
+
+    def _title(self, rule: str) -> str:
+        return self._labels(self._side_with(rule)).rule(rule.partition(".")[2])
+
+    def _cited(self, rule: str) -> str:
+        """Where to look in the book: headings and numbers, which give away no private wording."""
+        side = self._side_with(rule)
+        labels, places = self._labels(side), []
+        for id in side.survey.cites[rule]:
+            entry = labels.book.index.by_id.get(id)
+            found = entry and " ".join(filter(None, (labels.heading(entry.heading), entry.number)))
+            places.append(found or id.partition(":")[2])
+        return f" ({', '.join(dict.fromkeys(places))})" if places else ""

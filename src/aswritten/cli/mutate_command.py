@@ -1,0 +1,112 @@
+"""Change constants, comparisons, operators and branches in the rules, one at a time, and report the
+changes that no example or claim notices. No file is edited.
+"""
+
+import argparse
+from pathlib import Path
+
+from aswritten.checking.mutation import Fate, Mutation, mutate_book
+from aswritten.cli.output import inert, print_json, print_problems, say, styled, write
+from aswritten.problems import Problem, Refusal, refusal
+from aswritten.project.files import need_root
+from aswritten.project.specs import read_books
+from aswritten.rulings.command_lines import ask_command
+
+_COUNTED = ("killed", "survived", "equivalent", "undecided")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("book", nargs="?", metavar="BOOK", help="only this book")
+    parser.add_argument(
+        "--at-least",
+        type=int,
+        default=95,
+        metavar="PERCENT",
+        help="fail if a book catches a smaller share of the mutants that are not equivalent (default: 95)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not 0 <= arguments.at_least <= 100:
+        raise refusal(f"--at-least cannot be {arguments.at_least}.", "Give a percentage from 0 to 100.")
+    root = need_root()
+    faults: list[Problem] = []
+    books = read_books(root, faults, [] if arguments.book is None else [arguments.book])
+    if faults:
+        raise Refusal(*faults)
+    results = []
+    for book in books.values():
+        results.append(mutate_book(root, book))
+        if not arguments.json:
+            _print_findings(results[-1], root)
+    problems = [problem for each in results for problem in each.problems if not problem.warning]
+    if not problems and not any(each.fates for each in results):
+        problems = [Problem(None, "There is no rule to mutate.", "Write one in rules/<book>/.")]
+        if not arguments.json:
+            print_problems(problems, root)
+    ok = not problems and all(_percent(each) >= arguments.at_least for each in results)
+    if arguments.json:
+        print_json(
+            {
+                "ok": ok,
+                "books": [{"id": r.book, **{s: len(r.having(s)) for s in _COUNTED}} for r in results],
+                "survivors": [_json(r, fate, root) for r in results for fate in r.having("survived")],
+                "undecided": [_json(r, fate, root) for r in results for fate in r.having("undecided")],
+                "problems": [each.to_json(root) for each in problems],
+                "warnings": [each.to_json(root) for r in results for each in r.problems if each.warning],
+            }
+        )
+    else:
+        _print_summary(results, arguments.at_least)
+    return 0 if ok else 1
+
+
+def _percent(result: Mutation) -> float:
+    killed, missed = len(result.having("killed")), len(result.having("survived") + result.having("undecided"))
+    return 1000 * killed // (killed + missed) / 10 if missed else 100
+
+
+def _readings(fate: Fate) -> dict[str, str]:
+    told = fate.telling
+    return (told.original.readings if told.original else {}) | told.mutated.readings if told else {}
+
+
+def _json(result: Mutation, fate: Fate, root: Path) -> dict[str, object]:
+    mutant, told = fate.mutant, fate.telling
+    return {
+        "book": result.book,
+        "file": mutant.place.path_from(root),
+        "line": mutant.place.line,
+        "original": mutant.before,
+        "mutated": mutant.after,
+        "rule": told and told.rule,
+        "example": told and told.facts,
+        "readings": _readings(fate),
+        "before": told and told.original and told.original.to_json(),
+        "after": told and told.mutated.to_json(),
+        "reason": fate.reason or None,
+    }
+
+
+def _print_findings(result: Mutation, root: Path) -> None:
+    print_problems(result.problems, root)
+    for fate in result.having("survived") + result.having("undecided"):
+        word = styled(fate.status, "red" if fate.status == "survived" else "yellow")
+        write(f"{word}  {inert(fate.mutant.place.shown_from(root))}")
+        say(f"  - {fate.mutant.before}\n  + {fate.mutant.after}")
+        if fate.reason:
+            say(f"  {fate.reason}")
+        if (told := fate.telling) and told.original:
+            readings = [f"{question}.{reading}" for question, reading in _readings(fate).items()]
+            say(f"  Tell them apart: {ask_command(told.rule, told.facts, readings)}")
+            say(f"    as written: {told.original.shown}\n    mutated:    {told.mutated.shown}")
+        say()
+
+
+def _print_summary(results: list[Mutation], at_least: int) -> None:
+    for result in (each for each in results if each.fates):
+        counts = ", ".join(f"{len(result.having(status))} {status}" for status in _COUNTED)
+        percent = _percent(result)
+        say(f"{result.book}: {percent:g}% caught ({counts})", "green" if percent >= at_least else "red")
+    if any(each.having("survived") for each in results):
+        say("For each survivor, work out from the text what the ruling should be, and add it as an example.")

@@ -1,0 +1,196 @@
+import ast
+import json
+from pathlib import Path
+
+import pytest
+from support import edit
+from upkeep.upkeep_support import make_pond, snapshot
+
+from aswritten.checking import mutation
+from aswritten.checking.equivalence import Comparison
+from aswritten.checking.mutants import mutants_of
+from aswritten.cli.main import main
+
+
+def changes(source):
+    namespace = {}
+    exec(source, namespace)
+    mutants = mutants_of(Path("rule.py"), source, namespace)
+    for mutant in mutants:
+        changed = mutant.applied_to(source)
+        assert ast.dump(ast.parse(changed)) != ast.dump(ast.parse(source))
+        assert changed.count("\n") == source.count("\n")
+    return {mutant.after for mutant in mutants}
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("return -2", {"-1", "-3", "2"}),
+        ("return a < b", {"a <= b", "a >= b"}),
+        ("return ('é', a\n  + b)", {"a - b"}),
+        ("return min(a, b)", {"max(a, b)"}),
+        ("return a and not b", {"a or not b", "a", "not b", "b"}),
+        ("return a if b else b", {"True", "False"}),
+        ("return a in (a, b)", {"a not in (a, b)", "(a,)", "(b,)"}),
+        ("a += b", {"a -= b"}),
+        ("return [c for c in a if c]", {"True"}),
+        ("match a:\n  case True | None: pass", {"False", "True", "None"}),
+        ("assert a < 3", set()),
+    ],
+)
+def test_each_kind_of_change(body, expected):
+    assert changes(f"def f(a, b):\n {body}\n") == expected
+
+
+def test_types_and_defaults_are_left_alone_and_members_stay_apart():
+    source = """
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated
+from annotated_types import Le
+Small = Annotated[int, Le(3)]
+Maybe = Small | None
+@dataclass(frozen=True)
+class Frog:
+    legs: Small = 2
+class Size(IntEnum):
+    SMALL = 1
+    BIG = 2
+def f(a: Annotated[int, Le(7)] = 5) -> Size:
+    return Size.BIG
+"""
+    assert changes(source) == {"3", "Size.SMALL"}
+
+
+def project(folder, rules, examples=(), claims=""):
+    head = "from typing import Annotated\nfrom annotated_types import Interval\nfrom aswritten import *\n"
+    rows = (
+        f'[[example]]\nrule = "f"\nparagraph = "jumps.1"\nfacts.n = {n}\nresult = {json.dumps(result)}\n'
+        for n, result in examples
+    )
+    files = {
+        "rules/pond/jumps.py": f"{head}N = Annotated[int, Interval(ge=0, le=9)]\n{rules}",
+        "proofs/pond/jumps.py": f"from rules.pond.jumps import *\n{claims}",
+        "specs/pond/examples/jumps.toml": "".join(rows),
+    }
+    return make_pond(folder, **files)
+
+
+@pytest.fixture
+def mutate(monkeypatch, capsys, tmp_path):
+    def run(*words):
+        monkeypatch.chdir(tmp_path)
+        status = main(["mutate", "--json", *words])
+        return status, json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def counts(report):
+    (book,) = report["books"]
+    return book["killed"], book["survived"], book["equivalent"], book["undecided"]
+
+
+FAR = "@rule('pond:jumps.1')\ndef f(n: N) -> bool:\n    return n > 4\n"
+
+
+def test_survivors_come_with_the_input_that_tells_them_apart(tmp_path, mutate):
+    before = snapshot(project(tmp_path, FAR, [(0, False), (9, True)]))
+    status, report = mutate()
+    assert (status, counts(report)) == (1, (1, 3, 0, 0))
+    told = {each["mutated"]: (each["example"], each["before"], each["after"]) for each in report["survivors"]}
+    assert told == {
+        "n >= 4": ({"n": 4}, False, True),
+        "3": ({"n": 4}, False, True),
+        "5": ({"n": 5}, True, False),
+    }
+    assert {(each["file"], each["line"]) for each in report["survivors"]} == {("rules/pond/jumps.py", 7)}
+    assert snapshot(tmp_path) == before
+    assert mutate("--at-least", "25")[0] == 0
+
+
+def test_examples_at_the_threshold_catch_all(tmp_path, mutate):
+    project(tmp_path, FAR, [(4, False), (5, True)])
+    status, report = mutate("pond")
+    assert (status, counts(report)) == (0, (4, 0, 0, 0))
+
+
+def test_a_claim_catches_a_constant_through_an_alias_and_a_helper(tmp_path, mutate):
+    rules = "from .limits import LIMIT as EDGE\ndef far(n):\n    return n > EDGE\n" + FAR.replace(
+        "n > 4", "far(n)"
+    )
+    claim = "@invariant\ndef five_is_far(n: N) -> bool:\n    return f(n) == (n >= 5)\n"
+    project(tmp_path, rules, claims=claim)
+    (tmp_path / "rules/pond/limits.py").write_text("LIMIT = 4\nUNUSED = 7\n")
+    assert counts(mutate()[1]) == (4, 0, 0, 0)
+
+
+def test_an_equivalent_mutant_is_set_aside(tmp_path, mutate):
+    rules = "LOW, TOP = 2, 9\n" + FAR.replace("bool", "int").replace("n > 4", "n if n > LOW else LOW")
+    project(tmp_path, rules, [(0, 2), (3, 3)])
+    # `>=` picks the same number, and TOP is not used.
+    assert counts(mutate()[1]) == (5, 0, 3, 0)
+
+
+def test_a_bound_is_no_mutant(tmp_path, mutate):
+    rules = "TOP = 9\nM = Annotated[int, Interval(ge=0, le=TOP)]\n" + FAR.replace("n: N", "n: M")
+    project(tmp_path, rules, [(4, False), (5, True), (9, True)])
+    assert counts(mutate()[1]) == (4, 0, 0, 0)
+
+
+def test_a_change_under_another_reading_is_not_equivalent(tmp_path, mutate):
+    rules = (
+        "from enum import Enum\n@question('pond:jumps.1')\nclass Edge(Enum):\n    OUT = 'o'\n    IN = 'i'\n"
+        + FAR.replace("n > 4", "reading(Edge) is Edge.IN and n > 4")
+    )
+    project(tmp_path, rules, [(5, False)])
+    survivor = next(each for each in mutate()[1]["survivors"] if each["mutated"] == "3")
+    assert (survivor["example"], survivor["readings"]) == ({"n": 4}, {"Edge": "IN"})
+
+
+def test_what_z3_cannot_decide_counts_against_the_book(tmp_path, mutate, monkeypatch):
+    project(tmp_path, FAR, [(0, False), (9, True)])
+    monkeypatch.setattr(mutation, "compare", lambda *_: Comparison("unknown"))
+    status, report = mutate()
+    assert (status, counts(report)) == (1, (1, 0, 0, 3))
+
+
+def test_an_unproved_rule_is_never_equivalent_and_an_endless_one_is_stopped(tmp_path, mutate, monkeypatch):
+    monkeypatch.setattr(mutation, "_EXAMPLE_SECONDS", 0.5)
+    body = "    while n > 0:\n        n -= 1\n    return n\n"
+    project(tmp_path, f"@rule('pond:jumps.1', unproved='loops')\ndef f(n: N) -> int:\n{body}", [(3, 0)])
+    report = mutate()[1]
+    assert counts(report) == (7, 0, 0, 0)
+    edit(tmp_path / "specs/pond/examples/jumps.toml", "n = 3", "n = 0")
+    assert counts(mutate()[1]) == (3, 0, 0, 4)
+
+
+@pytest.mark.parametrize(
+    ("rules", "examples", "claims", "told"),
+    [
+        (FAR, [(4, True)], "", "This example fails"),
+        (FAR, [], "@invariant\ndef wrong(n: N) -> bool:\n    return f(n)\n", "pond.wrong is refuted"),
+        (FAR, [], "import nothing\n", "fails to import"),
+        ("", [], "", "no rule to mutate"),
+    ],
+)
+def test_a_book_that_fails_already_gets_no_score(tmp_path, mutate, rules, examples, claims, told):
+    project(tmp_path, rules, examples, claims)
+    status, report = mutate()
+    assert (status, counts(report)) == (1, (0, 0, 0, 0))
+    assert told in report["problems"][0]["message"]
+
+
+@pytest.mark.parametrize("words", [["../x"], ["--at-least", "101"], [""]])
+def test_a_wrong_call_is_refused(tmp_path, mutate, words):
+    make_pond(tmp_path)
+    assert mutate(*words)[0] == 2
+
+
+def test_the_text_shows_the_change_and_a_command_to_try(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(project(tmp_path, FAR, [(0, False), (5, True)]))
+    assert main(["mutate"]) == 1
+    out = capsys.readouterr().out
+    assert "- n > 4\n  + n >= 4\n  Tell them apart: aswritten ask pond.f n=4\n" in out
+    assert "pond: 50% caught" in out
