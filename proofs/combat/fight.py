@@ -54,7 +54,7 @@ class Fight:
 
 def work(fight: Fight, action: Action, needed: int, left: int) -> Fight:
     """Count a paid action that needed so many points, and now needs only those that are left."""
-    tally, this_action = fight.tally, frozenset({action})
+    tally, this_action = fight.tally, frozenset(each for each in Action if each is action)
     counted = Tally(
         points_spent=tally.points_spent + needed - left,
         paid_actions=tally.paid_actions + 1,

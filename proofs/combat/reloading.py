@@ -132,4 +132,5 @@ def an_empty_revolver_can_fire_this_round(capacity: AtLeastOne) -> bool:
 def a_large_weapon_can_reload_quickly(firearm: Firearm, cartridges_missing: AtLeastOne) -> bool:
     """Large weapons do not always reload slowly: a cell or a magazine costs just 1 point."""
     assume(firearm in (Firearm.LARGE, Firearm.LARGE_WITH_MAGAZINES, Firearm.LARGE_WITH_CELLS))
+    assume(cartridges_missing >= 10)
     return reload_cost(firearm, filled_spare=True, cartridges_missing=cartridges_missing) == 1

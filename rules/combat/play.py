@@ -97,7 +97,7 @@ def next_round(so_far: Round, abandons: bool = False) -> Round:
     owed = points_carried_over(debt, ACTION_POINTS_PER_ROUND)
     return Round(
         points_left=points_in_new_round(debt),
-        done=frozenset({carried}) if counts else frozenset(),
+        done=frozenset(action for action in Action if counts and action is carried),
         just_attacked=counts and carried in ATTACKS,
         unfinished=carried if owed > 0 else None,
         points_owed=owed,
