@@ -84,7 +84,7 @@ def each_reaction_needs_its_own_defend(unit: History) -> bool:
 
 @possible(battle)
 def three_volleys_in_one_phase(unit: History) -> bool:
-    """A unit can fire three times in a phase: Shoot, Reload, Shoot, then defensive fire."""
+    """A unit can fire three times in a phase, counting its defensive fire."""
     return unit.volleys_this_phase == 3
 
 

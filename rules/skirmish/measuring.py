@@ -19,7 +19,7 @@ class Within(Enum):
     EXCLUDES_THE_LIMIT = auto()
 
 
-@rule("skirmish:sturm-2.1", "skirmish:aus-dem-nahkampf-gehen.1", "skirmish:unterstuetzungsfeuer.4")
+@rule("skirmish:unterstuetzungsfeuer.4", "skirmish:aus-dem-nahkampf-gehen.1", "skirmish:sturm-2.1")
 def is_within(distance: Inches, limit: Inches) -> bool:
     """Anything nearer than the limit is within it; the limit itself depends on the reading."""
     if distance == limit:
