@@ -126,6 +126,13 @@ def test_a_claim_catches_a_constant_through_an_alias_and_a_helper(tmp_path, muta
     assert counts(mutate()[1]) == (4, 0, 0, 0)
 
 
+def test_a_constant_is_followed_through_a_module_outside_the_book(tmp_path, mutate):
+    project(tmp_path, "from shared_limits import EDGE\n" + FAR.replace("n > 4", "n > EDGE"), [(5, True)])
+    (tmp_path / "rules/pond/limits.py").write_text("LIMIT = 4\n")
+    (tmp_path / "shared_limits.py").write_text("from rules.pond.limits import LIMIT\nEDGE = LIMIT\n")
+    assert counts(mutate()[1]) == (2, 2, 0, 0)
+
+
 def test_an_equivalent_mutant_is_set_aside(tmp_path, mutate):
     rules = "LOW, TOP = 2, 9\n" + FAR.replace("bool", "int").replace("n > 4", "n if n > LOW else LOW")
     project(tmp_path, rules, [(0, 2), (3, 3)])
@@ -133,8 +140,9 @@ def test_an_equivalent_mutant_is_set_aside(tmp_path, mutate):
     assert counts(mutate()[1]) == (5, 0, 3, 0)
 
 
-def test_a_bound_is_no_mutant(tmp_path, mutate):
-    rules = "TOP = 9\nM = Annotated[int, Interval(ge=0, le=TOP)]\n" + FAR.replace("n: N", "n: M")
+@pytest.mark.parametrize("declared", ["M", "Annotated[int, Interval(le=TOP)]"])
+def test_a_bound_is_no_mutant(tmp_path, mutate, declared):
+    rules = "TOP = 9\nM = Annotated[int, Interval(ge=0, le=TOP)]\n" + FAR.replace("n: N", f"n: {declared}")
     project(tmp_path, rules, [(4, False), (5, True), (9, True)])
     assert counts(mutate()[1]) == (4, 0, 0, 0)
 

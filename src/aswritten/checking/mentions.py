@@ -22,6 +22,10 @@ class Statement:
     defines: frozenset[str]
     mentions: frozenset[str]
 
+    def computes_with(self, other: "Statement") -> bool:
+        """Whether it mentions the other outside annotations."""
+        return not other.defines.isdisjoint(_names(self.node, skipped=("annotation", "returns")))
+
     def holds(self, place: Place) -> bool:
         return place.file == self.file and place.line in self.lines
 
@@ -70,7 +74,7 @@ def _statement(file: Path, node: ast.stmt) -> Statement:
     return Statement(file, lines, node, frozenset(defines), mentions)
 
 
-def _names(node: ast.AST) -> Iterator[str]:
+def _names(node: ast.AST, skipped: tuple[str, ...] = ()) -> Iterator[str]:
     match node:
         case ast.Expr(value=ast.Constant()):
             return
@@ -81,5 +85,14 @@ def _names(node: ast.AST) -> Iterator[str]:
         case ast.Constant(value=str(text)) if ":" not in text:
             # It may be an annotation in quotes. With a colon it is a citation.
             yield from re.findall(r"\w+", text)
-    for child in ast.iter_child_nodes(node):
-        yield from _names(child)
+    for child in children(node, skipped):
+        yield from _names(child, skipped)
+
+
+def children(node: ast.AST, skipped: tuple[str, ...]) -> Iterator[ast.AST]:
+    """Those outside the skipped fields."""
+    for name, field in ast.iter_fields(node):
+        if name not in skipped:
+            yield from (
+                each for each in (field if isinstance(field, list) else [field]) if isinstance(each, ast.AST)
+            )

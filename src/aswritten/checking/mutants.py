@@ -12,6 +12,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TypeVar
 
+from aswritten.checking.mentions import children
 from aswritten.problems import Place
 
 N = TypeVar("N", bound=ast.AST)
@@ -42,7 +43,8 @@ _OPERATORS: dict[type[ast.operator], type[ast.operator]] = {
     ast.BitXor: ast.BitOr,
 }
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any", "floor": "ceil", "ceil": "floor"}
-_UNTOUCHED_FIELDS = ("annotation", "returns", "decorator_list", "bases")
+# A table's key that is changed only goes missing, which any use of the table would notice.
+_UNTOUCHED_FIELDS = ("annotation", "returns", "decorator_list", "bases", "keys")
 
 
 @dataclass(frozen=True)
@@ -92,13 +94,8 @@ def _changes_within(node: ast.AST, namespace: Mapping[str, object]) -> Iterator[
     yield from _branches(node)
     if _number(node) is not None:
         return
-    for name, field in ast.iter_fields(node):
-        for child in field if isinstance(field, list) else [field]:
-            if isinstance(child, ast.AST) and name not in _UNTOUCHED_FIELDS:
-                for old, new in _changes_within(child, namespace):
-                    # A key that is changed only goes missing, which any use of the table would notice.
-                    if not (name == "keys" and old is child):
-                        yield old, new
+    for child in children(node, _UNTOUCHED_FIELDS):
+        yield from _changes_within(child, namespace)
 
 
 def is_type(node: ast.AST, namespace: Mapping[str, object]) -> bool:

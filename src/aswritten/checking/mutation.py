@@ -5,6 +5,7 @@ A mutant is caught only by something that passes without it, and equivalent only
 
 import ast
 import signal
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -24,7 +25,7 @@ from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.examples import Example, example_tables, examples_from
 from aswritten.project.files import cache_folder
-from aswritten.project.finder import read_python
+from aswritten.project.finder import SourceLoader, read_python
 from aswritten.project.specs import Book
 
 _EXAMPLE_SECONDS = 5
@@ -98,7 +99,7 @@ class _Trial:
         self.root, self.book = root, book
         self.sources = {file: read_python(file) for file in code.files}
         self.namespaces = {file: vars(import_module(module_name(root, file))) for file in code.files}
-        self.mentions = Mentions(self.sources)
+        self.mentions = Mentions(_loaded_sources() | self.sources)
         self.questions = readings_of(code, {})
         self.declared: dict[Statement, list[str]] = {}
         for name, checked in code.checked.items():
@@ -143,9 +144,17 @@ class _Trial:
         """False for a claim, and for what no rule uses except as a type."""
 
         def is_alias(each: Statement) -> bool:
-            return isinstance(each.node, ast.Assign) and is_type(each.node.value, self.namespaces[each.file])
+            return isinstance(each.node, ast.Assign) and is_type(
+                each.node.value, self.namespaces.get(each.file, {})
+            )
 
-        return bool(self.rules.intersection(self._names(self.mentions.affected_by(statement, is_alias))))
+        users = self.mentions.users_of(statement)
+        if isinstance(statement.node, ast.Assign | ast.AnnAssign) and statement not in self.declared:
+            users = [each for each in users if each.computes_with(statement) and not is_alias(each)]
+        else:
+            users.append(statement)
+        affected = [each for user in users for each in self.mentions.affected_by(user, is_alias)]
+        return not self.rules.isdisjoint(self._names(affected))
 
     def _names(self, statements: Sequence[Statement]) -> list[str]:
         return [name for each in statements for name in self.declared.get(each, ())]
@@ -205,6 +214,12 @@ class _Trial:
             if verdict.status != "proved" and fate.status == "survived":
                 fate = replace(fate, status="undecided", reason=f"With it, {name} is {verdict.status}.")
         return fate
+
+
+def _loaded_sources() -> dict[Path, str]:
+    """A rule may reach the book's code by way of a module outside it."""
+    loaders = (getattr(module, "__loader__", None) for module in list(sys.modules.values()))
+    return {Path(each.path): each.text or "" for each in loaders if isinstance(each, SourceLoader)}
 
 
 def _holds(example: Example) -> bool:
