@@ -121,4 +121,6 @@ def two_weapons_can_give_no_bonus(weapons: Count, lightning_claws: Count) -> boo
 @possible
 def a_fighting_unit_can_shoot(distance_to_enemy: Inches, distance_to_friend_in_contact: Inches) -> bool:
     """A model can shoot while others of its unit are in base contact with the enemy."""
+    # A straggler, whichever way the 2" are measured.
+    assume(distance_to_friend_in_contact > 2)
     return may_shoot_or_be_shot(distance_to_enemy, distance_to_friend_in_contact)

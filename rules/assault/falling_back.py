@@ -57,7 +57,7 @@ def may_fall_back_towards(destination: Destination, arrived_elsewhere: bool = Fa
     """A unit falls back straight towards its own table edge, or towards where it appeared."""
     if destination is Destination.OWN_TABLE_EDGE:
         return not arrived_elsewhere or reading(ArrivalPoint) is ArrivalPoint.OWNER_CHOOSES
-    return destination is Destination.ARRIVAL_POINT and arrived_elsewhere
+    return destination is Destination.ARRIVAL_POINT
 
 
 @rule("assault:rueckzug.1", "assault:rueckzug.2", "assault:rueckzug.3")

@@ -1,0 +1,58 @@
+"""What the assault book's examples and claims cannot hold: a broken rule, and model-by-model oracles."""
+
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import aswritten, copy_book, edit
+
+from aswritten import under
+from rules.assault.allocation import ArmourGroup, allocate_wounds
+from rules.assault.majority import Group, Majority, unit_toughness, unit_weapon_skill
+
+seeded = settings(max_examples=100, derandomize=True, database=None, deadline=None)
+
+
+def test_raising_the_strength_cap_refutes_its_claim(tmp_path):
+    project = copy_book("assault", tmp_path)
+    edit(project / "rules/assault/weapons.py", "MAX_STRENGTH = 10", "MAX_STRENGTH = 12")
+
+    proof = aswritten("prove", "proofs/assault/weapons.py", "--json", cwd=project)
+    claims = {claim["name"]: claim for claim in proof.json["claims"]}
+    assert proof.code == 1
+    assert claims["assault.strength_never_exceeds_ten"]["status"] == "refuted"
+    assert claims["assault.strength_never_exceeds_ten"]["example"] == {"strength": 6, "weapon": "POWER_FIST"}
+    assert claims["assault.no_weapon_improves_a_save"]["status"] == "proved"
+
+    report = aswritten("prove", "proofs/assault/weapons.py", cwd=project).text
+    assert "assault.power_fist_strength(strength=6) = 12" in report
+    assert "assault:spezialwaffen.1" in report
+
+
+@seeded
+@given(st.lists(st.sampled_from([2, 3, 4, 5, 6, None]), min_size=1, max_size=20), st.integers(0, 30))
+def test_allocation_matches_dealing_wounds_model_by_model(saves, wounds):
+    sizes = Counter(saves)
+    queue = [save for save, size in sizes.most_common() for _ in range(size)]
+    dealt = Counter(queue[:wounds])
+
+    allocation = allocate_wounds(tuple(ArmourGroup(save, size) for save, size in sizes.items()), wounds)
+
+    assert allocation.per_group == tuple(dealt[save] for save in sizes)
+    assert allocation.left_over == wounds - dealt.total()
+
+
+@seeded
+@given(st.lists(st.integers(2, 7), min_size=1, max_size=20), st.sampled_from(Majority))
+def test_majorities_match_counting_model_by_model(values, majority):
+    sizes = Counter(values)
+    commonest, size = sizes.most_common(1)[0]
+    if majority is Majority.MORE_THAN_HALF:
+        has_majority = 2 * size > len(values)
+    else:
+        has_majority = list(sizes.values()).count(size) == 1
+    groups = tuple(Group(value, count) for value, count in sizes.items())
+
+    with under(majority):
+        assert unit_weapon_skill(groups) == (commonest if has_majority else min(values))
+        assert unit_toughness(groups) == ((commonest,) if has_majority else tuple(sorted(sizes)))
