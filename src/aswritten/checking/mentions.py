@@ -78,7 +78,7 @@ def _names(node: ast.AST, skipped: tuple[str, ...] = ()) -> Iterator[str]:
     match node:
         case ast.Expr(value=ast.Constant()):
             return
-        case ast.Name(id=name) | ast.Attribute(attr=name):
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name):
             yield name
         case ast.MatchClass():
             yield from node.kwd_attrs

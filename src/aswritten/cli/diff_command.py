@@ -74,7 +74,7 @@ def _json(rule: RuleChange) -> dict[str, object]:
 
 
 def _print(difference: Difference, revision: str) -> None:
-    for rule in (each for each in difference.rules if each.change != "equivalent"):
+    for rule in (each for change in _STYLES for each in difference.rules if each.change == change):
         write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
         if rule.situation and rule.before and rule.after:
             say(f"  For {ask_command(rule.name, rule.situation.facts, _readings(rule.after))}")

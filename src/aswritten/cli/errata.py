@@ -55,7 +55,7 @@ def errata_notes(difference: Difference, revision: str, language: str | None) ->
 
 def _text(words: str) -> str:
     """Shown as typed, whatever Markdown would make of it."""
-    escaped = re.sub(r"[\\`*_\[\]<>&#|~${}]", r"\\\g<0>", " ".join(words.split()))
+    escaped = re.sub(r"[\\`*_\[\]<>&#|~${}]", r"\\\g<0>", re.sub(r"[^\S\u00a0\u202f]+", " ", words).strip())
     return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", escaped)
 
 
@@ -118,7 +118,9 @@ class _Writer:
             ruling = self._value(version.result, outcome.value, labels)
         else:
             ruling = self.phrase(outcome.status)
-        readings = "; ".join(self._member(*each, labels) for each in outcome.readings.items())
+        readings = say(self.language, "separator").join(
+            self._member(*each, labels) for each in outcome.readings.items()
+        )
         return f"{ruling} ({self._pair(self.phrase('reading'), readings)})" if readings else ruling
 
     def _value(self, form: Form, data: Any, labels: Labels, nested: bool = False) -> str:
@@ -137,11 +139,13 @@ class _Writer:
                 listed = self._fields(form, form.class_name, data, labels)
             case _:
                 parts = form.parts if form.kind == "tuple" else form.parts * len(data)
-                listed = "; ".join(self._value(*each, labels, nested=True) for each in zip(parts, data))
+                listed = say(self.language, "separator").join(
+                    self._value(*each, labels, nested=True) for each in zip(parts, data)
+                )
         return f"({listed})" if nested else listed
 
     def _fields(self, form: Form, owner: str, data: Any, labels: Labels) -> str:
-        return "; ".join(
+        return say(self.language, "separator").join(
             self._pair(labels.fact(owner, name), self._value(part, data[name], labels, nested=True))
             for name, part in zip(form.names, form.parts)
         )
