@@ -1,0 +1,97 @@
+"""Where things stand, relative to a language's folder, and the link to a ruling.
+
+People keep these addresses, so none may change: docs/publishing.md promises them. static/link.js reads
+what `ruling_fragment` writes.
+"""
+
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from aswritten.authoring.declarations import Declaration, Question, Rule
+from aswritten.authoring.shapes import (
+    BoolShape,
+    EnumShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+)
+from aswritten.site.contents import Contents
+
+ABSENT = "-"
+
+
+def paragraph_anchor(id: str) -> str:
+    return id.partition(":")[2]
+
+
+def paragraph_address(id: str) -> str:
+    """Of a paragraph or an amendment."""
+    return f"{quote(id.partition(':')[0])}/index.html#{quote(paragraph_anchor(id))}"
+
+
+def anchor(contents: Contents, declared: Declaration) -> str:
+    return declared.short_name if declared.book in contents.books else declared.name
+
+
+def rule_page(contents: Contents, rule: Declaration) -> str:
+    return f"{contents.book_of(rule).id}/rules/{anchor(contents, rule)}.html"
+
+
+def address(contents: Contents, declared: Declaration) -> str:
+    if isinstance(declared, Rule):
+        return quote(rule_page(contents, declared))
+    page = "questions" if isinstance(declared, Question) else "guarantees"
+    return f"{quote(contents.book_of(declared).id)}/{page}.html#{quote(anchor(contents, declared))}"
+
+
+def code_page(root: Path, file: Path) -> str:
+    return f"source-code/{file.relative_to(root).with_suffix('.html').as_posix()}"
+
+
+def reading_key(rule: Rule, question: Question) -> str:
+    # No fact can have a hyphen in its name.
+    return f"reading-{question.short_name if question.book == rule.book else question.name}"
+
+
+def ruling_fragment(
+    rule: Rule, facts: Mapping[str, object], readings: Mapping[Question, Enum], version: str
+) -> str:
+    """The version stands last, so that a link that was cut short can be told from a whole one."""
+    facts = {**rule.signature.defaults, **facts}
+    pairs = [("v1", rule.name)]
+    for name, shape in rule.signature.parameters.items():
+        pairs += entries(shape, facts[name], name)
+    pairs += [(reading_key(rule, question), reading.name) for question, reading in readings.items()]
+    pairs.append(("rule-version", version))
+    return "&".join(f"{quote(key)}={quote(text, safe='/,')}" for key, text in pairs)
+
+
+def entries(shape: Shape, value: Any, path: str) -> Iterator[tuple[str, str]]:
+    """A value as a link and a form hold it: a text for each dotted path."""
+    match shape:
+        case OptionalShape():
+            yield from [(path, ABSENT)] if value is None else entries(shape.inner, value, path)
+        case RecordShape():
+            for name, part in shape.fields:
+                yield from entries(part, getattr(value, name), f"{path}.{name}")
+        case TupleShape():
+            for position, part in enumerate(shape.items):
+                yield from entries(part, value[position], f"{path}.{position}")
+        case SequenceShape():
+            yield path, str(len(value))
+            for position, item in enumerate(value):
+                yield from entries(shape.item, item, f"{path}.{position}")
+        case SetShape():
+            yield path, ",".join(member.name for member in shape.item.members if member in value)
+        case EnumShape():
+            yield path, value.name
+        case BoolShape():
+            yield path, "yes" if value else "no"
+        case _:
+            yield path, str(value + 0)  # A bool may stand for a number.

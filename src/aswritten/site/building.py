@@ -1,0 +1,95 @@
+"""Builds a whole site from a report that has passed: the reference, and `docs/` as its manual."""
+
+import io
+import re
+import sys
+import tempfile
+import traceback
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from aswritten.checking.project_check import Report
+from aswritten.problems import Place, Problem
+from aswritten.site.extension import Job, jobs
+from aswritten.site.output import write_site
+
+_WITHOUT_CONF = {"html_theme": "aswritten", "myst_heading_anchors": 3}
+_ALWAYS = {"html_copy_source": False}
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_WARNING = re.compile(
+    r"(?:(?P<file>.+?):(?P<line>\d*):? )?(?:WARNING|ERROR|CRITICAL|SEVERE): (?P<message>.*)"
+)
+_REMEDY = "Fix this and build again. The previous site is untouched."
+
+
+class _Application(Sphinx):
+    """Loads the extension whether or not conf.py names it."""
+
+    def __init__(self, job: Job, *arguments: Any, **keywords: Any) -> None:
+        jobs[self] = job
+        super().__init__(*arguments, **keywords)
+
+    def preload_builder(self, name: str) -> None:
+        self.setup_extension("aswritten.site")
+        super().preload_builder(name)
+
+
+def build_site(report: Report, out: Path, *, with_quotes: bool = False) -> list[Problem]:
+    """Sphinx's warnings. If there are any, nothing was written."""
+    if not report.ok:
+        raise ValueError("a site is built only from a check that has passed")
+    docs = report.root / "docs"
+    has_conf = (docs / "conf.py").is_file()
+    job = Job(
+        report, with_quotes, has_manual=has_conf or any(docs.glob("index.md")) or any(docs.glob("index.rst"))
+    )
+    warnings = io.StringIO()
+    # What conf.py prints must not end up inside --json output.
+    with tempfile.TemporaryDirectory(prefix="aswritten-") as name, redirect_stdout(sys.stderr):
+        scratch = Path(name)
+        if not job.has_manual:
+            docs = scratch / "docs"
+            docs.mkdir()
+            (docs / "index.md").write_text("# Rules\n")
+        confdir = docs if has_conf else None
+        settings: dict[str, Any] = {**({} if has_conf else _WITHOUT_CONF), **_ALWAYS}
+        try:
+            with patch_docutils(confdir), docutils_namespace():
+                folders = (docs, confdir, scratch / "html", scratch / "doctrees")
+                _Application(job, *folders, "html", settings, status=None, warning=warnings).build()
+        except SphinxError as error:
+            return [*_problems(warnings.getvalue()), _failure(error, docs)]
+    if problems := _problems(warnings.getvalue()):
+        return problems
+    write_site(job.files, out)
+    return []
+
+
+def _problems(warnings: str) -> list[Problem]:
+    problems: list[Problem] = []
+    for line in _COLOUR.sub("", warnings).splitlines():
+        if found := _WARNING.fullmatch(line):
+            place = Place(Path(found["file"]), int(found["line"] or 1)) if found["file"] else None
+            problems.append(Problem(place, found["message"], _REMEDY))
+        elif line.strip() and problems:
+            problems[-1] = replace(problems[-1], message=f"{problems[-1].message}\n{line}")
+        elif line.strip():
+            problems.append(Problem(None, line, _REMEDY))
+    return problems
+
+
+def _failure(error: SphinxError, docs: Path) -> Problem:
+    """Sphinx puts a whole traceback into its message about conf.py; the line and the cause are enough."""
+    conf, cause = docs / "conf.py", error.__cause__
+    if isinstance(cause, SyntaxError) and cause.filename == str(conf):
+        return Problem(Place(conf, cause.lineno or 1), f"SyntaxError: {cause.msg}", _REMEDY)
+    frames = traceback.walk_tb(cause.__traceback__) if cause else ()
+    if lines := [line for frame, line in frames if frame.f_code.co_filename == str(conf)]:
+        return Problem(Place(conf, lines[-1]), f"{type(cause).__name__}: {cause}", _REMEDY)
+    return Problem(None, f"{error.category}: {error}", _REMEDY)

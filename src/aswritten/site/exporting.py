@@ -1,0 +1,143 @@
+"""A rule's terms as JSON, for static/terms.js. These are the terms that the prover reasons about."""
+
+import hashlib
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.shapes import (
+    EnumShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+    describe,
+    parts,
+    walk,
+)
+from aswritten.symbolic.programs import Program, program_of
+from aswritten.symbolic.terms import Term, unnarrowed
+
+_COMMUTATIVE = ("and", "or", "eq", "add", "mul")
+
+
+@dataclass(frozen=True)
+class Export:
+    data: dict[str, Any]
+    version: str
+    """Changes whenever a ruling could: not with comments, labels or line numbers."""
+    called: tuple[Rule, ...]
+
+
+def export(rule: Rule) -> Export:
+    program = program_of(rule)
+    graph = _Graph()
+    data: dict[str, Any] = {
+        "facts": graph.facts(rule, program.inputs),
+        "readings": {
+            question.name: graph.number(program.readings[question])
+            for question in sorted(program.readings, key=lambda question: question.name)
+        },
+        "applies": graph.number(program.applies),
+        "fails": graph.number(program.fails),
+        "result": graph.tree(program.result_shape, iter(program.result)),
+    }
+    # What follows is needed only to explain a ruling, so working out odds can stop here.
+    data["deciding"] = len(graph.nodes)
+    calls = list(program.calls())
+    data["calls"] = [
+        {
+            "rule": call.rule.name,
+            "depth": call.depth,
+            "guard": graph.number(call.guard),
+            "facts": graph.facts(call.rule, call.inputs),
+            "result": graph.tree(call.result_shape, iter(call.result)),
+        }
+        for call in calls
+    ]
+    data["nodes"] = graph.nodes
+    return Export(data, _version(rule, program, graph), tuple(dict.fromkeys(call.rule for call in calls)))
+
+
+def _version(rule: Rule, program: Program, graph: "_Graph") -> str:
+    shapes = [*rule.signature.parameters.values(), rule.signature.result]
+    enums = [part.cls for shape in shapes for part in walk(shape) if isinstance(part, EnumShape)]
+    enums += [question.readings for question in sorted(program.readings, key=lambda each: each.name)]
+    meaning = (
+        list(rule.signature.parameters),
+        [describe(shape) for shape in shapes],
+        [part.unit for shape in shapes for part in walk(shape)],
+        [list(each.__members__) for each in enums],
+        [graph.digests[unnarrowed(term)] for term in (program.applies, program.fails, *program.result)],
+    )
+    return hashlib.sha256(repr(meaning).encode()).hexdigest()[:8]
+
+
+class _Graph:
+    """Numbers terms, arguments first, in an order that depends on nothing but the terms."""
+
+    def __init__(self) -> None:
+        self.nodes: list[list[object]] = []
+        self.digests: dict[Term, bytes] = {}
+        self._numbers: dict[Term, int] = {}
+
+    def number(self, root: Term) -> int:
+        root = unnarrowed(root)
+        for term in _new_terms(root, self.digests, _plain_arguments):
+            own = f"{term.op} {term.sort} {term.value}".encode()
+            below = b"".join(self.digests[each] for each in self._arguments(term))
+            self.digests[term] = hashlib.blake2b(own + below, digest_size=16).digest()
+        for term in _new_terms(root, self._numbers, self._arguments):
+            self._numbers[term] = len(self.nodes)
+            if term.op == "const":
+                self.nodes.append(
+                    ["const", term.sort, term.value if term.sort == "bool" else str(term.value)]
+                )
+            elif term.op == "var":
+                self.nodes.append(["var", term.sort])
+            else:
+                self.nodes.append([term.op, *(self._numbers[each] for each in self._arguments(term))])
+        return self._numbers[root]
+
+    def _arguments(self, term: Term) -> Sequence[Term]:
+        arguments = _plain_arguments(term)
+        return sorted(arguments, key=self.digests.__getitem__) if term.op in _COMMUTATIVE else arguments
+
+    def facts(self, rule: Rule, inputs: Mapping[str, list[Term]]) -> list[object]:
+        return [self.tree(shape, iter(inputs[name])) for name, shape in rule.signature.parameters.items()]
+
+    def tree(self, shape: Shape, terms: Iterator[Term]) -> object:
+        """A flat layout, nested again, so that the browser need not know any widths."""
+        match shape:
+            case OptionalShape():
+                return [self.number(next(terms)), self.tree(shape.inner, terms)]
+            case RecordShape() | TupleShape():
+                return [self.tree(part, terms) for part in parts(shape)]
+            case SequenceShape():
+                length = self.number(next(terms))
+                return [length, *(self.tree(shape.item, terms) for _ in range(shape.longest or 0))]
+            case SetShape():
+                return [self.number(next(terms)) for _ in shape.item.members]
+        return self.number(next(terms))
+
+
+def _plain_arguments(term: Term) -> list[Term]:
+    """Bounds help the prover, and mean nothing to an evaluator."""
+    return [unnarrowed(each) for each in term.args]
+
+
+def _new_terms(
+    root: Term, known: Container[Term], arguments: Callable[[Term], Sequence[Term]]
+) -> Iterator[Term]:
+    """Arguments first, without recursion. The caller adds each term to `known` before taking the next."""
+    stack = [root]
+    while stack:
+        if stack[-1] in known:
+            stack.pop()
+        elif waiting := [each for each in arguments(stack[-1]) if each not in known]:
+            stack += reversed(waiting)
+        else:
+            yield stack.pop()

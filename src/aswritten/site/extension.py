@@ -1,0 +1,132 @@
+"""The Sphinx wiring: check when the builder starts, and write the reference when it has finished."""
+
+import posixpath
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.typing import ExtensionMetadata
+
+from aswritten.checking.project_check import Report, check_project
+from aswritten.problems import Refusal
+from aswritten.project.files import need_root
+from aswritten.site.assets import asset_addresses, bundles
+from aswritten.site.contents import Contents
+from aswritten.site.domain import RulesDomain, catalogue
+from aswritten.site.interface import Interface
+from aswritten.site.offline import offline_files
+from aswritten.site.output import read_folder, write_site
+from aswritten.site.pages import Reference
+
+_UNNAMED = "Project name not set"
+
+
+class RulesError(SphinxError):
+    category = "aswritten"
+
+
+@dataclass
+class Job:
+    """What `aswritten site` brings, in place of the check and the settings."""
+
+    report: Report
+    with_quotes: bool
+    has_manual: bool
+    files: dict[str, bytes] = field(default_factory=dict)
+    """The finished site, with Sphinx's own pages as its manual."""
+
+
+jobs: WeakKeyDictionary[Sphinx, Job] = WeakKeyDictionary()
+_contents: WeakKeyDictionary[Sphinx, Contents] = WeakKeyDictionary()
+
+
+def connect(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("myst_parser")
+    app.add_config_value("aswritten_root", None, "env", types=(str, type(None)))
+    app.add_config_value("aswritten_folder", "reference", "env", types=(str,))
+    app.add_config_value("aswritten_with_quotes", False, "env", types=(bool,))
+    app.add_domain(RulesDomain)
+    app.add_html_theme("aswritten", str(Path(__file__).parent / "theme"))
+    app.connect("builder-inited", on_builder_inited)
+    app.connect("build-finished", on_build_finished)
+    return {
+        "version": version("aswritten"),
+        "env_version": 1,
+        "parallel_read_safe": True,
+        "parallel_write_safe": True,
+    }
+
+
+def on_builder_inited(app: Sphinx) -> None:
+    if job := jobs.get(app):
+        contents = Contents(job.report, with_quotes=job.with_quotes)
+    else:
+        contents = Contents(_check(app), with_quotes=app.config.aswritten_with_quotes)
+    _contents[app] = contents
+    domain = _domain(app)
+    domain.data["catalogue"] = catalogue(contents, _language(app), _folder(app))
+    domain.broken = False
+    theme = {
+        "aswritten_folder": _folder(app),
+        "aswritten_language": _language(app),
+        "aswritten_say": Interface(app.config.language),
+        "aswritten_assets": asset_addresses(bundles()),
+    }
+    app.connect("html-page-context", lambda app, page, template, context, doctree: context.update(theme))
+
+
+def on_build_finished(app: Sphinx, error: Exception | None) -> None:
+    if _domain(app).broken:
+        app.statuscode = 1
+    if error or app.statuscode or app.builder.name not in ("html", "dirhtml", "singlehtml"):
+        return
+    job = jobs.get(app)
+    title = None if app.config.project == _UNNAMED else app.config.project
+    start = posixpath.join("/top/manual", app.builder.get_target_uri(app.config.root_doc).partition("#")[0])
+    manual = posixpath.relpath(start, posixpath.join("/top/manual", _folder(app)))
+    has_manual = job is None or job.has_manual
+    files = Reference(_contents[app], title=title, manual=manual if has_manual else None).render()
+    if job:
+        built = read_folder(Path(app.outdir)) if has_manual else {}
+        own = {f"manual/{name}": data for name, data in built.items() if not name.startswith(".")}
+        # GitHub Pages would otherwise drop the manual's folders that start with an underscore.
+        job.files = {**files, **offline_files(files, own), **own, ".nojekyll": b""}
+        return
+    try:
+        write_site({**files, **offline_files(files, {})}, Path(app.outdir, _folder(app)))
+    except Refusal as refused:
+        raise RulesError(f"{refused} (See aswritten_folder in conf.py.)") from None
+
+
+def _check(app: Sphinx) -> Report:
+    try:
+        report = check_project(need_root(Path(app.confdir, app.config.aswritten_root or ".")))
+    except Refusal as refused:
+        raise RulesError(f"{refused} (See aswritten_root in conf.py.)") from None
+    if not report.ok:
+        faults = [f"{each.status}: {name}" for name, each in report.verdicts.items() if not each.passed]
+        for problem in report.problems:
+            if not problem.warning:
+                place = f"{problem.place.shown_from(report.root)}: " if problem.place else ""
+                faults.append(f"{place}{problem.message}")
+        raise RulesError("\n".join(["The rules fail their check; `aswritten check` says more.", *faults]))
+    return report
+
+
+def _folder(app: Sphinx) -> str:
+    """Where the reference stands, from Sphinx's own pages."""
+    return ".." if app in jobs else str(app.config.aswritten_folder).strip("/")
+
+
+def _language(app: Sphinx) -> str:
+    contents = _contents[app]
+    return str(app.config.language if app.config.language in contents.languages else contents.main_language)
+
+
+def _domain(app: Sphinx) -> RulesDomain:
+    domain = app.env.get_domain(RulesDomain.name)
+    assert isinstance(domain, RulesDomain)
+    return domain

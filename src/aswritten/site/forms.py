@@ -1,0 +1,125 @@
+"""All that the browser needs, beside the terms, to build a rule's form in one language."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from aswritten.authoring.declarations import Question, Rule
+from aswritten.authoring.marks import Supplier
+from aswritten.authoring.shapes import (
+    BoolShape,
+    EnumShape,
+    FractionShape,
+    IntShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+)
+from aswritten.site.addresses import address, entries, paragraph_address, reading_key
+from aswritten.site.exporting import Export
+from aswritten.site.translation import Translation
+from aswritten.site.wording import Wording, unit_sign
+
+Json = dict[str, Any]
+
+
+def form_data(view: Translation, rule: Rule, exported: Export) -> Json:
+    """Addresses in it are relative to the language's folder."""
+    contents = view.contents
+    examples = contents.examples_of[rule]
+    start = next((each for each in examples if each.applies), None)
+    facts = {**rule.signature.defaults, **(start.facts if start else {})}
+    shapes = rule.signature.parameters
+    return {
+        "name": rule.name,
+        "version": exported.version,
+        "rules": {each.name: _rule(view, each) for each in (rule, *exported.called)},
+        "questions": [_question(view, rule, each) for each in contents.questions_of(rule)],
+        "start": [entry for name, value in facts.items() for entry in entries(shapes[name], value, name)],
+    }
+
+
+def _rule(view: Translation, rule: Rule) -> Json:
+    wording, signature = view.wording(rule), rule.signature
+    return {
+        "title": view.title(rule),
+        "address": address(view.contents, rule),
+        "cites": [[view.reference(id), paragraph_address(id)] for id in rule.cites],
+        "facts": _fields(wording, rule.short_name, signature.parameters, signature.defaults),
+        "result": _shape(wording, signature.result),
+    }
+
+
+def _question(view: Translation, rule: Rule, question: Question) -> Json:
+    ruling = view.contents.ruling_on(question)
+    return {
+        "name": question.name,
+        "key": reading_key(rule, question),
+        "label": view.title(question),
+        "address": address(view.contents, question),
+        "members": [[each.name, view.reading(question, each)] for each in question.readings],
+        "inForce": view.contents.in_force(question).name,
+        "ruling": ruling and {"by": ruling.by, "date": view.say.date(ruling.date)},
+    }
+
+
+def _fields(
+    wording: Wording, owner: str, shapes: Mapping[str, Shape], defaults: Mapping[str, object]
+) -> list[Json]:
+    return [
+        {
+            "name": name,
+            "label": wording.labels.fact(owner, name),
+            "shape": _shape(wording, shape),
+            **({"preset": list(entries(shape, defaults[name], ""))} if name in defaults else {}),
+        }
+        for name, shape in shapes.items()
+    ]
+
+
+def _shape(wording: Wording, shape: Shape) -> Json:
+    mark = {} if shape.supplier is Supplier.PLAYER else {"mark": shape.supplier.value}
+    return {**_unmarked(wording, shape), **mark}
+
+
+def _unmarked(wording: Wording, shape: Shape) -> Json:
+    match shape:
+        case BoolShape():
+            return {"kind": "bool"}
+        case IntShape():
+            dice = shape.dice
+            name = dice and f"{dice.n if dice.n > 1 else ''}{wording.say('die')}{dice.sides}"
+            roll = {"dice": {"n": dice.n, "sides": dice.sides, "name": name}} if dice else {}
+            return {"kind": "int", **_number(wording, shape), **roll}
+        case FractionShape():
+            strict = {"aboveLow": shape.above_low, "belowHigh": shape.below_high}
+            return {"kind": "fraction", **_number(wording, shape), **strict}
+        case EnumShape():
+            return {"kind": "enum", "members": _members(wording, shape)}
+        case OptionalShape():
+            return {"kind": "optional", "inner": _shape(wording, shape.inner)}
+        case RecordShape():
+            fields = _fields(wording, shape.cls.__name__, dict(shape.fields), shape.defaults)
+            return {"kind": "record", "fields": fields}
+        case TupleShape():
+            return {"kind": "tuple", "items": [_shape(wording, each) for each in shape.items]}
+        case SequenceShape():
+            return {"kind": "sequence", "item": _shape(wording, shape.item), **_size(wording, shape)}
+        case SetShape():
+            return {"kind": "set", "members": _members(wording, shape.item), **_size(wording, shape)}
+
+
+def _number(wording: Wording, shape: IntShape | FractionShape) -> Json:
+    # As text, since JavaScript's numbers are not exact.
+    low, high = (end if end is None else str(end) for end in (shape.low, shape.high))
+    return {"low": low, "high": high, "unit": unit_sign(shape), "limits": wording.limits(shape)}
+
+
+def _size(wording: Wording, shape: SequenceShape | SetShape) -> Json:
+    return {"shortest": shape.shortest, "longest": shape.longest, "limits": wording.limits(shape)}
+
+
+def _members(wording: Wording, shape: EnumShape) -> list[list[str]]:
+    return [[member.name, wording.labels.member(member)] for member in shape.members]

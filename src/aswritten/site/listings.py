@@ -1,0 +1,48 @@
+"""A project's Python files, highlighted once and cut at each rule, claim and question."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from aswritten.authoring.declarations import Declaration
+from aswritten.project.finder import read_python
+
+
+@dataclass(frozen=True)
+class Passage:
+    declared: Declaration | None
+    first_line: int
+    lines: list[Markup]
+
+
+def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[Passage]:
+    """The whole file, less the blank lines between passages."""
+    text = read_python(file)
+    marked_up = highlight(text, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+    lines = [Markup(line) for line in marked_up.split("\n")]
+    spans = {
+        decorator.lineno: (node.decorator_list[0].lineno, node.end_lineno or node.lineno)
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+        for decorator in node.decorator_list
+    }
+    passages = []
+
+    def add(declared: Declaration | None, first: int, last: int) -> None:
+        if filled := [number for number in range(first, last + 1) if lines[number - 1].strip()]:
+            passages.append(Passage(declared, filled[0], lines[filled[0] - 1 : filled[-1]]))
+
+    reached = 0
+    for declared in sorted(declarations, key=lambda each: each.place.line):
+        first, last = spans.get(declared.place.line, (declared.place.line, declared.place.line))
+        add(None, reached + 1, first - 1)
+        add(declared, first, last)
+        reached = max(reached, last)
+    add(None, reached + 1, len(lines))
+    return passages

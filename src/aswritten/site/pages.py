@@ -1,0 +1,174 @@
+"""Renders every file of the reference. Templates escape all that they are given."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from aswritten.authoring.declarations import Declaration, Rule
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.rulings.outline import read_outline
+from aswritten.rulings.search_index import build_index
+from aswritten.site import addresses
+from aswritten.site.assets import asset_addresses, bundles, data_script, digest
+from aswritten.site.contents import Contents
+from aswritten.site.exporting import export
+from aswritten.site.forms import form_data
+from aswritten.site.listings import passages_of
+from aswritten.site.situations import Situations
+from aswritten.site.tables import Case, lay_out, tabulate
+from aswritten.site.translation import Translation
+
+
+class Reference:
+    def __init__(self, contents: Contents, *, title: str | None, manual: str | None) -> None:
+        """`manual` is the address of the author's own pages, from the reference's folder."""
+        self.contents = contents
+        self.views = {language: Translation(contents, language) for language in contents.languages}
+        self.files = bundles()
+        self._title, self._manual = title, manual
+        self._versions: dict[Rule, str] = {}
+        declared: dict[Path, list[Declaration]] = defaultdict(list)
+        for each in (*contents.code.checked.values(), *contents.code.questions.values()):
+            declared[each.place.file].append(each)
+        self._listings = {file: passages_of(file, declared[file]) for file in contents.code.files}
+        self._passages = {each.declared: each for passages in self._listings.values() for each in passages}
+        self._environment = self._new_environment()
+
+    def render(self) -> dict[str, bytes]:
+        contents = self.contents
+        for view in self.views.values():
+            self.files[f"{view.language}/interface.js"] = data_script("words", view.say.for_scripts)
+            self.files[f"{view.language}/search.js"] = data_script("shown", dict(self._search_results(view)))
+        index = build_index(contents.books, read_outline(contents.report.root), contents.quotes)
+        self.files["assets/search-index.js"] = data_script("index", index)
+        for rule in contents.code.rules.values():
+            self._rule_pages(rule)
+        for view in self.views.values():
+            self._page(view, "index.html", "home.html")
+            for book in contents.books.values():
+                for page, template in (
+                    ("index", "book"),
+                    ("questions", "questions"),
+                    ("guarantees", "guarantees"),
+                ):
+                    self._page(view, f"{book.id}/{page}.html", f"{template}.html", book=book)
+            for file, passages in self._listings.items():
+                name = file.relative_to(contents.report.root).as_posix()
+                page = addresses.code_page(contents.report.root, file)
+                book = contents.books.get(name.split("/")[1].removesuffix(".py"))
+                self._page(view, page, "listing.html", name=name, passages=passages, book=book)
+        self._gateways()
+        return self.files
+
+    def _rule_pages(self, rule: Rule) -> None:
+        contents = self.contents
+        cases: list[Case] = []
+        exported, terms, no_form = None, None, rule.unproved
+        try:
+            cases = tabulate(rule, contents.readings_for(rule))
+            exported = export(rule)
+        except UnsupportedError as error:
+            no_form = no_form or error.problem.message
+        if exported:
+            self._versions[rule] = exported.version
+            script = data_script("program", exported.data)
+            # Named by content, so that a page can never meet another build's terms.
+            terms = f"terms/{contents.book_of(rule).id}/{digest(script)}.js"
+            self.files[terms] = script
+        for view in self.views.values():
+            self._page(
+                view,
+                addresses.rule_page(contents, rule),
+                "rule.html",
+                book=contents.book_of(rule),
+                rule=rule,
+                terms=terms,
+                no_form=no_form,
+                form=exported and form_data(view, rule, exported),
+                table=lay_out(rule, cases, view.wording(rule)),
+            )
+
+    def _search_results(self, view: Translation) -> Iterator[tuple[str, object]]:
+        contents = self.contents
+        for id, paragraph in contents.paragraphs.items():
+            restated = view.restatement(paragraph)
+            text = restated or view.quote(paragraph)
+            notes = [view.say("restated" if restated else "original")] if text else []
+            notes += [view.say("missing")] if paragraph.no_rule == "missing" else []
+            notes += dict.fromkeys(view.say(each.kind) for each in contents.amendments_to[id])
+            shown = {
+                "book": view.title(contents.book_of(paragraph)),
+                "title": view.reference(id),
+                "address": addresses.paragraph_address(id),
+                "text": text,
+                "notes": notes,
+                "rules": [
+                    [view.title(each), addresses.address(contents, each)] for each in contents.rules_on[id]
+                ],
+            }
+            yield id, shown
+
+    def _gateways(self) -> None:
+        """The two pages that have no language. They send the reader on to theirs."""
+        view = self.views[self.contents.main_language]
+        rules = {
+            name: addresses.address(self.contents, rule) for name, rule in self.contents.code.rules.items()
+        }
+        for page, known in (("index.html", None), ("ruling.html", rules)):
+            html = self._environment.get_template("gateway.html").render(
+                view=view, say=view.say, root="", site_title=self._site_title(view), rules=known
+            )
+            self.files[page] = html.encode()
+
+    def _page(self, view: Translation, page: str, template: str, **context: object) -> None:
+        base = "../" * page.count("/")
+        html = self._environment.get_template(template).render(
+            {"book": None, **context},
+            view=view,
+            say=view.say,
+            situations=Situations(view, self._versions),
+            site_title=self._site_title(view),
+            page=quote(page),
+            base=base,
+            root=f"{base}../",
+        )
+        self.files[f"{view.language}/{page}"] = html.encode()
+
+    def _site_title(self, view: Translation) -> str:
+        books = list(self.contents.books.values())
+        return self._title or (view.title(books[0]) if len(books) == 1 else view.say("site"))
+
+    def _code_address(self, declared: Declaration) -> str | None:
+        if declared not in self._passages:
+            return None
+        page = addresses.code_page(self.contents.report.root, declared.place.file)
+        return f"{quote(page)}#{quote(declared.short_name)}"
+
+    def _new_environment(self) -> Environment:
+        environment = Environment(
+            loader=PackageLoader("aswritten.site"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+        environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]
+        environment.globals.update(
+            contents=self.contents,
+            views=self.views,
+            manual=self._manual,
+            asset=asset_addresses(self.files),
+            address=partial(addresses.address, self.contents),
+            anchor=partial(addresses.anchor, self.contents),
+            paragraph_address=addresses.paragraph_address,
+            paragraph_anchor=addresses.paragraph_anchor,
+            code_address=self._code_address,
+            passage_of=self._passages.get,
+        )
+        return environment

@@ -1,0 +1,87 @@
+// What every script shares. Text reaches a page only as text nodes, never as markup.
+"use strict";
+
+globalThis.aswritten = {
+  /** el("p.notice", {role: "status"}, "text", child, [more]); false and null are left out. */
+  el(selector, attributes, ...children) {
+    const [tag, ...classes] = selector.split(".");
+    const element = document.createElement(tag);
+    element.classList.add(...classes);
+    for (const [name, value] of Object.entries(attributes ?? {})) {
+      if (typeof value === "function") element.addEventListener(name, value);
+      else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    }
+    element.append(...aswritten.present(children));
+    return element;
+  },
+
+  present: (children) => children.flat(Infinity).filter((child) => child !== false && child != null),
+
+  say: (key, values) => aswritten.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]),
+
+  sentence: (text) => text.charAt(0).toUpperCase() + text.slice(1),
+
+  /** From this page to the top of the site, and to the top of its language. */
+  root: document.documentElement.dataset.root,
+  base: document.documentElement.dataset.base,
+
+  // Private windows and some file:// pages refuse storage; the reader then only loses a preference.
+  recall(key) {
+    try {
+      return localStorage.getItem(`aswritten-${key}`);
+    } catch {
+      return null;
+    }
+  },
+
+  remember(key, value) {
+    try {
+      localStorage.setItem(`aswritten-${key}`, value);
+    } catch {}
+  },
+
+  /** Safari throws when the address is replaced too often. The next change tries again. */
+  replaceAddress(address) {
+    try {
+      history.replaceState(null, "", address);
+    } catch {}
+  },
+
+  /** Of these links, the one in the reader's language: their last choice, else their browser's. */
+  preferred(links) {
+    const primary = (tag) => tag.toLowerCase().split("-")[0];
+    for (const tag of [aswritten.recall("language"), ...navigator.languages].filter(Boolean)) {
+      const exact = links.find((link) => link.hreflang.toLowerCase() === tag.toLowerCase());
+      const found = exact ?? links.find((link) => primary(link.hreflang) === primary(tag));
+      if (found) return found;
+    }
+    return undefined;
+  },
+
+  /** An address to hand on. One on this computer is no use to others, if the site is published too. */
+  shareable(address) {
+    const url = new URL(address, location.href).href;
+    const published = document.documentElement.dataset.site;
+    const local = location.protocol === "file:" || ["localhost", "127.0.0.1"].includes(location.hostname);
+    if (!published || !local) return url;
+    return published.replace(/\/*$/, "/") + url.slice(new URL(aswritten.root, location.href).href.length);
+  },
+
+  toast(...content) {
+    const area = document.querySelector(".toasts");
+    const toast = aswritten.el("p", {}, content);
+    area.replaceChildren(toast);
+    return toast;
+  },
+
+  async copy(text, done) {
+    try {
+      await navigator.clipboard.writeText(text);
+      const toast = aswritten.toast(done);
+      setTimeout(() => toast.remove(), 2500);
+    } catch {
+      // There is no clipboard without HTTPS, as on a club's own network.
+      prompt(aswritten.say("copy_failed"), text);
+    }
+  },
+};

@@ -1,0 +1,41 @@
+// Exact arithmetic. An integer is a BigInt, and a fraction is {n, d} in lowest terms with d > 0.
+"use strict";
+
+aswritten.exact = (() => {
+  const magnitude = (a) => (a < 0n ? -a : a);
+
+  function fraction(n, d = 1n) {
+    if (d === 0n) return { n: 0n, d: 1n }; // As in the terms; `fails` says that Python would have raised.
+    let [a, b] = [magnitude(n), magnitude(d)];
+    while (b) [a, b] = [b, a % b];
+    const divisor = d < 0n ? -a : a;
+    return { n: n / divisor, d: d / divisor };
+  }
+
+  // BigInt's own / and % round towards zero, and Python's round down.
+  function mod(a, b) {
+    const rest = b === 0n ? 0n : a % b;
+    return rest !== 0n && rest < 0n !== b < 0n ? rest + b : rest;
+  }
+
+  const floordiv = (a, b) => (b === 0n ? 0n : (a - mod(a, b)) / b);
+  const less = (a, b) => a.n * b.d < b.n * a.d;
+
+  /** Reads "3", "-2.5", "2,5" and "7/2"; anything else gives undefined. */
+  function parse(text) {
+    const [, sign, whole, decimals = "", below = "1"] = /^([-+]?)(\d+)(?:[.,](\d+)|\/(0*[1-9]\d*))?$/.exec(text) ?? [];
+    if (whole === undefined) return undefined;
+    const n = BigInt(whole + decimals);
+    return fraction(sign === "-" ? -n : n, BigInt(below) * 10n ** BigInt(decimals.length));
+  }
+
+  /** As a decimal where four places are enough, else as a fraction. */
+  function show({ n, d }, point = ".") {
+    if (d === 1n) return `${n}`;
+    if (10000n % d) return `${n}/${d}`;
+    const digits = `${(magnitude(n) * 10000n) / d}`.padStart(5, "0");
+    return `${n < 0n ? "-" : ""}${digits.slice(0, -4)}${point}${digits.slice(-4).replace(/0+$/, "")}`;
+  }
+
+  return { fraction, mod, floordiv, less, parse, show };
+})();

@@ -1,0 +1,28 @@
+// The link to a ruling, as docs/publishing.md specifies it and site/addresses.py writes it.
+aswritten.link = (() => {
+  const escape = (text) => encodeURIComponent(text).replace(/%2F/g, "/").replace(/%2C/g, ",");
+
+  function write(rule, entries) {
+    const pairs = [["v1", rule.name], ...entries, ["rule-version", rule.version]];
+    return pairs.map(([key, text]) => `${escape(key)}=${escape(text)}`).join("&");
+  }
+
+  /** Its entries, and a `fault` unless it is whole and for the rule as it stands. Null if it is no link. */
+  function read(rule, fragment) {
+    if (!/^v\d|=|%3D/i.test(fragment)) return null;
+    const [[format, name], ...pairs] = new URLSearchParams(fragment);
+    if (format !== "v1" || name !== rule.name) {
+      return { entries: new Map(), fault: format !== "v1" && /^v\d+$/.test(format) ? "link_newer" : "link_damaged" };
+    }
+    // Without the version, the last value may have lost its end: 1 where 10 was meant.
+    const [lastKey, version] = pairs.pop() ?? [];
+    const whole = lastKey === "rule-version" && /^[0-9a-f]{8}$/.test(version);
+    const entries = new Map(pairs);
+    const keys = pairs.map(([key]) => key);
+    for (const key of keys) if (keys.indexOf(key) !== keys.lastIndexOf(key)) entries.delete(key);
+    const fault = !whole ? "link_cut" : entries.size < pairs.length ? "link_damaged" : null;
+    return { entries, fault: fault ?? (version === rule.version ? null : "link_changed") };
+  }
+
+  return { write, read };
+})();

@@ -1,0 +1,117 @@
+"""A site's contents in one language: what things are called, and what stands in for a missing translation."""
+
+from collections.abc import Iterator
+from enum import Enum
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
+from aswritten.project.labels import Labels
+from aswritten.project.specs import Book, Paragraph, Words
+from aswritten.site.contents import Contents
+from aswritten.site.interface import Interface, language_tag
+from aswritten.site.wording import Wording
+
+
+class Text(NamedTuple):
+    words: str
+    language: str
+    """As an HTML tag. It differs from the page's where a translation is missing."""
+
+
+class Heading(NamedTuple):
+    text: str
+    depth: int
+    anchor: str
+
+
+class Translation:
+    def __init__(self, contents: Contents, language: str) -> None:
+        self.contents = contents
+        self.language = language
+        self.say = Interface(language)
+        self._wordings = {
+            id: Wording(Labels(book, language), self.say) for id, book in contents.books.items()
+        }
+        self._positions: dict[str, int] = {}
+        """Which paragraph of its heading each one is; 0 for the only one."""
+        for book in contents.books.values():
+            for _, alike in groupby(book.paragraphs.values(), key=lambda each: each.entry.path):
+                ids = [each.id for each in alike]
+                self._positions.update({id: n if ids[1:] else 0 for n, id in enumerate(ids, 1)})
+
+    def wording(self, subject: Book | Declaration | Paragraph) -> Wording:
+        return self._wordings[(subject if isinstance(subject, Book) else self.contents.book_of(subject)).id]
+
+    def title(self, subject: Book | Declaration) -> str:
+        labels = self.wording(subject).labels
+        match subject:
+            case Rule():
+                return labels.rule(subject.short_name)
+            case Claim():
+                return labels.claim(subject.short_name, subject.summary)
+            case Question():
+                return labels.question(subject.short_name)
+        return labels.title()
+
+    def reading(self, question: Question, reading: Enum) -> str:
+        return self.wording(question).labels.member(reading)
+
+    def text(self, words: Words, book: Book) -> Text | None:
+        for language in (self.language, book.language, *words.by_language):
+            if found := words.get(language):
+                return Text(found, language_tag(language))
+        return None
+
+    def restatement(self, paragraph: Paragraph) -> Text | None:
+        return self.text(paragraph.restatement, self.contents.book_of(paragraph))
+
+    def quote(self, paragraph: Paragraph) -> Text | None:
+        words = self.contents.quotes.get(paragraph.id)
+        return Text(words, language_tag(self.contents.book_of(paragraph).language)) if words else None
+
+    def reference(self, id: str) -> str:
+        """A short name for a paragraph or an amendment, such as "Movement §2"."""
+        if amendment := self.contents.amendments.get(id):
+            return f"{self.say(amendment.kind)}{self.say('colon')}{self.reference(amendment.amends)}"
+        if id not in self.contents.paragraphs:
+            return id
+        paragraph = self.contents.paragraphs[id]
+        entry, labels = paragraph.entry, self.wording(paragraph).labels
+        heading = labels.heading(entry.heading) if entry.heading else labels.title()
+        return "\u00a0".join(filter(None, (heading, self.number(paragraph))))
+
+    def number(self, paragraph: Paragraph) -> str:
+        """The book's own number, else the position under its heading if that has several."""
+        number = paragraph.entry.number or self._positions[paragraph.id]
+        return f"§{number}" if number else ""
+
+    def place(self, paragraph: Paragraph) -> str:
+        """Where to look in the original."""
+        entry = paragraph.entry
+        return self.say("page", page=entry.page) if entry.page else self.say("line", line=entry.line)
+
+    def credit(self, book: Book) -> list[str]:
+        edition = book.edition and self.say("edition", edition=book.edition)
+        return [part for part in (book.author, book.origin, edition) if part]
+
+    def citation(self, paragraph: Paragraph) -> str:
+        """It names the book and the heading as the original has them, since that is where to look."""
+        book, entry = self.contents.book_of(paragraph), paragraph.entry
+        parts = [book.title, *self.credit(book), entry.heading, entry.number, self.place(paragraph)]
+        return f"{', '.join(filter(None, parts))} ({paragraph.id})"
+
+    def outline(self, book: Book) -> Iterator[tuple[list[Heading], Paragraph]]:
+        """Each paragraph, with the headings that open before it."""
+        labels = self.wording(book).labels
+        above: tuple[str, ...] = ()
+        for paragraph in book.paragraphs.values():
+            path = paragraph.entry.path
+            shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(above, path))))
+            if path != above:
+                # Text that goes on under an outer heading must not seem to stand under the inner one.
+                shared = max(0, min(shared, len(path) - 1))
+            name = paragraph.id.partition(":")[2]
+            opened = range(shared, len(path))
+            yield [Heading(labels.heading(path[n]), n, f"heading:{name}:{n}") for n in opened], paragraph
+            above = path
