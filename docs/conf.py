@@ -7,4 +7,3 @@ html_show_search_summary = False  # Summaries are fetched, which fails from file
 html_use_index = False
 myst_heading_anchors = 3
 smartquotes = False  # It would turn --out into a dash.
-suppress_warnings = ["toc.empty_glob"]
