@@ -126,7 +126,7 @@ def _print_changes(plan: Plan, *, whole: bool) -> None:
     counts = Counter[str](each.change for each in plan.paragraphs)
     counts["removed"] = len(plan.removed)
     if counts["unchanged"] == counts.total():
-        say("The same edition as before: every paragraph is unchanged.")
+        say("Every paragraph is unchanged.")
         return
     for each in plan.paragraphs:
         if each.change == "reworded" and each.was:
@@ -172,7 +172,7 @@ def _difference(plan: Plan, each: Imported) -> list[tuple[str, str]]:
     if each.change != "reworded" or each.was is None:
         return []
     if each.was.fingerprint == each.entry.fingerprint:
-        return list(pieces(each.was.heading, each.entry.heading))
+        return list(pieces(" > ".join(each.was.path), " > ".join(each.entry.path)))
     old = plan.old_words.get(each.was.fingerprint)
     return [] if old is None else list(pieces(old, each.text))
 

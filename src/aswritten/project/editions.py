@@ -45,7 +45,7 @@ def unreviewed(root: Path, folder: Path, index: Index) -> list[Unreviewed]:
         old = each.text or _checked(archived, was)
         new = quotes.get(now.id) or _checked(archived, now) if now else None
         if now and now.fingerprint == was.fingerprint:
-            old, new = was.heading, now.heading
+            old, new = " > ".join(was.path), " > ".join(now.path)
         changes.append(Unreviewed(was.id, each.change, was, now, old, new))
     return changes
 

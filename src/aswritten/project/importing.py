@@ -13,10 +13,9 @@ from aswritten.project.specs import FORMAT
 from aswritten.project.splitting import Request, Splitting, split_text
 from aswritten.project.tomlfile import read_toml
 from aswritten.texts.blocks import Document, Passage
-from aswritten.texts.decoding import read_bytes
 from aswritten.texts.names import give_names, slug
 from aswritten.texts.pairing import Change, Pairing, Side, reworded
-from aswritten.texts.reading import Format, format_of, read_document
+from aswritten.texts.reading import Format, format_of, read_document, read_rulebook
 from aswritten.texts.wording import Wording, fingerprint_of
 
 
@@ -75,7 +74,7 @@ def plan_import(
     _check_id(book, folder)
     known, old = _known_book(folder)
     language = _language(language, known, folder)
-    data = read_bytes(file)
+    data = read_rulebook(file)
     format = format_of(data, file)
     document = read_document(data, file, format)
     splitting = split_text(folder, old, document, corrections, (data, file, format))

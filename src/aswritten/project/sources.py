@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -14,7 +14,6 @@ from aswritten.project.files import cache_folder, write_cached
 from aswritten.project.index import Index
 from aswritten.texts import reading
 from aswritten.texts.blocks import as_text
-from aswritten.texts.decoding import read_bytes
 from aswritten.texts.matching import Match, match
 from aswritten.texts.wording import Wording
 
@@ -69,27 +68,27 @@ def verify_source(root: Path, folder: Path, index: Index) -> Source:
     files.sort(key=lambda file: file.parent != folder and not file.name.startswith(folder.name))
     for place in (folder, root / "sources"):
         files += place.glob(waiting_name("*", index.edition, "*")) if index.edition.isalnum() else ()
-    best: tuple[Match, Path] | None = None
-    for thorough in (False, True):
-        for file in files:
-            try:
-                data = read_bytes(file)
-            except Refusal:
-                continue
-            for found in _matches(root, data, file, index, thorough=thorough):
-                if not found.differing:
-                    return _source(index, found, file)
-                if best is None or len(found.differing) < len(best[0].differing):
-                    best = found, file
-    return _source(index, *best) if best else Source("absent")
+    for file, wording in _readings(root, files):
+        if not (found := match(index.entries, wording, search=False)).differing:
+            return _source(index, found, file)
+    return _nearest(index, _readings(root, files))
 
 
 def quotes_in(root: Path, data: bytes, file: Path, index: Index) -> dict[str, str]:
     """The words of the paragraphs that one version of a file has as the index says."""
-    found = [
-        each for thorough in (False, True) for each in _matches(root, data, file, index, thorough=thorough)
-    ]
-    return _source(index, min(found, key=lambda each: len(each.differing)), file).quotes if found else {}
+    wordings = (each for thorough in (False, True) for each in _wordings(root, data, file, thorough=thorough))
+    return _nearest(index, ((file, each) for each in wordings)).quotes
+
+
+def _nearest(index: Index, readings: Iterable[tuple[Path, Wording]]) -> Source:
+    entries, best = index.entries, Source("absent")
+    for file, wording in readings:
+        found = match(entries, wording)
+        words = sum(entries[position].words for position in found.spans)
+        recognised = words >= _RECOGNISED_SHARE * sum(entry.words for entry in entries)
+        if recognised and (best.file is None or len(found.differing) < len(best.differing)):
+            best = _source(index, found, file)
+    return best
 
 
 def _source(index: Index, found: Match, file: Path) -> Source:
@@ -99,7 +98,17 @@ def _source(index: Index, found: Match, file: Path) -> Source:
     return Source("differs" if differing else "verified", quotes, differing, file)
 
 
-def _matches(root: Path, data: bytes, file: Path, index: Index, *, thorough: bool) -> Iterator[Match]:
+def _readings(root: Path, files: Sequence[Path]) -> Iterator[tuple[Path, Wording]]:
+    for thorough in (False, True):
+        for file in files:
+            try:
+                data = reading.read_rulebook(file)
+            except Refusal:
+                continue
+            yield from ((file, each) for each in _wordings(root, data, file, thorough=thorough))
+
+
+def _wordings(root: Path, data: bytes, file: Path, *, thorough: bool) -> Iterator[Wording]:
     """First by the file's evident format, with plain text as typed; when thorough, by what else it may be."""
     format = reading.format_of(data, file)
     formats: list[reading.Format | None] = [None if format == "plain text" else format]
@@ -107,13 +116,7 @@ def _matches(root: Path, data: bytes, file: Path, index: Index, *, thorough: boo
         formats = ["plain text", "Markdown"] if re.search(rb"[#*_\[|`]", data) else ["plain text"]
     elif thorough:
         formats = [None] if file.suffix == ".txt" else []
-    entries = index.entries
-    for each in formats:
-        if wording := _wording(root, data, file, each):
-            found = match(entries, wording)
-            words = sum(entries[position].words for position in found.spans)
-            if not found.differing or words >= _RECOGNISED_SHARE * sum(entry.words for entry in entries):
-                yield found
+    return filter(None, (_wording(root, data, file, each) for each in formats))
 
 
 @lru_cache(maxsize=16)

@@ -26,59 +26,88 @@ _FRONT_MATTER_LINES = 6
 
 def contents(lines: Sequence[Block]) -> list[range]:
     """The runs of lines that only repeat the lines or headings after them, each with its title."""
-    keys = [_key(line.text) for line in lines]
-    last = {key: at for at, key in enumerate(keys) if key}
-    unpaged = [_unpaged(line.text) for line in lines]
-
-    def entry(at: int) -> bool:
-        line, (key, led) = lines[at], unpaged[at]
-        if line.table:
-            return all(
-                last.get(_unpaged(row.replace("|", " ").strip())[0], 0) > at for row in line.text.split("\n")
-            )
-        return not line.level and (line.linked or last.get(key, 0) > at or last.get(keys[at], 0) > at or led)
-
-    found, at, prose = [], 0, False
+    entries, found, at = _Entries(lines), list[range](), 0
     while at < len(lines):
         titled = bool(_CONTENTS.fullmatch(lines[at].text))
-        stop, seen = at + titled, set[str]()
-        # The list is over where its first entry comes again, as a heading.
-        while stop < len(lines) and (unpaged[stop][1] or keys[stop] not in seen) and entry(stop):
-            seen.add(keys[stop] if last.get(keys[stop], 0) > stop else unpaged[stop][0])
-            stop += 1
-        run = range(at + titled, stop)
-        repeats = sum(max(last.get(unpaged[each][0], 0), last.get(keys[each], 0)) >= stop for each in run)
-        announced = at > 0 and lines[at - 1].text.endswith(":")
-        if titled:
-            evident = bool(run) and (
-                repeats > 0 or all(lines[each].linked or lines[each].table for each in run)
-            )
-        else:
-            pointing = all(lines[each].linked or unpaged[each][1] for each in run)
-            bare = not any(closed(lines[each].text) or _bulleted(lines[each]) for each in run)
-            evident = repeats >= max(3, 0.8 * len(run)) and not announced and (pointing or bare) and not prose
-            evident |= (
-                repeats >= max(3, 0.8 * len(run))
-                and all(unpaged[each][1] for each in run)
-                and _rising(lines, run)
-            )
-        if evident:
-            found.append(range(at, stop))
-        stop = max(stop, at + 1)
-        # A list that the author did not call a contents list is one only at the start of the book.
-        prose = prose or (stop > _FRONT_MATTER_LINES or bool(found))
-        at = stop
+        run = entries.run_from(at + titled)
+        if run and entries.are_contents(run, titled=titled, in_front=at <= _FRONT_MATTER_LINES and not found):
+            found.append(range(at, run.stop))
+        at = max(run.stop, at + 1)
     return found
+
+
+class _Entries:
+    def __init__(self, lines: Sequence[Block]) -> None:
+        self._lines = lines
+        self._keys = [_key(line.text) for line in lines]
+        self._last = {key: at for at, key in enumerate(self._keys) if key}
+        self._unpaged = [_unpaged(line.text) for line in lines]
+
+    def run_from(self, start: int) -> range:
+        """A list is over where one of its entries comes again, as a heading."""
+        stop, seen = start, set[str]()
+        while (
+            stop < len(self._lines)
+            and (self._led(stop) or self._keys[stop] not in seen)
+            and self._is_entry(stop)
+        ):
+            seen.add(
+                self._keys[stop] if self._last.get(self._keys[stop], 0) > stop else self._unpaged[stop][0]
+            )
+            stop += 1
+        return range(start, stop)
+
+    def are_contents(self, run: range, *, titled: bool, in_front: bool) -> bool:
+        lines = self._lines[run.start : run.stop]
+        repeats = sum(self._repeated(at) >= run.stop for at in run)
+        linked = all(line.linked for line in lines)
+        if not linked and self._are_goods(run):
+            return False
+        if titled:
+            return repeats > 0 or linked or all(line.table for line in lines)
+        before = self._lines[run.start - 1].text if run.start else ""
+        if linked:
+            return len(run) >= 3 and in_front and not before.endswith(":")
+        if repeats < max(3, 0.8 * len(run)):
+            return False
+        if all(map(self._led, run)):
+            return in_front or not any("\t" in line.text for line in lines)
+        return (
+            in_front
+            and not closed(before)
+            and not any(closed(each.text) or _bulleted(each) for each in lines)
+        )
+
+    def _are_goods(self, run: range) -> bool:
+        """A game's "Contents" may be those of its box: `6 Dice`, `40 Cards`. Chapters and pages only rise."""
+        texts = [self._lines[at].text for at in run]
+        counts = [int(found[1]) for text in texts if (found := re.match(rf"(?:{BULLET})?(\d{{1,4}}) ", text))]
+        pages = [
+            int(found[0])
+            for at, text in zip(run, texts)
+            if self._last.get(self._keys[at], 0) <= at and (found := re.search(r"\d{1,4}$", text))
+        ]
+        goes_on = run.stop < len(self._lines) and _bulleted(self._lines[run.stop])
+        chapters = all(b == a + 1 for a, b in pairwise(counts)) and counts[:1] in ([], [0], [1])
+        return not chapters or pages != sorted(pages) or (goes_on and _bulleted(self._lines[run[-1]]))
+
+    def _is_entry(self, at: int) -> bool:
+        line = self._lines[at]
+        if line.table:
+            rows = (_unpaged(row.replace("|", " ").strip())[0] for row in line.text.split("\n"))
+            return all(self._last.get(row, 0) > at for row in rows)
+        return not line.level and (line.linked or self._led(at) or self._repeated(at) > at)
+
+    def _led(self, at: int) -> bool:
+        return self._unpaged[at][1]
+
+    def _repeated(self, at: int) -> int:
+        """Where the line stands last, with or without its page number."""
+        return max(self._last.get(self._unpaged[at][0], 0), self._last.get(self._keys[at], 0))
 
 
 def _bulleted(line: Block) -> bool:
     return bool(line.mark and not line.mark[0].isdigit()) or bool(re.match(BULLET, line.text))
-
-
-def _rising(lines: Sequence[Block], run: range) -> bool:
-    """Whether the lines end in numbers that could be pages, as a price list's seldom do."""
-    pages = [int(found[0]) for at in run if (found := re.search(r"\d{1,4}$", lines[at].text))]
-    return pages == sorted(pages) and all("\t" not in lines[at].text for at in run)
 
 
 def _key(text: str) -> str:

@@ -36,7 +36,9 @@ def read_markdown(text: str, path: Path) -> Document:
             _inline(token.children or [], reader, heading=tokens[position - 1].type == "heading_open")
         elif token.type in ("fence", "code_block"):
             argument = token.info.partition("}")[2] if token.info.startswith("{") else ""
-            reader.feed(f"<pre>{escape(argument)}\n\n{escape(token.content)}</pre>")
+            reader.feed(f"<p>{escape(argument)}</p>")
+            reader.line = (reader.line or 1) + (token.type == "fence")
+            reader.feed(f"<pre>{escape(token.content)}</pre>")
         elif token.type == "html_block":
             _raw(token.content, reader)
         elif token.nesting > 0:
@@ -89,7 +91,9 @@ def _inline(tokens: list[Token], reader: MarkupReader, *, heading: bool) -> None
             else:
                 reader.handle_data(token.content)
         elif token.type in ("softbreak", "hardbreak"):
-            reader.handle_data("\n") if token.type == "softbreak" else reader.handle_starttag("br", [])
+            if token.type == "hardbreak":
+                reader.handle_starttag("br", [])
+            reader.handle_data("\n")
         elif token.type == "image":
             reader.handle_starttag("img", [("alt", token.content)])
         elif token.nesting > 0:

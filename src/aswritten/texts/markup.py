@@ -14,7 +14,7 @@ def _tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_VOID = _tags("area base br col embed hr img input link meta param source track wbr")
+_VOID = _tags("area base br col colgroup embed hr img input link meta param source track wbr")
 _BLOCK = _tags(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 head header hgroup html legend li main menu nav ol p pre section
@@ -125,7 +125,8 @@ class MarkupReader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._open[-1].tag == "title" and not any(each.tag == "svg" for each in self._open):
             self._document.title += data
-        self._add(data, broken=self._open[-1].pre)
+        pre = self._open[-1].pre
+        self._add(data.replace("\n", "\n\r") if pre else data, broken=pre)
 
     def _here(self) -> int:
         return self.line or self.getpos()[0]

@@ -50,8 +50,9 @@ class Match:
         return compounds(self.wording.text)
 
 
-def match(paragraphs: Sequence[Sought], wording: Wording) -> Match:
-    spans = _spans(paragraphs, wording)
+def match(paragraphs: Sequence[Sought], wording: Wording, *, search: bool = True) -> Match:
+    """Without `search` it gives up at the first paragraph that is not in its place, which is far quicker."""
+    spans = _spans(paragraphs, wording, search)
     differing = {at for at, each in enumerate(paragraphs) if each.words + each.signs and at not in spans}
     found = sorted(spans)
     for previous, following in zip([-1, *found], [*found, len(paragraphs)]):
@@ -60,7 +61,7 @@ def match(paragraphs: Sequence[Sought], wording: Wording) -> Match:
     return Match(wording, spans, frozenset(differing))
 
 
-def _spans(paragraphs: Sequence[Sought], wording: Wording) -> dict[int, range]:
+def _spans(paragraphs: Sequence[Sought], wording: Wording, search: bool) -> dict[int, range]:
     spans: dict[int, range] = {}
     claimed = bytearray(len(wording.tokens))
     cursor = skip = 0
@@ -78,12 +79,14 @@ def _spans(paragraphs: Sequence[Sought], wording: Wording) -> dict[int, range]:
         # Its own heading is passed over first, as that may hold the same words.
         nearby = (
             start
-            for start in chain(range(cursor + skip, cursor + skip + _LOOK_AHEAD), [cursor])
+            for start in chain(range(cursor + skip, cursor + 5 * skip + _LOOK_AHEAD), [cursor])
             if start + length <= len(claimed)
             and free(start)
             and opens(wording.tokens, start, length, paragraph.fingerprint)
         )
         start = next(nearby, None)
+        if start is None and not search:
+            break
         if start is None:
             places = wording.find(paragraph.fingerprint, length)
             ahead = bisect_left(places, cursor)

@@ -8,16 +8,20 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from aswritten.texts.similarity import Similarity, in_order, words_of
-from aswritten.texts.wording import same_opening
+from aswritten.texts.wording import Wording, same_opening
 
 Change = Literal["unchanged", "moved", "reworded", "added"]
 Key = TypeVar("Key", bound=Hashable)
 
 # How alike two texts must be to pair: the better their places agree, the less.
-_ANYWHERE, _IN_SECTION, _IN_GAP, _ALONE_IN_GAP = 0.68, 0.55, 0.45, 0.3
+_ANYWHERE, _IN_SECTION, _IN_GAP, _ALONE_IN_GAP = 0.68, 0.55, 0.45, 0.35
 _WINDOW = 4
 _SAMPLE = 500
-_STATISTIC = re.compile(r"(?<![\w-])[-+−–]\d+|\d+\+|\d+ ?[\"”%]|\([^()]*\d[^()]*\)")
+_COUNTED = re.compile(
+    r"(?i)^(?:(?:chapter|section|part|step|phase|rule|article|table|scenario|kapitel|abschnitt|teil|schritt"
+    r"|regel|tabelle|szenario|chapitre|partie|étape|règle|tableau|scénario|§) ?)?"
+    r"[A-Z]?\d+(?:\.\d+)*[a-z]?[.:)]?(?:\s+|$)"
+)
 
 
 @dataclass(frozen=True)
@@ -43,19 +47,20 @@ class Side:
 
 
 def reworded(old: Side, new: Side) -> bool:
-    """Also when a figure in the heading changed, as from `Storm (+2)` to `Storm (+3)`."""
+    """Also when a figure changed in a heading above, as from `Storm (+2)` to `Storm (+3)`."""
     if old.fingerprint != new.fingerprint:
         return True
-    one, other = (
-        (words_of(_STATISTIC.sub("", each.heading)) for each in (old, new))
-        if old.heading != new.heading
-        else ([], [""])
-    )
-    figures = [
-        re.findall(r"[-+]|\d+", re.sub("[−–]", "-", "".join(_STATISTIC.findall(each.heading))))
-        for each in (old, new)
-    ]
-    return one == other and figures[0] != figures[1]
+    # The outermost heading is often the book's title, with its year or version.
+    for one, other in zip(old.path[:0:-1] or old.path, new.path[::-1]):
+        if one != other:
+            before, after = (Wording(_COUNTED.sub("", each).casefold()).tokens for each in (one, other))
+            if not old.words + old.signs and one == old.heading:
+                return before != after
+            words = [[token for token in each if token.isalpha()] for each in (before, after)]
+            figures = [re.findall(r"[-+]? ?\d\S*(?: \+)?", " ".join(each)) for each in (before, after)]
+            if words[0] == words[1] and figures[0] != figures[1]:
+                return True
+    return False
 
 
 class Pairing:

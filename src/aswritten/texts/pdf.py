@@ -39,7 +39,7 @@ def read_pdf(data: bytes, path: Path) -> Document:
             reader = pypdf.PdfReader(BytesIO(data))
             pages = _lines(reader, path)
             title = str(reader.metadata.title or "") if reader.metadata else ""
-    except Refusal:
+    except (Refusal, MemoryError):
         raise
     except pypdf.errors.DependencyError:
         raise refusal(

@@ -127,7 +127,8 @@ class _Body:
         steps, lengths = sorted(a.y - b.y for a, b in wrapped), sorted(len(a.text) for a, _ in wrapped)
         leading = steps[len(steps) // 2] if steps else 1.2 * size
         ends = [a.y - b.y > 1.15 * leading for a, b in pairs if closed(a.text)]
-        return cls(size, leading, lengths[len(lengths) // 2] if lengths else 10**6, sum(ends) * 3 > len(ends))
+        length = lengths[len(lengths) // 2] if lengths else max(len(line.text) for line in lines)
+        return cls(size, leading, length, sum(ends) * 3 > len(ends))
 
     def apart(self, upper: Line, lower: Line) -> bool:
         return upper.y - lower.y > 1.15 * self.leading * max(

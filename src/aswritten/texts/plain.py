@@ -142,7 +142,11 @@ class _Wrap:
             if not (line.closed or line.row or following.after_gap or following.marked)
             and _reach(line, following) >= _MIN_WRAP_WIDTH
         ]
-        if not any(following.text[0].islower() or not titular(line.text) for line, following in broken):
+        widest = max((line.width for line in lines), default=0)
+        if not any(
+            following.text[0].islower() or not titular(line.text) or _reach(line, following) > widest
+            for line, following in broken
+        ):
             return cls(float("inf"), 0)
         reaches = sorted(_reach(line, following) for line, following in broken)
         widths = sorted(line.width for line, _ in broken)
@@ -189,8 +193,11 @@ def _siblings(one: Line, other: Line) -> bool:
 def _blocks(groups: list[list[Line]]) -> Iterator[Block]:
     titles = [group[0].text for group in groups if len(group) == 1 and titular(group[0].text)]
     colons = sum(title.endswith(":") for title in titles) > 0.75 * len(titles) and len(titles) > 3
+    listing = False
     for position, group in enumerate(groups):
         first = group[0]
+        listing = not colons and _in_bare_list(groups, position, listing)
+        announcing = not colons and _announces_items(groups, position)
         text, line = "\n".join(each.text for each in group), first.number
         if first.row:
             rows = (each.text.strip("|").split("|") for each in group)
@@ -203,6 +210,7 @@ def _blocks(groups: list[list[Line]]) -> Iterator[Block]:
             yield Block(heading_text(text), line, level=1, mark=first.underline)
         elif (
             len(group) == 1
+            and not (listing or announcing)
             and _heads(groups, position)
             and (not colons or text.endswith(":") or not position)
         ):
@@ -211,6 +219,36 @@ def _blocks(groups: list[list[Line]]) -> Iterator[Block]:
             yield Block(text[mark.end() :], line, mark=mark[0].strip())
         else:
             yield Block(text, line)
+
+
+def _announces_items(groups: list[list[Line]], position: int) -> bool:
+    text = groups[position][0].text
+    listed = any(ITEM.match(each[0].text) for each in groups[position + 1 : position + 2])
+    return listed and text.endswith(":") and len(text.split()) > 2
+
+
+def _in_bare_list(groups: list[list[Line]], position: int, continuing: bool) -> bool:
+    """Short lines in a row, after a sentence that announces them or with figures in them, are no headings."""
+
+    def short(at: int) -> bool:
+        return (
+            0 < at < len(groups)
+            and _heads_alone(groups[at])
+            and not (groups[at][0].marked or groups[at][0].closed)
+        )
+
+    def figured(at: int) -> bool:
+        return bool(re.search(r"""\s[-+−]?\d+[+"”%]?(?: ?[a-z]+)?$""", groups[at][0].text))
+
+    if not short(position):
+        return False
+    line, before = groups[position][0], groups[position - 1][-1]
+    last = position + 1 == len(groups) or groups[position + 1][0].after_gap
+    if continuing and not line.after_gap:
+        return last or short(position + 1) or figured(position)
+    if last or not short(position + 1):
+        return False
+    return (before.text.endswith(":") and not line.after_gap) or (figured(position) and figured(position + 1))
 
 
 def _heads(groups: list[list[Line]], position: int) -> bool:
@@ -226,23 +264,16 @@ def _heads(groups: list[list[Line]], position: int) -> bool:
         )
         return bool(child or (after and not after.rule and not _heads_alone(groups[position + 1])))
     if ITEM.match(line.text):
-        in_list = any(
-            _siblings(line, each) and _next_in_count(*pair)
-            for each, pair in ((before, (before, line)), (after, (line, after)))
-            if each
-        )
-        return bool(
-            re.match(r"\d+\.\s+[^\W\d]", line.text)
-            and titular(line.text.split(maxsplit=1)[1])
-            and after
-            and not in_list
-        )
+        # "3. Movement" is a heading unless 2. stands right before it, or 4. right after.
+        count = _count(line)
+        in_list = count and (_count(before) == count - 1 or _count(after) == count + 1)
+        return bool(count and after and not in_list and titular(line.text.split(maxsplit=1)[1]))
     return True
 
 
-def _next_in_count(one: Line | None, other: Line | None) -> bool:
-    counts = [int(found[0]) for each in (one, other) if each and (found := re.match(r"\d+", each.text))]
-    return len(counts) == 2 and counts[1] == counts[0] + 1
+def _count(line: Line | None) -> int | None:
+    found = re.match(r"(\d{1,3})\.\s", line.text) if line else None
+    return int(found[1]) if found else None
 
 
 def _heads_alone(group: list[Line]) -> bool:

@@ -2,14 +2,24 @@
 
 import re
 from dataclasses import replace
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from aswritten.problems import Place, refusal
 from aswritten.texts import furniture
 from aswritten.texts.blocks import Block, Document
-from aswritten.texts.decoding import decode
-from aswritten.texts.limits import MAX_LINES, MAX_PARAGRAPHS, MAX_TEXT_BYTES, too_large, too_many
+from aswritten.texts.decoding import decode, read_bytes
+from aswritten.texts.limits import (
+    MAX_FILE_BYTES,
+    MAX_LINES,
+    MAX_PARAGRAPHS,
+    MAX_TEXT_BYTES,
+    SPLIT_THE_BOOK,
+    too_large,
+    too_many,
+)
 from aswritten.texts.numbering import numbered
 from aswritten.texts.wording import compounds, tidy, unwrap
 
@@ -28,6 +38,16 @@ _FOREIGN = {
     ),
     b"{\\rtf": ("This is an RTF file.", "Open it in a word processor and save it as DOCX."),
 }
+
+
+def read_rulebook(path: Path) -> bytes:
+    """Only PDF and DOCX, whose bulk is pictures, may be larger than a text."""
+    try:
+        with path.open("rb") if path.is_file() else BytesIO() as stream:
+            start = stream.read(1024)
+    except OSError:
+        start = b""
+    return read_bytes(path, MAX_FILE_BYTES if format_of(start, path) in ("DOCX", "PDF") else MAX_TEXT_BYTES)
 
 
 def format_of(data: bytes, path: Path) -> Format:
@@ -52,7 +72,12 @@ def read_document(data: bytes, path: Path, format: Format | None = None) -> Docu
     for start, (cause, remedy) in _FOREIGN.items():
         if data.startswith(start):
             raise refusal(cause, remedy, Place(path))
-    document = _read(data, path, format) if data else Document()
+    try:
+        document = _read(data, path, format) if data else Document()
+    except MemoryError:
+        raise refusal(
+            "Reading the file takes more memory than there is.", SPLIT_THE_BOOK, Place(path)
+        ) from None
     blocks = [replace(each, text=text) for each in document.blocks if (text := tidy(each.text).strip())]
     if len(blocks) > MAX_PARAGRAPHS:
         raise too_many(path, "paragraphs", MAX_PARAGRAPHS)
@@ -87,12 +112,14 @@ def _read(data: bytes, path: Path, format: Format) -> Document:
 
         return read_docx(data, path)
     text = text_of(data, path, html=format == "HTML")
+    # A rough count refuses at once what would take the readers minutes.
+    starts = re.finditer(r"(?i)<(?:p|li|tr|h\d)\b" if format == "HTML" else r"\n\n\S|\n *[-*+•#]+ ", text)
+    if next(islice(starts, MAX_PARAGRAPHS * (2 if format == "HTML" else 1), None), None):
+        raise too_many(path, "paragraphs", MAX_PARAGRAPHS)
     if format == "HTML":
         from aswritten.texts.markup import read_html
 
         return read_html(text, path)
-    if text.count("\n\n") > 4 * MAX_PARAGRAPHS or len(re.findall(r"\n\n(?=\S)", text)) > MAX_PARAGRAPHS:
-        raise too_many(path, "paragraphs", MAX_PARAGRAPHS)
     if format == "Markdown":
         from aswritten.texts.markdown import read_markdown
 

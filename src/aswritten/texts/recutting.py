@@ -14,7 +14,7 @@ _LOOK_AHEAD = 8
 def same_edition(known: Sequence[Sought], text: str) -> list[Passage] | None:
     """The known paragraphs at their new lines, if the text holds just them."""
     wording = Wording(text)
-    found = match(known, wording)
+    found = match(known, wording, search=False)
     if found.differing:
         return None
     breaks = [at for at, character in enumerate(wording.text) if character == "\n"]

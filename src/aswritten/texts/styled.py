@@ -13,6 +13,7 @@ Row = list[list[Block]]
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LOWERED = str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")
 _LONGEST_HEADING = 200
+_MOST_WORDS_BEFORE_A_STOP = 6
 _MOST_BLOCKS_IN_A_CELL = 5
 
 
@@ -42,7 +43,9 @@ def blocks_of_runs(runs: Sequence[Run], level: int = 0, mark: str = "") -> list[
     # A hyphen at the end of a line of markup was typed, so it stays.
     text = re.sub(r"(?<=\w-)\r(?=\w)(?!(?:und|oder|and|or|et|ou)\b)", "", text)
     bold, line = all(run.bold for run in worded), worded[0].line
-    if level and len(text) <= _LONGEST_HEADING:
+    # Authors give whole sentences a heading's style, and a change to them must still count as a rewording.
+    sentence = text.rstrip().endswith(".") and len(text.split()) > _MOST_WORDS_BEFORE_A_STOP
+    if level and len(text) <= _LONGEST_HEADING and not sentence:
         return [Block(heading_text(" ".join(text.split())), line, level)]
     linked = all(run.linked for run in worded if any(map(str.isalpha, run.text))) and worded[0].linked
     blocks = []
@@ -53,7 +56,7 @@ def blocks_of_runs(runs: Sequence[Run], level: int = 0, mark: str = "") -> list[
         if lines:
             blocks.append(Block(lines, line, mark=mark, linked=linked, bold=bold))
             mark = ""
-        line += len(re.findall("\n?\r|\n", piece))
+        line += piece.count("\r")
     return blocks
 
 

@@ -10,6 +10,7 @@ from array import array
 from collections.abc import Container, Sequence
 from functools import cached_property
 from hashlib import sha256
+from itertools import accumulate
 from zlib import crc32
 
 _OPENING_TOKENS = 3
@@ -19,7 +20,7 @@ _OPENING_DIGITS = 4
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
 _TOKEN = re.compile(rf"{_LETTER}+|\d+(?:[.,]\d+)*|\.\.\.|-{{2,3}}(?!\d)|\S")
-_INVISIBLE = re.compile("[\u200b\u2060\ufe0e\ufe0f\ufeff\u200e\u200f]|\xad(?!\n)")
+_INVISIBLE = re.compile("[\u200b\u2060\ufe0e\ufe0f\ufeff\ufffc\u200e\u200f]|\xad(?!\n)")
 _BROKEN = re.compile(r"\b(\w{1,60})([-\xad\u2010])[^\S\n]*\n\s*(\w+)")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 _SINGLE_QUOTES = frozenset("'‘’‚‛‹›′´`")
@@ -84,9 +85,17 @@ class Wording:
         opening, size = fingerprint[:_OPENING_DIGITS], min(length, _OPENING_TOKENS)
         if (opening, length) not in self._found:
             table = self._found[opening, length] = {}
+            joined, offsets = self._joined
             for start in self._openings(size).get(opening, ()):
-                table.setdefault(fingerprint_of(self.tokens[start : start + length]), []).append(start)
+                if start + length < len(offsets):
+                    digest = _digest(joined[offsets[start] : offsets[start + length] - 1])
+                    table.setdefault(opening + digest, []).append(start)
         return self._found[opening, length].get(fingerprint, ())
+
+    @cached_property
+    def _joined(self) -> tuple[bytes, list[int]]:
+        sizes = (len(token.encode()) + 1 for token in self.tokens)
+        return " ".join(self.tokens).encode(), [0, *accumulate(sizes)]
 
     @cached_property
     def _found(self) -> dict[tuple[str, int], dict[str, list[int]]]:
@@ -110,7 +119,11 @@ def fingerprint(text: str) -> str:
 
 def fingerprint_of(tokens: Sequence[str]) -> str:
     """Four digits from the first tokens, by which a paragraph is found in a text, then 16 from them all."""
-    return _opening(tokens[:_OPENING_TOKENS]) + sha256(" ".join(tokens).encode()).hexdigest()[:16]
+    return _opening(tokens[:_OPENING_TOKENS]) + _digest(" ".join(tokens).encode())
+
+
+def _digest(joined: bytes) -> str:
+    return sha256(joined).hexdigest()[:16]
 
 
 def opens(tokens: Sequence[str], start: int, length: int, fingerprint: str) -> bool:

@@ -1,0 +1,160 @@
+"""DOCX and PDF."""
+
+import shutil
+from io import BytesIO
+
+import docx as python_docx
+import pypdf
+import pytest
+from texts.desk import by_id, docx, drawn, paragraph_of, pdf, read, run_of, texts
+
+
+def test_a_docx_from_another_writer(desk):
+    document, data = python_docx.Document(), BytesIO()
+    document.sections[0].header.paragraphs[0].text = "Second edition"
+    document.add_heading("Pond Raid", 0)
+    document.add_heading("Jumping", 1)
+    document.add_paragraph("Score 2").add_run("2").font.superscript = True
+    document.add_paragraph("Crouch.", "List Number")
+    document.add_paragraph("Leap.", "List Bullet")
+    for cell, text in zip(document.add_table(1, 2).rows[0].cells, ("Reeds", "-1")):
+        cell.text = text
+    document.save(data)
+    report = desk.take(data.getvalue(), name="rules.docx")
+    assert list(by_id(report).values()) == ["Score 2²", "Crouch.", "Leap.", "| Reeds | -1 |"]
+    assert {entry.path for entry in desk.index.entries} == {("Pond Raid", "Jumping")}
+
+
+def test_docx_changes_boxes_notes_and_fields():
+    box = f"<w:txbxContent>{paragraph_of('Mind the heron.')}</w:txbxContent>"
+    runs = (
+        run_of("Jump ")
+        + f"<w:del>{run_of('2')}</w:del><w:ins>{run_of('3')}</w:ins>{run_of('4', '<w:strike/>')}"
+        + "<w:r><w:tab/><w:instrText>PAGEREF x</w:instrText><w:noBreakHyphen/><w:t>1.</w:t></w:r>"
+        + f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+        + '</mc:AlternateContent><w:footnoteReference w:id="2"/></w:r>'
+    )
+    body = paragraph_of("Jumping 3", '<w:pStyle w:val="TOC1"/>') + paragraph_of(runs)
+    notes = f'<w:footnote w:id="2">{paragraph_of("Not uphill.")}</w:footnote>'
+    assert texts(docx(body, footnotes=notes)) == ["Jump 3 -1.", "Mind the heron.", "Not uphill."]
+
+
+def test_docx_numbers_that_word_works_out():
+    levels = "".join(
+        f'<w:lvl w:ilvl="{at}"><w:start w:val="{start}"/>'
+        f'<w:numFmt w:val="{kind}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        for at, (start, kind, text) in enumerate(
+            [(4, "decimal", "%1."), (1, "decimal", "%1.%2"), (1, "lowerLetter", "%1.%2%3")]
+        )
+    )
+    numbering = (
+        f'<w:abstractNum w:abstractNumId="7">{levels}</w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="7"/></w:num>'
+    )
+    styles = '<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>'
+    body = "".join(
+        paragraph_of(
+            text,
+            '<w:pStyle w:val="berschrift1"/>' * (not at)
+            + f'<w:numPr><w:ilvl w:val="{at}"/><w:numId w:val="1"/></w:numPr>',
+        )
+        for at, text in [
+            (0, "Jumping"),
+            (1, "Crouch."),
+            (1, "Leap."),
+            (2, "Land."),
+            (0, "Diving"),
+            (1, "Sink."),
+        ]
+    )
+    assert [(each.heading, each.number) for each in read(docx(body, numbering=numbering, styles=styles))] == [
+        ("4. Jumping", "4.1"),
+        ("4. Jumping", "4.2"),
+        ("4. Jumping", "4.2a"),
+        ("5. Diving", "5.1"),
+    ]
+
+
+def test_docx_headings_that_are_only_bold():
+    body = "".join(paragraph_of(run_of(each, "<w:b/>")) + paragraph_of("Do it.") for each in ("Jump", "Dive"))
+    assert [each.heading for each in read(docx(body))] == ["Jump", "Dive"]
+
+
+def framed(number, *lines):
+    return [(50, 810, 8, "Pond Raid, second edition"), *lines, (290, 30, 8, str(number))]
+
+
+BOOKLET = pdf(
+    framed(1, (50, 760, 16, "Contents"), (50, 730, 10, "Jumping ...... 2"), (50, 718, 10, "Diving ...... 3")),
+    framed(
+        2,
+        (50, 760, 16, "Jumping"),
+        (50, 730, 10, "A frog jumps up to 3 squares when a"),
+        (50, 718, 10, "heron comes near it, and is then star-"),
+        (50, 706, 10, "tled for a round."),
+        (50, 686, 10, "• It scores 2"),
+        (103, 690, 6, "2"),
+        (107, 686, 10, " points."),
+        (50, 666, 10, "A second frog may follow it into the"),
+        (320, 760, 10, "next column, and from there on to the"),
+    ),
+    framed(
+        3,
+        (50, 760, 10, "next page."),
+        (50, 730, 16, "Diving"),
+        (50, 700, 10, "Depth"),
+        (200, 700, 10, "Cost"),
+        (50, 688, 10, "Deep"),
+        (200, 688, 10, "-1"),
+    ),
+)
+
+
+def test_a_pdf_with_headers_contents_columns_and_a_table(desk):
+    report = desk.take(BOOKLET, name="rules.pdf")
+    assert by_id(report) == {
+        "jumping.1": "A frog jumps up to 3 squares when a heron comes near it, "
+        "and is then startled for a round.",
+        "jumping.2": "It scores 2² points.",
+        "jumping.3": "A second frog may follow it into the next column, and from there on to the next page.",
+        "diving.1": "| Depth | Cost |\n| Deep | -1 |",
+    }
+    assert [entry.page for entry in desk.index.entries] == [2, 2, 2, 3]
+    assert len(report["left_out"]) == 2
+
+
+def test_rules_that_look_alike_at_the_top_of_each_page_are_no_headers():
+    rules = [f"Frog {page} may jump {page} squares." for page in range(1, 6)]
+    assert texts(pdf(*([(50, 800, 10, rule)] for rule in rules))) == rules
+    assert texts("\f".join(f"{rule}\n" for rule in rules)) == rules
+
+
+def test_text_in_a_pdf_form_is_read_once():
+    page = drawn([(50, 760, 10, "Frogs jump.")]) + b"/X Do\n" + drawn([(50, 600, 10, "Frogs rest.")])
+    form = drawn([(50, 700, 10, "Frogs dive."), (50, 660, 10, "Frogs hide.")])
+    assert texts(pdf(page, form=form)) == ["Frogs jump.", "Frogs dive.", "Frogs hide.", "Frogs rest."]
+
+
+def test_a_page_with_no_text_is_reported(desk):
+    report = desk.take(pdf([(50, 760, 10, "Frogs jump.")], b""), name="rules.pdf")
+    assert report["left_out"] == ["pages that have no text layer (2)"]
+
+
+def test_a_pdf_that_opens_without_a_password_is_read():
+    writer, data = pypdf.PdfWriter(clone_from=BytesIO(BOOKLET)), BytesIO()
+    writer.encrypt("", "owner", algorithm="AES-128")
+    writer.write(data)
+    assert texts(data.getvalue()) == texts(BOOKLET)
+
+
+@pytest.mark.parametrize(
+    "content", [BOOKLET, docx(paragraph_of("Frogs jump.") + paragraph_of("Frogs dive."))], ids=["pdf", "docx"]
+)
+def test_the_kept_copy_and_the_file_itself_are_both_recognised(desk, content):
+    expected = {each["id"]: each["text"] for each in desk.take(content, name="rules")["paragraphs"]}
+    assert (desk.source.status, desk.source.quotes) == ("verified", expected)
+    shutil.rmtree(desk.root / "sources")
+    assert desk.source.status == "absent"
+    (desk.root / "sources").mkdir()
+    (desk.root / "sources" / "download (1)").write_bytes(content)
+    assert (desk.source.status, desk.source.quotes) == ("verified", expected)
