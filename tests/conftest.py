@@ -1,9 +1,13 @@
 import os
 import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import ROOT
+from support import ROOT, environment
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -30,3 +34,30 @@ def chromium():
     """The path of the browser."""
     found = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     return found or absent("Chromium is not on PATH, and CHROMIUM is not set")
+
+
+@pytest.fixture(scope="session")
+def install(tmp_path_factory):
+    """Installs the toolkit into a new environment, which borrows this one's other packages, and gives its `bin`."""
+
+    def into_new_environment(requirement):
+        folder = tmp_path_factory.mktemp("environment")
+        venv.create(folder, symlinks=True)
+        python = folder / "bin" / "python"
+        # A path in a .pth file is not searched for further .pth files, so the checkout stays out of reach.
+        (packages,) = folder.glob("lib/*/site-packages")
+        (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+        options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"]
+        subprocess.run([python, "-m", "pip", "install", *options, requirement], check=True, env=environment())
+        return python.parent
+
+    return into_new_environment
+
+
+@pytest.fixture(scope="session")
+def installed(install, tmp_path_factory):
+    """The `bin` folder of an environment that has the wheel."""
+    folder = tmp_path_factory.mktemp("wheel")
+    command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    return install(next(folder.glob("*.whl")))

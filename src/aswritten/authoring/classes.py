@@ -39,7 +39,7 @@ _ENUM_TEXT = {"__format__", "__str__", "__repr__", "__reduce_ex__", "__new_membe
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _cached(function: F) -> F:
+def cached(function: F) -> F:
     """`functools.cache`, keeping the signature."""
     return cast(F, cache(function))
 
@@ -52,7 +52,7 @@ def is_record(cls: type) -> bool:
     return dataclasses.is_dataclass(cls) or is_named_tuple(cls)
 
 
-@_cached
+@cached
 def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
     """The members of an Enum or IntEnum, without aliases."""
     mixed_in = vars(cls).get("_member_type_", object)
@@ -68,7 +68,7 @@ def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
     return members
 
 
-@_cached
+@cached
 def fields_of(cls: type[Any]) -> tuple[str, ...]:
     """The field names of a frozen dataclass or a NamedTuple."""
     name = cls.__name__

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 from annotated_types import Ge, Gt, Interval, Le, Len, Lt, MaxLen, MinLen, Unit
 
-from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.classes import cached, fields_of, is_named_tuple, is_record, members_of
 from aswritten.authoring.declarations import Function
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.shapes import (
@@ -144,7 +143,7 @@ def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
     raise UnsupportedError(f"The type {hint} cannot be proved.", _TYPES)
 
 
-@cache
+@cached
 def _record(cls: type[Any], enclosing: tuple[type, ...]) -> RecordShape:
     names, hints = fields_of(cls), _hints(cls)
     if not set(names) <= set(hints):
@@ -194,7 +193,7 @@ def _marked(shape: Shape, mark: object) -> Shape:
     raise UnsupportedError(
         f"The constraint {mark!r} on {describe(shape)} is not understood.",
         "Use Interval, Ge, Gt, Le, Lt (with an int or Fraction), Unit or Dice on numbers; Len, MinLen or "
-        "MaxLen on tuples and sets; JudgesCall or NotInText on anything. Say the rest with require or assume.",
+        "MaxLen on tuples and sets; JudgesCall or NotInText on anything. Say the rest with `require`.",
     )
 
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,19 +21,30 @@ def digest(*parts: str) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
-def remembered(key: str, compute: Callable[[], Any], *, keep: Callable[[Any], bool]) -> Any:
-    """JSON data from the cache; where that is absent or damaged, from `compute`."""
-    if _folder is None:
-        return compute()
-    name = f"proofs/{key[:2]}/{key[2:]}"
+@cache
+def toolkit_digest() -> str:
+    """Of the toolkit's own code, for answers that do not come from the solver alone."""
+    package = Path(__file__).parent.parent
+    files = [file for part in ("authoring", "symbolic", "checking") for file in (package / part).glob("*.py")]
+    return digest(sys.version, *(file.read_text("utf-8") for file in sorted(files)))
+
+
+def _name(key: str) -> str:
+    return f"proofs/{key[:2]}/{key[2:]}"
+
+
+def recall(key: str) -> Any:
+    """The JSON data that was kept; None where it is absent or damaged."""
     try:
-        checksum, _, text = (_folder / name).read_text("ascii").partition("\n")
-        if checksum == digest(key, text):
-            return json.loads(text)
+        checksum, _, text = (
+            (_folder / _name(key)).read_text("ascii").partition("\n") if _folder else ("", "", "")
+        )
+        return json.loads(text) if checksum == digest(key, text) else None
     except (OSError, ValueError):
-        pass
-    data = compute()
-    if keep(data):
+        return None
+
+
+def keep(key: str, data: object) -> None:
+    if _folder:
         text = json.dumps(data)
-        write_cached(_folder, name, f"{digest(key, text)}\n{text}".encode())
-    return data
+        write_cached(_folder, _name(key), f"{digest(key, text)}\n{text}".encode())

@@ -85,7 +85,8 @@ def _with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
     of_steps = [not_(_wrong(each)) for lemma, each in programs.items() if _is_about_steps(lemma)]
     return replace(
         search,
-        readings={key: term for part in (*programs.values(), search) for key, term in part.readings.items()},
+        readings={key: term for each in programs.values() for key, term in each.readings.items()}
+        | search.readings,
         known_of_states=and_(*of_states),
         known_of_steps=_of_next(system, and_(*of_steps)),
     )

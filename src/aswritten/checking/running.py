@@ -94,7 +94,7 @@ def run_function(
         with under(*readings):
             everything = {**signature.defaults, **facts}
             _check_facts(function, signature, everything)
-            bound = inspect.BoundArguments(signature.python, everything)  # type: ignore[arg-type]
+            bound = inspect.BoundArguments(signature.python, everything)
             outcome.value = function(*bound.args, **bound.kwargs)
             _check_result(function, signature, outcome.value)
     except _BrokenContract as broken:

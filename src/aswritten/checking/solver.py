@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
-from aswritten.checking.answers import digest, remembered, use_cache
+from aswritten.checking.answers import digest, keep, recall, use_cache
 from aswritten.symbolic import smtlib, terms
 from aswritten.symbolic.graphs import evaluate, simplest, variables_of
 from aswritten.symbolic.smtlib import Clause, Script
@@ -133,12 +133,13 @@ def _answer(method: str, script: Script, budget: int) -> Answer:
 def _ask(method: str, text: str, budget: int) -> "Reply":
     from aswritten.checking import z3_backend
 
-    data = remembered(
-        digest(z3_backend.VERSION, method, str(budget), text),
-        lambda: asdict(getattr(z3_backend, method)(text, budget)),
-        keep=lambda data: data["limit"] not in ("time", "memory"),
-    )
-    return z3_backend.Reply(**data)
+    key = digest(z3_backend.VERSION, method, str(budget), text)
+    if kept := recall(key):
+        return z3_backend.Reply(**kept)
+    reply: Reply = getattr(z3_backend, method)(text, budget)
+    if reply.limit not in ("time", "memory"):
+        keep(key, asdict(reply))
+    return reply
 
 
 def _why(reply: "Reply", budget: int) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from aswritten.authoring.declarations import Claim, Rule
 from aswritten.authoring.shapes import describe
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.authoring.values import show, show_facts, to_json
+from aswritten.authoring.values import misfit, show, show_facts, to_json
 from aswritten.checking.running import Call, Run
 from aswritten.checking.verdicts import Case, Verdict
 from aswritten.cli.output import inert, print_problems, say, styled, write
@@ -25,16 +25,17 @@ _MOST_CALLS = 12
 
 def print_report(report: "Report", *, verbose: bool = False) -> None:
     print_verdicts(list(report.verdicts.values()), report.root, report.books, verbose=verbose)
-    print_problems(report.problems, report.root)
-    annotate(list(report.verdicts.values()), report.problems, report.root, report.books)
+    shown = {verdict.reason for verdict in report.verdicts.values()}
+    problems = [each for each in report.problems if each not in shown]
+    print_problems(problems, report.root)
+    annotate(list(report.verdicts.values()), problems, report.root, report.books)
     for book in report.summaries:
-        say(
-            f"{book['id']}: {book['paragraphs']} paragraphs ({book['encoded']} encoded, {book['not_rules']} no rule, "
-            f"{book['uncovered']} uncovered), {_counted(book['rules'], 'rule')}, "
-            f"{_counted(book['questions'], 'question')}, {_counted(book['examples'], 'example')}; "
-            f"whole in {', '.join(book['languages']) or 'no language'}; text {book['source']}"
-        )
-    print_summary(list(report.verdicts.values()), report.problems)
+        covered = f"{book['encoded']} encoded, {book['not_rules']} no rule, {book['uncovered']} uncovered"
+        counts = ", ".join(_counted(book[f"{noun}s"], noun) for noun in ("rule", "question", "example"))
+        whole = ", ".join(book["languages"]) or "no language"
+        say(f"{book['id']}: {_counted(book['paragraphs'], 'paragraph')} ({covered})")
+        say(f"  {counts}; whole in {whole}; text {book['source']}")
+    print_summary(list(report.verdicts.values()), problems)
 
 
 def print_verdicts(
@@ -159,7 +160,8 @@ def _whereabouts(id: str, books: Mapping[str, "Book"]) -> str:
     if book is None or id not in book.paragraphs:
         return ""
     entry = book.paragraphs[id].entry
-    return f"  ({', '.join(filter(None, [entry.heading, f'page {entry.page}' if entry.page else f'line {entry.line}']))})"
+    position = f"page {entry.page}" if entry.page else f"line {entry.line}"
+    return f"  ({entry.heading}, {position})" if entry.heading else f"  ({position})"
 
 
 def _failure_lines(run: Run, root: Path | None) -> Iterator[str]:
@@ -170,8 +172,6 @@ def _failure_lines(run: Run, root: Path | None) -> Iterator[str]:
 
 def _call_to_try(calls: Sequence[Call]) -> Call | None:
     """The last innermost call that `ask` would accept."""
-    from aswritten.authoring.values import misfit
-
     try:
         valid = [
             call

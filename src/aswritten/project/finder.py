@@ -92,7 +92,7 @@ def install(root: Path | None, folders: Sequence[Path], edits: Mapping[Path, str
     old = next((each for each in sys.meta_path if isinstance(each, ProjectFinder)), None)
     new = ProjectFinder(root, folders, edits)
     for cached in sys.path_importer_cache.values():
-        if hasattr(cached, "invalidate_caches"):
+        if cached and hasattr(cached, "invalidate_caches"):
             cached.invalidate_caches()
     if old and (old.root, old.folders) == (root, new.folders) and not edits and old.is_current():
         old.edits = {}

@@ -182,7 +182,7 @@ def call_method(
 
 
 def _set_method(path: Path, own: Set, name: str, other: Value) -> Value:
-    theirs = sets.gathered(sequences.iterate(path, other, any_order=True).pairs, frozenset)
+    theirs = sets.gathered(path, sequences.iterate(path, other, any_order=True).pairs, frozenset)
     if name in _SET_OPERATORS:
         return sets.combined(_SET_OPERATORS[name], own, theirs)
     if name == "isdisjoint":

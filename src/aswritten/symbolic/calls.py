@@ -4,11 +4,11 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from functools import cache, partial
+from functools import partial
 from types import FunctionType
 from typing import Any, cast
 
-from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.classes import cached, fields_of, is_named_tuple, is_record, members_of
 from aswritten.authoring.declarations import Question, Rule, question_of, rule_of
 from aswritten.authoring.premises import assume, require
 from aswritten.authoring.readings import reading
@@ -25,7 +25,7 @@ from aswritten.symbolic.syntax import definition_of
 from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, const, not_, or_, variable
 from aswritten.symbolic.values import NONE, Known, Member, Method, Value, first_of, lift, record
 
-_signature = cache(inspect.signature)
+_signature = cached(inspect.signature)
 
 
 def reading_variable(question: Question) -> Term:

@@ -100,7 +100,7 @@ class Expressions:
             case ast.Tuple() | ast.List():
                 return guarded(self._display(node.elts), tuple if isinstance(node, ast.Tuple) else list)
             case ast.Set():
-                return sets.gathered(self._display(node.elts, any_order=True), set)
+                return sets.gathered(path, self._display(node.elts, any_order=True), set)
             case ast.Dict():
                 return self._table(node)
             case ast.Subscript(slice=ast.Slice() as part):
@@ -115,7 +115,7 @@ class Expressions:
             case ast.ListComp():
                 return guarded(sequences.iterate(path, self._comprehension(node)).pairs, list)
             case ast.SetComp():
-                return sets.gathered(self._comprehension(node).pairs, set)
+                return sets.gathered(path, self._comprehension(node).pairs, set)
         what, instead = _INSTEAD.get(type(node), (f"`{ast.unparse(node)}`", "Write it with simpler parts."))
         raise UnsupportedError(f"{what} cannot be proved.", instead)
 

@@ -227,7 +227,7 @@ def _sequence(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
 
 
 def _set(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
-    return sets.gathered(iterate(path, iterable, any_order=True).pairs, cls)
+    return sets.gathered(path, iterate(path, iterable, any_order=True).pairs, cls)
 
 
 def _replace(path: Path, original: Value, /, **changes: Value) -> Value:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import NoReturn
 
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.problems import Place, Problem
 from aswritten.symbolic.graphs import bounds_given
 from aswritten.symbolic.intervals import Interval
@@ -69,9 +69,10 @@ class Path:
             return
         if condition is TRUE:
             raise UnsupportedError(construct, instead)
-        unfailed = not_(or_(*self.outcome.failures))
-        doubt = and_(self.guard, condition, unfailed), Problem(self.place, construct, instead)
-        self.outcome.doubts.append(doubt)
+        self._doubt(condition, Problem(self.place, construct, instead))
+
+    def _doubt(self, condition: Term, problem: Problem) -> None:
+        self.outcome.doubts.append((and_(self.guard, condition, not_(or_(*self.outcome.failures))), problem))
         self.fail_if(condition)
 
     def where(self, condition: Term, compute: Callable[[], Value]) -> Value | None:
@@ -103,10 +104,20 @@ class Path:
         for at, value in enumerate(values):
             if isinstance(value, Either):
                 return self.choose(
-                    (guard, partial(self.each, compute, *values[:at], option, *values[at + 1 :]))
+                    (guard, partial(self._one_kind, compute, *values[:at], option, *values[at + 1 :]))
                     for guard, option in value.options
                 )
         return compute(*values)
+
+    def _one_kind(self, compute: Callable[..., Value], *values: Value) -> Value:
+        """The branches that lead here may rule this kind out, so a refusal waits for the solver."""
+        try:
+            return self.each(compute, *values)
+        except LimitError:
+            raise
+        except UnsupportedError as error:
+            self._doubt(TRUE, error.at(self.place).problem)
+            raise Raised from None
 
     def bounds(self, term: Term) -> Interval:
         """Bounds on an integer here, given the branches that lead here."""

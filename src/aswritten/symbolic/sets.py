@@ -7,8 +7,9 @@ from typing import Any
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.symbolic.lowering import values_of
+from aswritten.symbolic.paths import Path
 from aswritten.symbolic.terms import FALSE, Term, and_, const, eq, implies, not_, or_
-from aswritten.symbolic.values import Member, Number, Set, Value, common_kind, options_of, set_of
+from aswritten.symbolic.values import NONE, Member, Number, Set, Value, common_kind, options_of, set_of
 
 OPERATORS: dict[type[ast.operator], Callable[[Term, Term], Term]] = {
     ast.BitOr: or_,
@@ -18,13 +19,15 @@ OPERATORS: dict[type[ast.operator], Callable[[Term, Term], Term]] = {
 }
 
 
-def gathered(pairs: Iterable[tuple[Term, Value]], cls: type[Any]) -> Set:
+def gathered(path: Path, pairs: Iterable[tuple[Term, Value]], cls: type[Any]) -> Set:
     """The set of those values whose guards are true."""
     of: type | None = None
     members: dict[Any, Term] = {}
     for present, value in pairs:
         for guard, option in options_of(value):
-            if and_(present, guard) is not FALSE:
+            if option == NONE:
+                path.refuse_if(and_(present, guard), "A set can meet None.", "Leave it out with `if`.")
+            elif and_(present, guard) is not FALSE:
                 kind, cases = _cases(option)
                 of = common_kind(of, kind)
                 for member, same in cases:

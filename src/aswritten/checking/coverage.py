@@ -1,0 +1,73 @@
+"""Holds a book's rules against its paragraphs, its worked examples and its text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.values import show, show_facts
+from aswritten.checking.running import Run, run
+from aswritten.problems import Place, Problem
+from aswritten.project.code import Code
+from aswritten.project.examples import Example
+from aswritten.project.sources import Source
+from aswritten.project.specs import Book
+
+
+def citing_rules(code: Code) -> dict[str, list[Rule]]:
+    """By the id that they cite."""
+    citing: dict[str, list[Rule]] = {}
+    for rule in code.rules.values():
+        for id in rule.cites:
+            citing.setdefault(id, []).append(rule)
+    return citing
+
+
+def uncovered(book: Book, citing: Mapping[str, Sequence[Rule]]) -> list[str]:
+    return [id for id, paragraph in book.paragraphs.items() if id not in citing and not paragraph.no_rule]
+
+
+def completeness_problems(book: Book, code: Code, examples: Sequence[Example]) -> Iterator[Problem]:
+    # Where a file failed to import, its rules are missing for that reason.
+    if not book.complete or code.problems:
+        return
+    for id in uncovered(book, citing_rules(code)):
+        restatement = book.paragraphs[id].restatement
+        yield Problem(
+            restatement.place if restatement.table.values else book.index.place_of(id),
+            f"{id} is uncovered, in a book that is marked complete.",
+            'Cite it in a rule, or give it `no_rule = "flavour"` (or another reason) in paragraphs.toml.',
+        )
+    shown = {example.rule for example in examples}
+    for rule in code.rules.values():
+        if rule.book == book.id and rule not in shown:
+            message = f"{rule.name} has no worked example, in a book that is marked complete."
+            yield Problem(rule.place, message, f"Add one under specs/{book.id}/examples/.")
+
+
+def example_problem(example: Example) -> Problem | None:
+    outcome = run(example.rule, example.facts, example.readings)
+    if not outcome.failure and (outcome.applies, outcome.value) == (example.applies, example.result):
+        return None
+    expected = show(example.result) if example.applies else "that the rule does not apply"
+    call = f"{example.rule.name}({show_facts(example.facts)})"
+    return Problem(
+        example.table.place("result"),
+        f"The example expects {expected}, but {call} {_outcome(outcome)}.",
+        f"Read {example.paragraph}, and correct the rule or the example.",
+    )
+
+
+def _outcome(outcome: Run) -> str:
+    if outcome.failure:
+        return f"fails: {outcome.failure.message}"
+    return f"gives {show(outcome.value)}" if outcome.applies else "does not apply"
+
+
+def source_problems(book: Book, source: Source, citing: Mapping[str, Sequence[Rule]]) -> Iterator[Problem]:
+    for id in source.differing:
+        rules = ", ".join(rule.name for rule in citing.get(id, ()))
+        yield Problem(
+            Place(source.file, book.paragraphs[id].entry.line) if source.file else book.index.place_of(id),
+            f"The text of {id} differs from the edition that was imported. "
+            + (f"It is cited by {rules}." if rules else "No rule cites it."),
+            f"Restore the text, or read it in as a new edition: `aswritten import FILE --book {book.id}`.",
+        )

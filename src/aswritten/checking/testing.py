@@ -1,0 +1,108 @@
+"""Asks Hypothesis about verdicts, and lets a counterexample overrule them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aswritten.authoring.declarations import Question
+from aswritten.checking.answers import digest, keep, recall, toolkit_digest
+from aswritten.checking.replay import replay
+from aswritten.checking.verdicts import Verdict
+from aswritten.checking.workers import run_jobs
+from aswritten.problems import Problem
+from aswritten.project.code import Code
+
+if TYPE_CHECKING:
+    from aswritten.checking.second_opinion import Opinion
+
+
+def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *, parallel: bool) -> None:
+    fingerprint = cache(lambda book: _fingerprint(code, book))
+    keys: dict[str, str] = {}
+    waiting = []
+    for verdict in filter(_is_open, verdicts):
+        name = verdict.subject.name
+        # Z3 sees every change to a proved function. An unproved one could read anything, so it always runs.
+        if verdict.status == "proved":
+            keys[name] = digest("hypothesis", fingerprint(verdict.subject.book), name)
+            verdict.tested = recall(keys[name])
+        if verdict.tested is None:
+            waiting.append(verdict)
+    if not waiting:
+        return
+    opinions = import_module("aswritten.checking.second_opinion")
+
+    def ask(verdict: Verdict) -> "Opinion | None":
+        if parallel:
+            opinions.keep_files_in(cache_folder)
+        opinion: Opinion = opinions.opinion_on(verdict.subject, _questions(verdict, code))
+        return opinion
+
+    results = (
+        run_jobs(ask, waiting, progress="Testing", lost=lambda _: None) if parallel else map(ask, waiting)
+    )
+    for verdict, opinion in zip(waiting, results):
+        _weigh(verdict, opinion, opinions.SECONDS)
+        if verdict.status == "proved":
+            keep(keys[verdict.subject.name], verdict.tested)
+
+
+def _is_open(verdict: Verdict) -> bool:
+    """A case that has replayed needs no second opinion, and what is unsupported may never return."""
+    return verdict.case is None and verdict.status in ("proved", "refuted", "unknown", "unproved")
+
+
+def _questions(verdict: Verdict, code: Code) -> list[Question]:
+    """Nothing is known of those that an unproved rule consults, so it gets all of its book's."""
+    own = [each for each in code.questions.values() if each.book == verdict.subject.book]
+    return list(dict.fromkeys([*verdict.questions, *(own if verdict.status == "unproved" else [])]))
+
+
+def _weigh(verdict: Verdict, opinion: "Opinion | None", seconds: int) -> None:
+    subject = verdict.subject
+    if opinion is None:
+        message = f"Running it in CPython was ended at the limit of {seconds} seconds, or for lack of memory."
+        verdict.status = "unknown"
+        verdict.reason = Problem(subject.place, message, "Look for a loop that does not end on some input.")
+        return
+    verdict.tested = opinion.outcome
+    if opinion.evidence is None:
+        return
+    case = replay(subject, opinion.evidence)
+    if case is None:
+        verdict.status = "unknown"
+        message = "It gave two different results for one input."
+        verdict.reason = Problem(
+            subject.place, message, "Take rolls and other changing things as parameters."
+        )
+        return
+    contradicted = verdict.status in ("proved", "refuted")
+    verdict.status, verdict.case, verdict.reason = "refuted", case, None
+    if subject.kind == "possible":
+        verdict.status, verdict.tested = "fault" if contradicted else "proved", "passed"
+    if contradicted:
+        message = "Hypothesis found this case, which the prover had ruled out."
+        verdict.reason = Problem(
+            subject.place, message, "That is a fault of aswritten too. Please report it."
+        )
+
+
+def _fingerprint(code: Code, book: str | None) -> str:
+    """Of the book's code, of the code that is no book's, and of the books that these mention."""
+    by_book: dict[str | None, list[str]] = {}
+    books = {each.book for each in code.checked.values()}
+    for module, text in sorted(code.texts.items()):
+        owner = module.split(".")[1] if module.count(".") else None
+        by_book.setdefault(owner if owner in books else None, []).append(f"{module}\n{text}")
+    included = [None, book]
+    for each in included:
+        words = set(
+            re.findall(r"\w+", "".join(re.findall(r"(?m)^.*import.*$", "\n".join(by_book.get(each, [])))))
+        )
+        included += sorted(other for other in books if other and other in words and other not in included)
+    texts = [text for each in included for text in by_book.get(each, [])]
+    return digest(toolkit_digest(), version("hypothesis"), *texts)

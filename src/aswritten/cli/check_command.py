@@ -1,0 +1,74 @@
+"""Check citations, coverage, languages and examples, prove every rule and claim, and test them.
+
+Checking runs the project's Python, so check only what you trust.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NoReturn
+
+from aswritten.cli.output import print_json, say
+from aswritten.project.files import book_folders, need_root
+
+_UNWATCHED = ("build", "node_modules", "__pycache__", "venv")
+_PAUSE = 0.3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--book", action="append", default=[], metavar="ID", help="only this book")
+    parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
+    parser.add_argument(
+        "--verbose", "-v", action="store_true", help="also show what is proved, and for which types"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    root = need_root()
+    book_folders(root, arguments.book)
+    if arguments.watch:
+        flags = [f"--{name}" for name in ("json", "verbose") if getattr(arguments, name)]
+        _watch(root, [*flags, *(f"--book={id}" for id in arguments.book)])
+    from aswritten.checking.project_check import check_project
+    from aswritten.cli.reporting import print_report
+
+    report = check_project(root, arguments.book)
+    if arguments.json:
+        print_json(report.to_json())
+    else:
+        print_report(report, verbose=arguments.verbose)
+    return 0 if report.ok else 1
+
+
+def _watch(root: Path, flags: list[str]) -> NoReturn:
+    """Each check has a process of its own, so nothing is left over from the last."""
+    while True:
+        checked = _snapshot(root)
+        subprocess.run([sys.executable, "-m", "aswritten", "check", *flags], cwd=root, check=False)
+        say("Watching for changes. Ctrl-C ends it.\n", "dim", sys.stderr)
+        while _snapshot(root) == checked:
+            time.sleep(_PAUSE)
+
+
+def _snapshot(root: Path) -> dict[Path, tuple[int, int, int]]:
+    found = {}
+    pending = [root]
+    while pending:
+        path = pending.pop()
+        try:
+            if not path.is_dir():
+                status = path.stat()
+                found[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            elif path == root or not path.is_symlink():
+                pending += [each for each in path.iterdir() if _is_watched(each, root)]
+        except OSError:
+            continue  # An editor is replacing it.
+    return found
+
+
+def _is_watched(path: Path, root: Path) -> bool:
+    if path.name.startswith(".") or path.name in _UNWATCHED:
+        return False
+    return path.suffix == ".py" or path.is_dir() or path.relative_to(root).parts[0] in ("specs", "sources")
