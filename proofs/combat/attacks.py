@@ -28,5 +28,5 @@ def no_clean_unaided_shot_past_100_metres(
 ) -> bool:
     """Without an aiming aid, a shot past 100 metres is at -2 if it is rolled at all."""
     assume(distance > 100)
-    modifier = range_modifier(distance, weapon_range, aiming_aid=False, game_master_allows=game_master_allows)
-    return modifier is None or modifier == -2
+    result = attack_at_range(distance, weapon_range, aiming_aid=False, game_master_allows=game_master_allows)
+    return result in (RangeResult.FAILS, RangeResult.IMPOSSIBLE) or range_modifier(result) == -2

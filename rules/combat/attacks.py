@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Unit
 
-from aswritten import JudgesCall, NotInText, question, reading, rule
+from aswritten import JudgesCall, NotInText, question, reading, require, rule
 
 OUT_OF_RANGE_PENALTY = -2
 
@@ -97,17 +97,7 @@ def attack_at_range(
 
 
 @rule("combat:waffenreichweite.1")
-def range_modifier(
-    distance: Metres,
-    weapon_range: Range,
-    aiming_aid: bool,
-    game_master_allows: Annotated[bool, JudgesCall],
-    aimed_throw: bool = False,
-) -> int | None:
-    """The roll is unchanged in range, and at -2 if allowed beyond it. Otherwise there is no roll."""
-    match attack_at_range(distance, weapon_range, aiming_aid, game_master_allows, aimed_throw):
-        case RangeResult.IN_RANGE:
-            return 0
-        case RangeResult.PENALISED:
-            return OUT_OF_RANGE_PENALTY
-    return None
+def range_modifier(range_result: RangeResult) -> int:
+    """An attack that gets a roll makes it unchanged in range, and at -2 beyond it."""
+    require(range_result in (RangeResult.IN_RANGE, RangeResult.PENALISED))
+    return OUT_OF_RANGE_PENALTY if range_result is RangeResult.PENALISED else 0

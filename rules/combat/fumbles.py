@@ -87,7 +87,7 @@ def fumbles_destroy_weapon(wear: Wear, wear_rolls: Annotated[tuple[D6, ...], Max
     return weapon_destroyed(wear + sum(wear_rolls))
 
 
-@rule("combat:pech-und-verschleiss.1", "combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
+@rule("combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3", "combat:pech-und-verschleiss.1")
 def fumble_result(weapon: Weapon, wear: Wear, wear_roll: D6, even_chance: EvenChance) -> Fumble:
     """Besides taking wear, half the time a firearm jams and a melee weapon is dropped."""
     if weapon is Weapon.THROWN and reading(ThrownFumble) is ThrownFumble.NOT_REGULATED:

@@ -92,11 +92,12 @@ def cartridges_loaded_singly(firearm: Firearm, filled_spare: bool, points_left: 
     return points_left
 
 
-@rule("combat:aktionspunkte.3", "combat:nachladen.2", "combat:nachladen.3", "combat:nachladen.4")
+@rule("combat:nachladen.2", "combat:nachladen.3", "combat:nachladen.4", "combat:aktionspunkte.3")
 def reload_cost(
     firearm: Firearm, filled_spare: bool, cartridges_missing: AtLeastOne, magazines_or_cells: AtLeastOne = 1
-) -> Points | None:
-    """The fewest points that fill a firearm. One that runs on cells cannot be filled without any."""
+) -> Points:
+    """The fewest points that fill a firearm. One that runs on cells needs filled ones at hand."""
+    require(filled_spare or firearm is not Firearm.LARGE_WITH_CELLS)
     match firearm:
         case Firearm.REVOLVER:
             return min(revolver_reload_cost(filled_spare), cartridges_missing)
@@ -104,8 +105,6 @@ def reload_cost(
             return magazine_reload_cost(filled_spare, cartridges_missing)
         case Firearm.LARGE_WITH_MAGAZINES | Firearm.LARGE_WITH_CELLS if filled_spare:
             return magazines_or_cells
-        case Firearm.LARGE_WITH_CELLS:
-            return None
     return cartridges_missing if may_load_singly(firearm, filled_spare) else ACTION_POINTS_PER_ROUND
 
 

@@ -37,7 +37,7 @@ def acts_first(posted_first: bool, special_situation: Annotated[bool, JudgesCall
     return won_contest if special_situation else posted_first
 
 
-@rule("combat:kampfrunden.1", "combat:kampfrunden.2")
+@rule("combat:kampfrunden.2", "combat:kampfrunden.1")
 def round_change(event: Event, round_running: bool, fight_decided: bool) -> RoundChange:
     """An attack opens a round. The game master's symbol ends it, and opens the next if the fight goes on."""
     if event is Event.ATTACK and not round_running:
