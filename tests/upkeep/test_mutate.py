@@ -165,7 +165,7 @@ def test_what_z3_cannot_decide_counts_against_the_book(tmp_path, mutate, monkeyp
 
 
 def test_an_unproved_rule_is_never_equivalent_and_an_endless_one_is_stopped(tmp_path, mutate, monkeypatch):
-    monkeypatch.setattr(mutation, "_EXAMPLE_SECONDS", 0.5)
+    monkeypatch.setattr(mutation, "_SECONDS", 0.3)
     body = "    while n > 0:\n        n -= 1\n    return n\n"
     project(tmp_path, f"@rule('pond:jumps.1', unproved='loops')\ndef f(n: N) -> int:\n{body}", [(3, 0)])
     report = mutate()[1]
@@ -177,7 +177,7 @@ def test_an_unproved_rule_is_never_equivalent_and_an_endless_one_is_stopped(tmp_
 @pytest.mark.parametrize(
     ("rules", "examples", "claims", "told"),
     [
-        (FAR, [(4, True)], "", "This example fails"),
+        (FAR, [(4, True)], "", "The example expects True"),
         (FAR, [], "@invariant\ndef wrong(n: N) -> bool:\n    return f(n)\n", "pond.wrong is refuted"),
         (FAR, [], "import nothing\n", "fails to import"),
         ("", [], "", "no rule to mutate"),

@@ -136,3 +136,16 @@ def test_without_the_private_text_it_is_still_stale_and_says_where_to_look(root)
     shutil.rmtree(root / "sources")
     (problem,) = stale(root)
     assert "old: not at hand; see Moves, line 5" in problem.message
+
+
+def test_a_table_keeps_its_rows(root):
+    table = "| Ground | Squares |\n|---|---|\n| Bank | 3 |\n| Reeds | 2 |"
+    bring(root, JUMP, SWIM, SONG, SPARE, table)
+    write_files(root, {"specs/pond/paragraphs.toml": '["moves.5"]\nen = "Jumps by ground."\n'})
+    bring(root, JUMP, SWIM, SONG, SPARE, table.replace("2", "1"))
+    (problem,) = stale(root)
+    assert [line.strip() for line in problem.message.splitlines()[-3:]] == [
+        "changed: | Ground | Squares |",
+        "| Bank | 3 |",
+        "| Reeds | [-2-]{+1+} |",
+    ]

@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.checking.coverage import example_problem
 from aswritten.checking.equivalence import Outcome, Version, compare, outcome_of, readings_of, version_of
 from aswritten.checking.mentions import Mentions, Statement
 from aswritten.checking.mutants import Mutant, is_type, mutants_of
 from aswritten.checking.prover import prove
-from aswritten.checking.running import run
 from aswritten.checking.workers import run_jobs
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
@@ -28,7 +28,8 @@ from aswritten.project.files import cache_folder
 from aswritten.project.finder import SourceLoader, read_python
 from aswritten.project.specs import Book
 
-_EXAMPLE_SECONDS = 5
+_SECONDS = 10
+"""Of processor time, for loading the code or running one example."""
 _CHECK_FIRST = "`aswritten check` tells why. Put that right first."
 
 
@@ -108,11 +109,7 @@ class _Trial:
                     self.declared.setdefault(statement, []).append(name)
         self.rules = set(code.rules)
         self.examples = examples_from(example_tables(book, problems), book, code)
-        for example in self.examples:
-            if not _holds(example):
-                problems.append(
-                    Problem(example.place, "This example fails as the rules stand.", _CHECK_FIRST)
-                )
+        problems += filter(None, map(_failure_of, self.examples))
         self.proved = self._proved(code, problems)
         self.versions: dict[str, Version] = {}
         for name, rule in code.rules.items():
@@ -165,14 +162,14 @@ class _Trial:
         affected = self._names(self.mentions.affected_by(changed))
         tables = [each.table for each in self.examples if each.rule.name in affected]
         try:
-            with _time_limit(_EXAMPLE_SECONDS):
+            with _time_limit(_SECONDS):
                 code = load_code(
                     self.root, [self.book.id], edits={file: mutant.applied_to(self.sources[file])}
                 )
-                examples = examples_from(tables, self.book, code)
-                if code.problems or len(examples) < len(tables) or not all(map(_holds, examples)):
-                    return Fate(mutant, "killed")
         except _Endless:
+            return Fate(mutant, "killed")
+        examples = examples_from(tables, self.book, code)
+        if code.problems or len(examples) < len(tables) or any(map(_failure_of, examples)):
             return Fate(mutant, "killed")
         fate = self._compared(mutant, changed, code)
         if fate.status in ("equivalent", "bound"):
@@ -222,9 +219,13 @@ def _loaded_sources() -> dict[Path, str]:
     return {Path(each.path): each.text or "" for each in loaders if isinstance(each, SourceLoader)}
 
 
-def _holds(example: Example) -> bool:
-    ran = run(example.rule, example.facts, example.readings)
-    return not ran.failure and ran.applies == example.applies and ran.value == example.result
+def _failure_of(example: Example) -> Problem | None:
+    try:
+        with _time_limit(_SECONDS):
+            return example_problem(example)
+    except _Endless:
+        message = f"{example.rule.name} gives no result for this example within {_SECONDS} seconds."
+        return Problem(example.place, message, "Look for a loop that never ends.")
 
 
 class _Endless(BaseException):

@@ -34,13 +34,21 @@ def stale_problems(root: Path, book: Book, code: Code, examples: Sequence[Exampl
 def _evidence(change: Unreviewed) -> Iterator[str]:
     for side, entry, words in (("old", change.was, change.old), ("new", change.now, change.new)):
         if entry and words is not None:
-            yield f"{side}: {' '.join(words.split()) or '(no text)'}"
+            yield _hanging(side, words or "(no text)")
         elif entry:
             where = f"page {entry.page}" if entry.page else f"line {entry.line}"
             where = f"{entry.heading}, {where}" if entry.heading else where
             yield f"{side}: not at hand; see {where} of that edition"
     if change.now and change.difference:
-        yield f"changed: {change.difference}"
+        is_table = "\n" in (change.new or "")
+        yield _hanging(
+            "changed", change.difference.replace("| | ", "|\n| ") if is_table else change.difference
+        )
+
+
+def _hanging(label: str, words: str) -> str:
+    """A table keeps a line for each row."""
+    return f"{label}: " + words.replace("\n", "\n" + " " * (len(label) + 4))
 
 
 def _resting_on(id: str, book: Book, code: Code, examples: Iterable[Example]) -> Iterator[tuple[str, Place]]:
