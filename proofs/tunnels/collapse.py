@@ -41,8 +41,8 @@ def barrage_weapons_add_nothing_to_a_collapse(weapons: WeaponsSoFar, added: Weap
 @invariant
 def no_barrage_aims_at_a_collapsible_spot(aim: Aim, weapons: Weapons, save_roll: TwoD6) -> bool:
     """No legal barrage is aimed at a spot that anyone could try to collapse."""
-    assume(may_fire(aim, barrage=True) is Fire.ALLOWED)
-    return collapse_attempt(aim.target_in, weapons, save_roll) is Collapse.NOT_A_SMALL_TUNNEL
+    assume(collapse_attempt(aim.target_in, weapons, save_roll) is not Collapse.NOT_A_SMALL_TUNNEL)
+    return may_fire(aim, barrage=True) is not Fire.ALLOWED
 
 
 @invariant

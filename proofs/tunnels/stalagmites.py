@@ -17,15 +17,15 @@ from rules.tunnels.scenery import legal_stalagmite
 @invariant
 def a_hellbore_crosses_no_stalagmite(diameter: Distance, bore: Bore) -> bool:
     """A Hellbore digs through no stalagmite of a legal size."""
-    assume(legal_stalagmite(diameter) and bore_fits(Burrower.HELLBORE, bore))
-    return not digs_through_stalagmite(Burrower.HELLBORE, diameter, bore)
+    assume(bore_fits(Burrower.HELLBORE, bore))
+    return not (digs_through_stalagmite(Burrower.HELLBORE, diameter, bore) and legal_stalagmite(diameter))
 
 
 @invariant
 def thin_stalagmites_stop_every_named_burrower(burrower: Burrower, diameter: Distance, bore: Bore) -> bool:
     """No Termite, Mole or Hellbore digs through a stalagmite of 2 cm or less."""
-    assume(burrower is not Burrower.OTHER and diameter <= 2 and bore_fits(burrower, bore))
-    return not digs_through_stalagmite(burrower, diameter, bore)
+    assume(burrower is not Burrower.OTHER and bore_fits(burrower, bore))
+    return diameter > 2 or not digs_through_stalagmite(burrower, diameter, bore)
 
 
 @invariant
