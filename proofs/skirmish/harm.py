@@ -64,7 +64,8 @@ def an_injury_takes_four_harm(model: Model) -> bool:
     return not is_hurt(model) or model.suffered >= 4 + model.patched
 
 
-@possible(fight)
-def the_fourth_harm_can_incapacitate(model: Model) -> bool:
+@possible
+def the_fourth_harm_can_incapacitate(health: Health) -> bool:
     """The fourth point of Harm does not always injure: it can incapacitate at once."""
-    return model.suffered == 4 and model.incapacitated and model.injuries == 0
+    after = suffer_harm(harm=3, points=1, health=health, injuries=0)
+    return after.incapacitated and after.injuries == 0
