@@ -64,6 +64,11 @@ def test_typography_never_counts(one, other):
     assert fingerprint(f"Add {one} now") == fingerprint(f"Add {other} now")
 
 
+def test_a_paragraph_that_opens_with_a_quote_after_a_figure_is_verified(desk):
+    desk.take("Frogs jump up to 4\n\n‘Hop!’ is the call.")
+    assert desk.source.status == "verified"
+
+
 def test_a_difference_shows_whole_words_and_ignores_typography():
     assert word_difference('Add -1 to "hit" rolls now.', "Then add +1 to “hit” now.") == (
         "[-Add -1-]{+Then add +1+} to “hit” [-rolls-] now."

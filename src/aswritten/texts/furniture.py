@@ -122,7 +122,9 @@ def _unpaged(text: str) -> tuple[str, bool]:
     return (_key(text[: found.start()]), bool(found["leader"])) if found else (_key(text), False)
 
 
-def running_lines(margins: Iterable[tuple[int, int, str]], pages: int) -> set[int]:
+def running_lines(
+    margins: Iterable[tuple[int, int, str]], pages: int, *, everywhere: bool = False
+) -> set[int]:
     """Of the lines at the edges of pages (position, page, text): those that only repeat or count pages."""
     alike: dict[tuple[object, ...], dict[int, int]] = defaultdict(dict)
     for position, page, text in margins:
@@ -135,7 +137,8 @@ def running_lines(margins: Iterable[tuple[int, int, str]], pages: int) -> set[in
         streak = max(
             len(list(run)) * near for near, run in groupby(b - a <= 2 for a, b in pairwise([-9, *by_page]))
         )
-        if len(by_page) >= max(2, pages / 2) or streak >= 2:
+        often = len(by_page) >= max(2, pages / 2) or streak >= 2
+        if len(by_page) >= max(3, 0.8 * pages) if everywhere else often:
             running.update(by_page.values())
     return running
 

@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from aswritten.texts.blocks import Document
-from aswritten.texts.limits import MAX_NESTING
+from aswritten.texts.limits import MAX_NESTING, too_deep
 from aswritten.texts.markup import KNOWN_TAGS, MarkupReader
 
 _FRONT_MATTER = re.compile(r"---\n(?:[a-z_-]+:.*\n(?:[ -] .*\n)*)+---\n")
@@ -20,6 +20,8 @@ _RAW_TAGS = ("script", "style", "title", "textarea", "select", "template")
 
 
 def read_markdown(text: str, path: Path) -> Document:
+    if deep := re.search(rf"(?:!?\[){{{MAX_NESTING + 1}}}", text):
+        raise too_deep(path, text.count("\n", 0, deep.start()) + 1)
     title = ""
     if front := _FRONT_MATTER.match(text):
         title = next(iter(re.findall(r"(?m)^title:(.*)", front[0])), "").strip(" \"'")

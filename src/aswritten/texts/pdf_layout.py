@@ -13,7 +13,7 @@ from typing import NamedTuple
 from aswritten.texts import furniture
 from aswritten.texts.blocks import Block, Document, closed, heading_text, table_text, titular
 from aswritten.texts.numbering import follows, leading_number
-from aswritten.texts.plain import ITEM
+from aswritten.texts.plain_lines import ITEM
 from aswritten.texts.styled import shifted
 from aswritten.texts.wording import tidy
 

@@ -94,7 +94,8 @@ def read_document(data: bytes, path: Path, format: Format | None = None) -> Docu
         else ()
     )
     blocks = [
-        each if each.table else replace(each, text=unwrap(each.text, hyphenated)) for each in numbered(blocks)
+        each if each.table else replace(each, text=tidy(unwrap(each.text, hyphenated)))
+        for each in numbered(blocks)
     ]
     if not any(character.isalnum() for block in blocks for character in block.text):
         raise refusal("The file holds no text.", "Check that it is the right file, and saved.", Place(path))

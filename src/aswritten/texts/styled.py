@@ -49,7 +49,7 @@ def blocks_of_runs(runs: Sequence[Run], level: int = 0, mark: str = "") -> list[
         return [Block(heading_text(" ".join(text.split())), line, level)]
     linked = all(run.linked for run in worded if any(map(str.isalpha, run.text))) and worded[0].linked
     blocks = []
-    for piece in re.split(rf"(\n\s*\n|\n(?=[ \r]*(?:{BULLET})))", text.strip()):
+    for piece in re.split(rf"(\n\s*\n\s*|\n[ \r]*(?={BULLET}))", text.strip()):
         lines = "\n".join(filter(None, (each.strip() for each in re.split("[\r\n]", piece))))
         if typed := None if mark else re.match(BULLET, lines):
             lines, mark = lines[typed.end() :], "•"

@@ -50,7 +50,7 @@ class Wording:
         for found in _TOKEN.finditer(self.text):
             token = known.setdefault(found[0], found[0])
             if token in _PLAIN:
-                feet = token in _SINGLE_QUOTES and bool(tokens) and tokens[-1][-1].isdigit()
+                feet = token in _SINGLE_QUOTES and self.text[found.start() - 1 : found.start()].isdigit()
                 token = "'" if feet else _PLAIN[token]
             elif len(tokens) > 1 and tokens[-1] == "-" and self._ends_broken_word(token, found.start()):
                 del tokens[-1], starts[-1], ends[-1]

@@ -1,0 +1,196 @@
+"""Gathers the lines of a plain text that belong together, undoing its wrapping and its pages."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby, pairwise
+
+from aswritten.texts import furniture
+from aswritten.texts.blocks import (
+    BULLET,
+    LIST_MARK,
+    Block,
+    closed,
+    titular,
+)
+from aswritten.texts.numbering import follows, leading_number
+from aswritten.texts.wording import tidy
+
+ITEM = re.compile(rf"{BULLET}|{LIST_MARK}|>\s+(?=\D)")
+
+_MIN_WRAP_WIDTH = 30
+COLLAPSED = re.compile(r"[(\[]\+[)\]]\s*")
+_RULED = re.compile(r"(?:[-=_*~] ?){3,}|[|+][-=+|: ]*[-=]{3}[-=+|: ]*")
+_COLUMNS = re.compile(r"[^\s.!?:](?:\t| {3})")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    number: int
+    width: int
+    after_gap: bool
+    page: int
+    underline: str = ""
+    row: bool = False
+
+    @cached_property
+    def closed(self) -> bool:
+        return closed(self.text)
+
+    @cached_property
+    def rule(self) -> tuple[str, str] | None:
+        return leading_number(self.text)
+
+    @cached_property
+    def marked(self) -> bool:
+        return bool(ITEM.match(self.text) or self.rule or COLLAPSED.match(self.text))
+
+
+def groups_of(text: str, left_out: list[str]) -> list[list[Line]]:
+    """The lines of each paragraph, item, heading or table."""
+    lines = _with_rows(_without_furniture(_lines(tidy(text)), left_out))
+    wrap = _Wrap.measure(lines)
+    groups: list[list[Line]] = []
+    for line, following in zip(lines, [*lines[1:], None]):
+        if groups and _continues(groups[-1], line, following, wrap):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def _lines(text: str) -> list[Line]:
+    lines: list[Line] = []
+    after_gap, page = True, 1
+    for number, raw in enumerate(text.split("\n"), 1):
+        page += raw.count("\f")
+        stripped = raw.strip()
+        if len(stripped) < 400 and _RULED.fullmatch(stripped):
+            if stripped[0] in "=-~" and not after_gap and titular(lines[-1].text):
+                lines[-1] = replace(lines[-1], underline=stripped[0])
+            after_gap |= stripped[0] not in "|+"
+            continue
+        if stripped:
+            lines.append(Line(stripped, number, len(raw.rstrip()), after_gap, page))
+        after_gap = not stripped
+    return lines
+
+
+def _without_furniture(lines: list[Line], left_out: list[str]) -> list[Line]:
+    running = _running(lines)
+    if running:
+        left_out.append(furniture.describe_running([lines[at].text for at in sorted(running)]))
+    kept: list[Line] = []
+    for at, line in enumerate(lines):
+        if at in running:
+            continue
+        if kept and (at - 1 in running or line.page != kept[-1].page):
+            unfinished = not kept[-1].closed and (line.text[0].islower() or not titular(kept[-1].text))
+            line = replace(line, after_gap=not unfinished)
+        kept.append(line)
+    as_blocks = [Block(line.text, line.number) for line in kept]
+    for run in reversed(furniture.contents(as_blocks)):
+        left_out.append(furniture.describe_contents(as_blocks, run))
+        kept[run.start : run.stop + 1] = [
+            replace(each, after_gap=True) for each in kept[run.stop : run.stop + 1]
+        ]
+    return kept
+
+
+def _running(lines: list[Line]) -> set[int]:
+    """Page headers and footers. A line further in counts only if nearly every page has it."""
+    running = furniture.page_numbers([each.text for each in lines])
+    pages = [list(page) for _, page in groupby(range(len(lines)), lambda at: lines[at].page)]
+    for inner in (False, True, True):
+        left = filter(None, ([at for at in page if at not in running] for page in pages))
+        edges = [(at, lines[at].page, lines[at].text) for page in left for at in {page[0], page[-1]}]
+        running |= furniture.running_lines(
+            (each for each in edges if not closed(each[2])), len(pages), everywhere=inner
+        )
+    return running
+
+
+def _with_rows(lines: list[Line]) -> list[Line]:
+    """Two or more lines in a row that are set in columns make a table."""
+
+    def in_columns(line: Line) -> bool:
+        return line.text[0] == "|" or (
+            not line.marked and bool(_COLUMNS.search(line.text)) and not line.closed
+        )
+
+    columned = [in_columns(line) and not line.underline for line in lines]
+    rows = list(lines)
+    for at in range(1, len(lines)):
+        alone = all(each.after_gap for each in lines[at - 1 : at + 2]) and lines[at].text[0] != "|"
+        if columned[at - 1] and columned[at] and (alone or not lines[at].after_gap):
+            rows[at - 1] = replace(rows[at - 1], row=True)
+            rows[at] = replace(rows[at], row=True, after_gap=False)
+    return rows
+
+
+@dataclass(frozen=True)
+class _Wrap:
+    """Where the text was wrapped, as far as the lines that break in mid-sentence show."""
+
+    least: float
+    most: float
+
+    @classmethod
+    def measure(cls, lines: list[Line]) -> "_Wrap":
+        broken = [
+            (line, following)
+            for line, following in pairwise(lines)
+            if not (line.closed or line.row or following.after_gap or following.marked)
+            and _reach(line, following) >= _MIN_WRAP_WIDTH
+        ]
+        widest = max((line.width for line in lines), default=0)
+        if not any(
+            following.text[0].islower() or not titular(line.text) or _reach(line, following) > widest
+            for line, following in broken
+        ):
+            return cls(float("inf"), 0)
+        reaches = sorted(_reach(line, following) for line, following in broken)
+        widths = sorted(line.width for line, _ in broken)
+        # An editor wraps at an exact column; a page, with its letters of many widths, only near one.
+        if reaches[len(reaches) // 2] > widest:
+            return cls(widest + 1, widest)
+        return cls(0.93 * reaches[len(reaches) // 4], 1.2 * widths[len(widths) * 9 // 10])
+
+    def broke(self, line: Line, following: Line | None) -> bool:
+        """Whether the next word had no room on the line."""
+        if following is None or following.after_gap:
+            return False
+        return _reach(line, following) >= self.least and line.width <= self.most
+
+
+def _reach(line: Line, following: Line) -> int:
+    return line.width + 1 + len(following.text.split(maxsplit=1)[0])
+
+
+def _continues(group: list[Line], line: Line, following: Line | None, wrap: _Wrap) -> bool:
+    last = group[-1]
+    if line.after_gap or line.underline:
+        return False
+    if line.row or last.row:
+        return line.row and last.row
+    full = wrap.broke(last, line)
+    if line.marked:
+        # Wrapping can put a dash or a cross-reference at the start of a line.
+        return full and not last.closed and not _siblings(group[0], line)
+    if line.text[0].islower():
+        return full or not last.closed
+    heading = titular(line.text) and following and not following.after_gap and not wrap.broke(line, following)
+    if len(group) == 1 and titular(last.text) and not last.closed:
+        return full
+    return (full and not heading) if last.closed else (full or not heading)
+
+
+def _siblings(one: Line, other: Line) -> bool:
+    """Whether two lines are marked as neighbours in one list."""
+    if one.rule and other.rule:
+        return follows(one.rule[0], other.rule[0]) and bool(other.rule[1])
+    marks = [
+        re.sub(r"\w+", "1", found[0].strip()) for each in (one, other) if (found := ITEM.match(each.text))
+    ]
+    return len(marks) == 2 and marks[0] == marks[1]
