@@ -261,6 +261,13 @@ def test_an_unknown_revision_is_refused(pond, capsys, revision):
     assert f"Git knows no revision {revision!r}" in capsys.readouterr().err
 
 
+def test_before_the_project_began_every_rule_is_added(tmp_path, monkeypatch, capsys):
+    commit(write_files(tmp_path, {"notes.txt": "Ideas"}))
+    monkeypatch.chdir(make_pond(tmp_path / "game"))
+    assert main(["diff", "HEAD", "--json"]) == 0
+    assert [each["change"] for each in json.loads(capsys.readouterr().out)["rules"]] == ["added"]
+
+
 def test_a_project_without_history_is_refused(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(make_pond(tmp_path))
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))

@@ -36,6 +36,7 @@ def changes(source):
         ("a += b", {"a -= b"}),
         ("return [c for c in a if c]", {"True"}),
         ("match a:\n  case True | None: pass", {"False", "True", "None"}),
+        ("require(a)", {"True"}),
         ("assert a < 3", set()),
     ],
 )

@@ -179,6 +179,8 @@ def _branches(node: ast.AST) -> Iterator[Change]:
         case ast.If(test=test) | ast.IfExp(test=test) | ast.match_case(guard=ast.expr() as test):
             yield test, ast.Constant(True)
             yield test, ast.Constant(False)
+        case ast.Call(func=ast.Name(id="require") | ast.Attribute(attr="require"), args=[condition]):
+            yield condition, ast.Constant(True)
         case ast.comprehension():
             yield from ((test, ast.Constant(True)) for test in node.ifs)
         case ast.BoolOp():
