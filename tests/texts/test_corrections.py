@@ -51,6 +51,15 @@ def test_a_correction_after_the_import_and_its_undoing(desk):
     assert by_id(desk.take(text)) == {"preamble.1": text}
 
 
+@pytest.mark.parametrize("in_use", [False, True])
+def test_a_correction_needs_a_review_only_once_something_may_rest_on_the_book(desk, in_use):
+    desk.take("Frogs jump up to 3 squares in a line. Newts crawl.")
+    if in_use:
+        (desk.root / "rules" / "pond").mkdir(parents=True)
+    desk.take(desk.outside / "rules.txt", "--split", "Newts")
+    assert [each.was.id for each in desk.index.pending] == ["pond:preamble.1"] * in_use
+
+
 def test_a_correction_that_no_longer_applies_is_reported_and_kept(desk):
     desk.take("Frogs jump. Newts crawl.", "--split", "Newts")
     result = desk.attempt("Herons wade. Pikes lurk.")

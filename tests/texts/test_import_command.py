@@ -35,6 +35,11 @@ def test_a_first_import_says_what_it_found_and_keeps_the_text_private(desk):
     assert all(name.startswith("sources/") for name, data in desk.files.items() if data and b"frog" in data)
 
 
+def test_a_private_original_that_git_would_commit_is_pointed_out(desk):
+    assert "Move it" not in desk.attempt(POND).out
+    assert "Move it into sources/" in desk.attempt(POND, name="project/rules.txt").out
+
+
 def test_a_public_text_is_kept_in_specs_under_one_name(desk):
     desk.take(POND, "--public")
     desk.take(FARTHER, name="rules.md")
@@ -63,8 +68,8 @@ def test_a_dry_run_writes_nothing_and_a_second_import_changes_nothing(desk):
 
 def test_a_title_stays_text(desk):
     title = 'A "B" & </script> {{ x }} \x1b[2J\\'
-    desk.take("Frogs \x1b[31m jump.")
-    result = desk.attempt("Frogs \x1b[32m jump.", "--title", title)
+    desk.take("Frogs \x1b[1J jump.")
+    result = desk.attempt("Frogs \x1b[2J jump.", "--title", title)
     assert "\x1b" not in result.text
     assert tomllib.loads((desk.folder / "book.toml").read_text())["title"] == title
 

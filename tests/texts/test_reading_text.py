@@ -194,6 +194,21 @@ def test_markdown_as_people_write_it():
     ]
 
 
+@pytest.mark.parametrize(
+    "items",
+    [
+        "- Hop.\n- Dive.",
+        "-\xa0Hop.\n-\xa0Dive.",
+        "• Hop.\n• Dive.",
+        "a) Hop.\n\nb) Dive.",
+        "\x1b[1m- Hop.\x1b[0m\n- Dive.",
+    ],
+)
+def test_markdown_with_pasted_spaces_bullets_and_colours(items):
+    found = read(f"#\xa0Moves\n\n{items}", "rules.md")
+    assert [(each.heading, each.text) for each in found] == [("Moves", "Hop."), ("Moves", "Dive.")]
+
+
 def test_html_as_people_write_it(monkeypatch):
     monkeypatch.delattr(socket, "socket")
     page = """<html><head><meta charset="windows-1250"><title>Pond</title><link rel=stylesheet href=a.css>

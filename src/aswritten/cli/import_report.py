@@ -196,6 +196,16 @@ def _print_next_steps(plan: Plan, file: str, *, written: bool) -> None:
     else:
         say(f"The text is private. It {verb} kept in {kept}, which git ignores, and")
         say("the site does not quote it. If you have the right to publish it, import it with --public.")
+    original = plan.file.resolve()
+    if (
+        not plan.details.public
+        and original.is_relative_to(plan.root)
+        and not original.is_relative_to(plan.root / "sources")
+    ):
+        say(
+            f"{file} itself lies where git may commit it. Move it into sources/, or out of the project.",
+            "yellow",
+        )
     carried = sum(each.change != "added" for each in plan.paragraphs)
     if len(plan.old.entries) > 4 and carried * 5 < len(plan.old.entries):
         say("Hardly anything is as it was. If this is another book, it needs a --book of its own;", "yellow")
@@ -210,9 +220,7 @@ def _print_next_steps(plan: Plan, file: str, *, written: bool) -> None:
         steps.append(("Keep the id of an unsure paragraph, if it is the same", f"{again} --same {pair}"))
     if plan.index.pending:
         steps.append(("See what rests on the reworded and removed paragraphs", "aswritten check"))
-        steps.append(
-            ("Once you have reviewed one, say so", f"aswritten accept {plan.index.pending[0].was.id}")
-        )
+        steps.append(("Once you have reviewed a paragraph, say so", "aswritten accept ID"))
     if not plan.old.entries:
         entries = plan.index.entries
         later = plan.paragraphs[len(entries) // 4 :]
@@ -228,4 +236,4 @@ def _print_next_steps(plan: Plan, file: str, *, written: bool) -> None:
     if steps:
         say("\nNext:", "bold")
     for what, command in steps:
-        say(f"  {what}:  {command}")
+        say(f"  {what + ':':{max(len(each) for each, _ in steps) + 1}}  {command}")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.editions import words_at_hand
-from aswritten.project.index import Entry, Index, Pending, read_index
+from aswritten.project.index import INDEX_FILE, Entry, Index, Pending, read_index
 from aswritten.project.specs import FORMAT
-from aswritten.project.splitting import Request, Splitting, split_text
+from aswritten.project.splitting import SPLITTING_FILE, Request, Splitting, split_text
 from aswritten.project.tomlfile import read_toml
 from aswritten.texts.blocks import Document, Passage
 from aswritten.texts.names import give_names, slug
@@ -95,11 +95,15 @@ def plan_import(
     merged = {f"{book}:{new.rpartition(':')[2]}" for _, new in same}
     present = set(ids)
     removed = [entry for entry in old.entries if entry.id not in present and entry.id not in merged]
+    pending = _pending(old, paragraphs, removed, words if details.public else {})
+    # Correcting the splitting of a book on which nothing rests yet leaves nothing to review.
+    if splitting.fingerprint != old.corrections and not _in_use(root, folder):
+        pending = ()
     index = Index(
         old.file,
         tuple(each.entry for each in paragraphs),
         tuple(id for id in dict.fromkeys((*old.retired, *old.by_id)) if id not in present),
-        _pending(old, paragraphs, removed, words if details.public else {}),
+        pending,
         fingerprint_of([side.fingerprint for side in sides])[-12:],
         splitting.fingerprint,
     )
@@ -121,6 +125,14 @@ def plan_import(
         unsure,
         words,
     )
+
+
+def _in_use(root: Path, folder: Path) -> bool:
+    own = [folder / name for name in ("book.toml", INDEX_FILE, SPLITTING_FILE)]
+    if (root / "rules" / folder.name).exists() or any(each not in own for each in folder.rglob("*.toml")):
+        return True
+    others = (*root.glob("rules/**/*.py"), *root.glob("specs/**/*.toml"))
+    return any(f"{folder.name}:".encode() in each.read_bytes() for each in others if each.is_file())
 
 
 def _check_id(book: str, folder: Path) -> None:

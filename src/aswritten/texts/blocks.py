@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+DOT = r"[•◦‣⁃∙·▪▫■□●○◆◇►▶➢➤\uf0b7\uf0a7]"
 # "+ 1 to hit" is a bonus, not an item.
-BULLET = r"(?:[-*–—]|\+(?!\s+\d)|o(?=\t|  ))\s+|[•◦‣⁃∙·▪▫■□●○◆◇►▶➢➤\uf0b7\uf0a7]\s*"
+BULLET = rf"(?:[-*–—]|\+(?!\s+\d)|o(?=\t|  ))\s+|{DOT}\s*"
 LIST_MARK = r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.)\s+"
 RULE_NUMBER = r"(?:§\s*)?(?P<number>[A-Z]?\d{1,4}(?:\.\d{1,4})+[a-z]?)(?:[.):]?(?:\s+|$)|\.(?=[^\W\d]))"
 

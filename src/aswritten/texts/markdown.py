@@ -22,7 +22,7 @@ _RAW_TAGS = ("script", "style", "title", "textarea", "select", "template")
 def read_markdown(text: str, path: Path) -> Document:
     if deep := re.search(rf"(?:!?\[){{{MAX_NESTING + 1}}}", text):
         raise too_deep(path, text.count("\n", 0, deep.start()) + 1)
-    title = ""
+    title, text = "", re.sub("[\xa0\u2007\u202f]", " ", text)
     if front := _FRONT_MATTER.match(text):
         title = next(iter(re.findall(r"(?m)^title:(.*)", front[0])), "").strip(" \"'")
         text = "\n" * front[0].count("\n") + text[front.end() :]

@@ -139,7 +139,8 @@ def text_of(data: bytes, path: Path, *, html: bool = False) -> str:
     text = decode(data, path, "cp1252" if (declared or "").lower() == "iso-8859-1" else declared)
     if text.count("\n") > MAX_LINES:
         raise too_many(path, "lines", MAX_LINES)
-    return text
+    # Text that was saved from a terminal has its colours.
+    return re.sub("\x1b\\[[0-9;]*m", "", text)
 
 
 def _with_lines_of_copy(blocks: list[Block]) -> list[Block]:

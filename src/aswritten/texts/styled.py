@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from aswritten.texts.blocks import BULLET, Block, heading_text, table_text, titular
+from aswritten.texts.blocks import BULLET, DOT, LIST_MARK, Block, heading_text, table_text, titular
 from aswritten.texts.numbering import leading_number
 
 Row = list[list[Block]]
@@ -49,10 +49,10 @@ def blocks_of_runs(runs: Sequence[Run], level: int = 0, mark: str = "") -> list[
         return [Block(heading_text(" ".join(text.split())), line, level)]
     linked = all(run.linked for run in worded if any(map(str.isalpha, run.text))) and worded[0].linked
     blocks = []
-    for piece in re.split(rf"(\n\s*\n\s*|\n[ \r]*(?={BULLET}))", text.strip()):
+    for piece in re.split(rf"(\n\s*\n\s*|\n[ \r]*(?={BULLET}|{LIST_MARK})|\r(?={DOT}))", text.strip()):
         lines = "\n".join(filter(None, (each.strip() for each in re.split("[\r\n]", piece))))
-        if typed := None if mark else re.match(BULLET, lines):
-            lines, mark = lines[typed.end() :], "•"
+        if typed := None if mark else re.match(f"{BULLET}|({LIST_MARK})", lines):
+            lines, mark = lines[typed.end() :], (typed[1] or "•").strip()
         if lines:
             blocks.append(Block(lines, line, mark=mark, linked=linked, bold=bold))
             mark = ""
@@ -96,8 +96,8 @@ def with_bold_headings(blocks: list[Block]) -> list[Block]:
         return blocks
     level = max(block.level for block in blocks) + 1 if blocks else 1
     return [
-        replace(block, text=heading_text(block.text), level=level)
-        if block.bold and not block.mark and "\n" not in block.text and titular(block.text) and following
+        replace(block, text=heading_text(f"{block.mark} {block.text}".strip()), level=level, mark="")
+        if block.bold and block.mark != "•" and "\n" not in block.text and titular(block.text) and following
         else block
         for block, following in zip(blocks, [*blocks[1:], None])
     ]
