@@ -55,8 +55,8 @@ class Answer:
     value: Any
     """None also where the status allows no value."""
     sentence: str
-    paragraph: str | None
-    """The id of the deciding paragraph."""
+    paragraphs: tuple[str, ...]
+    """Of those that the steps cite, the one or two that most likely decide this case."""
     missing: tuple[str, ...]
     """The facts not given that can change the result."""
     certain: bool
@@ -99,19 +99,23 @@ class OtherOdds:
     readings: tuple[Enum, ...]
     in_force: bool
     outcomes: tuple[Outcome, ...]
+    missing: tuple[str, ...]
+    """The facts that they would turn on. Where there are any, there are no outcomes."""
 
     def to_json(self) -> dict[str, Any]:
         return {
             "readings": _readings(self.readings),
             "in_force": self.in_force,
             "outcomes": to_json(self.outcomes),
+            "missing": list(self.missing),
         }
 
 
 @dataclass(frozen=True)
 class Odds:
     rule: str
-    paragraph: str | None
+    paragraphs: tuple[str, ...]
+    """Those that the rule cites, then those of the rules that it called."""
     dice: tuple[str, ...]
     """The facts that were rolled."""
     outcomes: tuple[Outcome, ...]

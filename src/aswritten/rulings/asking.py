@@ -15,7 +15,7 @@ from aswritten.authoring.readings import under
 from aswritten.checking.running import Call
 from aswritten.rulings.answers import Alternative, Answer, Status, Step
 from aswritten.rulings.citing import in_language
-from aswritten.rulings.deciding import deciding_paragraph
+from aswritten.rulings.deciding import Precedents
 from aswritten.rulings.facts import Fact, few_values
 from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.rulings.partings import part
@@ -79,7 +79,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
         else "settled",
         value=outcome.value,
         sentence=_sentence(inquiry, result_in_words(inquiry, outcome.applies, outcome.value)),
-        paragraph=deciding_paragraph(inquiry, outcome),
+        paragraphs=Precedents(inquiry).paragraphs(inquiry.rule, facts),
         missing=(),
         certain=True,
         assumed=assumed_facts(inquiry),
@@ -110,7 +110,7 @@ def _waiting(
         status=status,
         value=None,
         sentence=_sentence(inquiry, inquiry.speech(status)),
-        paragraph=next(iter(inquiry.rule.cites), None),
+        paragraphs=_paragraphs_while_open(inquiry, status),
         missing=tuple(gap.name for gap in gaps),
         certain=certain,
         assumed=assumed_facts(inquiry),
@@ -119,6 +119,13 @@ def _waiting(
         alternatives=(),
         trace=tuple(_steps(calls)),
     )
+
+
+def _paragraphs_while_open(inquiry: Inquiry, status: Status) -> tuple[str, ...]:
+    """With a player's facts missing, no case can be compared yet."""
+    if status == "needs_facts":
+        return inquiry.rule.cites[:1]
+    return Precedents(inquiry).paragraphs(inquiry.rule, inquiry.facts({}))
 
 
 def _steps(calls: Iterable[Call]) -> list[Step]:

@@ -34,33 +34,42 @@ _Result = tuple[bool, Any]
 
 
 def odds(inquiry: Inquiry) -> Odds:
-    gaps = inquiry.situation.gaps()
-    if any(dice_of(gap) is None for gap in gaps) or _count(gaps) > _WORTH_PRUNING:
-        gaps = _mattering(inquiry, gaps)
-    if unrolled := [gap for gap in gaps if dice_of(gap) is None]:
-        raise _needs_facts(inquiry, unrolled)
-    if _count(gaps) > MOST_CASES:
-        count, limit = (
-            f"{number:,}".replace(",", inquiry.speech("thousands mark"))
-            for number in (_count(gaps), MOST_CASES)
-        )
+    gaps, relevance = inquiry.situation.gaps(), None
+    if _unrolled(gaps) or _count(gaps) > _WORTH_PRUNING:
+        from aswritten.rulings.relevance import relevance_of
+
+        relevance = relevance_of(inquiry)
+        if needed := _unrolled(relevance.gaps({}).gaps if relevance else gaps):
+            raise _needs_facts(inquiry, needed)
+        gaps = list(relevance.gaps(None).gaps) if relevance else gaps
+    dice = [gap for gap in gaps if dice_of(gap)]
+    if _count(dice) > MOST_CASES:
+        mark = inquiry.speech("thousands mark")
+        count, limit = (f"{number:,}".replace(",", mark) for number in (_count(dice), MOST_CASES))
         raise inquiry.speech.refuse("too many cases", count=count, limit=limit)
-    rolls = _Rolls(inquiry, gaps)
-    parted = part(inquiry, rolls.trial)
-    shape = inquiry.rule.signature.result
-    outcomes = _outcomes(shape, parted.result)
+    rolls, shape = _Rolls(inquiry, dice), inquiry.rule.signature.result
+    questions = relevance.questions() if relevance and _unrolled(gaps) else None
+
+    def trial(changed: Readings) -> tuple[tuple[tuple[Outcome, ...], tuple[str, ...]], Iterable[type[Enum]]]:
+        if relevance and questions and (needed := _unrolled(relevance.gaps(changed).gaps)):
+            return ((), tuple(gap.name for gap in needed)), questions
+        counts, consulted = rolls.count(changed)
+        return (_outcomes(shape, counts), ()), questions or consulted
+
+    parted = part(inquiry, trial)
+    outcomes, _ = parted.result
     return Odds(
         rule=inquiry.rule.name,
-        paragraph=next(iter(inquiry.rule.cites), None),
-        dice=tuple(gap.name for gap in gaps),
+        paragraphs=tuple(dict.fromkeys(id for rule in rolls.rules for id in rule.cites)),
+        dice=tuple(die.name for die in dice),
         outcomes=outcomes,
         mean=mean_of(outcomes),
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
         alternatives=tuple(
-            OtherOdds(readings, are_in_force(inquiry, readings), _outcomes(shape, counts))
-            for readings, counts in parted.others
+            OtherOdds(readings, are_in_force(inquiry, readings), *result)
+            for readings, result in parted.others
         ),
     )
 
@@ -101,12 +110,8 @@ def _ways(die: Fact) -> list[tuple[int, int]]:
     ]
 
 
-def _mattering(inquiry: Inquiry, gaps: Sequence[Fact]) -> list[Fact]:
-    """Those that matter under any combination of the open readings, since each is to get its odds."""
-    from aswritten.rulings.relevance import relevance_of
-
-    relevance = relevance_of(inquiry)
-    return list(relevance.gaps(None).gaps if relevance else gaps)
+def _unrolled(gaps: Iterable[Fact]) -> list[Fact]:
+    return [gap for gap in gaps if dice_of(gap) is None]
 
 
 def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:
@@ -131,9 +136,10 @@ class _Rolls:
         self._stand_ins = {gap.path: any_value(gap.shape) for gap in inquiry.situation.gaps()}
         self._paths = [die.path for die in dice]
         self._rolls = list(product(*map(_ways, dice)))
+        self.rules = {inquiry.rule: None}
         self._in_force = [self._run(roll, {}) for roll in self._rolls]
 
-    def trial(self, changed: Readings) -> tuple[Mapping[_Result, int], Iterable[type[Enum]]]:
+    def count(self, changed: Readings) -> tuple[Mapping[_Result, int], Iterable[type[Enum]]]:
         counts: Counter[_Result] = Counter()
         consulted: dict[type[Enum], None] = {}
         for roll, (result, asked) in zip(self._rolls, self._in_force):
@@ -148,6 +154,7 @@ class _Rolls:
     ) -> tuple[_Result, tuple[type[Enum], ...]]:
         filling = {**self._stand_ins, **{path: total for path, (total, _) in zip(self._paths, roll)}}
         outcome = self._inquiry.run(completed(self._tree, filling), changed)
+        self.rules.update((call.rule, None) for call in outcome.calls)
         return (outcome.applies, outcome.value), tuple(map(type, outcome.readings))
 
 

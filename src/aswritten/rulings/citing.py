@@ -57,7 +57,7 @@ def cite(library: Library, query: str, language: str, book: str | None, limit: i
     found = _identified(library, query.strip(), book)
     if not found and not is_id_like(library, query):
         index = library.search_index()
-        found = [id for id in rank(index, query) if book in (None, id.partition(":")[0])]
+        found = rank(index, query, book)
         named = {index["ids"][number] for number in index["names"].get(name_key(query), ())}
         limit = limit or max(USUAL_COUNT, len(named.intersection(found)))
     # A fault in a book's specs might hide an erratum, or the very paragraph that is wanted.

@@ -1,64 +1,118 @@
-"""Picks the paragraph that decides a case.
+"""Picks the paragraphs that most likely decide a case. This orders citations; it never changes a result.
 
-A rule may cite several. Each worked example names the one that decides it, so the example that is most
-like the case lends its paragraph: one with the same result, through the same lines, with the same facts.
+A rule may cite several. Each worked example names the one that decides it, so the examples that are most
+like the case lend theirs: those with the same result, through the same lines, with the same facts.
+A paragraph gains by using the words of the case.
 """
 
+import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
+from dataclasses import dataclass
+from math import fsum
 from types import FrameType
 from typing import Any
 
+from aswritten.authoring.declarations import Rule
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
-from aswritten.checking.running import Run, run
+from aswritten.checking.running import run
 from aswritten.rulings.inquiry import Inquiry
 
+_CLOSE = 0.3
+"""A runner-up within this much of the best is worth showing too."""
 
-def deciding_paragraph(inquiry: Inquiry, outcome: Run) -> str | None:
-    rule, library = inquiry.rule, inquiry.speech.library
-    cited = [*rule.cites, *(id for call in outcome.calls for id in call.rule.cites)]
-    examples = [each for each in library.examples.get(rule.name, ()) if each.paragraph in cited]
-    if len({each.paragraph for each in examples}) < 2:
-        return examples[0].paragraph if examples else next(iter(cited), None)
 
-    def features(facts: Mapping[str, Any]) -> tuple[object, set[object], set[object]]:
-        result, lines = _traced(lambda: run(rule, facts, inquiry.readings.values()))
-        return (result.applies, result.value), lines, set(_pairs(to_json(facts)))
+@dataclass(frozen=True)
+class _Case:
+    result: object
+    lines: set[object]
+    facts: set[tuple[tuple[object, ...], object]]
+    cited: list[str]
 
-    result, lines, pairs = features(inquiry.facts({}))
-    best: tuple[tuple[float, int], str] = ((-1, 0), cited[0])
-    for example in examples:
-        try:
-            other_result, other_lines, other_pairs = features(
-                facts_from_json(rule.signature.parameters, rule.signature.defaults, example.facts)
+    def likeness(self, other: "_Case") -> float:
+        if self.facts == other.facts:
+            return 10
+        return (
+            _shared(self.lines, other.lines)
+            + _shared(self.facts, other.facts)
+            + (self.result == other.result) / 4
+        )
+
+
+class Precedents:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._library = inquiry.speech.library
+        self._examples = inquiry.speech.library.examples
+        self._readings = tuple(inquiry.readings.values())
+        self._cases: dict[Rule, list[tuple[_Case, str]]] = {}
+
+    def paragraphs(self, rule: Rule, facts: Mapping[str, Any]) -> tuple[str, ...]:
+        """The likeliest, and the next where it is close."""
+        case = self._case(rule, facts)
+        named = {each.paragraph for each in self._examples.get(rule.name, ())}.intersection(case.cited)
+        if len(named) < 2:
+            return tuple(named or case.cited[:1])
+        if rule not in self._cases:
+            self._cases[rule] = list(self._worked(rule))
+        scores = self._by_words(case, [id for id in case.cited if id in named])
+        for id in scores:
+            scores[id] += max(
+                (case.likeness(other) for other, its in self._cases[rule] if its == id), default=0
             )
-        except BadValueError:
-            continue
-        shared_lines = len(lines & other_lines) / max(1, len(lines | other_lines))
-        likeness = (shared_lines + (result == other_result) / 4, len(pairs & other_pairs))
-        if likeness > best[0]:
-            best = likeness, example.paragraph
-    return best[1]
+        best, second, *_ = sorted(scores, key=lambda id: -scores[id])
+        return (best, second) if scores[best] - scores[second] <= _CLOSE else (best,)
+
+    def _by_words(self, case: _Case, ids: list[str]) -> dict[str, float]:
+        """From 0 to 1: how far each paragraph, and no other, speaks of the choices and the true facts."""
+        names = [value if value is not True else path[-1] for path, value in case.facts if value is not False]
+        spoken = _words(" ".join(map(str, [*names, getattr(case.result, "name", "")])))
+        written = {}
+        for id in ids:
+            paragraph = self._library.paragraph(id)
+            texts = paragraph.restatement.by_language.values() if paragraph else ()
+            written[id] = spoken & _words(" ".join(texts) or self._library.quotes.get(id, ""))
+        counts = {
+            id: fsum(1 / sum(word in each for each in written.values()) for word in words)
+            for id, words in written.items()
+        }
+        return {id: count / (1 + count) for id, count in counts.items()}
+
+    def _worked(self, rule: Rule) -> Iterator[tuple[_Case, str]]:
+        for example in self._examples[rule.name]:
+            with suppress(BadValueError):
+                facts = facts_from_json(rule.signature.parameters, rule.signature.defaults, example.facts)
+                yield self._case(rule, facts), example.paragraph
+
+    def _case(self, rule: Rule, facts: Mapping[str, Any]) -> _Case:
+        lines: set[object] = set()
+
+        def note(frame: FrameType, event: str, _: object) -> Any:
+            if not str(frame.f_globals.get("__name__")).startswith("rules."):
+                return None
+            lines.add((frame.f_code.co_filename, frame.f_lineno))
+            return note
+
+        before = sys.gettrace()
+        sys.settrace(note)
+        try:
+            outcome = run(rule, facts, self._readings)
+        finally:
+            sys.settrace(before)
+        cited = [*rule.cites, *(id for call in outcome.calls for id in call.rule.cites)]
+        return _Case(outcome.value, lines, set(_pairs(to_json(facts))), cited)
 
 
-def _traced(function: Callable[[], Run]) -> tuple[Run, set[object]]:
-    lines: set[object] = set()
-
-    def note(frame: FrameType, event: str, _: object) -> Any:
-        if not str(frame.f_globals.get("__name__")).startswith("rules."):
-            return None
-        lines.add((frame.f_code.co_filename, frame.f_lineno))
-        return note
-
-    before = sys.gettrace()
-    sys.settrace(note)
-    try:
-        return function(), lines
-    finally:
-        sys.settrace(before)
+def _shared(some: Set[object], others: Set[object]) -> float:
+    return len(some & others) / max(1, len(some | others))
 
 
-def _pairs(data: object, path: tuple[object, ...] = ()) -> Iterator[object]:
+def _words(text: str) -> set[str]:
+    """Cut short, so that most inflections meet."""
+    return {word[:5] for word in re.findall(r"[^\W\d_]{3,}", text.lower())}
+
+
+def _pairs(data: object, path: tuple[object, ...] = ()) -> Iterator[tuple[tuple[object, ...], object]]:
     if isinstance(data, dict | list):
         for key, part in data.items() if isinstance(data, dict) else enumerate(data):
             yield from _pairs(part, (*path, key))

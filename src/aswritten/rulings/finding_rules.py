@@ -69,7 +69,9 @@ def _nearest_rules(library: Library, name: str, language: str, book: str | None)
     }
     typed = name[:200].casefold()
     alike = [by_name[each] for each in get_close_matches(typed, by_name, 3, 0.75)]
-    cited = [each for id in rank(library.search_index(), name)[:3] for each in library.citing("rule", id)]
+    cited = [
+        each for id in rank(library.search_index(), name, book)[:3] for each in library.citing("rule", id)
+    ]
     near = [each for each in (*alike, *cited) if book in (None, each.book)]
     near = near or [by_name[each] for each in get_close_matches(typed, by_name, 3, 0)]
     return list(dict.fromkeys(near))[:_MOST_SUGGESTED]
@@ -85,12 +87,21 @@ def load_rule(library: Library, declared: Declared) -> Rule:
     if problems := library.problems_of(declared.book):
         raise Refusal(*problems)
     install(library.root, [], {})
-    rule = _load(library, declared)
-    assert isinstance(rule, Rule)
+    rule = loaded_rule(library, declared.name)
     try:
         rule.signature  # noqa: B018
     except UnsupportedError as error:
         raise Refusal(error.problem) from None
+    return rule
+
+
+def loaded_rule(library: Library, name: str) -> Rule:
+    """Once `load_rule` has made the project importable."""
+    declared = next((each for each in library.outline if each.name == name and each.kind == "rule"), None)
+    if declared is None:
+        raise refusal(f"The rule {name} is declared outside rules/.", "Move it to its book's folder there.")
+    rule = _load(library, declared)
+    assert isinstance(rule, Rule)
     return rule
 
 

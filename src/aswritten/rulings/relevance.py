@@ -75,7 +75,10 @@ class Relevance:
     def sure_calls(self) -> list[Call]:
         """The calls that happen, with one result, whatever the missing facts are. Open facts are left out."""
         known = {**self._known, **self._fixing(self._questions, {})}
-        calls = self._program.calls()
+        try:
+            calls = self._program.calls()
+        except UnsupportedError:
+            return []
         roots = [
             term
             for call in calls

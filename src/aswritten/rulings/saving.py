@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
@@ -27,7 +28,7 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
         return None
     example = {
         "rule": rule.short_name,
-        "paragraph": (answer.paragraph or "").removeprefix(f"{rule.book}:"),
+        "paragraph": next(iter(answer.paragraphs), "").removeprefix(f"{rule.book}:"),
         "facts": to_json(facts),
         **({"readings": readings} if readings else {}),
         **({"applies": False} if answer.status == "not_applicable" else {"result": to_json(answer.value)}),
@@ -39,8 +40,12 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
     if problems:
         raise Refusal(*problems)
     before = read_text(file).rstrip() if file.exists() else ""
+    after = f"{before}\n\n{entry}".lstrip()
     try:
-        write_atomically(file, f"{before}\n\n{entry}".lstrip().encode())
+        tomllib.loads(after)
+        write_atomically(file, after.encode())
+    except tomllib.TOMLDecodeError as error:
+        raise refusal(speech("cannot write", why=error), speech("nothing saved"), Place(file)) from None
     except OSError as error:
         raise refusal(
             speech("cannot write", why=error.strerror), speech("nothing saved"), Place(file)

@@ -23,6 +23,7 @@ class SearchIndex(TypedDict):
     phrases: list[list[int]]
     """From the glossaries: the term of an entry's meaning, then the terms that spell one way to say it."""
     fillers: list[str]
+    weak: list[str]
     spellings: dict[str, str]
 
 
@@ -33,7 +34,9 @@ MOST_WORDS = 40
 _LONGEST_WORD = 48
 _SURE = 0.7
 """A likeness from which a word counts as found."""
-_SYNONYM = 0.9
+_SYNONYM = 0.85
+_INFLECTED = 0.9
+_WEAK_WORD = 0.5
 _PART_OF_KNOWN_WORD = 0.3
 _PART_OF_UNKNOWN_WORD = 0.8
 _NUMBER = 0.6
@@ -61,13 +64,14 @@ def name_key(text: str) -> str:
     return " ".join(map(fold, split_words(text)))
 
 
-def rank(index: SearchIndex, query: str) -> list[str]:
+def rank(index: SearchIndex, query: str, book: str | None = None) -> list[str]:
     """Paragraph ids, best first."""
-    scores = _scores(index, query)
+    wanted = {number for number, id in enumerate(index["ids"]) if book in (None, id.partition(":")[0])}
+    scores = {number: score for number, score in _scores(index, query).items() if number in wanted}
     weakest = _WEAKEST_SHARE * max(scores.values(), default=0)
     # Rounded, so that the last bit of a logarithm cannot order two engines differently.
     by_score = sorted(scores, key=lambda number: (-math.floor(scores[number] * 1e6 + 0.5), number))
-    named = index["names"].get(name_key(query), [])
+    named = [number for number in index["names"].get(name_key(query), []) if number in wanted]
     found = dict.fromkeys([*named, *(number for number in by_score if scores[number] >= weakest)])
     return [index["ids"][number] for number in found]
 
@@ -80,7 +84,9 @@ def _scores(index: SearchIndex, query: str) -> dict[int, float]:
     _add_meanings(index, wholes)
     asked: dict[str, tuple[float, Likeness]] = {}
     for word, whole in zip(words, wholes):
-        asked.setdefault(word, (_NUMBER if word.isdigit() else 1, whole))
+        asked.setdefault(
+            word, (_NUMBER if word.isdigit() else _WEAK_WORD if word in index["weak"] else 1, whole)
+        )
     for word in words:
         parts = _compound_parts(index, word)
         likenesses = [_likeness(index, part) for part in parts]
@@ -105,7 +111,7 @@ def _word_scores(index: SearchIndex, likeness: Likeness) -> dict[int, float]:
         seen.update(number for number, _ in found)
         rarity = math.log(1 + (len(index["ids"]) - len(seen) + 0.5) / (len(seen) + 0.5))
         for number, weight in found:
-            best[number] = max(best.get(number, 0), level * rarity * weight)
+            best[number] = max(best.get(number, 0), level * math.sqrt(rarity) * weight)
     return best
 
 
@@ -119,34 +125,47 @@ def _likeness(index: SearchIndex, word: str) -> Likeness:
     likeness = dict.fromkeys(index["words"].get(word, []), 1.0)
     if len(word) < 3 or re.search("[0-9]", word):
         return likeness
-    for other, terms in index["words"].items():
-        if like := _alike(word, other, known):
-            for term in terms:
-                likeness[term] = max(likeness.get(term, 0), like)
+    first, last, inside = word[0], word[-2:], word[:-1]
+    # The first test is only for speed: no other word can be alike.
+    others = [each for each in index["words"] if each[0] == first or each[-2:] == last or inside in each]
+    likes = {other: _alike(word, other, known) for other in others}
+    if not known and max(likes.values(), default=0) < _INFLECTED:
+        likes = {other: max(like, _mistyped(word, other)) for other, like in likes.items()}
+    for other, like in likes.items():
+        for term in index["words"][other] if like else ():
+            likeness[term] = max(likeness.get(term, 0), like)
     return likeness
 
 
 def _alike(word: str, other: str, known: bool) -> float:
-    """A word that the books use is taken at its word; any other may be inflected, unfinished or mistyped."""
+    """Inflected, unfinished, or part of a compound. A word that the books use is mostly taken at its word."""
     size, other_size = len(word), len(other)
     shared = 0
     while shared < size and shared < other_size and word[shared] == other[shared]:
         shared += 1
     if shared >= 4 and size - shared <= 2 and other_size - shared <= 2:
-        return 0.6 if known else 0.9 if shared >= min(size, other_size) or shared >= 6 else 0.7
-    if not known and size >= 4 and abs(size - other_size) <= 2:
-        allowed = 2 if size >= 8 else 1
-        if (shared or word[-2:] == other[-2:]) and (slips := _slips(word, other, allowed)) <= allowed:
-            return 0.85 if slips == 1 else 0.7
+        return _INFLECTED if not known and shared >= min(size, other_size, 6) else 0.7
     if shared == size:
         return 0.8 if not known else 0.55 if size >= 4 else 0
-    if size >= 4 and other_size >= size + 3 and word in other:
+    if size >= 4 and other.find(word) >= 3:
         return 0.55 if known else 0.75
-    if size >= 6 and other_size >= size + 2 and word[:-1] in other:
+    if size >= 6 and other_size >= size + 2 and other.find(word[:-1]) not in (-1, 1, 2):
         return 0.45 if known else 0.7
     if shared >= 5 and 3 * shared >= 2 * min(size, other_size) and size - shared <= 4:
         return 0.4 if known else 0.7
     return 0
+
+
+def _mistyped(word: str, other: str) -> float:
+    allowed = 2 if len(word) >= 8 else 1
+    if (
+        len(word) < 4
+        or abs(len(word) - len(other)) > allowed
+        or (word[0] != other[0] and word[-2:] != other[-2:])
+    ):
+        return 0
+    slips = _slips(word, other, allowed)
+    return 0 if slips > allowed else 0.85 if slips == 1 and word[0] == other[0] else 0.7
 
 
 def _slips(word: str, other: str, allowed: int) -> int:

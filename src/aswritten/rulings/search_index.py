@@ -10,24 +10,26 @@ from typing import NamedTuple
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.rulings.outline import Declared
 from aswritten.rulings.search import SearchIndex, fold, name_key, split_words
-from aswritten.rulings.search_languages import FILLERS, NUMBER_WORDS, STEMMERS
+from aswritten.rulings.search_languages import FILLERS, NUMBER_WORDS, STEMMERS, WEAK_WORDS
+from aswritten.rulings.search_synonyms import SYNONYMS
 
 _WEIGHTS = {
     "text": 1.0,
     "quote": 0.6,
     "heading": 1.0,
-    "title": 0.7,
+    "title": 1.0,
     "question": 0.4,
     "note": 0.3,
-    "fact": 0.15,
+    "fact": 0.25,
     "context": 0.15,
 }
 """What one use of a word counts, by where it stands."""
-_SATURATION = 0.9
-_LENGTH_PENALTY = 0.5
+_SATURATION = 1.2
+_LENGTH_PENALTY = 0.35
 _NO_RULE = 0.8
 """A greeting or an example is less often what a dispute is about."""
 
+_VERB_FORM = re.compile(r"(.{4,}?)(?:e?t|e?nd)(?:e[mnrs]?)?")
 _FILLERS = frozenset(word for words in FILLERS.values() for word in words.split())
 _SPELLINGS = {fold(word): digits for digits, words in NUMBER_WORDS.items() for word in words.split()}
 
@@ -53,13 +55,14 @@ def build_index(
             # What a rule is called says less of a paragraph, the more paragraphs it rests on.
             citing[id].append((declared, len(cited) ** (-0.5 if position == 0 else -0.8)))
 
-    vocabulary = _Vocabulary(books.values())
-    counts = []
+    written = []
     for book, paragraph in paragraphs:
         texts = list(_paragraph_texts(book, paragraph, quotes.get(paragraph.id)))
         for declared, share in citing[paragraph.id]:
             texts += _declared_texts(books.get(declared.book, book), declared, share)
-        counts.append(vocabulary.count(texts))
+        written.append(texts)
+    vocabulary = _Vocabulary(books.values(), (text for texts in written for text in texts))
+    counts = list(map(vocabulary.count, written))
 
     postings: list[list[int]] = [[] for _ in range(vocabulary.size)]
     lengths = [sum(count.values()) for count in counts]
@@ -76,6 +79,7 @@ def build_index(
         "terms": postings,
         "phrases": [list(phrase) for phrase in vocabulary.phrases if postings[phrase[0]]],
         "fillers": sorted(_FILLERS),
+        "weak": sorted({fold(word) for words in WEAK_WORDS.values() for word in words.split()}),
         "spellings": _SPELLINGS,
     }
 
@@ -83,14 +87,18 @@ def build_index(
 class _Vocabulary:
     """Numbers each stem, and each meaning that a glossary gives."""
 
-    def __init__(self, books: Iterable[Book]) -> None:
+    def __init__(self, books: Iterable[Book], texts: Iterable[_Text]) -> None:
         self.words: dict[str, list[int]] = {}
         self.phrases: dict[tuple[int, ...], None] = {}
         self._numbers: dict[object, int] = {}
         self._starting: dict[tuple[str, int], list[tuple[int, list[int]]]] = defaultdict(list)
-        for position, entry in enumerate(entry for book in books for entry in book.glossary):
+        entries = [*(entry.words for book in books for entry in book.glossary), *SYNONYMS]
+        german = [each.text for each in texts if each.language == "de"]
+        german += [phrase for entry in entries for phrase in entry.get("de", ())]
+        self._german = set(split_words(" ".join(german)))
+        for position, entry in enumerate(entries):
             meaning = self._number(position)
-            for language, phrases in entry.words.items():
+            for language, phrases in entry.items():
                 for terms in filter(None, (self._terms(phrase, language) for phrase in phrases)):
                     self.phrases[meaning, *terms] = None
                     self._starting[language, terms[0]].append((meaning, terms))
@@ -132,7 +140,8 @@ class _Vocabulary:
         for word in split_words(text):
             if word not in _FILLERS:
                 folded = _SPELLINGS.get(fold(word), fold(word))
-                term = self._number(fold(_stem(word, language)) if folded.isalpha() else folded)
+                plain = _infinitive(word, self._german) if language == "de" else word
+                term = self._number(fold(_stem(plain, language)) if folded.isalpha() else folded)
                 if term not in self.words.setdefault(folded, []):
                     self.words[folded].append(term)
                 terms.append(term)
@@ -140,6 +149,13 @@ class _Vocabulary:
 
     def _number(self, key: object) -> int:
         return self._numbers.setdefault(key, len(self._numbers))
+
+
+def _infinitive(word: str, known: set[str]) -> str:
+    """Snowball leaves German verbs apart: `schießt`, `eingeholte` and `fliehende` join theirs, if known."""
+    form = _VERB_FORM.fullmatch(word)
+    stems = (form[1], form[1].replace("ge", "", 1)) if form else ()
+    return next((stem + end for stem in stems for end in ("en", "n") if stem + end in known), word)
 
 
 @cache

@@ -27,6 +27,22 @@ FILLERS = {
 }
 """Matched with their accents, so that `dés` is not lost with `des`."""
 
+WEAK_WORDS = {
+    "de": """
+        andere anderen anderer anderes beide beiden einfach etwa ganz gegen gemacht gerade immer jede jeden
+        jeder jedes jetzt kein keine keinen kommen komme kommt machen mal mehr nach nicht nur nutzen benutzen
+        ohne selbst stehen steht trotzdem über unter verwenden vor während wirklich zwischen""",
+    "en": """
+        after against all already also another anything before both each even every give gives giving go goes
+        just make makes more no not now off one only other out own really take takes two under up use using
+        without""",
+    "fr": """
+        alors après aussi autre autres avant chaque ci contre déjà donne donner droit entre laquelle lequel
+        même non pas pendant permis plus possible prendre prend sans seulement sous toujours tous tout toute
+        toutes trop utiliser""",
+}
+"""They may tip the balance, but seldom name the topic."""
+
 NUMBER_WORDS = {
     "2": "zwei two deux",
     "3": "drei three trois",

@@ -27,6 +27,14 @@ from aswritten.rulings.typed_values import NONE, YES, bad_value, dice_written, p
 Entries = Iterator[tuple[FactPath, Any]]
 
 
+class _Fields(dict[str, object]):
+    """A JSON object, which also keeps a key that stands twice."""
+
+    def __init__(self, pairs: list[tuple[str, object]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
 def read_situation(speech: Speech, top: Fact, written: Iterable[tuple[str, object]]) -> Situation:
     return Situation(top, _merged(speech, top, written))
 
@@ -143,7 +151,8 @@ def _entries(speech: Speech, fact: Fact, written: Any) -> Entries:
             else {name: getattr(written, name) for name, _ in shape.fields}
         )
         yield fact.path, Blank.PRESENT
-        yield from _merged(speech, fact, ((str(name), value) for name, value in fields.items())).items()
+        pairs = fields.pairs if isinstance(fields, _Fields) else fields.items()
+        yield from _merged(speech, fact, ((str(name), value) for name, value in pairs)).items()
     elif isinstance(written, list | tuple | set | frozenset):
         yield from _item_entries(speech, fact, list(written), written)
     elif isinstance(shape, EnumShape) and isinstance(written, shape.cls):
@@ -248,6 +257,8 @@ def _unbracketed(text: str) -> str:
 
 def _json(text: str) -> object:
     try:
-        return json.loads(text, parse_float=str) if text[:1] in ("[", "{") else None
+        return (
+            json.loads(text, parse_float=str, object_pairs_hook=_Fields) if text[:1] in ("[", "{") else None
+        )
     except (ValueError, RecursionError):
         return None

@@ -14,11 +14,10 @@ from aswritten.cli.disputes.situations import (
     readings_in_words,
     rulings_in_words,
 )
-from aswritten.rulings.answers import Alternative, Answer, Step
+from aswritten.cli.disputes.steps import show_steps
+from aswritten.rulings.answers import Alternative, Answer
 from aswritten.rulings.asking import cases, result_in_words, unmet_requirement
-from aswritten.rulings.citing import Citation, citation_of
 from aswritten.rulings.facts import Fact
-from aswritten.rulings.finding_rules import load_rule
 from aswritten.rulings.inquiry import Inquiry
 from aswritten.rulings.typed_facts import nameable
 
@@ -49,8 +48,8 @@ class Ruling:
                 screen.line(f"• {self._alternative(each)}", indent=2, hang=2)
                 if not each.in_force:
                     screen.line(reading_options(each.readings), indent=4, style="dim")
-        self._show_paragraphs(screen)
-        self._show_steps(screen)
+        self._paragraphs.show_grounds(screen, self._answer.paragraphs, self._cited())
+        show_steps(screen, inquiry, answer)
 
     def show_needs(self, screen: Screen) -> None:
         """For a rule that was named with no facts at all."""
@@ -62,7 +61,7 @@ class Ruling:
             example = inquiry.sample_words()
         screen.line(speech.pair(speech("for example"), ""))
         screen.command(example, indent=2)
-        self._show_paragraphs(screen)
+        self._paragraphs.show_grounds(screen, self._answer.paragraphs, self._cited())
 
     def paste(self, paste: Paste) -> None:
         inquiry, answer, speech = self._inquiry, self._answer, self._speech
@@ -75,9 +74,7 @@ class Ruling:
         for question, alternatives in by_question(inquiry, answer.alternatives).items():
             paste.plain(question)
             paste.items(list(map(self._alternative, alternatives)))
-        if deciding := self._citation(answer.paragraph):
-            self._paragraphs.paste(paste, deciding)
-        paste.items(self._other_amendments())
+        self._paragraphs.paste_grounds(paste, answer.paragraphs, self._cited())
 
     def _firmness(self) -> str | None:
         answer, speech = self._answer, self._speech
@@ -129,80 +126,11 @@ class Ruling:
             result = result_in_words(self._inquiry, alternative.applies, alternative.value)
         return f"{readings_in_words(self._inquiry, alternative.readings)} → {result}"
 
-    def _citation(self, id: str | None) -> Citation | None:
-        return citation_of(self._speech.library, id, self._speech.language) if id else None
-
-    def _other_amendments(self) -> list[str]:
-        """Those on the other paragraphs that the ruling rests on. None may go unseen."""
-        ids = [*self._inquiry.rule.cites, *(id for step in self._answer.trace for id in step.paragraphs)]
-        citations = {each.id: each for each in map(self._citation, (self._answer.paragraph, *ids)) if each}
-        others = list(citations.values())[1:]
-        return [
-            f"{self._paragraphs.amendment(each)} ({other.id})"
-            for other in others
-            for each in other.amendments
-        ]
-
-    def _show_paragraphs(self, screen: Screen) -> None:
-        if deciding := self._citation(self._answer.paragraph):
-            screen.gap()
-            self._paragraphs.show(screen, deciding)
-        for line in self._other_amendments():
-            screen.line(line, indent=2, hang=2, style="yellow")
-
-    def _show_steps(self, screen: Screen) -> None:
-        inquiry, speech = self._inquiry, self._speech
-        screen.gap()
-        screen.line(speech("steps"), style="bold")
-        for line in facts_in_words(inquiry):
-            screen.line(line, indent=2, hang=2)
-        rules = {each.name: each for each in speech.library.declared("rule")}
-        shown = set()
-        for step in _as_worked_out(self._answer):
-            rule = inquiry.rule if step.depth == 0 else load_rule(speech.library, rules[step.rule])
-            own, shapes = speech.about(rule), rule.signature.parameters
-            facts = [
-                own.stated(own.labels.fact(rule.short_name, name), own.value(shapes[name], value))
-                for name, value in step.facts.items()
-                if step.depth and _is_short(value)
-            ]
-            line = speech.pair(speech.title(rule), own.value(rule.signature.result, step.value))
-            if (line, *facts) not in shown:
-                shown.add((line, *facts))
-                screen.line(f"{len(shown)}. {line}", indent=2, hang=3)
-                screen.line(speech.listed(facts), indent=5, style="dim")
-                screen.line(
-                    _ids([id.removeprefix(f"{speech.book.id}:") for id in step.paragraphs]),
-                    indent=5,
-                    style="dim",
-                )
+    def _cited(self) -> list[str]:
+        return [*self._inquiry.rule.cites, *(id for step in self._answer.trace for id in step.paragraphs)]
 
 
 def _typed_parts(gap: Fact) -> list[Fact]:
     shape = gap.shape
     is_list_of_records = isinstance(shape, SequenceShape) and isinstance(shape.item, RecordShape)
     return list(nameable(gap.part(0))) if is_list_of_records else [gap]
-
-
-def _as_worked_out(answer: Answer) -> list[Step]:
-    """Each step after those that it needed. The trace has them in the order in which they began."""
-    done: list[Step] = []
-    begun: list[Step] = []
-    for step in answer.trace:
-        while begun and begun[-1].depth >= step.depth:
-            done.append(begun.pop())
-        begun.append(step)
-    return done + begun[::-1]
-
-
-def _is_short(value: object) -> bool:
-    """A whole unit or list, repeated at each step, would bury the numbers."""
-    return not isinstance(value, tuple) and not hasattr(value, "__dataclass_fields__")
-
-
-def _ids(ids: Sequence[str]) -> str:
-    """`b.1, b.2, c.1` becomes `b.1, .2, c.1`."""
-    stems = ["", *(id.rpartition(".")[0] for id in ids)]
-    return ", ".join(
-        id.removeprefix(stem) if stem == own else id for id, stem, own in zip(ids, stems, stems[1:])
-    )

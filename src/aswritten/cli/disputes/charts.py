@@ -7,10 +7,9 @@ from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen, one_line
 from aswritten.cli.disputes.situations import by_question, facts_in_words, readings_in_words, rulings_in_words
-from aswritten.rulings.answers import Odds, Outcome
+from aswritten.rulings.answers import Odds, OtherOdds, Outcome
 from aswritten.rulings.asking import result_in_words
 from aswritten.rulings.chances import dice_of, mean_of
-from aswritten.rulings.citing import citation_of
 from aswritten.rulings.inquiry import Inquiry
 
 _SHORTEST_BAR, _LONGEST_BAR = 12, 40
@@ -22,7 +21,6 @@ class Chart:
         self._inquiry, self._odds, self._speech = inquiry, odds, inquiry.speech
         library, language = inquiry.speech.library, inquiry.speech.language
         self._paragraphs = Paragraphs(library, language)
-        self._citation = citation_of(library, odds.paragraph, language) if odds.paragraph else None
 
     def show(self, screen: Screen) -> None:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
@@ -37,13 +35,13 @@ class Chart:
             screen.line(question, style="bold")
             for each in alternatives:
                 screen.line(f"• {readings_in_words(inquiry, each.readings)}", hang=2)
-                if each.outcomes == odds.outcomes:
+                if each.missing:
+                    screen.line(self._turns_on(each), indent=2)
+                elif each.outcomes == odds.outcomes:
                     screen.line(speech("as above"), indent=2, style="dim")
                 else:
                     self._show_rows(screen, each.outcomes)
-        if self._citation:
-            screen.gap()
-            self._paragraphs.show(screen, self._citation)
+        self._paragraphs.show_grounds(screen, odds.paragraphs[:1], odds.paragraphs)
 
     def paste(self, paste: Paste) -> None:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
@@ -56,12 +54,14 @@ class Chart:
             paste.items(
                 [
                     f"{readings_in_words(inquiry, each.readings)} → "
-                    + speech.listed(self._in_words(each.outcomes))
+                    + (self._turns_on(each) if each.missing else speech.listed(self._in_words(each.outcomes)))
                     for each in alternatives
                 ]
             )
-        if self._citation:
-            self._paragraphs.paste(paste, self._citation)
+        self._paragraphs.paste_grounds(paste, odds.paragraphs[:1], odds.paragraphs)
+
+    def _turns_on(self, other: OtherOdds) -> str:
+        return self._speech.pair(self._speech("turns on"), ", ".join(other.missing))
 
     def _remarks(self) -> list[str]:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech

@@ -1,7 +1,7 @@
 """Shows a paragraph: its words, its place and its amendments, and for `cite` all that rests on it."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
@@ -16,6 +16,23 @@ from aswritten.rulings.phrases import say
 class Paragraphs:
     def __init__(self, library: Library, language: str) -> None:
         self._library, self._language = library, language
+
+    def citations(self, ids: Iterable[str]) -> list[Citation]:
+        """An amendment's id stands for the paragraph that it amends."""
+        found = (citation_of(self._library, id, self._language) for id in dict.fromkeys(ids))
+        return list({each.id: each for each in found if each}.values())
+
+    def show_grounds(self, screen: Screen, deciding: Sequence[str], cited: Iterable[str]) -> None:
+        for citation in self.citations(deciding):
+            screen.gap()
+            self.show(screen, citation)
+        for line in self._amendments_on(cited, besides=deciding):
+            screen.line(line, indent=2, hang=2, style="yellow")
+
+    def paste_grounds(self, paste: Paste, deciding: Sequence[str], cited: Iterable[str]) -> None:
+        for citation in self.citations(deciding):
+            self.paste(paste, citation)
+        paste.items(self._amendments_on(cited, besides=deciding))
 
     def show(self, screen: Screen, citation: Citation, *, prefix: str = "") -> None:
         labels = self._labels(citation.book)
@@ -39,6 +56,12 @@ class Paragraphs:
     def amendment(self, amendment: Mapping[str, str]) -> str:
         origin = f"{self._say(amendment['kind'])} ({amendment['author']}, {amendment['date']})"
         return self._say("pair", name=origin, value=amendment["text"])
+
+    def _amendments_on(self, ids: Iterable[str], *, besides: Iterable[str]) -> list[str]:
+        """Each with its paragraph's id. An answer shows all that bear on it, so that none goes unseen."""
+        shown = {each.id for each in self.citations(besides)}
+        others = {each.id: each for each in self.citations(ids) if each.id not in shown}
+        return [f"{self.amendment(each)} ({id})" for id, other in others.items() for each in other.amendments]
 
     def show_surroundings(self, screen: Screen, citation: Citation, shown: set[str]) -> None:
         """`shown` holds the rules and questions that stand higher on the screen, and gains these."""

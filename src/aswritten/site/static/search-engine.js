@@ -6,7 +6,9 @@ globalThis.aswrittenSearch = (() => {
   const MOST_WORDS = 40;
   const LONGEST_WORD = 48;
   const SURE = 0.7;
-  const SYNONYM = 0.9;
+  const SYNONYM = 0.85;
+  const INFLECTED = 0.9;
+  const WEAK_WORD = 0.5;
   const PART_OF_KNOWN_WORD = 0.3;
   const PART_OF_UNKNOWN_WORD = 0.8;
   const NUMBER = 0.6;
@@ -52,7 +54,8 @@ globalThis.aswrittenSearch = (() => {
     addMeanings(index, wholes);
     const asked = new Map();
     const ask = (word, share, likeness) => asked.has(word) || asked.set(word, [share, likeness]);
-    words.forEach((word, at) => ask(word, /^[0-9]+$/.test(word) ? NUMBER : 1, wholes[at]));
+    const shareOf = (word) => (/^[0-9]+$/.test(word) ? NUMBER : index.weak.includes(word) ? WEAK_WORD : 1);
+    words.forEach((word, at) => ask(word, shareOf(word), wholes[at]));
     for (const word of words) {
       const parts = compoundParts(index, word);
       const likenesses = parts.map((part) => likenessOf(index, part));
@@ -78,7 +81,7 @@ globalThis.aswrittenSearch = (() => {
       const found = [...likeness].flatMap(([term, like]) => (like === level ? postings(index, term) : []));
       for (const [number] of found) seen.add(number);
       const rarity = Math.log(1 + (index.ids.length - seen.size + 0.5) / (seen.size + 0.5));
-      for (const [number, weight] of found) raise(best, number, level * rarity * weight);
+      for (const [number, weight] of found) raise(best, number, level * Math.sqrt(rarity) * weight);
     }
     return best;
   }
@@ -92,10 +95,17 @@ globalThis.aswrittenSearch = (() => {
     const exact = own(index.words, word);
     const likeness = new Map((exact ?? []).map((term) => [term, 1]));
     if (word.length < 3 || /[0-9]/.test(word)) return likeness;
-    for (const other of Object.keys(index.words)) {
-      const like = alike(word, other, exact !== undefined);
-      if (like) for (const term of index.words[other]) raise(likeness, term, like);
+    const known = exact !== undefined;
+    const [first, last, inside] = [word[0], word.slice(-2), word.slice(0, -1)];
+    // The filter is only for speed: no other word can be alike.
+    const others = Object.keys(index.words).filter(
+      (each) => each[0] === first || each.endsWith(last) || each.includes(inside),
+    );
+    let likes = others.map((other) => alike(word, other, known));
+    if (!known && likes.every((like) => like < INFLECTED)) {
+      likes = likes.map((like, at) => Math.max(like, mistyped(word, others[at])));
     }
+    likes.forEach((like, at) => like && index.words[others[at]].forEach((term) => raise(likeness, term, like)));
     return likeness;
   }
 
@@ -105,22 +115,25 @@ globalThis.aswrittenSearch = (() => {
     let shared = 0;
     while (shared < size && shared < otherSize && word[shared] === other[shared]) shared += 1;
     if (shared >= 4 && size - shared <= 2 && otherSize - shared <= 2) {
-      return known ? 0.6 : shared >= Math.min(size, otherSize) || shared >= 6 ? 0.9 : 0.7;
-    }
-    if (!known && size >= 4 && Math.abs(size - otherSize) <= 2) {
-      const allowed = size >= 8 ? 2 : 1;
-      if (shared || word.slice(-2) === other.slice(-2)) {
-        const count = slips(word, other, allowed);
-        if (count <= allowed) return count === 1 ? 0.85 : 0.7;
-      }
+      return !known && shared >= Math.min(size, otherSize, 6) ? INFLECTED : 0.7;
     }
     if (shared === size) return !known ? 0.8 : size >= 4 ? 0.55 : 0;
-    if (size >= 4 && otherSize >= size + 3 && other.includes(word)) return known ? 0.55 : 0.75;
-    if (size >= 6 && otherSize >= size + 2 && other.includes(word.slice(0, -1))) return known ? 0.45 : 0.7;
+    if (size >= 4 && other.indexOf(word) >= 3) return known ? 0.55 : 0.75;
+    if (size >= 6 && otherSize >= size + 2 && ![-1, 1, 2].includes(other.indexOf(word.slice(0, -1)))) {
+      return known ? 0.45 : 0.7;
+    }
     if (shared >= 5 && 3 * shared >= 2 * Math.min(size, otherSize) && size - shared <= 4) {
       return known ? 0.4 : 0.7;
     }
     return 0;
+  }
+
+  function mistyped(word, other) {
+    const allowed = word.length >= 8 ? 2 : 1;
+    if (word.length < 4 || Math.abs(word.length - other.length) > allowed) return 0;
+    if (word[0] !== other[0] && word.slice(-2) !== other.slice(-2)) return 0;
+    const count = slips(word, other, allowed);
+    return count > allowed ? 0 : count === 1 && word[0] === other[0] ? 0.85 : 0.7;
   }
 
   function slips(word, other, allowed) {

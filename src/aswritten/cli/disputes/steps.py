@@ -1,0 +1,71 @@
+"""Shows how a ruling was worked out: each rule that it called, with its value and its paragraphs."""
+
+from collections.abc import Sequence
+
+from aswritten.authoring.declarations import Rule
+from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.disputes.situations import facts_in_words
+from aswritten.rulings.answers import Answer, Step
+from aswritten.rulings.deciding import Precedents
+from aswritten.rulings.finding_rules import loaded_rule
+from aswritten.rulings.inquiry import Inquiry
+from aswritten.rulings.speech import Speech
+
+_FEW_CITATIONS = 3
+
+
+def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
+    speech, precedents = inquiry.speech, Precedents(inquiry)
+    screen.gap()
+    if answer.trace:
+        screen.line(speech("steps"), style="bold")
+    for line in facts_in_words(inquiry):
+        screen.line(line, indent=2 if answer.trace else 0, hang=2)
+    shown: set[tuple[str, str]] = set()
+    for step in _as_worked_out(answer):
+        rule = loaded_rule(speech.library, step.rule)
+        line = speech.pair(speech.title(rule), speech.about(rule).value(rule.signature.result, step.value))
+        facts = _facts(speech.about(rule), rule, step) if step.depth else ""
+        if (line, facts) in shown:
+            continue
+        shown.add((line, facts))
+        ids, more = step.paragraphs, ""
+        if step.depth and len(ids) > _FEW_CITATIONS and len(step.facts) == len(rule.signature.parameters):
+            ids, more = precedents.paragraphs(rule, step.facts), ", …"
+        number = f"{len(shown)}. "
+        screen.line(number + line, indent=2, hang=len(number))
+        for detail in (facts, f"[{_ids([id.removeprefix(f'{speech.book.id}:') for id in ids])}{more}]"):
+            screen.line(detail, indent=2 + len(number), style="dim")
+
+
+def _facts(speech: Speech, rule: Rule, step: Step) -> str:
+    shapes = rule.signature.parameters
+    return speech.listed(
+        speech.stated(speech.labels.fact(rule.short_name, name), speech.value(shapes[name], value))
+        for name, value in step.facts.items()
+        if _is_short(value)
+    )
+
+
+def _as_worked_out(answer: Answer) -> list[Step]:
+    """Each step after those that it needed. The trace has them in the order in which they began."""
+    done: list[Step] = []
+    begun: list[Step] = []
+    for step in answer.trace:
+        while begun and begun[-1].depth >= step.depth:
+            done.append(begun.pop())
+        begun.append(step)
+    return done + begun[::-1]
+
+
+def _is_short(value: object) -> bool:
+    """A whole unit or list, repeated at each step, would bury the numbers."""
+    return not isinstance(value, tuple) and not hasattr(value, "__dataclass_fields__")
+
+
+def _ids(ids: Sequence[str]) -> str:
+    """`b.1, b.2, c.1` becomes `b.1, .2, c.1`."""
+    stems = ["", *(id.rpartition(".")[0] for id in ids)]
+    return ", ".join(
+        id.removeprefix(stem) if stem == own else id for id, stem, own in zip(ids, stems, stems[1:])
+    )

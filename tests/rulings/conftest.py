@@ -1,0 +1,64 @@
+import shlex
+import shutil
+import sys
+
+import pytest
+from rulings.pond import FILES, TEXT
+from support import Result, environment, write_files
+
+from aswritten.cli.main import main
+from aswritten.project.importing import plan_import
+from aswritten.project.keeping import carry_out
+
+
+@pytest.fixture(scope="session")
+def pristine_pond(tmp_path_factory):
+    folder = write_files(tmp_path_factory.mktemp("text"), {"pond.md": TEXT})
+    root = tmp_path_factory.mktemp("pond")
+    carry_out(plan_import(root, folder / "pond.md", "pond", language="de"))
+    return write_files(root, FILES)
+
+
+@pytest.fixture
+def isolated(monkeypatch):
+    """A process loads one project, so what other tests have imported is set aside and put back."""
+
+    def loaded():
+        return [name for name in sys.modules if name.partition(".")[0] in ("rules", "proofs")]
+
+    before = {name: sys.modules.pop(name) for name in loaded()}
+    finders = [each for each in sys.meta_path if type(each).__name__ != "ProjectFinder"]
+    monkeypatch.setattr(sys, "meta_path", finders)
+    for name in ("ASWRITTEN_SOURCES", "ASWRITTEN_CACHE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", environment()["LANG"])
+    monkeypatch.setenv("COLUMNS", "60")
+    yield
+    for name in loaded():
+        del sys.modules[name]
+    sys.modules.update(before)
+
+
+@pytest.fixture
+def pond(pristine_pond, isolated, monkeypatch):
+    """The game, as the current folder. Tests that change it take `own_pond`."""
+    monkeypatch.chdir(pristine_pond)
+    return pristine_pond
+
+
+@pytest.fixture
+def own_pond(pristine_pond, isolated, tmp_path, monkeypatch):
+    root = shutil.copytree(pristine_pond, tmp_path / "pond")
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line in this process. One text is split as a shell would."""
+
+    def run(line, *words):
+        code = main([*shlex.split(line), *words])
+        return Result(code, *capsys.readouterr())
+
+    return run
