@@ -7,6 +7,7 @@ Outside any project, this builds the bundled books.
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,9 +67,8 @@ def _build(root: Path, out: Path, arguments: Namespace, address: str | None) -> 
     problems = build_site(report, out, with_quotes=arguments.with_quotes) if report.ok else []
     built = report.ok and not problems
     if arguments.json:
-        found = [each.to_json(root) for each in (*report.problems, *problems)]
-        where = {"out": str(out), "address": address} if built else {"out": None, "address": None}
-        print_json({**report.to_json(), "ok": built, "problems": found, **where})
+        checked = replace(report, problems=[*report.problems, *problems]).to_json()
+        print_json({**checked, "out": str(out) if built else None, "address": address if built else None})
     elif not built:
         print_problems(problems, root)
         say("The site was not built.", "red")

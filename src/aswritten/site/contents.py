@@ -65,7 +65,9 @@ class Contents:
                 self.examples_on[paragraph.id].append(example)
 
         self._declared: dict[tuple[str, type], list[Declaration]] = defaultdict(list)
-        for declared in (*self.code.checked.values(), *self.code.questions.values()):
+        in_text_order = [each for id in self.paragraphs for each in self.questions_on[id]]
+        questions = dict.fromkeys((*in_text_order, *self.code.questions.values()))
+        for declared in (*self.code.checked.values(), *questions):
             self._declared[self.book_of(declared).id, type(declared)].append(declared)
 
     def cited(self, ids: Iterable[str]) -> list[Paragraph]:

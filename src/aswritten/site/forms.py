@@ -25,7 +25,7 @@ from aswritten.site.wording import Wording, unit_sign
 Json = dict[str, Any]
 
 
-def form_data(view: Translation, rule: Rule, exported: Export) -> Json:
+def form_data(view: Translation, rule: Rule, exported: Export, versions: Mapping[Rule, str]) -> Json:
     """Addresses in it are relative to the language's folder."""
     contents = view.contents
     examples = contents.examples_of[rule]
@@ -35,18 +35,20 @@ def form_data(view: Translation, rule: Rule, exported: Export) -> Json:
     return {
         "name": rule.name,
         "version": exported.version,
-        "rules": {each.name: _rule(view, each) for each in (rule, *exported.called)},
+        "rules": {each.name: _rule(view, each, versions.get(each)) for each in (rule, *exported.called)},
         "questions": [_question(view, rule, each) for each in contents.questions_of(rule)],
         "start": [entry for name, value in facts.items() for entry in entries(shapes[name], value, name)],
     }
 
 
-def _rule(view: Translation, rule: Rule) -> Json:
+def _rule(view: Translation, rule: Rule, version: str | None) -> Json:
     wording, signature = view.wording(rule), rule.signature
     return {
         "title": view.title(rule),
+        "version": version,
+        "readingKeys": {each.name: reading_key(rule, each) for each in view.contents.questions_of(rule)},
         "address": address(view.contents, rule),
-        "cites": [[view.reference(id), paragraph_address(id)] for id in rule.cites],
+        "cites": [[name, paragraph_address(id)] for name, id in view.references(rule.cites)],
         "facts": _fields(wording, rule.short_name, signature.parameters, signature.defaults),
         "result": _shape(wording, signature.result),
     }

@@ -15,11 +15,11 @@ from aswritten.rulings.search_index import build_index
 from aswritten.site import addresses
 from aswritten.site.assets import asset_addresses, bundles, data_script, digest
 from aswritten.site.contents import Contents
-from aswritten.site.exporting import export
+from aswritten.site.exporting import Export, export
 from aswritten.site.forms import form_data
 from aswritten.site.listings import passages_of
 from aswritten.site.situations import Situations
-from aswritten.site.tables import Case, lay_out, tabulate
+from aswritten.site.tables import lay_out, tabulate
 from aswritten.site.translation import Translation
 
 
@@ -30,7 +30,14 @@ class Reference:
         self.views = {language: Translation(contents, language) for language in contents.languages}
         self.files = bundles()
         self._title, self._manual = title, manual
-        self._versions: dict[Rule, str] = {}
+        self._exports: dict[Rule, Export] = {}
+        self._without_form: dict[Rule, str] = {}
+        for rule in contents.code.rules.values():
+            try:
+                self._exports[rule] = export(rule)
+            except UnsupportedError as error:
+                self._without_form[rule] = rule.unproved or error.construct
+        self._versions = {rule: exported.version for rule, exported in self._exports.items()}
         declared: dict[Path, list[Declaration]] = defaultdict(list)
         for each in (*contents.code.checked.values(), *contents.code.questions.values()):
             declared[each.place.file].append(each)
@@ -59,22 +66,19 @@ class Reference:
             for file, passages in self._listings.items():
                 name = file.relative_to(contents.report.root).as_posix()
                 page = addresses.code_page(contents.report.root, file)
-                book = contents.books.get(name.split("/")[1].removesuffix(".py"))
-                self._page(view, page, "listing.html", name=name, passages=passages, book=book)
+                owner = contents.books.get(name.split("/")[1].removesuffix(".py"))
+                self._page(view, page, "listing.html", name=name, passages=passages, book=owner)
         self._gateways()
         return self.files
 
     def _rule_pages(self, rule: Rule) -> None:
         contents = self.contents
-        cases: list[Case] = []
-        exported, terms, no_form = None, None, rule.unproved
+        exported, terms = self._exports.get(rule), None
         try:
             cases = tabulate(rule, contents.readings_for(rule))
-            exported = export(rule)
-        except UnsupportedError as error:
-            no_form = no_form or error.problem.message
+        except UnsupportedError:
+            cases = []  # An unproved rule may have types that nothing here can show.
         if exported:
-            self._versions[rule] = exported.version
             script = data_script("program", exported.data)
             # Named by content, so that a page can never meet another build's terms.
             terms = f"terms/{contents.book_of(rule).id}/{digest(script)}.js"
@@ -87,8 +91,8 @@ class Reference:
                 book=contents.book_of(rule),
                 rule=rule,
                 terms=terms,
-                no_form=no_form,
-                form=exported and form_data(view, rule, exported),
+                no_form=self._without_form.get(rule),
+                form=exported and form_data(view, rule, exported, self._versions),
                 table=lay_out(rule, cases, view.wording(rule)),
             )
 

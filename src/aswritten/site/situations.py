@@ -1,19 +1,22 @@
 """Situations in a player's words: worked examples, witnesses, and where readings part."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import Enum
+from functools import partial
 
 from aswritten.authoring.declarations import Claim, Function, Question, Rule, question_of
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import signature_of
 from aswritten.checking.running import run
+from aswritten.checking.verdicts import Step
 from aswritten.site.addresses import ruling_fragment
 from aswritten.site.translation import Translation
 
 Pairs = list[tuple[str, str]]
 
 _MOST_RULINGS = 4
+_SMALL_STATE = 6
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Situation:
 class Move:
     title: str
     choices: Pairs
-    state: str = ""
+    changes: Pairs = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -52,14 +55,11 @@ class Situations:
         readings = self.view.contents.readings_for(rule, chosen)
         outcome = run(rule, facts, (*readings.values(), *chosen))
         wording, signature = self.view.wording(rule), rule.signature
-        # Facts that stand at their default would bury those that matter.
-        telling = {
-            k: v for k, v in facts.items() if k not in signature.defaults or signature.defaults[k] != v
-        }
+        rows = partial(wording.rows, rule.short_name, signature.parameters, facts)
         version = self.versions.get(rule)
         return Situation(
             rule,
-            wording.facts(rule.short_name, signature.parameters, telling or facts, nested=False),
+            rows(signature.defaults) or rows(None),
             self._readings(each for each in chosen if each in outcome.readings),
             wording.outcome(rule, outcome),
             version and ruling_fragment(rule, facts, readings, version),
@@ -95,19 +95,8 @@ class Situations:
             return None
         wording, shapes = self.view.wording(claim), claim.signature.parameters
         if case.play:
-            state = next(iter(shapes.values()))
-            play = [
-                Move(
-                    wording.labels.step(step.function.__name__),
-                    wording.facts(
-                        step.function.__name__, _choices(step.function), step.choices, nested=False
-                    ),
-                    wording.value(state, step.run.value),
-                )
-                for step in case.play
-            ]
-            return Witness([], play, self._readings(case.readings), [])
-        facts = wording.facts(claim.short_name, shapes, case.facts, nested=False)
+            return Witness([], list(self._play(claim, case.play)), self._readings(case.readings), [])
+        facts = wording.rows(claim.short_name, shapes, case.facts, claim.signature.defaults)
         # A claim may itself switch readings with `under`; such a call cannot be shown as a ruling.
         rulings = [
             self.of(call.rule, call.facts, self._as_checked(call.rule, case.readings))
@@ -115,6 +104,22 @@ class Situations:
             if call.depth == 0 and run(call.rule, call.facts, case.readings).value == call.value
         ]
         return Witness(facts, [], self._readings(case.readings), rulings[:_MOST_RULINGS])
+
+    def _play(self, claim: Claim, play: Iterable[Step]) -> Iterator[Move]:
+        """Of a large state, each step shows only what it changed."""
+        wording = self.view.wording(claim)
+        name, shape = next(iter(claim.signature.parameters.items()))
+        before: Pairs | None = None
+        for step in play:
+            function = step.function.__name__
+            state = wording.rows(claim.short_name, {name: shape}, {name: step.run.value}, None)
+            if before is None:
+                changes = state if len(state) <= _SMALL_STATE else []
+            else:
+                changes = [row for row in state if row not in before]
+            choices = wording.rows(function, _choices(step.function), step.choices, {})
+            yield Move(wording.labels.step(function), choices, changes)
+            before = state
 
     def moves(self, claim: Claim) -> list[Move]:
         """How a machine starts and goes on, with the bounds of each choice."""

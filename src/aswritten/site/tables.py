@@ -17,7 +17,8 @@ _MOST_CASES = 250
 _MOST_READING_COMBINATIONS = 16
 _MOST_ROWS = 24
 _MOST_COLUMNS = 11
-"""Of two digits each, beside the row's heading, on a screen 360 pixels wide."""
+_MOST_LETTERS = 46
+"""In one row, on a screen 360 pixels wide."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ class Cell(NamedTuple):
     parts: bool
 
 
+Row = tuple[list[str], list[Cell]]
+
+
 @dataclass(frozen=True)
 class Table:
     down: list[str]
@@ -40,7 +44,7 @@ class Table:
     across: str | None
     """The fact that the columns give; None where there is just one column, of results."""
     columns: list[str]
-    rows: list[tuple[list[str], list[Cell]]]
+    rows: list[Row]
 
     @property
     def parts(self) -> bool:
@@ -97,6 +101,8 @@ def lay_out(rule: Rule, cases: list[Case], wording: Wording) -> Table | None:
                 )
                 for value in _values(shapes[down])
             ]
+            if not isinstance(shapes[down], IntShape):
+                rows = _merged(rows)
             if _fits(grid := Table([labels[down]], labels[across], columns, rows)):
                 return grid
     rows = []
@@ -108,14 +114,21 @@ def lay_out(rule: Rule, cases: list[Case], wording: Wording) -> Table | None:
     return Table(labels, None, [wording.say("table_result")], rows) if len(rows) <= _MOST_ROWS else None
 
 
+def _merged(rows: list[Row]) -> list[Row]:
+    alike: dict[tuple[Cell, ...], list[str]] = {}
+    for headings, cells in rows:
+        alike.setdefault(tuple(cells), []).append(headings[0])
+    return [([" / ".join(headings)], list(cells)) for cells, headings in alike.items()]
+
+
 def _fits(grid: Table) -> bool:
     texts = [*grid.columns, *(cell.text for _, cells in grid.rows for cell in cells)]
     heading = max(len(word) for headings, _ in grid.rows for word in headings[0].split())
-    column = max(len(word) for text in texts for word in text.split())
+    column = max((len(word) for text in texts for word in text.split(" ")), default=0) + grid.parts
     wordy = max(map(len, texts)) > 24
     return (
         not wordy
         and len(grid.rows) <= _MOST_ROWS
         and len(grid.columns) <= _MOST_COLUMNS
-        and heading + len(grid.columns) * (column + 1) <= 52
+        and heading + len(grid.columns) * (column + 1) <= _MOST_LETTERS
     )

@@ -1,6 +1,6 @@
 """A site's contents in one language: what things are called, and what stands in for a missing translation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from itertools import groupby, takewhile
 from typing import NamedTuple
@@ -80,6 +80,15 @@ class Translation:
         entry, labels = paragraph.entry, self.wording(paragraph).labels
         heading = labels.heading(entry.heading) if entry.heading else labels.title()
         return "\u00a0".join(filter(None, (heading, self.number(paragraph))))
+
+    def references(self, ids: Iterable[str]) -> list[tuple[str, str]]:
+        """Each with its id. A heading is not repeated: "Movement §1", "§2"."""
+        named, previous = [], None
+        for id in ids:
+            heading, _, number = (name := self.reference(id)).rpartition("\u00a0§")
+            named.append((f"§{number}" if heading and heading == previous else name, id))
+            previous = heading
+        return named
 
     def number(self, paragraph: Paragraph) -> str:
         """The book's own number, else the position under its heading if that has several."""

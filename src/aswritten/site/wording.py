@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from aswritten.authoring.declarations import Rule
@@ -55,9 +56,12 @@ class Wording:
             case EnumShape():
                 return self.labels.member(value)
             case RecordShape():
-                fields = {name: getattr(value, name) for name, _ in shape.fields}
                 parts = [
-                    self.pair(*each) for each in self.facts(shape.cls.__name__, dict(shape.fields), fields)
+                    self.pair(
+                        self.labels.fact(shape.cls.__name__, name),
+                        self.value(part, getattr(value, name), nested=True),
+                    )
+                    for name, part in shape.fields
                 ]
             case TupleShape():
                 parts = [self.value(part, item, nested=True) for part, item in zip(shape.items, value)]
@@ -71,14 +75,31 @@ class Wording:
     def pair(self, label: str, text: str) -> str:
         return f"{label}{self.say('colon')}{text}"
 
-    def facts(
-        self, owner: str, shapes: Mapping[str, Shape], facts: Mapping[str, object], *, nested: bool = True
+    def rows(
+        self,
+        owner: str,
+        shapes: Mapping[str, Shape],
+        facts: Mapping[str, Any],
+        defaults: Mapping[str, object] | None,
     ) -> list[tuple[str, str]]:
-        return [
-            (self.labels.fact(owner, name), self.value(shape, facts[name], nested=nested))
-            for name, shape in shapes.items()
-            if name in facts
-        ]
+        """A row for each fact and each field of a record. Given `defaults`, what is as usual is left out."""
+        rows = []
+        for name, shape in shapes.items():
+            if name not in facts or (defaults and name in defaults and defaults[name] == facts[name]):
+                continue
+            label, value = self.labels.fact(owner, name), facts[name]
+            inner = shape.inner if isinstance(shape, OptionalShape) and value is not None else shape
+            if isinstance(inner, RecordShape):
+                fields = {field: getattr(value, field) for field, _ in inner.fields}
+                inside = partial(self.rows, inner.cls.__name__, dict(inner.fields), fields)
+                found = (defaults is not None and inside(inner.defaults)) or inside(None)
+                above = f"{label} › " if len(shapes) > 1 else ""
+                rows += [(above + part, text) for part, text in found]
+            elif isinstance(inner, SequenceShape) and isinstance(inner.item, RecordShape) and value:
+                rows += [(f"{label} ({n})", self.value(inner.item, item)) for n, item in enumerate(value, 1)]
+            else:
+                rows.append((label, self.value(shape, value)))
+        return rows
 
     def outcome(self, rule: Rule, run: Run) -> str:
         if run.finished:

@@ -1,6 +1,6 @@
 // Puts a ruling into words: the result first, then where readings part, then the steps.
 aswritten.answer = (() => {
-  const { el, say, sentence, facts, base } = aswritten;
+  const { el, say, sentence, facts, link, base } = aswritten;
   const SHORT_RESULT = 90;
   const FIRST_STEPS = 8;
 
@@ -38,12 +38,21 @@ aswritten.answer = (() => {
     return notes;
   }
 
+  function headline(shape, outcome) {
+    const { fields } = shape.inner ?? shape;
+    if (fields && outcome.value) {
+      const line = ({ label, shape: part }, at) =>
+        el("span", {}, sentence(label), say("colon"), el("b", {}, facts.words(part, outcome.value[at])), " ");
+      return el("p.result.long.record", {}, fields.map(line));
+    }
+    const words = sentence(outcomeWords(shape, outcome));
+    return el(`p.result.${words.length <= 14 ? "short" : words.length <= 48 ? "medium" : "long"}`, {}, words);
+  }
+
   function ruling(situation, alternatives, fields) {
-    const words = sentence(outcomeWords(situation.signature.result, situation.outcome));
-    const size = words.length <= 14 ? "short" : words.length <= 48 ? "medium" : "long";
     return [
       el("p.title", {}, situation.signature.title),
-      el(`p.result.${size}`, {}, words),
+      headline(situation.signature.result, situation.outcome),
       el("p.caveats", {}, caveats(situation, alternatives, fields).join(" ")),
     ];
   }
@@ -74,38 +83,57 @@ aswritten.answer = (() => {
     return parting.some(Boolean) && el("section.parting", {}, el("h2", {}, say("readings_part")), parting);
   }
 
+  /** The step as a ruling of its own, with the same readings. */
+  function addressOf({ name, rule, facts: given }, situation) {
+    if (!rule.version) return base + rule.address;
+    const entries = rule.facts.flatMap((fact, at) => facts.entriesOf(fact.shape, given[at], fact.name));
+    situation.rule.questions.forEach((question, at) => {
+      const key = rule.readingKeys[question.name];
+      if (key) entries.push([key, question.members[situation.readings[at]][0]]);
+    });
+    return `${base}${rule.address}#${link.write({ name, version: rule.version }, entries)}`;
+  }
+
   function steps(situation) {
     // A rule that is asked the same thing again tells the reader nothing new.
     const seen = new Set();
-    const order = situation.steps().filter(({ key }) => !seen.has(key) && seen.add(key));
-    const rows = order.map(({ rule, depth, facts: given, value }, at) => {
-      const inputs = rule.facts.map(({ label, shape }, each) => label + say("colon") + facts.words(shape, given[each], true));
+    const distinct = situation.steps().filter(({ key }) => !seen.has(key) && seen.add(key));
+    const described = (rule, given) =>
+      rule.facts.map(({ label, shape }, at) => label + say("colon") + facts.words(shape, given[at], true));
+    const inForm = new Set(described(situation.signature, situation.facts));
+    const rows = distinct.map((step, at) => {
+      const { rule } = step;
+      const news = described(rule, step.facts).filter((fact) => !inForm.has(fact));
+      const title = el("a", { href: addressOf(step, situation) }, rule.title);
       return el(
-        `li.depth-${Math.min(depth, 3)}`,
+        `li.depth-${Math.min(step.depth, 2)}`,
         { hidden: at >= FIRST_STEPS },
-        el("p", {}, el("a", { href: base + rule.address }, rule.title), say("colon"), el("b", {}, facts.words(rule.result, value))),
-        el("p.quiet.given", {}, inputs.join("; ")),
+        el("p", {}, title, say("colon"), el("b", {}, facts.words(rule.result, step.value))),
+        news.length > 0 && el("p.quiet.given", {}, news.join("; ")),
         el("p.quiet", {}, citations(rule)),
       );
     });
     const click = (event) => {
       rows.forEach((row) => (row.hidden = false));
       rows[FIRST_STEPS].querySelector("a").focus();
-      event.target.remove();
+      event.target.parentNode.remove();
     };
-    return el(
-      "section",
+    const { signature, outcome } = situation;
+    const result = outcomeWords(signature.result, outcome);
+    const conclusion = el(
+      "li.depth-0.conclusion",
       {},
-      el("h2", {}, say("steps")),
-      rows.length > 0 && el("ol.steps", {}, rows),
-      rows.length > FIRST_STEPS && el("button", { type: "button", click }, say("more_steps", { n: rows.length })),
-      el("p.conclusion", {}, situation.signature.title, say("colon"), citations(situation.signature)),
+      el("p", {}, signature.title, result.length <= SHORT_RESULT && [say("colon"), el("b", {}, result)]),
+      el("p.quiet", {}, citations(signature)),
     );
+    const more = rows.length > FIRST_STEPS && el("button", { type: "button", click }, say("more_steps", { n: rows.length }));
+    return el("section", {}, el("h2", {}, say("steps")), el("ol.steps", {}, rows, more && el("li", {}, more), conclusion));
   }
 
   function whole({ signature, outcome }) {
-    if (outcomeWords(signature.result, outcome).length <= SHORT_RESULT) return null;
-    return el("section", {}, el("h2", {}, say("in_full")), inFull(signature.result, outcome.value));
+    const lines = outcome.value && (signature.result.inner ?? signature.result).fields?.length;
+    if (outcomeWords(signature.result, outcome).length <= SHORT_RESULT && !(lines > 3)) return null;
+    return el("section.whole", {}, el("h2", {}, say("in_full")), inFull(signature.result, outcome.value));
   }
 
   return { outcomeWords, ruling, readings, steps, whole };

@@ -30,16 +30,18 @@ aswritten.chart = (() => {
         {},
         el("span.what", {}, words),
         el("span.chance", {}, el("b", {}, percent(chance)), " ", el("span.quiet", {}, `${chance.n}/${chance.d}`)),
-        el("span.bar-of-odds", { style: `width: ${100 * Math.min(1, share(chance) / (share(top) || 1))}%` }),
+        el("span.track", {}, el("span", { style: `width: ${100 * Math.min(1, share(chance) / fullWidth)}%` })),
       );
-    const top = likeliest[0].chance;
+    // Among many small chances, bars that were true to 100% would all look alike.
+    const fullWidth = Math.min(1, 2 * share(likeliest[0].chance)) || 1;
     const rest = likeliest.splice(MOST_BARS);
     const rows = likeliest
       .sort((a, b) => compare(a.value, b.value))
       .map((each) => row(sentence(answer.outcomeWords(situation.signature.result, each)), each.chance, each.key === situation.outcome.key));
     const sum = (all) => all.reduce((ways, each) => ways + each.ways, 0n);
     const others = exact.fraction(sum(rest), sum(rest) + sum(likeliest));
-    return el("ul.odds", {}, rows, rest.length > 0 && row(say("other_results", { n: rest.length }), others));
+    const brief = rows.every((each) => each.firstChild.textContent.length <= 10) && !rest.length;
+    return el(brief ? "ul.odds.brief" : "ul.odds", {}, rows, rest.length > 0 && row(say("other_results", { n: rest.length }), others));
   }
 
   return function chart(situation, fields) {

@@ -127,6 +127,29 @@ aswritten.facts = (() => {
     }
   }
 
+  /** The reverse of reading. */
+  function entriesOf(shape, value, path) {
+    const inside = (part, at, name) => entriesOf(part, value[at], `${path}.${name}`);
+    switch (shape.kind) {
+      case "optional":
+        return value === null ? [[path, ABSENT]] : entriesOf(shape.inner, value, path);
+      case "bool":
+        return [[path, value ? "yes" : "no"]];
+      case "int":
+        return [[path, `${value}`]];
+      case "fraction":
+        return [[path, exact.show(value)]];
+      case "enum":
+        return [[path, shape.members[value][0]]];
+      case "set":
+        return [[path, shape.members.flatMap(([name], at) => (value[at] ? name : [])).join(",")]];
+      case "sequence":
+        return [[path, `${value.length}`], ...value.flatMap((_, at) => inside(shape.item, at, at))];
+      default:
+        return partsOf(shape).flatMap((part, at) => inside(part.shape, at, part.name));
+    }
+  }
+
   /** As site/wording.py has it. */
   function words(shape, value, nested = false) {
     let parts;
@@ -154,5 +177,5 @@ aswritten.facts = (() => {
     return nested && (parts.length > 1 || shape.kind === "record") ? `(${text})` : text;
   }
 
-  return { ABSENT, Reader, partsOf, parseNumber, within, eachSlot, decode, words };
+  return { ABSENT, Reader, partsOf, parseNumber, within, eachSlot, decode, entriesOf, words };
 })();

@@ -3,7 +3,7 @@ aswritten.Form = (() => {
   const { el, say, sentence, exact, facts } = aswritten;
   const { ABSENT } = facts;
   const MOST_SEGMENTS = 7;
-  const MOST_LISTED = 4;
+  const MOST_LISTED = 6;
 
   /** The choices of a shape that has few enough to tap on, as [text, label]. */
   function choicesOf(shape) {
@@ -16,6 +16,15 @@ aswritten.Form = (() => {
     const count = shape.kind === "int" && shape.low && shape.high && Number(BigInt(shape.high) - BigInt(shape.low)) + 1;
     if (!count || count > MOST_SEGMENTS || shape.unit) return null;
     return Array.from({ length: count }, (_, at) => Array(2).fill(`${BigInt(shape.low) + BigInt(at)}`));
+  }
+
+  /** One tap where there is room for it. Null means a drop-down list. */
+  function styleOf(choices, inList) {
+    const lengths = choices.map(([, words]) => words.length);
+    const letters = lengths.reduce((sum, length) => sum + length + 3, 0);
+    if (choices.length <= MOST_SEGMENTS + 1 && letters <= 35) return "segments";
+    if (inList || choices.length > MOST_LISTED) return null;
+    return Math.max(...lengths) <= 18 ? "pills" : "options";
   }
 
   function firstNumber(shape) {
@@ -133,19 +142,16 @@ aswritten.Form = (() => {
     choice(shape, path, label, above, choices) {
       const current = this.entries.get(path);
       const change = (event) => this.set(path, event.target.value);
-      const letters = choices.reduce((sum, [, words]) => sum + words.length + 3, 0);
-      const segmented = choices.length <= MOST_SEGMENTS + 1 && letters <= 38;
-      const inList = /\.\d+$/.test(path);
       const hint = (shape.inner ?? shape).dice?.name;
-      if (segmented || (choices.length <= MOST_LISTED && !inList) || shape.kind === "question") {
-        const listed = !segmented || shape.kind === "question";
+      const style = shape.kind === "question" ? "options" : styleOf(choices, /\.\d+$/.test(path));
+      if (style) {
         const radios = (attributes) =>
           choices.map(([value, words, note]) => {
             const radio = el("input", { ...attributes, type: "radio", value, checked: value === current, change });
             return el("label.option", {}, radio, el("span", {}, sentence(words), note));
           });
-        const controls = (attributes) => el(listed ? "div.options" : "div.segments", {}, radios(attributes));
-        return this.frame(listed ? "stacked" : "inline", shape, path, label, above, controls, hint);
+        const controls = (attributes) => el(`div.${style}`, {}, radios(attributes));
+        return this.frame(style === "segments" ? "inline" : "stacked", shape, path, label, above, controls, hint);
       }
       const known = choices.some(([value]) => value === current);
       const options = [...(known ? [] : [["", say("choose")]]), ...choices].map(([value, words]) =>

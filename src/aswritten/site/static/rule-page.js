@@ -24,7 +24,8 @@
 
   function toneOf({ status, value }, alternatives) {
     if (alternatives.depends || !alternatives.explored) return "open";
-    return status !== "value" ? "neutral" : value === false ? "no" : "yes";
+    // Only a truth has a colour: a number or an enum's member may be good news or bad.
+    return status !== "value" ? "neutral" : value === false ? "no" : value === true ? "yes" : "plain";
   }
 
   function chooseReadings(changes) {
@@ -88,6 +89,9 @@
     navigator.share({ title: situation.signature.title, url }).catch((error) => error.name === "AbortError" || copy());
   });
   for (const example of document.querySelectorAll(".example a[href^='#']")) {
+    const name = example.closest(".example").querySelector("b").textContent;
+    const result = example.textContent.length <= 40 ? ` → ${example.textContent}` : "";
+    presets?.append(el("option", { value: example.hash.slice(1) }, name + result));
     example.addEventListener("click", () => scrollTo(0, 0));
   }
   addEventListener("hashchange", () => {
