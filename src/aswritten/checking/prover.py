@@ -1,14 +1,20 @@
-"""Gives each rule and claim its verdict: the solver decides, and CPython replays what it found."""
+"""Gives each rule and claim its verdict: the solver decides, and CPython replays what it found.
+
+A proof is kept under the fingerprint of all that its function can read. Where that has changed, the function
+is translated again, and the solver is asked only the queries that it has not answered before.
+"""
 
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from aswritten.authoring.declarations import Claim, Rule
+from aswritten.authoring.declarations import Claim, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking import findings
+from aswritten.checking.answers import digest, keep, recall
 from aswritten.checking.findings import Finding, UndecidedError
+from aswritten.checking.fingerprints import Fingerprint, Fingerprints
 from aswritten.checking.functions import decide_function
 from aswritten.checking.machines import decide_play
 from aswritten.checking.replay import replay
@@ -30,19 +36,39 @@ def prove(
     """If `obligations` is given, it receives the queries behind each verdict, by name."""
     use_cache(cache)
     # Once here, rather than in every worker.
-    import_module("aswritten.checking.z3_backend")
+    solver = import_module("aswritten.checking.z3_backend").VERSION
+    fingerprints = Fingerprints()
     found: dict[Subject, Finding] = {}
     waiting = _with_lemmas(subjects)
     while waiting:
         ready = [each for each in waiting if all(lemma in found for lemma in _lemmas(each))]
         ready.sort(key=lambda each: not (isinstance(each, Claim) and each.machine))
+        prints = {each: fingerprints.of(each) for each in ready if cache and obligations is None}
+        keys = {
+            subject: digest(
+                "finding", solver, each.digest, *(found[lemma].status for lemma in _lemmas(subject))
+            )
+            for subject, each in prints.items()
+            if each
+        }
+        for subject, key in keys.items():
+            if kept := recall(key):
+                found[subject] = findings.proof_from_json(kept, _declarations(prints[subject]))
+        ready = [each for each in ready if each not in found]
         decide = partial(_decide, found, obligations is not None)
         results = run_jobs(decide, ready, progress="Proving", lost=_lost) if parallel else map(decide, ready)
-        found.update(zip(ready, results))
+        for subject, finding in zip(ready, results):
+            found[subject] = finding
+            if subject in keys and finding.status == "proved":
+                keep(keys[subject], findings.proof_to_json(finding, _declarations(prints[subject])))
         waiting = [each for each in waiting if each not in found]
     if obligations is not None:
         obligations.update({subject.name: finding.obligations for subject, finding in found.items()})
     return [_verdict(subject, found[subject]) for subject in subjects]
+
+
+def _declarations(fingerprint: Fingerprint | None) -> Sequence[Rule | Question]:
+    return fingerprint.declarations if fingerprint else ()
 
 
 def _lemmas(subject: Subject) -> list[Claim]:

@@ -1,13 +1,14 @@
 """Decides whether any play of a machine, however long, gets to a target; if so, finds the shortest.
 
-It tries induction, short plays, Spacer, and long plays, in that order.
+It tries induction, short plays, Spacer, visiting every state, and long plays, in that order.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from aswritten.authoring.declarations import Question
 from aswritten.checking import findings
+from aswritten.checking.exploration import explore
 from aswritten.checking.findings import Evidence, UndecidedError
 from aswritten.checking.solver import BUDGET, Answer, find_invariant, solve
 from aswritten.checking.systems import System
@@ -17,6 +18,7 @@ from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_, variabl
 
 LONGEST_PLAY = 256
 _SHORT_PLAY = 4
+_MOST_EXPLORATION = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -57,23 +59,34 @@ def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
         return found
     if _excluded_by_induction(search):
         return None
-    if found := plays.shortest_up_to(_SHORT_PLAY * (4 if likely else 1)):
+    if found := plays.shortest_up_to(_SHORT_PLAY):
         return found
-    answer = _excluded_by_invariant(search)
-    if answer.status == "unsat":
-        return None
-    if found := plays.shortest_up_to(LONGEST_PLAY):
-        return found
+    # Each method suits other machines, so all get a little effort before any gets much.
+    answer = Answer("unknown")
+    for share in (20, 1):
+        if answer.status != "sat":
+            answer = _excluded_by_invariant(search, BUDGET // 2 // share)
+        if answer.status == "unsat":
+            return None
+        settled, found = _explore(search, _MOST_EXPLORATION // share)
+        if settled:
+            return found
+        if found := plays.shortest_up_to(LONGEST_PLAY if share == 1 else 4 * _SHORT_PLAY):
+            return found
     searched = (
         f"No play of up to {plays.cleared} steps settles it" if plays.cleared >= 0 else "No play was found"
     )
     raise UndecidedError(f"{searched} (the limit is {LONGEST_PLAY}). {answer.why or plays.why}".strip())
 
 
+def _at_start(search: Search) -> Term:
+    system, target = search.system, search.target
+    return or_(target.start, and_(system.started, search.in_state(target.state, system.start.result)))
+
+
 def _excluded_by_induction(search: Search) -> bool:
     system, target = search.system, search.target
-    at_start = or_(target.start, and_(system.started, search.in_state(target.state, system.start.result)))
-    if solve([search.only, at_start], purpose="start").status != "unsat":
+    if solve([search.only, _at_start(search)], purpose="start").status != "unsat":
         return False
     here = [search.only, system.typed, search.known_of_states, not_(target.state)]
     known_next = search.in_state(search.known_of_states, system.next)
@@ -82,18 +95,59 @@ def _excluded_by_induction(search: Search) -> bool:
     return solve([*here, step], purpose="induction").status == "unsat"
 
 
-def _excluded_by_invariant(search: Search) -> Answer:
+def _clauses(search: Search) -> tuple[list[Term], Clause, Clause, Clause, Clause]:
+    """The state with the readings; its start and its step; and what neither may get to."""
     system, target = search.system, search.target
     readings = [each for each in search.readings.values() if each.op == "var"]
     state = [*system.before, *readings]
     here = and_(system.typed, search.known_of_states)
-    clauses = [
+    return (
+        state,
         Clause(None, and_(search.only, system.started), [*system.start.result, *readings]),
         Clause(state, and_(here, system.moves, search.known_of_steps), [*system.next, *readings]),
         Clause(None, and_(search.only, target.start), None),
         Clause(state, and_(here, or_(target.state, target.step)), None),
+    )
+
+
+def _excluded_by_invariant(search: Search, budget: int) -> Answer:
+    state, *clauses = _clauses(search)
+    return find_invariant([clause for clause in clauses if clause.condition is not FALSE], state, budget)
+
+
+def _explore(search: Search, work: int) -> tuple[bool, Evidence | None]:
+    """Whether visiting the states settles it, and the play if there is one."""
+    system, target = search.system, search.target
+    state, start, step, *forbidden = _clauses(search)
+    # Asked of the step that arrives, so that the first hit is a shortest play whichever kind it is.
+    hit = or_(target.step, and_(system.moves, search.in_state(target.state, system.next)))
+    if solve([search.only, _at_start(search)]).status != "unsat":
+        return False, None
+    explored = explore(state, start, step, hit, work)
+    if explored.play:
+        opening, *moves = (Answer("sat", model) for model in explored.play)
+        return True, _evidence(search, opening, moves)
+    if explored.states is None:
+        return False, None
+
+    def inside(scalars: Sequence[Term] | None) -> Term:
+        assert explored.states is not None
+        return FALSE if scalars is None else substitute([explored.states], bound(state, scalars))[0]
+
+    breaches = [
+        [TRUE if clause.before is None else explored.states, clause.condition, not_(inside(clause.after))]
+        for clause in (start, step, *forbidden)
     ]
-    return find_invariant([clause for clause in clauses if clause.condition is not FALSE], state, BUDGET // 2)
+    return all(solve(each, purpose="visited-states").status == "unsat" for each in breaches), None
+
+
+def _evidence(search: Search, opening: Answer, moves: Sequence[Answer]) -> Evidence:
+    system, steps = search.system, []
+    for move in moves:
+        (picked,) = move.values([system.pick])
+        steps.append((picked, findings.facts_in(move, system.steps[picked].inputs)))
+    start = findings.facts_in(opening, system.start.inputs)
+    return Evidence(start, findings.readings_in(opening, search.readings), tuple(steps))
 
 
 class _Plays:
@@ -106,9 +160,7 @@ class _Plays:
         """No play of up to this many steps gets there."""
         self.why = ""
         self._state, self._alive = system.start.result, system.started
-        self._hits = [
-            or_(search.target.start, and_(self._alive, search.in_state(search.target.state, self._state)))
-        ]
+        self._hits = [_at_start(search)]
         self._renamings: list[dict[Term, Term]] = []
         self._roots = [system.moves, search.target.step, *system.next]
         self._choices = variables_of(
@@ -148,11 +200,10 @@ class _Plays:
         self._state, self._alive = state, and_(self._alive, moves)
 
     def _evidence(self, length: int, answer: Answer) -> Evidence:
-        system, steps = self.search.system, []
-        for renaming in self._renamings[:length]:
-            values = answer.values(list(renaming.values()))
-            now = replace(answer, model={each.value: value for each, value in zip(renaming, values)})
-            (picked,) = now.values([system.pick])
-            steps.append((picked, findings.facts_in(now, system.steps[picked].inputs)))
-        start = findings.facts_in(answer, system.start.inputs)
-        return Evidence(start, findings.readings_in(answer, self.search.readings), tuple(steps))
+        moves = [
+            Answer(
+                "sat", dict(zip((each.value for each in renaming), answer.values(list(renaming.values()))))
+            )
+            for renaming in self._renamings[:length]
+        ]
+        return _evidence(self.search, answer, moves)

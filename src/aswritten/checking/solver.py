@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["BUDGET", "Answer", "Obligation", "find_invariant", "recording", "solve", "use_cache"]
 
-BUDGET = 30_000_000
+BUDGET = 20_000_000
 """In Z3's resource units, which count work and so repeat across machines."""
 
 _LIMITS = {

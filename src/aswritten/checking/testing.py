@@ -1,15 +1,14 @@
 """Asks Hypothesis about verdicts, and lets a counterexample overrule them."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aswritten.authoring.declarations import Question
-from aswritten.checking.answers import digest, keep, recall, toolkit_digest
+from aswritten.checking.answers import digest, keep, recall
+from aswritten.checking.fingerprints import Fingerprints
 from aswritten.checking.replay import replay
 from aswritten.checking.verdicts import Verdict
 from aswritten.checking.workers import run_jobs
@@ -21,14 +20,14 @@ if TYPE_CHECKING:
 
 
 def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *, parallel: bool) -> None:
-    fingerprint = cache(lambda book: _fingerprint(code, book))
+    fingerprints, tester = Fingerprints(), f"hypothesis {version('hypothesis')}"
     keys: dict[str, str] = {}
     waiting = []
     for verdict in filter(_is_open, verdicts):
         name = verdict.subject.name
-        # Z3 sees every change to a proved function. An unproved one could read anything, so it always runs.
-        if verdict.status == "proved":
-            keys[name] = digest("hypothesis", fingerprint(verdict.subject.book), name)
+        # What is not proved could read anything, so it always runs.
+        if verdict.status == "proved" and (fingerprint := fingerprints.of(verdict.subject)):
+            keys[name] = digest(tester, fingerprint.digest)
             verdict.tested = recall(keys[name])
         if verdict.tested is None:
             waiting.append(verdict)
@@ -47,7 +46,7 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
     )
     for verdict, opinion in zip(waiting, results):
         _weigh(verdict, opinion, opinions.SECONDS)
-        if verdict.status == "proved":
+        if verdict.status == "proved" and verdict.subject.name in keys:
             keep(keys[verdict.subject.name], verdict.tested)
 
 
@@ -89,20 +88,3 @@ def _weigh(verdict: Verdict, opinion: "Opinion | None", seconds: int) -> None:
         verdict.reason = Problem(
             subject.place, message, "That is a fault of aswritten too. Please report it."
         )
-
-
-def _fingerprint(code: Code, book: str | None) -> str:
-    """Of the book's code, of the code that is no book's, and of the books that these mention."""
-    by_book: dict[str | None, list[str]] = {}
-    books = {each.book for each in code.checked.values()}
-    for module, text in sorted(code.texts.items()):
-        owner = module.split(".")[1] if module.count(".") else None
-        by_book.setdefault(owner if owner in books else None, []).append(f"{module}\n{text}")
-    included = [None, book]
-    for each in included:
-        words = set(
-            re.findall(r"\w+", "".join(re.findall(r"(?m)^.*import.*$", "\n".join(by_book.get(each, [])))))
-        )
-        included += sorted(other for other in books if other and other in words and other not in included)
-    texts = [text for each in included for text in by_book.get(each, [])]
-    return digest(toolkit_digest(), version("hypothesis"), *texts)

@@ -11,7 +11,7 @@ import z3
 from aswritten.checking.workers import deadline, in_worker
 from aswritten.symbolic.smtlib import COST, REACHABLE
 
-SECONDS = 120
+SECONDS = 60
 MEGABYTES = 1_200
 
 VERSION: str = z3.get_full_version()

@@ -28,8 +28,6 @@ class Code:
     claims: dict[str, Claim] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    texts: dict[str, str] = field(default_factory=dict)
-    """The source of each of the project's modules that has run, by module name."""
 
     @property
     def checked(self) -> dict[str, Rule | Claim]:
@@ -115,7 +113,6 @@ def _gather(code: Code, finder: ProjectFinder, importers: Mapping[Path, Callable
             problem = _import_problem(error, file, (loader.path for loader in finder.loaded.values()))
             if problem not in code.problems:
                 code.problems.append(problem)
-    code.texts = {name: loader.text or "" for name, loader in finder.loaded.items()}
     named: dict[str, Declaration] = {}
     for declared in found:
         first = named.setdefault(declared.name, declared)

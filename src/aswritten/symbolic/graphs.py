@@ -26,6 +26,7 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
     "real": Fraction,
     "floor": math.floor,
 }
+_INFIX = {"and": " and ", "or": " or ", "eq": " == ", "lt": " < ", "add": " + ", "sub": " - ", "mul": " * "}
 
 
 def in_order(roots: Iterable[Term]) -> list[Term]:
@@ -66,6 +67,30 @@ def evaluate(roots: Sequence[Term], values: Mapping[str, Any]) -> list[Any]:
         else:
             known[term] = _MEANINGS[term.op](*[known[arg] for arg in term.args])
     return [known[root] for root in roots]
+
+
+def compiled(roots: Sequence[Term], parameters: Sequence[Term]) -> Callable[..., tuple[Any, ...]]:
+    """`evaluate` as a Python function of the parameters' values, for many calls."""
+    names = {each: f"p{n}" for n, each in enumerate(parameters) if each.op == "var"}
+    scope: dict[str, Any] = {f"_{op}": meaning for op, meaning in _MEANINGS.items()}
+    lines = [f"def run({', '.join(f'p{n}' for n in range(len(parameters)))}):"]
+    for number, term in enumerate(in_order(roots)):
+        if term.op == "const":
+            scope[names.setdefault(term, f"c{number}")] = term.value
+        elif term.op != "var":
+            args = [names[arg] for arg in term.args]
+            if term.op in _INFIX:
+                text = _INFIX[term.op].join(args)
+            else:
+                text = (
+                    "{1} if {0} else {2}".format(*args)
+                    if term.op == "ite"
+                    else f"_{term.op}({', '.join(args)})"
+                )
+            lines.append(f" {names.setdefault(term, f't{number}')} = {text}")
+    exec("\n".join([*lines, f" return ({''.join(f'{names[root]}, ' for root in roots)})"]), scope)
+    function: Callable[..., tuple[Any, ...]] = scope["run"]
+    return function
 
 
 def rebuilt(term: Term, args: Sequence[Term]) -> Term:

@@ -1,0 +1,209 @@
+"""A digest of all that a rule or claim can read when it runs: code, constants, classes and types.
+
+It follows the live objects, not the files, so it also sees a constant that was computed or read from disk.
+Whatever it cannot describe in full gets no fingerprint, and is then translated afresh.
+"""
+
+import builtins
+import dataclasses
+import enum
+import inspect
+import sys
+from collections.abc import Iterator
+from fractions import Fraction
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    ModuleType,
+)
+from typing import Any
+
+from aswritten.authoring import shapes
+from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.declarations import Claim, Machine, Question, Rule, question_of, rule_of
+from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.signatures import Signature
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.checking.answers import digest, toolkit_digest
+from aswritten.checking.systems import part_signature
+
+_LIBRARIES = ("builtins", "math", "dataclasses", "fractions", "enum", "inspect", "aswritten")
+_PLAIN = (bool, int, Fraction, str, range, type(None), type(...), Dice, Supplier)
+
+Description = tuple[str, list[object]]
+"""What an object is by itself, and the objects that it refers to."""
+
+
+class _UndescribedError(Exception):
+    pass
+
+
+@dataclasses.dataclass(frozen=True)
+class Fingerprint:
+    digest: str
+    declarations: tuple[Rule | Question, ...]
+    """Those that it reaches, in an order that the digest fixes."""
+
+
+class Fingerprints:
+    """Valid while nothing is loaded or changed."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[object, Description]] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def of(self, subject: Rule | Claim) -> Fingerprint | None:
+        # Objects are numbered as they are met, which copes with cycles and tells look-alike classes apart.
+        numbers, found, texts = {id(subject): 0}, list[object]([subject]), []
+        try:
+            for thing in found:
+                text, others = self._description(thing)
+                for other in others:
+                    if numbers.setdefault(id(other), len(found)) == len(found):
+                        found.append(other)
+                texts.append(f"{text} {[numbers[id(other)] for other in others]}")
+        except (_UndescribedError, UnsupportedError, RecursionError, ValueError):
+            return None
+        declarations = tuple(each for each in found if isinstance(each, Rule | Question))
+        return Fingerprint(digest(toolkit_digest(), *texts), declarations)
+
+    def _description(self, thing: object) -> Description:
+        if id(thing) not in self._known:
+            others: list[object] = []
+            self._known[id(thing)] = thing, (self._text(self._parts(thing), others), others)
+        return self._known[id(thing)][1]
+
+    def _parts(self, thing: object) -> object:
+        match thing:
+            case Rule():
+                return "rule", thing.name, thing.unproved, thing.body, thing.signature
+            case Claim():
+                return thing.kind, thing.body, thing.signature, thing.machine, thing.given
+            case Question():
+                return "question", thing.name, thing.readings
+            case Machine():
+                return [(part, part_signature(part)) for part in (thing.start, *thing.steps)], thing.readings
+            case FunctionType():
+                return rule_of(thing) or self._function(thing)
+            case type():
+                return _class(thing)
+        assert dataclasses.is_dataclass(thing)
+        return type(thing).__name__, [getattr(thing, each.name) for each in dataclasses.fields(thing)]
+
+    def _text(self, thing: Any, others: list[object]) -> str:
+        """Values are written out. What has an identity goes to `others`."""
+        cls = type(thing)
+        if cls in _PLAIN:
+            return repr(thing)
+        if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
+            items = list(thing.items() if cls in (dict, MappingProxyType) else thing)
+            if cls in (set, frozenset):
+                items.sort(key=repr)
+            return f"{cls.__name__}({', '.join(self._text(each, others) for each in items)})"
+        if isinstance(thing, FunctionType | BuiltinFunctionType | type) and _is_library(thing):
+            return f"{thing.__module__}.{thing.__qualname__}"
+        if isinstance(thing, FunctionType | type | Rule | Claim | Question | Machine | shapes.RecordShape):
+            others.append(thing)
+            return "*"
+        return f"<{self._text(self._contents(thing), others)}>"
+
+    def _contents(self, thing: Any) -> object:
+        cls = type(thing)
+        if isinstance(thing, enum.Enum):
+            return cls, thing._name_
+        if cls is Signature:
+            return dict(thing.parameters), thing.result
+        if isinstance(thing, shapes.Shape):
+            return self._parts(thing)
+        if cls in (property, staticmethod, classmethod):
+            return cls, thing.fget if cls is property else thing.__func__
+        if cls is CodeType:
+            names = thing.co_names, thing.co_varnames, thing.co_freevars
+            return thing.co_code.hex(), names, [each for each in thing.co_consts if not isinstance(each, str)]
+        if is_record(cls):
+            return cls, [getattr(thing, name) for name in fields_of(cls)]
+        raise _UndescribedError
+
+    def _function(self, function: FunctionType) -> object:
+        code, scope = function.__code__, {**vars(builtins), **function.__globals__}
+        names = sorted({name for each in _nested(code) for name in each.co_names})
+        outer = {name: scope[name] for name in names if name in scope and not name.startswith("__")}
+        for name, value in outer.items():
+            if isinstance(value, ModuleType) and value.__name__ in _LIBRARIES:
+                outer[name] = value.__name__, {each: getattr(value, each, None) for each in names}
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        defaults = function.__defaults__, function.__kwdefaults__
+        return self._source(function), code, defaults, cells, outer, hasattr(function, "__wrapped__")
+
+    def _source(self, function: FunctionType) -> str:
+        """With its decorators, which its code does not show."""
+        code, loader = function.__code__, function.__globals__.get("__loader__")
+        text = getattr(loader, "text", None)
+        if not isinstance(text, str) or getattr(loader, "path", None) != code.co_filename:
+            raise _UndescribedError
+        lines = self._lines.get(text) or self._lines.setdefault(text, text.split("\n"))
+        first = code.co_firstlineno - 1
+        end = max(line or 0 for each in _nested(code) for _, _, line in each.co_lines())
+        while end < len(lines) and (not lines[end].strip() or _indent(lines[end]) > _indent(lines[first])):
+            end += 1
+        return "\n".join(lines[first:end])
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _is_library(thing: Any) -> bool:
+    module = str(thing.__module__)
+    if module.partition(".")[0] not in _LIBRARIES:
+        return False
+    return getattr(sys.modules.get(module), thing.__qualname__, None) is thing
+
+
+def _class(cls: type[Any]) -> object:
+    """`members_of` and `fields_of` refuse a class with special methods of its own, so those are left out."""
+    own = {
+        name: value
+        for name, value in vars(cls).items()
+        if not name.startswith("__") and not isinstance(value, MemberDescriptorType)
+    }
+    if issubclass(cls, enum.Enum):
+        for member in members_of(cls) if cls.__members__ else ():
+            own[member._name_] = (
+                member._value_,
+                sorted(name for name in vars(member) if not name.startswith("_")),
+            )
+        aliases = {name: member._name_ for name, member in cls.__members__.items()}
+        written = {name: value for name, value in own.items() if name == "_missing_" or not _is_sunder(name)}
+        return cls.__bases__, aliases, written, question_of(cls)
+    if is_named_tuple(cls):
+        generated = {*fields_of(cls), "_make", "_replace", "_asdict"}
+        written = {name: value for name, value in own.items() if name not in generated}
+        return cls.__match_args__, cls.__new__.__defaults__, written
+    if not is_record(cls):
+        raise _UndescribedError
+    factories = {each.name: each.default_factory for each in dataclasses.fields(cls)}
+    parameters = [
+        (
+            name,
+            each.kind.name,
+            each.default if factories[name] is dataclasses.MISSING else ("made by", factories[name]),
+        )
+        for name, each in inspect.signature(cls).parameters.items()
+    ]
+    special = "__lt__" in vars(cls), getattr(cls, "__match_args__", None)
+    return cls.__bases__, fields_of(cls), parameters, special, own
+
+
+def _is_sunder(name: str) -> bool:
+    return name.startswith("_") and name.endswith("_")
