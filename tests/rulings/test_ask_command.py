@@ -115,10 +115,10 @@ def test_the_ruling_comes_first_then_the_paragraph_then_the_steps(pond, command)
     shown = command("ask may_jump distance=22,5 tired=ja ground=grass --lang de").out
     assert shown.startswith("Sprung erlaubt: nein.\nDer Text ist hier eindeutig.\n")
     parts = [
+        "Angenommen: frog, size = 1",
         "„Ein Frosch",
         "(pond:7.1)",
         "Weite des Sprungs = 22,5 cm",
-        "Angenommen: frog, size = 1",
         "1. Reach: 20 cm",
     ]
     positions = [flowed(shown).index(each) for each in parts]
@@ -208,7 +208,7 @@ def test_an_amendment_on_any_paragraph_of_the_rule_is_shown(own_pond, command):
 def test_a_judges_call_shows_the_result_either_way(pond, command):
     shown = flowed(command("ask hidden ground=reeds").out)
     assert "the judge decides" in shown
-    assert "If seen = yes → no If seen = no → yes" in shown
+    assert "• seen = yes → no • seen = no → yes" in shown
 
 
 def test_a_rule_that_does_not_apply_says_why(pond, command):
@@ -309,3 +309,16 @@ def test_a_terminal_is_asked_only_while_a_fact_can_matter(pond):
 def test_a_prompt_can_be_skipped_and_takes_a_number_for_a_choice(pond):
     shown = on_a_terminal("ask may_jump tired=no", "\n3\n")
     assert "\x1b[1mJump allowed: no." in shown
+
+
+def test_a_rule_named_alone_on_a_terminal_offers_to_ask(pond):
+    left = on_a_terminal("ask punch", "\n")
+    assert "The rule takes:" in left
+    assert "Force of the punch: " not in left
+    assert "Force of the punch: 8." in on_a_terminal("ask punch", "4\n")
+
+
+def test_a_list_of_records_is_asked_for_entry_by_entry(pond):
+    shown = on_a_terminal("ask weight rider=?", "2\nyes\nno\n")
+    assert "how many entries? 0 to 2" in shown
+    assert "Weight: 3." in shown

@@ -64,6 +64,7 @@ def test_one_situation_as_players_type_it(pond, command, line):
         ("weight 'frogs=tired=yes size=2; size=0, tired=no'", "frogs", FROGS),
         ("weight 'frogs=yes,2;no,0'", "frogs", FROGS),
         ("weight frogs.1.müde=ja frogs.1.size=2 frogs.2=no,0", "frogs", FROGS),
+        ("weight 'frogs=yes;no,0'", "frogs", [{"tired": True, "size": 1}, FROGS[1]]),
         ("weight frogs= rider=none", "rider", None),
         ("weight frogs= rider.tired=no", "rider", {"tired": False, "size": 1}),
     ],

@@ -45,17 +45,15 @@ def _ask(arguments: argparse.Namespace, library: Library, language: str) -> int:
     words = [arguments.rule, *arguments.facts]
     inquiry = inquiry_from_words(library, words, arguments.reading, language, arguments.book)
     answer, screen = ask(inquiry), Screen()
-    has_facts, for_reading = bool(inquiry.situation.entries), not (arguments.json or arguments.format)
-    if (
-        answer.status == "needs_facts"
-        and has_facts
-        and for_reading
-        and sys.stdin.isatty()
-        and sys.stdout.isatty()
-    ):
-        from aswritten.cli.disputes.prompting import with_prompts
+    if answer.status == "needs_facts" and not (arguments.json or arguments.format):
+        if not inquiry.situation.entries:
+            Ruling(inquiry, answer).show_needs(screen)
+        if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+            from aswritten.cli.disputes.prompting import with_prompts
 
-        inquiry, answer = with_prompts(screen, inquiry, answer)
+            inquiry, answer = with_prompts(screen, inquiry, answer)
+        if not (inquiry.situation.entries or arguments.save):
+            return 0
     saved = _save(inquiry, answer) if arguments.save else None
     if arguments.json:
         print_json({**answer.to_json(), **({"saved": saved} if arguments.save else {})})
@@ -63,8 +61,6 @@ def _ask(arguments: argparse.Namespace, library: Library, language: str) -> int:
         paste = Paste(arguments.format == "markdown")
         Ruling(inquiry, answer).paste(paste)
         paste.print()
-    elif answer.status == "needs_facts" and not has_facts:
-        Ruling(inquiry, answer).show_needs(screen)
     else:
         Ruling(inquiry, answer).show(screen)
     if arguments.save:

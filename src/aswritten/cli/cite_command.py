@@ -8,7 +8,8 @@ or your own words in any language of the books.
   aswritten cite assault:spezialwaffen.1
 
 Each paragraph comes with an `aswritten ask` line
-for its rules: put in your own facts and run it."""
+for its rules: put in your own facts and run it, or
+leave them out and be asked."""
 
 import argparse
 import sys
@@ -53,17 +54,17 @@ def _cite(arguments: argparse.Namespace, library: Library, language: str) -> int
             paragraphs.paste(paste, citation)
         paste.print()
     elif not arguments.json:
-        _show(Screen(), paragraphs, found)
+        _show(Screen(), paragraphs, found, query)
     return 0
 
 
-def _show(screen: Screen, paragraphs: Paragraphs, found: list[Citation]) -> None:
+def _show(screen: Screen, paragraphs: Paragraphs, found: list[Citation], query: str) -> None:
     shown: set[str] = set()
     for number, citation in enumerate(found, 1):
         if number > 1:
             screen.gap()
         paragraphs.show(screen, citation, prefix=f"[{number}] " if len(found) > 1 else "")
-        paragraphs.show_rules(screen, citation, shown, examples=3 if number == 1 else 1)
+        paragraphs.show_rules(screen, citation, shown, query=query, examples=3 if number == 1 else 1)
         # The best match must not scroll away under the runners-up.
         surroundings = paragraphs.show_surroundings if number == 1 else paragraphs.show_surroundings_briefly
         surroundings(screen, citation, shown)

@@ -1,7 +1,5 @@
 """Rules on a situation. A value always comes from running the rule; Z3 only says which facts it needs."""
 
-import ast
-import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -10,8 +8,6 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from aswritten.authoring.marks import Supplier
-from aswritten.authoring.premises import UnmetPremiseError
-from aswritten.authoring.readings import under
 from aswritten.checking.running import Call
 from aswritten.rulings.answers import Alternative, Answer, Status, Step
 from aswritten.rulings.citing import in_language
@@ -79,7 +75,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
         else "settled",
         value=outcome.value,
         sentence=_sentence(inquiry, result_in_words(inquiry, outcome.applies, outcome.value)),
-        paragraphs=Precedents(inquiry).paragraphs(inquiry.rule, facts),
+        paragraphs=_paragraphs(inquiry, decided=True),
         missing=(),
         certain=True,
         assumed=assumed_facts(inquiry),
@@ -110,7 +106,7 @@ def _waiting(
         status=status,
         value=None,
         sentence=_sentence(inquiry, inquiry.speech(status)),
-        paragraphs=_paragraphs_while_open(inquiry, status),
+        paragraphs=_paragraphs(inquiry, decided=status != "needs_facts"),
         missing=tuple(gap.name for gap in gaps),
         certain=certain,
         assumed=assumed_facts(inquiry),
@@ -121,11 +117,9 @@ def _waiting(
     )
 
 
-def _paragraphs_while_open(inquiry: Inquiry, status: Status) -> tuple[str, ...]:
-    """With a player's facts missing, no case can be compared yet."""
-    if status == "needs_facts":
-        return inquiry.rule.cites[:1]
-    return Precedents(inquiry).paragraphs(inquiry.rule, inquiry.facts({}))
+def _paragraphs(inquiry: Inquiry, *, decided: bool) -> tuple[str, ...]:
+    gaps = [gap.path for gap in inquiry.situation.gaps()]
+    return Precedents(inquiry).paragraphs(inquiry.rule, inquiry.facts({}), gaps, decided=decided)
 
 
 def _steps(calls: Iterable[Call]) -> list[Step]:
@@ -147,27 +141,6 @@ def result_in_words(inquiry: Inquiry, applies: bool, value: object) -> str:
         if applies
         else inquiry.speech("not_applicable")
     )
-
-
-def unmet_requirement(inquiry: Inquiry) -> str | None:
-    """The source of the `require` that turns the facts away. With gaps it could be another one each time."""
-    rule = inquiry.rule
-    tree = ast.parse("".join(inspect.findsource(rule.body)[0]))
-    lines = {line for _, _, line in rule.body.__code__.co_lines()}
-    if not inquiry.situation.gaps():
-        bound = inspect.BoundArguments(rule.signature.python, inquiry.facts({}))
-        try:
-            with under(*inquiry.readings.values()):
-                rule.body(*bound.args, **bound.kwargs)
-        except UnmetPremiseError as error:
-            lines = {error.line}
-    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.lineno in lines)
-    conditions = [
-        ast.unparse(each.args[0])
-        for each in calls
-        if each.args and ast.unparse(each.func).endswith("require")
-    ]
-    return inquiry.speech.listed(conditions) or None
 
 
 def assumed_facts(inquiry: Inquiry) -> dict[str, Any]:

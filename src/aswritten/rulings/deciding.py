@@ -5,11 +5,10 @@ like the case lend theirs: those with the same result, through the same lines, w
 A paragraph gains by using the words of the case.
 """
 
-import re
 import sys
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import fsum
 from types import FrameType
 from typing import Any
@@ -17,9 +16,11 @@ from typing import Any
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
 from aswritten.checking.running import run
+from aswritten.rulings.facts import FactPath
 from aswritten.rulings.inquiry import Inquiry
+from aswritten.rulings.spelling import word_starts
 
-_CLOSE = 0.3
+_CLOSE = 0.25
 """A runner-up within this much of the best is worth showing too."""
 
 
@@ -47,9 +48,13 @@ class Precedents:
         self._readings = tuple(inquiry.readings.values())
         self._cases: dict[Rule, list[tuple[_Case, str]]] = {}
 
-    def paragraphs(self, rule: Rule, facts: Mapping[str, Any]) -> tuple[str, ...]:
-        """The likeliest, and the next where it is close."""
+    def paragraphs(
+        self, rule: Rule, facts: Mapping[str, Any], gaps: Sequence[FactPath] = (), *, decided: bool = True
+    ) -> tuple[str, ...]:
+        """The likeliest, and the next where it is close. The facts hold stand-ins at the gaps."""
         case = self._case(rule, facts)
+        known = {pair for pair in case.facts if all(pair[0][: len(gap)] != gap for gap in gaps)}
+        case = replace(case, facts=known) if decided else _Case(object(), set(), known, case.cited)
         named = {each.paragraph for each in self._examples.get(rule.name, ())}.intersection(case.cited)
         if len(named) < 2:
             return tuple(named or case.cited[:1])
@@ -66,12 +71,12 @@ class Precedents:
     def _by_words(self, case: _Case, ids: list[str]) -> dict[str, float]:
         """From 0 to 1: how far each paragraph, and no other, speaks of the choices and the true facts."""
         names = [value if value is not True else path[-1] for path, value in case.facts if value is not False]
-        spoken = _words(" ".join(map(str, [*names, getattr(case.result, "name", "")])))
+        spoken = word_starts(" ".join(map(str, [*names, getattr(case.result, "name", "")])))
         written = {}
         for id in ids:
             paragraph = self._library.paragraph(id)
             texts = paragraph.restatement.by_language.values() if paragraph else ()
-            written[id] = spoken & _words(" ".join(texts) or self._library.quotes.get(id, ""))
+            written[id] = spoken & word_starts(" ".join(texts) or self._library.quotes.get(id, ""))
         counts = {
             id: fsum(1 / sum(word in each for each in written.values()) for word in words)
             for id, words in written.items()
@@ -105,11 +110,6 @@ class Precedents:
 
 def _shared(some: Set[object], others: Set[object]) -> float:
     return len(some & others) / max(1, len(some | others))
-
-
-def _words(text: str) -> set[str]:
-    """Cut short, so that most inflections meet."""
-    return {word[:5] for word in re.findall(r"[^\W\d_]{3,}", text.lower())}
 
 
 def _pairs(data: object, path: tuple[object, ...] = ()) -> Iterator[tuple[tuple[object, ...], object]]:

@@ -135,7 +135,6 @@ PHRASES: dict[str, tuple[str, str, str]] = {
     ),
     "not_in_text": ("not in the text", "steht nicht im Text", "absent du texte"),
     "judge": ("the judge's call", "Sache des Schiedsrichters", "au choix de l'arbitre"),
-    "if": ("If {facts}", "Wenn {facts}", "Si {facts}"),
     "given": ("Given", "Gegeben", "Données"),
     "assumed": ("Assumed", "Angenommen", "Supposé"),
     "default": ("if not given: {value}", "ohne Angabe: {value}", "par défaut : {value}"),
@@ -148,6 +147,11 @@ PHRASES: dict[str, tuple[str, str, str]] = {
     ),
     "together": ("Readings together", "Lesarten zusammen", "Lectures combinées"),
     "steps": ("Steps", "Schritte", "Étapes"),
+    "deeper steps": (
+        "`--json` has the smaller steps too.",
+        "`--json` zeigt auch die kleineren Schritte.",
+        "`--json` donne aussi les étapes plus fines.",
+    ),
     "rule takes": ("The rule takes", "Die Regel braucht", "La règle demande"),
     "for example": ("For example", "Zum Beispiel", "Par exemple"),
     "numbered": (
@@ -159,6 +163,11 @@ PHRASES: dict[str, tuple[str, str, str]] = {
         "Some facts are missing. Enter skips one.",
         "Es fehlen Angaben. Die Eingabetaste überspringt eine.",
         "Il manque des données. Entrée en saute une.",
+    ),
+    "first prompt": (
+        "Answer here for a ruling (? skips a fact), or press Enter to leave.",
+        "Hier antworten für eine Entscheidung (? überspringt), oder mit der Eingabetaste beenden.",
+        "Répondez ici pour une décision (? saute une donnée), ou quittez avec Entrée.",
     ),
     "how many": (
         "how many entries? {lengths}",

@@ -8,7 +8,7 @@ from typing import TypeVar
 from aswritten.problems import nearest
 from aswritten.project.specs import Book
 from aswritten.rulings.phrases import say
-from aswritten.rulings.search import fold
+from aswritten.rulings.search import fold, split_words
 
 T = TypeVar("T")
 
@@ -18,6 +18,11 @@ _UNSPOKEN = re.compile(r"[\s_'’()?!]|(?<=[^\W\d])[-,:](?!\d)")
 def spelling(text: str) -> str:
     """The same for `Große Waffe`, `grosse-waffe` and `GROSSE_WAFFE`. Digits and signs count."""
     return fold(_UNSPOKEN.sub("", unicodedata.normalize("NFC", text).casefold().replace("−", "-")))
+
+
+def word_starts(text: str) -> set[str]:
+    """The longer words, cut short so that most inflections meet."""
+    return {fold(word)[:5] for word in split_words(text) if len(word) > 2}
 
 
 def labels_of(book: Book, section: str, *keys: str, language: str) -> list[str]:

@@ -193,7 +193,13 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
 
 def _item_entries(speech: Speech, fact: Fact, items: Sequence[object], written: object) -> Entries:
     shape = fact.inner
-    if isinstance(shape, RecordShape | TupleShape) and len(items) == len(fact.parts()):
+    left_out = {part.path[-1] for part in fact.parts()[len(items) :]}
+    may_be_left_out = shape.defaults.keys() if isinstance(shape, RecordShape) and items else set()
+    if (
+        isinstance(shape, RecordShape | TupleShape)
+        and len(items) <= len(fact.parts())
+        and left_out <= may_be_left_out
+    ):
         yield fact.path, Blank.PRESENT
         for part, item in zip(fact.parts(), items):
             yield from _entries(speech, part, item)

@@ -16,9 +16,10 @@ from aswritten.cli.disputes.situations import (
 )
 from aswritten.cli.disputes.steps import show_steps
 from aswritten.rulings.answers import Alternative, Answer
-from aswritten.rulings.asking import cases, result_in_words, unmet_requirement
+from aswritten.rulings.asking import cases, result_in_words
 from aswritten.rulings.facts import Fact
 from aswritten.rulings.inquiry import Inquiry
+from aswritten.rulings.requirements import unmet_requirement
 from aswritten.rulings.typed_facts import nameable
 
 
@@ -34,13 +35,15 @@ class Ruling:
             screen.line(firmness, style="green" if answer.status == "settled" else "yellow")
         for line in rulings_in_words(inquiry, answer.readings, answer.rulings):
             screen.line(line, indent=2, hang=2, style="yellow")
+        for line in facts_in_words(inquiry, ["assumed"]):
+            screen.line(line, hang=2)
         if answer.missing:
             screen.line(speech.pair(speech("turns on" if answer.certain else "may turn on"), ""))
             self._show_facts(
                 screen, [each for gap in self._gaps(answer.missing) for each in _typed_parts(gap)]
             )
             for case in self._cases():
-                screen.line(case, indent=2, hang=2)
+                screen.line(f"• {case}", indent=2, hang=2)
         for question, alternatives in by_question(inquiry, answer.alternatives).items():
             screen.gap()
             screen.line(question, style="bold")
@@ -61,7 +64,7 @@ class Ruling:
             example = inquiry.sample_words()
         screen.line(speech.pair(speech("for example"), ""))
         screen.command(example, indent=2)
-        self._paragraphs.show_grounds(screen, self._answer.paragraphs, self._cited())
+        self._paragraphs.show_grounds(screen, inquiry.rule.cites[:1], self._cited())
 
     def paste(self, paste: Paste) -> None:
         inquiry, answer, speech = self._inquiry, self._answer, self._speech
@@ -116,7 +119,7 @@ class Ruling:
             stated = (
                 speech.stated(speech.fact(fact), speech.value(fact.shape, value)) for fact, value in facts
             )
-            lines.append(f"{speech('if', facts=speech.listed(stated))} → {result}")
+            lines.append(f"{speech.listed(stated)} → {result}")
         return lines
 
     def _alternative(self, alternative: Alternative) -> str:

@@ -11,6 +11,7 @@ from aswritten.rulings.command_lines import ask_words
 from aswritten.rulings.library import Library
 from aswritten.rulings.outline import Declared
 from aswritten.rulings.phrases import say
+from aswritten.rulings.spelling import labels_of, word_starts
 
 
 class Paragraphs:
@@ -88,9 +89,19 @@ class Paragraphs:
             screen.line(f"{self._say('see also')} {', '.join(citation.see_also)}", indent=2, hang=2)
         shown.update(citation.questions)
 
-    def show_rules(self, screen: Screen, citation: Citation, shown: set[str], *, examples: int) -> None:
-        """The first few come with a command that is ready to be adapted."""
-        for position, rule in enumerate(self._library.citing("rule", citation.id)):
+    def show_rules(
+        self, screen: Screen, citation: Citation, shown: set[str], *, query: str, examples: int
+    ) -> None:
+        """Those that the query speaks of come first, and the first few with a command to adapt."""
+
+        def shared_words(rule: Declared) -> int:
+            titles = labels_of(
+                self._library.books[rule.book], "rules", rule.short_name, language=self._language
+            )
+            return max(len(word_starts(query) & word_starts(each)) for each in (rule.name, *titles))
+
+        rules = sorted(self._library.citing("rule", citation.id), key=shared_words, reverse=True)
+        for position, rule in enumerate(rules):
             title = self._pair("rule", self._labels(rule.book).rule(rule.short_name))
             if rule.name in shown or position >= examples:
                 screen.line(f"{title} ({rule.name})", indent=2, hang=2)

@@ -18,13 +18,16 @@ from aswritten.rulings.typed_values import NO
 
 def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inquiry, Answer]:
     skipped: set[Fact] = set()
-    screen.line(inquiry.speech("prompt"), style="dim")
+    screen.gap()
+    screen.line(inquiry.speech("prompt" if inquiry.situation.entries else "first prompt"), style="dim")
     while gap := _next_gap(inquiry, answer, skipped):
         _show_question(screen, inquiry, gap)
         try:
             typed = input("> ").strip()
         except EOFError:
             screen.gap()
+            break
+        if not (typed or inquiry.situation.entries or skipped):
             break
         if typed in ("", "?"):
             skipped.add(gap)

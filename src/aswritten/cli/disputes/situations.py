@@ -17,15 +17,16 @@ class _UnderReadings(Protocol):
 A = TypeVar("A", bound=_UnderReadings)
 
 
-def facts_in_words(inquiry: Inquiry) -> list[str]:
+def facts_in_words(inquiry: Inquiry, sources: Sequence[str] = ("given", "assumed")) -> list[str]:
     """What was understood, so that a slip in typing shows, and what was taken by default."""
     speech, tree = inquiry.speech, inquiry.situation.tree()
-    lists = ((source, list(_facts(speech, tree, source))) for source in ("given", "assumed"))
+    lists = ((source, list(_facts(speech, tree, source))) for source in sources)
     return [speech.pair(speech(source), speech.listed(facts)) for source, facts in lists if facts]
 
 
 def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
-    if node.fact.path and all(leaf.source == source for leaf in leaves_of(node)):
+    holds_records = isinstance(node, Branch) and any(isinstance(each, Branch) for each in node.parts)
+    if node.fact.path and not holds_records and all(leaf.source == source for leaf in leaves_of(node)):
         yield speech.stated(
             speech.fact(node.fact), speech.value(node.fact.shape, completed(node, {}), nested=True)
         )

@@ -7,11 +7,13 @@ from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.disputes.situations import facts_in_words
 from aswritten.rulings.answers import Answer, Step
 from aswritten.rulings.deciding import Precedents
+from aswritten.rulings.facts import any_value
 from aswritten.rulings.finding_rules import loaded_rule
 from aswritten.rulings.inquiry import Inquiry
 from aswritten.rulings.speech import Speech
 
 _FEW_CITATIONS = 3
+_MOST_STEPS = 12
 
 
 def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
@@ -19,10 +21,12 @@ def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
     screen.gap()
     if answer.trace:
         screen.line(speech("steps"), style="bold")
-    for line in facts_in_words(inquiry):
+    for line in facts_in_words(inquiry, ["given"]):
         screen.line(line, indent=2 if answer.trace else 0, hang=2)
     shown: set[tuple[str, str]] = set()
-    for step in _as_worked_out(answer):
+    steps = _as_worked_out(answer)
+    deepest = _deepest_to_show(steps)
+    for step in (each for each in steps if each.depth <= deepest):
         rule = loaded_rule(speech.library, step.rule)
         line = speech.pair(speech.title(rule), speech.about(rule).value(rule.signature.result, step.value))
         facts = _facts(speech.about(rule), rule, step) if step.depth else ""
@@ -30,12 +34,22 @@ def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
             continue
         shown.add((line, facts))
         ids, more = step.paragraphs, ""
-        if step.depth and len(ids) > _FEW_CITATIONS and len(step.facts) == len(rule.signature.parameters):
-            ids, more = precedents.paragraphs(rule, step.facts), ", …"
+        if step.depth and len(ids) > _FEW_CITATIONS:
+            shapes = rule.signature.parameters
+            stand_ins = {name: any_value(shape) for name, shape in shapes.items() if name not in step.facts}
+            gaps = [(name,) for name in stand_ins]
+            ids, more = precedents.paragraphs(rule, {**step.facts, **stand_ins}, gaps), ", …"
         number = f"{len(shown)}. "
         screen.line(number + line, indent=2, hang=len(number))
         for detail in (facts, f"[{_ids([id.removeprefix(f'{speech.book.id}:') for id in ids])}{more}]"):
             screen.line(detail, indent=2 + len(number), style="dim")
+    if any(each.depth > deepest for each in steps):
+        screen.line(speech("deeper steps"), indent=2, style="dim")
+
+
+def _deepest_to_show(steps: Sequence[Step]) -> int:
+    depths = sorted(each.depth for each in steps)
+    return max(1, depths[_MOST_STEPS] - 1) if len(depths) > _MOST_STEPS else max(depths, default=0)
 
 
 def _facts(speech: Speech, rule: Rule, step: Step) -> str:
