@@ -56,15 +56,18 @@ def test_namesake_headings_keep_their_own_paragraphs(desk, before, after, change
     ("before", "after", "change"),
     [
         ("Storm (+2)", "Storm (+3)", "reworded"),
+        ("Save 4+", "Save 4", "reworded"),
         ("Range 12", "Range 18", "reworded"),
         ("3. Storm", "4. Storm", "moved"),
         ("Step 2", "Step 3", "moved"),
         ("Storm", "Gale", "moved"),
     ],
 )
-def test_a_figure_in_a_heading_is_wording_unless_it_counts_headings(desk, before, after, change):
-    desk.take(f"# {before}\n\nAdd that many dice.", name="a.md")
-    assert list(by_id(desk.take(f"# {after}\n\nAdd that many dice.", name="a.md"), "change").values()) == [
+@pytest.mark.parametrize("mark", ["", "# "])
+def test_a_figure_in_a_heading_is_wording_unless_it_counts_headings(desk, mark, before, after, change):
+    name = "a.md" if mark else "a.txt"
+    desk.take(f"{mark}{before}\n\nAdd that many dice.", name=name)
+    assert list(by_id(desk.take(f"{mark}{after}\n\nAdd that many dice.", name=name), "change").values()) == [
         change
     ]
     assert list(waiting(desk).values()) == [("reworded", before, after)] * (change == "reworded")
@@ -164,6 +167,19 @@ def test_wrapping_that_hides_a_paragraph_break_changes_no_id(desk):
     desk.take("\n".join(lines))
     report = desk.take(rewrap(" ".join(lines[:2]), 40) + "\n\n" + lines[2].replace("2", "3"))
     assert list(by_id(report, "change").values()) == ["unchanged", "unchanged", "reworded"]
+
+
+def test_a_new_rule_elsewhere_does_not_inherit_an_id_by_following_the_same_formula(desk):
+    rule = "A frog of kind {} may jump 3 squares, and must then rest for one round.\n\n".format
+    desk.take("".join(map(rule, range(1, 9))))
+    report = desk.take("".join(map(rule, [1, 3, 4, 5, 6, 7, 99, 8])))
+    assert (report["removed"], by_id(report, "change")["preamble.9"]) == (["pond:preamble.2"], "added")
+
+
+def test_a_rule_that_is_both_moved_and_reworded_keeps_its_id(desk):
+    rule = by_id(desk.take(POND))["jumping.1"]
+    report = desk.take(POND.replace(rule, "") + f"\nResting\n\n{rule.replace('3', '4')}\n")
+    assert (report["removed"], by_id(report, "heading")["jumping.1"]) == ([], "Resting")
 
 
 def follow(desk, first, second, *, blind=False, **style):

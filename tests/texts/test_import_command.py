@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -66,6 +67,13 @@ def test_a_dry_run_writes_nothing_and_a_second_import_changes_nothing(desk):
     assert desk.files == before
 
 
+def test_a_dry_run_does_not_even_fill_the_cache(desk):
+    desk.take(POND, "--public", name="rules.md")
+    shutil.rmtree(desk.root / ".aswritten_cache")
+    assert "[-3-]{+4+}" in desk.attempt(FARTHER, "--dry-run", name="rules.md").out
+    assert not (desk.root / ".aswritten_cache").exists()
+
+
 def test_a_title_stays_text(desk):
     title = 'A "B" & </script> {{ x }} \x1b[2J\\'
     desk.take("Frogs \x1b[1J jump.")
@@ -112,6 +120,7 @@ BAD_FILES = {
     "garbled.pdf": (garbled, "damaged"),
     "locked.pdf": (locked, "password"),
     "scan.pdf": (lambda: pdf(b"0 0 9 9 re f"), "no text layer"),
+    "open.md": (lambda: b"Dive.\n\n<script> is a tag.\n\nJump.", "never closed"),
     "deep.html": (lambda: b"<div>" * 5000 + b"Jump.", "nest deeper"),
     "deep.md": (lambda: b"Dive.\n\n" + b"> " * 5000 + b"Jump.", "nest deeper"),
     "lists.md": (lambda: b"Dive.\n\n" + b"- " * 5000 + b"Jump.", "nest deeper"),

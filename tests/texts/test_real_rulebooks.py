@@ -40,6 +40,19 @@ def test_a_bundled_text_rewrapped_is_the_same_edition(desk, shared, monkeypatch,
     assert {each.change for each in plan_import(ROOT, file, book).paragraphs} == {"unchanged"}
 
 
+@pytest.mark.parametrize("book", BUNDLED)
+def test_any_changed_digit_of_a_bundled_text_is_noticed_and_named(desk, shared, monkeypatch, book):
+    text, folder = (shared / "sources" / f"{book}.txt").read_text(encoding="utf-8"), ROOT / "specs" / book
+    index = read_index(folder, [])
+    monkeypatch.setenv("ASWRITTEN_SOURCES", str(desk.file(text.encode())))
+    quotes = verify_source(desk.root, folder, index).quotes
+    for digit in list(re.finditer("[0-9]", text))[::6]:
+        desk.file(f"{text[: digit.start()]}{(int(digit[0]) + 1) % 10}{text[digit.end() :]}".encode())
+        source = verify_source(desk.root, folder, index)
+        assert (source.status, len(source.differing)) == ("differs", 1)
+        assert digit[0] in quotes[source.differing[0]] + index.by_id[source.differing[0]].heading
+
+
 def untagged(markup, inline):
     return html.unescape(re.sub(r"<[^>@]*>", " ", re.sub(rf"</?(?:{inline})\b[^>]*>", "", markup)))
 

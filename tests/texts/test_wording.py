@@ -1,8 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from texts.desk import POND, by_id, rewrap
 
 from aswritten.texts.differences import word_difference
-from aswritten.texts.wording import fingerprint
+from aswritten.texts.wording import Wording, fingerprint, tokens_of
 
 SAVED = {
     "mark and bare CR": b"\xef\xbb\xbf" + POND.replace("\n", "\r").encode(),
@@ -67,6 +69,11 @@ def test_typography_never_counts(one, other):
 def test_a_paragraph_that_opens_with_a_quote_after_a_figure_is_verified(desk):
     desk.take("Frogs jump up to 4\n\n‘Hop!’ is the call.")
     assert desk.source.status == "verified"
+
+
+@given(st.text("ab Z1.,-–'“…²\n\xad\xa0é骨"))
+def test_the_quick_way_to_tokens_agrees_with_the_full_one(text):
+    assert tokens_of(text) == Wording(text).tokens
 
 
 def test_a_difference_shows_whole_words_and_ignores_typography():

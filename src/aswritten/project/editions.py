@@ -81,11 +81,11 @@ def words_at_hand(root: Path, folder: Path, index: Index) -> dict[str, str]:
         words.update((index.by_id[id].fingerprint, text) for id, text in quotes.items())
 
     if lacking():
-        take(verify_source(root, folder, index).quotes)
+        take(verify_source(root, folder, index, caching=False).quotes)
     # A public text that was edited in place has its last edition in version control.
     for file in public_files(folder):
         if lacking() and (data := _committed(file)):
-            take(quotes_in(root, data, file, index))
+            take(quotes_in(data, file, index))
     return words
 
 

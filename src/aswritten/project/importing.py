@@ -16,7 +16,7 @@ from aswritten.texts.blocks import Document, Passage
 from aswritten.texts.names import give_names, slug
 from aswritten.texts.pairing import Change, Pairing, Side, reworded
 from aswritten.texts.reading import Format, format_of, read_document, read_rulebook
-from aswritten.texts.wording import Wording, fingerprint_of
+from aswritten.texts.wording import fingerprint_of, measure
 
 
 @dataclass(frozen=True)
@@ -196,11 +196,8 @@ def _title(document: Document, passages: Sequence[Passage], book: str) -> str:
 
 
 def _side_of_passage(passage: Passage) -> Side:
-    wording = Wording(passage.text)
-    words = wording.words
-    return Side(
-        wording.fingerprint, passage.path, passage.number, words, len(wording.tokens) - words, passage.text
-    )
+    fingerprint, words, signs = measure(passage.text)
+    return Side(fingerprint, passage.path, passage.number, words, signs, passage.text)
 
 
 def _side_of_entry(entry: Entry, words: Mapping[str, str]) -> Side:

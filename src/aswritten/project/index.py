@@ -13,6 +13,7 @@ INDEX_FILE = "index.toml"
 FORMAT = 1
 
 _HEADER = "# Written by `aswritten import` and `aswritten accept`. Do not edit."
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 _RESTORE = "Restore the file from version control: only `aswritten import` writes it."
 
 
@@ -160,7 +161,7 @@ def _values(entry: Entry) -> dict[str, object]:
 def _assignments(values: dict[str, object]) -> str:
     # JSON's texts, numbers and lists are TOML's too, except that TOML bans a bare DEL.
     lines = (
-        f"{key} = {json.dumps(v, ensure_ascii=False)}\n"
+        f"{key} = {v if isinstance(v, int) else _quoted(v)}\n"
         for key, v in values.items()
         if v not in (None, "", [])
     )

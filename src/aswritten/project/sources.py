@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -59,7 +59,7 @@ def waiting_name(book: str, edition: str, name: str) -> str:
     return f".import-{book}-{edition}-{name}"
 
 
-def verify_source(root: Path, folder: Path, index: Index) -> Source:
+def verify_source(root: Path, folder: Path, index: Index, *, caching: bool = True) -> Source:
     """What the file that is most like the indexed text has to say."""
     if not index.entries:
         return Source("absent")
@@ -68,15 +68,16 @@ def verify_source(root: Path, folder: Path, index: Index) -> Source:
     files.sort(key=lambda file: file.parent != folder and not file.name.startswith(folder.name))
     for place in (folder, root / "sources"):
         files += place.glob(waiting_name("*", index.edition, "*")) if index.edition.isalnum() else ()
-    for file, wording in _readings(root, files):
+    cache = cache_folder(root) if caching else None
+    for file, wording in _readings(cache, files):
         if not (found := match(index.entries, wording, search=False)).differing:
             return _source(index, found, file)
-    return _nearest(index, _readings(root, files))
+    return _nearest(index, _readings(cache, files))
 
 
-def quotes_in(root: Path, data: bytes, file: Path, index: Index) -> dict[str, str]:
+def quotes_in(data: bytes, file: Path, index: Index) -> dict[str, str]:
     """The words of the paragraphs that one version of a file has as the index says."""
-    wordings = (each for thorough in (False, True) for each in _wordings(root, data, file, thorough=thorough))
+    wordings = (each for thorough in (False, True) for each in _wordings(None, data, file, thorough=thorough))
     return _nearest(index, ((file, each) for each in wordings)).quotes
 
 
@@ -98,17 +99,17 @@ def _source(index: Index, found: Match, file: Path) -> Source:
     return Source("differs" if differing else "verified", quotes, differing, file)
 
 
-def _readings(root: Path, files: Sequence[Path]) -> Iterator[tuple[Path, Wording]]:
+def _readings(cache: Path | None, files: Sequence[Path]) -> Iterator[tuple[Path, Wording]]:
     for thorough in (False, True):
         for file in files:
             try:
                 data = reading.read_rulebook(file)
             except Refusal:
                 continue
-            yield from ((file, each) for each in _wordings(root, data, file, thorough=thorough))
+            yield from ((file, each) for each in _wordings(cache, data, file, thorough=thorough))
 
 
-def _wordings(root: Path, data: bytes, file: Path, *, thorough: bool) -> Iterator[Wording]:
+def _wordings(cache: Path | None, data: bytes, file: Path, *, thorough: bool) -> Iterator[Wording]:
     """First by the file's evident format, with plain text as typed; when thorough, by what else it may be."""
     format = reading.format_of(data, file)
     formats: list[reading.Format | None] = [None if format == "plain text" else format]
@@ -116,31 +117,28 @@ def _wordings(root: Path, data: bytes, file: Path, *, thorough: bool) -> Iterato
         formats = ["plain text", "Markdown"] if re.search(rb"[#*_\[|`]", data) else ["plain text"]
     elif thorough:
         formats = [None] if file.suffix == ".txt" else []
-    return filter(None, (_wording(root, data, file, each) for each in formats))
+    return filter(None, (_wording(cache, data, file, each) for each in formats))
 
 
 @lru_cache(maxsize=16)
-def _wording(root: Path, data: bytes, file: Path, format: reading.Format | None) -> Wording | None:
+def _wording(cache: Path | None, data: bytes, file: Path, format: reading.Format | None) -> Wording | None:
     try:
         if format is None:
             return Wording(reading.text_of(data, file))
-        if format == "plain text":
+        if format == "plain text" or cache is None:
             return Wording(as_text(reading.read_document(data, file, format).blocks))
-        folder, name = (
-            cache_folder(root),
-            f"text-{sha256(_readers() + format.encode() + data).hexdigest()[:32]}",
-        )
+        name = f"text-{sha256(_readers() + format.encode() + data).hexdigest()[:32]}"
         try:
-            return Wording((folder / name).read_bytes().decode())
+            return Wording((cache / name).read_bytes().decode())
         except (OSError, ValueError):
             text = as_text(reading.read_document(data, file, format).blocks)
-            write_cached(folder, name, text.encode())
+            write_cached(cache, name, text.encode())
             return Wording(text)
     except Refusal:
         return None
 
 
-@cache
+@lru_cache
 def _readers() -> bytes:
     """Changes with the readers, so that what an older version read is not trusted."""
     sources = sorted(Path(reading.__file__).parent.glob("*.py"))

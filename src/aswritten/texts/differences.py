@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from aswritten.texts.wording import Wording
+from aswritten.texts.wording import tokens_of
 
 Piece = tuple[Literal["same", "old", "new"], str]
 
@@ -33,7 +33,10 @@ def pieces(old: str, new: str) -> Iterator[Piece]:
 
 def _words(text: str) -> list[tuple[str, str]]:
     """Each word with its signs, so that `-1` changes as a whole: what is compared, and what is shown."""
-    return [(" ".join(Wording(word).tokens), word) for word in text.split()]
+    return [
+        (word if word.isascii() and word.isalpha() else " ".join(tokens_of(word)), word)
+        for word in text.split()
+    ]
 
 
 def _changes(old: list[str], new: list[str]) -> list[tuple[range, range]]:

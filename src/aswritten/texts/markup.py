@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from pathlib import Path
 
+from aswritten.problems import Place, refusal
 from aswritten.texts.blocks import Block, Document
 from aswritten.texts.limits import MAX_NESTING, MAX_PARAGRAPHS, too_deep, too_many
 from aswritten.texts.styled import Row, Run, blocks_of_runs, blocks_of_table, describe_struck
@@ -20,7 +21,7 @@ _BLOCK = _tags(
     figure footer form h1 h2 h3 h4 h5 h6 head header hgroup html legend li main menu nav ol p pre section
     summary table tbody td tfoot th thead tr ul"""
 )
-_UNSEEN = _tags("script style template title nav select svg iframe noscript button")
+_UNSEEN = _tags("script style template title nav select svg iframe noscript")
 _STRUCK = _tags("del s strike")
 _INLINE = _tags("a abbr b big cite code em font i ins kbd mark q samp small span strong sub sup tt u var")
 KNOWN_TAGS = _VOID | _BLOCK | _UNSEEN | _STRUCK | _INLINE
@@ -46,6 +47,7 @@ class _Element:
     """An open tag, with what it passes on to its content."""
 
     tag: str
+    line: int = 1
     level: int = 0
     unseen: bool = False
     pre: bool = False
@@ -77,6 +79,13 @@ class MarkupReader(HTMLParser):
 
     def finish(self) -> Document:
         self.close()
+        if unclosed := next((each for each in self._open if each.unseen and each.tag in _UNSEEN), None):
+            cause = f"<{unclosed.tag}> is never closed, which would hide the rest of the text."
+            raise refusal(
+                cause,
+                f"Close it with </{unclosed.tag}>, or write &lt; for its <.",
+                Place(self._path, unclosed.line),
+            )
         self._close_from(1)
         self._flush()
         self._document.title = " ".join(self._document.title.split())
@@ -142,6 +151,7 @@ class MarkupReader(HTMLParser):
         style = parent.style
         return _Element(
             tag,
+            self._here(),
             level,
             unseen=parent.unseen or tag in _UNSEEN or "headerlink" in classes,
             pre=parent.pre or tag == "pre",

@@ -9,12 +9,12 @@ from itertools import chain
 from typing import Protocol
 
 from aswritten.texts.blocks import BULLET, LIST_MARK
-from aswritten.texts.wording import Wording, compounds, opens, unwrap
+from aswritten.texts.wording import Wording, compounds, opens, tokens_of, unwrap
 
 _LOOK_AHEAD = 24
 _TRIES = 50
 _MARKS = re.compile(rf"^[^\S\n]*(?:{BULLET}|{LIST_MARK})", re.MULTILINE)
-_DECORATION = re.compile(r"""[-–—−](?!\d)|\+(?! ?\d)|[#*_=~:>|()\[\]§"]|\.(?!\d)""")
+_DECORATION = re.compile(r"""[-–—−](?!\d)|(?<!\d)\+(?! ?\d)|[#*_=~:>|()\[\]§"]|\.(?!\d)""")
 
 
 class Sought(Protocol):
@@ -141,4 +141,4 @@ def _blame_gap(
 
 
 def _substance(text: str) -> list[str]:
-    return Wording(_DECORATION.sub(" ", unwrap(text))).tokens if text.strip() else []
+    return tokens_of(_DECORATION.sub(" ", unwrap(text))) if text.strip() else []

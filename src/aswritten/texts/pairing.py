@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeVar
 
 from aswritten.texts.similarity import Similarity, in_order, words_of
-from aswritten.texts.wording import Wording, same_opening
+from aswritten.texts.wording import same_opening, tokens_of
 
 Change = Literal["unchanged", "moved", "reworded", "added"]
 Key = TypeVar("Key", bound=Hashable)
@@ -16,7 +17,9 @@ Key = TypeVar("Key", bound=Hashable)
 # How alike two texts must be to pair: the better their places agree, the less.
 _ANYWHERE, _IN_SECTION, _IN_GAP, _ALONE_IN_GAP = 0.68, 0.55, 0.45, 0.35
 _WINDOW = 4
-_SAMPLE = 500
+_SAMPLE = 300
+_PLACE_BONUS = 0.1
+_MARGIN = 0.1
 _COUNTED = re.compile(
     r"(?i)^(?:(?:chapter|section|part|step|phase|rule|article|table|scenario|kapitel|abschnitt|teil|schritt"
     r"|regel|tabelle|szenario|chapitre|partie|étape|règle|tableau|scénario|§) ?)?"
@@ -53,7 +56,7 @@ def reworded(old: Side, new: Side) -> bool:
     # The outermost heading is often the book's title, with its year or version.
     for one, other in zip(old.path[:0:-1] or old.path, new.path[::-1]):
         if one != other:
-            before, after = (Wording(_COUNTED.sub("", each).casefold()).tokens for each in (one, other))
+            before, after = (_heading_tokens(each) for each in (one, other))
             if not old.words + old.signs and one == old.heading:
                 return before != after
             words = [[token for token in each if token.isalpha()] for each in (before, after)]
@@ -61,6 +64,11 @@ def reworded(old: Side, new: Side) -> bool:
             if words[0] == words[1] and figures[0] != figures[1]:
                 return True
     return False
+
+
+@lru_cache(maxsize=64)
+def _heading_tokens(heading: str) -> list[str]:
+    return tokens_of(_COUNTED.sub("", heading).casefold())
 
 
 class Pairing:
@@ -71,6 +79,7 @@ class Pairing:
         self._sections: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._pair_equals()
         self._pair_similar()
+        self._pair_wanderers()
         self._pair_unread()
 
     def changes(self) -> list[Change]:
@@ -155,6 +164,11 @@ class Pairing:
             lambda at: (old[at].identity, self._section(at)), lambda at: (new[at].identity, new[at].path)
         )
         self._keep_statistics_in_place()
+        self._follow_sections()
+
+    def _pair_wanderers(self) -> None:
+        """Twins in other sections come last: a paragraph was more likely reworded where it stands."""
+        old, new = self.old, self.new
         self._pair_by(
             lambda at: (old[at].identity, old[at].heading), lambda at: (new[at].identity, new[at].heading)
         )
@@ -223,26 +237,38 @@ class Pairing:
 
     def _scored(self, similarity: Similarity, least: float) -> Iterator[tuple[float, int, int]]:
         in_section = _group(self._single_new(), lambda at: self.new[at].path)
+        twinned = {self.old[at].identity for at in self._single_old()} & {
+            self.new[at].identity for at in self._single_new()
+        }
         for olds, news in self._gaps():
             for rank, old in enumerate(olds):
                 if old not in similarity.old:
                     continue
                 near, section = _window(rank, olds, news), self._section(old)
                 for new in {*near, *in_section.get(section, [])[: 2 * _WINDOW], *similarity.candidates(old)}:
-                    if new in self.back:
+                    at_home, in_gap = self.new[new].path == section, new in near
+                    has_twin = self.old[old].identity in twinned or self.new[new].identity in twinned
+                    if new in self.back or (has_twin and not (in_gap and at_home)):
                         continue
-                    at_home, score = self.new[new].path == section, similarity.between(old, new)
-                    if new not in near:
-                        needed = _IN_SECTION if at_home else _ANYWHERE
-                    elif at_home and len(olds) == len(news) == 1:
-                        needed = _ALONE_IN_GAP
+                    if in_gap and at_home:
+                        needed = _ALONE_IN_GAP if len(olds) == len(news) == 1 else _IN_GAP
                     else:
-                        needed = _IN_GAP if at_home else _IN_SECTION
+                        needed = _IN_SECTION if in_gap or at_home else _ANYWHERE
+                    score = similarity.between(old, new)
                     # Among equally good texts, the place decides.
-                    score += 0.1 * (new in near) + 0.1 * at_home
-                    if score - 0.1 * (new in near) - 0.1 * at_home >= needed and score >= least + 0.1:
-                        offset = abs(rank - bisect_left(news, new))
-                        yield min(offset, _WINDOW) / 1000 - score, old, new
+                    placed = score + _PLACE_BONUS * (in_gap + at_home)
+                    if (
+                        score >= needed
+                        and placed >= least + _PLACE_BONUS
+                        and (in_gap or self._stands_out(similarity, old, score))
+                    ):
+                        yield min(abs(rank - bisect_left(news, new)), _WINDOW) / 1000 - placed, old, new
+
+    def _stands_out(self, similarity: Similarity, old: int, score: float) -> bool:
+        """Where all rules follow one formula, being alike means nothing: the neighbours are alike too."""
+        around = range(max(old - _WINDOW, 0), min(old + _WINDOW + 1, len(self.old)))
+        others = (self.old[at].text for at in around if at != old)
+        return all(score >= similarity.with_text(old, text) + _MARGIN for text in others if text)
 
     def _pair_unread(self) -> None:
         """Without the old words, only a paragraph that stands alone in its place and opens as before."""

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Container, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from itertools import accumulate
 from zlib import crc32
@@ -33,6 +33,8 @@ _PLAIN = {
 
 def tidy(text: str) -> str:
     """The text in NFC, without typesetting aids. Lines stay where they are."""
+    if text.isascii():
+        return text
     text = _INVISIBLE.sub("", re.sub("[ﬀ-ﬆ]", lambda found: _LIGATURES[found[0]], text))
     return unicodedata.normalize("NFC", text)
 
@@ -73,10 +75,6 @@ class Wording:
         )
 
     @property
-    def words(self) -> int:
-        return sum(token[0].isalnum() for token in self.tokens)
-
-    @property
     def fingerprint(self) -> str:
         return fingerprint_of(self.tokens)
 
@@ -113,8 +111,22 @@ class Wording:
         return self._by_opening[size]
 
 
+def tokens_of(text: str) -> list[str]:
+    """The same as `Wording(text).tokens`, and quicker where no quote or dash needs its neighbours."""
+    tokens: list[str] = _TOKEN.findall(tidy(text))
+    return tokens if "-" not in tokens and _PLAIN.keys().isdisjoint(tokens) else Wording(text).tokens
+
+
+@lru_cache(maxsize=2**15)
+def measure(text: str) -> tuple[str, int, int]:
+    """A paragraph's fingerprint, and how many words and signs it has."""
+    tokens = tokens_of(text)
+    words = len([token for token in tokens if token[0].isalnum()])
+    return fingerprint_of(tokens), words, len(tokens) - words
+
+
 def fingerprint(text: str) -> str:
-    return Wording(text).fingerprint
+    return measure(text)[0]
 
 
 def fingerprint_of(tokens: Sequence[str]) -> str:
