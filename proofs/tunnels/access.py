@@ -47,7 +47,7 @@ def nobody_deploys_deeper_than_forty(
     """No reading lets a unit deploy where its whole cavern or tunnel is over 40 cm from every edge."""
     assume(min(distances) > 40)
     own, region_own, other, region_other = distances
-    return may_deploy(model, region, skimmer, own, region_own, other, region_other) is not Deployment.ALLOWED
+    return may_deploy(model, region, own, region_own, other, region_other, skimmer) is not Deployment.ALLOWED
 
 
 @possible
@@ -81,7 +81,7 @@ def move_through_an_opening(journey: Journey, width: Distance, collapsed: bool) 
 
 
 def follow_a_burrower(journey: Journey, burrower: Burrower, digs_large: bool) -> Journey:
-    tunnel = tunnel_left(burrower, Region.ROCK, digs_large)
+    tunnel = tunnel_left(burrower, digs_large)
     assert tunnel is not None
     assume(may_enter(journey.model, tunnel, journey.skimmer, journey.burrows) is Entry.ALLOWED)
     followed = journey.followed_termite_or_mole or burrower in (Burrower.TERMITE, Burrower.MOLE)

@@ -69,7 +69,7 @@ class DugTunnel:
 
 
 def dig_a_tunnel(burrower: Burrower, digs_large: bool) -> DugTunnel:
-    region = tunnel_left(burrower, Region.ROCK, digs_large)
+    region = tunnel_left(burrower, digs_large)
     assert region is not None
     return DugTunnel(burrower, region, attempts=0, collapsed=False)
 

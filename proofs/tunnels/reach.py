@@ -44,7 +44,7 @@ def add_a_spot(
     digs_large: bool,
 ) -> Route:
     shot_down = collapse_attempt(region, weapons, save_roll) is Collapse.COLLAPSES
-    dug = None if burrower is None else tunnel_left(burrower, region, digs_large)
+    dug = None if burrower is None else tunnel_left(burrower, digs_large, through=region)
     bored = region if dug is None else dug
     return replace(
         route,

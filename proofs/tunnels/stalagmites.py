@@ -2,14 +2,7 @@
 
 from aswritten import assume, invariant, possible
 from rules.tunnels.access import Model
-from rules.tunnels.burrowing import (
-    Bore,
-    Burrower,
-    Crossing,
-    bore_fits,
-    digs_through_stalagmite,
-    may_cross_stalagmite,
-)
+from rules.tunnels.burrowing import Bore, Burrower, Crossing, digs_through_stalagmite, may_cross_stalagmite
 from rules.tunnels.regions import Distance
 from rules.tunnels.scenery import legal_stalagmite
 
@@ -17,14 +10,13 @@ from rules.tunnels.scenery import legal_stalagmite
 @invariant
 def a_hellbore_crosses_no_stalagmite(diameter: Distance, bore: Bore) -> bool:
     """A Hellbore digs through no stalagmite of a legal size."""
-    assume(bore_fits(Burrower.HELLBORE, bore))
     return not (digs_through_stalagmite(Burrower.HELLBORE, diameter, bore) and legal_stalagmite(diameter))
 
 
 @invariant
 def thin_stalagmites_stop_every_named_burrower(burrower: Burrower, diameter: Distance, bore: Bore) -> bool:
     """No Termite, Mole or Hellbore digs through a stalagmite of 2 cm or less."""
-    assume(burrower is not Burrower.OTHER and bore_fits(burrower, bore))
+    assume(burrower is not Burrower.OTHER)
     return diameter > 2 or not digs_through_stalagmite(burrower, diameter, bore)
 
 
@@ -40,7 +32,6 @@ def a_thicker_stalagmite_is_never_harder_to_cross(
 ) -> bool:
     """A thicker stalagmite or a narrower bore never takes away the permission to cross."""
     assume(thicker >= diameter and narrower <= bore)
-    assume(bore_fits(burrower, bore) and bore_fits(burrower, narrower))
     before = may_cross_stalagmite(model, skimmer, burrower, diameter, bore)
     after = may_cross_stalagmite(model, skimmer, burrower, thicker, narrower)
     return after is Crossing.ALLOWED or before is not Crossing.ALLOWED
@@ -52,6 +43,6 @@ def a_termite_can_cross_where_a_hellbore_cannot(
 ) -> bool:
     """A Termite can dig through a stalagmite that stops the bigger Hellbore."""
     assume(legal_stalagmite(diameter))
-    assume(bore_fits(Burrower.TERMITE, termite_bore) and bore_fits(Burrower.HELLBORE, hellbore_bore))
+    assume(2 <= termite_bore <= 6 <= hellbore_bore <= 10)
     termite = digs_through_stalagmite(Burrower.TERMITE, diameter, termite_bore)
     return termite and not digs_through_stalagmite(Burrower.HELLBORE, diameter, hellbore_bore)

@@ -29,10 +29,10 @@ class Entry(Enum):
 
 @question("tunnels:regles-concernant-les-figurines.1", "tunnels:environement.4")
 class TitansInCaverns(Enum):
-    """A Titan fits in a cavern, yet may not fight there."""
+    """No Titan may fight underground, yet one would fit in a cavern."""
 
-    STAND_IDLE = auto()
     BANNED = auto()
+    STAND_IDLE = auto()
 
 
 @question("tunnels:environement.2")
@@ -66,7 +66,7 @@ class BurrowersAtCollapse(Enum):
     "tunnels:regles-concernant-les-figurines.4",
     "tunnels:regles-concernant-les-figurines.1",
 )
-def fits_small_tunnel(model: Model, skimmer: bool) -> bool:
+def fits_small_tunnel(model: Model, skimmer: bool = False) -> bool:
     """Small tunnels take infantry, ordinary vehicles, and Knights that move as infantry."""
     if model in (Model.INFANTRY, Model.VEHICLE, Model.KNIGHT_AS_INFANTRY):
         return True
@@ -87,8 +87,8 @@ def fits_small_tunnel(model: Model, skimmer: bool) -> bool:
     "tunnels:regles-concernant-les-figurines.3",
     "tunnels:regles-concernant-les-figurines.4",
 )
-def may_enter(model: Model, region: Region, skimmer: bool, burrows: bool) -> Entry:
-    """Caverns take anyone, large tunnels all but Titans, small ones those who fit, rock only burrowers."""
+def may_enter(model: Model, region: Region, skimmer: bool = False, burrows: bool = False) -> Entry:
+    """Titans aside, caverns and large tunnels take anyone, small ones those who fit, rock only burrowers."""
     if model is Model.TITAN and region in (Region.SMALL_TUNNEL, Region.LARGE_TUNNEL):
         return Entry.NO_TITANS_IN_TUNNELS
     if region is Region.ROCK and not burrows:
@@ -114,7 +114,9 @@ def stopped_by_collapse(collapsed: bool, burrows: bool) -> bool:
     "tunnels:environement.4",
     "tunnels:regles-d-environnement.4",
 )
-def may_pass(model: Model, width: Distance, skimmer: bool, burrows: bool, collapsed: bool) -> Entry:
+def may_pass(
+    model: Model, width: Distance, skimmer: bool = False, burrows: bool = False, collapsed: bool = False
+) -> Entry:
     """A model gets through an opening of this width if it may enter it and no collapse stops it."""
     if stopped_by_collapse(collapsed, burrows):
         return Entry.COLLAPSED

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from annotated_types import Gt, Unit
 
-from aswritten import NotInText, question, reading, require, rule
+from aswritten import NotInText, question, reading, rule
 
 from .access import Model
-from .regions import Distance, Region, width_fits
+from .regions import LARGE_TUNNEL_FROM, SMALL_TUNNEL_FROM, Distance, Region
 
 Bore = Annotated[Fraction, Gt(0), Unit("cm"), NotInText]
 """How wide a burrower's tunnel is. The text gives only its kind."""
@@ -37,7 +37,9 @@ class SkimmersAtStalagmites(Enum):
 
 
 @rule("tunnels:regles-d-environnement.5")
-def tunnel_left(burrower: Burrower, through: Region, digs_large: Annotated[bool, NotInText]) -> Region | None:
+def tunnel_left(
+    burrower: Burrower, digs_large: Annotated[bool, NotInText], through: Region = Region.ROCK
+) -> Region | None:
     """In rock, a Termite or Mole leaves a small tunnel and a Hellbore a large one; others are not listed."""
     if through is not Region.ROCK:
         return None
@@ -48,20 +50,22 @@ def tunnel_left(burrower: Burrower, through: Region, digs_large: Annotated[bool,
     return Region.SMALL_TUNNEL
 
 
-@rule("tunnels:regles-d-environnement.5", "tunnels:environement.2", "tunnels:environement.3")
-def bore_fits(burrower: Burrower, bore: Bore) -> bool:
-    """A Termite, Mole or Hellbore digs within the widths of its kind of tunnel."""
-    if burrower is Burrower.OTHER:
-        return True
-    tunnel = tunnel_left(burrower, Region.ROCK, digs_large=False)
-    return tunnel is not None and width_fits(tunnel, bore)
-
-
-@rule("tunnels:regles-d-environnement.6")
+@rule(
+    "tunnels:regles-d-environnement.6",
+    "tunnels:regles-d-environnement.5",
+    "tunnels:environement.2",
+    "tunnels:environement.3",
+)
 def digs_through_stalagmite(burrower: Burrower, diameter: Distance, bore: Bore) -> bool:
-    """A burrower gets through a stalagmite only if its tunnel is narrower than the stalagmite."""
-    require(bore_fits(burrower, bore))
-    return bore < diameter
+    """A burrower gets through a stalagmite only if its tunnel is narrower than the stalagmite.
+
+    A Termite's or Mole's tunnel is at least 2 cm wide and a Hellbore's at least 6, however slim the model.
+    """
+    if burrower is Burrower.OTHER:
+        return bore < diameter
+    large = tunnel_left(burrower, digs_large=False) is Region.LARGE_TUNNEL
+    narrowest = LARGE_TUNNEL_FROM if large else SMALL_TUNNEL_FROM
+    return narrowest < diameter and bore < diameter
 
 
 @rule("tunnels:regles-d-environnement.6")
@@ -69,7 +73,6 @@ def may_cross_stalagmite(
     model: Model, skimmer: bool, burrower: Burrower | None, diameter: Distance, bore: Bore
 ) -> Crossing:
     """No ground unit crosses a stalagmite, except a burrower that digs narrowly enough."""
-    require(burrower is None or bore_fits(burrower, bore))
     if model is Model.FLYER:
         return Crossing.ALLOWED
     if skimmer and reading(SkimmersAtStalagmites) is SkimmersAtStalagmites.FLY_OVER:

@@ -56,16 +56,16 @@ def near_edge(unit_to_edge: Distance, region_to_edge: Distance) -> bool:
 def may_deploy(
     model: Model,
     region: Region,
-    skimmer: bool,
     unit_to_own_edge: Distance,
     region_to_own_edge: Distance,
     unit_to_other_edge: Distance,
     region_to_other_edge: Distance,
+    skimmer: bool = False,
 ) -> Deployment:
     """A unit deploys near the table edge, in a cavern or tunnel that it may enter."""
     if region is Region.ROCK:
         return Deployment.IN_ROCK
-    if may_enter(model, region, skimmer, burrows=False) is not Entry.ALLOWED:
+    if may_enter(model, region, skimmer) is not Entry.ALLOWED:
         return Deployment.MODEL_BARRED
     if near_edge(unit_to_own_edge, region_to_own_edge):
         return Deployment.ALLOWED

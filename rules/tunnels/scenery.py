@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import require, rule
+from aswritten import rule
 
 from .regions import Distance, Region
 
@@ -54,7 +54,6 @@ def legal_stalagmite(diameter: Distance) -> bool:
 )
 def terrain(region: Region, feature: Feature | None) -> Terrain:
     """Tunnels and caverns are normal terrain, unless something stands on the floor; stalactites do not."""
-    require(feature is None or may_place(feature, region) is Placement.ALLOWED)
     if region is Region.ROCK or feature is Feature.STALAGMITE:
         return Terrain.SOLID_ROCK
     if feature in (Feature.HILL, Feature.ROCKY_GROUND, Feature.RIVER):

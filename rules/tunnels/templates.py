@@ -112,7 +112,7 @@ def ricochet_points(points: Points) -> PointsLeft:
 
 @rule("tunnels:regles-d-artillerie.4")
 def ricochet_rolls_to_hit(points: Points) -> bool:
-    """The templates of a ricochet roll to hit with the halved points, if any are left."""
+    """A template whose points were halved by a ricochet rolls to hit with them, if any are left."""
     return ricochet_points(points) > 0 or reading(ZeroPoints) is ZeroPoints.WEAKEST_ATTACK
 
 

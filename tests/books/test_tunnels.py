@@ -31,7 +31,12 @@ BREAKS = {
         ("templates", "return points // 2", "return (points + 1) // 2", "a_plain_ricochet_adds_no_points"),
     ],
     "stalagmites": [
-        ("burrowing", "bore < diameter", "bore <= diameter", "thin_stalagmites_stop_every_named_burrower"),
+        (
+            "burrowing",
+            "narrowest < diameter",
+            "narrowest <= diameter",
+            "thin_stalagmites_stop_every_named_burrower",
+        ),
         ("scenery", "THICKEST_STALAGMITE = 4", "THICKEST_STALAGMITE = 7", "a_hellbore_crosses_no_stalagmite"),
     ],
 }
