@@ -65,7 +65,7 @@ def at_most_one_attack_per_round(fight: Fight) -> bool:
 
 @always(any_fight, given=[no_action_goes_unrecorded, at_most_two_actions_per_round])
 def points_cannot_be_saved_up(fight: Fight) -> bool:
-    """However long someone idles, their rounds together buy at most 2 points of work each."""
+    """However long someone idles, in all they spend at most 2 points for each round played."""
     return fight.earlier_points <= 2 * fight.earlier_rounds
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from aswritten import machine
 from rules.combat.actions import Action, RepeatedLoading, SecondAttack, WholeRound
 from rules.combat.play import (
+    FRESH_ROUND,
     CarriedAction,
     Outcome,
     Round,
@@ -66,7 +67,7 @@ def work(fight: Fight, action: Action, needed: int, left: int) -> Fight:
 
 
 def fight_begins() -> Fight:
-    return Fight(Round(), Tally())
+    return Fight(FRESH_ROUND, Tally())
 
 
 def act(fight: Fight, action: Action, cost: Cost) -> Fight:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from aswritten import always, assume, machine
-from rules.combat.actions import Action, WholeRound
+from rules.combat.actions import Action, WholeRound, further_rounds_needed
 from rules.combat.play import Round, next_round, round_after_action
-from rules.combat.points import Cost, PointsLeft, further_rounds_needed
+from rules.combat.points import Cost, PointsLeft
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Task:
 
 def begin_action(action: Action, cost: Cost, points_left: PointsLeft) -> Task:
     assume(action is not Action.FREE and points_left >= 1)
-    so_far = round_after_action(Round(points_left=points_left), action, cost)
+    so_far = round_after_action(Round(points_left, done=frozenset()), action, cost)
     return Task(so_far, cost, points_left, points_paid=points_left - so_far.points_left, rounds_later=0)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from aswritten import always, assume, machine, possible
 from rules.combat.actions import Action, Permission
 from rules.combat.play import (
+    FRESH_ROUND,
     Outcome,
     Round,
     SurplusAction,
@@ -76,7 +77,7 @@ class Gunfight:
 
 
 def gunfight_begins() -> Gunfight:
-    return Gunfight(Round())
+    return Gunfight(FRESH_ROUND)
 
 
 def refill_revolver_by_hand(gunfight: Gunfight) -> Gunfight:

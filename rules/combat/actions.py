@@ -1,10 +1,13 @@
 """Which actions a participant may take in one round."""
 
 from enum import Enum, auto
+from typing import Annotated
+
+from annotated_types import Ge
 
 from aswritten import question, reading, rule
 
-from .points import ACTION_POINTS_PER_ROUND, Cost, PointsLeft
+from .points import ACTION_POINTS_PER_ROUND, Cost, PointsLeft, points_carried_over
 
 
 class Action(Enum):
@@ -33,7 +36,7 @@ class Permission(Enum):
 
 @question("combat:aktionspunkte.1")
 class SecondAttack(Enum):
-    """Is every second attack in a round banned, or only one straight after the first?"""
+    """Is a second attack in a round always banned, or only straight after the first?"""
 
     NEVER = auto()
     NOT_BACK_TO_BACK = auto()
@@ -81,14 +84,22 @@ def must_wait_for_new_round(cost: Cost, points_left: PointsLeft) -> bool:
     )
 
 
+@rule("combat:aktionspunkte.2", "combat:aktionspunkte.4")
+def further_rounds_needed(cost: Cost, points_left: PointsLeft) -> Annotated[int, Ge(0)]:
+    """An action is begun as soon as it may be, and runs on at 2 points a round until it is paid for."""
+    usable = 0 if must_wait_for_new_round(cost, points_left) else points_left
+    full_rounds, rest = divmod(points_carried_over(cost, usable), ACTION_POINTS_PER_ROUND)
+    return full_rounds + 1 if rest > 0 else full_rounds
+
+
 @rule("combat:aktionspunkte.1")
 def may_act(
     action: Action, points_left: PointsLeft, done: frozenset[Action], just_attacked: bool, cost: Cost = 1
 ) -> Permission:
-    """A paid action needs a point to begin, and may be neither a second attack nor a repeat."""
+    """A paid action needs a point to begin. It may not be a third action, a second attack or a repeat."""
     if action is Action.FREE:
         return Permission.ALLOWED
-    if points_left == 0:
+    if points_left == 0 or len(done - frozenset({Action.FREE})) >= ACTION_POINTS_PER_ROUND:
         return Permission.NO_POINTS_LEFT
     if is_banned_second_attack(action, done, just_attacked):
         return Permission.SECOND_ATTACK

@@ -64,9 +64,9 @@ def is_fumble(roll: Annotated[int, Ge(1)], modifier: int = 0) -> bool:
 @rule("combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
 def weapon_destroyed(wear: Wear, as_found: bool = False) -> bool:
     """At 10 wear a weapon is destroyed beyond repair."""
-    if wear < WEAR_THAT_DESTROYS_A_WEAPON:
-        return False
-    return not as_found or reading(FoundWornOut) is FoundWornOut.DESTROYED
+    if as_found and wear == WEAR_THAT_DESTROYS_A_WEAPON:
+        return reading(FoundWornOut) is FoundWornOut.DESTROYED
+    return wear >= WEAR_THAT_DESTROYS_A_WEAPON
 
 
 @rule("combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")

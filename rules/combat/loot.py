@@ -53,6 +53,12 @@ def found_weapon_fate(found_roll: D10, wear_roll: D6) -> Fate:
     return Fate.SURVIVES
 
 
+@rule("combat:pech-und-verschleiss.6", "combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
+def found_weapon_outlasts_a_fumble(found_roll: D10, wear_roll: D6) -> bool:
+    """A found weapon outlasts its first fumble unless one of the two rolls for wear destroys it."""
+    return found_weapon_fate(found_roll, wear_roll) is Fate.SURVIVES
+
+
 @rule("combat:pech-und-verschleiss.6")
 def looted_armour_wear(found_roll: D10, penetrating_damage: Damage, stopped_damage: Damage) -> Wear:
     """A slain enemy's armour has 1D10 wear, and more for the damage suffered in the fight."""

@@ -19,10 +19,10 @@ from .points import (
 
 @dataclass(frozen=True)
 class Round:
-    """Where one participant stands. The defaults describe a round in which nothing has happened yet."""
+    """Where one participant stands."""
 
-    points_left: PointsLeft = ACTION_POINTS_PER_ROUND
-    done: frozenset[Action] = frozenset()
+    points_left: PointsLeft
+    done: frozenset[Action]
     just_attacked: bool = False
     unfinished: Action | None = None
     points_owed: Points = 0
@@ -33,6 +33,9 @@ class Round:
         if self.unfinished is None:
             return self.points_owed == 0
         return self.points_owed > 0 and self.points_left == 0
+
+
+FRESH_ROUND = Round(ACTION_POINTS_PER_ROUND, done=frozenset())
 
 
 class Outcome(Enum):
@@ -70,20 +73,22 @@ def action_outcome(so_far: Round, action: Action, cost: Cost = 1) -> Outcome:
 
 @rule("combat:aktionspunkte.1", "combat:aktionspunkte.4")
 def round_after_action(so_far: Round, action: Action, cost: Cost = 1) -> Round:
-    """An allowed action is paid for as far as the points go, and the rest is owed."""
+    """An action that goes ahead is paid for as far as the points go. An allowed one owes the rest."""
     require(so_far.adds_up)
     if action is Action.FREE:
         return replace(so_far, just_attacked=False)
-    if action_outcome(so_far, action, cost) in (Outcome.FAILS, Outcome.PUNISHED):
+    outcome = action_outcome(so_far, action, cost)
+    if outcome is Outcome.FAILS:
         return so_far
-    owed = points_carried_over(cost, so_far.points_left)
-    return Round(
+    paid = replace(
+        so_far,
         points_left=max(0, so_far.points_left - cost),
         done=so_far.done | frozenset({action}),
         just_attacked=action in ATTACKS,
-        unfinished=action if owed > 0 else None,
-        points_owed=owed,
     )
+    if outcome is not Outcome.CARRIED_OVER:
+        return paid
+    return replace(paid, unfinished=action, points_owed=points_carried_over(cost, so_far.points_left))
 
 
 @rule("combat:aktionspunkte.4")
@@ -92,7 +97,7 @@ def next_round(so_far: Round, abandons: bool = False) -> Round:
     require(so_far.adds_up)
     carried, debt = so_far.unfinished, points_still_owed(so_far.points_owed, abandons)
     if carried is None or debt == 0:
-        return Round()
+        return FRESH_ROUND
     counts = reading(CarriedAction) is CarriedAction.COUNTS_AS_ACTION
     owed = points_carried_over(debt, ACTION_POINTS_PER_ROUND)
     return Round(
@@ -107,5 +112,5 @@ def next_round(so_far: Round, abandons: bool = False) -> Round:
 @rule("combat:aktionspunkte.1")
 def may_follow(first: Action, second: Action, first_cost: Cost = 1, second_cost: Cost = 1) -> Permission:
     """In a fresh round, may the second action come straight after the first?"""
-    so_far = round_after_action(Round(), first, first_cost)
+    so_far = round_after_action(FRESH_ROUND, first, first_cost)
     return may_act(second, so_far.points_left, so_far.done, so_far.just_attacked, second_cost)

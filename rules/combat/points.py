@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Interval
 
-from aswritten import JudgesCall, question, reading, require, rule
+from aswritten import JudgesCall, question, reading, rule
 
 ACTION_POINTS_PER_ROUND = 2
 
@@ -30,7 +30,7 @@ class BegunAction(Enum):
 
 
 @rule("combat:aktionspunkte.1", "combat:aktionspunkte.2")
-def action_cost(effort: Effort, judged_cost: Annotated[Cost, JudgesCall]) -> Points:
+def action_cost(effort: Effort, judged_cost: Annotated[Points, JudgesCall]) -> Points:
     """An action is free, costs 1 point or takes the whole round. The game master prices any other."""
     match effort:
         case Effort.FREE:
@@ -60,11 +60,3 @@ def points_still_owed(points_owed: Points, abandons: bool = False) -> Points:
 def points_in_new_round(points_owed: Points, abandons: bool = False) -> PointsLeft:
     """A new round brings 2 points, less what a begun action still needs. Unspent points are never added."""
     return max(0, ACTION_POINTS_PER_ROUND - points_still_owed(points_owed, abandons))
-
-
-@rule("combat:aktionspunkte.2", "combat:aktionspunkte.4")
-def further_rounds_needed(cost: Cost, points_left: PointsLeft) -> Annotated[int, Ge(0)]:
-    """An action that has been begun runs on, at 2 points a round, until it is paid for."""
-    require(points_left >= 1)
-    full_rounds, rest = divmod(points_carried_over(cost, points_left), ACTION_POINTS_PER_ROUND)
-    return full_rounds + 1 if rest > 0 else full_rounds

@@ -51,7 +51,7 @@ def skill_suits_item(skill: RepairSkill, item_needs: Annotated[RepairSkill, NotI
 def may_repair(
     destroyed: bool, suitable_skill: bool, suitable_tools: bool, crafting_supplies: Stock, scrap: Stock
 ) -> Repair:
-    """A repair takes the right skill and tools, 1 lot of crafting supplies and 1 of scrap."""
+    """A repair takes the right skill and tools, 1 unit of crafting supplies and 1 of scrap."""
     if destroyed:
         return Repair.BEYOND_REPAIR
     if not suitable_skill:
@@ -73,7 +73,7 @@ def wear_after_repair(wear: Wear, specialisation: Specialisation, success: bool)
 
 @rule("combat:pech-und-verschleiss.5")
 def materials_used(success: bool) -> Stock:
-    """How many lots of crafting supplies, and as many of scrap, an attempt at repair uses up."""
+    """How many units of crafting supplies, and as many of scrap, an attempt at repair uses up."""
     match reading(RepairMaterials):
         case RepairMaterials.EVERY_ATTEMPT:
             return 1

@@ -28,7 +28,7 @@ class RoundChange(Enum):
 class AbsentCharacter(Enum):
     MOVES_TO_COVER = auto()
     COVERING_FIRE_AT_MOST = auto()
-    NOT_REGULATED = auto()
+    STAYS_WITHOUT_COVER = auto()
 
 
 @rule("combat:kampfrunden.1")
@@ -62,4 +62,4 @@ def absent_character_does(in_cover: bool, cover_reachable: bool) -> AbsentCharac
     """A skipped player's character is moved into cover if possible, and at most gives covering fire there."""
     if in_cover:
         return AbsentCharacter.COVERING_FIRE_AT_MOST
-    return AbsentCharacter.MOVES_TO_COVER if cover_reachable else AbsentCharacter.NOT_REGULATED
+    return AbsentCharacter.MOVES_TO_COVER if cover_reachable else AbsentCharacter.STAYS_WITHOUT_COVER
