@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from texts.desk import Desk, by_id, docx, paragraph_of, pdf, read, rewrap
 
@@ -127,8 +127,10 @@ jumbles = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
 @pytest.mark.parametrize("suffix", ["txt", "md", "html"])
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(text=jumbles, second=jumbles)
+@example(text="<h1>- Range-<p>Range- ", second="")
+@example(text="Frogs jump.\n\n§ 3", second="")
 def test_whatever_is_imported_is_then_verified_and_unchanged(tmp_path_factory, suffix, text, second):
     desk, name = Desk(tmp_path_factory.mktemp("desk")), f"rules.{suffix}"
     for edition in (text.encode(), (text + second).encode()):

@@ -13,9 +13,9 @@ from aswritten.problems import Refusal
 from aswritten.project.files import cache_folder, write_cached
 from aswritten.project.index import Index
 from aswritten.texts import reading
-from aswritten.texts.blocks import as_text
+from aswritten.texts.blocks import as_text, passages
 from aswritten.texts.matching import Match, match
-from aswritten.texts.wording import Wording
+from aswritten.texts.wording import Wording, fingerprint
 
 _RECOGNISED_SHARE = 0.2
 
@@ -72,7 +72,24 @@ def verify_source(root: Path, folder: Path, index: Index, *, caching: bool = Tru
     for file, wording in _readings(cache, files):
         if not (found := match(index.entries, wording, search=False)).differing:
             return _source(index, found, file)
-    return _nearest(index, _readings(cache, files))
+    nearest = _nearest(index, _readings(cache, files))
+    return (_as_imported(index, nearest.file) if nearest.file and nearest.differing else None) or nearest
+
+
+def _as_imported(index: Index, file: Path) -> Source | None:
+    """However odd a file is, it is verified if the importer makes just these paragraphs of it."""
+    try:
+        data = reading.read_rulebook(file)
+        slow = reading.format_of(data, file) == "PDF"
+        found = [] if slow else list(passages(reading.read_document(data, file).blocks))
+    except Refusal:
+        return None
+    made = [(fingerprint(each.text), each.path, each.number) for each in found]
+    if made != [(entry.fingerprint, entry.path, entry.number) for entry in index.entries]:
+        return None
+    return Source(
+        "verified", {entry.id: each.text for entry, each in zip(index.entries, found) if each.text}, (), file
+    )
 
 
 def quotes_in(data: bytes, file: Path, index: Index) -> dict[str, str]:

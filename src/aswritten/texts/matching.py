@@ -13,7 +13,7 @@ from aswritten.texts.wording import Wording, compounds, opens, tokens_of, unwrap
 
 _LOOK_AHEAD = 24
 _TRIES = 50
-_MARKS = re.compile(rf"^[^\S\n]*(?:{BULLET}|{LIST_MARK})", re.MULTILINE)
+_LAST_MARK = re.compile(rf"^[^\S\n]*(?:{BULLET}|{LIST_MARK})\Z", re.MULTILINE)
 _DECORATION = re.compile(r"""[-–—−](?!\d)|(?<!\d)\+(?! ?\d)|[#*_=~:>|()\[\]§"]|\.(?!\d)""")
 
 
@@ -127,15 +127,13 @@ def _blame_gap(
     if start <= stop:
         if gap.split() == " ".join(expected).split():
             return []
-        seen = (_substance(_MARKS.sub(" ", gap)), _substance(gap))
+        seen = (_substance(_LAST_MARK.sub(" ", gap)), _substance(gap))
         # A section may follow a namesake, and then its heading stands again.
         for repeated in range(len(path) + 1):
             words = "\n".join((*path[len(path) - repeated :], *expected))
-            if _substance(words) in seen or _substance(_MARKS.sub(" ", words)) == seen[0]:
+            if _substance(words) in seen:
                 return []
-    if previous >= 0 and _substance(gap.partition("\n")[0]) and not any(expected):
-        return [previous]
-    if previous >= 0 and "\n" in gap and _substance(gap.partition("\n")[0]):
+    if previous >= 0 and _substance(gap.partition("\n")[0]) and ("\n" in gap or not any(expected)):
         return [previous]
     return list(range(previous + 1, min(following + 1, len(paragraphs)))) or [previous]
 

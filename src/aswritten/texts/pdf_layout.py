@@ -242,7 +242,7 @@ def _continues(group: list[Line], line: Line, body: _Body) -> bool:
         return reach > 0.8
     hanging = len(group) == 1 and first.marked
     if elsewhere:
-        return False
+        return reach > 0.92 and not line.bold and leading_number(first.text) is not None
     indented = line.x > last.x + 0.5 * line.size and not hanging
     outdented = line.x < last.x - 0.5 * line.size and len(group) > 1
     return not (indented or outdented or (line.bold and not last.bold and titular(line.text))) and reach > (
