@@ -34,20 +34,26 @@ def only_fast_attacks_repeat(
     times_this_turn: Times,
     fast_weapon: bool,
     same_weapon: bool,
+    base_rules_allow: bool,
 ) -> bool:
     """An action repeated within a turn is always an attack with a Fast weapon."""
     assume(times_this_turn > 0)
-    verdict = may_take_action(action, fatigue, engaged, times_this_turn, fast_weapon, same_weapon)
+    verdict = may_take_action(
+        action, fatigue, engaged, times_this_turn, fast_weapon, same_weapon, base_rules_allow
+    )
     return verdict is not ActionVerdict.ALLOWED or (
         fast_weapon and action in (Action.OPEN_FIRE, Action.BRAWL)
     )
 
 
 @invariant
-def an_improvised_weapon_never_repeats(fatigue: Fatigue, engaged: bool, same_weapon: bool) -> bool:
+def an_improvised_weapon_never_repeats(
+    fatigue: Fatigue, engaged: bool, same_weapon: bool, base_rules_allow: bool
+) -> bool:
     """The second Brawl of a turn is never made with an improvised weapon."""
     fast = Trait.FAST in improvised_weapon().traits
-    return may_take_action(Action.BRAWL, fatigue, engaged, 1, fast, same_weapon) is not ActionVerdict.ALLOWED
+    verdict = may_take_action(Action.BRAWL, fatigue, engaged, 1, fast, same_weapon, base_rules_allow)
+    return verdict is not ActionVerdict.ALLOWED
 
 
 @invariant

@@ -48,10 +48,13 @@ def one_model_acts(
     times_this_turn: Times,
     fast_weapon: bool,
     same_weapon: bool,
+    base_rules_allow: bool,
     hurry: bool,
 ) -> Tally:
     assume(has_a_model(crew, fatigue))
-    verdict = may_take_action(action, fatigue, engaged, times_this_turn, fast_weapon, same_weapon)
+    verdict = may_take_action(
+        action, fatigue, engaged, times_this_turn, fast_weapon, same_weapon, base_rules_allow
+    )
     assume(verdict is ActionVerdict.ALLOWED)
     if action is Action.GET_MOVING:
         return after_effort(crew, fatigue, fatigue_after_move(fatigue, False, hurry))

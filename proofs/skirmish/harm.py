@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from aswritten import always, assume, machine, possible
+from aswritten import always, machine, possible
 from rules.skirmish.harm import Health, Injuries, Points, harm_after_patch_up, suffer_harm
 
 
@@ -37,7 +37,6 @@ def take_a_hit(model: Model, points: Points) -> Model:
 
 
 def patch_up(model: Model) -> Model:
-    assume(not model.incapacitated)
     harm = harm_after_patch_up(model.harm)
     removed = 0 if is_hurt(model) else model.harm - harm
     return replace(model, harm=harm, patched=model.patched + removed)

@@ -22,7 +22,13 @@ def badly_harmed_model(engaged: bool) -> Patient:
 
 def try_to_patch_up(patient: Patient, fatigue: Fatigue, fast_weapon: bool, same_weapon: bool) -> Patient:
     verdict = may_take_action(
-        Action.PATCH_UP, fatigue, patient.engaged, patient.times_this_turn, fast_weapon, same_weapon
+        Action.PATCH_UP,
+        fatigue,
+        patient.engaged,
+        patient.times_this_turn,
+        fast_weapon,
+        same_weapon,
+        base_rules_allow=True,
     )
     assume(verdict is ActionVerdict.ALLOWED)
     return replace(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from aswritten import always, assume, machine, possible, reading
+from aswritten import always, assume, invariant, machine, possible, reading
 from rules.skirmish.actions import Action, ActionVerdict, may_take_action
 from rules.skirmish.fatigue import Fatigue, fatigue_after_action, may_be_picked
 from rules.skirmish.measuring import Inches
@@ -35,7 +35,9 @@ class Round:
 
 def allows(model: Round, action: Action, engaged: bool, fast_weapon: bool, same_weapon: bool) -> bool:
     times = 1 if model.last_action is action else 0
-    verdict = may_take_action(action, model.fatigue, engaged, times, fast_weapon, same_weapon)
+    verdict = may_take_action(
+        action, model.fatigue, engaged, times, fast_weapon, same_weapon, base_rules_allow=True
+    )
     return model.turns > 0 and verdict is ActionVerdict.ALLOWED
 
 
@@ -104,7 +106,7 @@ def the_exhausted_sit_out_the_round(before: Round, after: Round) -> bool:
 
 @always(one_round)
 def hurrying_exhausts(model: Round) -> bool:
-    """A model that Hurries in its own Get Moving is Exhausted."""
+    """A model that Hurries in its own Get Moving ends up Exhausted."""
     return not model.hurried or model.fatigue is Fatigue.EXHAUSTED
 
 
@@ -146,5 +148,13 @@ def two_shots_without_a_fast_weapon(model: Round) -> bool:
 
 @possible(one_round)
 def a_model_can_tire_without_being_picked(model: Round) -> bool:
-    """The Active model is not the only one to tire: so do supporters, and those who Hurry under orders."""
+    """A model can tire without ever having been the Active one."""
     return model.turns == 0 and model.fatigue is not Fatigue.FRESH
+
+
+@invariant
+def a_hurry_under_orders_tires(fatigue: Fatigue) -> bool:
+    """A model that Hurries under a movement order tires, unless it is Exhausted already."""
+    return fatigue_after_move(fatigue, ordered=True, hurry=True) is (
+        Fatigue.WEARY if fatigue is Fatigue.FRESH else Fatigue.EXHAUSTED
+    )

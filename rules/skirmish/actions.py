@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import question, reading, rule
+from aswritten import NotInText, question, reading, rule
 
 from .fatigue import Fatigue, may_be_picked
 
@@ -26,6 +26,7 @@ class ActionVerdict(Enum):
     ENGAGED = auto()
     NOT_ENGAGED = auto()
     ALREADY_TAKEN = auto()
+    BARRED_BY_THE_BASE_RULES = auto()
 
 
 @question("skirmish:aktions-limit.2")
@@ -45,8 +46,9 @@ def limit_per_turn(action: Action, fast_weapon: bool, same_weapon: bool) -> Time
 
 
 @rule(
-    "skirmish:preamble.2",
     "skirmish:aktions-limit.1",
+    "skirmish:aktions-limit.2",
+    "skirmish:preamble.2",
     "skirmish:aus-dem-nahkampf-gehen.1",
     "skirmish:selbstversorgung.1",
 )
@@ -57,10 +59,12 @@ def may_take_action(
     times_this_turn: Times,
     fast_weapon: bool,
     same_weapon: bool,
+    base_rules_allow: Annotated[bool, NotInText],
 ) -> ActionVerdict:
     """Whether the Active model may take this action now, or why not.
 
     Only this turn counts against a repeat: earlier turns of the round do not.
+    The text does not say whether a model may Open Fire while engaged, or Brawl while not.
     """
     if not may_be_picked(fatigue):
         return ActionVerdict.EXHAUSTED
@@ -70,4 +74,7 @@ def may_take_action(
         return ActionVerdict.NOT_ENGAGED
     if times_this_turn >= limit_per_turn(action, fast_weapon, same_weapon):
         return ActionVerdict.ALREADY_TAKEN
+    left_open = action is Action.OPEN_FIRE if engaged else action is Action.BRAWL
+    if left_open and not base_rules_allow:
+        return ActionVerdict.BARRED_BY_THE_BASE_RULES
     return ActionVerdict.ALLOWED

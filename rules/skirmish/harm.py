@@ -57,7 +57,7 @@ def harm_after_hit(harm: Harm, points: Points) -> Harm:
 
 @rule("skirmish:zusaetzlicher-schaden.1")
 def injuries_from_hit(harm: Harm, points: Points) -> Injuries:
-    """A point that would be the fourth causes an injury instead."""
+    """A point that would be the fourth causes an injury instead, unless it incapacitates."""
     total = harm + points
     if total <= MAX_HARM:
         return 0
@@ -79,15 +79,14 @@ def next_injury_incapacitates(health: Health, injuries: Injuries) -> bool:
 @rule("skirmish:zusaetzlicher-schaden.1")
 def suffer_harm(harm: Harm, points: Points, health: Health, injuries: Injuries) -> Condition:
     """The state of a model after it suffers these points of Harm."""
-    harm_now = harm_after_hit(harm, points)
     injuries_now = injuries + injuries_from_hit(harm, points)
     if injuries_now > injuries and next_injury_incapacitates(health, injuries_now - 1):
-        # The blow that incapacitates takes the place of an injury, and none follows it.
-        return Condition(harm_now, max(injuries, health - 1), incapacitated=True)
-    return Condition(harm_now, injuries_now, incapacitated=False)
+        # The point that incapacitates takes the place of an injury: it clears no Harm, and none follows it.
+        return Condition(MAX_HARM, max(injuries, health - 1), incapacitated=True)
+    return Condition(harm_after_hit(harm, points), injuries_now, incapacitated=False)
 
 
 @rule("skirmish:selbstversorgung.1")
 def harm_after_patch_up(harm: Harm) -> Harm:
-    """Patch Up removes up to 2 points of Harm."""
+    """Patch Up removes 2 points of Harm, or all that the model has if that is less."""
     return max(harm - PATCH_UP, 0)

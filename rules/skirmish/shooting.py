@@ -30,6 +30,14 @@ class EngagedTarget(Enum):
     ONLY_BEYOND_RANGE = auto()
 
 
+@question("skirmish:waffenreichweite.1")
+class UnluckyLuckDice(Enum):
+    """An unlucky attack uses only standard dice. Are its luck dice left out, or replaced?"""
+
+    LEFT_OUT = auto()
+    REPLACED_BY_STANDARD_DICE = auto()
+
+
 @question("skirmish:waffenreichweite.1", "skirmish:unterstuetzungsfeuer.6", "skirmish:sturm-2.1")
 class UnluckyBonusDice(Enum):
     """What becomes of bonus dice in an unlucky attack?"""
@@ -68,7 +76,7 @@ def storm_dice(distance: Inches, weapon_range: Inches) -> Count:
 def bonus_dice(
     distance: Inches, weapon_range: Inches, target_engaged: bool, storm: bool, supporters: Count
 ) -> Count:
-    """One bonus die for each supporter, plus those from Storm."""
+    """One bonus die for each supporter, plus those from Storm; on one reading, none if unlucky."""
     if is_unlucky(distance, weapon_range, target_engaged) and (
         reading(UnluckyBonusDice) is UnluckyBonusDice.LOST
     ):
@@ -89,5 +97,6 @@ def attack_dice(
     """The dice of an Open Fire test. An unlucky attack rolls standard dice and nothing else."""
     bonus = bonus_dice(distance, weapon_range, target_engaged, storm, supporters)
     if is_unlucky(distance, weapon_range, target_engaged):
-        return DicePool(standard=standard_dice + bonus, luck=0, bonus=0)
+        replaced = 0 if reading(UnluckyLuckDice) is UnluckyLuckDice.LEFT_OUT else luck_dice
+        return DicePool(standard=standard_dice + replaced + bonus, luck=0, bonus=0)
     return DicePool(standard=standard_dice, luck=luck_dice, bonus=bonus)
