@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from aswritten import always, assume, machine, possible
+from aswritten import always, assume, invariant, machine, possible
 from rules.activation.actions import Action
 from rules.activation.markers import Attack, markers_after_action, markers_after_attack
 from rules.activation.phase import ActivationVerdict, may_activate
@@ -90,6 +90,14 @@ def three_volleys_in_one_phase(unit: History) -> bool:
 
 @possible(battle)
 def cover_outlasts_shooting_and_phases(unit: History) -> bool:
-    """Neither a new activation nor shooting ends cover."""
+    """A unit can shoot in a later phase and still be in the cover that it took."""
     from_an_earlier_phase = unit.in_cover and not unit.took_cover_this_phase
     return from_an_earlier_phase and unit.volleys_this_phase > 0 and unit.reactions == 0
+
+
+@invariant
+def only_movement_ends_cover(action: Action, changes_position: bool, attack: Attack, defending: bool) -> bool:
+    """Only a Move, Charge or Retreat ends cover: neither shooting nor being attacked does."""
+    moves = action in (Action.MOVE, Action.CHARGE, Action.RETREAT)
+    after_acting = markers_after_action(action, changes_position, True, defending)
+    return (moves or after_acting.in_cover) and markers_after_attack(attack, True, defending).in_cover

@@ -28,8 +28,8 @@ class Action(Enum):
 
 
 Actions = Annotated[tuple[Action, ...], MaxLen(MAX_ACTIONS)]
-# Room for one action too many, so that asking about it gets an answer.
-Plan = Annotated[tuple[Action, ...], MaxLen(MAX_ACTIONS + 1)]
+# Room for far too many actions, so that asking about them gets an answer.
+Plan = Annotated[tuple[Action, ...], MaxLen(6)]
 
 
 class Verdict(Enum):
@@ -67,11 +67,14 @@ def actions_left(earlier: Actions) -> Count:
     "activation:verstaerkungen.1",
 )
 def limit_per_activation(action: Action, psychic_powers: Count, ability_uses: Count) -> Count:
-    """Move and Shoot twice, powers and abilities as often as the unit can use them, all else once."""
+    """Move and Shoot twice, powers and abilities as often as the unit can use them, all else once.
+
+    Powers and abilities still cost an action each.
+    """
     if action in (Action.MOVE, Action.SHOOT):
         return 2
     if action is Action.CAST:
-        return psychic_powers
+        return min(psychic_powers, MAX_ACTIONS)
     if action is Action.USE_ABILITY:
-        return ability_uses
+        return min(ability_uses, MAX_ACTIONS)
     return 1

@@ -15,6 +15,14 @@ Distance = Annotated[Fraction, Ge(0)]
 MOVEMENTS = (Action.MOVE, Action.CHARGE, Action.RETREAT)
 
 
+class RetreatVerdict(Enum):
+    ALLOWED = auto()
+    NOT_ENGAGED_AT_THE_START = auto()
+    NO_ROOM = auto()
+    TOO_SHORT = auto()
+    TOO_FAR = auto()
+
+
 @question("activation:rueckzug.1")
 class RetreatGoal(Enum):
     """A Retreat goes the full distance and ends farthest from the enemy. Which wins when they clash?"""
@@ -53,7 +61,7 @@ def may_charge(distance_to_contact: Distance, movement_value: Distance) -> bool:
 
 @rule("activation:bewegen.1", "activation:angreifen.1", "activation:rueckzug.1")
 def greatest_travel(actions: Actions, movement_value: Distance) -> Distance:
-    """Each Move, Charge or Retreat takes a unit up to its movement value further."""
+    """In a legal activation, each Move, Charge or Retreat takes a unit up to its movement value further."""
     travel = Fraction(0)
     for action in actions:
         if action in MOVEMENTS:
@@ -62,17 +70,27 @@ def greatest_travel(actions: Actions, movement_value: Distance) -> Distance:
 
 
 @rule("activation:rueckzug.1")
-def retreat_distance(movement_value: Distance, room: Distance, safest_spot: Distance) -> Distance | None:
-    """How far a retreating unit must move; none if it cannot Retreat.
+def retreat_distance(movement_value: Distance, safest_spot: Distance) -> Distance:
+    """A Retreat covers the whole movement value; on one reading, it stops where the enemy is farthest."""
+    if reading(RetreatGoal) is RetreatGoal.FARTHEST_FROM_THE_ENEMY:
+        return min(safest_spot, movement_value)
+    return movement_value
 
-    `room` is how far it can get, and `safest_spot` the way to the place farthest from the enemy.
-    """
-    distance = movement_value
-    if safest_spot < movement_value and reading(RetreatGoal) is RetreatGoal.FARTHEST_FROM_THE_ENEMY:
-        distance = safest_spot
-    if distance <= room:
-        return distance
-    return room if reading(BlockedRetreat) is BlockedRetreat.AS_FAR_AS_POSSIBLE else None
+
+@rule("activation:rueckzug.1")
+def may_retreat(
+    distance: Distance, starts_engaged: bool, movement_value: Distance, room: Distance, safest_spot: Distance
+) -> RetreatVerdict:
+    """Whether a unit may Retreat exactly this far, or why not. `room` is how far it can get."""
+    if not starts_engaged:
+        return RetreatVerdict.NOT_ENGAGED_AT_THE_START
+    demanded = retreat_distance(movement_value, safest_spot)
+    if room < demanded and reading(BlockedRetreat) is BlockedRetreat.FORBIDDEN:
+        return RetreatVerdict.NO_ROOM
+    due = min(demanded, room)
+    if distance == due:
+        return RetreatVerdict.ALLOWED
+    return RetreatVerdict.TOO_SHORT if distance < due else RetreatVerdict.TOO_FAR
 
 
 @rule("activation:rueckzug.1")

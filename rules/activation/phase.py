@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import question, reading, rule
+from aswritten import NotInText, question, reading, rule
 
 Count = Annotated[int, Ge(0)]
 # The text names no die, so a roll is a plain result and has no odds.
@@ -20,7 +20,7 @@ class Side(Enum):
 class RollOff(Enum):
     ATTACKER_STARTS = auto()
     DEFENDER_STARTS = auto()
-    TIED = auto()
+    ROLL_AGAIN = auto()
 
 
 class Turn(Enum):
@@ -45,10 +45,10 @@ class OutOfUnits(Enum):
 
 
 @rule("activation:aktionsphase.1")
-def roll_off(attacker_roll: Roll, defender_roll: Roll) -> RollOff:
-    """Each phase opens with a roll-off. The higher result starts, and has no say in it."""
+def roll_off(attacker_roll: Roll, defender_roll: Roll, on_a_tie: Annotated[RollOff, NotInText]) -> RollOff:
+    """Each phase opens with a roll-off. The higher result must start; ties are left open."""
     if attacker_roll == defender_roll:
-        return RollOff.TIED
+        return on_a_tie
     return RollOff.ATTACKER_STARTS if attacker_roll > defender_roll else RollOff.DEFENDER_STARTS
 
 

@@ -26,7 +26,10 @@ class ReactionVerdict(Enum):
 def may_react(
     defending: bool, attack: Attack, with_pistols: bool, at_the_attacker: bool, moment: Moment
 ) -> ReactionVerdict:
-    """A defending unit may fire all its pistols once at its attacker, right after the charge move."""
+    """A defending unit may fire all its pistols once at its attacker, right after the charge move.
+
+    That attack ends the defensive position, so the next attacker draws no fire.
+    """
     if not defending:
         return ReactionVerdict.NOT_DEFENDING
     if not counts_as_attacked(attack):

@@ -50,10 +50,13 @@ def comes_too_late(action: Action, earlier: Actions, acted_in_earlier_phase: boo
 @rule("activation:angreifen.1", "activation:schiessen-im-nahkampf.1", "activation:rueckzug.1")
 def is_engaged(earlier: Actions, starts_engaged: bool, pistols_end_melee: bool) -> bool:
     """A Charge engages a unit. It gets free by Retreat, or when its pistols leave no opponent."""
-    if Action.CHARGE in earlier:
-        return True
-    shot_free = pistols_end_melee and Action.SHOOT_IN_MELEE in earlier
-    return starts_engaged and not shot_free and Action.RETREAT not in earlier
+    engaged = starts_engaged
+    for action in earlier:
+        if action is Action.CHARGE:
+            engaged = True
+        elif action is Action.RETREAT or (action is Action.SHOOT_IN_MELEE and pistols_end_melee):
+            engaged = False
+    return engaged
 
 
 @rule("activation:rueckzug.1", "activation:schiessen-im-nahkampf.1")

@@ -60,7 +60,7 @@ def movement_penalty(earlier: Actions) -> int:
 
 @rule("activation:bewegen.1", "activation:stationaer-bleiben.2")
 def hit_modifier(earlier: Actions) -> int:
-    """What the earlier actions of its activation add to a unit's roll to hit when it Shoots."""
+    """What the earlier actions of a legal activation add to a unit's roll to hit when it Shoots."""
     return stationary_bonus(earlier) + movement_penalty(earlier)
 
 
