@@ -3,7 +3,6 @@
 project = "aswritten"
 extensions = ["aswritten.site"]
 html_theme = "aswritten"
-html_show_search_summary = False  # Summaries are fetched, which fails from file://.
 html_use_index = False
 myst_heading_anchors = 3
 smartquotes = False  # It would turn --out into a dash.

@@ -1,1 +1,103 @@
+"""The pond is a small game with every kind of type, and markup in all its texts."""
+
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from support import ROOT, aswritten, copy_book, environment
+
+from aswritten.site.serving import open_server
+
 collect_ignore = ["pond"]
+
+HERE = Path(__file__).parent
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="session")
+def built_pond(tmp_path_factory):
+    """The project, with its site in build/site. Tests only read it."""
+    root = shutil.copytree(HERE / "pond", tmp_path_factory.mktemp("site") / "pond")
+    for command in (["import", "pond.md", "--book", "pond", "--language", "en"], ["site"]):
+        done = aswritten(*command, cwd=root)
+        assert done.code == 0, done.text
+    return root
+
+
+@pytest.fixture
+def pond(built_pond, tmp_path):
+    """A copy to change."""
+    return shutil.copytree(built_pond, tmp_path / "pond")
+
+
+@pytest.fixture(scope="session")
+def site(built_pond):
+    return built_pond / "build" / "site"
+
+
+@pytest.fixture(scope="session")
+def consult_oracle():
+    def run(root, folder):
+        command = [sys.executable, "-P", HERE / "site_oracle.py", root, folder]
+        done = subprocess.run(command, env=environment(), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return folder
+
+    return run
+
+
+@pytest.fixture(scope="session", params=["tunnels", pytest.param("all", marks=pytest.mark.soak)])
+def books(request, consult_oracle, tmp_path_factory):
+    """A folder with the site/ of one bundled book or of all, and CPython's rulings in cases/."""
+    root = ROOT if request.param == "all" else copy_book(request.param, tmp_path_factory.mktemp("book"))
+    return consult_oracle(root, tmp_path_factory.mktemp("books"))
+
+
+@pytest.fixture(scope="session")
+def serve():
+    @contextmanager
+    def serving(folder, port=0):
+        with open_server(folder, port) as server:
+            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.server_port}"
+            finally:
+                server.shutdown()
+
+    return serving
+
+
+# Not for the session: Playwright's loop would stay in the way of other tests that start their own.
+@pytest.fixture(scope="module")
+def browser(chromium):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address on a new phone. Script errors, dialogs and requests to other hosts fail the test."""
+    contexts, faults = [], []
+
+    def open_page(address, **options):
+        settings = {"viewport": PHONE, "locale": "en-GB", "service_workers": "block", **options}
+        contexts.append(browser.new_context(**settings))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        own = ("file:", "data:", "http://127.0.0.1:")
+        page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
+        page.on("dialog", lambda dialog: (faults.append(f"{page.url}: a dialog"), dialog.dismiss()))
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -20,7 +20,8 @@ from aswritten.site.extension import Job, jobs
 from aswritten.site.output import write_site
 
 _WITHOUT_CONF = {"html_theme": "aswritten", "myst_heading_anchors": 3}
-_ALWAYS = {"html_copy_source": False}
+# Sphinx's search fetches its summaries, which fails from file://.
+_ALWAYS = {"html_copy_source": False, "html_show_search_summary": False}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _WARNING = re.compile(
     r"(?:(?P<file>.+?):(?P<line>\d*):? )?(?:WARNING|ERROR|CRITICAL|SEVERE): (?P<message>.*)"

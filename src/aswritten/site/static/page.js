@@ -17,7 +17,7 @@
   function readersPlace() {
     const inView = (element) => {
       const { top, bottom } = element.getBoundingClientRect();
-      return bottom > 90 && top < innerHeight;
+      return bottom > 120 && top < innerHeight;
     };
     const target = document.querySelector(":target");
     const places = all("main article[id], main .declared");
