@@ -322,3 +322,21 @@ def test_a_list_of_records_is_asked_for_entry_by_entry(pond):
     shown = on_a_terminal("ask weight rider=?", "2\nyes\nno\n")
     assert "how many entries? 0 to 2" in shown
     assert "Weight: 3." in shown
+
+
+def test_an_erratum_that_no_rule_follows_is_not_called_settled(own_pond, command):
+    write_files(own_pond, {"specs/pond/amendments.toml": ERRATUM})
+    line = "ask may_jump distance=1 tired=no ground=swamp"
+    for shown in (line, f"{line} --format text", line.replace("ask", "odds")):
+        assert "no rule follows the amendment pond:erratum.1" in flowed(command(shown).out)
+    assert "settles" not in command(line).out
+    edit(
+        own_pond / "rules/pond/play.py", '"pond:7.1", "pond:7.2"', '"pond:7.1", "pond:7.2", "pond:erratum.1"'
+    )
+    assert "The text settles this, as amended." in command(line).out
+    [amendment] = command(f"{line} --json").json["amendments"]
+    assert (amendment["author"], amendment["date"], amendment["encoded"]) == (
+        "Rules committee",
+        "2026-04-01",
+        True,
+    )

@@ -67,6 +67,8 @@ class Answer:
     """Those in force that were consulted."""
     rulings: tuple[Mapping[str, str], ...]
     """Who picked which of them, when and why."""
+    amendments: tuple[Mapping[str, Any], ...]
+    """Those on any paragraph that the rule or a step cites."""
     alternatives: tuple[Alternative, ...]
     trace: tuple[Step, ...]
 
@@ -124,6 +126,7 @@ class Odds:
     assumed: Mapping[str, Any]
     readings: tuple[Enum, ...]
     rulings: tuple[Mapping[str, str], ...]
+    amendments: tuple[Mapping[str, Any], ...]
     alternatives: tuple[OtherOdds, ...]
 
     def to_json(self) -> dict[str, Any]:

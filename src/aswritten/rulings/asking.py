@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from aswritten.authoring.marks import Supplier
 from aswritten.checking.running import Call
 from aswritten.rulings.answers import Alternative, Answer, Status, Step
-from aswritten.rulings.citing import in_language
+from aswritten.rulings.citing import amendments_on, in_language
 from aswritten.rulings.deciding import Precedents
 from aswritten.rulings.facts import Fact, few_values
 from aswritten.rulings.inquiry import Inquiry, Readings
@@ -81,6 +81,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
+        amendments=_amendments(inquiry, [*outcome.calls, *calls]),
         alternatives=tuple(
             Alternative(
                 readings, are_in_force(inquiry, readings), result.applies, result.value, result.missing
@@ -112,6 +113,7 @@ def _waiting(
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, questions)),
         rulings=rulings_followed(inquiry, questions),
+        amendments=_amendments(inquiry, calls),
         alternatives=(),
         trace=tuple(_steps(calls)),
     )
@@ -120,6 +122,11 @@ def _waiting(
 def _paragraphs(inquiry: Inquiry, *, decided: bool) -> tuple[str, ...]:
     gaps = [gap.path for gap in inquiry.situation.gaps()]
     return Precedents(inquiry).paragraphs(inquiry.rule, inquiry.facts({}), gaps, decided=decided)
+
+
+def _amendments(inquiry: Inquiry, calls: Iterable[Call]) -> tuple[dict[str, Any], ...]:
+    cited = [*inquiry.rule.cites, *(id for call in calls for id in call.rule.cites)]
+    return amendments_on(inquiry.speech.library, cited, inquiry.speech.language)
 
 
 def _steps(calls: Iterable[Call]) -> list[Step]:

@@ -22,6 +22,7 @@ from aswritten.authoring.shapes import (
 from aswritten.problems import Refusal
 from aswritten.rulings.answers import Odds, OtherOdds, Outcome
 from aswritten.rulings.asking import are_in_force, assumed_facts, rulings_followed
+from aswritten.rulings.citing import amendments_on
 from aswritten.rulings.facts import Fact, any_value, completed
 from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.rulings.partings import part
@@ -58,15 +59,17 @@ def odds(inquiry: Inquiry) -> Odds:
 
     parted = part(inquiry, trial)
     outcomes, _ = parted.result
+    cited = tuple(dict.fromkeys(id for rule in rolls.rules for id in rule.cites))
     return Odds(
         rule=inquiry.rule.name,
-        paragraphs=tuple(dict.fromkeys(id for rule in rolls.rules for id in rule.cites)),
+        paragraphs=cited,
         dice=tuple(die.name for die in dice),
         outcomes=outcomes,
         mean=mean_of(outcomes),
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
+        amendments=amendments_on(inquiry.speech.library, cited, inquiry.speech.language),
         alternatives=tuple(
             OtherOdds(readings, are_in_force(inquiry, readings), *result)
             for readings, result in parted.others

@@ -1,7 +1,7 @@
 """Finds paragraphs, and gathers all that a judge needs beside one. No rule module is imported."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -34,7 +34,7 @@ class Citation:
     empty: bool
     no_rule: str | None
     notes: tuple[str, ...]
-    amendments: tuple[Mapping[str, str], ...]
+    amendments: tuple[Mapping[str, Any], ...]
     see_also: tuple[str, ...]
     rules: tuple[str, ...]
     questions: tuple[str, ...]
@@ -119,18 +119,6 @@ def citation_of(library: Library, id: str, language: str) -> Citation | None:
     if paragraph is None:
         return None
     id, entry, book = paragraph.id, paragraph.entry, library.books[paragraph.id.partition(":")[0]]
-    amendments = [
-        {
-            "id": each.id,
-            "kind": each.kind,
-            "date": each.date.isoformat(),
-            "author": each.author,
-            "text": in_language(each.text, language, amending) or "",
-        }
-        for amending in library.books.values()
-        for each in amending.amendments.values()
-        if each.amends == id
-    ]
     site_language = language if language in book.languages else book.language
     return Citation(
         id=id,
@@ -145,13 +133,33 @@ def citation_of(library: Library, id: str, language: str) -> Citation | None:
         empty=entry.empty,
         no_rule=paragraph.no_rule,
         notes=tuple(filter(None, (in_language(note, language, book) for note in paragraph.notes))),
-        amendments=tuple(sorted(amendments, key=lambda each: each["date"])),
+        amendments=amendments_on(library, [id], language),
         see_also=paragraph.see_also,
         rules=tuple(each.name for each in library.citing("rule", id)),
         questions=tuple(each.name for each in library.citing("question", id)),
         citation=f"{place_in_book(book, paragraph, language)} ({id})",
         link=paragraph_address(book.site, site_language, id) if book.site else None,
     )
+
+
+def amendments_on(library: Library, ids: Iterable[str], language: str) -> tuple[dict[str, Any], ...]:
+    """Oldest first. One is `encoded` once a rule cites it."""
+    amended = {paragraph.id for id in ids if (paragraph := library.paragraph(id))}
+    amendments = [
+        {
+            "id": each.id,
+            "kind": each.kind,
+            "date": each.date.isoformat(),
+            "author": each.author,
+            "amends": each.amends,
+            "text": in_language(each.text, language, book) or "",
+            "encoded": any(each.id in rule.cites for rule in library.declared("rule")),
+        }
+        for book in library.books.values()
+        for each in book.amendments.values()
+        if each.amends in amended
+    ]
+    return tuple(sorted(amendments, key=lambda each: str(each["date"])))
 
 
 def place_in_book(book: Book, paragraph: Paragraph, language: str) -> str:

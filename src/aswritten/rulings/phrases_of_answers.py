@@ -122,9 +122,14 @@ PHRASES: dict[str, tuple[str, str, str]] = {
         "{result} (selon la lecture)",
     ),
     "rest cannot matter": (
-        "The facts not given cannot change the result.",
-        "Die übrigen Angaben ändern nichts am Ergebnis.",
-        "Les données non fournies ne changent rien au résultat.",
+        "No other fact can change the result.",
+        "Weitere Angaben ändern nichts am Ergebnis.",
+        "Aucune autre donnée ne change le résultat.",
+    ),
+    "not encoded": (
+        "Caution: no rule follows the amendment {id} yet, so it may overturn this result.",
+        "Achtung: Noch keine Regel folgt der Änderung {id}; sie kann dieses Ergebnis umstoßen.",
+        "Attention : aucune règle ne suit encore l'amendement {id} ; il peut changer ce résultat.",
     ),
     "requires": ("It applies only where", "Sie greift nur, wenn gilt", "Elle ne s'applique que si"),
     "turns on": ("It turns on", "Es kommt an auf", "Cela dépend de"),

@@ -44,9 +44,19 @@ def matching(typed: str, choices: Iterable[tuple[T, Sequence[str]]]) -> list[T]:
     return []
 
 
+def suggestion_among(typed: str, choices: Iterable[Sequence[str]], language: str) -> str:
+    """Each choice is a name and its labels. A label of another language is answered with the reader's."""
+    shown = {name: name if name == names[0] else names[1] for names in choices for name in names}
+    return "".join(say(language, "did you mean", names=shown[name]) for name in _nearest(typed, shown, 1))
+
+
 def suggestion(typed: str, names: Iterable[str], language: str, *, count: int = 1) -> str:
-    """A sentence naming the nearest, and first those that contain what was typed."""
+    near = _nearest(typed, names, count)
+    return say(language, "did you mean", names=f" {say(language, 'or')} ".join(near)) if near else ""
+
+
+def _nearest(typed: str, names: Iterable[str], count: int) -> list[str]:
+    """First those that contain what was typed."""
     listed, wanted = list(dict.fromkeys(names)), spelling(typed)
     holding = sorted((name for name in listed if len(wanted) > 2 and wanted in spelling(name)), key=len)
-    near = list(dict.fromkeys([*holding, *nearest(typed[:200], listed, count=count)]))[:count]
-    return say(language, "did you mean", names=f" {say(language, 'or')} ".join(near)) if near else ""
+    return list(dict.fromkeys([*holding, *nearest(typed[:200], listed, count=count)]))[:count]

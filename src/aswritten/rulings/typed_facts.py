@@ -21,7 +21,7 @@ from aswritten.authoring.shapes import (
 )
 from aswritten.rulings.facts import Blank, Fact, FactPath, Situation
 from aswritten.rulings.speech import Speech
-from aswritten.rulings.spelling import matching, spelling, suggestion
+from aswritten.rulings.spelling import matching, spelling, suggestion_among
 from aswritten.rulings.typed_values import NONE, YES, bad_value, dice_written, plain_value
 
 Entries = Iterator[tuple[FactPath, Any]]
@@ -117,11 +117,14 @@ def _fact_named(speech: Speech, whole: Fact, name: str) -> Fact:
     if found:
         raise speech.refuse("ambiguous", typed=name, choices=", ".join(each.name for each in found))
     facts = list(nameable(whole))
-    labels = (
-        label for fact in facts if isinstance(fact.path[-1], str) for label in speech.names_of_fact(fact)[1:]
+    names = [
+        [fact.name, *(speech.names_of_fact(fact)[1:] if isinstance(fact.path[-1], str) else ())]
+        for fact in facts
+    ]
+    near = suggestion_among(name, names, speech.language)
+    listed = speech.listed(f"{each[0]} ({each[1]})" if each[1:] else each[0] for each in names) or speech(
+        "none"
     )
-    near = suggestion(name, [*(fact.name for fact in facts), *labels], speech.language)
-    listed = ", ".join(fact.name for fact in facts) or speech("none")
     raise speech.refuse("no fact", name=name, near=near, facts=listed)
 
 

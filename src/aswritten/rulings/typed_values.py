@@ -11,7 +11,7 @@ from aswritten.authoring.values import misfit
 from aswritten.problems import Refusal
 from aswritten.rulings.facts import Fact
 from aswritten.rulings.speech import Speech
-from aswritten.rulings.spelling import matching, spelling, suggestion
+from aswritten.rulings.spelling import matching, spelling, suggestion_among
 from aswritten.rulings.units import unit_named
 
 YES = frozenset(map(spelling, ("yes", "y", "true", "ja", "j", "wahr", "oui", "o", "vrai", "1")))
@@ -54,7 +54,7 @@ def _member(speech: Speech, fact: Fact, shape: EnumShape, text: str) -> Enum:
         return found[0]
     if found:
         raise speech.refuse("ambiguous", typed=text, choices=", ".join(each.name for each in found))
-    near = suggestion(text, (name for _, each in names for name in each), speech.language)
+    near = suggestion_among(text, (each for _, each in names), speech.language)
     choices = speech.listed(
         label
         if spelling(label := speech.labels.member(member)) == spelling(member.name)

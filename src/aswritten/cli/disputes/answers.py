@@ -33,10 +33,14 @@ class Ruling:
         screen.line(answer.sentence, style="bold")
         if firmness := self._firmness():
             screen.line(firmness, style="green" if answer.status == "settled" else "yellow")
+        for line in self._paragraphs.cautions(answer.amendments):
+            screen.line(line, style="red")
         for line in rulings_in_words(inquiry, answer.readings, answer.rulings):
             screen.line(line, indent=2, hang=2, style="yellow")
         for line in facts_in_words(inquiry, ["assumed"]):
             screen.line(line, hang=2)
+        if answer.status == "settled" and inquiry.situation.gaps():
+            screen.line(speech("rest cannot matter"))
         if answer.missing:
             screen.line(speech.pair(speech("turns on" if answer.certain else "may turn on"), ""))
             self._show_facts(
@@ -51,7 +55,7 @@ class Ruling:
                 screen.line(f"• {self._alternative(each)}", indent=2, hang=2)
                 if not each.in_force:
                     screen.line(reading_options(each.readings), indent=4, style="dim")
-        self._paragraphs.show_grounds(screen, self._answer.paragraphs, self._cited())
+        self._paragraphs.show_grounds(screen, self._answer.paragraphs, self._answer.amendments)
         show_steps(screen, inquiry, answer)
 
     def show_needs(self, screen: Screen) -> None:
@@ -64,7 +68,7 @@ class Ruling:
             example = inquiry.sample_words()
         screen.line(speech.pair(speech("for example"), ""))
         screen.command(example, indent=2)
-        self._paragraphs.show_grounds(screen, inquiry.rule.cites[:1], self._cited())
+        self._paragraphs.show_grounds(screen, inquiry.rule.cites[:1], self._answer.amendments)
 
     def paste(self, paste: Paste) -> None:
         inquiry, answer, speech = self._inquiry, self._answer, self._speech
@@ -73,11 +77,12 @@ class Ruling:
             paste.plain(firmness)
         missing = [speech.pair(speech("turns on"), self._labels(answer.missing))] if answer.missing else []
         rulings = rulings_in_words(inquiry, answer.readings, answer.rulings)
-        paste.items([*facts_in_words(inquiry), *missing, *self._cases(), *rulings])
+        cautions = self._paragraphs.cautions(answer.amendments)
+        paste.items([*cautions, *facts_in_words(inquiry), *missing, *self._cases(), *rulings])
         for question, alternatives in by_question(inquiry, answer.alternatives).items():
             paste.plain(question)
             paste.items(list(map(self._alternative, alternatives)))
-        self._paragraphs.paste_grounds(paste, answer.paragraphs, self._cited())
+        self._paragraphs.paste_grounds(paste, answer.paragraphs, self._answer.amendments)
 
     def _firmness(self) -> str | None:
         answer, speech = self._answer, self._speech
@@ -86,11 +91,12 @@ class Ruling:
             return condition and speech.pair(speech("requires"), condition)
         if answer.status != "settled":
             return speech(answer.status) if answer.alternatives else None
-        amended = any(id in speech.book.amendments for step in answer.trace for id in step.paragraphs)
-        firmness = speech(
+        if self._paragraphs.cautions(answer.amendments):
+            return None
+        amended = any(each["encoded"] for each in answer.amendments)
+        return speech(
             "settled by ruling" if answer.rulings else "settled by amendment" if amended else "settled"
         )
-        return f"{firmness} {speech('rest cannot matter')}" if self._inquiry.situation.gaps() else firmness
 
     def _gaps(self, names: Sequence[str]) -> list[Fact]:
         return [gap for gap in self._inquiry.situation.gaps() if gap.name in names]
@@ -128,9 +134,6 @@ class Ruling:
         else:
             result = result_in_words(self._inquiry, alternative.applies, alternative.value)
         return f"{readings_in_words(self._inquiry, alternative.readings)} → {result}"
-
-    def _cited(self) -> list[str]:
-        return [*self._inquiry.rule.cites, *(id for step in self._answer.trace for id in step.paragraphs)]
 
 
 def _typed_parts(gap: Fact) -> list[Fact]:

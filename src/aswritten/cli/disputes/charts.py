@@ -1,6 +1,8 @@
 """Shows the answer of `odds`: fractions, percentages and bars."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from aswritten.cli.disputes.paragraphs import Paragraphs
@@ -10,6 +12,7 @@ from aswritten.cli.disputes.situations import by_question, facts_in_words, readi
 from aswritten.rulings.answers import Odds, OtherOdds, Outcome
 from aswritten.rulings.asking import result_in_words
 from aswritten.rulings.chances import dice_of, mean_of
+from aswritten.rulings.facts import Fact
 from aswritten.rulings.inquiry import Inquiry
 
 _SHORTEST_BAR, _LONGEST_BAR = 12, 40
@@ -41,7 +44,7 @@ class Chart:
                     screen.line(speech("as above"), indent=2, style="dim")
                 else:
                     self._show_rows(screen, each.outcomes)
-        self._paragraphs.show_grounds(screen, odds.paragraphs[:1], odds.paragraphs)
+        self._paragraphs.show_grounds(screen, odds.paragraphs[:1], odds.amendments)
 
     def paste(self, paste: Paste) -> None:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
@@ -58,20 +61,25 @@ class Chart:
                     for each in alternatives
                 ]
             )
-        self._paragraphs.paste_grounds(paste, odds.paragraphs[:1], odds.paragraphs)
+        self._paragraphs.paste_grounds(paste, odds.paragraphs[:1], odds.amendments)
 
     def _turns_on(self, other: OtherOdds) -> str:
         return self._speech.pair(self._speech("turns on"), ", ".join(other.missing))
 
     def _remarks(self) -> list[str]:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
-        rolled = [
-            f"{speech.fact(gap)} ({speech.dice(dice)})"
+        dice = Counter(
+            (speech.fact(_pool_of(gap)), its)
             for gap in inquiry.situation.gaps()
-            if gap.name in odds.dice and (dice := dice_of(gap))
+            if gap.name in odds.dice and (its := dice_of(gap))
+        )
+        rolled = [
+            f"{label} ({f'{count} × ' * (count > 1)}{speech.dice(its)})"
+            for (label, its), count in dice.items()
         ]
         return [
             speech.pair(speech("rolled"), speech.listed(rolled)) if rolled else speech("no roll"),
+            *self._paragraphs.cautions(odds.amendments),
             *facts_in_words(inquiry),
             *rulings_in_words(inquiry, odds.readings, odds.rulings),
         ]
@@ -118,6 +126,10 @@ class Chart:
         return self._speech(
             "percent", number=f"{sign}{tenths // 10}{self._speech('decimal point')}{tenths % 10}"
         )
+
+
+def _pool_of(die: Fact) -> Fact:
+    return replace(die, path=die.path[:-1]) if isinstance(die.path[-1], int) else die
 
 
 def _bar(length: Fraction, screen: Screen) -> str:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
@@ -13,6 +14,8 @@ from aswritten.rulings.outline import Declared
 from aswritten.rulings.phrases import say
 from aswritten.rulings.spelling import labels_of, word_starts
 
+Amendments = Iterable[Mapping[str, Any]]
+
 
 class Paragraphs:
     def __init__(self, library: Library, language: str) -> None:
@@ -23,17 +26,17 @@ class Paragraphs:
         found = (citation_of(self._library, id, self._language) for id in dict.fromkeys(ids))
         return list({each.id: each for each in found if each}.values())
 
-    def show_grounds(self, screen: Screen, deciding: Sequence[str], cited: Iterable[str]) -> None:
+    def show_grounds(self, screen: Screen, deciding: Sequence[str], amendments: Amendments) -> None:
         for citation in self.citations(deciding):
             screen.gap()
             self.show(screen, citation)
-        for line in self._amendments_on(cited, besides=deciding):
+        for line in self._others(amendments, deciding):
             screen.line(line, indent=2, hang=2, style="yellow")
 
-    def paste_grounds(self, paste: Paste, deciding: Sequence[str], cited: Iterable[str]) -> None:
+    def paste_grounds(self, paste: Paste, deciding: Sequence[str], amendments: Amendments) -> None:
         for citation in self.citations(deciding):
             self.paste(paste, citation)
-        paste.items(self._amendments_on(cited, besides=deciding))
+        paste.items(self._others(amendments, deciding))
 
     def show(self, screen: Screen, citation: Citation, *, prefix: str = "") -> None:
         labels = self._labels(citation.book)
@@ -58,11 +61,17 @@ class Paragraphs:
         origin = f"{self._say(amendment['kind'])} ({amendment['author']}, {amendment['date']})"
         return self._say("pair", name=origin, value=amendment["text"])
 
-    def _amendments_on(self, ids: Iterable[str], *, besides: Iterable[str]) -> list[str]:
-        """Each with its paragraph's id. An answer shows all that bear on it, so that none goes unseen."""
-        shown = {each.id for each in self.citations(besides)}
-        others = {each.id: each for each in self.citations(ids) if each.id not in shown}
-        return [f"{self.amendment(each)} ({id})" for id, other in others.items() for each in other.amendments]
+    def _others(self, amendments: Amendments, deciding: Iterable[str]) -> list[str]:
+        """An answer shows all that bear on it, also those on paragraphs that it does not show."""
+        shown = {each.id for each in self.citations(deciding)}
+        return [
+            f"{self.amendment(each)} ({each['amends']})" for each in amendments if each["amends"] not in shown
+        ]
+
+    def cautions(self, amendments: Amendments) -> list[str]:
+        """An FAQ entry only explains, but the others change the game, and the result may lag behind."""
+        lagging = (each for each in amendments if each["kind"] != "faq" and not each["encoded"])
+        return [self._say("not encoded", id=each["id"]) for each in lagging]
 
     def show_surroundings(self, screen: Screen, citation: Citation, shown: set[str]) -> None:
         """`shown` holds the rules and questions that stand higher on the screen, and gains these."""
