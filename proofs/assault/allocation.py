@@ -83,7 +83,7 @@ allocating = machine(start=score_wounds, steps=[allocate_and_save])
 @always(allocating)
 def unengaged_models_are_never_hurt(tally: Tally) -> bool:
     """However many wounds a unit takes, the casualties come only from its engaged models."""
-    return all(0 <= rank.engaged <= 20 for rank in tally.ranks)
+    return all(rank.models >= rank.unengaged for rank in tally.ranks)
 
 
 @always(allocating, given=[unengaged_models_are_never_hurt])

@@ -1,12 +1,12 @@
 """Claims about charges, attacks and Initiative."""
 
 from aswritten import assume, invariant, possible
-from rules.assault.attacks import bonus_attacks, charge_bonus, two_weapon_bonus
+from rules.assault.attacks import bonus_attacks, charge_bonus, number_of_attacks, two_weapon_bonus
 from rules.assault.charge_move import charge_move
 from rules.assault.charging import Charge, Fired, may_charge
 from rules.assault.engagement import Contact, is_engaged, may_shoot_or_be_shot
 from rules.assault.initiative import FirstStrike, striking_initiative, who_strikes_first
-from rules.assault.profile import D6, Count, Inches, Initiative
+from rules.assault.profile import D6, Attacks, Count, Inches, Initiative
 from rules.assault.weapons import Weapon
 
 
@@ -64,18 +64,39 @@ def firing_never_adds_attacks(
 def a_charge_never_stops_short(
     distance: Inches, difficult_terrain: bool, first_die: D6, second_die: D6, charge_range: Inches
 ) -> bool:
-    """A charge ends in base contact, within the unit's range, or else nobody has moved."""
+    """A charge ends in base contact, or else nobody has moved. In the open, only its range decides."""
     moved = charge_move(distance, difficult_terrain, first_die, second_die, charge_range)
-    return moved == 0 or moved == distance <= charge_range
+    if difficult_terrain:
+        return moved in (0, distance)
+    return moved == (distance if distance <= charge_range else 0)
+
+
+@invariant
+def a_reachable_target_is_in_range(
+    distance: Inches, difficult_terrain: bool, first_die: D6, second_die: D6, charge_range: Inches
+) -> bool:
+    """A target is never ruled out of reach when some roll would get the chargers there."""
+    assume(charge_move(distance, difficult_terrain, first_die, second_die, charge_range) > 0)
+    charge = may_charge(Fired.NOTHING, False, False, distance, charge_range, False, difficult_terrain)
+    return charge in (Charge.ALLOWED, Charge.NEEDS_TERRAIN_ROLL)
 
 
 @invariant
 def struck_or_shot_but_never_both(
-    distance_to_enemy: Inches, distance_to_friend_in_contact: Inches | None
+    distance_to_enemy: Inches,
+    distance_to_friend_in_contact: Inches | None,
+    base_attacks: Attacks,
+    contact: Contact,
+    has_fired: bool,
+    weapons: Count,
 ) -> bool:
-    """Each model of a fighting unit can be either struck or shot at, never both."""
+    """In a fighting unit, a model strikes and can be struck, or shoots and can be shot, never both."""
     struck = is_engaged(distance_to_enemy, distance_to_friend_in_contact)
-    return struck != may_shoot_or_be_shot(distance_to_enemy, distance_to_friend_in_contact)
+    shot = may_shoot_or_be_shot(distance_to_enemy, distance_to_friend_in_contact)
+    attacks = number_of_attacks(
+        base_attacks, distance_to_enemy, distance_to_friend_in_contact, contact, has_fired, weapons
+    )
+    return struck != shot and struck == (attacks > 0)
 
 
 @invariant

@@ -1,11 +1,12 @@
 """Who takes the wounds in a unit with mixed armour."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Annotated
 
 from annotated_types import Len
 
-from aswritten import require, rule
+from aswritten import question, reading, require, rule
 
 from .majority import models_counted
 from .profile import Count, Models, Score
@@ -21,13 +22,29 @@ class ArmourGroup:
 
 
 ArmourGroups = Annotated[tuple[ArmourGroup, ...], Len(1, 6)]
-"""Groups of equal size take wounds in the order in which they are listed: the text gives none."""
+
+
+@question("assault:verluste-und-ruestungswuerfe.4")
+class TiedArmour(Enum):
+    """Which of equally common armour saves takes wounds first?
+
+    The text breaks other ties both ways: the owner picks the Toughness, but the lowest Weapon Skill counts.
+    """
+
+    AS_OWNER_LISTS = auto()
+    WORSE_SAVE_FIRST = auto()
 
 
 @dataclass(frozen=True)
 class Allocation:
     per_group: tuple[Models, ...]
     left_over: Count
+
+
+def wins_tie(save: int | None, other_save: int | None, listed_earlier: bool) -> bool:
+    if reading(TiedArmour) is TiedArmour.AS_OWNER_LISTS:
+        return listed_earlier
+    return other_save is not None and (save is None or save > other_save)
 
 
 def each_save_once(groups: tuple[ArmourGroup, ...]) -> bool:
@@ -50,9 +67,10 @@ def allocate_wounds(groups: ArmourGroups, wounds: Count) -> Allocation:
         sum(
             other.engaged
             for other_place, (other, other_size) in enumerate(zip(groups, sizes))
-            if other_size > size or (other_size == size and other_place < place)
+            if other_size > size
+            or (other_size == size and wins_tie(other.save, group.save, other_place < place))
         )
-        for place, size in enumerate(sizes)
+        for place, (group, size) in enumerate(zip(groups, sizes))
     ]
     return Allocation(
         per_group=tuple(

@@ -33,7 +33,10 @@ def wounds_suffered(engaged: Models, wounds_per_model: Wounds, unsaved_wounds: C
 def models_removed(
     engaged: Models, wounds_per_model: Wounds, unsaved_wounds: Count, mixed_armour: bool
 ) -> Models:
-    """Among unhurt models with several wounds each, whole models are removed where possible."""
+    """Among models with several wounds each, whole models are removed where possible.
+
+    `unsaved_wounds` includes any that an engaged survivor carries from earlier.
+    """
     suffered = wounds_suffered(engaged, wounds_per_model, unsaved_wounds)
     if mixed_armour and reading(MultipleWounds) is MultipleWounds.SPREAD_EVENLY:
         return max(suffered - engaged * (wounds_per_model - 1), 0)

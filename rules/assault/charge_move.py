@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from aswritten import question, reading, rule
 
-from .charging import USUAL_CHARGE_RANGE, within_charge_range
+from .charge_range import USUAL_CHARGE_RANGE, reaches_through_terrain, within_charge_range
 from .profile import D6, Inches
 
 
@@ -16,29 +16,12 @@ class ChargePath(Enum):
     GAP_TOO_NARROW = auto()
 
 
-@question("assault:angriffsbewegung.4")
-class TerrainRoll(Enum):
-    """How are the 2D6 for a charge through difficult terrain read?"""
-
-    SUM = auto()
-    HIGHER_DIE = auto()
-
-
 @question("assault:angriffsbewegung.3", "assault:charaktermodelle-im-nahkampf.2")
 class AttachedCharacter(Enum):
     """During the charge move, is a character attached to the target already a unit of its own?"""
 
     PART_OF_TARGET = auto()
     SEPARATE_UNIT = auto()
-
-
-@rule("assault:angriffsbewegung.4")
-def reaches_through_terrain(
-    distance: Inches, first_die: D6, second_die: D6, charge_range: Inches = USUAL_CHARGE_RANGE
-) -> bool:
-    """Through difficult terrain, a roll of 2D6 must cover the distance too."""
-    rolled = first_die + second_die if reading(TerrainRoll) is TerrainRoll.SUM else max(first_die, second_die)
-    return within_charge_range(distance, charge_range) and distance <= rolled
 
 
 @rule("assault:angriffsbewegung.1", "assault:angriffsbewegung.4")
@@ -67,7 +50,7 @@ def keeps_clear_of_other_enemy(distance_to_other_enemy: Inches, attached_to_targ
 
 @rule("assault:angriffsbewegung.5")
 def fits_through_gap(gap_width: Inches, base_width: Inches) -> bool:
-    """A model cannot squeeze through a gap narrower than its base."""
+    """A gap must be at least as wide as the base of the model that passes it."""
     return gap_width >= base_width
 
 

@@ -1,13 +1,11 @@
 """Whether a unit may charge."""
 
 from enum import Enum, auto
-from fractions import Fraction
 
 from aswritten import question, reading, rule
 
+from .charge_range import USUAL_CHARGE_RANGE, within_charge_range, within_range_through_terrain
 from .profile import Inches
-
-USUAL_CHARGE_RANGE = Fraction(6)
 
 
 class Fired(Enum):
@@ -56,12 +54,6 @@ def fire_forbids_charge(fired: Fired, fires_as_stationary: bool = False) -> bool
     return fired in (Fired.TWO_SHOTS, Fired.HEAVY_WEAPON)
 
 
-@rule("assault:angriffsbewegung.1")
-def within_charge_range(distance: Inches, charge_range: Inches = USUAL_CHARGE_RANGE) -> bool:
-    """At least one model must reach base contact within 6", or the unit's own charge range."""
-    return distance <= charge_range
-
-
 @rule(
     "assault:schiessen-vor-dem-nahkampf.1",
     "assault:schiessen-vor-dem-nahkampf.3",
@@ -81,10 +73,12 @@ def may_charge(
     """A unit may charge a target in reach, unless it is falling back or its shooting rules that out."""
     if falling_back:
         return Charge.FALLING_BACK
-    if fire_forbids_charge(fired, fires_as_stationary):
-        return Charge.FORBIDDEN_BY_FIRE
-    if fired is not Fired.NOTHING and shot_at_another_unit:
-        return Charge.SHOT_AT_ANOTHER_UNIT
-    if not within_charge_range(distance, charge_range):
-        return Charge.OUT_OF_REACH
-    return Charge.NEEDS_TERRAIN_ROLL if difficult_terrain else Charge.ALLOWED
+    if fired is not Fired.NOTHING:
+        if fire_forbids_charge(fired, fires_as_stationary):
+            return Charge.FORBIDDEN_BY_FIRE
+        if shot_at_another_unit:
+            return Charge.SHOT_AT_ANOTHER_UNIT
+    if difficult_terrain:
+        in_range = within_range_through_terrain(distance, charge_range)
+        return Charge.NEEDS_TERRAIN_ROLL if in_range else Charge.OUT_OF_REACH
+    return Charge.ALLOWED if within_charge_range(distance, charge_range) else Charge.OUT_OF_REACH

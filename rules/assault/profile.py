@@ -18,8 +18,8 @@ Wounds = Characteristic
 Score = Annotated[int, Interval(ge=2, le=6)]
 """The least that a die must show: 4 stands for 4+."""
 
-Models = Annotated[int, Interval(ge=0, le=20)]
 Count = Annotated[int, Ge(0)]
+Models = Count
 Inches = Annotated[Fraction, Ge(0), Unit("in")]
 
 D6 = Annotated[int, Dice(1, 6)]

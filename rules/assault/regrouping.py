@@ -28,7 +28,12 @@ class Consolidation(Enum):
     CLOSED_TRANSPORT = auto()
 
 
-@rule("assault:nahkampfergebnis.1", "assault:vorstuermen.1")
+@rule(
+    "assault:nahkampfergebnis.1",
+    "assault:nahkampfergebnis.2",
+    "assault:vorstuermen.1",
+    "assault:vorstuermen.2",
+)
 def fight_goes_on(round_end: RoundEnd) -> bool:
     """The fight goes on after a draw, or when the loser holds or is caught."""
     return round_end in (RoundEnd.DRAW, RoundEnd.LOSER_HOLDS, RoundEnd.LOSER_CAUGHT)

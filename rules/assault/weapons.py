@@ -55,7 +55,7 @@ def save_against_heavy_weapon(save: Score) -> Score:
     return max(save, 4)
 
 
-@rule("assault:spezialwaffen.6", "assault:spezialwaffen.7")
+@rule("assault:spezialwaffen.6", "assault:spezialwaffen.7", "assault:verluste-und-ruestungswuerfe.4")
 def armour_save(
     save: Score | None, weapon: Weapon, monstrous: bool = False, rending_six: bool = False
 ) -> Score | None:

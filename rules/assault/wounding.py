@@ -54,7 +54,7 @@ def rends(hit_roll: D6) -> bool:
     return hit_roll == 6
 
 
-@rule("assault:spezialwaffen.2", "assault:spezialwaffen.5", "assault:spezialwaffen.7")
+@rule("assault:verwunden.1", "assault:spezialwaffen.2", "assault:spezialwaffen.5", "assault:spezialwaffen.7")
 def hit_wounds(
     weapon: Weapon,
     score_to_wound: ChartScore,

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from support import aswritten, copy_book, edit
 
 from aswritten import under
-from rules.assault.allocation import ArmourGroup, allocate_wounds
+from rules.assault.allocation import ArmourGroup, TiedArmour, allocate_wounds
 from rules.assault.majority import Group, Majority, unit_toughness, unit_weapon_skill
 
+WORST_FIRST = [None, 6, 5, 4, 3, 2]
 seeded = settings(max_examples=100, derandomize=True, database=None, deadline=None)
 
 
@@ -30,13 +31,20 @@ def test_raising_the_strength_cap_refutes_its_claim(tmp_path):
 
 
 @seeded
-@given(st.lists(st.sampled_from([2, 3, 4, 5, 6, None]), min_size=1, max_size=20), st.integers(0, 30))
-def test_allocation_matches_dealing_wounds_model_by_model(saves, wounds):
+@given(
+    st.lists(st.sampled_from(WORST_FIRST), min_size=1, max_size=40),
+    st.integers(0, 50),
+    st.sampled_from(TiedArmour),
+)
+def test_allocation_matches_dealing_wounds_model_by_model(saves, wounds, ties):
     sizes = Counter(saves)
-    queue = [save for save, size in sizes.most_common() for _ in range(size)]
+    # Equal counts stay in the order in which Counter first met them.
+    met = saves if ties is TiedArmour.AS_OWNER_LISTS else sorted(saves, key=WORST_FIRST.index)
+    queue = [save for save, size in Counter(met).most_common() for _ in range(size)]
     dealt = Counter(queue[:wounds])
 
-    allocation = allocate_wounds(tuple(ArmourGroup(save, size) for save, size in sizes.items()), wounds)
+    with under(ties):
+        allocation = allocate_wounds(tuple(ArmourGroup(save, size) for save, size in sizes.items()), wounds)
 
     assert allocation.per_group == tuple(dealt[save] for save in sizes)
     assert allocation.left_over == wounds - dealt.total()
