@@ -38,7 +38,7 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def install(tmp_path_factory):
-    """Installs the toolkit into a new environment, which borrows this one's other packages, and gives its `bin`."""
+    """Installs the toolkit into a new environment that borrows this one's packages, and gives its `bin`."""
 
     def into_new_environment(requirement):
         folder = tmp_path_factory.mktemp("environment")

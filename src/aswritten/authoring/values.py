@@ -74,7 +74,7 @@ def _between(low: Any, value: Any, high: Any) -> bool:
     return (low is None or low <= value) and (high is None or value <= high)
 
 
-def _fields(value: Any) -> dict[str, object] | None:
+def fields_in(value: Any) -> dict[str, object] | None:
     if dataclasses.is_dataclass(type(value)):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     return dict(zip(value._fields, value)) if is_named_tuple(type(value)) else None
@@ -88,7 +88,7 @@ def show(value: object) -> str:
     """A value as a rules author reads it."""
     if isinstance(value, Enum):
         return value.name
-    if (fields := _fields(value)) is not None:
+    if (fields := fields_in(value)) is not None:
         return f"{type(value).__name__}({show_facts(fields)})"
     if isinstance(value, tuple):
         return f"({', '.join(map(show, value))}{',' if len(value) == 1 else ''})"
@@ -107,7 +107,7 @@ def to_json(value: object) -> Any:
     """An enum is its member's name, a fraction "7/2", a record an object, a tuple or set an array."""
     if isinstance(value, Enum):
         return value.name
-    if (fields := value if isinstance(value, Mapping) else _fields(value)) is not None:
+    if (fields := value if isinstance(value, Mapping) else fields_in(value)) is not None:
         return {name: to_json(part) for name, part in fields.items()}
     if isinstance(value, tuple | list | frozenset):
         return [to_json(item) for item in (_in_order(value) if isinstance(value, frozenset) else value)]

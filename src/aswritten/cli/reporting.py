@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from aswritten.authoring.declarations import Claim, Rule
 from aswritten.authoring.shapes import describe
-from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.authoring.values import misfit, show, show_facts, to_json
+from aswritten.authoring.values import fields_in, misfit, show, show_facts, to_json
 from aswritten.checking.running import Call, Run
-from aswritten.checking.verdicts import Case, Verdict
+from aswritten.checking.verdicts import Case, Step, Verdict
 from aswritten.cli.output import inert, print_problems, say, styled, write
 from aswritten.problems import Place, Problem
 
@@ -120,9 +119,7 @@ def _case_lines(
             if case.play[1:]
             else f"  {verb} at the start:"
         )
-        for number, step in enumerate(case.play):
-            state = f" -> {show(step.run.value)}" if step.run.value is not None or step.run.finished else ""
-            yield f"  {number or 'start':>6}  {step.function.__name__}({show_facts(step.choices)}){state}"
+        yield from _play_lines(case.play)
         calls = [*case.play[-1].run.calls, *(calls if case.run is not case.play[-1].run else [])]
     else:
         yield f"  {verb} for {show_facts(case.facts)}" if case.facts else f"  {verb} as it stands"
@@ -139,6 +136,27 @@ def _case_lines(
 
         others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
         yield f"  Try it: {ask_command(tried.rule.name, to_json(tried.facts), others)}"
+
+
+def _play_lines(play: Sequence[Step]) -> Iterator[str]:
+    """The first state whole, then what each step changes."""
+    before = None
+    for number, step in enumerate(play):
+        yield f"  {number or 'start':>6}  {step.function.__name__}({show_facts(step.choices)})"
+        state = step.run.value
+        if state is not None or step.run.finished:
+            changed = ", ".join(_changes(before, state, "")) if number else show(state)
+            yield f"{'':10}-> {changed or 'no change'}"
+        before = state
+
+
+def _changes(before: object, after: object, name: str) -> Iterator[str]:
+    old, new = fields_in(before), fields_in(after)
+    if old and new and type(before) is type(after):
+        for field in new:
+            yield from _changes(old[field], new[field], f"{name}.{field}" if name else field)
+    elif before != after:
+        yield f"{name}={show(after)}" if name else show(after)
 
 
 def _call_lines(calls: Sequence[Call], root: Path | None, books: Mapping[str, "Book"]) -> Iterator[str]:
@@ -171,19 +189,15 @@ def _failure_lines(run: Run, root: Path | None) -> Iterator[str]:
 
 
 def _call_to_try(calls: Sequence[Call]) -> Call | None:
-    """The last innermost call that `ask` would accept."""
-    try:
-        valid = [
-            call
-            for call in calls
-            if not any(
-                misfit(shape, call.facts[name], name)
-                for name, shape in call.rule.signature.parameters.items()
-            )
-        ]
-    except UnsupportedError:
-        return None
-    return max(reversed(valid), key=lambda call: (call.returned, call.depth), default=None)
+    """The last of the outermost calls that gave a result, and that `ask` would accept."""
+    valid = [
+        call
+        for call in reversed(calls)
+        if not any(
+            misfit(shape, call.facts[name], name) for name, shape in call.rule.signature.parameters.items()
+        )
+    ]
+    return min(valid, key=lambda call: (not call.returned, call.depth), default=None)
 
 
 def annotate(

@@ -1,0 +1,38 @@
+# Each target sets up .venv on first use. PYTHON picks the interpreter (3.11 or later).
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: site test lint soak bench
+
+site: $(VENV)/.toolkit
+	$(BIN)/aswritten site
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+soak: $(VENV)/.peers
+	$(BIN)/python -m pytest --quiet --numprocesses auto -m soak -rP
+	$(BIN)/aswritten mutate
+
+bench: $(VENV)/.peers
+	$(BIN)/python -m benchmarks $(ONLY)
+
+$(VENV)/.toolkit: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.toolkit
+	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+$(VENV)/.peers: $(VENV)/.dev
+	$(INSTALL) --editable '.[peers]'
+	touch $@

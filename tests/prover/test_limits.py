@@ -1,0 +1,100 @@
+"""Programs that are too large or too hard end with the limit's name, and spoil no other verdict."""
+
+import json
+import resource
+import subprocess
+import sys
+
+import pytest
+from support import environment
+
+HELPERS = "\n".join(
+    f"def same{n}(x): return same{n - 1}(x) + same{n - 1}(x)\ndef other{n}(x): return other{n - 1}(2 * x) + other{n - 1}(x + 1)"
+    for n in range(1, 41)
+)
+FILE = f"""
+from fractions import Fraction
+from typing import Annotated
+from annotated_types import Ge, Len
+from aswritten import invariant
+
+Positive = Annotated[int, Ge(1)]
+def same0(x): return x
+def other0(x): return x
+{HELPERS}
+
+@invariant
+def cubes(a: Positive, b: Positive, c: Positive) -> bool:
+    return a**3 + b**3 != c**3
+
+@invariant
+def root_of_two(a: Fraction) -> bool:
+    return a * a != 2
+
+@invariant
+def billion_turns(a: Positive) -> bool:
+    total = 0
+    for _ in range(10**9):
+        total += a
+    return total > 0
+
+@invariant
+def long_tuple(a: Annotated[tuple[int, ...], Len(10_000, 10_000)]) -> bool:
+    return len(a) > 0
+
+@invariant
+def doubling_calls(a: Positive) -> bool:
+    return same40(a) > 0
+
+@invariant
+def diverging_calls(a: Positive) -> bool:
+    return other40(a) > 0
+
+@invariant
+def squared_again_and_again() -> bool:
+    number = 3
+    for _ in range(60):
+        number *= number
+    return number > 0
+
+@invariant
+def easy(a: Positive) -> bool:
+    return a + a > 1
+"""
+
+
+@pytest.fixture(scope="module")
+def claims(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("limits")
+    (folder / "large.py").write_text(FILE)
+    done = subprocess.run(
+        [sys.executable, "-m", "aswritten", "prove", "large.py", "--json"],
+        cwd=folder,
+        env=environment(ASWRITTEN_CACHE=folder / "cache"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (1, "")
+    return {claim["name"]: claim for claim in json.loads(done.stdout)["claims"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "limit"),
+    [
+        ("cubes", "unknown", "limit of"),
+        ("root_of_two", "unknown", "irrational"),
+        ("billion_turns", "unsupported", "limit of 1,000."),
+        ("long_tuple", "unsupported", "limit of 1,000."),
+        ("doubling_calls", "unsupported", "limit of 20,000,000 operations"),
+        ("diverging_calls", "unsupported", "limit of 1,000,000 operations"),
+        ("squared_again_and_again", "unsupported", "limit of 4,096 bits"),
+    ],
+)
+def test_the_limit_is_named(claims, name, status, limit):
+    assert claims[name]["status"] == status
+    assert limit in claims[name]["message"]
+
+
+def test_the_other_claims_get_their_verdicts(claims):
+    assert claims["easy"]["status"] == "proved"

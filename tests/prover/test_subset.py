@@ -1,0 +1,183 @@
+"""The edge of the provable Python: what is refused, with its line, and what is still decided."""
+
+import textwrap
+
+import pytest
+
+from aswritten.checking.prover import prove
+from prover.oracle import load
+
+IMPORTS = """\
+import dataclasses, functools, itertools, statistics
+from collections import defaultdict
+from enum import Flag, StrEnum
+from annotated_types import MultipleOf, Predicate
+"""
+
+
+def verdict_of(text):
+    text = IMPORTS + textwrap.dedent(text)
+    (verdict,) = prove([load(text)["subject"]], cache=None, parallel=False)
+    return verdict, text.splitlines()
+
+
+def claim(body, parameters="n: Small", before=""):
+    body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+    return f"{textwrap.dedent(before)}\n@invariant\ndef subject({parameters}) -> bool:\n{body}\n"
+
+
+def with_class(definition):
+    return claim("return Own(1) == Own(1)  # here", before=definition)
+
+
+REFUSED = {
+    "a float": claim("return n * 0.5 < 9  # here"),
+    "/ on ints": claim("return n / 2 < 9  # here"),
+    "/ on what may be an int": claim("return max(HALF * n, 0) / 2 < 9  # here"),
+    "a variable exponent": claim("return 2**n > 0  # here"),
+    "a negative exponent": claim("return n**-1 < 2  # here"),
+    "bits": claim("return n & 1 < 2  # here"),
+    "text": claim("return Trait.FAST.name != ''  # here"),
+    "while": claim("while False:  # here\n    pass\nreturn True"),
+    "try": claim("try:  # here\n    return 1 // n < 2\nexcept Exception:\n    return True"),
+    "a generator function": claim("return True\nyield  # here"),
+    "a walrus": claim("return (m := n) < 9  # here"),
+    "a nested def": claim("def inner():  # here\n    return True\nreturn inner()"),
+    "append": claim("xs = [n]\nxs.append(1)  # here\nreturn len(xs) == 1"),
+    "+= on an aliased list": claim("xs = [n]\nys = xs\nys += [1]  # here\nreturn len(xs) == 1"),
+    "|= on an aliased set": claim("a = {Trait.FAST}\nb = a\nb |= {Trait.HEAVY}  # here\nreturn len(a) == 1"),
+    "an assigned item": claim("xs = [n]\nxs[0] = 9  # here\nreturn xs[0] < 9"),
+    "a generator read twice": claim("g = (x for x in (1, 2))  # here\nreturn sum(g) == sum(g)"),
+    "an iterator read twice": claim("z = zip((1,), (2,))  # here\nreturn tuple(z) == tuple(z)"),
+    "is on numbers": claim("return n * 999 is n * 999  # here"),
+    "is on tuples": claim("return (n,) is (n,)  # here"),
+    "a set's order": claim("return tuple(s)[:1] != (1,)  # here", "s: frozenset[Trait]"),
+    "a loop over a set": claim("for each in s:  # here\n    return True\nreturn True", "s: frozenset[Trait]"),
+    "a tie within a set": claim(
+        "return not s or max(s, key=lambda t: 0) in s  # here", "s: frozenset[Trait]"
+    ),
+    "a raise that a set's order decides": claim(
+        "return any(PENALTY[t] == 0 for t in s) or True  # here", "s: frozenset[Trait]"
+    ),
+    "printing": claim("print(n)  # here\nreturn True"),
+    "a library function": claim("return statistics.mean((n, n)) < 9  # here"),
+    "itertools": claim("return len(tuple(itertools.chain((n,)))) == 1  # here"),
+    "a defaultdict": claim("return TABLE[n] == 0  # here", before="TABLE = defaultdict(int)"),
+    "a cached helper": claim(
+        "return one() == 1  # here", before="@functools.cache\ndef one():\n    return 1"
+    ),
+    "a decorator over a rule": "def other(f):\n    return f\n@other  # here\n@rule()\ndef subject() -> int:\n    return 1",
+    "mutual recursion": claim(
+        "return even(2)",
+        before="def even(n):\n    return n == 0 or odd(n - 1)\ndef odd(n):\n    return even(n - 1)  # here",
+    ),
+    "assume in a helper": claim(
+        "return helper(n)", before="def helper(n):\n    assume(n > 9)  # here\n    return True"
+    ),
+    "assume in a rule": "@rule()\ndef subject(n: Small) -> int:\n    assume(n > 0)  # here\n    return n",
+    "assume in an expression": claim("return assume(n > 9) or False  # here"),
+    "require in a claim": claim("require(n > 9)  # here\nreturn False"),
+    "a late require": "@rule()\ndef subject(n: Small) -> int:\n    m = n\n    require(m > 0)  # here\n    return n",
+    "an unproved rule": claim(
+        "return odd() == 1  # here", before="@rule(unproved='floats')\ndef odd() -> int:\n    return 1"
+    ),
+    "__post_init__": with_class(
+        "@dataclass(frozen=True)\nclass Own:\n    a: int\n    def __post_init__(self):\n        raise ValueError"
+    ),
+    "an own __eq__": with_class(
+        "@dataclass(frozen=True)\nclass Own:\n    a: int\n    def __eq__(self, other):\n        return False"
+    ),
+    "eq=False": with_class("@dataclass(frozen=True, eq=False)\nclass Own:\n    a: int"),
+    "compare=False": with_class("@dataclass(frozen=True)\nclass Own:\n    a: int = field(compare=False)"),
+    "a class that is not frozen": with_class("@dataclass\nclass Own:\n    a: int"),
+    "a Flag": with_class("class Own(Flag):\n    A = 1"),
+    "an Enum's own __bool__": with_class(
+        "class Own(Enum):\n    A = 1\n    def __bool__(self):\n        return False"
+    ),
+    "an unknown constraint": "@invariant\ndef subject(n: Annotated[int, MultipleOf(2)]) -> bool:  # here\n    return True",
+    "a predicate": "@invariant\ndef subject(n: Annotated[int, Predicate(bool)]) -> bool:  # here\n    return True",
+    "no annotation": "@invariant\ndef subject(n) -> bool:  # here\n    return True",
+    "a tuple of any length": "@invariant\ndef subject(n: tuple[int, ...]) -> bool:  # here\n    return True",
+}
+
+
+@pytest.mark.parametrize("construct", REFUSED)
+def test_what_is_outside_is_refused_at_its_line(construct):
+    verdict, lines = verdict_of(REFUSED[construct])
+    assert verdict.status == "unsupported"
+    assert lines[verdict.reason.place.line - 1].endswith("# here")
+    assert verdict.reason.message and verdict.reason.remedy
+
+
+DECIDED = {
+    "a loop bounded by assume": (claim("assume(n <= 5)\nreturn triangle(n) <= 10", "n: int"), "proved"),
+    "a helper's loop under two bounds": (
+        claim("if n <= 3 and triangle(n) > 3:\n    return False\nreturn n > 6 or triangle(n) < 15", "n: int"),
+        "refuted",
+    ),
+    "a loop bounded by min": (claim("return triangle(min(n, 4)) <= 6", "n: int"), "proved"),
+    "a loop bounded by a rule's type": (
+        claim("assume(0 < n * n < 9 and n > 0)\nreturn turns(n) <= 3", "n: int",
+              "@rule()\ndef turns(n: Tiny) -> int:\n    return triangle(n)"),
+        "proved",
+    ),
+    "a set of what is not None here": (
+        claim("if t is None:\n    return True\nreturn t in frozenset({t})", "t: Trait | None"),
+        "proved",
+    ),
+    "/ on what is a Fraction here": (claim("return n < 1 or max(HALF * n, 0) / 2 > 0"), "proved"),
+    "an unbound local": (claim("if n > -3:\n    m = 1\nreturn m == 1"), "refuted"),
+    "a local that hides a global": (claim("if n > 9:\n    HALF = 1\nreturn HALF > 0"), "refuted"),
+    "a comprehension that hides nothing": (claim("xs = [HALF for HALF in (1,)]\nreturn HALF < xs[0]"), "proved"),
+    "a raise before assume": (claim("m = 1 // n\nassume(n != 0)\nreturn m < 9"), "refuted"),
+    "a claim that returns no bool": (claim("return 1"), "refuted"),
+    "a list for a tuple": ("@rule()\ndef subject(n: Small) -> tuple[int, ...]:\n    return [n]", "refuted"),
+    "an empty range": (claim("return False", "n: Annotated[int, Interval(ge=2, le=1)]"), "vacuous"),
+    "an empty range beside None": (claim("return False", "n: Annotated[int, Interval(ge=2, le=1)] | None"), "refuted"),
+    "an open end": (claim("return x > -2", "x: Share"), "proved"),
+    "a fraction between the integers": (claim("return x <= 0 or x >= 1", "x: Share"), "refuted"),
+    "a dict display": (claim("return {Trait.FAST: n, Trait.HEAVY: 1}[t] < 4", "n: Small, t: Trait"), "refuted"),
+    "a closure": (
+        claim("return below(n)", before="def make(k):\n    def test(n):\n        return n < k\n    return test\nbelow = make(3)"),
+        "refuted",
+    ),
+    "static and class methods": (
+        claim(
+            "return Own.of(n).a == Own.twice(n) == Own(0).twice(n)",
+            before="""
+            @dataclass(frozen=True, slots=True)
+            class Own:
+                a: int
+                @staticmethod
+                def twice(n):
+                    return 2 * n
+                @classmethod
+                def of(cls, n):
+                    return cls(cls.twice(n))
+            """,
+        ),
+        "proved",
+    ),
+    "spread arguments": (claim("return Spot(*(n, 1)).x == n"), "proved"),
+    "huge numbers": (claim("return n * 10**40 // 10**40 == n", "n: int"), "proved"),
+    "an unused parameter": (claim("return n < 3", "n: Small, unused: Hand, other: Fighter"), "refuted"),
+    "a play of 600 steps": (
+        """
+        def start() -> int:
+            return 0
+        def tick(n: int) -> int:
+            return n + 1 if n % 7 else n + 2
+        @always(machine(start=start, steps=[tick]))
+        def subject(n: int) -> bool:
+            return n < 700
+        """,
+        "refuted",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("construct", DECIDED)
+def test_what_is_inside_is_decided(construct):
+    text, status = DECIDED[construct]
+    verdict, _ = verdict_of(text)
+    assert verdict.status == status, verdict.reason

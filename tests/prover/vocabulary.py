@@ -1,0 +1,110 @@
+"""The types, tables and functions that random programs are written with."""
+
+import math
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntEnum, auto
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from annotated_types import Interval, Len, MaxLen
+
+from aswritten import always, assume, invariant, machine, possible, question, reading, require, rule
+
+IMPORTED = (math, replace, always, assume, invariant, machine, possible, reading)
+
+Small = Annotated[int, Interval(ge=-3, le=3)]
+Tiny = Annotated[int, Interval(gt=0, lt=4)]
+Pool = Annotated[tuple[Annotated[int, Interval(ge=-1, le=1)], ...], MaxLen(3)]
+Hand = Annotated[tuple[Tiny, ...], Len(1, 2)]
+Share = Annotated[Fraction, Interval(gt=-2, le=2)]
+
+
+class Trait(Enum):
+    FAST = 3
+    HEAVY = 1
+    CLOSE = -2
+    SWIFT = 3
+
+    @property
+    def slow(self):
+        return self is Trait.HEAVY
+
+    def bonus(self, level=1):
+        return self.value * level
+
+
+class Band(IntEnum):
+    NONE = 0
+    NEAR = 2
+    FAR = -3
+
+
+@question()
+class Edge(Enum):
+    INSIDE = auto()
+    OUTSIDE = auto()
+
+
+class Spot(NamedTuple):
+    x: Annotated[int, Interval(ge=-1, le=1)]
+    y: Annotated[int, Interval(ge=0, le=2)] = 1
+
+    def away(self):
+        return abs(self.x) + self.y
+
+
+@dataclass(frozen=True, order=True)
+class Fighter:
+    wounds: Annotated[int, Interval(ge=0, le=2)]
+    save: Annotated[int, Interval(ge=2, le=3)] | None = None
+
+    @property
+    def alive(self):
+        return self.wounds > 0
+
+    def hit(self, times=1):
+        return replace(self, wounds=self.wounds - times)
+
+
+@dataclass(frozen=True)
+class Squad:
+    leader: Fighter
+    traits: frozenset[Trait] = field(default_factory=frozenset)
+
+
+@dataclass(frozen=True)
+class Tally:
+    count: Annotated[int, Interval(ge=-4, le=4)]
+    flag: bool
+    last: Trait | None
+
+
+PENALTY = {Trait.FAST: 0, Trait.HEAVY: -2}
+BY_NUMBER = {0: 5, 1: -1, 2: 3, -1: 2}
+GRID = ((1, 2, 3), (0, -1, 4))
+STEPS = [2, -1, 0, 3]
+HALF = Fraction(1, 2)
+
+
+@rule()
+def capped(level: Small, bonus: Tiny = 1) -> Annotated[int, Interval(ge=-2, le=4)]:
+    return min(level + bonus, 4)
+
+
+@rule()
+def shared(total: int, among: int) -> Fraction:
+    require(among > 0)
+    return Fraction(total, max(among, 1))
+
+
+@rule()
+def within(distance: Fraction) -> bool:
+    return distance <= 1 if reading(Edge) is Edge.INSIDE else distance < 1
+
+
+def loosely(level: Tiny) -> Tiny:
+    return level - 1
+
+
+def triangle(count):
+    return sum(range(count))
