@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from rulings.pond import ERRATUM, RULING
+from rulings.pond import ERRATUM, RULING, TEXT
 from support import edit, environment, write_files
 
 import aswritten
@@ -213,6 +213,27 @@ def test_a_judges_call_shows_the_result_either_way(pond, command):
 
 def test_a_rule_that_does_not_apply_says_why(pond, command):
     assert "frog > heron" in command("ask lead heron=4 frog=4 stride=0").out
+    assert "a ≤ b oder lucky = ja" in command("ask tangle a=2 b=1 lucky=no --lang de").out
+
+
+def test_a_requirement_is_said_in_labels(own_pond, command):
+    condition = "require(not (ground is Ground.SWAMP or frog.tired) and punch(5) >= MOST_FORCE)"
+    first_line = "if ground is Ground.SWAMP:\n        return False"
+    edit(own_pond / "rules/pond/play.py", first_line, f"{condition}\n    {first_line}")
+    said = "(nicht (Boden = Großer Schlamm) und frog, müde = nein) und Wucht der Faust ≥ 10"
+    assert said in flowed(command("ask may_jump distance=1 tired=yes ground=grass --lang de").out)
+
+
+@pytest.mark.parametrize("new", ["8.2 Energiefäuste verdoppeln die Wucht bis höchstens 12.", ""])
+def test_a_rule_on_a_changed_paragraph_is_not_called_settled(own_pond, command, new):
+    text = TEXT.replace("8.2 Energiefäuste verdoppeln die Wucht bis höchstens 10.", new)
+    write_files(own_pond, {"second.md": text})
+    assert command("import second.md --book pond").code == 0
+    assert command("ask punch force=6 --json").json["unreviewed"] == ["pond:8.2"]
+    for line in ("ask punch force=6", "odds punch force=6", "ask punch force=6 --format text"):
+        assert "a new edition changed or removed pond:8.2" in flowed(command(line).out)
+    assert "settles" not in command("ask punch force=6").out
+    assert "edition" in command("cite pond:8.2 --format text").out.splitlines()[-1]
 
 
 @pytest.mark.parametrize("rule", ["may_jump", "weight", "trail", "tangle"])

@@ -72,6 +72,7 @@ def test_the_json_holds_the_place_the_words_and_what_rests_on_them(pond, command
         "page": None,
         "quote": "Ein Frosch springt bis zu 30 cm weit, ein müder Frosch nur 20 cm.",
         "text": "A jump reaches 30 cm, or 20 cm for a tired frog.",
+        "unreviewed": False,
         "empty": False,
         "no_rule": None,
         "notes": ["The text does not say how to measure."],

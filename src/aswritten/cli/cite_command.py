@@ -52,6 +52,7 @@ def _cite(arguments: argparse.Namespace, library: Library, language: str) -> int
         paste = Paste(arguments.format == "markdown")
         for citation in found:
             paragraphs.paste(paste, citation)
+            paste.items(paragraphs.cautions((), library.unreviewed([citation.id])))
         paste.print()
     elif not arguments.json:
         _show(Screen(), paragraphs, found, query)
@@ -64,6 +65,7 @@ def _show(screen: Screen, paragraphs: Paragraphs, found: list[Citation], query: 
         if number > 1:
             screen.gap()
         paragraphs.show(screen, citation, prefix=f"[{number}] " if len(found) > 1 else "")
+        paragraphs.show_caution(screen, citation)
         paragraphs.show_rules(screen, citation, shown, query=query, examples=3 if number == 1 else 1)
         # The best match must not scroll away under the runners-up.
         surroundings = paragraphs.show_surroundings if number == 1 else paragraphs.show_surroundings_briefly

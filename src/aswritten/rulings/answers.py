@@ -69,6 +69,8 @@ class Answer:
     """Who picked which of them, when and why."""
     amendments: tuple[Mapping[str, Any], ...]
     """Those on any paragraph that the rule or a step cites."""
+    unreviewed: tuple[str, ...]
+    """Those of the paragraphs cited that a new edition has changed since the rule was reviewed."""
     alternatives: tuple[Alternative, ...]
     trace: tuple[Step, ...]
 
@@ -127,6 +129,7 @@ class Odds:
     readings: tuple[Enum, ...]
     rulings: tuple[Mapping[str, str], ...]
     amendments: tuple[Mapping[str, Any], ...]
+    unreviewed: tuple[str, ...]
     alternatives: tuple[OtherOdds, ...]
 
     def to_json(self) -> dict[str, Any]:

@@ -65,6 +65,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
     open_fact_names = {gap.path[0] for gap in inquiry.situation.gaps()}
     known = {name: value for name, value in facts.items() if name not in open_fact_names}
     calls = relevance.sure_calls() if relevance else outcome.calls
+    cited = _cited(inquiry, [*outcome.calls, *calls])
     own_step = Step(inquiry.rule.name, 0, known, outcome.value, inquiry.rule.cites)
     return Answer(
         rule=inquiry.rule.name,
@@ -81,7 +82,8 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
-        amendments=_amendments(inquiry, [*outcome.calls, *calls]),
+        amendments=amendments_on(inquiry.speech.library, cited, inquiry.speech.language),
+        unreviewed=inquiry.speech.library.unreviewed(cited),
         alternatives=tuple(
             Alternative(
                 readings, are_in_force(inquiry, readings), result.applies, result.value, result.missing
@@ -99,6 +101,7 @@ def _waiting(
     questions: Iterable[type[Enum]],
     calls: Sequence[Call],
 ) -> Answer:
+    cited = _cited(inquiry, calls)
     status = next(
         status for supplier, status in _WAITING.items() if any(gap.supplier is supplier for gap in gaps)
     )
@@ -113,7 +116,8 @@ def _waiting(
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, questions)),
         rulings=rulings_followed(inquiry, questions),
-        amendments=_amendments(inquiry, calls),
+        amendments=amendments_on(inquiry.speech.library, cited, inquiry.speech.language),
+        unreviewed=inquiry.speech.library.unreviewed(cited),
         alternatives=(),
         trace=tuple(_steps(calls)),
     )
@@ -124,9 +128,8 @@ def _paragraphs(inquiry: Inquiry, *, decided: bool) -> tuple[str, ...]:
     return Precedents(inquiry).paragraphs(inquiry.rule, inquiry.facts({}), gaps, decided=decided)
 
 
-def _amendments(inquiry: Inquiry, calls: Iterable[Call]) -> tuple[dict[str, Any], ...]:
-    cited = [*inquiry.rule.cites, *(id for call in calls for id in call.rule.cites)]
-    return amendments_on(inquiry.speech.library, cited, inquiry.speech.language)
+def _cited(inquiry: Inquiry, calls: Iterable[Call]) -> list[str]:
+    return [*inquiry.rule.cites, *(id for call in calls for id in call.rule.cites)]
 
 
 def _steps(calls: Iterable[Call]) -> list[Step]:

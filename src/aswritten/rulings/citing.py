@@ -31,6 +31,8 @@ class Citation:
     """The book's own words, where its text is at hand and verified."""
     text: str | None
     """The restatement."""
+    unreviewed: bool
+    """Whether a new edition reworded it, so that the restatement and the rules may lag behind."""
     empty: bool
     no_rule: str | None
     notes: tuple[str, ...]
@@ -130,6 +132,7 @@ def citation_of(library: Library, id: str, language: str) -> Citation | None:
         page=entry.page,
         quote=library.quotes.get(id) or None,
         text=in_language(paragraph.restatement, language, book),
+        unreviewed=bool(library.unreviewed([id])),
         empty=entry.empty,
         no_rule=paragraph.no_rule,
         notes=tuple(filter(None, (in_language(note, language, book) for note in paragraph.notes))),

@@ -1,6 +1,6 @@
 """All that can be known of a project without running a rule."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,6 +47,14 @@ class Library:
         amended = book.amendments[id].amends if book and id in book.amendments else id
         book = self.books.get(amended.partition(":")[0])
         return book.paragraphs.get(amended) if book else None
+
+    def unreviewed(self, ids: Iterable[str]) -> tuple[str, ...]:
+        """Those that a new edition removed, or reworded without anyone having accepted it since."""
+        indexes = [book.index for book in self.books.values()]
+        changed = {
+            id for index in indexes for id in (*index.retired, *(each.was.id for each in index.pending))
+        }
+        return tuple(id for id in dict.fromkeys(ids) if id in changed)
 
     def declared(self, kind: str, book: str | None = None) -> list[Declared]:
         return [

@@ -44,6 +44,7 @@ _WEAKEST_SHARE = 0.15
 
 _WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[^\W\d_]+")
 _DICE = re.compile(r"([0-9]*)[wd]([0-9]+)")
+_PARTICIPLE = re.compile("^(ab|an|auf|aus|durch|ein|mit|nach|um|vor|weg|zu|zuruck|)ge(?=.{5})")
 _LIGATURES = str.maketrans({"ß": "ss", "œ": "o", "æ": "a"})
 
 
@@ -80,7 +81,7 @@ def _scores(index: SearchIndex, query: str) -> dict[int, float]:
     fillers = set(index["fillers"])
     typed = [word[:_LONGEST_WORD] for word in split_words(query) if word not in fillers][:MOST_WORDS]
     words = [index["spellings"].get(fold(word), fold(word)) for word in typed]
-    wholes = [_likeness(index, word) for word in words]
+    wholes = [_likeness(index, word) or _likeness(index, _PARTICIPLE.sub(r"\1", word)) for word in words]
     _add_meanings(index, wholes)
     asked: dict[str, tuple[float, Likeness]] = {}
     for word, whole in zip(words, wholes):
@@ -153,7 +154,7 @@ def _alike(word: str, other: str, known: bool) -> float:
         return 0.45 if known else 0.7
     if shared >= 5 and 3 * shared >= 2 * min(size, other_size) and size - shared <= 4:
         return 0.4 if known else 0.7
-    return 0
+    return 0.7 if shared >= 8 and not known else 0
 
 
 def _mistyped(word: str, other: str) -> float:

@@ -103,7 +103,7 @@ abgenutzt Abnutzung Verschleiß Zustand beschädigt | worn wear condition | usé
 müde ermüden erschöpft Erschöpfung | tired fatigue weary exhaust | fatigué fatigue épuisé
 helfen Helfer unterstützen Hilfe beistehen | help assist support aid | aider aide soutenir soutien appuyer
 finden gefunden erbeuten plündern aufsammeln | find found loot pick_up | trouver piller ramasser
-warten antworten abwesend fehlen offline Urlaub | wait reply respond absent missing offline | attendre
+warten antworten abwesend fehlen offline Urlaub | wait reply respond absent missing offline holiday | attendre
     répondre absent manquer
 Gegner Feind feindlich gegnerisch | enemy opponent foe hostile | ennemi adversaire adverse
 Spieler Mitspieler | player | joueur
@@ -125,6 +125,17 @@ Eigenschaft Merkmal Sonderregel Schlüsselwort | trait property keyword quality 
 Art Sorte Typ | kind type sort | genre type sorte
 groß riesig breit | big large huge wide | grand gros large énorme
 klein eng schmal | small narrow tight little | petit étroit
+einsteigen aufsitzen aussteigen | embark board get_in get_back_in disembark | embarquer monter débarquer
+gebunden verwickelt im_Nahkampf | engaged locked in_melee in_combat | engagé au_corps_à_corps en_mêlée
+zielen gezielt anvisieren | aim aimed called_shot | viser visé ciblé
+unbewaffnet ohne_Waffe waffenlos | unarmed no_weapon without_weapon | désarmé sans_arme
+überschreiten außerhalb jenseits außer_Reichweite zu_weit | beyond exceed outside out_of_range too_far
+    | dépasser au-delà hors_de_portée trop_loin
+innerhalb in_Reichweite | within inside in_range | à_moins_de à_portée
+Stellung Position Haltung | position stance posture | position posture
+tragen Träger ausgerüstet | carry bearer wield equipped | porter porteur équipé
+Wert Profil | value stat profile | valeur profil
+Autor Verfasser geschrieben Text_von | author wrote written text_by | auteur écrit texte_de
 Rand Kante | edge border | bord bordure
 """
 

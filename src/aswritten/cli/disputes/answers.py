@@ -33,7 +33,7 @@ class Ruling:
         screen.line(answer.sentence, style="bold")
         if firmness := self._firmness():
             screen.line(firmness, style="green" if answer.status == "settled" else "yellow")
-        for line in self._paragraphs.cautions(answer.amendments):
+        for line in self._paragraphs.cautions(answer.amendments, answer.unreviewed):
             screen.line(line, style="red")
         for line in rulings_in_words(inquiry, answer.readings, answer.rulings):
             screen.line(line, indent=2, hang=2, style="yellow")
@@ -77,7 +77,7 @@ class Ruling:
             paste.plain(firmness)
         missing = [speech.pair(speech("turns on"), self._labels(answer.missing))] if answer.missing else []
         rulings = rulings_in_words(inquiry, answer.readings, answer.rulings)
-        cautions = self._paragraphs.cautions(answer.amendments)
+        cautions = self._paragraphs.cautions(answer.amendments, answer.unreviewed)
         paste.items([*cautions, *facts_in_words(inquiry), *missing, *self._cases(), *rulings])
         for question, alternatives in by_question(inquiry, answer.alternatives).items():
             paste.plain(question)
@@ -91,7 +91,7 @@ class Ruling:
             return condition and speech.pair(speech("requires"), condition)
         if answer.status != "settled":
             return speech(answer.status) if answer.alternatives else None
-        if self._paragraphs.cautions(answer.amendments):
+        if self._paragraphs.cautions(answer.amendments, answer.unreviewed):
             return None
         amended = any(each["encoded"] for each in answer.amendments)
         return speech(

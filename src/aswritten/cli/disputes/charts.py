@@ -79,7 +79,7 @@ class Chart:
         ]
         return [
             speech.pair(speech("rolled"), speech.listed(rolled)) if rolled else speech("no roll"),
-            *self._paragraphs.cautions(odds.amendments),
+            *self._paragraphs.cautions(odds.amendments, odds.unreviewed),
             *facts_in_words(inquiry),
             *rulings_in_words(inquiry, odds.readings, odds.rulings),
         ]

@@ -38,6 +38,10 @@ class Paragraphs:
             self.paste(paste, citation)
         paste.items(self._others(amendments, deciding))
 
+    def show_caution(self, screen: Screen, citation: Citation) -> None:
+        if citation.unreviewed:
+            screen.line(self._say("unreviewed", id=citation.id), indent=2, style="red")
+
     def show(self, screen: Screen, citation: Citation, *, prefix: str = "") -> None:
         labels = self._labels(citation.book)
         title = " ".join(filter(None, (citation.number, labels.heading(citation.heading))))
@@ -68,10 +72,11 @@ class Paragraphs:
             f"{self.amendment(each)} ({each['amends']})" for each in amendments if each["amends"] not in shown
         ]
 
-    def cautions(self, amendments: Amendments) -> list[str]:
-        """An FAQ entry only explains, but the others change the game, and the result may lag behind."""
+    def cautions(self, amendments: Amendments, unreviewed: Iterable[str]) -> list[str]:
+        """Where the result may lag behind the book. An FAQ entry only explains, so it needs none."""
         lagging = (each for each in amendments if each["kind"] != "faq" and not each["encoded"])
-        return [self._say("not encoded", id=each["id"]) for each in lagging]
+        changed = [self._say("unreviewed", id=id) for id in unreviewed]
+        return changed + [self._say("not encoded", id=each["id"]) for each in lagging]
 
     def show_surroundings(self, screen: Screen, citation: Citation, shown: set[str]) -> None:
         """`shown` holds the rules and questions that stand higher on the screen, and gains these."""

@@ -16,6 +16,7 @@ globalThis.aswrittenSearch = (() => {
 
   const WORD = /[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[\p{L}\p{Nl}\p{No}]+/gu;
   const DICE = /^([0-9]*)[wd]([0-9]+)$/;
+  const PARTICIPLE = /^(ab|an|auf|aus|durch|ein|mit|nach|um|vor|weg|zu|zuruck|)ge(?=.{5})/;
   const LIGATURES = { ß: "ss", œ: "o", æ: "a" };
 
   // A plain look-up would find "constructor" in every object.
@@ -50,7 +51,10 @@ globalThis.aswrittenSearch = (() => {
       .slice(0, MOST_WORDS)
       .map((word) => fold(word.slice(0, LONGEST_WORD)))
       .map((word) => own(index.spellings, word) ?? word);
-    const wholes = words.map((word) => likenessOf(index, word));
+    const wholes = words.map((word) => {
+      const likeness = likenessOf(index, word);
+      return likeness.size ? likeness : likenessOf(index, word.replace(PARTICIPLE, "$1"));
+    });
     addMeanings(index, wholes);
     const asked = new Map();
     const ask = (word, share, likeness) => asked.has(word) || asked.set(word, [share, likeness]);
@@ -125,7 +129,7 @@ globalThis.aswrittenSearch = (() => {
     if (shared >= 5 && 3 * shared >= 2 * Math.min(size, otherSize) && size - shared <= 4) {
       return known ? 0.4 : 0.7;
     }
-    return 0;
+    return shared >= 8 && !known ? 0.7 : 0;
   }
 
   function mistyped(word, other) {
