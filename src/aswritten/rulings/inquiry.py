@@ -107,21 +107,24 @@ def _inquiry(
     language: str,
     book: str | None,
 ) -> Inquiry:
-    """Where a paragraph or a title stands for several rules, the facts may fit just one of them."""
+    """Where a paragraph or a title stands for several rules, the facts may fit just one, or one exactly."""
     named = rules_named(library, name, language, book)
-    fitting = []
+    fitting, exact = [], []
     for declared in named:
         rule, speech = load_rule(library, declared), Speech(library, library.books[declared.book], language)
         top = facts_of(rule)
         try:
             pairs = list(written(speech, top)) if written else []
             # Names alone tell rules apart: a bad value must be reported, not lead to another rule.
-            read_situation(speech, top, ((fact, "?") for fact, _ in pairs))
+            named_only = read_situation(speech, top, ((fact, "?") for fact, _ in pairs))
         except Refusal:
             if len(named) == 1:
                 raise
         else:
             fitting.append((declared, rule, speech, top, pairs))
+            if pairs and {path[0] for path in named_only.entries} == set(rule.signature.parameters):
+                exact.append(fitting[-1])
+    fitting = exact or fitting
     if len(fitting) != 1:
         raise no_single_rule(library, name, language, book, [each[0] for each in fitting] or named)
     _, rule, speech, top, pairs = fitting[0]

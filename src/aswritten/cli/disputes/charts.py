@@ -133,7 +133,7 @@ def _pool_of(die: Fact) -> Fact:
 
 
 def _bar(length: Fraction, screen: Screen) -> str:
-    if not (screen.stream.encoding or "").lower().startswith("utf"):
+    if not screen.has_unicode:
         return "#" * round(length)
     whole, eighths = divmod(round(length * 8), 8)
     return "█" * whole + _EIGHTHS[eighths]

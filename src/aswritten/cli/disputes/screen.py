@@ -13,12 +13,14 @@ from aswritten.cli.output import Style, inert, styled, write
 _WIDEST, _NARROWEST = 100, 30
 _GLUE = "\0"
 """Holds a place where a line must not break. Inert text cannot contain it."""
+_IN_ASCII = str.maketrans({"→": "->", "•": "-", "≈": "~", "≤": "<=", "≥": ">=", "≠": "!=", "∈": "in"})
 _NO_BREAK = re.compile(r"(?<=[«•→]) | (?=[:;?!»%])|(?<=\d) (?=[cm]?m\b)")
 
 
 class Screen:
     def __init__(self, stream: TextIO | None = None) -> None:
         self.stream = stream or sys.stdout
+        self.has_unicode = (self.stream.encoding or "").lower().startswith("utf")
         self.width = max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns))
 
     def gap(self) -> None:
@@ -38,7 +40,9 @@ class Screen:
             self.exactly(line.replace(_GLUE, " "), style)
 
     def exactly(self, line: str, style: Style | None = None) -> None:
-        write(styled(line, style, self.stream), self.stream)
+        write(
+            styled(line if self.has_unicode else line.translate(_IN_ASCII), style, self.stream), self.stream
+        )
 
     def command(self, words: Sequence[str], *, indent: int) -> None:
         """Broken with backslashes, so that it can still be pasted into a shell."""
