@@ -136,11 +136,11 @@ def plain(shape, value):
 def ruling(rule, outcome, wording):
     """Status, value, words and steps."""
     assert outcome.failure is None
-    if not outcome.applies:
-        return ["not_applicable", None, wording.outcome(rule, outcome), []]
     steps = [
         [call.rule.name, call.depth, plain(call.rule.signature.result, call.value)] for call in outcome.calls
     ]
+    if not outcome.applies:
+        return ["not_applicable", None, wording.outcome(rule, outcome), steps]
     return ["value", plain(rule.signature.result, outcome.value), wording.outcome(rule, outcome), steps]
 
 

@@ -94,10 +94,10 @@ def test_lists_sets_and_optional_records(rule_page):
     page.get_by_label("Remove: frogs 1").click()
     choose(page, "wet", "WATER")
     expect(result(page)).to_contain_text(
-        "Hits: 3; 1 Leader: hits: 2; tired: no Dry: reeds <u>&amp;</u>; shallows"
+        "Hits: 3; 1 Leader: (hits: 2; tired: no) Dry: reeds <u>&amp;</u>; shallows"
     )
     page.get_by_label("none").uncheck()
-    expect(result(page)).to_contain_text("Leader: hits: 0; tired: no")
+    expect(result(page)).to_contain_text("Leader: (hits: 0; tired: no)")
     before = result(page).text_content()
     page.reload()
     expect(result(page)).to_have_text(before)
@@ -108,7 +108,7 @@ def test_numbers_as_players_type_them(rule_page):
     page.locator("[name=distance]").fill("2,5")
     page.locator("[name=current]").fill("-2")
     expect(result(page)).to_have_text("-49/12; -2; -1; -2")
-    expect(page.locator(".caveats")).to_contain_text("Sache des Schiedsrichters: current")
+    expect(page.locator(".caveats")).to_contain_text("Sache des Schiedsrichters")
     for path, text, complaint in [
         ("distance", "0", "Erlaubt: mehr als 0\u00a0cm."),
         ("distance", "1/0", "Gib eine Zahl ein, etwa 2,5 oder 7/2."),

@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support import aswritten, edit
+from support import aswritten, edit, write_files
 
 TITLE = "Pond & </script><b>Raid</b> {{ 6 * 7 }}"
 SCORE = (
@@ -79,13 +79,11 @@ def test_the_language_switch_keeps_the_place(open_page):
     expect(paragraph(page, "degats.2").locator(".words").first).to_have_attribute("lang", "en")
 
 
-def test_the_top_page_follows_the_browsers_language(open_page):
-    for locale, language in [("de-CH", "de"), ("es", "es"), ("ja", "en")]:
-        page = open_page("index.html", locale=locale)
-        page.wait_for_url(f"**/{language}/index.html")
-        expect(page.locator("h1")).to_have_text(
-            "Was sagen die Regeln?" if language == "de" else "What do the rules say?"
-        )
+@pytest.mark.parametrize(("locale", "language"), [("es-MX", "es"), ("ja", "en")])
+def test_the_top_page_follows_the_browser_and_the_interface_falls_back(open_page, locale, language):
+    page = open_page("index.html", locale=locale)
+    page.wait_for_url(f"**/{language}/index.html")
+    expect(page.locator("h1")).to_have_text("What do the rules say?")
 
 
 def test_side_by_side_and_stacked(open_page):
@@ -128,7 +126,7 @@ def test_from_paragraph_to_code_to_proof_and_back_without_scripts(open_page):
 
 def test_guarantees_state_their_limits_and_witnesses(open_page):
     page = open_page("en/pond/guarantees.html")
-    expect(page.locator("main")).to_contain_text("within their bounds: 9 of 10")
+    expect(page.locator("main")).to_contain_text("within their bounds: 12 of 13")
     expect(paragraph(page, "no_jump_exceeds_three")).to_contain_text("hits: 0 to 3")
     expect(paragraph(page, "no_jump_exceeds_three")).to_contain_text("tired frog? Every reading")
     expect(paragraph(page, "the_spared_reach_two").locator("> .read-as")).to_contain_text("Spare the tired")
@@ -161,6 +159,27 @@ def test_an_unproved_rule_has_a_table_and_no_form(open_page):
     )
 
 
+def test_a_table_marks_what_depends_on_the_reading(open_page):
+    page = open_page("en/pond/rules/catches_fly.html")
+    expect(page.locator("tbody tr")).to_have_text(["1 yes", "2 to 3 no*"])
+
+
+def test_a_table_has_bands_where_a_number_meets_only_thresholds(open_page, site):
+    page = open_page("en/pond/rules/ground_at.html")
+    expect(page.locator("tbody tr")).to_have_text(
+        [
+            "Flooded: no Depth: more than 0 cm, less than 5 cm shallows",
+            "Flooded: no Depth: 5 cm to 7.5 cm reeds <u>&amp;</u>",
+            "Flooded: no Depth: more than 7.5 cm water",
+            "Flooded: yes Depth: more than 0 cm, less than 2 cm shallows",
+            "Flooded: yes Depth: at least 2 cm water",
+        ]
+    )
+    page.goto(f"{site.as_uri()}/en/pond/rules/pad_holds.html")
+    expect(page.locator("tbody tr")).to_have_text(["at most 2 yes", "3 no", "4 yes", "at least 5 no"])
+    assert "<table" not in (site / "en/pond/rules/speed.html").read_text()
+
+
 def test_dark_mode_and_paper(open_page):
     page = open_page("en/pond/index.html", color_scheme="dark")
     background = "getComputedStyle(document.body).backgroundColor"
@@ -191,7 +210,13 @@ def test_offline_after_one_visit_then_a_new_build(pond, visit, serve):
     edit(pond / "rules/pond/limits.py", "7", "8")
     edit(pond / "specs/pond/examples/pond.toml", "roll = 7", "roll = 8")
     assert aswritten("site", cwd=pond).code == 0
-    with serve(pond / "build", int(server.rpartition(":")[2])):
+    port = int(server.rpartition(":")[2])
+    with serve(pond / "build", port):
         page.goto(old_link)
         expect(page.locator(".ruling .result")).to_have_text("Nein", timeout=15_000)
         expect(page.locator(".link-notices")).to_contain_text("Diese Regel wurde geändert")
+
+    write_files(pond, {"other/site/de/index.html": "<h1>Something else</h1>"})
+    with serve(pond / "other", port):
+        page.goto(f"{server}/site/de/")
+        expect(page.locator("h1")).to_have_text("Something else", timeout=15_000)

@@ -1,11 +1,12 @@
 """What a site shows, and what refers to what. All of it comes from one check's report."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
 from aswritten.checking.project_check import Report
+from aswritten.checking.running import Run, run
 from aswritten.project.examples import Example
 from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
 
@@ -64,6 +65,9 @@ class Contents:
             for paragraph in self.cited([example.paragraph]):
                 self.examples_on[paragraph.id].append(example)
 
+        ruled = (each for each in self.code.questions.values() if self.ruling_on(each))
+        self._ruled = {each.readings: self.in_force(each) for each in ruled}
+
         self._declared: dict[tuple[str, type], list[Declaration]] = defaultdict(list)
         in_text_order = [each for id in self.paragraphs for each in self.questions_on[id]]
         questions = dict.fromkeys((*in_text_order, *self.code.questions.values()))
@@ -98,6 +102,10 @@ class Contents:
     def in_force(self, question: Question) -> Enum:
         ruling = self.ruling_on(question)
         return question.readings[ruling.reading] if ruling else next(iter(question.readings))
+
+    def run(self, rule: Rule, facts: Mapping[str, object], chosen: Iterable[Enum] = ()) -> Run:
+        """Under the chosen readings, and otherwise under those in force."""
+        return run(rule, facts, {**self._ruled, **{type(each): each for each in chosen}}.values())
 
     def readings_for(self, rule: Rule, chosen: Iterable[Enum] = ()) -> dict[Question, Enum]:
         """A reading of each question that the rule can consult: the chosen one, else the one in force."""

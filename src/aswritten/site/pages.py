@@ -19,7 +19,8 @@ from aswritten.site.exporting import Export, export
 from aswritten.site.forms import form_data
 from aswritten.site.listings import passages_of
 from aswritten.site.situations import Situations
-from aswritten.site.tables import lay_out, tabulate
+from aswritten.site.tables import lay_out
+from aswritten.site.tabulating import tabulate
 from aswritten.site.translation import Translation
 
 
@@ -75,9 +76,9 @@ class Reference:
         contents = self.contents
         exported, terms = self._exports.get(rule), None
         try:
-            cases = tabulate(rule, contents.readings_for(rule))
+            cases = tabulate(contents, rule)
         except UnsupportedError:
-            cases = []  # An unproved rule may have types that nothing here can show.
+            cases = None  # An unproved rule may have types that nothing here can show.
         if exported:
             script = data_script("program", exported.data)
             # Named by content, so that a page can never meet another build's terms.
@@ -93,7 +94,8 @@ class Reference:
                 terms=terms,
                 no_form=self._without_form.get(rule),
                 form=exported and form_data(view, rule, exported, self._versions),
-                table=lay_out(rule, cases, view.wording(rule)),
+                cases=cases,
+                table=cases and lay_out(rule, cases, view.wording(rule)),
             )
 
     def _search_results(self, view: Translation) -> Iterator[tuple[str, object]]:

@@ -53,14 +53,14 @@ class Situations:
         """The ruling under the chosen readings, and otherwise under those in force."""
         chosen = tuple(chosen)
         readings = self.view.contents.readings_for(rule, chosen)
-        outcome = run(rule, facts, (*readings.values(), *chosen))
+        outcome = self.view.contents.run(rule, facts, chosen)
         wording, signature = self.view.wording(rule), rule.signature
         rows = partial(wording.rows, rule.short_name, signature.parameters, facts)
         version = self.versions.get(rule)
         return Situation(
             rule,
             rows(signature.defaults) or rows(None),
-            self._readings(each for each in chosen if each in outcome.readings),
+            self.readings(each for each in chosen if each in outcome.readings),
             wording.outcome(rule, outcome),
             version and ruling_fragment(rule, facts, readings, version),
         )
@@ -95,7 +95,7 @@ class Situations:
             return None
         wording, shapes = self.view.wording(claim), claim.signature.parameters
         if case.play:
-            return Witness([], list(self._play(claim, case.play)), self._readings(case.readings), [])
+            return Witness([], list(self._play(claim, case.play)), self.readings(case.readings), [])
         facts = wording.rows(claim.short_name, shapes, case.facts, claim.signature.defaults)
         # A claim may itself switch readings with `under`; such a call cannot be shown as a ruling.
         rulings = [
@@ -103,7 +103,7 @@ class Situations:
             for call in case.run.calls
             if call.depth == 0 and run(call.rule, call.facts, case.readings).value == call.value
         ]
-        return Witness(facts, [], self._readings(case.readings), rulings[:_MOST_RULINGS])
+        return Witness(facts, [], self.readings(case.readings), rulings[:_MOST_RULINGS])
 
     def _play(self, claim: Claim, play: Iterable[Step]) -> Iterator[Move]:
         """Of a large state, each step shows only what it changed."""
@@ -144,7 +144,7 @@ class Situations:
         )
         return [*readings, *overruled]
 
-    def _readings(self, readings: Iterable[Enum]) -> Pairs:
+    def readings(self, readings: Iterable[Enum]) -> Pairs:
         asked = ((question_of(type(each)), each) for each in readings)
         return [(self.view.title(of), self.view.reading(of, each)) for of, each in asked if of]
 

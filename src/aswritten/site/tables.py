@@ -1,32 +1,19 @@
-"""Quick-reference tables for rules with few inputs, laid out to fit a phone. CPython fills them."""
+"""Lays a rule's results out as a quick-reference table that fits a phone."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import Enum
-from itertools import groupby, product
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from aswritten.authoring.declarations import Question, Rule
-from aswritten.authoring.shapes import BoolShape, EnumShape, IntShape, OptionalShape, Shape
-from aswritten.checking.running import Run, run
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.shapes import IntShape
+from aswritten.site.bands import joined
+from aswritten.site.tabulating import Axis, Cases, Result
 from aswritten.site.wording import Wording
 
-_MOST_INPUTS = 3
-_MOST_CASES = 250
-_MOST_READING_COMBINATIONS = 16
-_MOST_ROWS = 24
+_MOST_LINES = 36
 _MOST_COLUMNS = 11
 _MOST_LETTERS = 46
 """In one row, on a screen 360 pixels wide."""
-
-
-@dataclass(frozen=True)
-class Case:
-    facts: tuple[Any, ...]
-    run: Run
-    parts: bool
-    """Whether other readings give another result."""
 
 
 class Cell(NamedTuple):
@@ -34,101 +21,81 @@ class Cell(NamedTuple):
     parts: bool
 
 
-Row = tuple[list[str], list[Cell]]
+class Row(NamedTuple):
+    facts: list[tuple[str, str]]
+    cells: list[Cell]
 
 
 @dataclass(frozen=True)
 class Table:
-    down: list[str]
-    """The facts that the rows' headings give."""
+    down: str | None
+    """The fact that heads each row, where it is always the same one."""
     across: str | None
-    """The fact that the columns give; None where there is just one column, of results."""
+    """The fact that heads the columns; None where there is just one column, of results."""
     columns: list[str]
     rows: list[Row]
 
     @property
-    def parts(self) -> bool:
-        return any(cell.parts for _, cells in self.rows for cell in cells)
+    def wordy(self) -> bool:
+        return any(len(cell.text) > 8 for row in self.rows for cell in row.cells)
+
+    @property
+    def stacked(self) -> bool:
+        """Whether each row's heading needs a line of its own."""
+        return len(self.columns) > 4 and any(len(row.facts[0][1]) > 6 for row in self.rows)
 
 
-def tabulate(rule: Rule, readings: dict[Question, Enum]) -> list[Case]:
-    """Every situation, the last fact changing fastest. Empty if there are too many."""
-    domains = [_values(shape) for shape in rule.signature.parameters.values()]
-    others = [list(question.readings) for question in readings]
-    if not 0 < len(domains) <= _MOST_INPUTS or math.prod(map(len, domains)) > _MOST_CASES:
-        return []
-    if math.prod(map(len, others)) > _MOST_READING_COMBINATIONS:
-        return []
-    cases = []
-    for values in product(*domains):
-        facts = dict(zip(rule.signature.parameters, values))
-        outcome = run(rule, facts, readings.values())
-        rivals = (run(rule, facts, each) for each in product(*others)) if outcome.readings else ()
-        parts = any((each.finished, each.value) != (outcome.finished, outcome.value) for each in rivals)
-        cases.append(Case(values, outcome, parts))
-    return cases
+def lay_out(rule: Rule, cases: Cases, wording: Wording) -> Table | None:
+    """A grid if one fits, else a list. None if that would be too long."""
 
+    def label(axis: Axis) -> str:
+        return wording.labels.fact(rule.short_name, axis.name)
 
-def _values(shape: Shape) -> Sequence[Any]:
-    match shape:
-        case BoolShape():
-            return (False, True)
-        case EnumShape():
-            return shape.members
-        case IntShape(low=int(low), high=int(high)) if high - low < _MOST_CASES:
-            return range(low, high + 1)
-        case OptionalShape() if inner := _values(shape.inner):
-            return (None, *inner)
-    return ()
+    def cell(result: Result) -> Cell:
+        return Cell(
+            wording.value(rule.signature.result, result.value) if result.applies else "–", result.parts
+        )
 
-
-def lay_out(rule: Rule, cases: list[Case], wording: Wording) -> Table | None:
-    if not cases:
-        return None
-    shapes = list(rule.signature.parameters.values())
-    labels = [wording.labels.fact(rule.short_name, name) for name in rule.signature.parameters]
-    cells = {
-        case.facts: Cell(wording.outcome(rule, case.run) if case.run.finished else "–", case.parts)
-        for case in cases
-    }
-    if len(shapes) == 2:
-        for down, across in ((0, 1), (1, 0)):
-            columns = [wording.value(shapes[across], value) for value in _values(shapes[across])]
-            rows = [
-                (
-                    [wording.value(shapes[down], value)],
-                    [cell for facts, cell in cells.items() if facts[down] == value],
-                )
-                for value in _values(shapes[down])
+    axes = cases.axes
+    squared = len(axes) == 2 and len(cases.results) > 4 and not any(axis.bands for axis in axes)
+    for down, across in (axes, axes[::-1]) if squared else ():
+        alike: dict[tuple[object, ...], tuple[list[Any], list[Cell]]] = {}
+        for value in down.values:
+            cells = [
+                cell(result) for facts, result in cases.results.items() if facts[axes.index(down)] == value
             ]
-            if not isinstance(shapes[down], IntShape):
-                rows = _merged(rows)
-            if _fits(grid := Table([labels[down]], labels[across], columns, rows)):
-                return grid
-    rows = []
-    numeric = isinstance(shapes[-1], IntShape)
-    for (leading, cell), alike in groupby(cells, key=lambda facts: (facts[:-1], cells[facts])):
-        last = [wording.value(shapes[-1], facts[-1]) for facts in alike]
-        span = wording.say("range", low=last[0], high=last[-1]) if numeric and last[1:] else " / ".join(last)
-        rows.append(([*map(wording.value, shapes, leading), span], [cell]))
-    return Table(labels, None, [wording.say("table_result")], rows) if len(rows) <= _MOST_ROWS else None
+            key = (value,) if isinstance(down.shape, IntShape) else tuple(cells)
+            alike.setdefault(key, ([], cells))[0].append(value)
+        rows = [Row([(label(down), _span(down, values, wording))], cells) for values, cells in alike.values()]
+        columns = [wording.value(across.shape, value) for value in across.values]
+        if _fits(grid := Table(label(down), label(across), columns, rows)):
+            return grid
+    rows = [
+        Row([(label(axis), _span(axis, values, wording)) for axis, values in facts], [cell(result)])
+        for facts, result in cases.branches
+    ]
+    if not 0 < sum(len(row.facts) for row in rows) <= _MOST_LINES:
+        return None
+    return Table(label(axes[0]) if len(axes) == 1 else None, None, [wording.say("table_result")], rows)
 
 
-def _merged(rows: list[Row]) -> list[Row]:
-    alike: dict[tuple[Cell, ...], list[str]] = {}
-    for headings, cells in rows:
-        alike.setdefault(tuple(cells), []).append(headings[0])
-    return [([" / ".join(headings)], list(cells)) for cells, headings in alike.items()]
+def _span(axis: Axis, values: Sequence[Any], wording: Wording) -> str:
+    if axis.bands:
+        return wording.bounds(joined(axis.bands[values[0]], axis.bands[values[-1]]))
+    if isinstance(axis.shape, IntShape):
+        return wording.bounds(replace(axis.shape, low=values[0], high=values[-1]))
+    return " / ".join(wording.value(axis.shape, value) for value in values)
 
 
 def _fits(grid: Table) -> bool:
-    texts = [*grid.columns, *(cell.text for _, cells in grid.rows for cell in cells)]
-    heading = max(len(word) for headings, _ in grid.rows for word in headings[0].split())
-    column = max((len(word) for text in texts for word in text.split(" ")), default=0) + grid.parts
-    wordy = max(map(len, texts)) > 24
+    texts = [*grid.columns, *(cell.text + "*" * cell.parts for row in grid.rows for cell in row.cells)]
+    column = max(len(word) for text in texts for word in text.split(" "))
+    heading = (
+        0 if grid.stacked else max(len(word) for row in grid.rows for word in row.facts[0][1].split(" "))
+    )
     return (
-        not wordy
-        and len(grid.rows) <= _MOST_ROWS
+        max(map(len, texts)) <= 24
+        and len(grid.rows) * (1 + grid.stacked) <= _MOST_LINES
         and len(grid.columns) <= _MOST_COLUMNS
         and heading + len(grid.columns) * (column + 1) <= _MOST_LETTERS
     )

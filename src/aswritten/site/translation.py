@@ -1,8 +1,9 @@
 """A site's contents in one language: what things are called, and what stands in for a missing translation."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from itertools import groupby, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
@@ -36,9 +37,11 @@ class Translation:
         self._positions: dict[str, int] = {}
         """Which paragraph of its heading each one is; 0 for the only one."""
         for book in contents.books.values():
-            for _, alike in groupby(book.paragraphs.values(), key=lambda each: each.entry.path):
-                ids = [each.id for each in alike]
-                self._positions.update({id: n if ids[1:] else 0 for n, id in enumerate(ids, 1)})
+            headings = {id: paragraph.entry.heading for id, paragraph in book.paragraphs.items()}
+            total, seen = Counter(headings.values()), Counter[str]()
+            for id, heading in headings.items():
+                seen[heading] += 1
+                self._positions[id] = seen[heading] if total[heading] > 1 else 0
 
     def wording(self, subject: Book | Declaration | Paragraph) -> Wording:
         return self._wordings[(subject if isinstance(subject, Book) else self.contents.book_of(subject)).id]

@@ -2,6 +2,7 @@
 aswritten.answer = (() => {
   const { el, say, sentence, facts, link, base } = aswritten;
   const SHORT_RESULT = 90;
+  const SHORT_PART = 48;
   const FIRST_STEPS = 8;
 
   const outcomeWords = (shape, { status, value }) => (status === "value" ? facts.words(shape, value) : say(status));
@@ -32,8 +33,7 @@ aswritten.answer = (() => {
     });
     if (questions.length && !notes.length) notes.push(say("settled"));
     for (const [mark, key] of [["judge", "rests_on_judge"], ["not_in_text", "rests_on_silence"]]) {
-      const marked = [...fields.values()].filter((field) => field.mark === mark).map(({ title }) => title);
-      if (marked.length) notes.push(say(key, { facts: marked.join(", ") }));
+      if ([...fields.values()].some((field) => field.mark === mark)) notes.push(say(key));
     }
     return notes;
   }
@@ -41,8 +41,10 @@ aswritten.answer = (() => {
   function headline(shape, outcome) {
     const { fields } = shape.inner ?? shape;
     if (fields && outcome.value) {
-      const line = ({ label, shape: part }, at) =>
-        el("span", {}, sentence(label), say("colon"), el("b", {}, facts.words(part, outcome.value[at])), " ");
+      const line = ({ label, shape: part }, at) => {
+        const words = facts.words(part, outcome.value[at], Boolean((part.inner ?? part).fields));
+        return el("span", {}, sentence(label), say("colon"), words.length > SHORT_PART ? words : el("b", {}, words), " ");
+      };
       return el("p.result.long.record", {}, fields.map(line));
     }
     const words = sentence(outcomeWords(shape, outcome));
@@ -98,6 +100,7 @@ aswritten.answer = (() => {
     // A rule that is asked the same thing again tells the reader nothing new.
     const seen = new Set();
     const distinct = situation.steps().filter(({ key }) => !seen.has(key) && seen.add(key));
+    if (!distinct.length) return null;
     const described = (rule, given) =>
       rule.facts.map(({ label, shape }, at) => label + say("colon") + facts.words(shape, given[at], true));
     const inForm = new Set(described(situation.signature, situation.facts));

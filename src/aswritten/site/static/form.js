@@ -14,8 +14,9 @@ aswritten.Form = (() => {
       return inner && [[ABSENT, say("nothing")], ...inner];
     }
     const count = shape.kind === "int" && shape.low && shape.high && Number(BigInt(shape.high) - BigInt(shape.low)) + 1;
-    if (!count || count > MOST_SEGMENTS || shape.unit) return null;
-    return Array.from({ length: count }, (_, at) => Array(2).fill(`${BigInt(shape.low) + BigInt(at)}`));
+    if (!count || count > MOST_SEGMENTS || shape.unit.length > 1) return null;
+    const numbers = Array.from({ length: count }, (_, at) => `${BigInt(shape.low) + BigInt(at)}`);
+    return numbers.map((number) => [number, number + shape.unit]);
   }
 
   /** One tap where there is room for it. Null means a drop-down list. */

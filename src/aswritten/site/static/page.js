@@ -53,7 +53,9 @@
     if (own && own.hreflang !== html.lang && location.hash && !fromHere) {
       const invitation = el("a", { href: own.href, lang: own.lang }, own.dataset.invitation);
       keepPlace(invitation, own.hreflang);
-      document.querySelector(".bar").append(el("p.invitation", {}, invitation));
+      const offer = document.querySelector(".bar").appendChild(el("p.invitation", {}, invitation));
+      // A reader who starts on the page has answered.
+      for (const event of ["pointerdown", "wheel"]) document.querySelector("main").addEventListener(event, () => offer.remove());
     }
   }
 
@@ -113,14 +115,32 @@
         aswritten.toast(say("new_build"), " ", el("button", { click: () => location.reload() }, say("reload")));
       });
     }
-    navigator.serviceWorker
-      .register(`${aswritten.root}worker.js`, { updateViaCache: "none" })
-      .then((registration) => registration.update())
-      .catch(() => {}); // No reception: the next visit tries again.
+    lookForNewBuild().catch(() => {}); // No reception: the next visit tries again.
+  }
+
+  async function lookForNewBuild() {
+    const worker = `${aswritten.root}worker.js`;
+    const registration = await navigator.serviceWorker.register(worker, { updateViaCache: "none" });
+    try {
+      await registration.update();
+    } catch {
+      // The site is gone, and something else may live here now, as on localhost. The copy must give way.
+      if ((await fetch(worker, { method: "HEAD" })).status !== 404) return;
+      await registration.unregister();
+      await caches.delete(`aswritten ${registration.scope}`);
+      location.reload();
+    }
+  }
+
+  /** Following the link would put its anchor in the place of a ruling's address. */
+  function skipToContent(event) {
+    event.preventDefault();
+    Object.assign(document.getElementById("ui:content"), { tabIndex: -1 }).focus();
   }
 
   document.addEventListener("DOMContentLoaded", () => {
     document.body.append(el("div.toasts", { role: "status" }));
+    document.querySelector(".skip")?.addEventListener("click", skipToContent);
     document.querySelector(".colours")?.addEventListener("click", switchColours);
     document.querySelector("button.print")?.addEventListener("click", () => print());
     for (const button of all(".cite")) button.addEventListener("click", () => copyCitation(button.closest("article")));

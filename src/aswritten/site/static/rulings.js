@@ -50,7 +50,7 @@ aswritten.Situation = (() => {
     /** The other rules that it called, in the order in which the calls began. */
     steps() {
       const { values } = this.evaluator;
-      const made = this.outcome.status === "value" ? this.program.calls.filter((call) => values[call.guard]) : [];
+      const made = this.outcome.status === "fails" ? [] : this.program.calls.filter((call) => values[call.guard]);
       return made.map((call) => {
         const rule = this.rule.rules[call.rule];
         const given = rule.facts.map(({ shape }, at) => facts.decode(shape, call.facts[at], values));

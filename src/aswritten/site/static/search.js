@@ -86,12 +86,6 @@ document.addEventListener("DOMContentLoaded", () => {
     await search();
     list.querySelector("a")?.focus(); // This also puts a phone's keyboard away.
   });
-  list.addEventListener("click", (event) => {
-    // A result on this very page loads nothing, so its text must be uncovered first.
-    if (event.target.closest("a")?.pathname !== location.pathname) return;
-    field.value = "";
-    search();
-  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.closest("input, select, textarea")) return;
     event.preventDefault();

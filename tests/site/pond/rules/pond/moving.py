@@ -54,6 +54,23 @@ def may_jump(squares: Annotated[int, Interval(ge=1, le=12)], frog: Frog, ground:
 
 
 @rule("pond:step-21-fire.1")
+def ground_at(depth: Annotated[Fraction, Gt(0), Unit("cm")], flooded: bool) -> Ground:
+    if depth < (2 if flooded else 5):
+        return Ground.SHALLOWS
+    return Ground.REEDS if depth <= Fraction(15, 2) and not flooded else Ground.WATER
+
+
+@rule("pond:step-21-fire.1")
+def pad_holds(frogs: int) -> bool:
+    return frogs <= 2 or frogs == 4
+
+
+@rule("pond:step-21-fire.1")
+def speed(current: int) -> int:
+    return min(current, 5)
+
+
+@rule("pond:step-21-fire.1")
 def drift(
     distance: Annotated[Fraction, Gt(0), Unit("cm")], current: Annotated[int, JudgesCall], pads: int | None
 ) -> tuple[Fraction, int, int, int]:

@@ -1,0 +1,116 @@
+"""Runs a rule with few inputs on all of them, in CPython, for its quick-reference table."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from itertools import groupby, islice, permutations, product
+from typing import Any, NamedTuple
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.shapes import BoolShape, EnumShape, IntShape, OptionalShape, Shape
+from aswritten.checking.running import Run
+from aswritten.site.bands import Range, bands_of
+from aswritten.site.contents import Contents
+
+_MOST_INPUTS = 4
+_MOST_CASES = 250
+_MOST_RUNS = 32
+"""Of one situation, under different readings."""
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    name: str
+    shape: Shape
+    values: Sequence[Any]
+    bands: dict[Any, Range]
+    """For a number with many values: the band that each one tried stands for."""
+
+
+class Result(NamedTuple):
+    applies: bool
+    value: Any
+    parts: bool
+    """Whether other readings give another."""
+
+
+Branch = tuple[tuple[tuple[Axis, tuple[Any, ...]], ...], Result]
+"""Which values some facts must have, and the result whatever the others are."""
+
+
+@dataclass(frozen=True)
+class Cases:
+    axes: list[Axis]
+    results: dict[tuple[Any, ...], Result]
+    readings: list[Enum]
+    """Those in force that the results which part rest on."""
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        """The shortest decision list that any order of the facts gives."""
+        return min((self._branches(order, {}) for order in permutations(self.axes)), key=len)
+
+    def _branches(self, order: tuple[Axis, ...], given: dict[Axis, Any]) -> list[Branch]:
+        if not order:
+            return [((), self.results[tuple(given[axis] for axis in self.axes)])]
+        axis = order[0]
+        below = {value: self._branches(order[1:], {**given, axis: value}) for value in axis.values}
+        kinds = list(below.values())
+        # Numbers join only their neighbours, so that each group is a range.
+        values = (
+            below if isinstance(axis.shape, Range) else sorted(below, key=lambda v: kinds.index(below[v]))
+        )
+        groups = [(tuple(alike), rest) for rest, alike in groupby(values, key=below.__getitem__)]
+        if len(groups) == 1:
+            return groups[0][1]
+        return [(((axis, alike), *facts), result) for alike, rest in groups for facts, result in rest]
+
+
+def tabulate(contents: Contents, rule: Rule) -> Cases | None:
+    """None if there are too many situations."""
+    if not 0 < len(rule.signature.parameters) <= _MOST_INPUTS:
+        return None
+    axes = []
+    for name, shape in rule.signature.parameters.items():
+        bands = bands_of(rule, name, shape) if isinstance(shape, Range) and not _values(shape) else {}
+        axes.append(Axis(name, shape, _values(shape) or list(bands), bands))
+        if not 0 < math.prod(len(axis.values) for axis in axes) <= _MOST_CASES:
+            return None
+    results, readings = {}, {}
+    for values in product(*(axis.values for axis in axes)):
+        runs = _under_all_readings(contents, rule, dict(zip(rule.signature.parameters, values)), ())
+        first, *others = islice(runs, _MOST_RUNS + 1)
+        if len(others) == _MOST_RUNS or first.failure:
+            return None
+        parts = any((each.finished, each.value) != (first.finished, first.value) for each in others)
+        results[values] = Result(first.applies, first.value, parts)
+        readings.update({type(each): each for each in first.readings if parts})
+    return Cases(axes, results, list(readings.values()))
+
+
+def _under_all_readings(
+    contents: Contents, rule: Rule, facts: dict[str, Any], fixed: tuple[Enum, ...]
+) -> Iterator[Run]:
+    """Those in force first. Only a question that a run consults can make a difference to it."""
+    yield (outcome := contents.run(rule, facts, fixed))
+    for consulted in outcome.readings:
+        if all(each is not consulted for each in fixed):
+            for other in type(consulted):
+                if other is not consulted:
+                    yield from _under_all_readings(contents, rule, facts, (*fixed, other))
+            fixed += (consulted,)
+
+
+def _values(shape: Shape) -> Sequence[Any]:
+    match shape:
+        case BoolShape():
+            return (False, True)
+        case EnumShape():
+            return shape.members
+        case IntShape(low=int(low), high=int(high)) if high - low < _MOST_CASES:
+            return range(low, high + 1)
+        case OptionalShape() if inner := _values(shape.inner):
+            return (None, *inner)
+    return ()
