@@ -4,12 +4,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: site test lint soak bench
+.PHONY: site test lint soak bench bytecode
 
 site: $(VENV)/.toolkit
 	$(BIN)/aswritten site
 
-test: $(VENV)/.dev
+test: $(VENV)/.dev bytecode
 	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
 
 lint: $(VENV)/.dev
@@ -21,8 +21,12 @@ soak: $(VENV)/.peers
 	$(BIN)/python -m pytest --quiet --numprocesses auto -m soak -rP
 	$(BIN)/aswritten mutate
 
-bench: $(VENV)/.peers
+bench: $(VENV)/.peers bytecode
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# An installed package has its bytecode. Without it, each process that a test starts would compile again.
+bytecode: $(VENV)/.toolkit
+	$(BIN)/python -m compileall -q -x starter src/aswritten
 
 $(VENV)/.toolkit: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -15,7 +15,7 @@ Initiative = Characteristic
 Attacks = Characteristic
 Wounds = Characteristic
 
-Score = Annotated[int, Interval(ge=2, le=6)]
+Score = Annotated[int, Interval(ge=2, le=6), Unit("+")]
 """The least that a die must show: 4 stands for 4+."""
 
 Count = Annotated[int, Ge(0)]

@@ -184,7 +184,7 @@ def test_specs_that_cannot_be_read_are_not_overwritten(desk, name, line, cause):
 
 def test_a_missing_extra_is_named(desk, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert "aswritten[pdf]" in desk.attempt(pdf(PAGE), name="rules.pdf").err
+    assert "pypdf[crypto]" in desk.attempt(pdf(PAGE), name="rules.pdf").err
 
 
 def python(desk, code, *words):

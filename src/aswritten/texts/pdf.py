@@ -18,7 +18,7 @@ from aswritten.texts.pdf_layout import Fragment, Line, lay_out, lines_of
 if TYPE_CHECKING:
     from pypdf import PageObject, PdfReader
 
-_INSTALL = "Install it with: pip install 'aswritten[pdf]'"
+_INSTALL = "Install it with: pip install 'pypdf[crypto]'"
 _RECOGNISE = "Run text recognition on it, for example with `ocrmypdf`, and import the result."
 _MAX_PAGE_BYTES = 10 * limits.MEGABYTE
 
