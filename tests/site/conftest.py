@@ -50,11 +50,21 @@ def consult_oracle():
     return run
 
 
-@pytest.fixture(scope="session", params=["tunnels", pytest.param("all", marks=pytest.mark.soak)])
-def books(request, consult_oracle, tmp_path_factory):
-    """A folder with the site/ of one bundled book or of all, and CPython's rulings in cases/."""
-    root = ROOT if request.param == "all" else copy_book(request.param, tmp_path_factory.mktemp("book"))
+@pytest.fixture(scope="session")
+def all_books(consult_oracle, tmp_path_factory):
+    """A folder with the bundled books' site/, and CPython's rulings in cases/."""
+    return consult_oracle(ROOT, tmp_path_factory.mktemp("books"))
+
+
+@pytest.fixture(scope="session")
+def one_book(consult_oracle, tmp_path_factory):
+    root = copy_book("tunnels", tmp_path_factory.mktemp("book"))
     return consult_oracle(root, tmp_path_factory.mktemp("books"))
+
+
+@pytest.fixture(params=["one_book", pytest.param("all_books", marks=pytest.mark.soak)])
+def books(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")

@@ -31,6 +31,7 @@ STICKING_OUT = f"""() => {{
   const out = (each) => each.getBoundingClientRect().right > 360.5 || each.scrollWidth > each.clientWidth + 1;
   const boxes = document.querySelectorAll("table, pre, tbody td, tbody th, .field, .ruling, .card");
   const wide = [...boxes].filter(out);
+  if (document.querySelector(".ruling:not([data-tone]), .ruling[data-tone=none]")) return "no ruling";
   return document.documentElement.scrollWidth > 360 ? "the page" : wide[0]?.outerHTML.slice(0, 200);
 }}"""
 
@@ -42,8 +43,6 @@ def misfits(visit, pages):
         page.goto(file.as_uri())
         if what := page.evaluate(STICKING_OUT):
             found[str(file)] = what
-        if "/rules/" in page.url and "source-code" not in page.url and file.stem != "score":
-            assert page.locator(".ruling").get_attribute("data-tone") != "none", file
     return found
 
 
@@ -55,14 +54,14 @@ def test_the_ponds_pages_fit_a_phone(site, visit):
     assert misfits(visit, [each for each in inner_pages(site) if "/de/" in each.as_posix()]) == {}
 
 
-def test_the_books_main_pages_fit_a_phone(books, visit):
-    site = books / "site"
+def test_the_books_main_pages_fit_a_phone(one_book, visit):
+    site = one_book / "site"
     assert misfits(visit, list(site.glob("de/*/*.html"))) == {}
 
 
 @pytest.mark.soak
-def test_all_the_books_pages_fit_a_phone(books, visit):
-    assert misfits(visit, inner_pages(books / "site")) == {}
+def test_all_the_books_pages_fit_a_phone(all_books, visit):
+    assert misfits(visit, inner_pages(all_books / "site")) == {}
 
 
 def serious_findings(page, address):
@@ -89,8 +88,8 @@ def test_axe_finds_nothing_serious(site, visit):
 
 @pytest.mark.soak
 @pytest.mark.parametrize(("colours", "width"), [("light", 1200), ("dark", 360)])
-def test_axe_finds_nothing_serious_in_the_books(books, visit, colours, width):
-    site = books / "site"
+def test_axe_finds_nothing_serious_in_the_books(all_books, visit, colours, width):
+    site = all_books / "site"
     pages = [*site.glob("manual/*.html"), *site.glob("fr/tunnels/*.html"), *inner_pages(site / "de")[::8]]
     page = visit(pages[0].as_uri(), color_scheme=colours, viewport={"width": width, "height": 800})
     assert [each for file in pages for each in serious_findings(page, file.as_uri())] == []
