@@ -41,10 +41,6 @@ class Interface:
         name = (self._locale and self._locale.get_display_name()) or self.language
         return name[0].upper() + name[1:]
 
-    @property
-    def direction(self) -> str:
-        return self._locale.text_direction if self._locale else "ltr"
-
 
 def language_tag(language: str) -> str:
     return language.replace("_", "-")

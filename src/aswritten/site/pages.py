@@ -78,7 +78,7 @@ class Reference:
         try:
             cases = tabulate(contents, rule)
         except UnsupportedError:
-            cases = None  # An unproved rule may have types that nothing here can show.
+            cases = None  # Bands need terms, which an unproved rule lacks.
         if exported:
             script = data_script("program", exported.data)
             # Named by content, so that a page can never meet another build's terms.
