@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 from fractions import Fraction
+from itertools import combinations as combinations_of
 from itertools import product
 
 import pytest
@@ -27,7 +28,9 @@ def flowed(text):
         ("punch force=6", "settled", 10, []),
         ("lead heron=4 frog=4 stride=0", "not_applicable", None, []),
         ("lead heron=6", "not_applicable", None, []),
-        ("lead heron=5 stride=0", "needs_facts", None, ["frog"]),
+        ("lead heron=4 stride=0", "needs_facts", None, ["frog"]),
+        ("lead heron=5 stride=0", "settled", 1, []),
+        ("lead heron=5", "needs_facts", None, ["stride"]),
         ("may_jump ground=swamp", "settled", False, []),
         ("may_jump distance=19 ground=grass", "settled", True, []),
         ("may_jump distance=31", "settled", False, []),
@@ -78,25 +81,27 @@ def test_partial_facts_agree_with_plain_enumeration(pond):
         known = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.7}
         ranges = [[known[name]] if name in known else values for name, values in choices.items()]
         cases = [dict(zip(choices, values)) for values in product(*ranges)]
-        matter = tuple(
-            name
-            for name in choices
-            if name not in known
-            and any(
-                outcome(case) != outcome({**case, name: other}) for case in cases for other in choices[name]
-            )
-        )
-        under_any = {outcome(case, readings) for case in cases for readings in combinations}
+        applying = [case for case in cases if outcome(case) != "does not apply"]
+        under_any = {outcome(case, readings) for case in applying for readings in combinations}
+        pairs = [
+            (one, other) for one, other in combinations_of(applying, 2) if outcome(one) != outcome(other)
+        ]
+        differences = [{name for name in choices if one[name] != other[name]} for one, other in pairs]
         answer = project.ask("tangle", known)
         statuses.add(answer.status)
-        assert answer.missing == matter, known
-        if matter:
-            assert answer.status == "needs_facts"
-        elif outcome(cases[0]) == "does not apply":
+        if pairs:
+            assert answer.status == "needs_facts", known
+            # Enough is asked for to fix the result, and nothing that never changes the outcome.
+            assert all(names.intersection(answer.missing) for names in differences), known
+            for name in answer.missing:
+                changed = ((case, {**case, name: other}) for case in cases for other in choices[name])
+                assert any(outcome(one) != outcome(other) for one, other in changed), known
+        elif not applying:
             assert answer.status == "not_applicable"
         else:
-            assert answer.value == outcome(cases[0])
+            assert answer.value == outcome(applying[0])
             assert answer.status == ("settled" if len(under_any) == 1 else "depends_on_reading"), known
+            assert bool(answer.provided) == (applying != cases), known
     assert len(statuses) == 4
 
 
@@ -115,7 +120,7 @@ def test_the_ruling_comes_first_then_the_paragraph_then_the_steps(pond, command)
     shown = command("ask may_jump distance=22,5 tired=ja ground=grass --lang de").out
     assert shown.startswith("Sprung erlaubt: nein.\nDer Text ist hier eindeutig.\n")
     parts = [
-        "Angenommen: frog, size = 1",
+        "Angenommen: frog (size = 1)",
         "„Ein Frosch",
         "(pond:7.1)",
         "Weite des Sprungs = 22,5 cm",

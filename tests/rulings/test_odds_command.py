@@ -103,4 +103,4 @@ def test_a_fact_that_only_another_reading_needs_is_not_demanded(pond, command):
     odds = command("odds may_jump distance=20 ground=grass --json").json
     assert chances(odds["outcomes"]) == {True: 1}
     assert [each["missing"] for each in odds["alternatives"]] == [[], ["frog.tired"]]
-    assert "It turns on: frog.tired" in command("odds may_jump distance=20 ground=grass").out
+    assert "It turns on: frog, tired (frog.tired=…)" in command("odds may_jump distance=20 ground=grass").out

@@ -41,6 +41,9 @@ def vocabulary_of(book: Book, code: Code) -> Vocabulary:
         if checked.book != book.id:
             continue
         found.add("rules" if checked.kind == "rule" else "claims", checked.short_name)
+        if checked.kind == "rule" and "require" in (names := checked.body.__code__.co_names):
+            # A helper or a property in a `require` may have a label, for saying why the rule does not apply.
+            found.add("facts", *names, shown=False)
         # Only a witness shows a claim's facts and plays.
         shown = checked.kind in ("rule", "possible")
         try:

@@ -67,6 +67,8 @@ def _ask(arguments: argparse.Namespace, library: Library, language: str) -> int:
         Screen(sys.stderr).line(
             inquiry.speech("saved", file=saved) if saved else inquiry.speech("saved before")
         )
+    if saved and answer.estimated:
+        Screen(sys.stderr).line(inquiry.speech("check paragraph", id=answer.paragraphs[0]))
     return 1 if answer.status == "not_applicable" else 0
 
 

@@ -9,19 +9,19 @@ or your own words in any language of the books.
 
 Each paragraph comes with an `aswritten ask` line
 for its rules: put in your own facts and run it, or
-leave them out and be asked."""
+leave them out and be asked. With `odds` in place
+of `ask`, the dice that you leave out are rolled."""
 
 import argparse
 import sys
-from dataclasses import replace
-from pathlib import Path
 
+from aswritten.cli.disputes.findings import show_found
 from aswritten.cli.disputes.options import add_common, answering
 from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
-from aswritten.cli.output import print_json, print_problems
-from aswritten.rulings.citing import USUAL_COUNT, Citation, cite, why_nothing
+from aswritten.cli.output import print_json
+from aswritten.rulings.citing import USUAL_COUNT, cite, why_nothing
 from aswritten.rulings.library import Library
 
 
@@ -39,7 +39,6 @@ def _cite(arguments: argparse.Namespace, library: Library, language: str) -> int
     query = " ".join(arguments.words)
     limit = 1 if arguments.format and arguments.limit is None else arguments.limit
     found = cite(library, query, language, arguments.book, limit)
-    print_problems((replace(each, warning=True) for each in library.problems), Path.cwd(), sys.stderr)
     if arguments.json:
         print_json({"results": [each.to_json() for each in found]})
     if not found:
@@ -55,18 +54,5 @@ def _cite(arguments: argparse.Namespace, library: Library, language: str) -> int
             paste.items(paragraphs.cautions((), library.unreviewed([citation.id])))
         paste.print()
     elif not arguments.json:
-        _show(Screen(), paragraphs, found, query)
+        show_found(Screen(), library, language, found, query)
     return 0
-
-
-def _show(screen: Screen, paragraphs: Paragraphs, found: list[Citation], query: str) -> None:
-    shown: set[str] = set()
-    for number, citation in enumerate(found, 1):
-        if number > 1:
-            screen.gap()
-        paragraphs.show(screen, citation, prefix=f"[{number}] " if len(found) > 1 else "")
-        paragraphs.show_caution(screen, citation)
-        paragraphs.show_rules(screen, citation, shown, query=query, examples=3 if number == 1 else 1)
-        # The best match must not scroll away under the runners-up.
-        surroundings = paragraphs.show_surroundings if number == 1 else paragraphs.show_surroundings_briefly
-        surroundings(screen, citation, shown)

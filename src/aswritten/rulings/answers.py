@@ -57,8 +57,12 @@ class Answer:
     sentence: str
     paragraphs: tuple[str, ...]
     """Of those that the steps cite, the one or two that most likely decide this case."""
+    estimated: bool
+    """False where they are not a choice among several, or a worked example of this very case names them."""
     missing: tuple[str, ...]
     """The facts not given that can change the result."""
+    provided: tuple[str, ...]
+    """The facts not given that cannot change the result, but could keep the rule from applying."""
     certain: bool
     """False where Z3 could not tell whether all of `missing` matter."""
     assumed: Mapping[str, Any]

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import product
-from math import prod
 from typing import TYPE_CHECKING, Any
 
 from aswritten.authoring.marks import Supplier
@@ -12,20 +10,19 @@ from aswritten.checking.running import Call
 from aswritten.rulings.answers import Alternative, Answer, Status, Step
 from aswritten.rulings.citing import amendments_on, in_language
 from aswritten.rulings.deciding import Precedents
-from aswritten.rulings.facts import Fact, few_values
+from aswritten.rulings.facts import Fact, FactPath
 from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.rulings.partings import part
 from aswritten.rulings.speech import question_for
 
 if TYPE_CHECKING:
-    from aswritten.rulings.relevance import Relevance
+    from aswritten.rulings.relevance import Mattering, Relevance
 
 _WAITING: dict[Supplier, Status] = {
     Supplier.PLAYER: "needs_facts",
     Supplier.NOT_IN_TEXT: "text_silent",
     Supplier.JUDGE: "judge_decides",
 }
-_MOST_CASES = 8
 
 
 @dataclass(frozen=True)
@@ -36,30 +33,31 @@ class _Result:
 
 
 def ask(inquiry: Inquiry) -> Answer:
-    gaps, relevance = inquiry.situation.gaps(), None
-    if gaps:
-        from aswritten.rulings.relevance import relevance_of
+    gaps = inquiry.situation.gaps()
+    if not gaps:
+        return _decided(inquiry, None, None)
+    from aswritten.rulings.relevance import relevance_of
 
-        relevance = relevance_of(inquiry)
-        if relevance is None:
-            return _waiting(inquiry, gaps, certain=False, questions=inquiry.ruled, calls=[])
-        if (mattering := relevance.gaps({})).gaps:
-            ruled = [each for each in relevance.questions() if each in inquiry.ruled] if inquiry.ruled else []
-            return _waiting(inquiry, mattering.gaps, mattering.certain, ruled, relevance.sure_calls())
-    return _decided(inquiry, relevance)
+    relevance = relevance_of(inquiry)
+    if relevance is None:
+        return _waiting(inquiry, gaps, certain=False, questions=inquiry.ruled, calls=[])
+    if (needs := relevance.needs({})).gaps:
+        ruled = [each for each in relevance.questions() if each in inquiry.ruled] if inquiry.ruled else []
+        return _waiting(inquiry, needs.gaps, needs.certain, ruled, relevance.sure_calls())
+    return _decided(inquiry, relevance, needs)
 
 
-def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
-    facts = inquiry.facts({})
+def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering | None") -> Answer:
+    facts = inquiry.facts(needs.stand_ins if needs else {})
     questions = relevance.questions() if relevance else None
 
     def trial(changed: Readings) -> tuple[_Result, Iterable[type[Enum]]]:
-        if relevance and changed and (gaps := relevance.gaps(changed).gaps):
-            return _Result(missing=tuple(gap.name for gap in gaps)), questions or ()
-        outcome = inquiry.run(facts, changed)
-        return _Result(outcome.applies, outcome.value), map(
-            type, outcome.readings
-        ) if questions is None else questions
+        its = relevance.needs(changed) if relevance and changed else None
+        if its and its.gaps:
+            return _Result(missing=tuple(gap.name for gap in its.gaps)), questions or ()
+        outcome = inquiry.run(inquiry.facts(its.stand_ins) if its else facts, changed)
+        consulted = map(type, outcome.readings) if questions is None else questions
+        return _Result(outcome.applies, outcome.value), consulted
 
     parted, outcome = part(inquiry, trial), inquiry.run(facts, {})
     open_fact_names = {gap.path[0] for gap in inquiry.situation.gaps()}
@@ -67,6 +65,8 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
     calls = relevance.sure_calls() if relevance else outcome.calls
     cited = _cited(inquiry, [*outcome.calls, *calls])
     own_step = Step(inquiry.rule.name, 0, known, outcome.value, inquiry.rule.cites)
+    disputed = [id for readings, _ in parted.others for each in readings for id in question_for(each).cites]
+    grounds = Precedents(inquiry).grounds(inquiry.rule, facts, _gap_paths(inquiry), disputed=disputed)
     return Answer(
         rule=inquiry.rule.name,
         status="not_applicable"
@@ -76,8 +76,10 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None") -> Answer:
         else "settled",
         value=outcome.value,
         sentence=_sentence(inquiry, result_in_words(inquiry, outcome.applies, outcome.value)),
-        paragraphs=_paragraphs(inquiry, decided=True),
+        paragraphs=grounds.paragraphs,
+        estimated=grounds.estimated,
         missing=(),
+        provided=tuple(gap.name for gap in needs.provided) if needs else (),
         certain=True,
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
@@ -105,13 +107,18 @@ def _waiting(
     status = next(
         status for supplier, status in _WAITING.items() if any(gap.supplier is supplier for gap in gaps)
     )
+    grounds = Precedents(inquiry).grounds(
+        inquiry.rule, inquiry.facts({}), _gap_paths(inquiry), decided=status != "needs_facts"
+    )
     return Answer(
         rule=inquiry.rule.name,
         status=status,
         value=None,
         sentence=_sentence(inquiry, inquiry.speech(status)),
-        paragraphs=_paragraphs(inquiry, decided=status != "needs_facts"),
+        paragraphs=grounds.paragraphs,
+        estimated=grounds.estimated,
         missing=tuple(gap.name for gap in gaps),
+        provided=(),
         certain=certain,
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, questions)),
@@ -123,9 +130,8 @@ def _waiting(
     )
 
 
-def _paragraphs(inquiry: Inquiry, *, decided: bool) -> tuple[str, ...]:
-    gaps = [gap.path for gap in inquiry.situation.gaps()]
-    return Precedents(inquiry).paragraphs(inquiry.rule, inquiry.facts({}), gaps, decided=decided)
+def _gap_paths(inquiry: Inquiry) -> list[FactPath]:
+    return [gap.path for gap in inquiry.situation.gaps()]
 
 
 def _cited(inquiry: Inquiry, calls: Iterable[Call]) -> list[str]:
@@ -177,27 +183,3 @@ def rulings_followed(inquiry: Inquiry, questions: Iterable[type[Enum]]) -> tuple
         for each in questions
         if not inquiry.is_open(each) and (ruling := inquiry.ruling_on(each))
     )
-
-
-def cases(inquiry: Inquiry, answer: Answer) -> list[tuple[list[tuple[Fact, Any]], str]]:
-    """Where the missing facts have only a few values: the result for each, so that one command is enough."""
-    gaps = [gap for gap in inquiry.situation.gaps() if gap.name in answer.missing]
-    choices = [few_values(gap.shape, _MOST_CASES) or [] for gap in gaps]
-    if not gaps or prod(map(len, choices)) > _MOST_CASES:
-        return []
-    found = []
-    for values in product(*choices):
-        case = inquiry.knowing(
-            inquiry.situation.having({gap.path: value for gap, value in zip(gaps, values)})
-        )
-        ruled = ask(case)
-        words = result_in_words(case, ruled.status != "not_applicable", ruled.value)
-        if ruled.missing:
-            return []
-        found.append(
-            (
-                list(zip(gaps, values)),
-                inquiry.speech("by this reading", result=words) if ruled.alternatives else words,
-            )
-        )
-    return found

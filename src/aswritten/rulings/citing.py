@@ -62,9 +62,8 @@ def cite(library: Library, query: str, language: str, book: str | None, limit: i
         found = rank(index, query, book)
         named = {index["ids"][number] for number in index["names"].get(name_key(query), ())}
         limit = limit or max(USUAL_COUNT, len(named.intersection(found)))
-    # A fault in a book's specs might hide an erratum, or the very paragraph that is wanted.
     books = {id.partition(":")[0] for id in found[:limit]} or ([book] if book else library.books)
-    if problems := [each for id in sorted(books) for each in library.problems_of(id, "specs")]:
+    if problems := [each for id in sorted(books) for each in library.grave_problems(id)]:
         raise Refusal(*problems)
     return [citation for id in found[:limit] if (citation := citation_of(library, id, language))]
 

@@ -2,7 +2,7 @@
 
 A rule may cite several. Each worked example names the one that decides it, so the examples that are most
 like the case lend theirs: those with the same result, through the same lines, with the same facts.
-A paragraph gains by using the words of the case.
+A paragraph gains by using the words of the case. Where readings part, it is one that their question cites.
 """
 
 import sys
@@ -32,13 +32,17 @@ class _Case:
     cited: list[str]
 
     def likeness(self, other: "_Case") -> float:
-        if self.facts == other.facts:
-            return 10
         return (
             _shared(self.lines, other.lines)
             + _shared(self.facts, other.facts)
             + (self.result == other.result) / 4
         )
+
+
+@dataclass(frozen=True)
+class Grounds:
+    paragraphs: tuple[str, ...]
+    estimated: bool
 
 
 class Precedents:
@@ -48,25 +52,36 @@ class Precedents:
         self._readings = tuple(inquiry.readings.values())
         self._cases: dict[Rule, list[tuple[_Case, str]]] = {}
 
-    def paragraphs(
-        self, rule: Rule, facts: Mapping[str, Any], gaps: Sequence[FactPath] = (), *, decided: bool = True
-    ) -> tuple[str, ...]:
-        """The likeliest, and the next where it is close. The facts hold stand-ins at the gaps."""
+    def grounds(
+        self,
+        rule: Rule,
+        facts: Mapping[str, Any],
+        gaps: Sequence[FactPath] = (),
+        *,
+        decided: bool = True,
+        disputed: Sequence[str] = (),
+    ) -> Grounds:
+        """The likeliest paragraph, and the next where it is close. The facts hold stand-ins at the gaps."""
         case = self._case(rule, facts)
         known = {pair for pair in case.facts if all(pair[0][: len(gap)] != gap for gap in gaps)}
         case = replace(case, facts=known) if decided else _Case(object(), set(), known, case.cited)
-        named = {each.paragraph for each in self._examples.get(rule.name, ())}.intersection(case.cited)
-        if len(named) < 2:
-            return tuple(named or case.cited[:1])
+        ids = [id for id in case.cited if id in disputed] or case.cited
+        if len(ids) < 2:
+            return Grounds(tuple(ids), estimated=False)
         if rule not in self._cases:
             self._cases[rule] = list(self._worked(rule))
-        scores = self._by_words(case, [id for id in case.cited if id in named])
-        for id in scores:
-            scores[id] += max(
-                (case.likeness(other) for other, its in self._cases[rule] if its == id), default=0
-            )
+        worked = [(other, id) for other, id in self._cases[rule] if id in ids]
+        if same := [id for other, id in worked if other.facts == case.facts and not gaps]:
+            return Grounds(tuple(dict.fromkeys(same))[:2], estimated=False)
+        named = [id for id in ids if any(id == its for _, its in worked)]
+        if len(named) < 2:
+            return Grounds(tuple(named or ids[:1]), estimated=True)
+        scores = self._by_words(case, named)
+        for id in named:
+            scores[id] += max(case.likeness(other) for other, its in worked if its == id)
         best, second, *_ = sorted(scores, key=lambda id: -scores[id])
-        return (best, second) if scores[best] - scores[second] <= _CLOSE else (best,)
+        is_close = decided and scores[best] - scores[second] <= _CLOSE
+        return Grounds((best, second) if is_close else (best,), estimated=True)
 
     def _by_words(self, case: _Case, ids: list[str]) -> dict[str, float]:
         """From 0 to 1: how far each paragraph, and no other, speaks of the choices and the true facts."""
@@ -84,7 +99,7 @@ class Precedents:
         return {id: count / (1 + count) for id, count in counts.items()}
 
     def _worked(self, rule: Rule) -> Iterator[tuple[_Case, str]]:
-        for example in self._examples[rule.name]:
+        for example in self._examples.get(rule.name, ()):
             with suppress(BadValueError):
                 facts = facts_from_json(rule.signature.parameters, rule.signature.defaults, example.facts)
                 yield self._case(rule, facts), example.paragraph
@@ -105,7 +120,7 @@ class Precedents:
         finally:
             sys.settrace(before)
         cited = [*rule.cites, *(id for call in outcome.calls for id in call.rule.cites)]
-        return _Case(outcome.value, lines, set(_pairs(to_json(facts))), cited)
+        return _Case(outcome.value, lines, set(_pairs(to_json(facts))), list(dict.fromkeys(cited)))
 
 
 def _shared(some: Set[object], others: Set[object]) -> float:

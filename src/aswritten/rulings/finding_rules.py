@@ -83,8 +83,7 @@ def _listed(library: Library, rules: Iterable[Declared], language: str) -> str:
 
 
 def load_rule(library: Library, declared: Declared) -> Rule:
-    """A fault in the book is refused: it might hide a ruling or an erratum."""
-    if problems := library.problems_of(declared.book):
+    if problems := library.grave_problems(declared.book):
         raise Refusal(*problems)
     install(library.root, [], {})
     rule = loaded_rule(library, declared.name)
@@ -133,11 +132,13 @@ def ruled_readings(speech: Speech) -> list[Enum]:
     for book in library.books.values():
         if book is not speech.book and f"rules.{book.id}" not in sys.modules:
             continue
-        if problems := library.problems_of(book.id):
+        if problems := library.grave_problems(book.id):
             raise Refusal(*problems)
         questions = {each.short_name: each for each in library.declared("question", book.id)}
         for name, ruling in book.rulings.items():
             if name not in questions:
+                if library.problems:
+                    raise Refusal(*library.problems)
                 remedy = suggestion(name, questions, speech.language)
                 raise refusal(speech("ruling on nothing", name=name), remedy, ruling.place)
             members = _question(library, questions[name]).readings.__members__

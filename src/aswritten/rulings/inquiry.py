@@ -6,11 +6,9 @@ from enum import Enum
 from typing import Any
 
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.values import to_json
 from aswritten.checking.running import Run, run
 from aswritten.problems import Refusal, refusal
 from aswritten.project.specs import Ruling
-from aswritten.rulings.command_lines import ask_words
 from aswritten.rulings.facts import Fact, FactPath, Situation, any_value, completed, facts_of
 from aswritten.rulings.finding_rules import (
     load_rule,
@@ -63,10 +61,6 @@ class Inquiry:
             message = self.speech("rule fails", rule=self.rule.name, why=outcome.failure.message)
             raise refusal(message, self.speech("tell the author"), outcome.failure.place)
         return outcome
-
-    def sample_words(self) -> list[str]:
-        """A command that gives every fact, for a rule that has no worked example."""
-        return ask_words(self.rule.name, to_json(self.facts({})))
 
     def knowing(self, situation: Situation) -> "Inquiry":
         return replace(self, situation=situation)

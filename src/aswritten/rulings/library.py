@@ -15,11 +15,14 @@ from aswritten.rulings.outline import Declared, read_outline, rule_files
 if TYPE_CHECKING:
     from aswritten.rulings.search import SearchIndex
 
+_GRAVE = ("book.toml", "index.toml", "amendments.toml", "rulings.toml")
+
 
 @dataclass(frozen=True)
 class WorkedExample:
     """As written in its file. Only `check` tells whether it is right."""
 
+    name: str
     facts: Mapping[str, Any]
     readings: tuple[str, ...]
     result: Any
@@ -70,11 +73,10 @@ class Library:
         found = [each for each in self.declared(kind) if ids.intersection(each.cites)]
         return sorted(found, key=lambda each: each.cites[0] not in ids)
 
-    def problems_of(self, book: str, *parts: str) -> list[Problem]:
-        folders = [self.root / part / book for part in parts or ("specs", "rules")]
-        return [
-            each for each in self.problems if each.place and any(map(each.place.file.is_relative_to, folders))
-        ]
+    def grave_problems(self, book: str) -> list[Problem]:
+        """Those that might hide a ruling, an erratum or a paragraph. Any other only costs some wording."""
+        files = [self.root / "specs" / book / name for name in _GRAVE]
+        return [each for each in self.problems if each.place and each.place.file in files]
 
     def search_index(self) -> "SearchIndex":
         index: SearchIndex | None = recall(self.root, "search", self.digest)
@@ -129,6 +131,7 @@ def _examples(books: Mapping[str, Book]) -> dict[str, list[WorkedExample]]:
                     table.table("facts").values,
                     book.full_id(table.get("paragraph", str) or ""),
                 )
-                example = WorkedExample(facts, table.texts("readings"), table.values.get("result"), paragraph)
+                name, result = table.get("name", str) or "", table.values.get("result")
+                example = WorkedExample(name, facts, table.texts("readings"), result, paragraph)
                 examples.setdefault(rule, []).append(example)
     return examples

@@ -27,6 +27,21 @@ PHRASES: dict[str, tuple[str, str, str]] = {
         "eine Liste mit {count} Einträgen ('a;b'), je: {each}",
         "une liste de {count} éléments ('a;b'), chacun : {each}",
     ),
+    # Parts of a `require`
+    "any": (
+        "{condition} (in at least one of the {items})",
+        "{condition} ({items}: mindestens einmal)",
+        "{condition} ({items} : au moins une fois)",
+    ),
+    "all": (
+        "{condition} (in each of the {items})",
+        "{condition} ({items}: jedes Mal)",
+        "{condition} ({items} : à chaque fois)",
+    ),
+    "len": ("count ({of})", "Anzahl ({of})", "nombre ({of})"),
+    "sum": ("total ({of})", "Summe ({of})", "somme ({of})"),
+    "min": ("least ({of})", "Minimum ({of})", "minimum ({of})"),
+    "max": ("greatest ({of})", "Maximum ({of})", "maximum ({of})"),
     # Paragraphs
     "edition": ("edition {edition}", "Ausgabe {edition}", "édition {edition}"),
     "rule number": ("rule {number}", "Regel {number}", "règle {number}"),
@@ -72,6 +87,22 @@ PHRASES: dict[str, tuple[str, str, str]] = {
     "note": ("Note", "Anmerkung", "Remarque"),
     "see also": ("See also", "Siehe auch", "Voir aussi"),
     "rule": ("Rule", "Regel", "Règle"),
+    "to go on": (
+        "To get a ruling, put your own facts into an example:",
+        "Für ein Urteil die eigenen Angaben ins Beispiel setzen:",
+        "Pour trancher, mettez vos données dans un exemple :",
+    ),
+    "more rules": ("More rules", "Weitere Regeln", "Autres règles"),
+    "in full": (
+        "`aswritten cite ID` shows a paragraph with all its rules, notes and links.",
+        "`aswritten cite ID` zeigt einen Absatz mit allen Regeln, Anmerkungen und Verweisen.",
+        "`aswritten cite ID` montre un paragraphe avec toutes ses règles, remarques et renvois.",
+    ),
+    "estimated": (
+        "Several paragraphs bear on this. Probably decisive:",
+        "Mehrere Absätze spielen mit. Vermutlich entscheidet:",
+        "Plusieurs paragraphes jouent. Probablement décisif :",
+    ),
     "open question": ("Open question", "Offene Frage", "Question ouverte"),
     "ruled question": ("Question", "Frage", "Question"),
     "ruled": ("Ruling by {by}, {date}", "Entscheidung von {by}, {date}", "Décision de {by}, {date}"),
@@ -139,6 +170,23 @@ PHRASES: dict[str, tuple[str, str, str]] = {
         "Attention : une nouvelle édition a modifié ou supprimé {id} ; ce qui en découle n'a pas été revu.",
     ),
     "requires": ("It applies only where", "Sie greift nur, wenn gilt", "Elle ne s'applique que si"),
+    "provided": ("Provided that", "Vorausgesetzt", "À condition que"),
+    "reason turns on": (
+        "Only the reason turns on",
+        "Nur der Grund hängt ab von",
+        "Seul le motif dépend de",
+    ),
+    "with instead": ("but with {fact}", "aber mit {fact}", "mais avec {fact}"),
+    "reading is idle": (
+        "{reading} makes no difference here.",
+        "{reading} ändert hier nichts.",
+        "{reading} ne change rien ici.",
+    ),
+    "see odds": (
+        "For the chances, put `odds` in place of `ask`.",
+        "Die Chancen nennt derselbe Befehl mit `odds` statt `ask`.",
+        "Pour les chances, remplacez `ask` par `odds`.",
+    ),
     "turns on": ("It turns on", "Es kommt an auf", "Cela dépend de"),
     "may turn on": (
         "It could not be ruled out that these matter",
@@ -191,6 +239,11 @@ PHRASES: dict[str, tuple[str, str, str]] = {
         "Saved as an example in {file}.",
         "Als Beispiel in {file} gespeichert.",
         "Exemple enregistré dans {file}.",
+    ),
+    "check paragraph": (
+        "Its paragraph, {id}, is an estimate: please check it.",
+        "Sein Absatz, {id}, ist geschätzt: bitte prüfen.",
+        "Son paragraphe, {id}, est une estimation : vérifiez-le.",
     ),
     "saved before": (
         "The book has this example already.",

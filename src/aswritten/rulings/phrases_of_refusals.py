@@ -59,9 +59,9 @@ REFUSALS: dict[str, tuple[str, str, str]] = {
         "Les questions ouvertes donnent plus de {limit} combinaisons. // Tranchez-en dans rulings.toml.",
     ),
     "no equals sign": (
-        "“{words}” is not a fact. // Write each as fact=value.",
-        "„{words}“ ist keine Angabe. // Die Form ist Angabe=Wert.",
-        "« {words} » n'est pas une donnée. // Écrivez donnée=valeur.",
+        "“{words}” is not a fact. // Write each as fact=value. The facts are: {facts}.",
+        "„{words}“ ist keine Angabe. // Die Form ist Angabe=Wert. Die Angaben sind: {facts}.",
+        "« {words} » n'est pas une donnée. // Écrivez donnée=valeur. Les données sont : {facts}.",
     ),
     "no fact": (
         "The rule has no fact “{name}”. // {near} Its facts are: {facts}.",

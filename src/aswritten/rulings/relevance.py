@@ -6,10 +6,11 @@ What Z3 cannot decide counts as mattering.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import OptionalShape, SequenceShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.running import Call
@@ -27,6 +28,10 @@ class Mattering:
     gaps: tuple[Fact, ...]
     certain: bool
     """False where some of them only could not be shown not to matter."""
+    provided: tuple[Fact, ...] = ()
+    """Those that can only keep the rule from applying."""
+    stand_ins: Mapping[FactPath, Any] = field(default_factory=dict)
+    """With `provided`: values for the gaps to which the rule applies."""
 
 
 class Relevance:
@@ -40,10 +45,10 @@ class Relevance:
         self._known = {
             term: const(slot) for term, slot in slots if term.op == "var" and not isinstance(slot, Fact)
         }
-        self._variables: dict[FactPath, list[Term]] = {}
+        self._slots: dict[Fact, list[Term]] = {}
         for term, slot in slots:
-            if term.op == "var" and isinstance(slot, Fact):
-                self._variables.setdefault(slot.path, []).append(term)
+            if isinstance(slot, Fact):
+                self._slots.setdefault(slot, []).append(term)
         self._questions = {question.readings: term for question, term in program.readings.items()}
         self._terms = substitute(
             [program.domain, program.fails, program.applies, *program.result], self._known
@@ -54,13 +59,33 @@ class Relevance:
 
     def gaps(self, changed: Readings | None) -> Mattering:
         """Under the readings in force with these changes; for None, under any that no ruling excludes."""
-        fixed = [each for each in self._questions if changed is not None or not self._inquiry.is_open(each)]
-        terms = substitute(self._terms, self._fixing(fixed, changed or {}))
-        gaps = self._inquiry.situation.gaps()
-        verdicts = {gap: _can_change(terms, self._variables.get(gap.path, [])) for gap in gaps}
-        return Mattering(
-            tuple(gap for gap, can in verdicts.items() if can is not False), None not in verdicts.values()
-        )
+        return self._mattering(self._under(changed), self._inquiry.situation.gaps())
+
+    def needs(self, changed: Readings) -> Mattering:
+        """Like `gaps`, but a player's fact that can only break the `require` is not asked for."""
+        every, gaps = self.gaps(changed), self._inquiry.situation.gaps()
+        domain, fails, applies, *result = self._under(changed)
+        if not every.gaps or applies is TRUE:
+            return every
+        terms = [and_(domain, or_(fails, applies)), fails, applies, *result]
+        alone = self._mattering(terms, every.gaps)
+        needed = tuple(gap for gap in every.gaps if gap in alone.gaps or gap.supplier is not Supplier.PLAYER)
+        # A `require` ties facts together, so some may change the result only as a pair.
+        if _can_change(terms, self._variables(gap for gap in gaps if gap not in needed)) is not False:
+            return every
+        if needed:
+            return Mattering(needed, alone.certain)
+        if (witness := solve(terms[:1])).status != "sat":
+            return every
+        stand_ins = {gap.path: decode(gap.shape, witness.values(self._slots.get(gap, []))) for gap in gaps}
+        return Mattering((), True, every.gaps, stand_ins)
+
+    def always_gives(self, values: Iterable[object]) -> bool:
+        """Whether the result is one of these, whatever the missing facts and the open readings are."""
+        domain, fails, applies, *result = self._under(None)
+        shape = self._inquiry.rule.signature.result
+        among = or_(*(and_(*map(eq, result, map(const, encode(shape, each)))) for each in values))
+        return solve([domain, or_(fails, not_(applies), not_(among))]).status == "unsat"
 
     def questions(self) -> list[type[Enum]]:
         """The open ones that can matter, and the ruled ones that could if they were open."""
@@ -97,6 +122,19 @@ class Relevance:
                 }
                 sure.append(Call(call.rule, facts, call.depth, True, result[0]))
         return sure
+
+    def _under(self, changed: Readings | None) -> list[Term]:
+        fixed = [each for each in self._questions if changed is not None or not self._inquiry.is_open(each)]
+        return substitute(self._terms, self._fixing(fixed, changed or {}))
+
+    def _mattering(self, terms: Sequence[Term], gaps: Iterable[Fact]) -> Mattering:
+        verdicts = {gap: _can_change(terms, self._variables([gap])) for gap in gaps}
+        return Mattering(
+            tuple(gap for gap, can in verdicts.items() if can is not False), None not in verdicts.values()
+        )
+
+    def _variables(self, gaps: Iterable[Fact]) -> list[Term]:
+        return [term for gap in gaps for term in self._slots.get(gap, []) if term.op == "var"]
 
     def _fixing(self, questions: Iterable[type[Enum]], changed: Readings) -> dict[Term, Term]:
         chosen = {each: changed.get(each, self._inquiry.in_force(each)) for each in questions}

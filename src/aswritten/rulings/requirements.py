@@ -1,14 +1,16 @@
-"""Says why a rule does not apply, in labels rather than in Python where it can."""
+"""Says why a rule does not apply, in labels rather than in Python."""
 
 import ast
 import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import Enum, EnumType
 from fractions import Fraction
 
 from aswritten.authoring.declarations import rule_of
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import under
-from aswritten.authoring.shapes import BoolShape
+from aswritten.authoring.shapes import BoolShape, SequenceShape, SetShape
 from aswritten.rulings.facts import Fact
 from aswritten.rulings.inquiry import Inquiry
 
@@ -16,6 +18,7 @@ _SIGNS: dict[type[ast.cmpop], str] = {
     ast.Eq: "=",
     ast.Is: "=",
     ast.In: "∈",
+    ast.NotIn: "∉",
     ast.NotEq: "≠",
     ast.IsNot: "≠",
     ast.Lt: "<",
@@ -23,10 +26,11 @@ _SIGNS: dict[type[ast.cmpop], str] = {
     ast.Gt: ">",
     ast.GtE: "≥",
 }
+_OPERATORS: dict[type[ast.operator], str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "×", ast.Div: "/"}
 
 
-def unmet_requirement(inquiry: Inquiry) -> str | None:
-    """The source of the `require` that turns the facts away. With gaps it could be another one each time."""
+def requirement_in_words(inquiry: Inquiry) -> str | None:
+    """The `require` that turns the facts away. With gaps it could be any, so all are given."""
     rule = inquiry.rule
     tree = ast.parse("".join(inspect.findsource(rule.body)[0]))
     lines = {line for _, _, line in rule.body.__code__.co_lines()}
@@ -39,64 +43,101 @@ def unmet_requirement(inquiry: Inquiry) -> str | None:
             lines = {error.line}
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.lineno in lines)
     required = (each.args[0] for each in calls if each.args and ast.unparse(each.func).endswith("require"))
-    return inquiry.speech.listed(_condition(inquiry, each) for each in required) or None
+    reader = _Reader(inquiry, {each.name: each for each in inquiry.situation.top.parts()})
+    return inquiry.speech.listed(map(reader.condition, required)) or None
 
 
-def _condition(inquiry: Inquiry, node: ast.expr, *, holds: bool = True) -> str:
-    speech = inquiry.speech
-    match node:
-        case ast.UnaryOp(op=ast.Not()):
-            return _condition(inquiry, node.operand, holds=not holds)
-        case ast.BoolOp():
-            texts = [_condition(inquiry, each, holds=holds) for each in node.values]
-            texts = [f"({text})" if _is_compound(each) else text for text, each in zip(texts, node.values)]
-            return f" {speech('and' if isinstance(node.op, ast.And) == holds else 'or')} ".join(texts)
-        case ast.Compare() if all(type(each) in _SIGNS for each in node.ops):
-            rest = (
-                f" {_SIGNS[type(sign)]} {_operand(inquiry, each)}"
-                for sign, each in zip(node.ops, node.comparators)
-            )
-            text = _operand(inquiry, node.left) + "".join(rest)
-        case ast.Call() if (rule := rule_of(_constant(inquiry, node.func))) and isinstance(
-            rule.signature.result, BoolShape
-        ):
-            return speech.stated(speech.title(rule), speech("yes" if holds else "no"))
-        case _ if (fact := _fact(inquiry, node)) and isinstance(fact.shape, BoolShape):
-            return speech.stated(speech.fact(fact), speech("yes" if holds else "no"))
-        case _:
-            text = ast.unparse(node)
-    return text if holds else f"{speech('not')} ({text})"
+@dataclass(frozen=True)
+class _Reader:
+    inquiry: Inquiry
+    facts: Mapping[str, Fact]
+    """By the name of their variable."""
+
+    def condition(self, node: ast.expr, *, holds: bool = True) -> str:
+        speech = self.inquiry.speech
+        match node:
+            case ast.UnaryOp(op=ast.Not()):
+                return self.condition(node.operand, holds=not holds)
+            case ast.BoolOp():
+                texts = [self.condition(each, holds=holds) for each in node.values]
+                texts = [
+                    f"({text})" if _is_compound(each) else text for text, each in zip(texts, node.values)
+                ]
+                return f" {speech('and' if isinstance(node.op, ast.And) == holds else 'or')} ".join(texts)
+            case ast.Compare():
+                signs = (_SIGNS[type(sign)] for sign in node.ops)
+                rest = (f" {sign} {self.operand(each)}" for sign, each in zip(signs, node.comparators))
+                text = self.operand(node.left) + "".join(rest)
+            case ast.Call(
+                func=ast.Name(id="any" | "all" as kind),
+                args=[
+                    ast.GeneratorExp(
+                        generators=[ast.comprehension(target=ast.Name(id=name), ifs=[]) as loop]
+                    ) as each
+                ],
+            ) if (whole := self._fact(loop.iter)) and isinstance(whole.inner, SequenceShape | SetShape):
+                inner = replace(self, facts={**self.facts, name: whole.part(0)}).condition(each.elt)
+                text = speech(kind, items=speech.fact(whole), condition=inner)
+            case _ if self._is_a_label(node):
+                return speech.stated(self.operand(node), speech("yes" if holds else "no"))
+            case _:
+                text = self.operand(node)
+        return text if holds else f"{speech('not')} ({text})"
+
+    def operand(self, node: ast.expr) -> str:
+        speech, constant = self.inquiry.speech, self._constant(node)
+        if fact := self._fact(node):
+            # Of an item in a loop, the list has been named already.
+            return speech.fact(fact, alone=0 in fact.path)
+        if isinstance(constant, Enum):
+            return speech.labels.member(constant)
+        if isinstance(constant, int | Fraction):
+            return speech.number(constant)
+        match node:
+            case ast.Constant(value=None):
+                return speech("none")
+            case ast.Tuple() | ast.List() | ast.Set():
+                return f"({speech.listed(map(self.operand, node.elts))})"
+            case ast.BinOp() if type(node.op) in _OPERATORS:
+                left, right = (
+                    f"({self.operand(each)})" if isinstance(each, ast.BinOp) else self.operand(each)
+                    for each in (node.left, node.right)
+                )
+                return f"{left} {_OPERATORS[type(node.op)]} {right}"
+            case ast.Call(func=ast.Name(id="len" | "sum" | "min" | "max" as name), keywords=[]):
+                return speech(name, of=speech.listed(map(self.operand, node.args)))
+            case ast.Call() if rule := rule_of(self._constant(node.func)):
+                return speech.title(rule)
+        if name_of_helper := self._helper(node):
+            return speech.labels.fact(self.inquiry.rule.short_name, name_of_helper)
+        return ast.unparse(node)
+
+    def _is_a_label(self, node: ast.expr) -> bool:
+        if fact := self._fact(node):
+            return isinstance(fact.shape, BoolShape)
+        if isinstance(node, ast.Call) and (rule := rule_of(self._constant(node.func))):
+            return isinstance(rule.signature.result, BoolShape)
+        return False
+
+    def _helper(self, node: ast.expr) -> str | None:
+        """The name of the author's own function, method or property."""
+        called = node.func if isinstance(node, ast.Call) else node
+        if isinstance(called, ast.Attribute) and (whole := self._fact(called.value)) and whole.parts():
+            return called.attr
+        return ast.unparse(called) if inspect.isfunction(self._constant(called)) else None
+
+    def _fact(self, node: ast.expr) -> Fact | None:
+        if isinstance(node, ast.Attribute) and (whole := self._fact(node.value)):
+            return next((each for each in whole.parts() if each.path[-1] == node.attr), None)
+        return self.facts.get(node.id) if isinstance(node, ast.Name) else None
+
+    def _constant(self, node: ast.expr) -> object:
+        body = self.inquiry.rule.body
+        if isinstance(node, ast.Attribute) and isinstance(members := self._constant(node.value), EnumType):
+            return getattr(members, node.attr, None)
+        is_global = isinstance(node, ast.Name) and node.id not in body.__code__.co_varnames
+        return body.__globals__.get(ast.unparse(node)) if is_global else None
 
 
 def _is_compound(node: ast.expr) -> bool:
     return _is_compound(node.operand) if isinstance(node, ast.UnaryOp) else isinstance(node, ast.BoolOp)
-
-
-def _operand(inquiry: Inquiry, node: ast.expr) -> str:
-    speech, constant = inquiry.speech, _constant(inquiry, node)
-    if fact := _fact(inquiry, node):
-        return speech.fact(fact)
-    if isinstance(node, ast.Tuple):
-        return f"({speech.listed(_operand(inquiry, each) for each in node.elts)})"
-    if isinstance(constant, Enum):
-        return speech.labels.member(constant)
-    if isinstance(constant, int | Fraction):
-        return speech.number(constant)
-    if isinstance(node, ast.Call) and (rule := rule_of(_constant(inquiry, node.func))):
-        return speech.title(rule)
-    return speech("none") if ast.unparse(node) == "None" else ast.unparse(node)
-
-
-def _fact(inquiry: Inquiry, node: ast.expr) -> Fact | None:
-    if isinstance(node, ast.Attribute) and (whole := _fact(inquiry, node.value)):
-        return next((each for each in whole.parts() if each.path[-1] == node.attr), None)
-    parameters = inquiry.situation.top.parts()
-    return next((each for each in parameters if isinstance(node, ast.Name) and each.name == node.id), None)
-
-
-def _constant(inquiry: Inquiry, node: ast.expr) -> object:
-    body = inquiry.rule.body
-    if isinstance(node, ast.Attribute) and isinstance(members := _constant(inquiry, node.value), EnumType):
-        return getattr(members, node.attr, None)
-    is_global = isinstance(node, ast.Name) and node.id not in body.__code__.co_varnames
-    return body.__globals__.get(ast.unparse(node)) if is_global else None

@@ -72,9 +72,11 @@ class Speech:
     def stated(self, fact: str, value: str) -> str:
         return f"{fact} {value}" if fact.endswith("?") else f"{fact} = {value}"
 
-    def fact(self, fact: Fact) -> str:
-        label = ""
-        for key, owner in zip(fact.path, fact.owners):
+    def fact(self, fact: Fact, *, alone: bool = False) -> str:
+        """With `alone`, a field is named without the record that holds it."""
+        steps, label = list(zip(fact.path, fact.owners)), ""
+        start = max(n for n, (key, _) in enumerate(steps) if isinstance(key, str)) if alone else 0
+        for key, owner in steps[start:]:
             label += f" {key + 1}" if isinstance(key, int) else f", {self.labels.fact(owner, key)}"
         return label.removeprefix(", ")
 

@@ -41,13 +41,31 @@ def matching(typed: str, choices: Iterable[tuple[T, Sequence[str]]]) -> list[T]:
     for count in (1, 2, None):
         if found := [choice for choice, names in listed if wanted in map(spelling, names[:count])]:
             return found
-    return []
+    return [choice for choice, names in listed if any(wanted in _short_forms(each) for each in names[1:])]
+
+
+def _short_forms(label: str) -> set[str]:
+    """`tired (Weary, Worn)` is also `tired`, and each of the names in its brackets."""
+    written = re.fullmatch(r"(.+) \((.+)\)", label)
+    names = [each for each in written[2].split(", ") if each[:1].isupper()] if written else []
+    return {spelling(each) for each in (written[1], *names)} if written else set()
 
 
 def suggestion_among(typed: str, choices: Iterable[Sequence[str]], language: str) -> str:
-    """Each choice is a name and its labels. A label of another language is answered with the reader's."""
+    """Each choice is a name and its labels. A label of another language is answered with the reader's.
+
+    The choices are listed anyway, so one that is not at all like what was typed would only mislead.
+    """
+    from difflib import SequenceMatcher
+
     shown = {name: name if name == names[0] else names[1] for names in choices for name in names}
-    return "".join(say(language, "did you mean", names=shown[name]) for name in _nearest(typed, shown, 1))
+    wanted = spelling(typed[:200])
+    return "".join(
+        say(language, "did you mean", names=shown[name])
+        for name in _nearest(typed, shown, 1)
+        if wanted
+        and (wanted in spelling(name) or SequenceMatcher(None, wanted, spelling(name)).ratio() >= 0.6)
+    )
 
 
 def suggestion(typed: str, names: Iterable[str], language: str, *, count: int = 1) -> str:

@@ -50,7 +50,7 @@ def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple
 
     def finish_value(rest: Sequence[str]) -> None:
         if rest and not pairs:
-            raise speech.refuse("no equals sign", words=" ".join(rest))
+            raise speech.refuse("no equals sign", words=" ".join(rest), facts=_listed(speech, whole))
         if rest:
             pairs[-1] = pairs[-1][0], " ".join([pairs[-1][1], *rest])
 
@@ -116,16 +116,22 @@ def _fact_named(speech: Speech, whole: Fact, name: str) -> Fact:
         return found[0]
     if found:
         raise speech.refuse("ambiguous", typed=name, choices=", ".join(each.name for each in found))
-    facts = list(nameable(whole))
-    names = [
+    near = suggestion_among(name, _names(speech, whole), speech.language)
+    raise speech.refuse("no fact", name=name, near=near, facts=_listed(speech, whole))
+
+
+def _names(speech: Speech, whole: Fact) -> list[list[str]]:
+    return [
         [fact.name, *(speech.names_of_fact(fact)[1:] if isinstance(fact.path[-1], str) else ())]
-        for fact in facts
+        for fact in nameable(whole)
     ]
-    near = suggestion_among(name, names, speech.language)
-    listed = speech.listed(f"{each[0]} ({each[1]})" if each[1:] else each[0] for each in names) or speech(
-        "none"
-    )
-    raise speech.refuse("no fact", name=name, near=near, facts=listed)
+
+
+def _listed(speech: Speech, whole: Fact) -> str:
+    return speech.listed(
+        f"{name} ({labels[0]})" if labels and spelling(labels[0]) != spelling(name) else name
+        for name, *labels in _names(speech, whole)
+    ) or speech("none")
 
 
 def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) -> dict[FactPath, Any]:

@@ -1,25 +1,32 @@
 """Shows an answer of `ask`: the ruling, how firm it is, the paragraph, and the steps."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import RecordShape, SequenceShape
+from aswritten.authoring.values import to_json
 from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.disputes.situations import (
     by_question,
     facts_in_words,
+    missing_in_words,
     reading_options,
     readings_in_words,
     rulings_in_words,
 )
 from aswritten.cli.disputes.steps import show_steps
 from aswritten.rulings.answers import Alternative, Answer
-from aswritten.rulings.asking import cases, result_in_words
+from aswritten.rulings.asking import result_in_words
+from aswritten.rulings.chances import dice_of
+from aswritten.rulings.command_lines import ask_words
 from aswritten.rulings.facts import Fact
 from aswritten.rulings.inquiry import Inquiry
-from aswritten.rulings.requirements import unmet_requirement
+from aswritten.rulings.leads import examples_of
+from aswritten.rulings.requirements import requirement_in_words
+from aswritten.rulings.suppositions import cases, doubtful_defaults, sure_verdict
 from aswritten.rulings.typed_facts import nameable
 
 
@@ -27,35 +34,38 @@ class Ruling:
     def __init__(self, inquiry: Inquiry, answer: Answer) -> None:
         self._inquiry, self._answer, self._speech = inquiry, answer, inquiry.speech
         self._paragraphs = Paragraphs(inquiry.speech.library, inquiry.speech.language)
+        self._verdict = sure_verdict(inquiry, answer)
+        """Yes or no, where the missing facts can change only the reason."""
 
     def show(self, screen: Screen) -> None:
         inquiry, answer, speech = self._inquiry, self._answer, self._speech
-        screen.line(answer.sentence, style="bold")
+        screen.line(self._headline(), style="bold")
         if firmness := self._firmness():
-            screen.line(firmness, style="green" if answer.status == "settled" else "yellow")
+            screen.line(firmness, style="green" if answer.status == "settled" or self._verdict else "yellow")
+        for line in self._proviso():
+            screen.line(line, hang=2, style="yellow")
         for line in self._paragraphs.cautions(answer.amendments, answer.unreviewed):
             screen.line(line, style="red")
         for line in rulings_in_words(inquiry, answer.readings, answer.rulings):
             screen.line(line, indent=2, hang=2, style="yellow")
         for line in facts_in_words(inquiry, ["assumed"]):
             screen.line(line, hang=2)
-        if answer.status == "settled" and inquiry.situation.gaps():
+        for line in self._doubtful_defaults():
+            screen.line(f"• {line}", indent=2, hang=2, style="yellow")
+        if answer.status == "settled" and inquiry.situation.gaps() and not answer.provided:
             screen.line(speech("rest cannot matter"))
         if answer.missing:
-            screen.line(speech.pair(speech("turns on" if answer.certain else "may turn on"), ""))
-            self._show_facts(
-                screen, [each for gap in self._gaps(answer.missing) for each in _typed_parts(gap)]
-            )
-            for case in self._cases():
-                screen.line(f"• {case}", indent=2, hang=2)
+            self._show_missing(screen)
         for question, alternatives in by_question(inquiry, answer.alternatives).items():
             screen.gap()
             screen.line(question, style="bold")
             for each in alternatives:
-                screen.line(f"• {self._alternative(each)}", indent=2, hang=2)
+                screen.line(f"• {self._alternative(each, alternatives)}", indent=2, hang=2)
                 if not each.in_force:
                     screen.line(reading_options(each.readings), indent=4, style="dim")
-        self._paragraphs.show_grounds(screen, self._answer.paragraphs, self._answer.amendments)
+        self._paragraphs.show_grounds(
+            screen, answer.paragraphs, answer.amendments, estimated=answer.estimated
+        )
         show_steps(screen, inquiry, answer)
 
     def show_needs(self, screen: Screen) -> None:
@@ -64,32 +74,49 @@ class Ruling:
         screen.line(speech.title(inquiry.rule), style="bold")
         screen.line(speech.pair(speech("rule takes"), ""))
         self._show_facts(screen, list(nameable(inquiry.situation.top)))
-        if len(example := self._paragraphs.example_words(inquiry.rule.name)) == 3:
-            example = inquiry.sample_words()
+        worked = examples_of(speech.library, inquiry.rule.name)
+        example = ask_words(
+            inquiry.rule.name,
+            worked[0].facts if worked else to_json(inquiry.facts({})),
+            yes_no=(speech("yes"), speech("no")),
+        )
         screen.line(speech.pair(speech("for example"), ""))
         screen.command(example, indent=2)
         self._paragraphs.show_grounds(screen, inquiry.rule.cites[:1], self._answer.amendments)
 
     def paste(self, paste: Paste) -> None:
-        inquiry, answer, speech = self._inquiry, self._answer, self._speech
-        paste.headline(answer.sentence)
+        inquiry, answer = self._inquiry, self._answer
+        paste.headline(self._headline())
         if firmness := self._firmness():
             paste.plain(firmness)
-        missing = [speech.pair(speech("turns on"), self._labels(answer.missing))] if answer.missing else []
+        missing = [missing_in_words(inquiry, answer.missing)] if answer.missing and not self._verdict else []
         rulings = rulings_in_words(inquiry, answer.readings, answer.rulings)
         cautions = self._paragraphs.cautions(answer.amendments, answer.unreviewed)
-        paste.items([*cautions, *facts_in_words(inquiry), *missing, *self._cases(), *rulings])
+        facts = [*facts_in_words(inquiry), *self._doubtful_defaults()]
+        paste.items([*self._proviso(), *cautions, *facts, *missing, *self._cases(), *rulings])
         for question, alternatives in by_question(inquiry, answer.alternatives).items():
             paste.plain(question)
-            paste.items(list(map(self._alternative, alternatives)))
-        self._paragraphs.paste_grounds(paste, answer.paragraphs, self._answer.amendments)
+            paste.items([self._alternative(each, alternatives) for each in alternatives])
+        self._paragraphs.paste_grounds(
+            paste, answer.paragraphs, answer.amendments, estimated=answer.estimated
+        )
+
+    def _headline(self) -> str:
+        speech = self._speech
+        if self._verdict is None:
+            return self._answer.sentence
+        return speech.pair(speech.title(self._inquiry.rule), f"{self._verdict}.")
+
+    def _proviso(self) -> list[str]:
+        condition = self._answer.provided and requirement_in_words(self._inquiry)
+        return [self._speech.pair(self._speech("provided"), condition)] if condition else []
 
     def _firmness(self) -> str | None:
         answer, speech = self._answer, self._speech
         if answer.status == "not_applicable":
-            condition = unmet_requirement(self._inquiry)
+            condition = requirement_in_words(self._inquiry)
             return condition and speech.pair(speech("requires"), condition)
-        if answer.status != "settled":
+        if answer.status != "settled" and not self._verdict:
             return speech(answer.status) if answer.alternatives else None
         if self._paragraphs.cautions(answer.amendments, answer.unreviewed):
             return None
@@ -98,11 +125,16 @@ class Ruling:
             "settled by ruling" if answer.rulings else "settled by amendment" if amended else "settled"
         )
 
-    def _gaps(self, names: Sequence[str]) -> list[Fact]:
-        return [gap for gap in self._inquiry.situation.gaps() if gap.name in names]
-
-    def _labels(self, names: Sequence[str]) -> str:
-        return self._speech.listed(map(self._speech.fact, self._gaps(names)))
+    def _show_missing(self, screen: Screen) -> None:
+        answer, speech = self._answer, self._speech
+        gaps = [gap for gap in self._inquiry.situation.gaps() if gap.name in answer.missing]
+        opening = "reason turns on" if self._verdict else "turns on" if answer.certain else "may turn on"
+        screen.line(speech.pair(speech(opening), ""))
+        self._show_facts(screen, [each for gap in gaps for each in _typed_parts(gap)])
+        for case in self._cases():
+            screen.line(f"• {case}", indent=2, hang=2)
+        if all(map(dice_of, gaps)):
+            screen.line(speech("see odds"), style="dim")
 
     def _show_facts(self, screen: Screen, facts: Sequence[Fact]) -> None:
         speech = self._speech
@@ -113,7 +145,8 @@ class Ruling:
                 remarks.append(speech("default", value=speech.value(fact.shape, defaults[fact])))
             remark = f" ({speech.listed(remarks)})" if remarks else ""
             screen.line(f"{fact.name}=…", indent=2, style="green")
-            screen.line(speech.pair(speech.fact(fact), speech.accepts(fact.shape)) + remark, indent=4)
+            label = speech.fact(fact, alone=True)
+            screen.line(speech.pair(label, speech.accepts(fact.shape)) + remark, indent=4)
         for part in self._inquiry.situation.top.parts():
             listed = any(fact.path[:2] == (*part.path, 0) for fact in facts)
             if listed and isinstance(part.inner, SequenceShape) and part in self._inquiry.situation.gaps():
@@ -123,17 +156,31 @@ class Ruling:
         speech, lines = self._speech, []
         for facts, result in cases(self._inquiry, self._answer):
             stated = (
-                speech.stated(speech.fact(fact), speech.value(fact.shape, value)) for fact, value in facts
+                speech.stated(speech.fact(fact), speech.value(fact.shape, value))
+                for fact, value in facts.items()
             )
             lines.append(f"{speech.listed(stated)} → {result}")
         return lines
 
-    def _alternative(self, alternative: Alternative) -> str:
+    def _doubtful_defaults(self) -> list[str]:
+        speech = self._speech
+        return [
+            speech("with instead", fact=f"{fact.name}={speech.value(fact.shape, value)}") + f" → {result}"
+            for fact, value, result in doubtful_defaults(self._inquiry, self._answer)
+        ]
+
+    def _alternative(self, alternative: Alternative, beside: Sequence[Alternative]) -> str:
+        """Of a record, only the fields in which the readings part."""
+        inquiry, shape, value = self._inquiry, self._inquiry.rule.signature.result, alternative.value
+        values = [self._answer.value, *(each.value for each in beside)]
         if alternative.missing:
-            result = self._speech.pair(self._speech("turns on"), self._labels(alternative.missing))
+            result = missing_in_words(inquiry, alternative.missing)
+        elif isinstance(shape, RecordShape) and None not in values:
+            parting = [each for each in shape.fields if len({getattr(one, each[0]) for one in values}) > 1]
+            result = self._speech.value(replace(shape, fields=tuple(parting)), value)
         else:
-            result = result_in_words(self._inquiry, alternative.applies, alternative.value)
-        return f"{readings_in_words(self._inquiry, alternative.readings)} → {result}"
+            result = result_in_words(inquiry, alternative.applies, value)
+        return f"{readings_in_words(inquiry, alternative.readings)} → {result}"
 
 
 def _typed_parts(gap: Fact) -> list[Fact]:

@@ -8,8 +8,14 @@ from fractions import Fraction
 from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen, one_line
-from aswritten.cli.disputes.situations import by_question, facts_in_words, readings_in_words, rulings_in_words
-from aswritten.rulings.answers import Odds, OtherOdds, Outcome
+from aswritten.cli.disputes.situations import (
+    by_question,
+    facts_in_words,
+    missing_in_words,
+    readings_in_words,
+    rulings_in_words,
+)
+from aswritten.rulings.answers import Odds, Outcome
 from aswritten.rulings.asking import result_in_words
 from aswritten.rulings.chances import dice_of, mean_of
 from aswritten.rulings.facts import Fact
@@ -39,7 +45,7 @@ class Chart:
             for each in alternatives:
                 screen.line(f"• {readings_in_words(inquiry, each.readings)}", hang=2)
                 if each.missing:
-                    screen.line(self._turns_on(each), indent=2)
+                    screen.line(missing_in_words(inquiry, each.missing), indent=2)
                 elif each.outcomes == odds.outcomes:
                     screen.line(speech("as above"), indent=2, style="dim")
                 else:
@@ -57,14 +63,15 @@ class Chart:
             paste.items(
                 [
                     f"{readings_in_words(inquiry, each.readings)} → "
-                    + (self._turns_on(each) if each.missing else speech.listed(self._in_words(each.outcomes)))
+                    + (
+                        missing_in_words(inquiry, each.missing)
+                        if each.missing
+                        else speech.listed(self._in_words(each.outcomes))
+                    )
                     for each in alternatives
                 ]
             )
         self._paragraphs.paste_grounds(paste, odds.paragraphs[:1], odds.amendments)
-
-    def _turns_on(self, other: OtherOdds) -> str:
-        return self._speech.pair(self._speech("turns on"), ", ".join(other.missing))
 
     def _remarks(self) -> list[str]:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech

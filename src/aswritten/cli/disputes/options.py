@@ -2,12 +2,13 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_problems
-from aswritten.problems import Refusal
+from aswritten.problems import Problem, Refusal
 from aswritten.project.files import bundled_root, find_root
 from aswritten.rulings.languages import choose_language
 from aswritten.rulings.library import Library, read_library
@@ -42,12 +43,19 @@ def answering(arguments: argparse.Namespace, answer: Callable[[Library, str], in
     try:
         if arguments.json and arguments.format:
             raise refuse(language, "two formats")
-        return answer(library, language)
+        code = answer(library, language)
     except Refusal as refused:
+        _warn([each for each in library.problems if each not in refused.problems])
         if arguments.json:
             raise
         show_refusal(refused, language, errors)
         return 2
+    _warn(library.problems)
+    return code
+
+
+def _warn(problems: Iterable[Problem]) -> None:
+    print_problems((replace(each, warning=True) for each in problems), Path.cwd(), sys.stderr)
 
 
 def show_refusal(refused: Refusal, language: str, screen: Screen) -> None:

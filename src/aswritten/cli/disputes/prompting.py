@@ -12,12 +12,15 @@ from aswritten.rulings.asking import ask
 from aswritten.rulings.facts import Fact, Situation
 from aswritten.rulings.inquiry import Inquiry
 from aswritten.rulings.spelling import spelling
+from aswritten.rulings.suppositions import sure_verdict
 from aswritten.rulings.typed_facts import with_answer
 from aswritten.rulings.typed_values import NO
 
 
 def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inquiry, Answer]:
     skipped: set[Fact] = set()
+    if not _next_gap(inquiry, answer, skipped):
+        return inquiry, answer
     screen.gap()
     screen.line(inquiry.speech("prompt" if inquiry.situation.entries else "first prompt"), style="dim")
     while gap := _next_gap(inquiry, answer, skipped):
@@ -43,6 +46,8 @@ def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inqu
 
 
 def _next_gap(inquiry: Inquiry, answer: Answer, skipped: set[Fact]) -> Fact | None:
+    if sure_verdict(inquiry, answer):
+        return None
     gaps = (gap for gap in inquiry.situation.gaps() if gap.name in answer.missing and gap not in skipped)
     return next((gap for gap in gaps if gap.supplier is Supplier.PLAYER), None)
 

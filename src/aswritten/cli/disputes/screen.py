@@ -13,7 +13,9 @@ from aswritten.cli.output import Style, inert, styled, write
 _WIDEST, _NARROWEST = 100, 30
 _GLUE = "\0"
 """Holds a place where a line must not break. Inert text cannot contain it."""
-_IN_ASCII = str.maketrans({"→": "->", "•": "-", "≈": "~", "≤": "<=", "≥": ">=", "≠": "!=", "∈": "in"})
+_IN_ASCII = str.maketrans(
+    {"→": "->", "•": "-", "≈": "~", "≤": "<=", "≥": ">=", "≠": "!=", "∈": "in", "∉": "not in"}
+)
 _NO_BREAK = re.compile(r"(?<=[«•→]) | (?=[:;?!»%])|(?<=\d) (?=[cm]?m\b)")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Protocol, TypeVar
 
+from aswritten.authoring.shapes import RecordShape, walk
 from aswritten.rulings.facts import Branch, Leaf, completed, leaves_of
 from aswritten.rulings.inquiry import Inquiry
 from aswritten.rulings.speech import Speech, question_for
@@ -25,14 +26,27 @@ def facts_in_words(inquiry: Inquiry, sources: Sequence[str] = ("given", "assumed
 
 
 def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
-    holds_records = isinstance(node, Branch) and any(isinstance(each, Branch) for each in node.parts)
-    if node.fact.path and not holds_records and all(leaf.source == source for leaf in leaves_of(node)):
-        yield speech.stated(
-            speech.fact(node.fact), speech.value(node.fact.shape, completed(node, {}), nested=True)
-        )
-    elif isinstance(node, Branch):
-        for part in node.parts:
-            yield from _facts(speech, part, source)
+    """A record is named once, with its fields in brackets."""
+    label = speech.fact(node.fact, alone=True) if node.fact.path else ""
+    sources = {leaf.source for leaf in leaves_of(node)}
+    has_fields = isinstance(node, Branch) and any(
+        isinstance(each, RecordShape) for each in walk(node.fact.shape)
+    )
+    if sources == {source} and not has_fields:
+        yield speech.stated(label, speech.value(node.fact.shape, completed(node, {}), nested=True))
+    elif isinstance(node, Branch) and source in sources:
+        parts = [text for part in node.parts for text in _facts(speech, part, source)]
+        is_record = label and isinstance(node.fact.shape, RecordShape)
+        yield from [f"{label} ({speech.listed(parts)})"] if is_record else parts
+
+
+def missing_in_words(inquiry: Inquiry, names: Sequence[str]) -> str:
+    """With the names to type."""
+    speech = inquiry.speech
+    gaps = (gap for gap in inquiry.situation.gaps() if gap.name in names)
+    return speech.pair(
+        speech("turns on"), speech.listed(f"{speech.fact(gap)} ({gap.name}=…)" for gap in gaps)
+    )
 
 
 def rulings_in_words(
@@ -50,7 +64,9 @@ def rulings_in_words(
             picked = speech.pair(speech.question(question_for(reading)), speech.reading(reading))
             why = speech.pair(speech("why"), reasons[ruling.question])
             lines.append(f"{speech.pair(speech('ruled', **who), picked)}. {why}")
-    return lines
+    consulted = set(map(type, readings))
+    idle = (each for question, each in inquiry.tried.items() if question not in consulted)
+    return lines + [speech("reading is idle", reading=reading_options([each])) for each in idle]
 
 
 def by_question(inquiry: Inquiry, alternatives: Iterable[A]) -> dict[str, list[A]]:

@@ -38,7 +38,7 @@ def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
             shapes = rule.signature.parameters
             stand_ins = {name: any_value(shape) for name, shape in shapes.items() if name not in step.facts}
             gaps = [(name,) for name in stand_ins]
-            ids, more = precedents.paragraphs(rule, {**step.facts, **stand_ins}, gaps), ", …"
+            ids, more = precedents.grounds(rule, {**step.facts, **stand_ins}, gaps).paragraphs, ", …"
         number = f"{len(shown)}. "
         screen.line(number + line, indent=2, hang=len(number))
         for detail in (facts, f"[{_ids([id.removeprefix(f'{speech.book.id}:') for id in ids])}{more}]"):

@@ -1,0 +1,100 @@
+"""Shows what `cite` found: each paragraph, what it leaves open, and commands to go on with."""
+
+import textwrap
+from collections.abc import Sequence
+
+from aswritten.cli.disputes.paragraphs import Paragraphs
+from aswritten.cli.disputes.screen import Screen
+from aswritten.project.labels import stand_in
+from aswritten.rulings.citing import Citation, in_language
+from aswritten.rulings.command_lines import ask_words
+from aswritten.rulings.leads import Lead, Leads
+from aswritten.rulings.library import Library
+from aswritten.rulings.outline import Declared
+
+_COMMANDS = 3
+
+
+def show_found(
+    screen: Screen, library: Library, language: str, found: Sequence[Citation], query: str
+) -> None:
+    """The runners-up are kept short, so that the best match does not scroll away."""
+    findings = _Findings(screen, library, language, query)
+    best, *others = found
+    findings.show_in_full(best, "[1] " if others else "")
+    for number, citation in enumerate(others, 2):
+        screen.gap()
+        findings.show_briefly(citation, f"[{number}] ")
+    if others:
+        screen.gap()
+        screen.line(Paragraphs(library, language).say("in full"), style="dim")
+
+
+class _Findings:
+    def __init__(self, screen: Screen, library: Library, language: str, query: str) -> None:
+        self._screen, self._library, self._language = screen, library, language
+        self._leads = Leads(library, query)
+        self._paragraphs = Paragraphs(library, language)
+        self._say, self._pair = self._paragraphs.say, self._paragraphs.pair
+        self._shown: set[Declared] = set()
+        self._commands: list[list[str]] = []
+
+    def show_in_full(self, citation: Citation, prefix: str) -> None:
+        screen = self._screen
+        self._show_paragraph(citation, prefix, with_readings=True)
+        for note in citation.notes:
+            screen.line(self._pair("note", note), indent=2, hang=2)
+        found = self._leads.on(citation.id)
+        if found:
+            screen.line(self._say("to go on"), indent=2, style="dim")
+        for lead in found[:_COMMANDS]:
+            self._show_lead(lead)
+        if rest := [lead.rule.name for lead in found[_COMMANDS:]]:
+            screen.line(self._pair("more rules", ", ".join(rest)), indent=2, hang=2)
+        for other in self._paragraphs.citations(citation.see_also):
+            gist = other.text or other.quote or other.heading
+            screen.line(f"{self._say('see also')} {other.id}", indent=2, hang=2)
+            screen.line(textwrap.shorten(gist, screen.width - 4, placeholder=" …"), indent=4, style="dim")
+
+    def show_briefly(self, citation: Citation, prefix: str) -> None:
+        self._show_paragraph(citation, prefix, with_readings=False)
+        for lead in self._leads.on(citation.id)[:1]:
+            self._show_lead(lead)
+
+    def _show_paragraph(self, citation: Citation, prefix: str, *, with_readings: bool) -> None:
+        self._paragraphs.show(self._screen, citation, prefix=prefix)
+        for line in self._paragraphs.cautions((), self._library.unreviewed([citation.id])):
+            self._screen.line(line, indent=2, style="red")
+        if citation.no_rule and not citation.empty:
+            self._screen.line(self._say(citation.no_rule), indent=2)
+        for question in self._library.citing("question", citation.id):
+            if question not in self._shown:
+                self._show_question(question, with_readings)
+
+    def _show_question(self, question: Declared, with_readings: bool) -> None:
+        screen, book, name = self._screen, self._library.books[question.book], question.short_name
+        self._shown.add(question)
+        ruling, wording = book.rulings.get(name), self._paragraphs.labels(book.id).question(name)
+        screen.line(self._pair("ruled question" if ruling else "open question", wording), indent=2, hang=2)
+
+        def reading(member: str) -> str:
+            return book.label("values", f"{name}.{member}", language=self._language) or stand_in(member)
+
+        if ruling is None:
+            for member in question.parts if with_readings else ():
+                screen.line(f"• {reading(member)}", indent=4, hang=2)
+            return
+        who = self._say("ruled", by=ruling.by, date=ruling.date.isoformat())
+        screen.line(
+            self._say("pair", name=who, value=reading(ruling.reading)), indent=4, hang=2, style="yellow"
+        )
+        screen.line(self._pair("why", in_language(ruling.why, self._language, book) or ""), indent=4, hang=2)
+
+    def _show_lead(self, lead: Lead) -> None:
+        rule = lead.rule
+        title = self._paragraphs.labels(rule.book).rule(rule.short_name)
+        words = ask_words(rule.name, lead.facts, yes_no=(self._say("yes"), self._say("no")))
+        if words not in self._commands:
+            self._commands.append(words)
+            self._screen.line(self._pair("rule", title), indent=2, hang=2)
+            self._screen.command(words, indent=4)

@@ -1,0 +1,105 @@
+"""Which of a paragraph's rules, with which worked example, comes nearest to a player's question."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import fsum
+
+from aswritten.rulings.library import Library, WorkedExample
+from aswritten.rulings.outline import Declared
+from aswritten.rulings.spelling import word_starts
+
+_IN_EXAMPLE = 0.6
+"""What a word counts in an example, against one in the rule's title."""
+_OWN_EXAMPLE = 0.5
+_PER_FACT = 0.08
+"""A rule with fewer facts, and a shorter result, is quicker to use."""
+_DENIED = re.compile(r"(?i)\b(?:without|no|ohne|keine?[mnr]?|sans) (?:(?:an?|the|eine?n?|une?) )?(\w+)")
+
+
+@dataclass(frozen=True)
+class Lead:
+    rule: Declared
+    facts: Mapping[str, object]
+    """Empty where the rule has no example."""
+
+
+def examples_of(library: Library, rule: str) -> list[WorkedExample]:
+    return [each for each in library.examples.get(rule, ()) if each.result is not None]
+
+
+class Leads:
+    def __init__(self, library: Library, query: str) -> None:
+        self._library = library
+        is_id = library.paragraph(query.strip().lower()) is not None
+        self._asked = set() if is_id else _words(query) - _words(" ".join(library.search_index()["fillers"]))
+        self._denied = _words(" ".join(_DENIED.findall(query)))
+        self._heard: dict[str, dict[str, set[str]]] = {}
+
+    def on(self, paragraph: str) -> list[Lead]:
+        """Best first. A word counts for less the more of these rules have it."""
+        rules = self._library.citing("rule", paragraph)
+        titles = {rule: self._asked_in(rule.book, [rule.short_name]) for rule in rules}
+        examples = {
+            rule: [
+                (each, self._asked_in(rule.book, [each.name, *_spoken_of([each.facts, each.result])]))
+                for each in examples_of(self._library, rule.name)
+            ]
+            for rule in rules
+        }
+        having = Counter(
+            word for rule in rules for word in titles[rule].union(*(its for _, its in examples[rule]))
+        )
+
+        def worth(words: set[str]) -> float:
+            return fsum(having[word] ** -0.5 for word in words)
+
+        def fit(example: WorkedExample, words: set[str]) -> float:
+            spoken = worth(words - self._denied) - worth(words & self._denied)
+            return _IN_EXAMPLE * spoken + _OWN_EXAMPLE * (example.paragraph == paragraph)
+
+        scored = []
+        for rule in rules:
+            fits = ((fit(each, words), each.facts, each.result) for each, words in examples[rule])
+            score, facts, result = max(fits, key=lambda each: each[0], default=(0, {}, None))
+            size = max(len(rule.parts), _size(facts)) + _size(result)
+            scored.append((worth(titles[rule]) + score - _PER_FACT * size, Lead(rule, facts)))
+        return [lead for _, lead in sorted(scored, key=lambda each: -each[0])]
+
+    def _asked_in(self, book: str, names: Sequence[str]) -> set[str]:
+        """The asked words in these names of rules, facts and values, and in their labels."""
+        if not self._asked:
+            return set()
+        heard, labels = self._heard.setdefault(book, {}), self._library.books[book].labels
+        for name in names:
+            if name not in heard:
+                texts = [
+                    text
+                    for (section, key), label in labels.items()
+                    if section in ("rules", "facts", "values") and f".{key}".endswith(f".{name}")
+                    for text in label.by_language.values()
+                ]
+                heard[name] = self._asked & _words(" ".join([name, *texts]))
+        return {word for name in names for word in heard[name]}
+
+
+def _size(data: object) -> int:
+    parts = data.values() if isinstance(data, Mapping) else data if isinstance(data, list) else None
+    return 1 if parts is None else sum(map(_size, parts))
+
+
+def _words(text: str) -> set[str]:
+    return word_starts(text) | set(re.findall("[0-9]+", text))
+
+
+def _spoken_of(data: object) -> Iterator[str]:
+    """Choices, numbers, and the names of the facts that are neither false nor 0."""
+    if isinstance(data, Mapping):
+        for name, part in data.items():
+            yield from [name, *_spoken_of(part)] if part else []
+    elif isinstance(data, list):
+        for part in data:
+            yield from _spoken_of(part)
+    elif not isinstance(data, bool):
+        yield str(data)

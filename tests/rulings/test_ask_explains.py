@@ -1,0 +1,162 @@
+"""What an answer says beside its result: provisos, doubtful defaults, and how sure its paragraph is."""
+
+import pytest
+from support import edit, write_files
+
+RULES = """
+    from enum import Enum, auto
+    from typing import Annotated, NamedTuple
+
+    from annotated_types import MaxLen
+
+    from aswritten import JudgesCall, reading, require, rule
+
+    from .play import Frog, Limit, Small
+
+    Frogs = Annotated[tuple[Frog, ...], MaxLen(2)]
+
+    class Dive(Enum):
+        ALLOWED = auto()
+        TIRED = auto()
+        SHALLOW = auto()
+
+    class Landing(NamedTuple):
+        wet: bool
+        points: int
+
+    def all_unlike(frogs):
+        return len(frogs) < 2 or frogs[0] != frogs[1]
+
+    @rule("pond:9.3")
+    def may_dive(tired: bool, deep: bool) -> Dive:
+        return Dive.SHALLOW if not deep else Dive.TIRED if tired else Dive.ALLOWED
+
+    @rule("pond:9.3")
+    def splash(size: Small, toad: bool = False, green: bool = True) -> int:
+        return size + toad
+
+    @rule("pond:9.3")
+    def twins(a: Small, b: Small) -> int:
+        require(a == b)
+        return a
+
+    @rule("pond:9.3")
+    def croak(allowed: Annotated[bool, JudgesCall]) -> int:
+        require(allowed)
+        return 1
+
+    @rule("pond:9.3")
+    def chorus(frogs: Frogs, most: Small) -> int:
+        require(any(frog.size > 0 for frog in frogs))
+        require(all_unlike(frogs))
+        require(len(frogs) + 1 <= 2 * most)
+        return 1
+
+    @rule("pond:7.2", "pond:7.1")
+    def landing(size: Small) -> Landing:
+        return Landing(True, size if reading(Limit) is Limit.INCLUDED else 0)
+
+    @rule("pond:9.3")
+    def portion(empty: bool) -> int:
+        return 6 // (1 - empty)
+    """
+LABELS = """
+Dive.ALLOWED = { en = "yes" }
+Dive.TIRED = { en = "no, too tired" }
+Dive.SHALLOW = { en = "no, too shallow" }
+Ground.REEDS = { en = "tall plants (Bulrush, Sedge)" }
+Ground.SWAMP"""
+
+
+@pytest.fixture
+def says(own_pond, command):
+    write_files(own_pond, {"rules/pond/more.py": RULES})
+    edit(own_pond / "specs/pond/labels.toml", "\nGround.SWAMP", LABELS)
+    edit(
+        own_pond / "specs/pond/labels.toml", "force =", 'all_unlike = { de = "lauter verschiedene" }\nforce ='
+    )
+    return lambda line: " ".join(command(line).text.split())
+
+
+def test_a_fact_that_can_only_break_the_require_is_a_proviso(says, command):
+    assert command("ask lead heron=5 stride=0 --json").json["provided"] == ["frog"]
+    for options in ("", "--format text"):
+        shown = says(f"ask lead heron=5 stride=0 {options}")
+        assert "Provided that: frog > heron" in shown
+        assert "No other fact" not in shown
+    assert command("ask twins --json").json["missing"] == ["a", "b"]
+    assert command("ask croak --json").json["status"] == "judge_decides"
+
+
+def test_a_requirement_shows_no_python(says):
+    assert "size > 0 (in at least one of the frogs)" in says("ask chorus frogs=no,0 most=2")
+    assert "only where: all unlike" in says("ask chorus frogs='no,1;no,1' most=2")
+    assert "wenn gilt: lauter verschiedene" in says("ask chorus frogs='no,1;no,1' most=2 --lang de")
+    assert "count (frogs) + 1 ≤ 2 × most" in says("ask chorus frogs='no,1;no,2' most=1")
+
+
+def test_where_only_the_reason_is_open_the_verdict_is_given(says, command):
+    assert says("ask may_dive tired=yes").startswith("May dive: no. The text settles this. Only the reason")
+    assert command("ask may_dive tired=yes --json").json["status"] == "needs_facts"
+    assert says("ask may_dive tired=no").startswith("May dive: more facts are needed.")
+
+
+def test_a_default_that_decides_is_pointed_out(says):
+    for options in ("", "--format text"):
+        shown = says(f"ask splash size=1 {options}")
+        assert "but with toad=yes → 2" in shown
+        assert "green=" not in shown
+
+
+def test_a_case_that_nobody_gave_cannot_fail_the_answer(says, command):
+    assert command("ask portion --format text").code == 0
+
+
+def test_an_estimated_paragraph_is_called_one(says, command):
+    for line, estimated in (
+        ("may_jump distance=40 tired=yes ground=swamp", True),
+        ("may_jump distance=5 tired=no ground=swamp", False),
+        ("punch force=1", False),
+    ):
+        assert command(f"ask {line} --json").json["estimated"] is estimated
+        for options in ("", "--format text"):
+            assert ("Probably decisive" in says(f"ask {line} {options}")) is estimated
+        assert ("is an estimate" in says(f"ask {line} --save")) is estimated
+
+
+def test_where_readings_part_the_paragraph_is_the_questions(says, command):
+    answer = command("ask landing size=2 --json").json
+    assert (answer["paragraphs"], answer["estimated"]) == (["pond:7.1"], False)
+    assert "out of reach → points = 0 --reading" in says("ask landing size=2")
+
+
+def test_a_record_is_named_once(says):
+    given = "Given: frogs 1 (tired = no; size = 1); frogs 2 (tired = yes; size = 2); rider = none"
+    assert given in says("ask weight frogs='no,1;yes,2' rider=none")
+
+
+def test_hints(says):
+    assert "Ties.HERON makes no difference" in says("ask punch force=1 --reading Ties.HERON")
+    assert "no difference" not in says("ask caught heron=7 frog=7 --reading Ties.HERON")
+    assert "`odds`" in says("ask caught heron=7")
+    assert "`odds`" not in says("ask may_dive tired=no")
+    assert "The facts are: force" in says("ask pond.punch 6")
+
+
+def test_a_label_may_be_typed_without_its_brackets_or_by_a_name_in_them(says):
+    for typed in ("tall-plants", "sedge"):
+        assert "the judge decides" in says(f"ask hidden ground={typed}")
+    assert "Did you mean" not in says("ask hidden ground=motorway")
+    assert "Did you mean" in says("ask hidden ground=swmap")
+
+
+@pytest.mark.parametrize(
+    "file",
+    ["specs/pond/labels.toml", "specs/pond/glossary.toml", "specs/pond/paragraphs.toml", "rules/pond/x.py"],
+)
+def test_a_fault_that_can_hide_no_ruling_only_warns(own_pond, command, file):
+    write_files(own_pond, {file: "[broken\n"})
+    for line in ("cite pond:8.2", "ask punch force=3", "odds punch force=3"):
+        result = command(line)
+        assert (result.code, "Energiefäuste" in result.out) == (0, True)
+        assert f"warning  {file}:" in result.err
