@@ -28,7 +28,8 @@ def measure() -> list[Row]:
         pages = _write_plain_project(folder / "site", folder / "plain")
         sphinx = (sys.executable, "-m", "sphinx", "-q", "-b", "html", folder / "plain", folder / "html")
         plain = cost(sphinx, repeat=1)
-        one, ten = (_build(_copies(n, folder / f"books{n}"), folder / f"site{n}") for n in (1, 10))
+        one = _build(_copies(1, folder / "one"), folder / "site1")
+        ten = _build(_copies(10, folder / "ten"), folder / "site10", repeat=1)
     return [
         Row(
             f"Building the site, against plain Sphinx on {pages} such pages", seconds, plain.seconds, "s", 1.5
@@ -38,10 +39,12 @@ def measure() -> list[Row]:
     ]
 
 
-def _build(root: Path, out: Path) -> tuple[float, float]:
-    """Seconds and megabytes, each the median of three clean builds."""
+def _build(root: Path, out: Path, repeat: int = 3) -> tuple[float, float]:
+    """Seconds and megabytes, each the median of some clean builds."""
     command = (sys.executable, "-m", "benchmarks.publishing", root, out)
-    runs = [cost(command, before=lambda: shutil.rmtree(out, ignore_errors=True), repeat=1) for _ in range(3)]
+    runs = [
+        cost(command, before=lambda: shutil.rmtree(out, ignore_errors=True), repeat=1) for _ in range(repeat)
+    ]
     taken = [json.loads(run.output.splitlines()[-1]) for run in runs]
     return median(each["seconds"] for each in taken), median(each["megabytes"] for each in taken)
 
@@ -92,6 +95,8 @@ def _check_then_build(root: Path, out: Path) -> None:
     from aswritten.checking.project_check import check_project
 
     report = check_project(root, hypothesis=False)
+    if not report.ok:
+        raise SystemExit(f"{root} fails `aswritten check`.")
     started = time.perf_counter()
     from aswritten.site.building import build_site
 
