@@ -53,6 +53,8 @@ FORMS = {
         ($opt or $int) ; capped($int) ; capped(bonus=$int, level=$int) ; loosely($int) ; triangle($int)
         int($bool) ; sum(PENALTY.values()) ; len(frozenset($pool)) ; $spot.count($int)
         sum(@int:{@ * $int for @, _ in zip(%seq, %iter)}) ; sum(@int:{@ * $int for @, _ in enumerate(%iter, 1)})
+        <min|max>(<|$int, >*$seq) ; $seq.index($int, <$int|$short, $int>) ; GUNS[$trait].value[1]
+        <sum|len|max>([@trait:{@.bonus($int) for @ in %set}]) ; {k: k * k for k in <STEPS|range(3)>}[$int]
     """,
     "bool": """
         ($int <==|!=|‹|‹=|›|›=> $int) ; ($int <‹|‹=|›|›=> $whole) ; ($int <‹|‹=|==> $int <‹|‹=|!=> $int)
@@ -66,13 +68,14 @@ FORMS = {
         <any|all>([@int:{$bool for @ in %iter}]) ; <any|all>(@trait:{@.slow for @ in %set}) ; $fighter.alive
         <any|all>(@int:{6 // @ > 1 for @ in %iter}) ; $trait.slow ; within($number) ; (reading(Edge) is Edge.OUTSIDE)
         ($squad == $squad) ; (@int:{[@ for @ in %seq]} == $list) ; ($int == 0 or 6 // $int > 1)
+        (($trait, $int) in BEATS) ; ($opt in BEATS)
     """,
     "frac": """
         Fraction($int, <2|-2|3|4>) ; Fraction($int, $int) ; Fraction($number) ; ($frac <+|-|*|/|%> $number)
         ($int <+|-|*|/> $frac) ; ($frac / <2|-3>) ; (-$frac) ; abs($frac) ; <min|max>($frac, $frac)
         ($frac ** <2|-1|0>) ; shared($int, $int) ; round($frac, <0|1>) ; Fraction(<min|max>($frac, $int))
     """,
-    "trait": "Trait($int) ; tuple(Trait)[$int % 3] ; <min|max>(Trait, key=lambda @trait:{@: $int})",
+    "trait": "Trait($int) ; tuple(Trait)[$int % 3] ; <min|max>(Trait, key=lambda @trait:{@: $int}) ; <min|max>($set, key=Trait.bonus)",
     "band": "Band($int) ; <min|max>($band, $band)",
     "opt": "$int ; $fighter.save ; BY_NUMBER.get($int) ; <min|max>($iter, default=None) ; ($opt <and|or> $opt)",
     "pool": """
@@ -89,12 +92,12 @@ FORMS = {
     "spot": "Spot($int, $int) ; Spot(y=$int, x=$int) ; $spot._replace(x=$int) ; <min|max>($spot, $spot)",
     "fighter": """
         Fighter($int, $opt) ; $fighter.hit(<|times=$int>) ; replace($fighter, save=$opt) ; $squad.leader
-        <min|max>($fighter, $fighter)
+        <min|max>($fighter, $fighter) ; Fighter(Veteran($int, scars=$int).hit($int).wounds)
     """,
     "set": """
         ($set <¦|&|-|^> $set) ; ($set <¦|-> {$trait}) ; frozenset({$trait, $trait}) ; $squad.traits
         frozenset(@trait:{@ for @ in Trait if $bool}) ; frozenset({@trait:{@ for @ in %set if not @.slow}})
-        $set.<union|difference|intersection>(($trait,))
+        $set.<union|difference|intersection>(($trait,)<|, $set>)
     """,
     "squad": "Squad($fighter, $set) ; replace($squad, leader=$fighter)",
 }
@@ -105,8 +108,21 @@ MIXTURES = {
     "whole": ["$int", "$int", "$bool", "$band"],
     "number": ["$int", "$frac", "$frac", "$whole"],
     "seq": ["$pool", "$pool", "$list"],
-    "iter": ["$seq", "$seq", "$seq", "$range", "reversed($seq)", "reversed($range)"],
-    "range": ["range($short)", "range($short, $short)", "range($short, $short, <2|-1|-2|$short>)"],
+    "iter": [
+        "$seq",
+        "$seq",
+        "$seq",
+        "$range",
+        "reversed($seq)",
+        "reversed($range)",
+        "(g + 1 for g in tuple($seq) if g)",
+    ],
+    "range": [
+        "range($short)",
+        "range($short, $short)",
+        "range($short, $short, <2|-1|-2|$short>)",
+        "around($int, $short)",
+    ],
     "short": ["<0|1|3|-1>", "($int % 4)", "max(min($int, 3), -3)"],
     "cut": ["$end:$end", "$end:$end", "$end:$end:<2|-1|-2|$short>"],
     "end": ["", "", "<1|2|-1>", "$int", "$opt"],
@@ -219,7 +235,11 @@ class Writer:
                 self.names.update({a: "int", b: kind})
                 return [line]
             case "leave":
-                exits = [f"return ${result}"] * 4 + ["raise ValueError('no')", "assert $any, 'no'"]
+                exits = [f"return ${result}"] * 4 + [
+                    "raise ValueError('no')",
+                    "assert $any, 'no'",
+                    "assert_never($int)",
+                ]
                 return [
                     self.line("if $bool:"),
                     "    " + self.line(choose(exits + ["break", "continue"] * 4 * self.loops)),
@@ -244,6 +264,12 @@ class Writer:
 
     def loop(self, result, depth, premise):
         a, b = self.new_name(), self.new_name()
+        if self.chance(0.1):
+            start, head = self.line(f"{b} = $int + 0"), self.line(f"for {a} in $set:")
+            outer, self.names = self.names, {**self.names, a: "trait"}
+            body = [self.line("    if $any: continue"), self.line(f"    {b} <+|->= {a}.bonus($int)")]
+            self.names = {**outer, b: "int"}
+            return [start, head, *body]
         head, bound = self.random.choice(
             [(f"for {a} in $iter:", {a: "int"})] * 3
             + [(f"for {a}, {b} in <enumerate($iter)|zip($iter, $seq)>:", {a: "int", b: "int"})]
@@ -266,7 +292,16 @@ class Writer:
                 ("$opt", ["None", "0 ¦ 2", f"int({a})", f"1 as {a}", "-1", "Band.NEAR"]),
                 (
                     "$seq",
-                    ["[]", f"[{a}]", f"[{a}, *_]", f"[*_, {a}, 1]", f"[{a}, 0] ¦ [1, _, {a}]", f"[{a}, {b}]"],
+                    [
+                        "[]",
+                        f"[{a}]",
+                        f"[{a}, *_]",
+                        f"[*_, {a}, 1]",
+                        f"[{a}, 0] ¦ [1, _, {a}]",
+                        f"[{a}, {b}]",
+                        f"tuple([{a}])",
+                        "list()",
+                    ],
                 ),
                 ("$fighter", ["Fighter(0)", f"Fighter({a}, None)", f"Fighter(save=int({a}))", "Squad()"]),
                 ("$spot", [f"Spot({a}, 1)", f"({a}, {b})", "Spot(x=0)"]),

@@ -14,9 +14,10 @@ from aswritten.authoring.values import misfit, show
 from aswritten.checking.findings import settle_doubts
 from aswritten.checking.prover import prove
 from aswritten.checking.running import run, run_function
-from aswritten.checking.solver import solve
+from aswritten.checking.solver import BUDGET, _answer, solve
 from aswritten.project.finder import SourceLoader
 from aswritten.symbolic import layout
+from aswritten.symbolic.bits import bit_script
 from aswritten.symbolic.graphs import evaluate
 from aswritten.symbolic.lowering import lowered
 from aswritten.symbolic.programs import program_of
@@ -132,6 +133,12 @@ def _hold_solver(program, outcomes, finite, random):
         )
     if finite:
         assert solve([*finishes, not_(or_(*gives))]).status == "unsat"
+        # Programs this small would never get as far as the second encoding by themselves.
+        if script := bit_script(and_(*finishes, not_(or_(*gives)))):
+            assert _answer("check", script, BUDGET).status == "unsat"
+    if gives and (script := bit_script(and_(*finishes, wanted))):
+        answer = _answer("check", script, BUDGET)
+        assert answer.status == "sat" and all(answer.values([*finishes, wanted]))
 
 
 def _hold_verdict(subject, outcomes, finite):

@@ -189,6 +189,50 @@ def test_runs_at_once_agree(folder):
     assert first["ok"] and others == [first] * 3
 
 
+def test_a_class_that_is_refused_has_no_fingerprint(folder):
+    edit(folder / "limits.py", "wear: int = 0", "wear: int = 0; worn: InitVar[int] = 0")
+    edit(folder / "limits.py", "import dataclass,", "import InitVar, dataclass,")
+    assert statuses(folder) == ["unsupported", "proved"]
+
+
+def test_a_quoted_type_means_its_own_modules(tmp_path):
+    module = """
+        from typing import Annotated, Optional
+        from annotated_types import Le
+        from aswritten import invariant
+        Level = Annotated[int, Le(%d)]
+        @invariant
+        def low(level: Optional["Level"]) -> bool:
+            return level is None or level <= 3
+    """
+    assert statuses(write_files(tmp_path / "a", {"claims.py": module % 3})) == ["proved"]
+    assert statuses(write_files(tmp_path / "b", {"claims.py": module % 4})) == ["refuted"]
+
+
+def test_questions_of_one_name_are_not_taken_for_one(tmp_path):
+    module = """
+        from enum import Enum
+        from aswritten import question, reading
+        @question()
+        class Edge(Enum):
+            ROUND = 0
+            SQUARE = 1
+        def edge() -> int:
+            return reading(Edge).value
+    """
+    claims = """
+        import one, other
+        from aswritten import always, machine
+        def wait(state: int) -> int:
+            return state
+        @always(machine(start=one.edge, steps=[wait]))
+        def alike(state: int) -> bool:
+            return state == other.edge()
+    """
+    write_files(tmp_path, {"one.py": module, "other.py": module, "claims.py": claims})
+    assert statuses(tmp_path) == ["unsupported"]
+
+
 def test_a_cache_that_cannot_be_written_costs_only_time(folder):
     (folder / "cache").write_text("a file, not a folder")
     assert statuses(folder) == ["proved", "proved"]

@@ -9,6 +9,7 @@ import pytest
 
 from aswritten.checking import machines, reachability, systems
 from aswritten.symbolic import (
+    bits,
     calls,
     comparisons,
     expressions,
@@ -44,7 +45,7 @@ IN_FUNCTIONS = {
         "TRUE",
         "(6 //",
     ),
-    "no negative index": (sequences.position, "add(written, size)", "written", "[-"),
+    "no negative index": (sequences.from_front, "add(written, size)", "written", "[-"),
     "a slice that includes its end": (sequences.sliced, "lt(at, last)", "le(at, last)", ":"),
     "an unstable sort": (
         library._beats,
@@ -64,6 +65,8 @@ IN_FUNCTIONS = {
     "a break that continues": (statements.Body._statement, "isinstance(node, ast.Break)", "False", "break"),
     "tuples equal by their front": (comparisons._equal, "eq(length(x), length(y)), ", "", "=="),
     "a zero that is true": (comparisons._truth, "not_(eq(number.term, ZERO))", "TRUE", ""),
+    "bits without a sign": (bits._resized, "'sign' if _ends(term)[0] < 0 else 'zero'", "'zero'", ""),
+    "a remainder of bits that truncates": (bits._operation, "'bvsmod' if", "'bvsrem' if", "%"),
     "one reading only": (calls.reading_variable, "len(question.readings) - 1", "0", "reading("),
 }
 IN_MACHINES = {

@@ -59,6 +59,25 @@ REFUSED = {
     "a raise that a set's order decides": claim(
         "return any(PENALTY[t] == 0 for t in s) or True  # here", "s: frozenset[Trait]"
     ),
+    "a last member of a set": claim(
+        "t = None\nfor t in s:\n    pass\nreturn t is None  # here", "s: frozenset[Trait]"
+    ),
+    "a running total over a set": claim(
+        "a = b = 0\nfor t in s:\n    a += t.value  # here\n    b += a\nreturn b < 9", "s: frozenset[Trait]"
+    ),
+    "a tuple that grows over a set": claim(
+        "a = ()\nfor t in s:\n    a += (t,)  # here\nreturn len(a) < 9", "s: frozenset[Trait]"
+    ),
+    "a list in a set's order": claim("return [t for t in s] != [1]  # here", "s: frozenset[Trait]"),
+    "a generator that may not get to its raise": claim("return 6 in (6 // x for x in (1, n))  # here"),
+    "a generator that reads what its loop changes": claim(
+        "for x in (y for y in (1, 2) if y > n):  # here\n    n = 9\nreturn True"
+    ),
+    "a text out of a table": claim("return Gun.RIFLE.value[0] is None  # here"),
+    "texts compared inside tuples": claim("return Gun.RIFLE.value[:1] == Gun.PISTOL.value[:1]  # here"),
+    "texts sorted": claim("return len(sorted(each.value for each in Gun)) == 2  # here"),
+    "a text unpacked": claim("(*letters,), _ = Gun.RIFLE.value  # here\nreturn True"),
+    "constant sets of tuples compared": claim("return BEATS == BEATS  # here"),
     "printing": claim("print(n)  # here\nreturn True"),
     "a library function": claim("return statistics.mean((n, n)) < 9  # here"),
     "itertools": claim("return len(tuple(itertools.chain((n,)))) == 1  # here"),
@@ -157,6 +176,37 @@ DECIDED = {
             """,
         ),
         "proved",
+    ),
+    "a generator unpacked": (claim("a, b = (6 // x for x in (1, n))\nreturn a >= b"), "refuted"),
+    "a loop over a generator": (claim("for i, x in enumerate(y for y in (n, 5) if y > 3):\n    return i == 0\nreturn False"), "proved"),
+    "a sum over a set": (claim("a = 0\nfor t in s:\n    b = t.value\n    a += b\nreturn a < 4", "s: frozenset[Trait]"), "refuted"),
+    "the best of a set": (claim("return not s or max(s, key=Trait.bonus).value >= min([t.value for t in s])", "s: frozenset[Trait]"), "proved"),
+    "a table with names in it": (claim("name, shots = GUNS[t].value\nreturn shots < 4", "t: Trait"), "proved"),
+    "a range around any number": (claim("return sum(around(n, 1)) == 3 * n", "n: int"), "proved"),
+    "a spread that leaves one number": (claim("return max(0, *p) < 2", "p: Pool"), "refuted"),
+    "a length past a machine word": (claim("return len(range(n)) >= 0", "n: int"), "refuted"),
+    "copies past a machine word": (claim("return n > 0 or (1,) * n == ()", "n: int"), "refuted"),
+    "a count of twenty dice": (
+        claim("return sum(d > n for d in p) <= sum(d >= n for d in p)", "n: Tiny, p: Annotated[tuple[Tiny, ...], MaxLen(20)]"),
+        "proved",
+    ),
+    "a prime": (claim("return a * b != 100_003", "a: Large, b: Large", "Large = Annotated[int, Interval(ge=2, le=999)]"), "proved"),
+    "a deep play with many dice": (
+        """
+        Die = Annotated[int, Interval(ge=1, le=6)]
+        def start() -> int:
+            return 0
+        def run(at: int, a: Die, b: Die) -> int:
+            return at + (a + b) // 6
+        def rest(at: int, a: Die, b: Die) -> int:
+            return at + (a == b)
+        def slip(at: int, a: Die, b: Die, c: Die) -> int:
+            return max(at - a * b * c, 0)
+        @always(machine(start=start, steps=[run, rest, slip]))
+        def subject(at: int) -> bool:
+            return at < 200
+        """,
+        "refuted",
     ),
     "spread arguments": (claim("return Spot(*(n, 1)).x == n"), "proved"),
     "huge numbers": (claim("return n * 10**40 // 10**40 == n", "n: int"), "proved"),

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, assert_never
 
 from annotated_types import Interval, Len, MaxLen
 
 from aswritten import always, assume, invariant, machine, possible, question, reading, require, rule
 
-IMPORTED = (math, replace, always, assume, invariant, machine, possible, reading)
+IMPORTED = (math, replace, assert_never, always, assume, invariant, machine, possible, reading)
 
 Small = Annotated[int, Interval(ge=-3, le=3)]
 Tiny = Annotated[int, Interval(gt=0, lt=4)]
@@ -79,6 +79,21 @@ class Tally:
     last: Trait | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Veteran(Fighter):
+    scars: Annotated[int, Interval(ge=0, le=1)] = 1
+
+    def hit(self, times=1):
+        return Fighter.hit(self, max(times - self.scars, 0))
+
+
+class Gun(Enum):
+    PISTOL = ("pistol", 1)
+    RIFLE = ("rifle", 3)
+
+
+BEATS = {(Trait.FAST, 1), (Trait.HEAVY, -1), None}
+GUNS = {Trait.FAST: Gun.PISTOL, Trait.HEAVY: Gun.RIFLE, Trait.CLOSE: Gun.PISTOL}
 PENALTY = {Trait.FAST: 0, Trait.HEAVY: -2}
 BY_NUMBER = {0: 5, 1: -1, 2: 3, -1: 2}
 GRID = ((1, 2, 3), (0, -1, 4))
@@ -104,6 +119,10 @@ def within(distance: Fraction) -> bool:
 
 def loosely(level: Tiny) -> Tiny:
     return level - 1
+
+
+def around(middle, reach):
+    return range(middle - reach, middle + reach + 1)
 
 
 def triangle(count):

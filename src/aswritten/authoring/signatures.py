@@ -101,7 +101,8 @@ def need_bounded_lengths(shape: Shape, subject: str) -> None:
 
 def _hints(subject: object) -> dict[str, Any]:
     try:
-        return get_type_hints(subject, include_extras=True)
+        # Without locals of its own, typing lets every module share one meaning of Optional["Name"].
+        return get_type_hints(subject, localns=None if isinstance(subject, type) else {}, include_extras=True)
     except Exception as error:
         name = getattr(subject, "__name__", subject)
         raise UnsupportedError(
@@ -112,6 +113,8 @@ def _hints(subject: object) -> dict[str, Any]:
 
 def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
     origin, arguments = get_origin(hint), get_args(hint)
+    if any(getattr(each, "__unpacked__", False) for each in arguments):
+        origin = None
     if type(hint).__name__ == "TypeAliasType" and hint not in enclosing:
         return shape_of(hint.__value__, (*enclosing, hint))
     if origin is Annotated:

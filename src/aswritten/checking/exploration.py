@@ -5,16 +5,18 @@ It is never believed by itself. A play is replayed in CPython, and the set of st
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from aswritten.symbolic.graphs import compiled, in_order, variables_of
+from aswritten.symbolic.graphs import compiled, in_order, substitute, variables_of
 from aswritten.symbolic.smtlib import Clause
 from aswritten.symbolic.terms import FALSE, TRUE, Scalar, Term, and_, const, eq, or_
 
 Model = dict[str, Scalar]
 State = tuple[Scalar, ...]
+
+_COST_OF_A_CALL, _COST_OF_A_FRACTION = 100, 60
 
 
 @dataclass(frozen=True)
@@ -25,36 +27,38 @@ class Explored:
     """Else the reachable states, if the work sufficed."""
 
 
-def explore(state: Sequence[Term], start: Clause, step: Clause, forbidden: Term, work: int) -> Explored:
+def explore(
+    state: Sequence[Term], start: Clause, step: Clause, pick: Term, forbidden: Term, work: int
+) -> Explored:
     """`forbidden` is over the state and a step's choices. `work` counts the terms that may be evaluated."""
     assert start.after is not None and step.after is not None
-    own = [each for each in state if each.op == "var"]
     first, later = [start.condition, *start.after], [forbidden, step.condition, *step.after]
-    openings, choices = variables_of(first), [each for each in variables_of(later) if each not in own]
-    cost = len(in_order(later)) * _count(choices)
-    if max(cost, len(in_order(first)) * _count(openings)) > work:
+    # Each step by itself, so that the numbers of their choices add up and do not multiply.
+    steps = [substitute(later, {pick: const(at)}) for at in _range(pick) or ()]
+    if max(cost := sum(_cost(roots, state) for roots in steps), _cost(first, [])) > work:
         return Explored()
-    begin, advance = compiled(first, openings), compiled(later, [*state, *choices])
-    came_from: dict[State, tuple[State | None, tuple[Any, ...]]] = {}
-    for values in _assignments(openings):
+    came_from: dict[State, tuple[State | None, Model]] = {}
+    for begin, values, chosen in _options(first, [], {}):
         started, *scalars = begin(*values)
         if started:
-            came_from.setdefault(tuple(scalars), (None, values))
-    queue, options = list(came_from), list(_assignments(choices))
+            came_from.setdefault(tuple(scalars), (None, chosen))
+    queue = list(came_from)
+    named: list[Model] = [{pick.value: at} if pick.op == "var" else {} for at in range(len(steps))]
+    options = [option for roots, picked in zip(steps, named) for option in _options(roots, state, picked)]
     for visited, here in enumerate(queue):
         if visited * cost > work:
             return Explored()
-        for values in options:
+        for advance, values, chosen in options:
             hit, moves, *scalars = advance(*here, *values)
             if hit:
-                play = [_named(choices, values)]
+                play = [chosen]
                 at: State | None = here
                 while at is not None:
                     at, chosen = came_from[at]
-                    play.append(_named(openings if at is None else choices, chosen))
+                    play.append(chosen)
                 return Explored(play=play[::-1])
             if moves and tuple(scalars) not in came_from:
-                came_from[tuple(scalars)] = here, values
+                came_from[tuple(scalars)] = here, chosen
                 queue.append(tuple(scalars))
     return Explored(states=_among(state, queue))
 
@@ -67,19 +71,28 @@ def _range(variable: Term) -> Sequence[Scalar] | None:
     return range(int(variable.low), int(variable.high) + 1) if variable.high - variable.low < 10**9 else None
 
 
-def _count(variables: Sequence[Term]) -> int:
-    return math.prod(10**18 if (values := _range(each)) is None else len(values) for each in variables)
+def _choices(roots: Sequence[Term], state: Sequence[Term]) -> list[Term]:
+    return [each for each in variables_of(roots) if each not in state]
 
 
-def _assignments(variables: Sequence[Term]) -> Iterable[tuple[Any, ...]]:
-    """Small values first, so that a play is small too."""
-    return itertools.product(
-        *(sorted(_range(each) or (), key=lambda value: max(value, -value)) for each in variables)
+def _cost(roots: Sequence[Term], state: Sequence[Term]) -> int:
+    """Of evaluating the roots for every choice."""
+    once = _COST_OF_A_CALL + sum(
+        _COST_OF_A_FRACTION if each.sort == "real" else 1 for each in in_order(roots)
     )
+    ranges = map(_range, _choices(roots, state))
+    return once * math.prod(10**18 if values is None else len(values) for values in ranges)
 
 
-def _named(variables: Sequence[Term], values: Sequence[Any]) -> Model:
-    return {each.value: value for each, value in zip(variables, values)}
+def _options(
+    roots: Sequence[Term], state: Sequence[Term], picked: Model
+) -> Iterator[tuple[Callable[..., tuple[Any, ...]], tuple[Scalar, ...], Model]]:
+    """The roots as a function, with each choice of values. Small ones first, so that a play is small too."""
+    choices = _choices(roots, state)
+    function = compiled(roots, [*state, *choices])
+    ranges = [sorted(_range(each) or (), key=lambda value: max(value, -value)) for each in choices]
+    for values in itertools.product(*ranges):
+        yield function, values, picked | {each.value: value for each, value in zip(choices, values)}
 
 
 def _among(state: Sequence[Term], states: Iterable[State]) -> Term:

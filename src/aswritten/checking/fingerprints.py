@@ -30,7 +30,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.answers import digest, toolkit_digest
 from aswritten.checking.systems import part_signature
 
-_LIBRARIES = ("builtins", "math", "dataclasses", "fractions", "enum", "inspect", "aswritten")
+_LIBRARIES = ("builtins", "math", "dataclasses", "fractions", "enum", "inspect", "typing", "aswritten")
 _PLAIN = (bool, int, Fraction, str, range, type(None), type(...), Dice, Supplier)
 
 Description = tuple[str, list[object]]
@@ -192,6 +192,7 @@ def _class(cls: type[Any]) -> object:
         return cls.__match_args__, cls.__new__.__defaults__, written
     if not is_record(cls):
         raise _UndescribedError
+    names = fields_of(cls)
     factories = {each.name: each.default_factory for each in dataclasses.fields(cls)}
     parameters = [
         (
@@ -202,7 +203,7 @@ def _class(cls: type[Any]) -> object:
         for name, each in inspect.signature(cls).parameters.items()
     ]
     special = "__lt__" in vars(cls), getattr(cls, "__match_args__", None)
-    return cls.__bases__, fields_of(cls), parameters, special, own
+    return cls.__bases__, names, parameters, special, own
 
 
 def _is_sunder(name: str) -> bool:

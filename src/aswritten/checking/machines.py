@@ -12,6 +12,7 @@ from aswritten.checking.reachability import Search, Target, bound, shortest_play
 from aswritten.checking.solver import recording, solve
 from aswritten.checking.systems import System, claim_program, system_of
 from aswritten.problems import Problem
+from aswritten.symbolic.calls import need_distinct_names
 from aswritten.symbolic.graphs import substitute
 from aswritten.symbolic.programs import Program
 from aswritten.symbolic.terms import TRUE, Term, and_, const, eq, not_, or_
@@ -81,6 +82,7 @@ def _with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
         start = and_(system.start.domain, system.start.fails)
         return replace(search, target=replace(target, start=start, step=or_(target.step, system.breaks)))
     programs = {lemma: claim_program(system, lemma) for lemma in lemmas}
+    need_distinct_names([*search.readings, *(key for each in programs.values() for key in each.readings)])
     of_states = [not_(_wrong(each)) for lemma, each in programs.items() if not _is_about_steps(lemma)]
     of_steps = [not_(_wrong(each)) for lemma, each in programs.items() if _is_about_steps(lemma)]
     return replace(

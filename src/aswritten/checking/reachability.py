@@ -7,17 +7,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aswritten.authoring.declarations import Question
+from aswritten.authoring.values import show
 from aswritten.checking import findings
 from aswritten.checking.exploration import explore
 from aswritten.checking.findings import Evidence, UndecidedError
 from aswritten.checking.solver import BUDGET, Answer, find_invariant, solve
 from aswritten.checking.systems import System
 from aswritten.symbolic.graphs import substitute, variables_of
+from aswritten.symbolic.layout import decode
 from aswritten.symbolic.smtlib import Clause
 from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_, variable
 
 LONGEST_PLAY = 256
 _SHORT_PLAY = 4
+_LITTLE = 10
+_MOST_MISSES = 3
+_HORN_BUDGET = BUDGET // 4
 _MOST_EXPLORATION = 100_000_000
 
 
@@ -55,28 +60,41 @@ def bound(variables: Sequence[Term], values: Sequence[Term]) -> dict[Term, Term]
 def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
     """None if no play gets there. `likely` says that a play is expected, which only orders the attempts."""
     plays = _Plays(search)
-    if likely and (found := plays.shortest_up_to(_SHORT_PLAY)):
+    if likely and (found := plays.shortest_up_to(_SHORT_PLAY, BUDGET // _LITTLE)):
         return found
-    if _excluded_by_induction(search):
+    if (induction := _induction(search)).status == "unsat":
         return None
-    if found := plays.shortest_up_to(_SHORT_PLAY):
+    if found := plays.shortest_up_to(_SHORT_PLAY, BUDGET // _LITTLE):
         return found
     # Each method suits other machines, so all get a little effort before any gets much.
-    answer = Answer("unknown")
-    for share in (20, 1):
-        if answer.status != "sat":
-            answer = _excluded_by_invariant(search, BUDGET // 2 // share)
+    answer = _excluded_by_invariant(search, _HORN_BUDGET // _LITTLE)
+    for share, longest in ((_LITTLE, 8 * _SHORT_PLAY), (1, LONGEST_PLAY)):
         if answer.status == "unsat":
             return None
         settled, found = _explore(search, _MOST_EXPLORATION // share)
         if settled:
             return found
-        if found := plays.shortest_up_to(LONGEST_PLAY if share == 1 else 4 * _SHORT_PLAY):
+        if share == 1 and answer.status == "unknown":
+            answer = _excluded_by_invariant(search, _HORN_BUDGET)
+        if answer.status != "unsat" and (found := plays.shortest_up_to(longest, BUDGET // share)):
             return found
+    if answer.status == "unsat":
+        return None
     searched = (
         f"No play of up to {plays.cleared} steps settles it" if plays.cleared >= 0 else "No play was found"
     )
-    raise UndecidedError(f"{searched} (the limit is {LONGEST_PLAY}). {answer.why or plays.why}".strip())
+    why = [f"{searched} (the limit is {LONGEST_PLAY}).", answer.why or plays.why]
+    raise UndecidedError(" ".join(filter(None, [*why, "" if likely else _missing_lemma(search, induction)])))
+
+
+def _missing_lemma(search: Search, induction: Answer) -> str:
+    system = search.system
+    if induction.status != "sat":
+        return ""
+    picked, breaks, *scalars = induction.values([system.pick, system.breaks, *system.before])
+    state, step = show(decode(system.shape, scalars)), system.machine.steps[picked].__name__
+    harm = "raises or breaks a bound" if breaks else "breaks the claim"
+    return f"A lemma would have to rule out the state {state}, from which {step} {harm}."
 
 
 def _at_start(search: Search) -> Term:
@@ -84,15 +102,16 @@ def _at_start(search: Search) -> Term:
     return or_(target.start, and_(system.started, search.in_state(target.state, system.start.result)))
 
 
-def _excluded_by_induction(search: Search) -> bool:
+def _induction(search: Search) -> Answer:
+    """`unsat` if it excludes the target. A model is a step to it, from a state that may not occur."""
     system, target = search.system, search.target
     if solve([search.only, _at_start(search)], purpose="start").status != "unsat":
-        return False
+        return Answer("unknown")
     here = [search.only, system.typed, search.known_of_states, not_(target.state)]
     known_next = search.in_state(search.known_of_states, system.next)
     arrives = and_(system.moves, known_next, search.in_state(target.state, system.next))
     step = and_(or_(not_(system.moves), search.known_of_steps), or_(target.step, arrives))
-    return solve([*here, step], purpose="induction").status == "unsat"
+    return solve([*here, step], purpose="induction")
 
 
 def _clauses(search: Search) -> tuple[list[Term], Clause, Clause, Clause, Clause]:
@@ -123,7 +142,7 @@ def _explore(search: Search, work: int) -> tuple[bool, Evidence | None]:
     hit = or_(target.step, and_(system.moves, search.in_state(target.state, system.next)))
     if solve([search.only, _at_start(search)]).status != "unsat":
         return False, None
-    explored = explore(state, start, step, hit, work)
+    explored = explore(state, start, step, system.pick, hit, work)
     if explored.play:
         opening, *moves = (Answer("sat", model) for model in explored.play)
         return True, _evidence(search, opening, moves)
@@ -167,23 +186,29 @@ class _Plays:
             [system.pick, *(t for s in system.steps for ts in s.inputs.values() for t in ts)]
         )
 
-    def shortest_up_to(self, length: int) -> Evidence | None:
-        found: tuple[int, Answer] | None = None
-        while found is None and self.cleared < length and not self.why:
-            found = self._within(min(max(2 * self.cleared, _SHORT_PLAY), length))
-        while found and self.cleared + 1 < found[0] and not self.why:
-            found = self._within((self.cleared + found[0]) // 2) or found
+    def shortest_up_to(self, longest: int, budget: int) -> Evidence | None:
+        """Finding a play is far easier than ruling one out, so it goes on past lengths that it cannot clear."""
+        found, tried, misses = None, self.cleared, 0
+        while found is None and tried < longest and misses < _MOST_MISSES:
+            tried = min(max(2 * tried, _SHORT_PLAY), longest)
+            found = self._within(tried, budget)
+            misses += self.cleared < tried
         if found is None:
             return None
+        tried = self.cleared
+        while tried + 1 < found[0]:
+            middle = (tried + found[0]) // 2
+            shorter = self._within(middle, BUDGET)
+            found, tried = shorter or found, tried if shorter else middle
         steps, answer = found
-        # A play that is only known to exist is still a counterexample, if not surely the shortest.
-        shrunk = solve([self.search.only, self._hits[steps]], small=True, purpose="play")
+        shrunk = solve([self.search.only, self._hits[steps]], small=True, hasty=True, purpose="play")
         return self._evidence(steps, shrunk if shrunk.status == "sat" else answer)
 
-    def _within(self, length: int) -> tuple[int, Answer] | None:
+    def _within(self, length: int, budget: int) -> tuple[int, Answer] | None:
         while len(self._hits) <= length:
             self._unroll()
-        answer = solve([self.search.only, or_(*self._hits[self.cleared + 1 : length + 1])])
+        hits = or_(*self._hits[self.cleared + 1 : length + 1])
+        answer = solve([self.search.only, hits], budget=budget, hasty=True)
         if answer.status == "sat":
             return answer.values(self._hits[: length + 1]).index(True), answer
         self.cleared, self.why = length if answer.status == "unsat" else self.cleared, answer.why

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 from aswritten.checking.answers import digest, keep, recall, use_cache
-from aswritten.symbolic import smtlib, terms
+from aswritten.symbolic import bits, smtlib, terms
 from aswritten.symbolic.graphs import evaluate, simplest, variables_of
 from aswritten.symbolic.smtlib import Clause, Script
 from aswritten.symbolic.terms import FALSE, ZERO, Scalar, Term, const, ite
@@ -21,6 +21,7 @@ __all__ = ["BUDGET", "Answer", "Obligation", "find_invariant", "recording", "sol
 BUDGET = 20_000_000
 """In Z3's resource units, which count work and so repeat across machines."""
 
+_FIRST_SHARE, _BITS_SHARE = 20, 3
 _LIMITS = {
     "budget": "Z3 used up its budget, the limit of {budget:,} resource units.",
     "time": "Z3 reached the limit of {seconds} seconds.",
@@ -64,21 +65,47 @@ def recording(log: list[Obligation] | None) -> Iterator[None]:
 
 
 def solve(
-    conditions: Sequence[Term], *, small: bool = False, budget: int = BUDGET, purpose: str = ""
+    conditions: Sequence[Term],
+    *,
+    small: bool = False,
+    hasty: bool = False,
+    budget: int = BUDGET,
+    purpose: str = "",
 ) -> Answer:
-    """With `small`, the model is shrunk, and takes default readings where it can."""
+    """With `small`, the model is shrunk, and takes default readings where it can.
+
+    `hasty` leaves out the longest attempt, for one query among many.
+    """
     whole = terms.and_(*conditions)
     if whole is FALSE:
         answer = Answer("unsat")
     elif evaluate([whole], {})[0]:
         answer = Answer("sat")
     else:
-        answer = _answer("check", smtlib.script([whole]), budget)
-        if small and answer.status == "sat":
-            shrunk = _answer("minimise", smtlib.script([whole], _size(variables_of([whole]))), budget)
-            answer = shrunk if shrunk.status == "sat" else answer
+        answer = _search(whole, small, hasty, budget)
     if purpose and (log := _log.get()) is not None:
         log.append(Obligation(purpose, answer.status, smtlib.script(conditions).text))
+    return answer
+
+
+def _search(whole: Term, small: bool, hasty: bool, budget: int) -> Answer:
+    """Arithmetic settles most queries at once. Counting, products and long plays go better bit by bit."""
+    plain = smtlib.script([whole])
+    answer, in_bits = _answer("check", plain, budget // _FIRST_SHARE), False
+    if answer.status == "unknown" and (script := bits.bit_script(whole)):
+        answer = _answer("check", script, budget // _BITS_SHARE)
+        in_bits = answer.status == "sat"
+    if answer.status == "unknown" and not (hasty and script):
+        answer = _answer("check", plain, budget // (_BITS_SHARE if hasty else 1))
+    if small and answer.status == "sat":
+        size = _size(variables_of([whole]))
+        script = bits.bit_script(whole, size) if in_bits else smtlib.script([whole], size)
+        if (
+            script
+            and (shrunk := _answer("minimise", script, budget // (_BITS_SHARE if in_bits else 1))).status
+            == "sat"
+        ):
+            return shrunk
     return answer
 
 
@@ -116,16 +143,15 @@ def _size(variables: Sequence[Term]) -> Term:
 
 def _answer(method: str, script: Script, budget: int) -> Answer:
     reply = _ask(method, script.text, budget)
-    found = [
-        (each, reply.model[f"v{n}"]) for n, each in enumerate(script.variables) if f"v{n}" in reply.model
-    ]
-    model: dict[str, Scalar] = {
-        each.value: text == "true"
-        if each.sort == "bool"
-        else int(text)
-        if each.sort == "int"
-        else Fraction(text)
-        for each, text in found
+
+    def value(variable: Term, text: str) -> Scalar:
+        if variable.sort != "int":
+            return text == "true" if variable.sort == "bool" else Fraction(text)
+        return bits.from_bits(variable, int(text)) if script.text.startswith(smtlib.IN_BITS) else int(text)
+
+    named = {f"v{n}": each for n, each in enumerate(script.variables)}
+    model = {
+        each.value: value(each, reply.model[name]) for name, each in named.items() if name in reply.model
     }
     return Answer(reply.status, model, _why(reply, budget))
 

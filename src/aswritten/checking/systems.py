@@ -9,6 +9,7 @@ from aswritten.authoring.signatures import Signature, need_bounded_lengths, plac
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.findings import settle_doubts
 from aswritten.symbolic import layout
+from aswritten.symbolic.calls import need_distinct_names
 from aswritten.symbolic.programs import Program, translate
 from aswritten.symbolic.terms import ZERO, Term, and_, const, eq, ite, not_, variable
 
@@ -126,5 +127,6 @@ def claim_program(system: System, claim: Claim) -> Program:
         state_shape=system.shape,
         readings=system.machine.readings,
     )
+    need_distinct_names(each for part in (system.start, *system.steps, program) for each in part.readings)
     settle_doubts(program, system.typed, system.typed_after)
     return program

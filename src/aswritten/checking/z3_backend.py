@@ -9,7 +9,7 @@ from typing import Any, Literal
 import z3
 
 from aswritten.checking.workers import deadline, in_worker
-from aswritten.symbolic.smtlib import COST, REACHABLE
+from aswritten.symbolic.smtlib import COST, COST_BITS, IN_BITS, REACHABLE
 
 SECONDS = 60
 MEGABYTES = 1_200
@@ -56,8 +56,18 @@ def _loaded(solver: Any, text: str, budget: int) -> Any:
     return solver
 
 
+def _in_bits(text: str) -> bool:
+    return text.startswith(IN_BITS)
+
+
+def _solver_for(text: str, budget: int) -> Any:
+    context = z3.Context()
+    solver = z3.Tactic("qfbv", context).solver() if _in_bits(text) else z3.SimpleSolver(ctx=context)
+    return _loaded(solver, text, budget)
+
+
 def _check(text: str, budget: int) -> Reply:
-    return _reply(_loaded(z3.SimpleSolver(ctx=z3.Context()), text, budget), budget)
+    return _reply(_solver_for(text, budget), budget)
 
 
 def _reply(solver: Any, budget: int, *assumptions: Any) -> Reply:
@@ -86,8 +96,9 @@ def _unknown(solver: Any, budget: int) -> Reply:
 
 
 def _minimise(text: str, budget: int) -> Reply:
-    solver = _loaded(z3.SimpleSolver(ctx=z3.Context()), text, budget)
-    best, cost = _reply(solver, budget), z3.Int(COST, solver.ctx)
+    solver = _solver_for(text, budget)
+    cost = z3.BitVec(COST, COST_BITS, solver.ctx) if _in_bits(text) else z3.Int(COST, solver.ctx)
+    best = _reply(solver, budget)
     solver.set("rlimit", budget // 20)
     least, misses = 0, 0
     while best.status == "sat" and least < int(best.model[COST]) and misses < 3:

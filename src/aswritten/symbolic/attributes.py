@@ -13,9 +13,10 @@ from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, me
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.symbolic import sequences, sets, terms
 from aswritten.symbolic.comparisons import matches
+from aswritten.symbolic.numbers import integer
 from aswritten.symbolic.operators import looked_up
 from aswritten.symbolic.paths import Path
-from aswritten.symbolic.terms import FALSE, const, eq, not_, or_
+from aswritten.symbolic.terms import FALSE, and_, const, eq, lt, not_, or_
 from aswritten.symbolic.values import (
     NONE,
     Items,
@@ -78,6 +79,10 @@ def attribute(path: Path, name: str, owner: Value) -> Value:
         return Method(owner, name)
     if isinstance(owner, Record):
         return _constant(found[0])
+    if isinstance(owner, Number | Truth | Range):
+        raise UnsupportedError(
+            f"`.{name}` of a number or range cannot be proved.", "Write it with arithmetic."
+        )
     raise UnsupportedError(
         f"`.{name}` of a {classes[0].__name__} cannot be proved.",
         "Nothing may be changed in place: build a new value, with + or a comprehension.",
@@ -163,10 +168,8 @@ def call_method(
             pass
         case Items() | Range(), "count", [value]:
             return Number(terms.count(*matches(sequences.iterate(path, owner), value)))
-        case Items() | Range(), "index", [value]:
-            found = matches(sequences.packed(sequences.iterate(path, owner)), value)
-            path.fail_if(not_(or_(*found)))
-            return first_of([(same, lift(at)) for at, same in enumerate(found)])
+        case Items() | Range(), "index", [value, *ends] if len(ends) <= 2 * isinstance(owner, Items):
+            return _index(path, sequences.packed(sequences.iterate(path, owner)), value, ends)
         case Table() as table, "get", [key, *default] if len(default) < 2:
             return looked_up(path, table, key, default[0] if default else NONE)
         case Table() as table, "keys" | "values" | "items", []:
@@ -176,9 +179,23 @@ def call_method(
                 "items": map(fixed, zip(table.keys, table.values)),
             }
             return fixed(rows[name], Stream)
+        case Set(), "union" | "intersection" | "difference", _:
+            for other in arguments:
+                owner = path.each(lambda own, theirs: _set_method(path, own, name, theirs), owner, other)
+            return owner
         case Set() as own, _, [other]:
             return path.each(partial(_set_method, path, own, name), other)
     raise UnsupportedError(f"`.{name}` cannot be proved with these arguments.", "Give it one, by position.")
+
+
+def _index(path: Path, items: Items, value: Value, ends: Sequence[Value]) -> Value:
+    found = matches(items, value)
+    for end, is_start in zip(ends, (True, False)):
+        at = sequences.from_front(integer(path, end), sequences.length(items))
+        before = [lt(const(n), at) for n in range(len(found))]
+        found = [and_(same, not_(early) if is_start else early) for same, early in zip(found, before)]
+    path.fail_if(not_(or_(*found)))
+    return first_of([(same, lift(at)) for at, same in enumerate(found)])
 
 
 def _set_method(path: Path, own: Set, name: str, other: Value) -> Value:

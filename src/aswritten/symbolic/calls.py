@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import partial
 from types import FunctionType
@@ -30,6 +30,14 @@ _signature = cached(inspect.signature)
 
 def reading_variable(question: Question) -> Term:
     return variable(f"reading {question.name}", "int", 0, len(question.readings) - 1)
+
+
+def need_distinct_names(questions: Iterable[Question]) -> None:
+    """Namesakes would share a variable, and so never differ in their readings."""
+    named: dict[str, Question] = {}
+    for question in questions:
+        if named.setdefault(question.name, question) is not question:
+            raise UnsupportedError(f"Two questions are called {question.name}.", "Rename one.")
 
 
 class Translation(Path):
@@ -74,6 +82,7 @@ class Translation(Path):
         if not isinstance(function, Known) or function == NONE:
             self.fail()
         thing = function.object
+        library.need_provable(thing)
         if thing is require or thing is assume:
             raise misplaced(thing)
         if thing is reading:
@@ -82,14 +91,11 @@ class Translation(Path):
             return self._built_in(thing, model, arguments, keywords)
         if isinstance(thing, FunctionType):
             return self._inline(thing, arguments, keywords)
-        if isinstance(thing, type) and is_record(thing):
+        if is_record(thing):
             return self._construct(thing, arguments, keywords)
-        if isinstance(thing, type) and issubclass(thing, Enum) and len(arguments) == 1 and not keywords:
-            return self._member_by_value(thing, arguments[0])
-        raise UnsupportedError(
-            f"`{getattr(thing, '__name__', thing)}` is not among the functions that can be proved.",
-            f"Write it with these: {', '.join(each.__name__ for each in library.FUNCTIONS)}.",
-        )
+        if len(arguments) != 1 or keywords:
+            raise UnsupportedError(f"{thing.__name__} is called with other than one value.", "Give it one.")
+        return self._member_by_value(thing, arguments[0])
 
     def _built_in(
         self,
@@ -119,8 +125,7 @@ class Translation(Path):
         question = question_of(subject.object) if isinstance(subject, Known) else None
         if question is None:
             self.fail()
-        if any(other.name == question.name and other is not question for other in self.readings):
-            raise UnsupportedError(f"Two questions are called {question.name}.", "Rename one.")
+        need_distinct_names([*self.readings, question])
         members, fixed = members_of(question.readings), self._fixed.get(question.readings)
         self.readings[question] = reading_variable(question) if fixed is None else const(members.index(fixed))
         return Member(question.readings, self.readings[question])

@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from types import FunctionType
@@ -15,9 +15,11 @@ from aswritten.symbolic.comparisons import compare, equal, need_hashable, truth
 from aswritten.symbolic.limits import meter
 from aswritten.symbolic.paths import Path
 from aswritten.symbolic.syntax import definition_of
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_
+from aswritten.symbolic.terms import FALSE, ONE, TRUE, Term, and_, eq, not_
 from aswritten.symbolic.values import (
     NONE,
+    SET_ORDER,
+    TEXT,
     UNBOUND,
     Either,
     Items,
@@ -27,6 +29,7 @@ from aswritten.symbolic.values import (
     Truth,
     Unbound,
     UnorderedStream,
+    Unreadable,
     Value,
     fixed,
     guarded,
@@ -36,14 +39,11 @@ from aswritten.symbolic.values import (
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 
+_WRAP = "Wrap it in tuple(…), or use square brackets."
 _INSTEAD = {
-    ast.GeneratorExp: (
-        "A generator that is not read at once",
-        "Wrap it in tuple(…), or use square brackets.",
-    ),
+    ast.GeneratorExp: ("A generator that is not read at once", _WRAP),
     ast.Lambda: ("A lambda outside `key=`", "Write a `def` at the top level of the module."),
-    ast.JoinedStr: ("Text", "Use an Enum, with a member for each text."),
-    ast.DictComp: ("A dict comprehension", "Build the table at the top level of the module."),
+    ast.JoinedStr: ("Text", TEXT.instead),
 }
 
 
@@ -59,7 +59,11 @@ class Expressions:
         meter.count()
         outer, self.path.line = self.path.line, node.lineno
         try:
+            if stream and isinstance(node, ast.GeneratorExp):
+                return self._comprehension(node, lazy=True)
             value = self._value(node)
+            if isinstance(value, Either | Unbound | Unreadable) and any(map(_is_missing, options_of(value))):
+                value = self.path.each(self._read, value)
             if not stream and isinstance(node, ast.Call) and any(map(_is_stream, options_of(value))):
                 raise UnsupportedError(
                     "An iterator is kept, and could be read twice.", "Wrap it in tuple(…)."
@@ -69,6 +73,11 @@ class Expressions:
             raise error.at(self.path.place) from None
         finally:
             self.path.line = outer
+
+    def _read(self, value: Value) -> Value:
+        if isinstance(value, Unreadable):
+            value.refuse()
+        return self.path.fail() if isinstance(value, Unbound) else value
 
     def condition(self, node: ast.expr) -> Term:
         if isinstance(node, ast.BoolOp):
@@ -102,7 +111,14 @@ class Expressions:
             case ast.Set():
                 return sets.gathered(path, self._display(node.elts, any_order=True), set)
             case ast.Dict():
-                return self._table(node)
+                if None in node.keys:
+                    raise UnsupportedError("`**` in a dict cannot be proved.", "Write out each entry.")
+                rows = zip(filter(None, node.keys), node.values)
+                return _table([(TRUE, fixed(map(self.value, row))) for row in rows])
+            case ast.DictComp():
+                row = ast.copy_location(ast.Tuple([node.key, node.value]), node)
+                made = self._comprehension(ast.ListComp(row, node.generators))
+                return _table(sequences.iterate(path, made).pairs)
             case ast.Subscript(slice=ast.Slice() as part):
                 whole = self.value(node.value)
                 start, stop, step = [
@@ -124,14 +140,7 @@ class Expressions:
             raise UnsupportedError(
                 f"`{name}` is a special or private name.", "Use a name without two underscores."
             )
-        value = self.names.get(name)
-        if value is None:
-            return lift(self._outer(name))
-        if isinstance(value, Unbound) or (
-            isinstance(value, Either) and UNBOUND in (v for _, v in value.options)
-        ):
-            return self.path.each(lambda option: self.path.fail() if option is UNBOUND else option, value)
-        return value
+        return self.names.get(name) or lift(self._outer(name))
 
     def _outer(self, name: str) -> object:
         function = self.function
@@ -200,24 +209,12 @@ class Expressions:
         pairs: list[tuple[Term, Value]] = []
         for node in nodes:
             if isinstance(node, ast.Starred):
-                pairs += sequences.iterate(self.path, self._read_whole(node.value), any_order=any_order).pairs
+                pairs += sequences.iterate(self.path, self.read_whole(node.value), any_order=any_order).pairs
             else:
                 pairs.append((TRUE, self.value(node)))
         return pairs
 
-    def _table(self, node: ast.Dict) -> Table:
-        keys: list[Value] = []
-        values = []
-        for written, value in zip(node.keys, node.values):
-            key = self.value(written) if written else None
-            if key is None or any(equal(key, other) is not FALSE for other in keys):
-                raise UnsupportedError("The keys of this dict are not distinct constants.", "Use `match`.")
-            need_hashable(key)
-            keys.append(key)
-            values.append(self.value(value))
-        return Table(tuple(keys), tuple(values))
-
-    def _read_whole(self, node: ast.expr) -> Value:
+    def read_whole(self, node: ast.expr) -> Value:
         """An iterable that its reader exhausts, so that laziness makes no difference."""
         if isinstance(node, ast.GeneratorExp):
             return self._comprehension(node)
@@ -231,11 +228,14 @@ class Expressions:
         finally:
             self.names = outer
 
-    def _comprehension(self, node: Comprehension, stop_at: bool | None = None) -> Items:
-        """With `stop_at`, as `any` or `all` reads it: nothing runs after an item of that truth."""
+    def _comprehension(self, node: Comprehension, stop_at: bool | None = None, lazy: bool = False) -> Items:
+        """With `stop_at`, as `any` or `all` reads it: nothing runs after an item of that truth.
+
+        `lazy` says that it is not known how far it will be read.
+        """
         path = self.path
         pairs: list[tuple[Term, Value]] = []
-        going_on, unordered, failures_before = TRUE, False, len(path.outcome.failures)
+        going_on, unordered = TRUE, False
 
         def loop(level: int, guard: Term, source: Value) -> None:
             nonlocal unordered
@@ -265,14 +265,14 @@ class Expressions:
 
         first = self.value(node.generators[0].iter, stream=True)
         targets = [name for each in node.generators for name in ast.walk(each.target)]
+        before = len(path.outcome.failures)
         with self._scope({name.id: UNBOUND for name in targets if isinstance(name, ast.Name)}):
             self._refuse_stale_targets(node)
             loop(0, TRUE, first)
-        if unordered and stop_at is not None:
-            raising = path.outcome.failures[failures_before:]
-            del path.outcome.failures[failures_before:]
-            error = sequences.set_order_matters()
-            path.refuse_if(or_(*raising), f"{error.construct} One member can raise.", error.instead)
+        if lazy:
+            path.refuse_raising(before, "A generator can raise, and may not be read to its end.", _WRAP)
+        elif unordered and stop_at is not None:
+            path.refuse_raising(before, f"{SET_ORDER.construct} One member can raise.", SET_ORDER.instead)
         return guarded(pairs, UnorderedStream if unordered else Stream)
 
     def _refuse_stale_targets(self, node: Comprehension) -> None:
@@ -288,22 +288,20 @@ class Expressions:
     def _call(self, node: ast.Call) -> Value:
         function = self.value(node.func)
         known = function.object if isinstance(function, Known) else None
-        reads_once = any(known is each for each in library.READ_ONCE)
-        arguments: list[Value] = []
+        if known is not None:
+            library.need_provable(known)
+        given: list[tuple[Term, Value]] = []
         for at, argument in enumerate(node.args):
             if isinstance(argument, ast.Starred):
-                spread = sequences.iterate(self.path, self._read_whole(argument.value))
-                if any(guard is not TRUE for guard in spread.guards):
-                    raise UnsupportedError("`*` spreads a tuple of varying length.", "Pass the tuple itself.")
-                arguments += spread.values
-            elif not (reads_once and (at == 0 or known is zip)):
-                arguments.append(self.value(argument))
-            elif known in (any, all) and isinstance(argument, ast.GeneratorExp):
-                arguments.append(self._comprehension(argument, stop_at=known is any))
-            elif known in library.READ_TO_THE_END:
-                arguments.append(self._read_whole(argument))
+                given += self._display([argument])
+            elif (
+                len(node.args) == 1
+                and isinstance(argument, ast.ListComp)
+                and known in library.READ_IN_ANY_ORDER
+            ):
+                given.append((TRUE, self._comprehension(argument)))
             else:
-                arguments.append(self.value(argument, stream=True))
+                given.append((TRUE, self._argument(argument, known if at == 0 or known is zip else None)))
         keywords: dict[str, Any] = {}
         for keyword in node.keywords:
             if keyword.arg is None:
@@ -312,13 +310,48 @@ class Expressions:
                 keywords["key"] = partial(self._apply, keyword.value)
             else:
                 keywords[keyword.arg] = self.value(keyword.value)
-        return self.path.call(function, arguments, keywords)
+        arguments = guarded(given, tuple)
+        if all(guard is TRUE for guard in arguments.guards):
+            return self.path.call(function, arguments.values, keywords)
+        if known not in (min, max) or "default" in keywords or any(map(_is_stream, given)):
+            raise UnsupportedError("`*` spreads a tuple of varying length.", "Pass the tuple itself.")
+        # A lone argument is itself the items.
+        alone = eq(sequences.length(arguments), ONE)
+        items = self.path.fork(alone, lambda: sequences.packed(arguments).values[0], lambda: arguments)
+        return self.path.call(function, [items], keywords)
+
+    def _argument(self, node: ast.expr, reader: object) -> Value:
+        if reader in (any, all) and isinstance(node, ast.GeneratorExp):
+            return self._comprehension(node, stop_at=reader is any)
+        if reader in library.READ_TO_THE_END:
+            return self.read_whole(node)
+        return self.value(node, stream=reader in library.READ_ONCE)
 
     def _apply(self, node: ast.Lambda, argument: Value) -> Value:
         if len(node.args.args) != 1 or ast.unparse(node.args) != node.args.args[0].arg:
             raise UnsupportedError("A key takes one plain parameter.", "Write key=lambda item: ….")
         with self._scope({node.args.args[0].arg: argument}):
             return self.value(node.body)
+
+
+def _table(rows: Iterable[tuple[Term, Value]]) -> Table:
+    keys: list[Value] = []
+    values = []
+    for guard, row in rows:
+        assert isinstance(row, Items)
+        key, value = row.values
+        if guard is not TRUE or any(equal(key, other) is not FALSE for other in keys):
+            raise UnsupportedError(
+                "The keys of this dict are not distinct constants.", "Go through an Enum or a constant range."
+            )
+        need_hashable(key)
+        keys.append(key)
+        values.append(value)
+    return Table(tuple(keys), tuple(values))
+
+
+def _is_missing(option: tuple[Term, Value]) -> bool:
+    return isinstance(option[1], Unbound | Unreadable)
 
 
 def _is_stream(option: tuple[Term, Value]) -> bool:

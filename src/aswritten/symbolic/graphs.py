@@ -112,6 +112,23 @@ def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list
     return [new[root] for root in roots]
 
 
+def cancelled(term: Term) -> Term:
+    """The same integer without what is both added and subtracted, as in `(x + 1) - (x - 1)`."""
+    weights, total = {term: 1}, terms.ZERO
+    for each in reversed(in_order([term])):
+        weight = weights.get(each, 0)
+        if each.op in ("add", "sub") and terms.unnarrowed(each) is each:
+            for arg, sign in zip(each.args, (1, 1 if each.op == "add" else -1)):
+                weights[arg] = weights.get(arg, 0) + sign * weight
+        elif weight:
+            total = terms.add(total, terms.mul(each, terms.const(weight)))
+    return total if _span(total) < _span(term) else term
+
+
+def _span(term: Term) -> Any:
+    return math.inf if term.low is None or term.high is None else term.high - term.low
+
+
 def bounds_given(term: Term, conditions: Iterable[Term]) -> Interval:
     """Bounds on an integer where all the conditions hold."""
     known: dict[Term, Interval] = {}

@@ -2,13 +2,16 @@
 
 import ast
 import dataclasses
+import itertools
 import math
 from collections.abc import Callable
+from enum import Enum
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from types import FunctionType
+from typing import Any, assert_never
 
-from aswritten.authoring.classes import fields_of
+from aswritten.authoring.classes import fields_of, is_record
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.symbolic import numbers, sequences, sets, terms
 from aswritten.symbolic.comparisons import less, truth
@@ -19,6 +22,7 @@ from aswritten.symbolic.sequences import iterate, length, packed
 from aswritten.symbolic.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, not_, or_
 from aswritten.symbolic.values import (
     NONE,
+    SET_ORDER,
     Items,
     Member,
     Number,
@@ -43,14 +47,20 @@ Key = Callable[[Value], Value] | Value
 
 def _keyed(path: Path, items: Items, key: Key) -> list[tuple[Term, Value, Value]]:
     """Each item's guard, value and key."""
-    if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items)):
-        raise sequences.set_order_matters()
 
     def key_of(value: Value) -> Value:
         return key(value) if callable(key) else value if key == NONE else path.call(key, [value], {})
 
     found = [(guard, value, path.where(guard, partial(key_of, value))) for guard, value in items.pairs]
-    return [(guard, value, rank) for guard, value, rank in found if rank is not None]
+    keyed = [(guard, value, rank) for guard, value, rank in found if rank is not None]
+    if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items)):
+        before, ties = len(path.outcome.failures), []
+        for (g, _, x), (h, _, y) in itertools.combinations(keyed, 2):
+            apart = [_beats(path, and_(g, h), x, y, largest) for largest in (False, True)]
+            ties.append(and_(g, h, not_(or_(*apart))))
+        path.refuse_raising(before, f"{SET_ORDER.construct} Comparing two can raise.", SET_ORDER.instead)
+        path.refuse_if(or_(*ties), f"{SET_ORDER.construct} Two members can tie.", SET_ORDER.instead)
+    return keyed
 
 
 def _ties_are_identical(items: Items) -> bool:
@@ -141,9 +151,9 @@ def _all(path: Path, iterable: Value, /) -> Value:
 
 def _len(path: Path, sized: Value, /) -> Value:
     def size(option: Value) -> Value:
-        return Number(
-            option.length if isinstance(option, Range) else length(iterate(path, option, any_order=True))
-        )
+        if isinstance(option, Range):
+            return Number(sequences.as_size(path, option.length))
+        return Number(length(iterate(path, option, any_order=True)))
 
     return path.each(size, sized)
 
@@ -239,6 +249,10 @@ def _replace(path: Path, original: Value, /, **changes: Value) -> Value:
     return path.each(changed, original)
 
 
+def _assert_never(path: Path, value: Value, /) -> Value:
+    path.fail()
+
+
 FUNCTIONS: dict[Any, Callable[..., Value]] = {
     min: partial(_extreme, False),
     max: partial(_extreme, True),
@@ -264,9 +278,36 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     frozenset: partial(_set, frozenset),
     set: partial(_set, set),
     dataclasses.replace: _replace,
+    assert_never: _assert_never,
 }
+_INSTEAD: dict[Any, str] = {
+    super: "Name the base: Base.method(self).",
+    type: "Name the class, or use dataclasses.replace.",
+    isinstance: "Use `is None`, or `match` with a class pattern.",
+    next: "Write a `for` that returns or breaks at the first item.",
+    map: "Write a comprehension.",
+    filter: "Write a comprehension.",
+    float: "Use a Fraction.",
+    pow: "Write x ** 2, with a constant exponent.",
+    math.sqrt: "Compare the squares.",
+    math.hypot: "Compare the squares.",
+    math.prod: "Multiply in a `for`.",
+}
+
+
+def need_provable(thing: Any) -> None:
+    """Refuse a call of anything but the functions above, a Python function, a record or an Enum."""
+    own = isinstance(thing, type) and (is_record(thing) or issubclass(thing, Enum))
+    if not (own or isinstance(thing, FunctionType) or thing in FUNCTIONS):
+        raise UnsupportedError(
+            f"`{thing.__name__}` is not among the functions that can be proved.",
+            _INSTEAD.get(thing, f"Write it with these: {', '.join(each.__name__ for each in FUNCTIONS)}."),
+        )
+
 
 READ_TO_THE_END = (min, max, sorted, sum, tuple, list, frozenset, set)
 """Their first argument may be a generator."""
 READ_ONCE = (*READ_TO_THE_END, any, all, enumerate, zip)
 """Their first argument may be an iterator, and each argument of `zip`."""
+READ_IN_ANY_ORDER = (min, max, sorted, sum, frozenset, set, any, all, len)
+"""Their only argument may be a list that is made from a set."""

@@ -9,7 +9,7 @@ from aswritten.symbolic import terms
 from aswritten.symbolic.limits import HIGHEST_POWER
 from aswritten.symbolic.paths import Path
 from aswritten.symbolic.terms import FALSE, ONE, TRUE, ZERO, Term, const, eq, ite, not_, or_
-from aswritten.symbolic.values import Member, Number, Truth, Value, first_of, lift
+from aswritten.symbolic.values import Member, Number, Truth, Unreadable, Value, first_of, lift
 
 _FLOAT = "This gives a float, which is not exact."
 
@@ -25,6 +25,8 @@ def as_number(value: Value) -> Number | None:
             number = first_of([(eq(value.index, const(at)), lift(int(each))) for at, each in members])  # type: ignore[call-overload]
             assert isinstance(number, Number)
             return number
+        case Unreadable():
+            value.refuse()
     return None
 
 

@@ -75,6 +75,12 @@ class Path:
         self.outcome.doubts.append((and_(self.guard, condition, not_(or_(*self.outcome.failures))), problem))
         self.fail_if(condition)
 
+    def refuse_raising(self, since: int, construct: str, instead: str) -> None:
+        """The failures from this one on lie in code of which CPython may run only a part."""
+        failures = self.outcome.failures
+        raising, failures[since:] = or_(*failures[since:]), []
+        self.refuse_if(raising, construct, instead)
+
     def where(self, condition: Term, compute: Callable[[], Value]) -> Value | None:
         """Compute only where the condition holds. None if that is nowhere, or it always raises."""
         outer = self.guard

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
 from aswritten.authoring.classes import fields_of, is_record
@@ -10,7 +11,7 @@ from aswritten.symbolic import sequences
 from aswritten.symbolic.attributes import attribute
 from aswritten.symbolic.comparisons import equal, identical, truth
 from aswritten.symbolic.expressions import Expressions
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_
+from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, const, not_, or_
 from aswritten.symbolic.values import (
     Items,
     Known,
@@ -18,6 +19,7 @@ from aswritten.symbolic.values import (
     Number,
     Range,
     Record,
+    Set,
     Truth,
     Value,
     lift,
@@ -114,6 +116,11 @@ def _instance(frame: Expressions, pattern: ast.MatchClass, subject: Value, captu
                 if isinstance(subject, Number)
                 else truth(lift(issubclass(subject.cls, int)))
             )
+        return _all_fit(frame, is_one, pattern.patterns, [subject], captures)
+    if cls is Fraction and not pattern.patterns and not pattern.kwd_attrs:
+        return subject.fraction if isinstance(subject, Number) else FALSE
+    if cls in (tuple, list, frozenset) and len(pattern.patterns) < 2 and not pattern.kwd_attrs:
+        is_one = const(isinstance(subject, Items | Set) and issubclass(subject.cls, cls))
         return _all_fit(frame, is_one, pattern.patterns, [subject], captures)
     if not (isinstance(cls, type) and (is_record(cls) or sequences.is_enum_class(named))):
         raise UnsupportedError(

@@ -1,6 +1,7 @@
 """Tuples, lists and ranges of any bounded length: reading, slicing and iterating."""
 
 import math
+import sys
 from dataclasses import replace
 from enum import Enum
 from functools import partial
@@ -8,6 +9,8 @@ from functools import partial
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.symbolic import terms
+from aswritten.symbolic.graphs import cancelled
+from aswritten.symbolic.layout import between
 from aswritten.symbolic.limits import meter, need_few_items
 from aswritten.symbolic.lowering import values_of
 from aswritten.symbolic.numbers import integer
@@ -29,6 +32,7 @@ from aswritten.symbolic.terms import (
     sub,
 )
 from aswritten.symbolic.values import (
+    SET_ORDER,
     Items,
     Known,
     Number,
@@ -37,6 +41,7 @@ from aswritten.symbolic.values import (
     Stream,
     Table,
     UnorderedStream,
+    Unreadable,
     Value,
     counted,
     first_of,
@@ -81,18 +86,11 @@ def iterate(path: Path, value: Value, *, any_order: bool = False) -> Items:
         for _, option in options_of(value)
     )
     if unordered and not any_order:
-        raise set_order_matters()
+        SET_ORDER.refuse()
     cls = UnorderedStream if unordered else Stream
     items = path.each(lambda option: replace(_items_of(path, option), cls=cls), value)
     assert isinstance(items, Items)
     return items
-
-
-def set_order_matters() -> UnsupportedError:
-    return UnsupportedError(
-        "This can depend on the order of a set.",
-        "Go through the Enum in its own order: `for member in TheEnum if member in the_set`.",
-    )
 
 
 def _items_of(path: Path, value: Value) -> Items:
@@ -109,6 +107,8 @@ def _items_of(path: Path, value: Value) -> Items:
             return fixed(map(lift, members_of(value.object)))
         case Known(object=type()):
             raise UnsupportedError("A class is iterated.", "Iterate over a tuple or an Enum.")
+        case Unreadable():
+            value.refuse()
     path.fail()
 
 
@@ -130,6 +130,7 @@ def range_of(path: Path, start: Term, stop: Term, step: Term) -> Range:
         distance, stride = sub(start, stop), terms.neg(step)
     else:
         distance, stride = sub(stop, start), step
+    distance = cancelled(distance)
     turns = distance if stride is ONE else terms.neg(terms.floordiv(terms.neg(distance), stride))
     return Range(start, step, terms.larger(turns, ZERO))
 
@@ -140,10 +141,13 @@ def unrolled(path: Path, numbers: Range) -> Items:
     return counted(values, terms.narrowed(numbers.length, 0, turns), Stream)
 
 
+def from_front(written: Term, size: Term) -> Term:
+    return ite(lt(written, ZERO), add(written, size), written)
+
+
 def position(path: Path, index: Value, size: Term) -> Term:
     """An index counted from the front. Raises where it is out of range."""
-    written = integer(path, index)
-    at = ite(lt(written, ZERO), add(written, size), written)
+    at = from_front(integer(path, index), size)
     path.fail_if(not_(and_(le(ZERO, at), lt(at, size))))
     return at
 
@@ -162,8 +166,7 @@ def sliced(path: Path, items: Items, start: Value, stop: Value, step: Value) -> 
 
     def end(value: Value, default: Term) -> Term:
         def written() -> Value:
-            at = integer(path, value)
-            return Number(ite(lt(at, ZERO), add(at, size), at))
+            return Number(from_front(integer(path, value), size))
 
         return integer(path, path.fork(is_none(value), lambda: Number(default), written))
 
@@ -190,8 +193,14 @@ def sliced(path: Path, items: Items, start: Value, stop: Value, step: Value) -> 
     return path.choose((eq(stride, each), partial(by, each.value)) for each in strides)
 
 
+def as_size(path: Path, size: Term) -> Term:
+    """CPython raises where a length or a number of copies does not fit a machine word."""
+    path.fail_if(not_(between(size, -sys.maxsize - 1, sys.maxsize)))
+    return size
+
+
 def repeated(path: Path, items: Items, times: Term) -> Items:
-    copies = greatest(path, times, "The number of copies")
+    copies = greatest(path, as_size(path, times), "The number of copies")
     need_few_items(copies * len(items.values), "The number of items")
     pairs = [
         (and_(lt(const(copy), times), guard), value) for copy in range(copies) for guard, value in items.pairs

@@ -10,6 +10,9 @@ from aswritten.symbolic.lowering import lowered
 from aswritten.symbolic.terms import Scalar, Term
 
 COST = "cost"
+COST_BITS = 48
+IN_BITS = "; bit-vectors"
+"""The first line of a script that has no other numbers."""
 REACHABLE = "reachable"
 
 _SORTS = {"bool": "Bool", "int": "Int", "real": "Real"}
@@ -45,25 +48,25 @@ def script(conditions: Sequence[Term], cost: Term | None = None) -> Script:
         return _all([*parts[:-1], f"(= {COST} {parts[-1]})"] if cost else parts)
 
     lines = [*_declarations(variables), *([f"(declare-const {COST} Int)"] if cost else [])]
-    return Script("\n".join([*lines, f"(assert {_formula(roots, variables, whole)})\n"]), tuple(variables))
+    return Script("\n".join([*lines, f"(assert {formula(roots, variables, whole)})\n"]), tuple(variables))
 
 
 def horn_script(clauses: Sequence[Clause], state: Sequence[Term]) -> str:
     """Satisfiable where some set of states, `reachable`, meets all the clauses."""
     lines = [f"(declare-fun {REACHABLE} ({' '.join(_SORTS[part.sort] for part in state)}) Bool)"]
     for clause in clauses:
-        variables, formula = _clause(clause)
+        variables, text = _clause(clause)
         bound = " ".join(f"(v{n} {_SORTS[each.sort]})" for n, each in enumerate(variables))
-        lines.append(f"(assert (forall ({bound}) {formula}))" if bound else f"(assert {formula})")
+        lines.append(f"(assert (forall ({bound}) {text}))" if bound else f"(assert {text})")
     return "\n".join([*lines, ""])
 
 
 def breach_script(clause: Clause, state: Sequence[Term], invariant: str) -> Script:
     """Satisfiable where the invariant, a formula over s0, s1 and so on, breaks the clause."""
-    variables, formula = _clause(clause)
+    variables, text = _clause(clause)
     parameters = " ".join(f"(s{n} {_SORTS[part.sort]})" for n, part in enumerate(state))
     lines = [f"(define-fun {REACHABLE} ({parameters}) Bool {invariant})", *_declarations(variables)]
-    return Script("\n".join([*lines, f"(assert (not {formula}))\n"]), tuple(variables))
+    return Script("\n".join([*lines, f"(assert (not {text}))\n"]), tuple(variables))
 
 
 def _clause(clause: Clause) -> tuple[list[Term], str]:
@@ -78,7 +81,7 @@ def _clause(clause: Clause) -> tuple[list[Term], str]:
         premise = _all([*known, *_bounds(variables), parts[len(before)]])
         return f"(=> {premise} {'false' if clause.after is None else reachable(parts[len(before) + 1 :])})"
 
-    return variables, _formula(lowered([*before, clause.condition, *after]), variables, whole)
+    return variables, formula(lowered([*before, clause.condition, *after]), variables, whole)
 
 
 def _declarations(variables: Sequence[Term]) -> list[str]:
@@ -99,7 +102,12 @@ def _all(parts: Sequence[str]) -> str:
     return f"(and {' '.join(parts)})" if len(parts) > 1 else parts[0] if parts else "true"
 
 
-def _formula(roots: Sequence[Term], variables: Sequence[Term], whole: Callable[[list[str]], str]) -> str:
+def formula(
+    roots: Sequence[Term],
+    variables: Sequence[Term],
+    whole: Callable[[list[str]], str],
+    spell: Callable[[Term, list[str]], str] | None = None,
+) -> str:
     """`whole` joins the roots' texts. Shared terms are named by `let`, one for each level of the graph."""
     order = in_order(roots)
     uses = Counter([*roots, *(arg for term in order for arg in term.args)])
@@ -111,7 +119,7 @@ def _formula(roots: Sequence[Term], variables: Sequence[Term], whole: Callable[[
         depth = depths[term] = max([depths[arg] for arg in term.args], default=0)
         if term.op == "var":
             continue
-        text = _operation(term, [texts[arg] for arg in term.args])
+        text = (spell or _operation)(term, [texts[arg] for arg in term.args])
         if term.args and (uses[term] > 1 or len(text) > _LONGEST_INLINE):
             if depth == len(levels):
                 levels.append([])

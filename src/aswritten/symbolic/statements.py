@@ -16,8 +16,22 @@ from aswritten.symbolic import operators, patterns, sequences
 from aswritten.symbolic.expressions import Expressions
 from aswritten.symbolic.limits import meter
 from aswritten.symbolic.paths import Path, Raised
+from aswritten.symbolic.syntax import assigned
 from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, ite, not_, or_
-from aswritten.symbolic.values import NONE, Items, Known, Set, Table, Value, first_of, merge, options_of
+from aswritten.symbolic.values import (
+    NONE,
+    SET_ORDER,
+    Items,
+    Known,
+    Number,
+    Set,
+    Table,
+    UnorderedStream,
+    Value,
+    first_of,
+    merge,
+    options_of,
+)
 
 Role = Literal["helper", "called rule", "rule", "claim"]
 """A start and a step count as claims. Only a rule or claim that is itself being checked has premises."""
@@ -81,7 +95,7 @@ class Body(Expressions):
                 unpacked_at_once = len(node.targets) == 1 and isinstance(
                     node.targets[0], ast.Tuple | ast.List
                 )
-                value = self.value(node.value, stream=unpacked_at_once)
+                value = self.read_whole(node.value) if unpacked_at_once else self.value(node.value)
                 for target in node.targets:
                     self.bind(target, value)
             case ast.AnnAssign(target=ast.Name()):
@@ -162,12 +176,22 @@ class Body(Expressions):
         return live
 
     def _for(self, node: ast.For) -> Term:
-        items = sequences.iterate(self.path, self.value(node.iter, stream=True))
+        items = sequences.iterate(self.path, self.value(node.iter, stream=True), any_order=True)
         kinds = {type(each) for statement in node.body for each in ast.walk(statement)}
+        changed = {name for part in (node.target, *node.body) for name in assigned(part)}
+        if changed & _read_late(node.iter):
+            raise UnsupportedError("The loop changes what its generator reads.", "Wrap that in tuple(…).")
+        # Over a set, a turn may hand nothing on to the next but what it adds to a sum.
+        hidden: dict[str, Value] = {}
+        if items.cls is UnorderedStream:
+            if kinds & {ast.Return, ast.Break, ast.Expr}:
+                SET_ORDER.refuse()
+            hidden = dict.fromkeys(changed - self._sums(node), SET_ORDER)
         # Where a loop can only be left at its end, saying so keeps the conditions small.
         can_leave = bool(kinds & {ast.Return, ast.Expr, ast.Raise, ast.Assert})
 
         def turn(item: Value) -> Term:
+            self.names.update(hidden)
             self.bind(node.target, item)
             return self._block(node.body)
 
@@ -182,9 +206,22 @@ class Body(Expressions):
                     running = and_(running, live)
         finally:
             self._loops.pop()
+        self.names.update(hidden)
         running = and_(running, self._under(running, partial(self._block, node.orelse)))
         live = self._join(loop.breaks, running)
         return live if can_leave or node.orelse or live is FALSE else TRUE
+
+    def _sums(self, loop: ast.For) -> set[str]:
+        """The numbers that the loop only adds to or subtracts from."""
+        nodes = [each for part in (loop.target, *loop.body) for each in ast.walk(part)]
+        added = {
+            each.target
+            for each in nodes
+            if isinstance(each, ast.AugAssign) and isinstance(each.op, ast.Add | ast.Sub)
+        }
+        used = {each.id for each in nodes if isinstance(each, ast.Name) and each not in added}
+        used |= {each.name or "" for each in nodes if isinstance(each, ast.MatchAs | ast.MatchStar)}
+        return {name for name, value in self.names.items() if isinstance(value, Number)} - used
 
     def _match(self, subject: Value, cases: Sequence[ast.match_case]) -> Term:
         if not cases:
@@ -225,6 +262,16 @@ def misplaced(premise: object) -> UnsupportedError:
         "`assume` stands somewhere other than directly in the claim, start or step that is checked.",
         "Let this function return the condition, and assume it there. In a rule, write `require`.",
     )
+
+
+def _read_late(source: ast.expr) -> set[str]:
+    """The outer names that its generators read, which they do only when an item is asked for."""
+    names: set[str] = set()
+    for node in ast.walk(source):
+        if isinstance(node, ast.GeneratorExp):
+            own = {name for each in node.generators for name in assigned(each.target)}
+            names |= {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - own
+    return names
 
 
 def _is_mutable(value: Value) -> bool:

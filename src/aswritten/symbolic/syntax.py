@@ -69,7 +69,7 @@ def definition_of(function: FunctionType) -> Definition:
             where = Place(place.file, getattr(inner, "lineno", place.line))
             raise UnsupportedError(f"{why[0]} cannot be proved.", why[1], where)
     signature = inspect.signature(function)
-    names = frozenset([*signature.parameters, *(name for each in node.body for name in _assigned(each))])
+    names = frozenset([*signature.parameters, *(name for each in node.body for name in assigned(each))])
     body = node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body
     return Definition(body, names, place.file, signature)
 
@@ -128,7 +128,7 @@ def _resolved(node: ast.expr, function: FunctionType) -> object:
     return None
 
 
-def _assigned(node: ast.AST) -> Iterator[str]:
+def assigned(node: ast.AST) -> Iterator[str]:
     """The local names that a statement binds. A comprehension has its own."""
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
         yield node.id
@@ -138,4 +138,4 @@ def _assigned(node: ast.AST) -> Iterator[str]:
         yield node.rest
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.comprehension):
-            yield from _assigned(child)
+            yield from assigned(child)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
 from aswritten.authoring.unsupported import UnsupportedError
@@ -74,7 +74,7 @@ class Set:
     cls: type[Any]
     """set or frozenset."""
     of: type | None
-    """An enum or int; None while it is surely empty."""
+    """An enum or int; `object` for a constant of other things; None while it is surely empty."""
     members: tuple[tuple[Any, Term], ...]
 
 
@@ -106,16 +106,35 @@ class Unbound:
 
 
 @dataclass(frozen=True, slots=True)
+class Unreadable:
+    """It may lie in a table or a variable, and is refused as soon as anything looks at it."""
+
+    construct: str
+    instead: str
+
+    def refuse(self) -> NoReturn:
+        raise UnsupportedError(self.construct, self.instead)
+
+
+@dataclass(frozen=True, slots=True)
 class Either:
     """Values of several kinds, of which exactly one has a true guard."""
 
     options: tuple[tuple[Term, "Value"], ...]
 
 
-Value = Truth | Number | Member | Record | Items | Range | Set | Table | Known | Method | Unbound | Either
+Plain = Truth | Number | Member | Record | Items | Range | Set | Table | Known | Method
+Value = Plain | Unbound | Unreadable | Either
 
 NONE = Known(None)
 UNBOUND = Unbound()
+TEXT = Unreadable(
+    "Text cannot be proved.", "Use an Enum, with a member for each text; write a fraction as Fraction(3, 2)."
+)
+SET_ORDER = Unreadable(
+    "This can depend on the order of a set.",
+    "Use sum, any or all; or go through the Enum in its own order: `for x in TheEnum if x in the_set`.",
+)
 
 
 def fixed(values: Iterable[Value], cls: type[Any] = tuple) -> Items:
@@ -149,6 +168,8 @@ def lift(thing: Any) -> Value:
         return Number(const(thing), const(cls is Fraction))
     if isinstance(thing, Enum):
         return Member(cls, const(members_of(cls).index(thing)))
+    if cls is str:
+        return TEXT
     if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type):
         return Known(thing)
     if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
@@ -158,9 +179,8 @@ def lift(thing: Any) -> Value:
     if cls in (dict, MappingProxyType):
         return Table(tuple(map(lift, thing)), tuple(map(lift, thing.values())))
     if cls in (set, frozenset):
-        of = None
-        for each in thing:
-            of = common_kind(of, type(each))
+        kinds = {type(each) if type(each) is int or isinstance(each, Enum) else object for each in thing}
+        of = object if len(kinds) > 1 else next(iter(kinds), None)
         return set_of(cls, of, dict.fromkeys(thing, TRUE))
     if cls is range:
         return Range(
@@ -180,8 +200,6 @@ def _unliftable(thing: object) -> UnsupportedError:
         return UnsupportedError(
             f"The float {thing} is not exact.", "Write a Fraction, such as Fraction(1, 10)."
         )
-    if isinstance(thing, str | bytes):
-        return UnsupportedError("Text cannot be proved.", "Use an Enum, with a member for each text.")
     name = getattr(thing, "__name__", type(thing).__name__)
     return UnsupportedError(
         f"`{name}` is not a constant, a plain function or a type that can be proved.",
@@ -191,15 +209,13 @@ def _unliftable(thing: object) -> UnsupportedError:
 
 def common_kind(a: type | None, b: type | None) -> type | None:
     """What a set holds that has members of both kinds."""
-    if (a and b and a is not b) or any(
-        kind not in (None, int) and not issubclass(kind or int, Enum) for kind in (a, b)
-    ):
+    if (a and b and a is not b) or object in (a, b):
         raise UnsupportedError("A set can hold the members of one Enum, or small ints.", "Use a tuple.")
     return a or b
 
 
 def set_of(cls: type[Any], of: type | None, members: dict[Any, Term]) -> Set:
-    order = members_of(of) if of and issubclass(of, Enum) else sorted(members)
+    order = members_of(of) if of and issubclass(of, Enum) else sorted(members, key=int if of is int else repr)
     return Set(
         cls, of, tuple((each, members[each]) for each in order if members.get(each, FALSE) is not FALSE)
     )
@@ -241,10 +257,10 @@ def _kind(value: Value) -> object:
         case Member() | Record() | Items():
             return value.cls
         case Set():
-            return value.cls, value.of
+            return value if value.of is object else (value.cls, value.of)
         case Table():
             return Table, value.keys
-        case Known() | Method():
+        case Known() | Method() | Unreadable():
             return value
     return type(value)
 
