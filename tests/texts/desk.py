@@ -133,7 +133,7 @@ def drawn(lines):
     )
 
 
-def pdf(*pages, form=b""):
+def pdf(*pages, form=b"", font=b""):
     """Each page is its lines or its operators. `/X Do` on a page draws the form."""
 
     def stream(content, entries=b""):
@@ -148,7 +148,7 @@ def pdf(*pages, form=b""):
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
         b"<< /Type /Pages /Kids [%b] /Count %d /MediaBox [0 0 595 842] >>" % (kids, len(pages)),
-        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding %b >>" % font,
         stream(form, b"/Subtype /Form /BBox [0 0 595 842] /Resources << /Font << /F 3 0 R >> >>"),
     ]
     resources = b"/Resources << /Font << /F 3 0 R >> /XObject << /X 4 0 R >> >>"

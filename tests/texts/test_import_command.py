@@ -229,6 +229,26 @@ def test_a_full_disk_at_any_write_changes_nothing(desk, monkeypatch, known):
     assert writes == (4 if known else 6)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the size of files")
+def test_a_write_that_the_system_cuts_short_changes_nothing(desk):
+    desk.take(POND, "--public")
+    before = desk.files
+    # The index fits and the text does not, so one file is whole when the next fails.
+    file = desk.file(FARTHER + "\n" + "Frogs croak. " * 1000)
+    capped = (
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4096,) * 2)\n"
+        "from aswritten.cli.main import main; sys.exit(main())"
+    )
+    done = python(desk, capped, "import", file, "--book", "pond")
+    assert (done.returncode, desk.files) == (2, before)
+    assert "text.txt" in done.stderr
+
+
+def test_a_web_address_is_not_taken_for_a_missing_file(desk):
+    result = desk.attempt(Path("https://example.org/rules.html"))
+    assert (result.code, "nothing is fetched" in result.err) == (2, True)
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="forks")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("flags", [[], ["--public"]])

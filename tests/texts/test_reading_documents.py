@@ -158,3 +158,42 @@ def test_the_kept_copy_and_the_file_itself_are_both_recognised(desk, content):
     (desk.root / "sources").mkdir()
     (desk.root / "sources" / "download (1)").write_bytes(content)
     assert (desk.source.status, desk.source.quotes) == ("verified", expected)
+
+
+@pytest.mark.parametrize("shape", [b"40 %d 3 3 re f\n", b"q 1 0 0 1 40 %d cm 0 0 m 3 0 3 3 0 3 c S Q\n"])
+def test_bullets_that_are_drawn_start_items(shape):
+    items = ["catch a fly", "hide in the reeds", "croak"]
+    page = drawn([(50, 760 - 12 * at, 10, item) for at, item in enumerate(items)])
+    assert texts(pdf(page + b"".join(shape % (762 - 12 * at) for at in range(3)))) == items
+
+
+def test_a_table_is_found_by_the_widths_of_its_letters():
+    rows = [
+        ("A frog that sits still in the tall reeds", "-1"),
+        ("A frog that is tired after it has dived", "+1"),
+    ]
+    page = [(x, 760 - 12 * at, 10, cell) for at, row in enumerate(rows) for x, cell in zip((50, 240), row)]
+    narrow = b"/FirstChar 0 /Widths [%b]" % (b"380 " * 128)
+    assert texts(pdf(page, font=narrow)) == ["\n".join(f"| {what} | {value} |" for what, value in rows)]
+
+
+@pytest.mark.parametrize(("indent", "count"), [(0, 2), (10, 3)])
+def test_an_indent_tells_whether_a_paragraph_goes_on_overleaf(indent, count):
+    opening = "A frog may jump over the reeds and"
+    first = [opening, "land.", opening, "over the bank if it is not too tired."]
+    second = ["It then rests for as long as it would", "like."]
+    pages = [
+        [(50 + 10 * (text == opening), 760 - 12 * at, 10, text) for at, text in enumerate(first)],
+        [(50 + indent * (not at), 760 - 12 * at, 10, text) for at, text in enumerate(second)],
+    ]
+    assert len(texts(pdf(*pages))) == count
+
+
+def test_a_narrow_item_is_not_cut_before_a_capital():
+    lines = [(50, "Frogs jump over the reeds, over the bank and over all"), (50, "else."), (60, "1. Ask the")]
+    page = [(x, 760 - 12 * at, 10, text) for at, (x, text) in enumerate([*lines, (70, "Judge first.")])]
+    assert texts(pdf(page))[1:] == ["Ask the Judge first."]
+
+
+def test_a_single_page_loses_its_number():
+    assert texts(pdf([(50, 760, 10, "Frogs jump."), (290, 30, 8, "1")])) == ["Frogs jump."]

@@ -239,3 +239,63 @@ def test_a_sentence_styled_as_a_heading_is_a_paragraph():
     assert texts("<h1>Dice</h1><h3>You may use cards instead of dice, if you like.</h3>", "a.html") == [
         "You may use cards instead of dice, if you like."
     ]
+
+
+@pytest.mark.parametrize("name", ["rules.txt", "rules.md"])
+@pytest.mark.parametrize("spelling", ["[{}] ", "({}) ", "Rule {}: ", "Regel {} ", "{})", "{}:", "{}"])
+def test_other_ways_to_number_a_rule(name, spelling):
+    rules = [("7.9", "Crouch low."), ("7.10", "Leap far."), ("7.11", "Land well.")]
+    found = read("\n".join(spelling.format(number) + text for number, text in rules), name)
+    assert [(each.number, each.text) for each in found] == rules
+
+
+def test_a_letter_after_a_number_in_any_spelling():
+    found = read("4.1 Crouch.\n\n4.1(a) Leap.\n\n4.1B Land.")
+    assert [each.number for each in found] == ["4.1", "4.1a", "4.1B"]
+
+
+@pytest.mark.parametrize("text", ["Rule 4.2 holds here.", "(4.2) and others hold.", "4.2M is the width."])
+def test_a_reference_or_a_measure_is_no_rule_number(text):
+    assert texts(f"4.1 Crouch.\n\n{text}\n\n4.3 Land.") == ["Crouch.", text, "Land."]
+
+
+@pytest.mark.parametrize("name", ["rules.txt", "rules.md"])
+def test_a_dash_before_a_figure_is_a_minus_unless_it_marks_a_list(name):
+    assert texts("In reeds, add this.\n\n– 1 to hit.", name)[1] == "– 1 to hit."
+    modifiers = ["– 1 in reeds.", "– 2 at night.", "+ 1 if tired."]
+    assert (
+        texts("\n\n".join(modifiers).replace("+", "+" if name.endswith("txt") else "\\+"), name) == modifiers
+    )
+    assert texts("– 1 die.\n\n– 2 frogs.", name) == ["1 die.", "2 frogs."]
+
+
+def test_markdown_keeps_a_power():
+    assert texts("Score x**2 and y**3, or **bold**2.", "rules.md") == ["Score x**2 and y**3, or bold2."]
+
+
+def test_a_cell_that_reaches_down_keeps_the_columns():
+    table = "<table><tr><td rowspan=2>Frog<td>1<td rowspan=2>2<td>3<tr><td>4<td>5<tr><td>Newt<td>6</table>"
+    assert texts(table, "rules.html") == ["| Frog | 1 | 2 | 3 |\n| | 4 | | 5 |\n| Newt | 6 |"]
+
+
+def test_a_contents_list_in_one_paragraph_is_dropped():
+    book = "# Contents\nJumping .... 2\nDiving .... 3\n\n# Jumping\nLeap.\n\n# Diving\nSink."
+    assert texts(book, "rules.md") == ["Leap.", "Sink."]
+
+
+@pytest.mark.parametrize("end", ["\u2028", "\u2029", "\x85"])
+def test_unicode_line_ends(end):
+    assert read(f"Jumping{end}{end}Leap.{end}{end}Land.")[1].text == "Land."
+
+
+def test_a_short_line_within_a_paragraph_is_no_heading_in_a_book_of_colons():
+    rule = "Newts crawl along the bed of the pond.\nOnly a\nHeron can reach them."
+    book = "\n".join(f"{title}:\nFrogs jump over the reeds and over the\nbank.\n{rule}" for title in "ABCDE")
+    assert texts(book) == ["Frogs jump over the reeds and over the bank.", rule.replace("\n", " ")] * 5
+
+
+@pytest.mark.parametrize("name", ["rules.txt", "rules.md"])
+@pytest.mark.parametrize("reference", ["(4.2) Then", "Rule 4.2. Then"])
+def test_a_reference_that_wrapping_put_first_stays_in_its_rule(name, reference):
+    rule = f"A frog that is hunted by a heron dives as in\n{reference} it rests."
+    assert texts(f"4.1 {rule}\n\n4.2 Sink.", name) == [rule.replace("\n", " "), "Sink."]

@@ -56,6 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
             "A rulebook is imported into a project, and there is none in this folder or above it.",
             "Make one with `aswritten init DIR`, change into DIR, and import again.",
         )
+    if re.match(r"(?i)https?:", str(arguments.file)) and not arguments.file.exists():
+        raise refusal(
+            "This is a web address, and nothing is fetched.", "Save the page, and import that file."
+        )
     plan = plan_import(
         root,
         arguments.file.absolute(),

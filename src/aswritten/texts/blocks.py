@@ -8,7 +8,6 @@ DOT = r"[•◦‣⁃∙·▪▫■□●○◆◇►▶➢➤\uf0b7\uf0a7]"
 # "+ 1 to hit" is a bonus, not an item.
 BULLET = rf"(?:[-*–—]|\+(?!\s+\d)|o(?=\t|  ))\s+|{DOT}\s*"
 LIST_MARK = r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.)\s+"
-RULE_NUMBER = r"(?:§\s*)?(?P<number>[A-Z]?\d{1,4}(?:\.\d{1,4})+[a-z]?)(?:[.):]?(?:\s+|$)|\.(?=[^\W\d]))"
 
 _MAX_HEADING_WORDS = 8
 _MAX_HEADING_LENGTH = 64

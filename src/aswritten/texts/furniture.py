@@ -64,7 +64,7 @@ class _Entries:
         if not linked and self._are_goods(run):
             return False
         if titled:
-            return repeats > 0 or linked or all(line.table for line in lines)
+            return repeats > 0 or linked or all(line.table or "\n" in line.text for line in lines)
         before = self._lines[run.start - 1].text if run.start else ""
         if linked:
             return len(run) >= 3 and in_front and not before.endswith(":")
@@ -96,6 +96,10 @@ class _Entries:
         if line.table:
             rows = (_unpaged(row.replace("|", " ").strip())[0] for row in line.text.split("\n"))
             return all(self._last.get(row, 0) > at for row in rows)
+        if "\n" in line.text and all(
+            self._last.get(_unpaged(row)[0], 0) > at for row in line.text.split("\n")
+        ):
+            return True
         return not line.level and (line.linked or self._led(at) or self._repeated(at) > at)
 
     def _led(self, at: int) -> bool:

@@ -16,6 +16,7 @@ from aswritten.texts.markup import KNOWN_TAGS, MarkupReader
 _FRONT_MATTER = re.compile(r"---\n(?:[a-z_-]+:.*\n(?:[ -] .*\n)*)+---\n")
 _ANCHOR = re.compile(r"\s*\{\s*[#.][^{}]*\}$")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
+_OPERATOR = re.compile(r"(?:(?<=[^\W_])|(?<=\)))(?:\*(?=[^\W_]|\()|\*\*(?=\d))")
 _RAW_TAGS = ("script", "style", "title", "textarea", "select", "template")
 
 
@@ -119,15 +120,12 @@ def _parser() -> MarkdownIt:
 
 
 def _times(state: StateInline, silent: bool) -> bool:
-    """A star between two words or figures multiplies them."""
-    if (
-        state.src[state.pos] != "*"
-        or not state.pos
-        or not re.fullmatch(r"(?:[^\W_]|\))\*(?:[^\W_]|\()", state.src[state.pos - 1 : state.pos + 2])
-    ):
+    """A star between two words or figures multiplies them, and two that close nothing raise to a power."""
+    stars = _OPERATOR.match(state.src, state.pos)
+    if not stars or (stars[0] == "**" and any(each.open for each in state.delimiters[-2:])):
         return False
-    state.pending += "" if silent else "*"
-    state.pos += 1
+    state.pending += "" if silent else stars[0]
+    state.pos = stars.end()
     return True
 
 

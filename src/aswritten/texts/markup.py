@@ -40,6 +40,7 @@ _HEADING_CLASS = re.compile(
     r"(?i)(?:^|[\s_-]|mso)(?:(sub)?head(?:ing|er|line)?|überschrift|titre)(?:[-_ ]?([1-6]))?(?![a-z])"
 )
 _LOWEST_LEVEL = 7
+_WIDEST_CELL = 50
 
 
 @dataclass
@@ -60,6 +61,8 @@ class _Element:
 class _Table:
     outer: list[Block]
     rows: list[Row] = field(default_factory=list)
+    spanned: dict[int, int] = field(default_factory=dict)
+    """For each column that a cell reaches down in: its last row."""
 
 
 class MarkupReader(HTMLParser):
@@ -173,12 +176,18 @@ class MarkupReader(HTMLParser):
         return f"{holder.count - 1}."
 
     def _start_cell(self, tag: str, attributes: dict[str, str]) -> None:
-        rows = self._tables[-1].rows
+        rows, spanned = self._tables[-1].rows, self._tables[-1].spanned
         if tag == "tr" or not rows:
             rows.append([])
         if tag != "tr":
             self._blocks = []
-            rows[-1] += [self._blocks] + [[]] * (min(_whole(attributes.get("colspan", ""), 1), 50) - 1)
+            while spanned.get(len(rows[-1]), 0) >= len(rows):
+                rows[-1].append([])
+            across, down = (_whole(attributes.get(each, ""), 1) for each in ("colspan", "rowspan"))
+            first = len(rows[-1])
+            rows[-1] += [self._blocks] + [[]] * (min(across, _WIDEST_CELL) - 1)
+            if down > 1 and first < _WIDEST_CELL:
+                spanned |= dict.fromkeys(range(first, len(rows[-1])), len(rows) + down - 1)
         if len(rows) > MAX_PARAGRAPHS:
             raise too_many(self._path, "rows in a table", MAX_PARAGRAPHS)
 

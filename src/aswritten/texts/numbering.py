@@ -6,11 +6,19 @@ A number is no part of the wording, so mistaking `2.5 inches` for one would hide
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from aswritten.texts.blocks import RULE_NUMBER, Block, closed
+from aswritten.texts.blocks import Block, closed
 
-_NUMBERED = re.compile(rf"{RULE_NUMBER}|§\s*(?P<section>\d{{1,4}}[a-z]?)[.):]?(?:\s+|$)")
+_NUMBER = r"[A-Z]?\d{1,4}(?:\.\d{1,4})+(?:[A-Za-z]|\([a-z]\))?"
+_NUMBERED = re.compile(
+    rf"""(?: §\s* | (?P<named> (?:Rule|Regel|Règle|Regla|Regola|RULE) \s+ ) )? (?P<number> {_NUMBER} )
+         (?: [.):]? (?:\s+|$) | [.):] (?=[^\W\d]) | (?<=\d) (?=[A-ZÀ-ÖØ-Þ][a-zß-öø-ÿ]) )
+       | \[ (?P<square> {_NUMBER} ) \] (?:\s+|$)
+       | \( (?P<round> {_NUMBER} ) \) \s+
+       | §\s* (?P<section> \d{{1,4}}[a-z]? ) [.):]? (?:\s+|$)""",
+    re.VERBOSE,
+)
 _UNIT = re.compile(r"""["”″'%×x=–-](?![^\W\d])|(?:Zoll|Meter|Zentimeter|Felder|Punkte|Inch(?:es)?|Feet)\b""")
 _FEWEST_COUNTED_RULES = 10
 _ONES = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
@@ -21,8 +29,12 @@ def leading_number(text: str) -> tuple[str, str] | None:
     """What could be a rule's number at the start of a text, and the rest."""
     if not (found := _NUMBERED.match(text)):
         return None
-    number, rest = found["number"] or found["section"], text[found.end() :]
-    decimal = re.fullmatch(r"\d+\.\d+\s*", found[0])
+    bracketed, rest = found["square"] or found["round"], text[found.end() :]
+    # "Rule 4.2 applies" and "(4.2) and" refer to a rule.
+    if (bracketed or found["named"]) and rest[:1].islower():
+        return None
+    number = re.sub("[()]", "", found["number"] or bracketed or found["section"])
+    decimal = re.fullmatch(r"\d+\.\d+[A-Z]?\s*", found[0])
     if decimal and (rest[:1].islower() or (_UNIT.match(rest) and not re.match(r"[–-] [^\W\d]", rest))):
         return None
     return number, rest
@@ -37,6 +49,13 @@ def follows(before: str, after: str) -> bool:
             step > 0 and all(int(each) <= 1 for each in other[1:] if each.isdecimal())
         )
     return one[0].isalpha() and other[0].isalpha() and one != other
+
+
+def next_rule(before: str, after: str) -> bool:
+    """Whether two lines open neighbouring rules. `(4.2)` after `4.1` is a reference that wrapping put first."""
+    one, other = leading_number(before), leading_number(after)
+    frames = {found[0] if (found := re.match(r"[\[(]|R\D", each)) else "" for each in (before, after)}
+    return bool(one and other and len(frames) == 1 and follows(one[0], other[0]))
 
 
 def numbered(blocks: Sequence[Block]) -> list[Block]:
@@ -66,7 +85,7 @@ def numbered(blocks: Sequence[Block]) -> list[Block]:
         result.append(block)
     if result and not result[-1].text:
         result[-1] = replace(result[-1], text=result[-1].number or "", number=None)
-    return _counted(_with_lone_marks(result))
+    return _counted(_with_lone_marks(_with_signs(result)))
 
 
 def _opening(block: Block) -> tuple[str, str] | None:
@@ -77,14 +96,17 @@ def _opening(block: Block) -> tuple[str, str] | None:
 def _at_numbers(block: Block) -> Iterator[Block]:
     """Numbered rules often follow each other with no empty line between them."""
     lines = [] if block.table or block.level else block.text.split("\n")
-    numbers = {at: hit[0] for at, line in enumerate(lines) if (hit := leading_number(line))}
+    numbers = dict.fromkeys(at for at, line in enumerate(lines) if leading_number(line))
     starts = [0]
-    for at, number in numbers.items():
-        previous = numbers.get(starts[-1])
+    for at in numbers:
         if (
             at
             and (closed(lines[at - 1]) or at - 1 == starts[-1])
-            and (follows(previous, number) if previous else closed(lines[at - 1]) and len(numbers) > 1)
+            and (
+                next_rule(lines[starts[-1]], lines[at])
+                if starts[-1] in numbers
+                else closed(lines[at - 1]) and len(numbers) > 1
+            )
         ):
             starts.append(at)
     if len(starts) == 1:
@@ -92,6 +114,25 @@ def _at_numbers(block: Block) -> Iterator[Block]:
         return
     for start, stop in pairwise([*starts, len(lines)]):
         yield replace(block, text="\n".join(lines[start:stop]), line=block.line + start)
+
+
+def _with_signs(blocks: list[Block]) -> list[Block]:
+    """The dash of `– 1 to hit` is a minus where it stands alone, or in a list with `+ 1 to hit`."""
+
+    def is_bonus(block: Block) -> bool:
+        return bool(re.match(r"\+\s+\d", block.text))
+
+    result: list[Block] = []
+    for _, run in groupby(blocks, lambda block: bool(block.mark) or is_bonus(block)):
+        items = list(run)
+        signed = len(items) == 1 or any(map(is_bonus, items))
+        result += (
+            replace(each, text=f"{each.mark} {each.text}", mark="")
+            if signed and each.mark in ("-", "–") and each.text[:1].isdigit()
+            else each
+            for each in items
+        )
+    return result
 
 
 def _with_lone_marks(blocks: list[Block]) -> list[Block]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from aswritten.problems import Place, Refusal, refusal
 from aswritten.texts import limits
 from aswritten.texts.blocks import Document
+from aswritten.texts.pdf_drawing import Dot, Dots, Widths, codes_shown
 from aswritten.texts.pdf_layout import Fragment, Line, lay_out, lines_of
 
 if TYPE_CHECKING:
@@ -100,7 +101,8 @@ def _lines(reader: "PdfReader", path: Path) -> list[list[Line]]:
                 raise limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES)
         if (unpacked := unpacked + size) > limits.MAX_UNPACKED_BYTES:
             raise limits.too_large(path, "The unpacked text", limits.MAX_UNPACKED_BYTES)
-    return [lines_of(_fragments(page), number) for number, page in enumerate(reader.pages, 1)]
+    widths = Widths()
+    return [lines_of(*_drawn(page, widths), number) for number, page in enumerate(reader.pages, 1)]
 
 
 def _streams(page: "PageObject", path: Path) -> Iterator[Any]:
@@ -122,9 +124,10 @@ def _streams(page: "PageObject", path: Path) -> Iterator[Any]:
                     yield form
 
 
-def _fragments(page: "PageObject") -> list[Fragment]:
+def _drawn(page: "PageObject", widths: Widths) -> tuple[list[Fragment], list[Dot]]:
     fragments: list[Fragment] = []
     forms: list[int] = []
+    dots, shown = Dots(), bytearray()
 
     def visit(text: str, outer: Sequence[float], inner: Sequence[float], font: Any, size: float) -> None:
         x = inner[4] * outer[0] + inner[5] * outer[2] + outer[4]
@@ -134,13 +137,18 @@ def _fragments(page: "PageObject") -> list[Fragment]:
         )
         bold = bool(font and re.search(r"(?i)bold|black|heavy|demi|CMBX", str(font.get("/BaseFont", ""))))
         clean = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        fragments.append(Fragment(clean, x, y, abs(size * scale) or 1, bold))
+        letter = widths.mean(font, bytes(shown)) if text.strip() else 0
+        fragments.append(Fragment(clean, x, y, abs(size * scale) or 1, bold, letter))
+        if text.strip():
+            shown.clear()
 
-    def before(operator: bytes, *_: Any) -> None:
+    def before(operator: bytes, operands: Sequence[Any], outer: Sequence[float], _: Any) -> None:
         if operator == b"Do":
             forms.append(len(fragments))
+        dots.follow(operator, operands, outer)
 
-    def after(operator: bytes, *_: Any) -> None:
+    def after(operator: bytes, operands: Sequence[Any], *_: Any) -> None:
+        shown.extend(codes_shown(operator, operands))
         # pypdf reports a form's text piece by piece, and then once more as a whole.
         if operator == b"Do" and forms and len(fragments) > (start := forms.pop()) + 1:
             whole = "".join(fragments[-1].text.split())
@@ -148,4 +156,4 @@ def _fragments(page: "PageObject") -> list[Fragment]:
                 fragments.pop()
 
     page.extract_text(visitor_text=visit, visitor_operand_before=before, visitor_operand_after=after)
-    return fragments
+    return fragments, dots.found

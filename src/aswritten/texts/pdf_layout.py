@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 from aswritten.texts import furniture
 from aswritten.texts.blocks import Block, Document, closed, heading_text, table_text, titular
-from aswritten.texts.numbering import follows, leading_number
+from aswritten.texts.numbering import leading_number, next_rule
+from aswritten.texts.pdf_drawing import Dot
 from aswritten.texts.plain_lines import ITEM
 from aswritten.texts.styled import shifted
 from aswritten.texts.wording import tidy
 
-_LETTER_WIDTH = 0.52
-"""As a share of the font's size. pypdf gives no widths."""
 _LARGER = 1.12
 _LONGEST_HEADING = 120
 _MARGIN_LINES = 3
+_MOST_DOTS = 500
 
 
 class Fragment(NamedTuple):
@@ -30,6 +30,12 @@ class Fragment(NamedTuple):
     y: float
     size: float
     bold: bool
+    letter: float
+    """The mean width of its letters, as a share of its size."""
+
+    @property
+    def width(self) -> float:
+        return len(self.text.strip()) * self.letter * self.size
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class Line:
     y: float
     size: float
     bold: bool
+    width: float
+    """Before any stretching to fill the line."""
     row: bool = False
 
     @property
@@ -48,7 +56,7 @@ class Line:
         return bool(ITEM.match(self.text) or leading_number(self.text))
 
 
-def lines_of(fragments: Iterable[Fragment], page: int) -> list[Line]:
+def lines_of(fragments: Iterable[Fragment], dots: Sequence[Dot], page: int) -> list[Line]:
     rows: list[list[Fragment]] = []
     for fragment in fragments:
         for offset, text in enumerate(fragment.text.strip("\n").split("\n")):
@@ -67,7 +75,17 @@ def lines_of(fragments: Iterable[Fragment], page: int) -> list[Line]:
                     rows[-1].append(piece)
             else:
                 rows.append([piece])
-    return [line for row in rows if (line := _line(row, page)).text]
+    return [_with_bullet(line, dots) for row in rows if (line := _line(row, page)).text]
+
+
+def _with_bullet(line: Line, dots: Sequence[Dot]) -> Line:
+    """Browsers and some word processors draw a bullet, and do not write it."""
+    if not line.marked and any(
+        0.3 * line.size < line.x - dot.x < 2.5 * line.size and 0 < dot.y - line.y < 0.6 * line.size
+        for dot in dots[:_MOST_DOTS]
+    ):
+        return replace(line, text=f"• {line.text}")
+    return line
 
 
 def _line(row: list[Fragment], page: int) -> Line:
@@ -81,7 +99,7 @@ def _line(row: list[Fragment], page: int) -> Line:
     )
     cells = [""]
     for before, each in zip([row[0], *row], row):
-        if each.x - before.x > (len(before.text.strip()) * _LETTER_WIDTH * 1.1 + 1.5) * before.size:
+        if each.x - before.x > 1.15 * before.width + 1.5 * before.size:
             cells.append("")
         rise = (each.y - main.y) / main.size if each.size < 0.9 * main.size else 0
         cells[-1] += (
@@ -98,6 +116,7 @@ def _line(row: list[Fragment], page: int) -> Line:
         main.y,
         round(main.size, 1),
         all(each.bold for each in row),
+        sum(each.width for each in row) + 0.25 * main.size * (len(row) - 1),
     )
 
 
@@ -107,10 +126,12 @@ class _Body:
 
     size: float
     leading: float
-    length: int
-    """How many letters a full line has."""
+    width: float
+    """Of a line that was wrapped."""
     spaced: bool
     """Whether space sets its paragraphs apart."""
+    indented: bool
+    """Whether an indent does."""
 
     @classmethod
     def measure(cls, lines: Sequence[Line]) -> "_Body":
@@ -124,11 +145,12 @@ class _Body:
         wrapped = [(a, b) for a, b in pairs if not closed(a.text) and b.text[0].islower()] or [
             (a, b) for a, b in pairs if not (closed(a.text) or titular(a.text) or b.marked)
         ]
-        steps, lengths = sorted(a.y - b.y for a, b in wrapped), sorted(len(a.text) for a, _ in wrapped)
+        steps, widths = sorted(a.y - b.y for a, b in wrapped), sorted(a.width for a, _ in wrapped)
         leading = steps[len(steps) // 2] if steps else 1.2 * size
         ends = [a.y - b.y > 1.15 * leading for a, b in pairs if closed(a.text)]
-        length = lengths[len(lengths) // 2] if lengths else max(len(line.text) for line in lines)
-        return cls(size, leading, length, sum(ends) * 3 > len(ends))
+        indents = [0.5 < (b.x - a.x) / size < 5 for a, b in pairs if closed(a.text) and not b.marked]
+        width = widths[len(widths) // 2] if widths else max(line.width for line in lines)
+        return cls(size, leading, width or 1, sum(ends) * 3 > len(ends), sum(indents) * 3 > len(indents))
 
     def apart(self, upper: Line, lower: Line) -> bool:
         return upper.y - lower.y > 1.15 * self.leading * max(
@@ -145,8 +167,8 @@ def lay_out(pages: Sequence[Sequence[Line]]) -> Document:
     body = _Body.measure(lines)
     lines = _with_rows(_without_furniture(lines, body, len(pages), document.left_out))
     groups: list[list[Line]] = []
-    for line in lines:
-        if groups and _continues(groups[-1], line, body):
+    for line, following in zip(lines, [*lines[1:], None]):
+        if groups and _continues(groups[-1], line, following, body):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -191,6 +213,10 @@ def _without_furniture(lines: list[Line], body: _Body, pages: int, left_out: lis
                 ):
                     margins.append((at, page, f"{line.text} @{round(line.y / 4)}x"))
     running = furniture.running_lines(margins, pages)
+    if pages == 1 and len(lines) > 1:
+        running |= {
+            at for at, _, _ in margins if re.fullmatch(r"(?i)(?:page )?1(?: ?(?:/|of) ?1)?", lines[at].text)
+        }
     if running:
         left_out.append(furniture.describe_running([lines[at].text for at in sorted(running)]))
     lines = [line for at, line in enumerate(lines) if at not in running]
@@ -213,7 +239,7 @@ def _with_rows(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _continues(group: list[Line], line: Line, body: _Body) -> bool:
+def _continues(group: list[Line], line: Line, following: Line | None, body: _Body) -> bool:
     first, last = group[0], group[-1]
     if line.row or last.row:
         return line.row and last.row
@@ -227,22 +253,26 @@ def _continues(group: list[Line], line: Line, body: _Body) -> bool:
         return False
     if (alone := leading_number(last.text)) and not alone[1] and len(group) == 1:
         return not line.marked
-    reach = (len(last.text) + len(line.text.split()[0])) * last.size / body.size / body.length
+    needed = last.width + line.width * (len(line.text.split()[0]) + 1) / len(line.text)
+    # A sidebar is narrower than the running text.
+    reach = needed / min(body.width, max((each.width for each in group[-4:-1]), default=body.width) or 1)
     if line.marked:
-        numbers = [found[0] for each in (first, line) if (found := leading_number(each.text))]
-        sibling = (
-            follows(*numbers) if len(numbers) == 2 else bool(ITEM.match(first.text) and line.x <= first.x + 1)
-        )
+        sibling = next_rule(first.text, line.text) or bool(ITEM.match(first.text) and line.x <= first.x + 1)
         return not (ended or sibling or reach < 0.9 or not re.match(r"[-–—\w(§]", line.text))
     if last.bold != line.bold and len(group) == 1 and last.bold and titular(last.text) and reach < 0.9:
         return False
     if not ended:
-        return lowercase or reach > 0.8
+        return lowercase or reach > 0.8 or (first.marked and not elsewhere and line.x > first.x + 1)
     if lowercase:
         return reach > 0.8
     hanging = len(group) == 1 and first.marked
     if elsewhere:
-        return reach > 0.92 and not line.bold and leading_number(first.text) is not None
+        if leading_number(first.text):
+            return reach > 0.92 and not line.bold
+        # Space between paragraphs is lost at the top of a page or column, but an indent is not.
+        below = following if following and following.page == line.page and following.y < line.y else None
+        flush = below is not None and line.x < below.x + 0.5 * line.size
+        return body.indented and flush and reach > 0.92 and not line.bold
     indented = line.x > last.x + 0.5 * line.size and not hanging
     outdented = line.x < last.x - 0.5 * line.size and len(group) > 1
     return not (indented or outdented or (line.bold and not last.bold and titular(line.text))) and reach > (

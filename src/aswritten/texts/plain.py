@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aswritten.texts.blocks import BULLET, Block, Document, heading_text, table_text, titular
-from aswritten.texts.plain_lines import COLLAPSED, ITEM, Line, groups_of
+from aswritten.texts.plain_lines import COLLAPSED, ITEM, Line, end_in_colons, groups_of
 
 
 def read_plain(text: str) -> Document:
@@ -16,7 +16,7 @@ def read_plain(text: str) -> Document:
 
 def _blocks(groups: list[list[Line]]) -> Iterator[Block]:
     titles = [group[0].text for group in groups if len(group) == 1 and titular(group[0].text)]
-    colons = sum(title.endswith(":") for title in titles) > 0.75 * len(titles) and len(titles) > 3
+    colons = end_in_colons(titles)
     listing = False
     for position, group in enumerate(groups):
         first = group[0]

@@ -13,7 +13,7 @@ from aswritten.texts.blocks import (
     closed,
     titular,
 )
-from aswritten.texts.numbering import follows, leading_number
+from aswritten.texts.numbering import leading_number, next_rule
 from aswritten.texts.wording import tidy
 
 ITEM = re.compile(rf"{BULLET}|{LIST_MARK}|>\s+(?=\D)")
@@ -51,13 +51,27 @@ def groups_of(text: str, left_out: list[str]) -> list[list[Line]]:
     """The lines of each paragraph, item, heading or table."""
     lines = _with_rows(_without_furniture(_lines(tidy(text)), left_out))
     wrap = _Wrap.measure(lines)
+    # The last line of a paragraph can look like a heading, but it follows a full one.
+    colons = end_in_colons(
+        [
+            line.text
+            for before, line, following in zip(lines, lines[1:], lines[2:])
+            if _stands_out(line, following, wrap) and not wrap.broke(before, line)
+        ]
+    )
     groups: list[list[Line]] = []
     for line, following in zip(lines, [*lines[1:], None]):
-        if groups and _continues(groups[-1], line, following, wrap):
+        heading = _stands_out(line, following, wrap) and (line.text.endswith(":") or not colons)
+        if groups and _continues(groups[-1], line, wrap, heading=heading):
             groups[-1].append(line)
         else:
             groups.append([line])
     return groups
+
+
+def end_in_colons(titles: list[str]) -> bool:
+    """Whether the book's way is to end its headings with a colon."""
+    return len(titles) > 3 and sum(title.endswith(":") for title in titles) > 0.7 * len(titles)
 
 
 def _lines(text: str) -> list[Line]:
@@ -168,7 +182,14 @@ def _reach(line: Line, following: Line) -> int:
     return line.width + 1 + len(following.text.split(maxsplit=1)[0])
 
 
-def _continues(group: list[Line], line: Line, following: Line | None, wrap: _Wrap) -> bool:
+def _stands_out(line: Line, following: Line | None, wrap: _Wrap) -> bool:
+    """Whether a line looks like a heading with its text right below."""
+    return bool(
+        following and titular(line.text) and not following.after_gap and not wrap.broke(line, following)
+    )
+
+
+def _continues(group: list[Line], line: Line, wrap: _Wrap, *, heading: bool) -> bool:
     last = group[-1]
     if line.after_gap or line.underline:
         return False
@@ -180,7 +201,6 @@ def _continues(group: list[Line], line: Line, following: Line | None, wrap: _Wra
         return full and not last.closed and not _siblings(group[0], line)
     if line.text[0].islower():
         return full or not last.closed
-    heading = titular(line.text) and following and not following.after_gap and not wrap.broke(line, following)
     if len(group) == 1 and titular(last.text) and not last.closed:
         return full
     return (full and not heading) if last.closed else (full or not heading)
@@ -189,7 +209,7 @@ def _continues(group: list[Line], line: Line, following: Line | None, wrap: _Wra
 def _siblings(one: Line, other: Line) -> bool:
     """Whether two lines are marked as neighbours in one list."""
     if one.rule and other.rule:
-        return follows(one.rule[0], other.rule[0]) and bool(other.rule[1])
+        return next_rule(one.text, other.text) and bool(other.rule[1])
     marks = [
         re.sub(r"\w+", "1", found[0].strip()) for each in (one, other) if (found := ITEM.match(each.text))
     ]

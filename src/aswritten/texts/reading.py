@@ -137,6 +137,9 @@ def text_of(data: bytes, path: Path, *, html: bool = False) -> str:
     declared = charset[1].decode() if charset else None
     # Browsers read Latin-1 as Windows-1252, and authors rely on that.
     text = decode(data, path, "cp1252" if (declared or "").lower() == "iso-8859-1" else declared)
+    # Unicode has line ends of its own. Among ordinary ones, U+0085 is more likely a garbled ellipsis.
+    text = text if "\n" in text else text.replace("\x85", "\n")
+    text = text.replace("\u2028", "\n").replace("\u2029", "\n\n")
     if text.count("\n") > MAX_LINES:
         raise too_many(path, "lines", MAX_LINES)
     # Text that was saved from a terminal has its colours.

@@ -52,7 +52,9 @@ def blocks_of_runs(runs: Sequence[Run], level: int = 0, mark: str = "") -> list[
     for piece in re.split(rf"(\n\s*\n\s*|\n[ \r]*(?={BULLET}|{LIST_MARK})|\r(?={DOT}))", text.strip()):
         lines = "\n".join(filter(None, (each.strip() for each in re.split("[\r\n]", piece))))
         if typed := None if mark else re.match(f"{BULLET}|({LIST_MARK})", lines):
-            lines, mark = lines[typed.end() :], (typed[1] or "•").strip()
+            # Before a figure, a dash may yet turn out to be its sign.
+            kept = typed[1] or re.match(r"[-–]\s+\d", lines)
+            lines, mark = lines[typed.end() :], typed[0].strip() if kept else "•"
         if lines:
             blocks.append(Block(lines, line, mark=mark, linked=linked, bold=bold))
             mark = ""
