@@ -10,7 +10,7 @@ from pathlib import Path
 
 from aswritten.cli.output import print_json, say
 from aswritten.problems import refusal
-from aswritten.project.specs import _LANGUAGE
+from aswritten.project.specs import LANGUAGE
 from aswritten.starter.making import GAME, make_project
 
 
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _languages(written: str | None) -> list[str]:
     codes = [] if written is None else list(dict.fromkeys(re.split(r"\s*,\s*|\s+", written.strip())))
     for code in codes:
-        if not _LANGUAGE.fullmatch(code):
+        if not LANGUAGE.fullmatch(code):
             raise refusal(
                 f"{code!r} is not a language code.", "Write codes with commas, such as de,fr,pt-BR."
             )

@@ -34,7 +34,7 @@ class Example:
 
 def example_tables(book: Book, problems: list[Problem]) -> list[Table]:
     tables: list[Table] = []
-    for file in sorted(book.folder.glob("examples/*.toml")):
+    for file in sorted(book.folder.glob("examples/[!.]*.toml")):
         top = read_toml(file, problems)
         top.allow_only("example")
         tables += top.tables("example")

@@ -9,7 +9,7 @@ from pathlib import Path
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.editions import words_at_hand
 from aswritten.project.index import INDEX_FILE, Entry, Index, Pending, read_index
-from aswritten.project.specs import FORMAT
+from aswritten.project.specs import LANGUAGE, refuse_later_format
 from aswritten.project.splitting import SPLITTING_FILE, Request, Splitting, split_text
 from aswritten.project.tomlfile import read_toml
 from aswritten.texts.blocks import Document, Passage
@@ -152,9 +152,7 @@ def _check_id(book: str, folder: Path) -> None:
 def _known_book(folder: Path) -> tuple[Details | None, Index]:
     problems: list[Problem] = []
     table = read_toml(folder / "book.toml", problems)
-    if (version := table.get("format", int) or FORMAT) > FORMAT:
-        cause = f"The book has format {version}, and this aswritten reads formats up to {FORMAT}."
-        raise refusal(cause, "Upgrade aswritten.", table.place("format"))
+    refuse_later_format(table, table.get("format", int))
     public = table.choice("quote", ("private", "public")) == "public"
     details = Details(table.get("title", str) or folder.name, table.get("language", str) or "", public)
     index = read_index(folder, problems)
@@ -176,7 +174,7 @@ def _language(asked: str | None, known: Details | None, folder: Path) -> str:
             f"`{folder.name}` is a new book, and its language is not given.",
             f"Add one, such as --language en.{other}",
         )
-    if not re.fullmatch(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*", language):
+    if not LANGUAGE.fullmatch(language):
         raise refusal(f"{language!r} is not a language code.", "Write one such as en, de, fr or pt-BR.")
     if known and known.language and known.language != language:
         raise refusal(

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from aswritten.problems import Place, Problem
+from aswritten.problems import Place, Problem, refusal
 from aswritten.project.tomlfile import Table, read_toml
 
 INDEX_FILE = "index.toml"
@@ -86,8 +86,7 @@ def read_index(folder: Path, problems: list[Problem]) -> Index:
     version = top.need("format", int) if top.values else FORMAT
     if version is not None and version > FORMAT:
         message = f"The index has format {version}, and this aswritten reads only up to {FORMAT}."
-        top.complain("format", message, "Upgrade aswritten.")
-        return Index(file)
+        raise refusal(message, "Upgrade aswritten.", top.place("format"))
 
     entries: list[Entry] = []
     tables: dict[str, Table] = {}

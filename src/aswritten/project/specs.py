@@ -19,7 +19,19 @@ NO_RULE_REASONS = ("flavour", "advice", "example", "procedure", "missing")
 AMENDMENT_KINDS = ("erratum", "faq", "house_rule")
 LABEL_SECTIONS = ("book", "headings", "rules", "facts", "values", "questions", "claims", "steps")
 
-_LANGUAGE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
+LANGUAGE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
+
+_FILES = (
+    "book",
+    "index",
+    "splitting",
+    "paragraphs",
+    "labels",
+    "glossary",
+    "rulings",
+    "amendments",
+    "reviewed",
+)
 
 
 @dataclass(frozen=True)
@@ -127,6 +139,7 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
     details = read_toml(folder / "book.toml", problems)
     if len(problems) == before:
         _check_details(details)
+    problems += _unread_files(folder)
     language = details.get("language", str) or "en"
     languages = details.texts("languages")
     index = read_index(folder, problems)
@@ -139,7 +152,7 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
         origin=details.get("origin", str),
         edition=str(details.values["edition"]) if "edition" in details.values else None,
         language=language,
-        languages=tuple(filter(_LANGUAGE.fullmatch, dict.fromkeys((*languages, language)))),
+        languages=tuple(filter(LANGUAGE.fullmatch, dict.fromkeys((*languages, language)))),
         public=details.choice("quote", ("private", "public")) == "public",
         complete=bool(details.get("complete", bool)),
         model_written=bool(details.get("model_written", bool)),
@@ -154,25 +167,50 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
     )
 
 
-def _check_details(details: Table) -> None:
-    version = details.need("format", int)
+def _unread_files(folder: Path) -> Iterator[Problem]:
+    """A ruling in `ruling.toml`, or in what an editor saved as `rulings.toml.txt`, must not go unnoticed."""
+    known = [f"{name}.toml" for name in _FILES]
+    for file in sorted(folder.rglob("[!.]*")):
+        if not re.search(r"(?i)\.toml(\.txt|\.rtf)?$", file.name):
+            continue
+        *folders, name = file.relative_to(folder).parts
+        if folders == ["examples"]:
+            right = name[: name.lower().index(".toml")] + ".toml" if file.suffix != ".toml" else name
+            remedy = None if name == right else f"Rename it to {right}."
+        elif name.lower().startswith("example") or any(
+            each.lower().startswith("example") for each in folders
+        ):
+            remedy = f"Examples belong in specs/{folder.name}/examples/, with no folder in between."
+        elif not folders and name not in known:
+            remedy = f"Did you mean {nearest(name, known)[0]}? The names are: {', '.join(known)}."
+        else:
+            remedy = None
+        if remedy:
+            yield Problem(Place(file), "Nothing reads a file of this name, so it has no effect.", remedy)
+
+
+def refuse_later_format(details: Table, version: int | None) -> None:
     if version is not None and version > FORMAT:
         raise refusal(
             f"The book has format {version}, and this aswritten reads formats up to {FORMAT}.",
             "Upgrade aswritten.",
             details.place("format"),
         )
+
+
+def _check_details(details: Table) -> None:
+    refuse_later_format(details, details.need("format", int))
     details.allow_only(
         *("format", "title", "author", "origin", "edition", "language", "languages"),
         *("quote", "complete", "model_written", "site"),
     )
     for key in ("title", "language"):
-        if key not in details.values:
+        if details.values.get(key, "") == "":
             details.need(key, str)
     for key in ("language", "languages"):
         written = details.values.get(key, [])
         for code in written if isinstance(written, list) else [written]:
-            if isinstance(code, str) and not _LANGUAGE.fullmatch(code):
+            if isinstance(code, str) and not LANGUAGE.fullmatch(code):
                 details.complain(key, f"{code!r} is not a language code.", 'Write one such as "de" or "fr".')
     if not re.match(r"https?://\S+$", str(details.values.get("site", "https://unset"))):
         details.complain("site", "`site` is not a web address.", "Start it with https://.")
@@ -182,15 +220,21 @@ def _full_id(book: str, written: str) -> str:
     return written if ":" in written else f"{book}:{written}"
 
 
+def _unwrapped(text: str | None) -> str:
+    """An empty line starts a paragraph; any other line end is only wrapping."""
+    paragraphs = re.split(r"\n\s*\n", (text or "").strip())
+    return "\n\n".join(" ".join(map(str.strip, each.split("\n"))) for each in paragraphs)
+
+
 def _words(table: Table, *other_keys: str) -> Words:
     texts = {}
     for key in table.values:
         if key in other_keys:
             continue
-        if not _LANGUAGE.fullmatch(key):
+        if not LANGUAGE.fullmatch(key):
             guess = "".join(f" Or did you mean `{near}`?" for near in nearest(key, other_keys))
             table.complain(key, f"`{key}` is not a language code.", f'Write one such as de = "…".{guess}')
-        elif text := (table.get(key, str) or "").strip():
+        elif text := _unwrapped(table.get(key, str)):
             texts[key] = text
     return Words(texts, table)
 
@@ -199,7 +243,7 @@ def _text_or_words(table: Table, key: str, language: str) -> Words:
     """Plain text is in the book's language; a table gives several."""
     if isinstance(table.values.get(key), dict) and table.values[key]:
         return _words(table.table(key))
-    text = table.need(key, str)
+    text = _unwrapped(table.need(key, str))
     return Words({language: text} if text else {}, table)
 
 
@@ -210,11 +254,14 @@ def _entries(table: Table, prefix: str = "") -> Iterator[tuple[str, Table]]:
         if inner.values and all(isinstance(value, dict) for value in inner.values.values()):
             yield from _entries(inner, f"{prefix}{key}.")
         else:
-            yield prefix + key, inner
+            yield " ".join((prefix + key).split()), inner
 
 
 def _paragraphs(book: str, index: Index, table: Table) -> tuple[dict[str, Paragraph], dict[str, Words]]:
-    written = {_full_id(book, key): inner for key, inner in _entries(table)}
+    written: dict[str, Table] = {}
+    for key, inner in _entries(table):
+        if written.setdefault(_full_id(book, key), inner) is not inner:
+            inner.complain(None, f"{key} has two entries.", "Merge them into one.")
     paragraphs = {}
     for entry in index.entries:
         inner = written.pop(entry.id) if entry.id in written else table.table(entry.id)
@@ -241,7 +288,7 @@ def _glossary(table: Table) -> Iterator[Term]:
     table.allow_only("term")
     for term in table.tables("term"):
         for key in term.values:
-            if not _LANGUAGE.fullmatch(key):
+            if not LANGUAGE.fullmatch(key):
                 term.complain(key, f"`{key}` is not a language code.", 'Write one such as de = ["Wort"].')
         yield Term({key: term.texts(key) for key in term.values}, term.place())
 

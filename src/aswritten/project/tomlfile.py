@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,21 @@ KeyPath = tuple[str | int, ...]
 
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _DOTTED = rf"{_KEY}(?:\s*\.\s*{_KEY})*"
+_TEXT_OR_ODD_SPACE = re.compile(
+    r"""#.*|"{3}(?s:\\.|[^\\])*?"{3,5}|'{3}(?s:.*?)'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|([^\S \t\n]|\u200b)"""
+)
+_USUAL_SLIPS = {
+    r"^\s*(?:```|~~~)": "This line is Markdown's frame around the TOML. Delete it, and the one at the end.",
+    r"""=\s*[“”„«‘’]|^[^"]*"[^"]*[“”»]\s*$""": 'The quotes are curled. Use straight ones: "text".',
+    r'=\s*"[^"]*\d"\s*[^\s,}\]#]|\d""\s*$': 'An inch mark ends the text too soon. Write it as \\".',
+    r'^[^"]*=\s*"[^"]*$': 'Close the quote. A text that runs over several lines needs three: """text""".',
+    r"=\s*\{[^}]*$": "Close the brace. What stands between { and } must stay on one line.",
+    r"^\s*date\s*=": "Write year, month and day: date = 2026-03-14.",
+    r"=\s*(?:True|False|TRUE|FALSE|(?i:yes|no))\s*(?:[,}#]|$)": "Write true or false, in small letters.",
+    r"=\s*-?\d+[,/]\d+\s*(?:[,}#]|$)": 'Write a fraction as 2.5 or "5/2".',
+    r'"[^"]*\\[^"\\nt]': "Within quotes, write a backslash twice.",
+    r"^\s*[\w-]+\s*:": "Write = in place of the colon.",
+}
 _KINDS: dict[type, str] = {
     str: "text in quotes",
     int: "a whole number",
@@ -127,7 +143,7 @@ def read_toml(path: Path, problems: list[Problem]) -> Table:
     file = _File(path, "", problems)
     try:
         file.text = read_text(path) if path.exists() else ""
-        return Table(tomllib.loads(file.text), file)
+        return Table(_parsed(file), file)
     except Refusal as refused:
         problems.extend(refused.problems)
     except RecursionError:
@@ -137,14 +153,24 @@ def read_toml(path: Path, problems: list[Problem]) -> Table:
     return Table({}, file)
 
 
+def _parsed(file: _File) -> dict[str, Any]:
+    # Some systems store an umlaut as two characters, and a heading must still match its label.
+    file.text = unicodedata.normalize("NFC", file.text)
+    try:
+        return tomllib.loads(file.text)
+    except tomllib.TOMLDecodeError:
+        # Pasting from a web page brings no-break spaces, which TOML allows only within quotes.
+        file.text = _TEXT_OR_ODD_SPACE.sub(lambda found: " " if found[1] else found[0], file.text)
+        return tomllib.loads(file.text)
+
+
 def _malformed(file: _File, error: str) -> Problem:
     lines = file.text.rstrip("\n").split("\n")
     position = re.search(r"\(at line (\d+)", error)
     number = min(int(position[1]), len(lines)) if position else len(lines)
-    remedy = 'Write `key = "text"` or `key = 3`, each key once, and close every quote and bracket.'
-    if re.search("=\\s*[“”„«‘’]|[“”»]\\s*$", lines[number - 1]):
-        remedy = 'A word processor has curled the quotes. Use straight ones: "text".'
-    elif "\u00a0" in lines[number - 1]:
-        remedy = f"The line holds a no-break space; use an ordinary one outside quotes. {remedy}"
+    remedy = next(
+        (advice for slip, advice in _USUAL_SLIPS.items() if re.search(slip, lines[number - 1][:2000])),
+        'Write `key = "text"` or `key = 3`, each key once, and close every quote and bracket.',
+    )
     cause = re.sub(r" \(at .*\)$", "", error)
     return Problem(Place(file.path, number), f"This is not valid TOML: {cause}.", remedy)
