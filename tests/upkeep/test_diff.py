@@ -53,6 +53,9 @@ def differs(example, before, after):
 
 
 SAME, SIGNATURE = {"change": "equivalent", "example": None}, {"change": "signature", "example": None}
+EVERY_KIND = (
+    "f: Fraction, s: frozenset[E], t: Annotated[tuple[E, ...], MaxLen(2)], o: tuple[int, bool] | None"
+)
 LIST = "(items: Annotated[tuple[E, ...], MaxLen({})]) -> bool"
 
 # Each is a file of its own, before and after. Where a situation is expected, it is the only one.
@@ -120,6 +123,37 @@ CASES = {
         rule("(a: bool) -> int", "int(a) // 2"),
         rule("(a: bool) -> Fraction", "Fraction(int(a), 2)"),
         differs({"a": True}, 0, "1/2"),
+    ),
+    "fact_added": (
+        rule("(a: bool) -> bool", "a"),
+        rule("(a: bool, b: bool = False) -> bool", "a or b"),
+        {**differs({"a": False, "b": True}, False, True), "change": "signature"},
+    ),
+    "fact_added_and_changed": (
+        rule("(a: bool) -> bool", "a"),
+        rule("(b: bool = True, a: bool = True) -> bool", "a and not b"),
+        differs({"a": True, "b": True}, True, False),
+    ),
+    "idle_fact_added": (rule("(a: bool) -> bool", "a"), rule("(a: bool, b: int) -> bool", "a"), SIGNATURE),
+    "fact_lost": (
+        rule("(a: bool, e: E | None) -> bool", "a or e is E.B", enum("E", "AB")),
+        rule("(a: bool) -> bool", "a"),
+        {**differs({"a": False}, True, False), "change": "signature"},
+    ),
+    "field_added_and_changed": (
+        rule("(r: R) -> bool", "r.a", record("R", "a: bool")),
+        rule("(r: R) -> bool", "r.a or r.b == 2", record("R", "a: bool", "b: int = 2")),
+        differs({"r": {"a": False, "b": 2}}, False, True),
+    ),
+    "result_field_added": (
+        rule("() -> R", "R(1)", record("R", "a: int")),
+        rule("() -> R", "R(1, 5)", record("R", "a: int", "b: int = 0")),
+        SIGNATURE,
+    ),
+    "facts_of_every_kind": (
+        rule(f"({EVERY_KIND}) -> bool", "False", enum("E", "AB")),
+        rule(f"({EVERY_KIND}) -> bool", "(2 * f, s, t, o) == (1, {E.B}, (E.B,), (2, True))", enum("E", "BA")),
+        differs({"f": "1/2", "s": ["B"], "t": ["B"], "o": [2, True]}, False, True),
     ),
     "fact_renamed": (rule("(a: bool) -> bool", "a"), rule("(b: bool) -> bool", "b"), SIGNATURE),
     "default_changed": (
@@ -253,6 +287,19 @@ def test_errata_speak_the_players_language_and_keep_text_as_text(pond, capsys):
     assert (
         "### Reach (Jumps)\n\nFor example: ground: bank\n\n- Before: 3\n- Now: 5\n" in capsys.readouterr().out
     )
+
+
+def test_errata_quote_a_new_house_rule_and_show_a_worked_example(pond, capsys):
+    edit(pond / "rules/pond/jumps.py", "FULL_JUMP = 3", "FULL_JUMP = 2")
+    edit(pond / "specs/pond/examples/jumps.toml", "BANK", "REEDS")
+    (pond / "specs/pond/amendments.toml").write_text(
+        '[[amendment]]\nid = "club.1"\nkind = "house_rule"\ndate = 2026-01-02\nauthor = "Club"\n'
+        'amends = "jumps.1"\ntext = { de = "Nur 2 Felder.", en = "Only 2 squares." }\n'
+    )
+    assert main(["diff", "HEAD", "--format", "markdown", "--lang", "en"]) == 0
+    out = capsys.readouterr().out
+    assert "- Jumps (Club, 2026-01-02): Only 2 squares.\n" in out
+    assert "For example: ground: reeds\n\n- Before: 2\n- Now: 1\n" in out
 
 
 @pytest.mark.parametrize("revision", ["nowhere", "HEAD~3", "", "HEAD..HEAD", "HEAD:rules", "^HEAD"])

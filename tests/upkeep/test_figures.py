@@ -30,6 +30,10 @@ def agree(one, other):
         ("en: both move 2", "fr: les deux avancent de 2"),
         ("de: W6+2", "en: D6 + 2"),
         ("de: ≥ 3", "en: at least 3"),
+        ("de: minus 1", "en: -1"),
+        ("fr: au moins 3", "en: ≥ 3"),
+        ("fr: au plus 3", "en: ≤ 3"),
+        ("ja: ＋1", "en: +1"),
     ],
 )
 def test_the_same_figures_agree(one, other):
@@ -48,6 +52,8 @@ def test_the_same_figures_agree(one, other):
         ("de: 2W6", "en: D6"),
         ("de: +1", "en: -1"),
         ("de: +1", "en: 1"),
+        ("de: Wurf minus 1", "en: roll plus 1"),
+        ("fr: le jet moins 1", "en: the roll +1"),
         ("de: Malus -2", "en: penalty 2"),
         ("de: W6-1", "en: D6+1"),
         ("de: W6-1", "en: D6 1"),

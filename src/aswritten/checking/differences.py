@@ -7,11 +7,12 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from aswritten.checking.checkouts import commit_named, write_out
-from aswritten.checking.equivalence import Comparison, Outcome, Situation, Version, compare
+from aswritten.checking.equivalence import Outcome, Situation, Version, compare
 from aswritten.checking.revisions import Survey, in_own_process, outcomes, survey
 from aswritten.checking.workers import run_jobs
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.code import Code, load_code
+from aswritten.project.examples import Example, read_examples
 from aswritten.project.files import cache_folder
 from aswritten.project.specs import Book, read_books
 
@@ -62,14 +63,15 @@ def difference_since(root: Path, revision: str, only: Sequence[str] = ()) -> Dif
         old = _earlier(root, commit, revision, past, only)
         new = Revision(books, survey(root, only, _picked(books), cache))
         names = list(new.survey.versions | old.survey.versions)
+        examples = [each for book in books.values() for each in read_examples(book, code, [])]
         rules = run_jobs(
-            lambda name: _compared(name, old.survey, new.survey, code),
+            lambda name: _compared(name, old.survey, new.survey, code, examples),
             names,
             progress="Comparing",
             lost=_lost,
         )
         parted = {each.name: each.situation for each in rules if each.situation}
-        situations = {name: (each.facts, each.old_readings) for name, each in parted.items()}
+        situations = {name: (each.old_facts, each.old_readings) for name, each in parted.items()}
         before = in_own_process(outcomes, past, only, situations) if parted else {}
     after = outcomes(root, only, {name: (each.facts, each.new_readings) for name, each in parted.items()})
     rules = [_replayed(each, before, after, new.survey) if each.situation else each for each in rules]
@@ -110,13 +112,14 @@ def _picked(books: Mapping[str, Book]) -> dict[str, str]:
     return {f"{id}.{name}": each.reading for id, book in books.items() for name, each in book.rulings.items()}
 
 
-def _compared(name: str, old: Survey, new: Survey, code: Code) -> RuleChange:
+def _compared(name: str, old: Survey, new: Survey, code: Code, examples: Sequence[Example]) -> RuleChange:
     if name not in old.versions or name not in new.versions:
         return RuleChange(name, "added" if name in new.versions else "removed")
     earlier, later = old.versions[name], new.versions[name]
     if not (isinstance(earlier, Version) and isinstance(later, Version)):
         return RuleChange(name, "unknown", [later if isinstance(later, str) else f"Before: {earlier}"])
-    found: Comparison = compare(earlier, old.questions, code.rules[name], new.questions)
+    familiar = [each.facts for each in examples if each.rule.name == name]
+    found = compare(earlier, old.questions, code.rules[name], new.questions, familiar)
     undecided = ["Z3 could not decide within its budget."] if found.change == "unknown" else []
     return RuleChange(name, found.change, found.notes + undecided, found.situation)
 

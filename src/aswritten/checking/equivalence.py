@@ -14,16 +14,19 @@ from aswritten.checking.forms import (
     changes,
     comparable,
     form_of,
+    holds,
+    json_of,
     name_changes,
+    named_forms,
+    record_of,
     same_member,
     same_value,
-    with_default,
 )
 from aswritten.checking.running import run
 from aswritten.checking.solver import Answer, solve
 from aswritten.project.code import Code
 from aswritten.symbolic.graphs import in_order, substitute, variables_of
-from aswritten.symbolic.layout import decode
+from aswritten.symbolic.layout import encode
 from aswritten.symbolic.programs import program_of
 from aswritten.symbolic.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable
 
@@ -49,6 +52,14 @@ class Version:
     doubt: Term
     """Where this is true, the other terms may not say what CPython does."""
     value: list[Term]
+
+    @property
+    def all_facts(self) -> Form:
+        return record_of(self.facts)
+
+    @property
+    def all_inputs(self) -> list[Term]:
+        return [term for name in self.facts for term in self.inputs[name]]
 
     @property
     def terms(self) -> list[Term]:
@@ -91,6 +102,8 @@ class Situation:
     """Facts as in JSON, and each side's readings by the question's full name."""
 
     facts: dict[str, Any]
+    old_facts: dict[str, Any]
+    """The same, but for the facts that only one side has."""
     old_readings: dict[str, str]
     new_readings: dict[str, str]
 
@@ -120,10 +133,8 @@ class Outcome:
 def version_of(rule: Rule) -> Version:
     """Raises UnsupportedError."""
     program, signature = program_of(rule), rule.signature
-    facts = {name: form_of(shape) for name, shape in signature.parameters.items()}
-    facts |= {name: with_default(facts[name], default) for name, default in signature.defaults.items()}
     return Version(
-        facts,
+        named_forms(signature.parameters, signature.defaults),
         form_of(program.result_shape),
         program.inputs,
         {question.name: term for question, term in program.readings.items()},
@@ -156,43 +167,62 @@ def outcome_of(rule: Rule, facts: Mapping[str, Any], readings: Mapping[str, str]
 
 
 def compare(
-    old: Version, old_questions: Mapping[str, Readings], rule: Rule, new_questions: Mapping[str, Readings]
+    old: Version,
+    old_questions: Mapping[str, Readings],
+    rule: Rule,
+    new_questions: Mapping[str, Readings],
+    familiar: Sequence[Mapping[str, Any]] = (),
 ) -> Comparison:
-    """An earlier version against a rule. A situation is the solver's word until it has been replayed."""
+    """An earlier version against a rule. A situation is the solver's word until it has been replayed.
+
+    One of the `familiar` facts is shown if it will do, as those say more to a player than the smallest.
+    """
     new = version_of(rule)
     asked = list(old.readings | new.readings)
     notes = list(_notes(old, new, asked, old_questions, new_questions))
-    same_facts = old.facts.keys() == new.facts.keys()
-    if not (same_facts and all(comparable(form, new.facts[name]) for name, form in old.facts.items())):
-        return Comparison("signature", notes=notes)
-    if not comparable(old.result, new.result):
+    if not (comparable(old.all_facts, new.all_facts) and comparable(old.result, new.result)):
         return Comparison("signature", notes=notes)
 
-    unlike = [name for name, form in old.facts.items() if form != new.facts[name]]
+    unlike = [name for name, form in old.facts.items() if form != new.facts.get(name)]
     apart = [name for name in old.readings if old_questions[name] != new_questions.get(name)]
     old = _renamed(
         old, [*(t for name in unlike for t in old.inputs[name]), *map(old.readings.__getitem__, apart)]
     )
-    parted = and_(
-        old.domain,
-        new.domain,
-        *(
-            same_value(old.facts[name], old.inputs[name], new.facts[name], new.inputs[name])
-            for name in unlike
-        ),
-        not_(or_(old.doubt, new.doubt, _same_ruling(old, new))),
-    )
+    parted = and_(old.domain, new.domain, not_(or_(old.doubt, new.doubt, _same_ruling(old, new))))
     doubted = (each for each in (old, new) if each.doubt is not FALSE)
     undecided = any(solve([each.domain, each.doubt]).status != "unsat" for each in doubted)
-    for readings in _pairings(old, old_questions, new, new_questions) if parted is not FALSE else ():
-        answer = solve([parted, readings], small=True)
-        if answer.status == "sat":
-            shapes = rule.signature.parameters
-            facts = {name: to_json(decode(shapes[name], answer.values(new.inputs[name]))) for name in shapes}
-            chosen = _chosen(old, old_questions, answer), _chosen(new, new_questions, answer)
-            return Comparison("differs", Situation(facts, *chosen), notes)
-        undecided |= answer.status != "unsat"
+    same_call, same_shared = (
+        same_value(old.all_facts, old.all_inputs, new.all_facts, new.all_inputs, whole)
+        for whole in (True, False)
+    )
+    # Where only a fact that one side lacks parts them, no question that both take has another answer.
+    searches: dict[Term, Literal["differs", "signature"]] = {same_call: "differs"}
+    searches.setdefault(same_shared, "signature")
+    for facts, change in searches.items():
+        goal = and_(parted, facts)
+        for readings in _pairings(old, old_questions, new, new_questions) if goal is not FALSE else ():
+            answer = solve([goal, readings], small=True)
+            if answer.status == "sat":
+                if (
+                    familiar
+                    and (told := solve([goal, readings, _among(familiar, rule, new)])).status == "sat"
+                ):
+                    answer = told
+                sides = [json_of(each.all_facts, answer.values(each.all_inputs)) for each in (new, old)]
+                chosen = _chosen(old, old_questions, answer), _chosen(new, new_questions, answer)
+                return Comparison(change, Situation(sides[0], sides[1], *chosen), notes)
+            undecided |= answer.status != "unsat"
     return Comparison("unknown" if undecided else "signature" if notes else "equivalent", notes=notes)
+
+
+def _among(familiar: Sequence[Mapping[str, Any]], rule: Rule, version: Version) -> Term:
+    shapes = rule.signature.parameters
+    return or_(
+        *(
+            and_(*(holds(version.inputs[name], encode(shape, facts[name])) for name, shape in shapes.items()))
+            for facts in familiar
+        )
+    )
 
 
 def _notes(

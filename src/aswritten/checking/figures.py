@@ -18,9 +18,11 @@ _NUMBER_WORDS = {
     "fr": "deux trois quatre cinq six sept huit neuf dix onze douze",
 }
 """From two, since the word for one is also an article."""
-_SPELLINGS = {"<=": "≤", ">=": "≥", "+/-": "±", "+/−": "±", "*": "×"}
+_SPELLINGS = {"<=": "≤", ">=": "≥", "+/-": "±", "+/−": "±", "*": "×", "＋": "+", "－": "-"}
 _DASHES = "-‐‑‒–—"
-_SIGN = re.compile(rf"(<=|>=|\+/[-−]|[+−±<>≤≥×÷*{re.escape(_DASHES)}])(\s*)$")
+_SIGN = re.compile(rf"(<=|>=|\+/[-−]|[+−＋－±<>≤≥×÷*{re.escape(_DASHES)}])(\s*)$")
+# "Au moins 3" is at least 3, and "de plus 3" in addition.
+_SIGN_WORD = re.compile(r"(?i)\b(?<!\bau )(?<!\b[de][en] )(?:(plus)|minus|moins)\s+$")
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ def figures_in(text: str, language: str) -> list[Figure]:
                 meaning = "-" if sign[1] in f"−{_DASHES}" else _SPELLINGS.get(sign[1], sign[1])
                 written = text[sign.start() : found.end()]
                 figures.append(Figure(written, value, meaning, _is_optional(sign, follows_dice)))
+            elif position == 0 and (word := _SIGN_WORD.search(text, end, found.start())):
+                figures.append(Figure(text[word.start() : found.end()], value, "+" if word[1] else "-", True))
             else:
                 figures.append(Figure(value if found["list"] else found[0], value))
         end, after_dice = found.end(), bool(found["sides"])
@@ -114,7 +118,7 @@ def _values(found: re.Match[str]) -> Iterator[str]:
 
 def _is_optional(sign: re.Match[str], follows_dice: bool) -> bool:
     if sign[1] not in _DASHES:
-        return sign[1][0] not in "+−±"
+        return sign[1][0] not in "+−＋－±"
     if follows_dice and (sign[1] == "-" or not sign[2]):
         return False
     joins_a_word = sign.string[max(sign.start() - 1, 0) : sign.start()].isalnum()

@@ -3,16 +3,18 @@
 Members and fields are matched by name, never by position: reordering an enum changes no ruling.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from fractions import Fraction
+from typing import Any, Literal, TypeVar
 
 from aswritten.authoring import shapes
 from aswritten.authoring.marks import Supplier
-from aswritten.authoring.values import show
-from aswritten.symbolic.layout import width
-from aswritten.symbolic.terms import Term, and_, const, eq, implies, ite, lt, not_, or_
+from aswritten.authoring.values import misfit, show
+from aswritten.symbolic.layout import encode, width
+from aswritten.symbolic.terms import TRUE, Scalar, Term, and_, const, eq, implies, ite, lt, not_, or_
 
+T = TypeVar("T")
 Kind = Literal["bool", "number", "enum", "optional", "record", "tuple", "sequence", "set"]
 
 
@@ -32,6 +34,7 @@ class Form:
     unit: str | None = None
     class_name: str = field(default="", compare=False)
     """Only labels go by it."""
+    default: tuple[Scalar, ...] | None = field(default=None, compare=False)
 
 
 def form_of(shape: shapes.Shape) -> Form:
@@ -52,14 +55,8 @@ def form_of(shape: shapes.Shape) -> Form:
         case shapes.OptionalShape():
             return replace(plain, kind="optional", marks="")
         case shapes.RecordShape():
-            names = tuple(name for name, _ in shape.fields)
-            parts = (
-                with_default(part, shape.defaults[name]) if name in shape.defaults else part
-                for name, part in zip(names, plain.parts)
-            )
-            return replace(
-                plain, kind="record", names=names, parts=tuple(parts), class_name=shape.cls.__name__
-            )
+            fields = named_forms(dict(shape.fields), shape.defaults)
+            return replace(record_of(fields), marks=marks, class_name=shape.cls.__name__)
         case shapes.TupleShape():
             return replace(plain, kind="tuple")
         case shapes.SequenceShape() | shapes.SetShape():
@@ -70,49 +67,71 @@ def form_of(shape: shapes.Shape) -> Form:
     return plain
 
 
-def with_default(form: Form, default: object) -> Form:
-    return replace(form, marks=", ".join(filter(None, (form.marks, f"default {show(default)}"))))
+def named_forms(named: Mapping[str, shapes.Shape], defaults: Mapping[str, object]) -> dict[str, Form]:
+    """Of a function's parameters, or of a record's fields."""
+    forms = {name: form_of(shape) for name, shape in named.items()}
+    for name in forms.keys() & defaults.keys():
+        shape, default = named[name], defaults[name]
+        forms[name] = replace(
+            forms[name],
+            marks=", ".join(filter(None, (forms[name].marks, f"default {show(default)}"))),
+            default=None if misfit(shape, default, name) else tuple(encode(shape, default)),
+        )
+    return forms
+
+
+def record_of(fields: Mapping[str, Form]) -> Form:
+    parts = tuple(fields.values())
+    return Form("record", sum(part.width for part in parts), names=tuple(fields), parts=parts)
 
 
 def comparable(old: Form, new: Form) -> bool:
-    """Whether one can say of two values, one of each form, that they are the same."""
+    """Whether one can say of two values, one of each form, that they are the same in all that both have."""
     if "optional" in (old.kind, new.kind):
         return comparable(_present(old), _present(new))
-    if old.kind != new.kind or len(old.parts) != len(new.parts):
-        return False
-    if old.kind == "record":
-        theirs = dict(zip(new.names, new.parts))
-        return all(
-            name in theirs and comparable(part, theirs[name]) for name, part in zip(old.names, old.parts)
-        )
-    return all(map(comparable, old.parts, new.parts))
+    if old.kind == new.kind == "record":
+        ours, theirs = dict(zip(old.names, old.parts)), dict(zip(new.names, new.parts))
+        # A field that is gone while another is new may only have been renamed.
+        nested = ours.keys() <= theirs.keys() or theirs.keys() <= ours.keys()
+        return nested and all(comparable(ours[name], theirs[name]) for name in ours.keys() & theirs.keys())
+    alike = old.kind == new.kind and len(old.parts) == len(new.parts)
+    return alike and all(map(comparable, old.parts, new.parts))
 
 
 def _present(form: Form) -> Form:
     return form.parts[0] if form.kind == "optional" else form
 
 
-def same_value(old: Form, ours: Sequence[Term], new: Form, theirs: Sequence[Term]) -> Term:
-    """True where the two lists of terms stand for the same value. The forms must be comparable."""
+def same_value(
+    old: Form, ours: Sequence[Term], new: Form, theirs: Sequence[Term], whole: bool = False
+) -> Term:
+    """True where the two lists of terms stand for the same value. The forms must be comparable.
+
+    A field that only one side has is free. For `whole` values it must hold its default.
+    """
     if old == new:
         return and_(*map(eq, ours, theirs))
     if old.kind == new.kind == "optional":
-        inner = same_value(old.parts[0], ours[1:], new.parts[0], theirs[1:])
+        inner = same_value(old.parts[0], ours[1:], new.parts[0], theirs[1:], whole)
         return ite(ours[0], and_(theirs[0], inner), not_(theirs[0]))
     if new.kind == "optional":
-        return and_(theirs[0], same_value(old, ours, new.parts[0], theirs[1:]))
+        return and_(theirs[0], same_value(old, ours, new.parts[0], theirs[1:], whole))
     match old.kind:
         case "optional":
-            return same_value(new, theirs, old, ours)
+            return same_value(new, theirs, old, ours, whole)
         case "enum":
             return same_member(old.names, ours[0], new.names, theirs[0])
         case "record" | "tuple":
             others = dict(zip(new.names or range(len(new.parts)), _split(new.parts, theirs)))
-            own = zip(old.names or range(len(old.parts)), _split(old.parts, ours))
-            return and_(*(same_value(*part, *others[key]) for key, part in own))
+            own = dict(zip(old.names or range(len(old.parts)), _split(old.parts, ours)))
+            shared = (same_value(*part, *others[key], whole) for key, part in own.items() if key in others)
+            extra = (part for key, part in (own | others).items() if (key in own) != (key in others))
+            return and_(*shared, *(holds(terms, form.default) if whole else TRUE for form, terms in extra))
         case "sequence":
             items = enumerate(zip(_items(old, ours), _items(new, theirs)))
-            alike = (implies(lt(const(at), ours[0]), same_value(*one, *other)) for at, (one, other) in items)
+            alike = (
+                implies(lt(const(at), ours[0]), same_value(*one, *other, whole)) for at, (one, other) in items
+            )
             return and_(eq(ours[0], theirs[0]), *alike)
         case "set":
             has, have = dict(zip(old.parts[0].names, ours)), dict(zip(new.parts[0].names, theirs))
@@ -120,19 +139,40 @@ def same_value(old: Form, ours: Sequence[Term], new: Form, theirs: Sequence[Term
     return eq(ours[0], theirs[0])
 
 
+def holds(terms: Sequence[Term], scalars: Sequence[Scalar] | None) -> Term:
+    return const(False) if scalars is None else and_(*map(eq, terms, map(const, scalars)))
+
+
+def json_of(form: Form, scalars: Sequence[Any]) -> Any:
+    """What `to_json` makes of the value, whose classes may be in another process."""
+    match form.kind:
+        case "optional":
+            return json_of(form.parts[0], scalars[1:]) if scalars[0] else None
+        case "enum":
+            return form.names[int(scalars[0])]
+        case "record" | "tuple":
+            parts = [json_of(*each) for each in _split(form.parts, scalars)]
+            return dict(zip(form.names, parts)) if form.kind == "record" else parts
+        case "sequence":
+            return [json_of(*each) for each in _items(form, scalars)][: int(scalars[0])]
+        case "set":
+            return [name for name, held in zip(form.parts[0].names, scalars) if held]
+    return str(scalars[0]) if isinstance(scalars[0], Fraction) else scalars[0]
+
+
 def same_member(old: Sequence[str], ours: Term, new: Sequence[str], theirs: Term) -> Term:
     pairs = ((at, new.index(name)) for at, name in enumerate(old) if name in new)
     return or_(*(and_(eq(ours, const(one)), eq(theirs, const(other))) for one, other in pairs))
 
 
-def _split(parts: Sequence[Form], terms: Sequence[Term]) -> Iterator[tuple[Form, Sequence[Term]]]:
+def _split(parts: Sequence[Form], terms: Sequence[T]) -> Iterator[tuple[Form, Sequence[T]]]:
     start = 0
     for part in parts:
         yield part, terms[start : start + part.width]
         start += part.width
 
 
-def _items(form: Form, terms: Sequence[Term]) -> Iterator[tuple[Form, Sequence[Term]]]:
+def _items(form: Form, terms: Sequence[T]) -> Iterator[tuple[Form, Sequence[T]]]:
     item = form.parts[0]
     return _split([item] * ((form.width - 1) // item.width if item.width else 0), terms[1:])
 

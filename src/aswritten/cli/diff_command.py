@@ -78,6 +78,8 @@ def _print(difference: Difference, revision: str) -> None:
         write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
         if rule.situation and rule.before and rule.after:
             say(f"  For {ask_command(rule.name, rule.situation.facts, _readings(rule.after))}")
+            if rule.situation.old_facts != rule.situation.facts:
+                say(f"  which was {ask_command(rule.name, rule.situation.old_facts, _readings(rule.before))}")
             other_readings = rule.before.readings != rule.after.readings
             for word, outcome in (("before", rule.before), ("after ", rule.after)):
                 under = (

@@ -7,7 +7,7 @@ from typing import Any
 
 from aswritten.checking.differences import Difference, Revision, RuleChange
 from aswritten.checking.equivalence import Outcome, Version
-from aswritten.checking.forms import Form
+from aswritten.checking.forms import Form, record_of
 from aswritten.project.labels import Labels, stand_in
 from aswritten.project.specs import Book
 from aswritten.rulings.phrases import say
@@ -22,6 +22,11 @@ _PHRASES = {
         "Rules that now cover other situations or readings",
         "Regeln, die nun andere Situationen oder Lesarten abdecken",
         "Règles qui couvrent désormais d'autres situations ou lectures",
+    ),
+    "amendments": (
+        "New errata, answers and house rules",
+        "Neue Errata, Antworten und Hausregeln",
+        "Nouveaux errata, réponses et règles maison",
     ),
     "added": ("New rules", "Neue Regeln", "Nouvelles règles"),
     "removed": ("Withdrawn rules", "Gestrichene Regeln", "Règles retirées"),
@@ -70,18 +75,18 @@ class _Writer:
         return _PHRASES[key][_LANGUAGES.index(spoken) if spoken in _LANGUAGES else 0]
 
     def blocks(self) -> Iterator[str]:
+        if amendments := [f"- {_text(each)}" for each in self._new_amendments()]:
+            yield f"## {self.phrase('amendments')}"
+            yield "\n".join(amendments)
         for change in ("differs", "signature", "added", "removed", "unknown"):
             rules = [
                 each for each in self.difference.rules if each.change == change and self._owns(each.name)
             ]
             if rules:
                 yield f"## {self.phrase(change)}"
-            if change == "differs":
-                yield from (block for rule in rules for block in self._changed(rule))
-            elif rules:
-                yield "\n".join(
-                    f"- {_text(self._title(each.name) + self._cited(each.name))}" for each in rules
-                )
+            if named := [each.name for each in rules if not each.situation]:
+                yield "\n".join(f"- {_text(self._title(name) + self._cited(name))}" for name in named)
+            yield from (block for rule in rules if rule.situation for block in self._changed(rule))
         old, new = self.difference.old, self.difference.new
         claims = [each for each in self.difference.claims if self._owns(each.name)]
         for key, side, names in (
@@ -96,32 +101,51 @@ class _Writer:
                 yield f"## {self.phrase(key)}"
                 yield "\n".join(f"- {_text(each)}" for each in worded)
 
+    def _new_amendments(self) -> Iterator[str]:
+        old, new = (side.books.get(self.book.id) for side in (self.difference.old, self.difference.new))
+        known = {id: each.text.by_language for id, each in old.amendments.items()} if old else {}
+        for id, amendment in new.amendments.items() if new else ():
+            wordings = amendment.text.by_language
+            if wordings and not known.get(id, {"": ""}).items() <= wordings.items():
+                place = self._place(amendment.amends, self._labels(self.difference.new))
+                text = (
+                    wordings.get(self.language) or wordings.get(self.book.language) or min(wordings.values())
+                )
+                yield self._pair(f"{place} ({amendment.author}, {amendment.date})", text)
+
     def _changed(self, rule: RuleChange) -> Iterator[str]:
         old, new = self.difference.old, self.difference.new
-        version = new.survey.versions[rule.name]
-        assert rule.situation and rule.before and rule.after and isinstance(version, Version)
+        earlier, version = old.survey.versions[rule.name], new.survey.versions[rule.name]
+        assert rule.situation and rule.before and rule.after
+        assert isinstance(earlier, Version) and isinstance(version, Version)
         yield f"### {_text(self._title(rule.name) + self._cited(rule.name))}"
-        if facts := rule.situation.facts:
-            whole = Form("record", 0, names=tuple(version.facts), parts=tuple(version.facts.values()))
+        if facts := rule.situation.old_facts | rule.situation.facts:
+            whole = record_of(earlier.facts | version.facts)
             situation = self._fields(whole, rule.name.partition(".")[2], facts, self._labels(new))
             yield _text(self._pair(self.phrase("example"), situation))
         rows = (("before", old, rule.before), ("after", new, rule.after))
         yield "\n".join(
-            f"- {_text(self._pair(self.phrase(key), self._ruling(rule.name, side, outcome)))}"
+            f"- {_text(self._pair(self.phrase(key), self._ruling(rule, side, outcome)))}"
             for key, side, outcome in rows
         )
 
-    def _ruling(self, name: str, side: Revision, outcome: Outcome) -> str:
-        version, labels = side.survey.versions[name], self._labels(side)
+    def _ruling(self, rule: RuleChange, side: Revision, outcome: Outcome) -> str:
+        version, labels = side.survey.versions[rule.name], self._labels(side)
         assert isinstance(version, Version)
         if outcome.status == "result":
             ruling = self._value(version.result, outcome.value, labels)
         else:
             ruling = self.phrase(outcome.status)
         readings = say(self.language, "separator").join(
-            self._member(*each, labels) for each in outcome.readings.items()
+            self._member(*each, labels) for each in outcome.readings.items() if not self._usual(*each)
         )
         return f"{ruling} ({self._pair(self.phrase('reading'), readings)})" if readings else ruling
+
+    def _usual(self, question: str, reading: str) -> bool:
+        """A reading that was in force and still is goes without saying."""
+        sides = (self.difference.old, self.difference.new)
+        found = (side.survey.questions.get(f"{self.book.id}.{question}") for side in sides)
+        return all(each and each.in_force == reading for each in found)
 
     def _value(self, form: Form, data: Any, labels: Labels, nested: bool = False) -> str:
         if data is None or data == []:
@@ -171,9 +195,11 @@ class _Writer:
     def _cited(self, rule: str) -> str:
         """Where to look in the book: headings and numbers, which give away no private wording."""
         side = self._side_with(rule)
-        labels, places = self._labels(side), []
-        for id in side.survey.cites[rule]:
-            entry = labels.book.index.by_id.get(id)
-            found = entry and " ".join(filter(None, (labels.heading(entry.heading), entry.number)))
-            places.append(found or id.partition(":")[2])
+        places = [self._place(id, self._labels(side)) for id in side.survey.cites[rule]]
         return f" ({', '.join(dict.fromkeys(places))})" if places else ""
+
+    def _place(self, id: str, labels: Labels) -> str:
+        amendment = labels.book.amendments.get(id)
+        entry = labels.book.index.by_id.get(amendment.amends if amendment else id)
+        found = entry and " ".join(filter(None, (labels.heading(entry.heading), entry.number)))
+        return found or id.partition(":")[2]
