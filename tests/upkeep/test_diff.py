@@ -283,10 +283,6 @@ def test_errata_speak_the_players_language_and_keep_text_as_text(pond, capsys):
         "### Weite \\*\\<b\\>\\* (Sprünge)\n\nZum Beispiel: Boden: Ufer\n\n- Bisher: 3\n- Jetzt: 5\n" in out
     )
     assert "## Nicht mehr garantiert\n\n- Kein Sprung geht weiter als 3 Felder." in out
-    assert main(["diff", "HEAD", "--format", "markdown", "--lang", "en"]) == 0
-    assert (
-        "### Reach (Jumps)\n\nFor example: ground: bank\n\n- Before: 3\n- Now: 5\n" in capsys.readouterr().out
-    )
 
 
 def test_errata_quote_a_new_house_rule_and_show_a_worked_example(pond, capsys):
@@ -299,7 +295,7 @@ def test_errata_quote_a_new_house_rule_and_show_a_worked_example(pond, capsys):
     assert main(["diff", "HEAD", "--format", "markdown", "--lang", "en"]) == 0
     out = capsys.readouterr().out
     assert "- Jumps (Club, 2026-01-02): Only 2 squares.\n" in out
-    assert "For example: ground: reeds\n\n- Before: 2\n- Now: 1\n" in out
+    assert "### Reach (Jumps)\n\nFor example: ground: reeds\n\n- Before: 2\n- Now: 1\n" in out
 
 
 @pytest.mark.parametrize("revision", ["nowhere", "HEAD~3", "", "HEAD..HEAD", "HEAD:rules", "^HEAD"])

@@ -52,7 +52,7 @@ def follows(before: str, after: str) -> bool:
 
 
 def next_rule(before: str, after: str) -> bool:
-    """Whether two lines open neighbouring rules. `(4.2)` after `4.1` is a reference that wrapping put first."""
+    """Whether two lines open neighbouring rules. `(4.2)` below `4.1` is only a reference."""
     one, other = leading_number(before), leading_number(after)
     frames = {found[0] if (found := re.match(r"[\[(]|R\D", each)) else "" for each in (before, after)}
     return bool(one and other and len(frames) == 1 and follows(one[0], other[0]))
