@@ -297,5 +297,5 @@ def test_a_short_line_within_a_paragraph_is_no_heading_in_a_book_of_colons():
 @pytest.mark.parametrize("name", ["rules.txt", "rules.md"])
 @pytest.mark.parametrize("reference", ["(4.2) Then", "Rule 4.2. Then"])
 def test_a_reference_that_wrapping_put_first_stays_in_its_rule(name, reference):
-    rule = f"A frog that is hunted by a bird\nmay dive under the water as in\n{reference} it rests."
+    rule = f"A frog that is hunted by a bird\nmay dive below the surface as in\n{reference} it rests."
     assert texts(f"4.1 {rule}\n\n4.2 Sink.", name) == [rule.replace("\n", " "), "Sink."]
