@@ -15,7 +15,7 @@ from aswritten.site.serving import open_server
 collect_ignore = ["pond"]
 
 HERE = Path(__file__).parent
-PHONE = {"width": 360, "height": 740}
+PHONE = {"viewport": {"width": 360, "height": 740}, "locale": "en-GB", "service_workers": "block"}
 
 
 @pytest.fixture(scope="session")
@@ -90,15 +90,21 @@ def browser(chromium):
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="module")
+def usual_phone(browser):
+    return browser.new_context(**PHONE)
+
+
 @pytest.fixture
-def visit(browser):
-    """Opens an address on a new phone. Script errors, dialogs and requests to other hosts fail the test."""
-    contexts, faults = [], []
+def visit(browser, usual_phone):
+    """Opens an address on a phone. Script errors, dialogs and requests to other hosts fail the test."""
+    opened, faults = [], []
 
     def open_page(address, **options):
-        settings = {"viewport": PHONE, "locale": "en-GB", "service_workers": "block", **options}
-        contexts.append(browser.new_context(**settings))
-        page = contexts[-1].new_page()
+        """Given options, it is a new phone. A test that makes the site store something needs one."""
+        context = browser.new_context(**{**PHONE, **options}) if options else usual_phone
+        page = context.new_page()
+        opened.append(context if options else page)
         page.set_default_timeout(15_000)
         own = ("file:", "data:", "http://127.0.0.1:")
         page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
@@ -108,6 +114,6 @@ def visit(browser):
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for each in opened:
+        each.close()
     assert not faults

@@ -49,7 +49,7 @@ def test_each_reading_shows_its_result_and_can_be_picked(rule_page):
 
 def test_readings_that_matter_only_together(rule_page):
     page = rule_page("catches_fly")
-    expect(page.locator(".caveats")).to_have_text("The same under every reading.")
+    expect(page.locator(".caveats")).to_have_text("No open question changes this.")
     choose(page, "squares", 3)
     expect(result(page)).to_have_text("No")
     expect(page.locator(".parting")).to_contain_text("Only together")

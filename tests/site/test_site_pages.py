@@ -51,7 +51,7 @@ def inner_pages(site):
 
 
 def test_the_ponds_pages_fit_a_phone(site, visit):
-    assert misfits(visit, [each for each in inner_pages(site) if "/de/" in each.as_posix()]) == {}
+    assert misfits(visit, [*site.glob("de/pond/**/*.html"), site / "manual/index.html"]) == {}
 
 
 def test_the_books_main_pages_fit_a_phone(one_book, visit):

@@ -70,7 +70,7 @@ def test_a_result_on_the_same_page_and_the_way_back(open_page):
 
 
 def test_the_language_switch_keeps_the_place(open_page):
-    page = open_page("en/pond/index.html#movement.1")
+    page = open_page("en/pond/index.html#movement.1", locale="en-US")
     paragraph(page, "degats.2").evaluate("element => element.scrollIntoView()")
     page.locator(".languages summary").click()
     page.get_by_role("link", name="Deutsch").click()
