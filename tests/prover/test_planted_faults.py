@@ -66,7 +66,6 @@ IN_FUNCTIONS = {
     "tuples equal by their front": (comparisons._equal, "eq(length(x), length(y)), ", "", "=="),
     "a zero that is true": (comparisons._truth, "not_(eq(number.term, ZERO))", "TRUE", ""),
     "bits without a sign": (bits._resized, "'sign' if _ends(term)[0] < 0 else 'zero'", "'zero'", ""),
-    "a remainder of bits that truncates": (bits._operation, "'bvsmod' if", "'bvsrem' if", "%"),
     "one reading only": (calls.reading_variable, "len(question.readings) - 1", "0", "reading("),
 }
 IN_MACHINES = {

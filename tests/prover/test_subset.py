@@ -115,6 +115,7 @@ REFUSED = {
     ),
     "an unknown constraint": "@invariant\ndef subject(n: Annotated[int, MultipleOf(2)]) -> bool:  # here\n    return True",
     "a predicate": "@invariant\ndef subject(n: Annotated[int, Predicate(bool)]) -> bool:  # here\n    return True",
+    "a default outside its type": "@rule()\ndef subject(n: Tiny = 0) -> int:  # here\n    return n",
     "no annotation": "@invariant\ndef subject(n) -> bool:  # here\n    return True",
     "a tuple of any length": "@invariant\ndef subject(n: tuple[int, ...]) -> bool:  # here\n    return True",
 }
@@ -148,6 +149,7 @@ DECIDED = {
     "an unbound local": (claim("if n > -3:\n    m = 1\nreturn m == 1"), "refuted"),
     "a local that hides a global": (claim("if n > 9:\n    HALF = 1\nreturn HALF > 0"), "refuted"),
     "a comprehension that hides nothing": (claim("xs = [HALF for HALF in (1,)]\nreturn HALF < xs[0]"), "proved"),
+    "a raise of what is no Exception": (claim("raise GeneratorExit"), "refuted"),
     "a raise before assume": (claim("m = 1 // n\nassume(n != 0)\nreturn m < 9"), "refuted"),
     "a claim that returns no bool": (claim("return 1"), "refuted"),
     "a list for a tuple": ("@rule()\ndef subject(n: Small) -> tuple[int, ...]:\n    return [n]", "refuted"),
@@ -189,6 +191,9 @@ DECIDED = {
     "a count of twenty dice": (
         claim("return sum(d > n for d in p) <= sum(d >= n for d in p)", "n: Tiny, p: Annotated[tuple[Tiny, ...], MaxLen(20)]"),
         "proved",
+    ),
+    "twenty dice by their faces": (
+        claim("return sum(p.count(face) for face in (1, 2, 3)) == len(p)", "p: Annotated[tuple[Tiny, ...], MaxLen(20)]"), "proved"
     ),
     "a prime": (claim("return a * b != 100_003", "a: Large, b: Large", "Large = Annotated[int, Interval(ge=2, le=999)]"), "proved"),
     "a deep play with many dice": (

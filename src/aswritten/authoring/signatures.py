@@ -31,6 +31,7 @@ from aswritten.authoring.shapes import (
     walk,
 )
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import misfit
 from aswritten.problems import Place
 
 _TYPES = (
@@ -89,6 +90,8 @@ def _signature(function: Function, with_result: bool) -> Signature:
         need_bounded_lengths(shape, f"`{parameter.name}` of {name}")
         if parameter.default is not parameter.empty:
             defaults[parameter.name] = parameter.default
+            if why := misfit(shape, parameter.default, f"The default of `{parameter.name}`"):
+                raise UnsupportedError(f"{why}.", "Change the default, or widen the type.")
     return Signature(parameters, defaults, shape_of(hints["return"]) if with_result else BoolShape(), python)
 
 

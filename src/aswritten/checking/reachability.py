@@ -178,7 +178,7 @@ class _Plays:
         self.cleared = -1
         """No play of up to this many steps gets there."""
         self.why = ""
-        self._state, self._alive = system.start.result, system.started
+        self._states, self._alive = [system.start.result], system.started
         self._hits = [_at_start(search)]
         self._renamings: list[dict[Term, Term]] = []
         self._roots = [system.moves, search.target.step, *system.next]
@@ -187,7 +187,7 @@ class _Plays:
         )
 
     def shortest_up_to(self, longest: int, budget: int) -> Evidence | None:
-        """Finding a play is far easier than ruling one out, so it goes on past lengths that it cannot clear."""
+        """Finding a play is far easier than ruling one out, so it skips lengths that it cannot clear."""
         found, tried, misses = None, self.cleared, 0
         while found is None and tried < longest and misses < _MOST_MISSES:
             tried = min(max(2 * tried, _SHORT_PLAY), longest)
@@ -217,18 +217,23 @@ class _Plays:
     def _unroll(self) -> None:
         search, turn = self.search, len(self._hits)
         renaming = {v: variable(f"{v.value}@{turn}", v.sort, v.low, v.high) for v in self._choices}
-        moves, hit, *state = substitute(self._roots, renaming | bound(search.system.before, self._state))
+        moves, hit, *state = substitute(self._roots, renaming | bound(search.system.before, self._states[-1]))
         self._renamings.append(renaming)
         self._hits.append(
             and_(self._alive, or_(hit, and_(moves, search.in_state(search.target.state, state))))
         )
-        self._state, self._alive = state, and_(self._alive, moves)
+        self._states.append(state)
+        self._alive = and_(self._alive, moves)
 
     def _evidence(self, length: int, answer: Answer) -> Evidence:
-        moves = [
-            Answer(
-                "sat", dict(zip((each.value for each in renaming), answer.values(list(renaming.values()))))
-            )
-            for renaming in self._renamings[:length]
-        ]
+        """Without the steps that only lead in a circle, which a play that is not the shortest may have."""
+        scalars = iter(answer.values([scalar for state in self._states[:length] for scalar in state]))
+        states = [tuple(next(scalars) for _ in state) for state in self._states[:length]]
+        last_visit = {state: turn for turn, state in enumerate(states)}
+        moves, turn = [], 0
+        while turn < length:
+            turn = last_visit[states[turn]]
+            names = [each.value for each in self._renamings[turn]]
+            moves.append(Answer("sat", dict(zip(names, answer.values(list(self._renamings[turn].values()))))))
+            turn += 1
         return _evidence(self.search, answer, moves)

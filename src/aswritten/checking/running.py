@@ -99,7 +99,9 @@ def run_function(
             _check_result(function, signature, outcome.value)
     except _BrokenContract as broken:
         outcome.failure = broken.failure
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
+        if _is_interruption(error):
+            raise
         if isinstance(error, UnmetPremiseError) and error.code is function.__code__:
             outcome.applies = False
         else:
@@ -110,6 +112,12 @@ def run_function(
         consulted.reset(listening)
     outcome.readings = list({type(each): each for each in asked}.values())
     return outcome
+
+
+def _is_interruption(error: BaseException) -> bool:
+    """Ctrl-C, or the toolkit itself ending a run. Whatever else comes out, the function raised."""
+    ours = type(error).__module__.startswith("aswritten.") and not isinstance(error, Exception)
+    return ours or isinstance(error, KeyboardInterrupt)
 
 
 def _check_facts(function: Function, signature: Signature, facts: Mapping[str, object]) -> None:

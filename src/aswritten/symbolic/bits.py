@@ -6,12 +6,13 @@ Each number gets as many bits as its bounds need, so nothing overflows and the m
 from aswritten.symbolic.graphs import in_order, variables_of
 from aswritten.symbolic.lowering import lowered
 from aswritten.symbolic.smtlib import COST, COST_BITS, IN_BITS, Script, formula
+from aswritten.symbolic.sums import regrouped
 from aswritten.symbolic.terms import Term
 
 
 def bit_script(condition: Term, cost: Term | None = None) -> Script | None:
     """None unless every number is an integer with bounds that are not huge."""
-    roots = lowered([condition, *([cost] if cost else [])])
+    roots = [regrouped(root) for root in lowered([condition, *([cost] if cost else [])])]
     numbers = [each for each in in_order(roots) if each.sort != "bool"]
     if any(each.sort == "real" or None in each.bounds or _width(each) >= COST_BITS for each in numbers):
         return None

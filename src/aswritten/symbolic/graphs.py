@@ -29,13 +29,13 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
 _INFIX = {"and": " and ", "or": " or ", "eq": " == ", "lt": " < ", "add": " + ", "sub": " - ", "mul": " * "}
 
 
-def in_order(roots: Iterable[Term]) -> list[Term]:
-    """Each term once, after its arguments."""
+def in_order(roots: Iterable[Term], opens: Callable[[Term], bool] | None = None) -> list[Term]:
+    """Each term once, after its arguments; with `opens`, only after those of the terms that it accepts."""
     done: dict[Term, None] = {}
     stack = [(root, False) for root in reversed(list(roots))]
     while stack:
         term, expanded = stack.pop()
-        if expanded:
+        if expanded or (opens and not opens(term)):
             done[term] = None
         elif term not in done:
             stack.append((term, True))
@@ -110,23 +110,6 @@ def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list
         if term not in new:
             new[term] = rebuilt(term, [new[arg] for arg in term.args])
     return [new[root] for root in roots]
-
-
-def cancelled(term: Term) -> Term:
-    """The same integer without what is both added and subtracted, as in `(x + 1) - (x - 1)`."""
-    weights, total = {term: 1}, terms.ZERO
-    for each in reversed(in_order([term])):
-        weight = weights.get(each, 0)
-        if each.op in ("add", "sub") and terms.unnarrowed(each) is each:
-            for arg, sign in zip(each.args, (1, 1 if each.op == "add" else -1)):
-                weights[arg] = weights.get(arg, 0) + sign * weight
-        elif weight:
-            total = terms.add(total, terms.mul(each, terms.const(weight)))
-    return total if _span(total) < _span(term) else term
-
-
-def _span(term: Term) -> Any:
-    return math.inf if term.low is None or term.high is None else term.high - term.low
 
 
 def bounds_given(term: Term, conditions: Iterable[Term]) -> Interval:

@@ -110,8 +110,9 @@ def _sorted(path: Path, iterable: Value, /, *, key: Key = NONE, reverse: Value =
     def ordered(descending: bool) -> Value:
         # Neighbours swap only when strictly out of order, which keeps it stable. Absent items sink.
         rows = list(keyed)
-        for end in range(1, len(rows)):
-            for at in range(end, 0, -1):
+        # Each pass settles one more place at the front, so the best few depend on few comparisons.
+        for settled in range(len(rows)):
+            for at in range(len(rows) - 1, settled, -1):
                 (g, a, x), (h, b, y) = rows[at - 1], rows[at]
                 swap = and_(h, or_(not_(g), _beats(path, and_(g, h), y, x, descending)))
                 rows[at - 1] = or_(g, h), merge(swap, b, a), merge(swap, y, x)

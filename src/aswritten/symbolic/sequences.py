@@ -9,12 +9,12 @@ from functools import partial
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.symbolic import terms
-from aswritten.symbolic.graphs import cancelled
 from aswritten.symbolic.layout import between
 from aswritten.symbolic.limits import meter, need_few_items
 from aswritten.symbolic.lowering import values_of
 from aswritten.symbolic.numbers import integer
 from aswritten.symbolic.paths import Path
+from aswritten.symbolic.sums import cancelled
 from aswritten.symbolic.terms import (
     FALSE,
     ONE,
