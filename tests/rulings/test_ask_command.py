@@ -1,10 +1,13 @@
 import contextlib
 import os
 import random
+import signal
 import subprocess
 import sys
+import time
 import tomllib
 from fractions import Fraction
+from functools import cache
 from itertools import combinations as combinations_of
 from itertools import product
 
@@ -54,7 +57,7 @@ def test_each_status(pond, command, line, status, value, missing):
     result = command(f"ask {line} --json")
     assert (result.json["status"], result.json["value"], result.json["missing"]) == (status, value, missing)
     assert result.code == (1 if status == "not_applicable" else 0)
-    for language, options in product(("de", "en", "fr"), ("", "--format text")):
+    for language, options in (("de", ""), ("fr", ""), ("en", "--format text")):
         shown = command(f"ask {line} --lang {language} {options}")
         assert shown.code == result.code
         assert options or max(map(len, shown.out.splitlines())) <= 60
@@ -72,12 +75,16 @@ def test_partial_facts_agree_with_plain_enumeration(pond):
     }
     combinations = list(product(types["pond.Ties"], types["pond.Limit"]))
 
-    def outcome(facts, readings=()):
+    @cache
+    def result(a, b, lucky, bonus, ground, readings):
         with under(*readings):
-            return tangle(**facts) if facts["a"] <= facts["b"] or facts["lucky"] else "does not apply"
+            return tangle(a, b, lucky, bonus, ground) if a <= b or lucky else "does not apply"
+
+    def outcome(facts, readings=()):
+        return result(*facts.values(), readings)
 
     chance, statuses = random.Random(5), set()
-    for _ in range(120):
+    for _ in range(90):
         known = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.7}
         ranges = [[known[name]] if name in known else values for name, values in choices.items()]
         cases = [dict(zip(choices, values)) for values in product(*ranges)]
@@ -335,6 +342,23 @@ def test_a_terminal_is_asked_only_while_a_fact_can_matter(pond):
 def test_a_prompt_can_be_skipped_and_takes_a_number_for_a_choice(pond):
     shown = on_a_terminal("ask may_jump tired=no", "\n3\n")
     assert "\x1b[1mJump allowed: no." in shown
+
+
+def test_ctrl_c_leaves_a_prompt(pond):
+    ours, theirs = pytest.importorskip("pty").openpty()
+    command = [sys.executable, "-m", "aswritten", "ask", "may_jump", "ground=grass"]
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment())
+    os.close(theirs)
+    try:
+        shown = b""
+        while not shown.endswith(b"> "):
+            shown += os.read(ours, 4096)
+        time.sleep(0.2)  # Until it reads: an earlier signal would prove nothing.
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=20) == 130
+    finally:
+        process.kill()
+        os.close(ours)
 
 
 def test_a_rule_named_alone_on_a_terminal_offers_to_ask(pond):

@@ -1,7 +1,10 @@
 """What an answer says beside its result: provisos, doubtful defaults, and how sure its paragraph is."""
 
+import re
+
 import pytest
-from support import edit, write_files
+from rulings.pond import ERRATUM, RULING
+from support import ROOT, edit, write_files
 
 RULES = """
     from enum import Enum, auto
@@ -101,6 +104,15 @@ def test_where_only_the_reason_is_open_the_verdict_is_given(says, command):
     assert says("ask may_dive tired=no").startswith("May dive: more facts are needed.")
 
 
+@pytest.mark.parametrize(
+    ("word", "shown"), [("not allowed", "not allowed"), ("yes", "more facts are needed")]
+)
+def test_any_refusal_is_a_verdict_but_a_yes_may_have_conditions(says, own_pond, word, shown):
+    for reason in ("too tired", "too shallow"):
+        edit(own_pond / "specs/pond/labels.toml", f"no, {reason}", f"{word}, {reason}")
+    assert says("ask may_dive tired=yes").startswith(f"May dive: {shown}.")
+
+
 def test_a_default_that_decides_is_pointed_out(says):
     for options in ("", "--format text"):
         shown = says(f"ask splash size=1 {options}")
@@ -130,6 +142,46 @@ def test_where_readings_part_the_paragraph_is_the_questions(says, command):
     assert "out of reach → points = 0 --reading" in says("ask landing size=2")
 
 
+def test_a_paragraph_and_its_amendment_are_not_a_choice(own_pond, command):
+    write_files(own_pond, {"specs/pond/amendments.toml": ERRATUM})
+    edit(own_pond / "rules/pond/play.py", '@rule("pond:8.2")', '@rule("pond:erratum.1", "pond:7.2")')
+    answer = command("ask punch force=1 --json").json
+    assert (answer["paragraphs"], answer["estimated"]) == (["pond:7.2"], False)
+
+
+def test_a_print_in_a_rule_stays_out_of_the_answer(own_pond, command):
+    edit(
+        own_pond / "rules/pond/play.py", "require(frog > heron)", "print('noise')\n    require(frog > heron)"
+    )
+    for line in ("ask lead heron=1 frog=2 --json", "ask lead heron=2 frog=2", "odds lead --json"):
+        assert "noise" not in command(f"{line} stride=0").out
+
+
+def test_an_unproved_rule_that_waits_for_facts_names_no_ruling(own_pond, command):
+    write_files(own_pond, {"specs/pond/rulings.toml": RULING})
+    assert command("ask halvings size=8 --json").json["rulings"] == []
+
+
+def test_a_misnamed_file_is_refused_since_it_could_hold_a_ruling(own_pond, command):
+    write_files(own_pond, {"specs/pond/ruling.toml": RULING})
+    assert command("ask punch force=1").code == 2
+
+
+def test_a_heading_that_is_the_title_is_cited_once(own_pond, command):
+    edit(own_pond / "specs/pond/book.toml", "Pond Raid", "Sprünge")
+    assert command("cite pond:7.1 --json").json["results"][0]["citation"].count("Sprünge") == 1
+
+
+def test_the_manual_names_each_json_key(pond, command):
+    manual = (ROOT / "docs/disputes.md").read_text(encoding="utf-8")
+    named = set(" ".join(re.findall(r"`([a-z_ ]+)`", manual.partition("## From scripts")[2])).split())
+    [found] = command("cite pond:7.1 --json").json["results"]
+    asked = command("ask may_jump distance=20 tired=yes ground=grass --json").json
+    odds = command("odds caught --json").json
+    parts = [asked["trace"][0], asked["alternatives"][0], odds["outcomes"][0], odds["alternatives"][0]]
+    assert {key for each in (found, asked, odds, *parts) for key in each} <= named
+
+
 def test_a_record_is_named_once(says):
     given = "Given: frogs 1 (tired = no; size = 1); frogs 2 (tired = yes; size = 2); rider = none"
     assert given in says("ask weight frogs='no,1;yes,2' rider=none")
@@ -138,6 +190,7 @@ def test_a_record_is_named_once(says):
 def test_hints(says):
     assert "Ties.HERON makes no difference" in says("ask punch force=1 --reading Ties.HERON")
     assert "no difference" not in says("ask caught heron=7 frog=7 --reading Ties.HERON")
+    assert "See also pond:7.2" in says("odds may_jump distance=1 ground=grass")
     assert "`odds`" in says("ask caught heron=7")
     assert "`odds`" not in says("ask may_dive tired=no")
     assert "The facts are: force" in says("ask pond.punch 6")

@@ -95,6 +95,19 @@ def test_the_screen_has_a_command_that_can_be_run(pond, command):
     assert command(line.replace("aswritten", ""), "--json").json["value"] is True
 
 
+@pytest.mark.parametrize(
+    ("query", "facts"),
+    [
+        ("wie weit springt ein müder Frosch", "distance=12.5 frog.tired=yes"),
+        ("how far does a jump reach without tired legs", "distance=5 frog.tired=no"),
+        ("saut de 5 cm dans le marécage", "distance=5 frog.tired=no"),
+    ],
+)
+def test_the_example_is_the_one_nearest_to_the_question(own_pond, command, query, facts):
+    edit(own_pond / "specs/pond/examples/jumps.toml", '"7.2"', '"7.1"')
+    assert f"ask pond.may_jump {facts}" in flowed(command("cite --limit 2", query).out.replace("\\\n", ""))
+
+
 def test_without_the_text_the_restatement_is_marked_as_one(own_pond, command):
     shutil.rmtree(own_pond / "sources")
     assert "Reformulation : Un saut porte" in command("cite pond:7.1 --lang fr").out

@@ -5,6 +5,7 @@ or your own words in any language of the books.
 
   aswritten cite can I charge after shooting
   aswritten cite Energiefaust --lang de
+  aswritten cite "l'unité peut-elle charger ?"
   aswritten cite assault:spezialwaffen.1
 
 Each paragraph comes with an `aswritten ask` line

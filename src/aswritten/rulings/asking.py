@@ -40,7 +40,7 @@ def ask(inquiry: Inquiry) -> Answer:
 
     relevance = relevance_of(inquiry)
     if relevance is None:
-        return _waiting(inquiry, gaps, certain=False, questions=inquiry.ruled, calls=[])
+        return _waiting(inquiry, gaps, certain=False, questions=(), calls=[])
     if (needs := relevance.needs({})).gaps:
         ruled = [each for each in relevance.questions() if each in inquiry.ruled] if inquiry.ruled else []
         return _waiting(inquiry, needs.gaps, needs.certain, ruled, relevance.sure_calls())

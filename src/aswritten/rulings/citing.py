@@ -170,7 +170,7 @@ def place_in_book(book: Book, paragraph: Paragraph, language: str) -> str:
     parts = [
         book.title,
         book.edition and say(language, "edition", edition=book.edition),
-        entry.heading,
+        entry.heading if entry.heading != book.title else None,
         entry.number and say(language, "rule number", number=entry.number),
         say(language, "page", page=entry.page) if entry.page else say(language, "line", line=entry.line),
     ]

@@ -7,7 +7,7 @@ A paragraph gains by using the words of the case. Where readings part, it is one
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from math import fsum
 from types import FrameType
@@ -65,7 +65,7 @@ class Precedents:
         case = self._case(rule, facts)
         known = {pair for pair in case.facts if all(pair[0][: len(gap)] != gap for gap in gaps)}
         case = replace(case, facts=known) if decided else _Case(object(), set(), known, case.cited)
-        ids = [id for id in case.cited if id in disputed] or case.cited
+        ids = [id for id in case.cited if id in self._paragraphs(disputed)] or case.cited
         if len(ids) < 2:
             return Grounds(tuple(ids), estimated=False)
         if rule not in self._cases:
@@ -82,6 +82,10 @@ class Precedents:
         best, second, *_ = sorted(scores, key=lambda id: -scores[id])
         is_close = decided and scores[best] - scores[second] <= _CLOSE
         return Grounds((best, second) if is_close else (best,), estimated=True)
+
+    def _paragraphs(self, ids: Sequence[str]) -> list[str]:
+        """An amendment stands for the paragraph that it amends."""
+        return list(dict.fromkeys(each.id if (each := self._library.paragraph(id)) else id for id in ids))
 
     def _by_words(self, case: _Case, ids: list[str]) -> dict[str, float]:
         """From 0 to 1: how far each paragraph, and no other, speaks of the choices and the true facts."""
@@ -102,7 +106,7 @@ class Precedents:
         for example in self._examples.get(rule.name, ()):
             with suppress(BadValueError):
                 facts = facts_from_json(rule.signature.parameters, rule.signature.defaults, example.facts)
-                yield self._case(rule, facts), example.paragraph
+                yield self._case(rule, facts), self._paragraphs([example.paragraph])[0]
 
     def _case(self, rule: Rule, facts: Mapping[str, Any]) -> _Case:
         lines: set[object] = set()
@@ -116,11 +120,12 @@ class Precedents:
         before = sys.gettrace()
         sys.settrace(note)
         try:
-            outcome = run(rule, facts, self._readings)
+            with redirect_stdout(None):
+                outcome = run(rule, facts, self._readings)
         finally:
             sys.settrace(before)
         cited = [*rule.cites, *(id for call in outcome.calls for id in call.rule.cites)]
-        return _Case(outcome.value, lines, set(_pairs(to_json(facts))), list(dict.fromkeys(cited)))
+        return _Case(outcome.value, lines, set(_pairs(to_json(facts))), self._paragraphs(cited))
 
 
 def _shared(some: Set[object], others: Set[object]) -> float:

@@ -1,6 +1,8 @@
 """One rule, the facts that are known, and the readings in force: what `ask` and `odds` start from."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
@@ -56,7 +58,9 @@ class Inquiry:
         return dict(completed(self.situation.tree(), {**stand_ins, **filling}))
 
     def run(self, facts: Mapping[str, Any], changed: Readings) -> Run:
-        outcome = run(self.rule, facts, {**self.readings, **changed}.values())
+        # A `print` left in a rule must not end up in the JSON.
+        with redirect_stdout(sys.stderr):
+            outcome = run(self.rule, facts, {**self.readings, **changed}.values())
         if outcome.failure:
             message = self.speech("rule fails", rule=self.rule.name, why=outcome.failure.message)
             raise refusal(message, self.speech("tell the author"), outcome.failure.place)

@@ -55,13 +55,16 @@ class Leads:
         def worth(words: set[str]) -> float:
             return fsum(having[word] ** -0.5 for word in words)
 
-        def fit(example: WorkedExample, words: set[str]) -> float:
-            spoken = worth(words - self._denied) - worth(words & self._denied)
+        def fit(book: str, example: WorkedExample, words: set[str]) -> float:
+            lacking = self._denied & self._asked_in(
+                book, [name for name, value in example.facts.items() if not value]
+            )
+            spoken = worth(words - self._denied) - worth(words & self._denied) + len(lacking)
             return _IN_EXAMPLE * spoken + _OWN_EXAMPLE * (example.paragraph == paragraph)
 
         scored = []
         for rule in rules:
-            fits = ((fit(each, words), each.facts, each.result) for each, words in examples[rule])
+            fits = ((fit(rule.book, each, words), each.facts, each.result) for each, words in examples[rule])
             score, facts, result = max(fits, key=lambda each: each[0], default=(0, {}, None))
             size = max(len(rule.parts), _size(facts)) + _size(result)
             scored.append((worth(titles[rule]) + score - _PER_FACT * size, Lead(rule, facts)))

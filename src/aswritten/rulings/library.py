@@ -15,7 +15,7 @@ from aswritten.rulings.outline import Declared, read_outline, rule_files
 if TYPE_CHECKING:
     from aswritten.rulings.search import SearchIndex
 
-_GRAVE = ("book.toml", "index.toml", "amendments.toml", "rulings.toml")
+_WORDING = ("labels.toml", "glossary.toml", "paragraphs.toml")
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,12 @@ class Library:
 
     def grave_problems(self, book: str) -> list[Problem]:
         """Those that might hide a ruling, an erratum or a paragraph. Any other only costs some wording."""
-        files = [self.root / "specs" / book / name for name in _GRAVE]
-        return [each for each in self.problems if each.place and each.place.file in files]
+        folder = self.root / "specs" / book
+        return [
+            each
+            for each in self.problems
+            if each.place and each.place.file.is_relative_to(folder) and each.place.file.name not in _WORDING
+        ]
 
     def search_index(self) -> "SearchIndex":
         index: SearchIndex | None = recall(self.root, "search", self.digest)

@@ -176,6 +176,11 @@ PHRASES: dict[str, tuple[str, str, str]] = {
         "Nur der Grund hängt ab von",
         "Seul le motif dépend de",
     ),
+    "negative": (
+        "no|not|forbidden|impossible",
+        "nein|nicht|verboten|unmöglich",
+        "non|pas|interdite?|impossible",
+    ),
     "with instead": ("but with {fact}", "aber mit {fact}", "mais avec {fact}"),
     "reading is idle": (
         "{reading} makes no difference here.",

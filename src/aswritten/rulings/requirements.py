@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from enum import Enum, EnumType
 from fractions import Fraction
@@ -37,7 +38,7 @@ def requirement_in_words(inquiry: Inquiry) -> str | None:
     if not inquiry.situation.gaps():
         bound = inspect.BoundArguments(rule.signature.python, inquiry.facts({}))
         try:
-            with under(*inquiry.readings.values()):
+            with under(*inquiry.readings.values()), redirect_stdout(None):
                 rule.body(*bound.args, **bound.kwargs)
         except UnmetPremiseError as error:
             lines = {error.line}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from enum import Enum
 from itertools import product
 from math import prod
 from typing import Any
@@ -42,16 +43,20 @@ def doubtful_defaults(inquiry: Inquiry, answer: Answer) -> Iterator[tuple[Fact, 
 
 
 def sure_verdict(inquiry: Inquiry, answer: Answer) -> str | None:
-    """The word for yes or no, where every result that is still possible has a label like "no, too far"."""
+    """The "no" of labels like "no, too far", where every result that is still possible has it."""
     speech, shape = inquiry.speech, inquiry.rule.signature.result
     if not answer.missing or not isinstance(shape, EnumShape):
         return None
     from aswritten.rulings.relevance import relevance_of
 
-    for word in (speech("no"), speech("yes")):
-        members = [each for each in shape.members if re.match(f"{word}(,|$)", speech.labels.member(each))]
+    by_verdict: dict[str, list[Enum]] = {}
+    for member in shape.members:
+        # Never a yes: "yes, if the roll suffices" is a condition, not a reason.
+        if written := re.match(f"(?i)((?:{speech('negative')})\\b[^,]*),", speech.labels.member(member)):
+            by_verdict.setdefault(written[1], []).append(member)
+    for verdict, members in by_verdict.items():
         if members[1:] and (relevance := relevance_of(inquiry)) and relevance.always_gives(members):
-            return word
+            return verdict
     return None
 
 

@@ -12,6 +12,7 @@ from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.disputes.situations import (
     by_question,
     facts_in_words,
+    idle_readings,
     missing_in_words,
     reading_options,
     readings_in_words,
@@ -35,7 +36,7 @@ class Ruling:
         self._inquiry, self._answer, self._speech = inquiry, answer, inquiry.speech
         self._paragraphs = Paragraphs(inquiry.speech.library, inquiry.speech.language)
         self._verdict = sure_verdict(inquiry, answer)
-        """Yes or no, where the missing facts can change only the reason."""
+        """A no, where the missing facts can change only the reason."""
 
     def show(self, screen: Screen) -> None:
         inquiry, answer, speech = self._inquiry, self._answer, self._speech
@@ -46,7 +47,7 @@ class Ruling:
             screen.line(line, hang=2, style="yellow")
         for line in self._paragraphs.cautions(answer.amendments, answer.unreviewed):
             screen.line(line, style="red")
-        for line in rulings_in_words(inquiry, answer.readings, answer.rulings):
+        for line in self._rulings():
             screen.line(line, indent=2, hang=2, style="yellow")
         for line in facts_in_words(inquiry, ["assumed"]):
             screen.line(line, hang=2)
@@ -90,7 +91,7 @@ class Ruling:
         if firmness := self._firmness():
             paste.plain(firmness)
         missing = [missing_in_words(inquiry, answer.missing)] if answer.missing and not self._verdict else []
-        rulings = rulings_in_words(inquiry, answer.readings, answer.rulings)
+        rulings = self._rulings()
         cautions = self._paragraphs.cautions(answer.amendments, answer.unreviewed)
         facts = [*facts_in_words(inquiry), *self._doubtful_defaults()]
         paste.items([*self._proviso(), *cautions, *facts, *missing, *self._cases(), *rulings])
@@ -106,6 +107,11 @@ class Ruling:
         if self._verdict is None:
             return self._answer.sentence
         return speech.pair(speech.title(self._inquiry.rule), f"{self._verdict}.")
+
+    def _rulings(self) -> list[str]:
+        answer = self._answer
+        idle = [] if answer.missing else idle_readings(self._inquiry, answer.readings)
+        return [*rulings_in_words(self._inquiry, answer.readings, answer.rulings), *idle]
 
     def _proviso(self) -> list[str]:
         condition = self._answer.provided and requirement_in_words(self._inquiry)

@@ -11,6 +11,7 @@ from aswritten.cli.disputes.screen import Screen, one_line
 from aswritten.cli.disputes.situations import (
     by_question,
     facts_in_words,
+    idle_readings,
     missing_in_words,
     readings_in_words,
     rulings_in_words,
@@ -51,6 +52,8 @@ class Chart:
                 else:
                     self._show_rows(screen, each.outcomes)
         self._paragraphs.show_grounds(screen, odds.paragraphs[:1], odds.amendments)
+        for line in self._further():
+            screen.line(line, indent=2, hang=2, style="dim")
 
     def paste(self, paste: Paste) -> None:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
@@ -72,6 +75,12 @@ class Chart:
                 ]
             )
         self._paragraphs.paste_grounds(paste, odds.paragraphs[:1], odds.amendments)
+        paste.items(self._further())
+
+    def _further(self) -> list[str]:
+        """The paragraph that is shown is only the first that the rule cites."""
+        ids = [each.id for each in self._paragraphs.citations(self._odds.paragraphs)][1:]
+        return [f"{self._speech('see also')} {', '.join(ids)}"] if ids else []
 
     def _remarks(self) -> list[str]:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
@@ -89,6 +98,7 @@ class Chart:
             *self._paragraphs.cautions(odds.amendments, odds.unreviewed),
             *facts_in_words(inquiry),
             *rulings_in_words(inquiry, odds.readings, odds.rulings),
+            *idle_readings(inquiry, odds.readings),
         ]
 
     def _rows(self, outcomes: Sequence[Outcome]) -> list[tuple[str, str, str]]:

@@ -1,6 +1,8 @@
 """Asks for missing facts one at a time, and only while each can still change the result."""
 
 import re
+import signal
+from dataclasses import replace
 
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape
@@ -26,7 +28,7 @@ def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inqu
     while gap := _next_gap(inquiry, answer, skipped):
         _show_question(screen, inquiry, gap)
         try:
-            typed = input("> ").strip()
+            typed = _read()
         except EOFError:
             screen.gap()
             break
@@ -38,11 +40,21 @@ def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inqu
         try:
             inquiry = inquiry.knowing(_told(inquiry, gap, typed))
         except Refusal as refused:
-            show_refusal(refused, inquiry.speech.language, screen)
+            show_refusal(
+                _briefly(refused) if isinstance(gap.shape, EnumShape) else refused,
+                inquiry.speech.language,
+                screen,
+            )
             continue
         answer = ask(inquiry)
     screen.gap()
     return inquiry, answer
+
+
+def _read() -> str:
+    # Z3 puts Python's handler back in a way that restarts a read, so that Ctrl-C would seem dead.
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
+    return input("> ").strip()
 
 
 def _next_gap(inquiry: Inquiry, answer: Answer, skipped: set[Fact]) -> Fact | None:
@@ -50,6 +62,11 @@ def _next_gap(inquiry: Inquiry, answer: Answer, skipped: set[Fact]) -> Fact | No
         return None
     gaps = (gap for gap in inquiry.situation.gaps() if gap.name in answer.missing and gap not in skipped)
     return next((gap for gap in gaps if gap.supplier is Supplier.PLAYER), None)
+
+
+def _briefly(refused: Refusal) -> Refusal:
+    """The choices follow anyway."""
+    return Refusal(*(replace(each, remedy="") for each in refused.problems))
 
 
 def _holds_records(gap: Fact) -> bool:

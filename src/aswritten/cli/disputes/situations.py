@@ -64,9 +64,13 @@ def rulings_in_words(
             picked = speech.pair(speech.question(question_for(reading)), speech.reading(reading))
             why = speech.pair(speech("why"), reasons[ruling.question])
             lines.append(f"{speech.pair(speech('ruled', **who), picked)}. {why}")
-    consulted = set(map(type, readings))
-    idle = (each for question, each in inquiry.tried.items() if question not in consulted)
-    return lines + [speech("reading is idle", reading=reading_options([each])) for each in idle]
+    return lines
+
+
+def idle_readings(inquiry: Inquiry, consulted: Sequence[Enum]) -> list[str]:
+    """Those that were tried in vain, which would else pass for having been followed."""
+    idle = (each for question, each in inquiry.tried.items() if question not in map(type, consulted))
+    return [inquiry.speech("reading is idle", reading=reading_options([each])) for each in idle]
 
 
 def by_question(inquiry: Inquiry, alternatives: Iterable[A]) -> dict[str, list[A]]:
