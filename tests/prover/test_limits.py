@@ -8,6 +8,10 @@ import sys
 import pytest
 from support import environment
 
+from aswritten.checking import reachability
+from aswritten.checking.prover import prove
+from prover.oracle import load
+
 HELPERS = "\n".join(
     f"def same{n}(x): return same{n - 1}(x) + same{n - 1}(x)\ndef other{n}(x): return other{n - 1}(2 * x) + other{n - 1}(x + 1)"
     for n in range(1, 41)
@@ -98,3 +102,39 @@ def test_the_limit_is_named(claims, name, status, limit):
 
 def test_the_other_claims_get_their_verdicts(claims):
     assert claims["easy"]["status"] == "proved"
+
+
+COUNTER = """
+def start() -> int:
+    return 0
+def count(at: int, by: Small) -> int:
+    return at + 2 * (by > 0)
+@always(machine(start=start, steps=[count]))
+def subject(at: int) -> bool:
+    return at != %d
+"""
+
+
+@pytest.fixture
+def plays_only(monkeypatch):
+    monkeypatch.setattr(reachability, "_HORN_BUDGET", 10)
+    monkeypatch.setattr(reachability, "_MOST_EXPLORATION", 0)
+    monkeypatch.setattr(reachability, "LONGEST_PLAY", 32)
+
+
+def test_an_undecided_machine_names_the_state_that_a_lemma_must_exclude(plays_only):
+    (verdict,) = prove([load(COUNTER % 7)["subject"]], cache=None, parallel=False)
+    assert verdict.status == "unknown"
+    assert "rule out the state 5, from which count breaks the claim" in verdict.reason.message
+
+
+def test_a_play_is_found_past_lengths_that_are_too_hard_and_has_no_circles(plays_only, monkeypatch):
+    def only_sixteen_steps(plays, length, budget):
+        while len(plays._hits) <= length:
+            plays._unroll()
+        return (16, reachability.solve([plays._hits[16]])) if length == 16 else None
+
+    monkeypatch.setattr(reachability._Plays, "_within", only_sixteen_steps)
+    (verdict,) = prove([load(COUNTER % 6)["subject"]], cache=None, parallel=False)
+    # The last step may be one that changes nothing.
+    assert [step.run.value for step in verdict.case.play] in ([0, 2, 4, 6], [0, 2, 4, 6, 6])

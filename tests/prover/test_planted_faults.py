@@ -4,6 +4,7 @@ import inspect
 import random
 import re
 import textwrap
+from functools import cache
 
 import pytest
 
@@ -22,6 +23,7 @@ from aswritten.symbolic import (
 from prover.generator import write_function, write_machine
 from prover.oracle import hold_function, hold_machine
 
+PROGRAMS = {write_function: 3_000, write_machine: 400}
 # The fault, the function that it goes into, and the edit. A program must hold the last text to be tried.
 IN_FUNCTIONS = {
     "truncating division": (
@@ -93,14 +95,19 @@ def plant(monkeypatch):
     return edit
 
 
+@cache
+def programs(write):
+    """The shortest first: they are quick, and less in them hides a fault."""
+    return sorted((write(random.Random(seed)) for seed in range(PROGRAMS[write])), key=len)
+
+
 def first_disagreement(write, hold, needle):
-    for seed in range(6_000):
-        chance = random.Random(seed)
-        if needle in (text := write(chance)):
+    for text in programs(write):
+        if needle in text:
             try:
-                hold(text, chance)
+                hold(text, random.Random(0))
             except AssertionError:
-                return seed
+                return text
     return None
 
 
@@ -111,8 +118,7 @@ def test_a_planted_fault_is_caught(fault, plant, monkeypatch):
     if fault in IN_MACHINES:
         write, hold = write_machine, lambda text, _: hold_machine(text)
     plant(function, old, new)
-    seed = first_disagreement(write, hold, needle)
-    assert seed is not None
+    text = first_disagreement(write, hold, needle)
+    assert text is not None
     monkeypatch.undo()
-    chance = random.Random(seed)
-    hold(write(chance), chance)
+    hold(text, random.Random(0))

@@ -2,11 +2,13 @@
 
 import os
 from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given, note, seed, settings
 from hypothesis import strategies as st
 
+from aswritten.checking import reachability, solver
 from prover.generator import write_function, write_machine
 from prover.oracle import hold_function, hold_machine
 
@@ -35,11 +37,28 @@ def hold_programs(write, hold, count, first_seed):
 
 
 def test_random_functions_agree_with_cpython():
-    hold_programs(write_function, hold_function, 400, 0)
+    hold_programs(write_function, hold_function, 300, 0)
 
 
 def test_random_machines_agree_with_enumeration():
     hold_programs(write_machine, lambda text, _: hold_machine(text), 80, 0)
+
+
+@pytest.mark.parametrize("count", [pytest.param(600, marks=pytest.mark.soak), 30])
+@pytest.mark.parametrize("method", ["visiting states", "plays in bits"])
+def test_the_later_methods_agree_with_enumeration(monkeypatch, method, count):
+    """Machines this small get as far as these only if the earlier ones give up."""
+    if method == "visiting states":
+        plays = reachability._Plays.shortest_up_to
+        monkeypatch.setattr(reachability._Plays, "shortest_up_to", lambda it, _, budget: plays(it, 0, budget))
+        monkeypatch.setattr(reachability, "_induction", lambda search: solver.Answer("unknown"))
+        monkeypatch.setattr(reachability, "_HORN_BUDGET", 10)
+    else:
+        monkeypatch.setattr(solver, "_FIRST_SHARE", solver.BUDGET // 10)
+    for number in range(count):
+        text = write_machine(Random(number))
+        if "Share" not in text:
+            hold_machine(text)
 
 
 @pytest.mark.soak

@@ -39,6 +39,8 @@ class Answer:
     """By the names of variables. Those that are left out take their simplest value."""
     why: str = ""
     """Names the limit, where the status is unknown."""
+    over_budget: bool = False
+    """That limit is the only one that a larger budget moves."""
 
     def values(self, roots: Sequence[Term]) -> list[Any]:
         return evaluate(roots, self.model)
@@ -91,21 +93,17 @@ def solve(
 def _search(whole: Term, small: bool, hasty: bool, budget: int) -> Answer:
     """Arithmetic settles most queries at once. Counting, products and long plays go better bit by bit."""
     plain = smtlib.script([whole])
-    answer, in_bits = _answer("check", plain, budget // _FIRST_SHARE), False
-    if answer.status == "unknown" and (script := bits.bit_script(whole)):
-        answer = _answer("check", script, budget // _BITS_SHARE)
-        in_bits = answer.status == "sat"
-    if answer.status == "unknown" and not (hasty and script):
-        answer = _answer("check", plain, budget // (_BITS_SHARE if hasty else 1))
+    first = answer = _answer("check", plain, budget // _FIRST_SHARE)
+    in_bits = bits.bit_script(whole) if first.status == "unknown" else None
+    if in_bits:
+        answer = _answer("check", in_bits, budget // _BITS_SHARE)
+    if answer.status == "unknown" and first.over_budget and not (hasty and in_bits):
+        answer, in_bits = _answer("check", plain, budget // (_BITS_SHARE if hasty else 1)), None
     if small and answer.status == "sat":
         size = _size(variables_of([whole]))
-        script = bits.bit_script(whole, size) if in_bits else smtlib.script([whole], size)
-        if (
-            script
-            and (shrunk := _answer("minimise", script, budget // (_BITS_SHARE if in_bits else 1))).status
-            == "sat"
-        ):
-            return shrunk
+        script = (in_bits and bits.bit_script(whole, size)) or smtlib.script([whole], size)
+        shrunk = _answer("minimise", script, budget // (_BITS_SHARE if in_bits else 1))
+        return shrunk if shrunk.status == "sat" else answer
     return answer
 
 
@@ -153,7 +151,7 @@ def _answer(method: str, script: Script, budget: int) -> Answer:
     model = {
         each.value: value(each, reply.model[name]) for name, each in named.items() if name in reply.model
     }
-    return Answer(reply.status, model, _why(reply, budget))
+    return Answer(reply.status, model, _why(reply, budget), reply.limit == "budget")
 
 
 def _ask(method: str, text: str, budget: int) -> "Reply":
