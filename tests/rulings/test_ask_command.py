@@ -312,6 +312,19 @@ def test_the_project_takes_python_values_and_typed_ones(pond):
         aswritten.load(pond / "nowhere")
 
 
+@pytest.fixture
+def typing(monkeypatch):
+    """Answers prompts in this process, which is much quicker than a real terminal."""
+
+    def will_type(*answers):
+        left = iter(answers)
+        monkeypatch.setattr("builtins.input", lambda _: next(left))
+        for stream in (sys.stdin, sys.stdout):
+            monkeypatch.setattr(stream, "isatty", lambda: True)
+
+    return will_type
+
+
 def on_a_terminal(words, typed, **variables):
     pty = pytest.importorskip("pty")
 
@@ -361,15 +374,17 @@ def test_ctrl_c_leaves_a_prompt(pond):
         os.close(ours)
 
 
-def test_a_rule_named_alone_on_a_terminal_offers_to_ask(pond):
-    left = on_a_terminal("ask punch", "\n")
+def test_a_rule_named_alone_on_a_terminal_offers_to_ask(pond, command, typing):
+    typing("", "4")
+    left = command("ask punch").out
     assert "The rule takes:" in left
     assert "Force of the punch: " not in left
-    assert "Force of the punch: 8." in on_a_terminal("ask punch", "4\n")
+    assert "Force of the punch: 8." in command("ask punch").out
 
 
-def test_a_list_of_records_is_asked_for_entry_by_entry(pond):
-    shown = on_a_terminal("ask weight rider=?", "2\nyes\nno\n")
+def test_a_list_of_records_is_asked_for_entry_by_entry(pond, command, typing):
+    typing("2", "yes", "no")
+    shown = command("ask weight rider=?").out
     assert "how many entries? 0 to 2" in shown
     assert "Weight: 3." in shown
 

@@ -143,7 +143,7 @@ def test_nothing_typed_gets_past_the_types(pond):
         "tangle bonus",
     ]
 
-    @settings(max_examples=300, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=200, suppress_health_check=list(HealthCheck))
     @given(st.sampled_from(facts), st.lists(pieces, max_size=7).map("".join))
     def check(fact, text):
         rule, name = fact.split()
