@@ -123,18 +123,52 @@ def test_serve_listens_on_this_computer_only(pond):
             process.terminate()
 
 
-def test_in_an_existing_sphinx_project(pond):
-    def sphinx_build():
-        command = [sys.executable, "-m", "sphinx", "-q", "-b", "dirhtml", "handbook", "html"]
-        return subprocess.run(command, cwd=pond, env=environment(), capture_output=True, text=True)
+def sphinx_build(root, builder="dirhtml"):
+    command = [sys.executable, "-m", "sphinx", "-q", "-b", builder, "handbook", "html"]
+    return subprocess.run(command, cwd=root, env=environment(), capture_output=True, text=True)
 
+
+@pytest.mark.parametrize(
+    ("files", "complaint"),
+    [
+        (
+            {"rules/pond/limits.py": "LONGEST_JUMP = 4\nNEEDED_TO_HIT = 7"},
+            "refuted: pond.no_jump_exceeds_three",
+        ),
+        (
+            {"handbook/conf.py": "extensions = ['aswritten.site']\naswritten_root = 'tpyo'"},
+            "Set aswritten_root",
+        ),
+    ],
+)
+def test_sphinx_build_stops_without_a_traceback(pond, files, complaint):
+    pages = {"handbook/conf.py": "extensions = ['aswritten.site']", "handbook/index.md": "# Club"}
+    done = sphinx_build(write_files(pond, pages | files))
+    assert (done.returncode, complaint in done.stderr, "Traceback" in done.stderr) == (1, True, False), (
+        done.stderr
+    )
+
+
+def test_a_printed_handbook_has_no_dead_links(pond):
     pages = {
-        "handbook/conf.py": "extensions = ['aswritten.site']\nlanguage = 'de'",
+        "handbook/conf.py": "extensions = ['aswritten.site']\nproject = 'club'",
+        "handbook/index.md": "# Club\n\n{aswritten:rule}`pond.may_jump`",
+    }
+    assert (done := sphinx_build(write_files(pond, pages), "latex")).returncode == 0, done.stderr
+    text = (pond / "html/club.tex").read_text()
+    assert "Jump allowed" in text and "reference/" not in text
+
+
+def test_in_an_existing_sphinx_project(pond):
+    pages = {
+        "handbook/conf.py": "extensions = ['aswritten.site']\nlanguage = 'de_DE'",
+        "handbook/README.md": "No page of the handbook.",
         "handbook/index.rst": "Club\n====\n\n.. toctree::\n\n   dice",
         "handbook/dice.rst": "Dice\n====\n\n:aswritten:rule:`pond.may_jump`, :aswritten:rule:`pond.sixes`",
     }
     write_files(pond, pages)
-    assert (done := sphinx_build()).returncode == 0, done.stderr
+    assert (done := sphinx_build(pond)).returncode == 0, done.stderr
+    assert not (pond / "html/README").exists()
     page = (pond / "html/dice/index.html").read_text()
     assert 'href="../reference/de/pond/rules/may_jump.html">Sprung erlaubt</a>' in page
     assert "alabaster.css" in page
@@ -142,7 +176,7 @@ def test_in_an_existing_sphinx_project(pond):
 
     # The page is untouched, and there is no -W.
     edit(pond / "rules/pond/fighting.py", "def sixes", "def count_sixes")
-    assert (done := sphinx_build()).returncode == 1
+    assert (done := sphinx_build(pond)).returncode == 1
     assert "dice.rst:4" in done.stderr
 
 

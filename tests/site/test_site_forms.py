@@ -108,7 +108,7 @@ def test_numbers_as_players_type_them(rule_page):
     page.locator("[name=distance]").fill("2,5")
     page.locator("[name=current]").fill("-2")
     expect(result(page)).to_have_text("-49/12; -2; -1; -2")
-    expect(page.locator(".caveats")).to_contain_text("Sache des Schiedsrichters")
+    expect(page.locator(".caveats")).to_contain_text("was der Schiedsrichter entscheidet: current")
     for path, text, complaint in [
         ("distance", "0", "Erlaubt: mehr als 0\u00a0cm."),
         ("distance", "1/0", "Gib eine Zahl ein, etwa 2,5 oder 7/2."),

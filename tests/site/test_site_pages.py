@@ -30,6 +30,14 @@ STICKING_OUT = f"""() => {{
   {UNFOLD};
   const out = (each) => each.getBoundingClientRect().right > 360.5 || each.scrollWidth > each.clientWidth + 1;
   const boxes = document.querySelectorAll("table, pre, tbody td, tbody th, .field, .ruling, .card");
+  const broken = (each) => {{
+    const text = document.createRange();
+    text.selectNodeContents(each);
+    const lines = new Set([...text.getClientRects()].map((box) => box.top));
+    return /^\\S+$/.test(each.textContent.trim()) && lines.size > 1;
+  }};
+  const split = [...document.querySelectorAll(".tabs a, .grid:not(.stacked) th")].find(broken);
+  if (split) return `split: ${{split.textContent}}`;
   const wide = [...boxes].filter(out);
   if (document.querySelector(".ruling:not([data-tone]), .ruling[data-tone=none]")) return "no ruling";
   return document.documentElement.scrollWidth > 360 ? "the page" : wide[0]?.outerHTML.slice(0, 200);
@@ -56,7 +64,7 @@ def test_the_ponds_pages_fit_a_phone(site, visit):
 
 def test_the_books_main_pages_fit_a_phone(one_book, visit):
     site = one_book / "site"
-    assert misfits(visit, list(site.glob("de/*/*.html"))) == {}
+    assert misfits(visit, [*site.glob("de/*/*.html"), *site.glob("fr/*/questions.html")]) == {}
 
 
 @pytest.mark.soak

@@ -10,8 +10,8 @@ _BUNDLES = {
     "site.css": ("base.css", "book.css", "rule.css", "code.css", "manual.css", "print.css"),
     "page.js": ("dom.js", "page.js", "search.js"),
     "rule.js": (
-        *("exact.js", "terms.js", "facts.js", "link.js", "rulings.js", "odds.js"),
-        *("form.js", "answer.js", "chart.js", "rule-page.js"),
+        *("exact.js", "terms.js", "facts.js", "link.js", "rulings.js", "leaning.js", "odds.js"),
+        *("form.js", "caveats.js", "answer.js", "chart.js", "rule-page.js"),
     ),
     "gateway.js": ("gateway.js",),
     "search-engine.js": ("search-engine.js",),

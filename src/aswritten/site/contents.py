@@ -34,6 +34,10 @@ class Contents:
         for amendment in self.amendments.values():
             self.amendments_to[amendment.amends].append(amendment)
 
+        followed = {id for rule in self.code.rules.values() for id in rule.cites}
+        self.unfollowed = {id for id, each in self.amendments.items() if each.kind != "faq"} - followed
+        """Errata and house rules that no rule cites yet, and that may therefore overturn a result."""
+
         self.rules_on: dict[str, list[Rule]] = defaultdict(list)
         self.rules_asking: dict[Question, list[Rule]] = defaultdict(list)
         for rule in self.code.rules.values():
@@ -79,6 +83,11 @@ class Contents:
         originals = (self.amendments[id].amends if id in self.amendments else id for id in ids)
         return [self.paragraphs[id] for id in dict.fromkeys(originals) if id in self.paragraphs]
 
+    def amendments_for(self, *rules: Rule) -> list[Amendment]:
+        """Those to the paragraphs that these rules cite."""
+        paragraphs = self.cited(id for rule in rules for id in rule.cites)
+        return [each for paragraph in paragraphs for each in self.amendments_to[paragraph.id]]
+
     def book_of(self, subject: Declaration | Paragraph) -> Book:
         """Code in a folder that is no book's, such as a claim about two books, goes with the first."""
         id = subject.id.partition(":")[0] if isinstance(subject, Paragraph) else subject.book
@@ -102,6 +111,16 @@ class Contents:
     def in_force(self, question: Question) -> Enum:
         ruling = self.ruling_on(question)
         return question.readings[ruling.reading] if ruling else next(iter(question.readings))
+
+    def is_overruled(self, claim: Claim) -> bool:
+        """Whether a ruling picks a reading that its proof, or its witness, does not cover."""
+        verdict = self.verdicts[claim.name]
+        covered = {question.readings: kept for question, kept in verdict.narrowed.items()}
+        covered |= {type(each): (each,) for each in (verdict.case.readings if verdict.case else ())}
+        return any(each not in covered.get(asked, (each,)) for asked, each in self._ruled.items())
+
+    def open_questions_in(self, book: Book) -> list[Declaration]:
+        return [each for each in self.questions_in(book) if each.short_name not in book.rulings]
 
     def run(self, rule: Rule, facts: Mapping[str, object], chosen: Iterable[Enum] = ()) -> Run:
         """Under the chosen readings, and otherwise under those in force."""

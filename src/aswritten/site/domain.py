@@ -16,6 +16,7 @@ from sphinx.roles import XRefRole
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
+from aswritten.authoring.declarations import Claim
 from aswritten.problems import nearest
 from aswritten.site.addresses import address, paragraph_address
 from aswritten.site.contents import Contents
@@ -24,6 +25,8 @@ from aswritten.site.translation import Translation
 logger = logging.getLogger(__name__)
 
 KINDS = ("rule", "paragraph", "claim")
+BUILDERS_WITH_REFERENCE = ("html", "dirhtml", "singlehtml")
+"""In a PDF or an e-book, a link to the reference would lead nowhere."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,11 @@ def catalogue(contents: Contents, language: str, folder: str) -> dict[str, dict[
     for name, subject in contents.code.checked.items():
         verdict = contents.verdicts[name]
         is_rule = subject.kind == "rule"
+        proviso = view.proviso(subject) if isinstance(subject, Claim) else ""
         found["rule" if is_rule else "claim"][name] = Target(
             view.title(subject),
             f"{top}/{address(contents, subject)}",
-            ((view.say(verdict.status), ""),),
+            ((view.say(verdict.status), proviso and f"{proviso} "),),
             textwrap.dedent(inspect.getsource(subject.body)).rstrip() if is_rule else None,
             tuple(paragraph.id for paragraph in contents.cited(verdict.paragraphs)),
         )
@@ -120,7 +124,7 @@ class RulesDomain(Domain):
         target: str,
         node: pending_xref,
         contnode: nodes.Element,
-    ) -> nodes.reference | None:
+    ) -> Any:
         known: dict[str, Target] = self.data["catalogue"][typ]
         if target not in known:
             guess = "".join(f" Did you mean {near}?" for near in nearest(target, known))
@@ -128,8 +132,8 @@ class RulesDomain(Domain):
             self.broken = True
             return None
         text = contnode if node.get("refexplicit") else nodes.Text(known[target].title)
-        if builder.format != "html":
-            return nodes.reference("", "", text, refuri=known[target].address)
+        if builder.name not in BUILDERS_WITH_REFERENCE:
+            return nodes.inline("", "", text)
         up = "../" * builder.get_target_uri(fromdocname).partition("#")[0].count("/")
         return nodes.reference("", "", text, internal=True, refuri=up + known[target].address)
 

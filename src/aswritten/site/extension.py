@@ -4,28 +4,27 @@ import posixpath
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import NoReturn
 from weakref import WeakKeyDictionary
 
 from sphinx.application import Sphinx
-from sphinx.errors import SphinxError
+from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
 
 from aswritten.checking.project_check import Report, check_project
 from aswritten.problems import Refusal
-from aswritten.project.files import need_root
+from aswritten.project.files import find_root
 from aswritten.site.assets import asset_addresses, bundles
 from aswritten.site.contents import Contents
-from aswritten.site.domain import RulesDomain, catalogue
+from aswritten.site.domain import BUILDERS_WITH_REFERENCE, RulesDomain, catalogue
 from aswritten.site.interface import Interface
 from aswritten.site.offline import offline_files
 from aswritten.site.output import read_folder, write_site
 from aswritten.site.pages import Reference
 
+logger = logging.getLogger(__name__)
+
 _UNNAMED = "Project name not set"
-
-
-class RulesError(SphinxError):
-    category = "aswritten"
 
 
 @dataclass
@@ -44,7 +43,8 @@ _contents: WeakKeyDictionary[Sphinx, Contents] = WeakKeyDictionary()
 
 
 def connect(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("myst_parser")
+    if _needs_markdown(app):
+        app.setup_extension("myst_parser")
     app.add_config_value("aswritten_root", None, "env", types=(str, type(None)))
     app.add_config_value("aswritten_folder", "reference", "env", types=(str,))
     app.add_config_value("aswritten_with_quotes", False, "env", types=(bool,))
@@ -58,6 +58,13 @@ def connect(app: Sphinx) -> ExtensionMetadata:
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }
+
+
+def _needs_markdown(app: Sphinx) -> bool:
+    """Elsewhere MyST would turn an existing project's README.md into a page, or clash with its own parser."""
+    if "myst_nb" in app.config.extensions:
+        return False
+    return app in jobs or Path(app.srcdir, f"{app.config.root_doc}.md").is_file()
 
 
 def on_builder_inited(app: Sphinx) -> None:
@@ -81,7 +88,7 @@ def on_builder_inited(app: Sphinx) -> None:
 def on_build_finished(app: Sphinx, error: Exception | None) -> None:
     if _domain(app).broken:
         app.statuscode = 1
-    if error or app.statuscode or app.builder.name not in ("html", "dirhtml", "singlehtml"):
+    if error or app.statuscode or app.builder.name not in BUILDERS_WITH_REFERENCE:
         return
     job = jobs.get(app)
     title = None if app.config.project == _UNNAMED else app.config.project
@@ -98,22 +105,32 @@ def on_build_finished(app: Sphinx, error: Exception | None) -> None:
     try:
         write_site({**files, **offline_files(files, {})}, Path(app.outdir, _folder(app)))
     except Refusal as refused:
-        raise RulesError(f"{refused} (See aswritten_folder in conf.py.)") from None
+        _stop(f"{refused} (See aswritten_folder in conf.py.)")
 
 
 def _check(app: Sphinx) -> Report:
+    start = Path(app.confdir, app.config.aswritten_root or ".").resolve()
+    root = find_root(start)
+    if root is None or (app.config.aswritten_root and root != start):
+        _stop(f"There is no specs/<book>/book.toml in {start}. Set aswritten_root in conf.py.")
     try:
-        report = check_project(need_root(Path(app.confdir, app.config.aswritten_root or ".")))
+        report = check_project(root)
     except Refusal as refused:
-        raise RulesError(f"{refused} (See aswritten_root in conf.py.)") from None
+        _stop(str(refused))
     if not report.ok:
         faults = [f"{each.status}: {name}" for name, each in report.verdicts.items() if not each.passed]
         for problem in report.problems:
             if not problem.warning:
                 place = f"{problem.place.shown_from(report.root)}: " if problem.place else ""
                 faults.append(f"{place}{problem.message}")
-        raise RulesError("\n".join(["The rules fail their check; `aswritten check` says more.", *faults]))
+        _stop("\n".join(["The rules fail their check; `aswritten check` says more.", *faults]))
     return report
+
+
+def _stop(message: str) -> NoReturn:
+    """Sphinx would show an exception as a traceback, and ask for a report to its developers."""
+    logger.error("%s", message)
+    raise SystemExit(1)
 
 
 def _folder(app: Sphinx) -> str:
@@ -123,7 +140,9 @@ def _folder(app: Sphinx) -> str:
 
 def _language(app: Sphinx) -> str:
     contents = _contents[app]
-    return str(app.config.language if app.config.language in contents.languages else contents.main_language)
+    wanted = str(app.config.language)
+    spellings = (wanted, wanted.replace("_", "-"), wanted.replace("_", "-").partition("-")[0])
+    return next((each for each in spellings if each in contents.languages), contents.main_language)
 
 
 def _domain(app: Sphinx) -> RulesDomain:

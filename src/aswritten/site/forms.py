@@ -17,6 +17,7 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
+from aswritten.project.specs import Amendment
 from aswritten.site.addresses import address, entries, paragraph_address, reading_key
 from aswritten.site.exporting import Export
 from aswritten.site.translation import Translation
@@ -37,6 +38,9 @@ def form_data(view: Translation, rule: Rule, exported: Export, versions: Mapping
         "version": exported.version,
         "rules": {each.name: _rule(view, each, versions.get(each)) for each in (rule, *exported.called)},
         "questions": [_question(view, rule, each) for each in contents.questions_of(rule)],
+        "amendments": {
+            each.id: _amendment(view, each) for each in contents.amendments_for(rule, *exported.called)
+        },
         "start": [entry for name, value in facts.items() for entry in entries(shapes[name], value, name)],
     }
 
@@ -49,8 +53,20 @@ def _rule(view: Translation, rule: Rule, version: str | None) -> Json:
         "readingKeys": {each.name: reading_key(rule, each) for each in view.contents.questions_of(rule)},
         "address": address(view.contents, rule),
         "cites": [[name, paragraph_address(id)] for name, id in view.references(rule.cites)],
+        "amendments": [each.id for each in view.contents.amendments_for(rule)],
         "facts": _fields(wording, rule.short_name, signature.parameters, signature.defaults),
         "result": _shape(wording, signature.result),
+    }
+
+
+def _amendment(view: Translation, amendment: Amendment) -> Json:
+    book = view.contents.books[amendment.id.partition(":")[0]]
+    return {
+        "heading": f"{view.say(amendment.kind)} · {amendment.author} · {view.say.date(amendment.date)}",
+        "paragraph": view.reference(amendment.amends),
+        "address": paragraph_address(amendment.amends),
+        "text": view.text(amendment.text, book),
+        "unfollowed": amendment.id in view.contents.unfollowed,
     }
 
 

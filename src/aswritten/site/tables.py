@@ -49,7 +49,7 @@ def lay_out(rule: Rule, cases: Cases, wording: Wording) -> Table | None:
     """A grid if one fits, else a list. None if that would be too long."""
 
     def label(axis: Axis) -> str:
-        return wording.labels.fact(rule.short_name, axis.name)
+        return wording.fact(rule.short_name, axis.name, axis.shape)
 
     def cell(result: Result) -> Cell:
         return Cell(

@@ -57,6 +57,13 @@ class Translation:
                 return labels.question(subject.short_name)
         return labels.title()
 
+    def proviso(self, claim: Claim) -> str:
+        """What must stand beside "Proved" wherever a claim is named without its readings."""
+        if self.contents.is_overruled(claim):
+            return self.say("overruled")
+        verdict = self.contents.verdicts[claim.name]
+        return self.say("some_readings") if verdict.narrowed and not verdict.case else ""
+
     def reading(self, question: Question, reading: Enum) -> str:
         return self.wording(question).labels.member(reading)
 

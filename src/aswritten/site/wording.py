@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from aswritten.authoring.declarations import Rule
+from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import (
     BoolShape,
     EnumShape,
@@ -72,6 +73,11 @@ class Wording:
         text = "; ".join(parts) or self.say("nothing")
         return f"({text})" if nested and (len(parts) > 1 or isinstance(shape, RecordShape)) else text
 
+    def fact(self, owner: str, name: str, shape: Shape) -> str:
+        """Its label. One that players cannot know says so, lest its value pass for the book's."""
+        label = self.labels.fact(owner, name)
+        return label if shape.supplier is Supplier.PLAYER else f"{label} ({self.say(shape.supplier.value)})"
+
     def pair(self, label: str, text: str) -> str:
         return f"{label}{self.say('colon')}{text}"
 
@@ -87,7 +93,7 @@ class Wording:
         for name, shape in shapes.items():
             if name not in facts or (defaults and name in defaults and defaults[name] == facts[name]):
                 continue
-            label, value = self.labels.fact(owner, name), facts[name]
+            label, value = self.fact(owner, name, shape), facts[name]
             inner = shape.inner if isinstance(shape, OptionalShape) and value is not None else shape
             if isinstance(inner, RecordShape):
                 fields = {field: getattr(value, field) for field, _ in inner.fields}

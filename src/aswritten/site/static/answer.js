@@ -22,22 +22,6 @@ aswritten.answer = (() => {
     return el("dl.pairs", {}, parts.map(row));
   }
 
-  function caveats(situation, alternatives, fields) {
-    const { questions } = situation.rule;
-    const notes = [];
-    if (alternatives.depends) notes.push(say("depends"));
-    else if (!alternatives.explored) notes.push(say("unexplored"));
-    questions.forEach(({ ruling, members, inForce }, at) => {
-      if (!ruling || alternatives.single[at].every(({ key }) => key === situation.outcome.key)) return;
-      notes.push(say(members[situation.readings[at]][0] === inForce ? "follows" : "departs", ruling));
-    });
-    if (questions.length && !notes.length) notes.push(say("settled"));
-    for (const [mark, key] of [["judge", "rests_on_judge"], ["not_in_text", "rests_on_silence"]]) {
-      if ([...fields.values()].some((field) => field.mark === mark)) notes.push(say(key));
-    }
-    return notes;
-  }
-
   function headline(shape, outcome) {
     const { fields } = shape.inner ?? shape;
     if (fields && outcome.value) {
@@ -51,11 +35,11 @@ aswritten.answer = (() => {
     return el(`p.result.${words.length <= 14 ? "short" : words.length <= 48 ? "medium" : "long"}`, {}, words);
   }
 
-  function ruling(situation, alternatives, fields) {
+  function ruling(situation, notes) {
     return [
       el("p.title", {}, situation.signature.title),
       headline(situation.signature.result, situation.outcome),
-      el("p.caveats", {}, caveats(situation, alternatives, fields).join(" ")),
+      el("p.caveats", {}, notes.join(" ")),
     ];
   }
 
@@ -108,10 +92,11 @@ aswritten.answer = (() => {
       const { rule } = step;
       const news = described(rule, step.facts).filter((fact) => !inForm.has(fact));
       const title = el("a", { href: addressOf(step, situation) }, rule.title);
+      const result = facts.words(rule.result, step.value);
       return el(
         `li.depth-${Math.min(step.depth, 2)}`,
         { hidden: at >= FIRST_STEPS },
-        el("p", {}, title, say("colon"), el("b", {}, facts.words(rule.result, step.value))),
+        el("p", {}, title, say("colon"), el(result.length > SHORT_PART ? "small" : "b", {}, result)),
         news.length > 0 && el("p.quiet.given", {}, news.join("; ")),
         el("p.quiet", {}, citations(rule)),
       );

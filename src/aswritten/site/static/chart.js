@@ -1,7 +1,8 @@
 // The odds of a situation as a bar chart, with a switch for each die that has already been rolled.
 aswritten.chart = (() => {
-  const { el, say, sentence, exact, odds, answer } = aswritten;
+  const { el, say, sentence, exact, odds, answer, caveats, leaning } = aswritten;
   const MOST_BARS = 24;
+  const MOST_COMBINATIONS = 64;
   const language = document.documentElement.lang;
   const rolled = new Set();
 
@@ -44,6 +45,35 @@ aswritten.chart = (() => {
     return el(brief ? "ul.odds.brief" : "ul.odds", {}, rows, rest.length > 0 && row(say("other_results", { n: rest.length }), others));
   }
 
+  const spreadOf = (outcomes) => outcomes.map(({ key, ways }) => `${key}:${ways}`).sort().join();
+
+  /** The odds under other readings of these questions: each different spread once, by the fewest changes. */
+  async function* otherOdds(situation, dice, questions, usual, wanted) {
+    const moved = (readings) => questions.filter((at) => readings[at] !== situation.readings[at]);
+    const { questions: all } = situation.rule;
+    const varied = (readings, at) => all[at].members.map((_, to) => readings.map((old, each) => (each === at ? to : old)));
+    const explored = questions.reduce((count, at) => count * all[at].members.length, 1) <= MOST_COMBINATIONS;
+    const combinations = explored
+      ? questions.reduce((found, at) => found.flatMap((each) => varied(each, at)), [situation.readings])
+      : questions.flatMap((at) => varied(situation.readings, at));
+    const seen = new Set([spreadOf(usual)]);
+    const shown = new Set();
+    for (const readings of combinations.sort((a, b) => moved(a).length - moved(b).length)) {
+      const changes = moved(readings);
+      // Where a question alone already changes the odds, its mixtures would only lengthen the page.
+      if (!changes.length || (changes.length > 1 && changes.some((at) => shown.has(at)))) continue;
+      await new Promise((resume) => setTimeout(resume));
+      const outcomes = wanted() && (await odds.roll(situation, dice, wanted, readings));
+      if (!outcomes) return;
+      if (seen.has(spreadOf(outcomes))) continue;
+      seen.add(spreadOf(outcomes));
+      changes.forEach((at) => shown.add(at));
+      const label = changes.map((at) => el("p.read-as", {}, all[at].label, " ", el("b", {}, sentence(all[at].members[readings[at]][1]))));
+      yield el("div.open", {}, el("span.kind", {}, say("other_odds")), label, bars(situation, outcomes));
+    }
+    if (!explored) yield el("p.caution", {}, say("unexplored"));
+  }
+
   return function chart(situation, fields) {
     const dice = odds.diceIn(situation);
     if (!dice.length) return null;
@@ -57,7 +87,12 @@ aswritten.chart = (() => {
       const waiting = el("p.quiet", {}, say("working"));
       area.replaceChildren(waiting);
       const outcomes = await odds.roll(situation, free, () => waiting.isConnected);
-      if (outcomes) waiting.replaceWith(bars(situation, outcomes));
+      if (!outcomes) return;
+      const { unstated, questions } = leaning.doubts(situation, free);
+      const cautions = caveats.ofUnstated(unstated, fields).map((note) => el("p.caution", {}, note));
+      waiting.before(bars(situation, outcomes), ...cautions);
+      for await (const other of otherOdds(situation, free, questions, outcomes, () => waiting.isConnected)) waiting.before(other);
+      waiting.remove();
     }
 
     const switches = dice.map(({ path, value }) => {

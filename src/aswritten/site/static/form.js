@@ -66,7 +66,7 @@ aswritten.Form = (() => {
       const wasOpen = this.container.querySelector("details")?.open;
       const { questions, rules, name } = this.rule;
       this.entries = entries;
-      /** By path: what a field is called, where its message goes, and who supplies it. */
+      /** By path: what a field is called, and where its message goes. */
       this.fields = new Map();
       const readings = questions.map((question) => this.question(question));
       const unusual = questions.some(({ key, inForce }) => entries.get(key) !== inForce);
@@ -104,7 +104,7 @@ aswritten.Form = (() => {
     frame(kind, shape, path, label, above, controls, hint) {
       const id = `ui:${path}`;
       const message = el("p.message", { id: `${id}:message` });
-      this.fields.set(path, { title: [...above, label].join(" › "), message, mark: shape.mark });
+      this.fields.set(path, { title: [...above, label].join(" › "), message });
       const caption = [
         sentence(label),
         hint && [" ", el("span.hint", {}, hint)],

@@ -26,8 +26,8 @@ aswritten.odds = (() => {
   const casesOf = (dice) => dice.reduce((cases, { shape }) => cases * (shape.dice.n * (shape.dice.sides - 1) + 1), 1);
 
   /** Outcomes with their `chance`. It pauses so that the page stays alive, and gives up once not `wanted()`. */
-  async function roll(situation, dice, wanted = () => true) {
-    const evaluator = situation.evaluate();
+  async function roll(situation, dice, wanted = () => true, readings = situation.readings) {
+    const evaluator = situation.evaluate(readings);
     const affected = evaluator.affectedBy(dice.map((die) => die.slot), situation.program.deciding);
     const faces = dice.map(({ shape }) =>
       sums(shape.dice).map(([sum, ways]) => ({ sum, ways, fits: facts.within(shape, exact.fraction(sum)) })),

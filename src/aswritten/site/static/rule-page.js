@@ -1,6 +1,6 @@
 // Wires a rule's page: the address fills the form, the form gives a ruling, and the ruling is the address.
 (() => {
-  const { el, say, present, link, answer, program } = aswritten;
+  const { el, say, present, link, answer, caveats, program } = aswritten;
   const find = (selector) => document.querySelector(selector);
   const rule = JSON.parse(find(".form-data").textContent);
   const card = find(".ruling");
@@ -22,8 +22,7 @@
     find(".share").hidden = tone === "none";
   }
 
-  function toneOf({ status, value }, alternatives) {
-    if (alternatives.depends || !alternatives.explored) return "open";
+  function toneOf({ status, value }) {
     // Only a truth has a colour: a number or an enum's member may be good news or bad.
     return status !== "value" ? "neutral" : value === false ? "no" : value === true ? "yes" : "plain";
   }
@@ -44,9 +43,11 @@
       return explanation.replaceChildren();
     }
     const alternatives = situation.alternatives();
-    showCard(toneOf(situation.outcome, alternatives), answer.ruling(situation, alternatives, form.fields));
+    const { firm, notes } = caveats.of(situation, alternatives, form.fields);
+    showCard(firm ? toneOf(situation.outcome) : "open", answer.ruling(situation, notes));
     const sections = [
       answer.whole(situation),
+      caveats.amendments(situation),
       answer.readings(situation, alternatives, chooseReadings),
       aswritten.chart(situation, form.fields),
       answer.steps(situation),

@@ -27,10 +27,10 @@ aswritten.Situation = (() => {
       this.signature.facts.forEach(({ name, shape }, at) => facts.eachSlot(shape, trees[at], this.facts[at], name, visit));
     }
 
-    evaluate() {
+    evaluate(readings = this.readings) {
       const evaluator = new Evaluator(this.program.nodes);
       this.eachSlot((slot, scalar) => evaluator.set(slot, scalar));
-      this.setReadings(evaluator, this.readings);
+      this.setReadings(evaluator, readings);
       evaluator.run();
       return evaluator;
     }
