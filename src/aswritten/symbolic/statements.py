@@ -270,7 +270,8 @@ def _read_late(source: ast.expr) -> set[str]:
     for node in ast.walk(source):
         if isinstance(node, ast.GeneratorExp):
             own = {name for each in node.generators for name in assigned(each.target)}
-            names |= {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - own
+            late = set(ast.walk(node)) - set(ast.walk(node.generators[0].iter))
+            names |= {each.id for each in late if isinstance(each, ast.Name)} - own
     return names
 
 
