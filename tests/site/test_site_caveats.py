@@ -50,11 +50,13 @@ HERON = {
 
         @rule("pond:degats.2")
         def escapes(roll: Annotated[int, Dice(1, 6)], needed: Annotated[int, NotInText] = 4) -> bool:
+            require(needed <= 6)
             return roll == 1 or roll > needed or (roll == needed and reading(Tie) is Tie.FROG_WINS)
 
 
         @rule("pond:degats.2")
         def may_flee(awake: bool, hurt: bool) -> bool:
+            \"""A frog that is not `hurt` flees if `may_jump` allows.\"""
             require(not hurt)
             return awake and may_jump(1, Frog(), Ground.SHALLOWS)
 
@@ -126,7 +128,7 @@ def test_a_judges_call_that_only_another_reading_asks_for(open_page):
 def test_odds_have_their_own_doubts(open_page):
     page = open_page("pond/rules/escapes.html")
     choose(page, roll=1)
-    expect_card(page, "yes", "No open question changes this.")
+    expect(page.locator(".caveats")).not_to_contain_text("Another reading")
     expect(page.locator(".odds .quiet")).to_have_text(["2/3", "1/3", "1/2", "1/2"])
     expect(page.locator(".explanation .open")).to_contain_text("Heron wins")
     expect(page.locator(".explanation .caution")).to_have_text("Rests on what the text does not say: needed.")
@@ -154,6 +156,18 @@ def test_a_rule_that_does_not_apply_names_the_fact(open_page):
     page = open_page("pond/rules/may_flee.html")
     choose(page, hurt="yes")
     expect_card(page, "neutral", "Because of: hurt.")
+
+
+def test_a_rule_that_no_roll_makes_apply_has_no_odds(open_page):
+    page = open_page("pond/rules/escapes.html")
+    page.locator("[name=needed]").fill("7")
+    expect(page.locator(".result")).to_have_text("The rule does not apply")
+    expect(page.locator(".explanation")).to_be_empty()
+
+
+def test_a_docstring_names_no_code_to_players(open_page):
+    lead = open_page("pond/rules/may_flee.html").locator(".lead")
+    expect(lead).to_have_text("A frog that is not “hurt” flees if “Jump allowed” allows.")
 
 
 def test_a_departure_from_a_ruling_is_named_even_where_it_changes_nothing(open_page):

@@ -1,5 +1,6 @@
 """A site's contents in one language: what things are called, and what stands in for a missing translation."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import Enum
@@ -56,6 +57,17 @@ class Translation:
             case Question():
                 return labels.question(subject.short_name)
         return labels.title()
+
+    def summary(self, rule: Rule) -> str:
+        """Its docstring, with a label for each fact or rule that it names as code."""
+
+        def label(found: re.Match[str]) -> str:
+            if found[1] in rule.signature.parameters:
+                return f"“{self.wording(rule).labels.fact(rule.short_name, found[1])}”"
+            other = self.contents.code.rules.get(f"{rule.book}.{found[1]}")
+            return f"“{self.title(other)}”" if other else found[0]
+
+        return re.sub(r"`(\w+)`", label, rule.summary)
 
     def proviso(self, claim: Claim) -> str:
         """What must stand beside "Proved" wherever a claim is named without its readings."""

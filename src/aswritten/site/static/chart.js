@@ -68,7 +68,8 @@ aswritten.chart = (() => {
       if (seen.has(spreadOf(outcomes))) continue;
       seen.add(spreadOf(outcomes));
       changes.forEach((at) => shown.add(at));
-      const label = changes.map((at) => el("p.read-as", {}, all[at].label, " ", el("b", {}, sentence(all[at].members[readings[at]][1]))));
+      const words = (at) => sentence(all[at].members[readings[at]][1]);
+      const label = changes.map((at) => el("p.read-as", {}, all[at].label, " ", el("b", {}, words(at))));
       yield el("div.open", {}, el("span.kind", {}, say("other_odds")), label, bars(situation, outcomes));
     }
     if (!explored) yield el("p.caution", {}, say("unexplored"));
@@ -76,7 +77,9 @@ aswritten.chart = (() => {
 
   return function chart(situation, fields) {
     const dice = odds.diceIn(situation);
-    if (!dice.length) return null;
+    const obstacles = situation.outcome.status === "not_applicable" && leaning.obstacles(situation);
+    // No roll helps where other facts alone keep the rule from applying.
+    if (!dice.length || (obstacles && !dice.some(({ path }) => obstacles.includes(path)))) return null;
     const area = el("div");
 
     async function draw() {
