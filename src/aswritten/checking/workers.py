@@ -15,6 +15,7 @@ J = TypeVar("J")
 R = TypeVar("R")
 
 _PR_SET_PDEATHSIG = 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _is_worker = False
 
 
@@ -129,9 +130,7 @@ def _serve(function: Callable[[J], R], jobs: Sequence[J], parent: int, orders: i
         _is_worker = True
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         if sys.platform == "linux":
-            import ctypes
-
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+            _set_up_on_linux()
         # What a rule prints must not end up inside --json output.
         sys.stdout = sys.stderr
         replies = os.fdopen(answers, "wb")
@@ -146,6 +145,17 @@ def _serve(function: Callable[[J], R], jobs: Sequence[J], parent: int, orders: i
             replies.flush()
     finally:
         os._exit(0)
+
+
+def _set_up_on_linux() -> None:
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    # Each query's Z3 context takes megabytes. Returning them to the kernel costs more than most proofs.
+    if hasattr(libc, "mallopt"):
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
 
 
 def _stop(worker: _Worker) -> None:
