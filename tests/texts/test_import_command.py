@@ -285,3 +285,21 @@ def test_quoting_a_text_again_loads_no_reader(desk):
         " sys.modules.keys() & {'markdown_it', 'pypdf', 'rapidfuzz', 'charset_normalizer'})"
     )
     assert python(desk, code).stdout == "verified set()\n"
+
+
+WRAPPED = """\
+Jumping
+A frog jumps up to three squares in a
+straight line, but never through reeds.{}
+A tired frog jumps one square less than
+a rested one.{}
+A diving frog does not jump at all, and
+cannot carry a fly.
+"""
+
+
+@pytest.mark.parametrize(("gap", "lines"), [("", [4]), ("\n", [])])
+def test_a_full_line_that_may_end_a_paragraph_is_reported(desk, gap, lines):
+    report = desk.take(WRAPPED.format(gap, gap), name="rules.txt")
+    assert [each["line"] for each in report["problems"]] == lines
+    assert len(report["paragraphs"]) == 3 - len(lines)

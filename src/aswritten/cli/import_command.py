@@ -12,7 +12,7 @@ import re
 import sys
 from pathlib import Path
 
-from aswritten.cli.import_report import print_report, report_json
+from aswritten.cli.import_report import print_report, report_json, warnings_of
 from aswritten.cli.output import print_json, print_problems
 from aswritten.problems import refusal
 from aswritten.project.files import find_root
@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(report_json(plan, written=not arguments.dry_run))
     else:
         print_report(plan, arguments.file, written=not arguments.dry_run)
-    print_problems(plan.splitting.warnings, root, sys.stderr)
+    print_problems(warnings_of(plan), root, sys.stderr)
     return 0
 
 

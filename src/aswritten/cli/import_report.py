@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from aswritten.cli.output import Style, inert, say, styled, write
-from aswritten.problems import Place
+from aswritten.problems import Place, Problem
 from aswritten.project.importing import Imported, Plan
 from aswritten.project.index import Entry
 from aswritten.project.keeping import kept_file
@@ -19,6 +19,21 @@ _COLOURS: dict[str, Style | None] = {"same": None, "old": "red", "new": "green"}
 _MOST_LINES = 25
 _CONTEXT_WORDS = 7
 _LONG_PARAGRAPH = 300
+
+
+def warnings_of(plan: Plan) -> list[Problem]:
+    # A later edition is cut as the one before, and has had its look.
+    starts = {entry.line for entry in plan.index.entries}
+    unsure = [] if plan.old.entries else [n for n in plan.document.unsure_starts if n not in starts]
+    if not unsure:
+        return list(plan.splitting.warnings)
+    lines = ", ".join(map(str, unsure[:_MOST_LINES])) + (", …" if unsure[_MOST_LINES:] else "")
+    message = (
+        "The text is wrapped and has no empty lines between its paragraphs, so a full line may hide the end "
+        f"of one. These lines were taken to continue theirs: {lines}."
+    )
+    remedy = 'If one starts a paragraph, import again with --split "its first words".'
+    return [*plan.splitting.warnings, Problem(Place(plan.file, unsure[0]), message, remedy, warning=True)]
 
 
 def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
@@ -55,7 +70,7 @@ def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
         "removed": [entry.id for entry in plan.removed],
         "unsure": [{"removed": id, "added": list(added)} for id, added in plan.unsure.items()],
         "left_out": plan.document.left_out,
-        "problems": [each.to_json(plan.root) for each in plan.splitting.warnings],
+        "problems": [each.to_json(plan.root) for each in warnings_of(plan)],
     }
 
 

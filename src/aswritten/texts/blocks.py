@@ -40,6 +40,8 @@ class Document:
     title: str = ""
     left_out: list[str] = field(default_factory=list)
     """What was dropped on purpose, in words for the author."""
+    unsure_starts: list[int] = field(default_factory=list)
+    """Lines that were joined to the one before, though they may start a paragraph."""
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aswritten.texts.blocks import BULLET, Block, Document, heading_text, table_text, titular
-from aswritten.texts.plain_lines import COLLAPSED, ITEM, Line, end_in_colons, groups_of
+from aswritten.texts.plain_lines import COLLAPSED, ITEM, Line, end_in_colons, groups_of, unsure_starts
 
 
 def read_plain(text: str) -> Document:
     document = Document()
-    document.blocks = _with_levels(list(_blocks(groups_of(text, document.left_out))))
+    groups = groups_of(text, document.left_out)
+    document.blocks = _with_levels(list(_blocks(groups)))
+    document.unsure_starts = unsure_starts(groups)
     return document
 
 

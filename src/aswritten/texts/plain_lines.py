@@ -69,6 +69,20 @@ def groups_of(text: str, left_out: list[str]) -> list[list[Line]]:
     return groups
 
 
+def unsure_starts(groups: list[list[Line]]) -> list[int]:
+    """Where a line end alone can end a paragraph, one that ends a sentence at the margin says nothing."""
+    parted_by_line_ends = any(
+        before[-1].closed and not (first.after_gap or first.marked or first.row) and (rest or first.closed)
+        for before, (first, *rest) in pairwise(groups)
+    )
+    return [
+        line.number
+        for group in (groups if parted_by_line_ends else ())
+        for last, line in pairwise(group)
+        if last.closed and not (line.row or line.text[0].islower())
+    ]
+
+
 def end_in_colons(titles: list[str]) -> bool:
     """Whether the book's way is to end its headings with a colon."""
     return len(titles) > 3 and sum(title.endswith(":") for title in titles) > 0.7 * len(titles)
