@@ -36,15 +36,20 @@ def environment(**changes):
 
 def aswritten(*words, cwd=ROOT, **variables):
     """Run the command line in a process of its own. It must never show a traceback."""
+    done = run_python("-m", "aswritten", *words, cwd=cwd, **variables)
+    assert "Traceback (most recent call last)" not in done.text, done.err
+    return done
+
+
+def run_python(*words, cwd=ROOT, **variables):
     done = subprocess.run(
-        [sys.executable, "-m", "aswritten", *map(str, words)],
+        [sys.executable, *map(str, words)],
         cwd=cwd,
         env=environment(**variables),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
     )
-    assert "Traceback (most recent call last)" not in done.stdout + done.stderr, done.stderr
     return Result(done.returncode, done.stdout, done.stderr)
 
 

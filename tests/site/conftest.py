@@ -15,7 +15,6 @@ from aswritten.site.serving import open_server
 collect_ignore = ["pond"]
 
 HERE = Path(__file__).parent
-PHONE = {"viewport": {"width": 360, "height": 740}, "locale": "en-GB", "service_workers": "block"}
 
 
 @pytest.fixture(scope="session")
@@ -79,41 +78,3 @@ def serve():
                 server.shutdown()
 
     return serving
-
-
-# Not for the session: Playwright's loop would stay in the way of other tests that start their own.
-@pytest.fixture(scope="module")
-def browser(chromium):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(scope="module")
-def usual_phone(browser):
-    return browser.new_context(**PHONE)
-
-
-@pytest.fixture
-def visit(browser, usual_phone):
-    """Opens an address on a phone. Script errors, dialogs and requests to other hosts fail the test."""
-    opened, faults = [], []
-
-    def open_page(address, **options):
-        """Given options, it is a new phone. A test that makes the site store something needs one."""
-        context = browser.new_context(**{**PHONE, **options}) if options else usual_phone
-        page = context.new_page()
-        opened.append(context if options else page)
-        page.set_default_timeout(15_000)
-        own = ("file:", "data:", "http://127.0.0.1:")
-        page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
-        page.on("dialog", lambda dialog: (faults.append(f"{page.url}: a dialog"), dialog.dismiss()))
-        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-        page.goto(address)
-        return page
-
-    yield open_page
-    for each in opened:
-        each.close()
-    assert not faults
