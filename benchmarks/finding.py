@@ -14,6 +14,7 @@ from pathlib import Path
 from aswritten.rulings.library import read_library
 from aswritten.rulings.search import SearchIndex, rank
 from aswritten.rulings.search_index import build_index
+from aswritten.rulings.stored_index import index_of
 from benchmarks.harness import ROOT
 
 ENGINE = ROOT / "src/aswritten/site/static/search-engine.js"
@@ -46,7 +47,7 @@ def main() -> None:
     if unknown := [id for _, _, right in cases for id in right if library.paragraph(id) is None]:
         raise SystemExit(f"No such paragraphs: {', '.join(unknown)}")
     queries = [query for _, query, _ in cases]
-    index = library.search_index()
+    index = index_of(library)
     engines = {
         f"cite, {'with' if library.quotes else 'without'} the texts": [rank(index, each) for each in queries]
     }

@@ -85,8 +85,8 @@ class Proof(pytest.Item):
         from aswritten.checking.testing import retest
         from aswritten.cli.output import inert
         from aswritten.cli.reporting import verdict_lines
-        from aswritten.project.files import cache_folder
         from aswritten.project.specs import read_books
+        from aswritten.runtime.cache import cache_folder
 
         root = self.code.root
         assert root is not None

@@ -162,7 +162,7 @@ def test_another_solver_version_proves_afresh(folder, work, monkeypatch):
 def test_a_damaged_entry_is_redone(folder, damage):
     edit(folder / "limits.py", "LIMIT = 7", "LIMIT = 8")
     assert statuses(folder) == ["refuted", "proved"]
-    entries = [each for each in (folder / "cache" / "proofs").rglob("*") if each.is_file()]
+    entries = [each for each in (folder / "cache" / "entries").rglob("*") if each.is_file()]
     changed = [
         each.write_bytes(damage(data)) for each in entries if damage(data := each.read_bytes()) != data
     ]
@@ -173,7 +173,7 @@ def test_a_damaged_entry_is_redone(folder, damage):
 def test_an_entry_under_another_name_is_not_believed(folder):
     edit(folder / "limits.py", "LIMIT = 7", "LIMIT = 8")
     statuses(folder)
-    entries = [each for each in (folder / "cache" / "proofs").rglob("*") if each.is_file()]
+    entries = [each for each in (folder / "cache" / "entries").rglob("*") if each.is_file()]
     proof = next(data for each in entries if b'"unsat"' in (data := each.read_bytes()))
     for each in entries:
         each.write_bytes(proof)

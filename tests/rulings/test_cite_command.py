@@ -1,5 +1,4 @@
 import os
-import pickle
 import shutil
 import subprocess
 import sys
@@ -11,7 +10,6 @@ from support import aswritten, edit, environment, write_files
 
 import aswritten as toolkit
 from aswritten.problems import Refusal
-from aswritten.rulings import cache
 
 
 def flowed(text):
@@ -251,20 +249,13 @@ def test_a_computed_citation_is_followed_into_other_files(own_pond, command):
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(own_pond, command, monkeypatch):
     command("cite heron")
-    files = list((own_pond / ".aswritten_cache").glob("*.pickle"))
+    files = list((own_pond / ".aswritten_cache").glob("entries/*/*"))
     assert files
     for file in files:
         file.write_bytes(file.read_bytes().replace(b"heron", b"moron"))
     assert "The heron" in command("cite heron").out
     monkeypatch.setenv("ASWRITTEN_CACHE", str(own_pond / "specs/pond/book.toml/cache"))
     assert "The heron" in command("cite heron").out
-
-
-def test_a_cache_can_name_no_function(isolated, tmp_path):
-    cache.keep(tmp_path, "test", "digest", [1])
-    assert cache.recall(tmp_path, "test", "digest") == [1]
-    cache.keep(tmp_path, "test", "digest", pickle.loads)
-    assert cache.recall(tmp_path, "test", "digest") is None
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from aswritten.checking.workers import run_jobs
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.code import Code, load_code
 from aswritten.project.examples import Example, read_examples
-from aswritten.project.files import cache_folder
 from aswritten.project.specs import Book, read_books
+from aswritten.runtime.cache import cache_folder
 
 
 @dataclass(frozen=True)

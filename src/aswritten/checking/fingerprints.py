@@ -27,8 +27,8 @@ from aswritten.authoring.declarations import Claim, Machine, Question, Rule, que
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.answers import digest, toolkit_digest
 from aswritten.checking.systems import part_signature
+from aswritten.runtime.cache import digest
 
 _LIBRARIES = ("builtins", "math", "dataclasses", "fractions", "enum", "inspect", "typing", "aswritten")
 _PLAIN = (bool, int, Fraction, str, range, type(None), type(...), Dice, Supplier)
@@ -68,7 +68,7 @@ class Fingerprints:
         except (_UndescribedError, UnsupportedError, RecursionError, ValueError):
             return None
         declarations = tuple(each for each in found if isinstance(each, Rule | Question))
-        return Fingerprint(digest(toolkit_digest(), *texts), declarations)
+        return Fingerprint(digest(*texts), declarations)
 
     def _description(self, thing: object) -> Description:
         if id(thing) not in self._known:

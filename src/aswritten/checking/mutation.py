@@ -24,9 +24,9 @@ from aswritten.checking.workers import run_jobs
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.examples import Example, example_tables, examples_from
-from aswritten.project.files import cache_folder
 from aswritten.project.finder import SourceLoader, read_python
 from aswritten.project.specs import Book
+from aswritten.runtime.cache import cache_folder
 
 _SECONDS = 10
 """Of processor time, for loading the code or running one example."""

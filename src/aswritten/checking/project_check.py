@@ -12,6 +12,7 @@ from aswritten.checking.machines import idle_step
 from aswritten.checking.partings import find_parting, replay_parting
 from aswritten.checking.prover import prove
 from aswritten.checking.references import References
+from aswritten.checking.solver import answers_kept_in
 from aswritten.checking.staleness import stale_problems
 from aswritten.checking.testing import retest
 from aswritten.checking.verdicts import Parting, Verdict
@@ -19,9 +20,10 @@ from aswritten.checking.workers import run_jobs
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code, load_code, nothing_to_check
 from aswritten.project.examples import Example, read_examples
-from aswritten.project.files import book_folders, cache_folder
+from aswritten.project.files import book_folders
 from aswritten.project.sources import Source, verify_source
 from aswritten.project.specs import Book, read_book, read_books
+from aswritten.runtime.cache import cache_folder
 
 
 @dataclass
@@ -89,11 +91,12 @@ def check_project(root: Path, only: Sequence[str] = (), *, hypothesis: bool = Tr
         if verdict.status == "unsupported" and verdict.reason and verdict.reason not in report.problems:
             report.problems.append(verdict.reason)
     _check_examples(report)
-    _check_questions(report)
-    steps = [(machine, at) for machine in code.machines for at in range(len(machine.steps))]
-    idle = run_jobs(
-        lambda step: idle_step(*step), steps, progress="Playing", lost=lambda s: _lost(s[0].place)
-    )
+    with answers_kept_in(cache):
+        _check_questions(report)
+        steps = [(machine, at) for machine in code.machines for at in range(len(machine.steps))]
+        idle = run_jobs(
+            lambda step: idle_step(*step), steps, progress="Playing", lost=lambda s: _lost(s[0].place)
+        )
     report.problems += dict.fromkeys(filter(None, idle))
     return report
 

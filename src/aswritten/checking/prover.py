@@ -12,16 +12,16 @@ from pathlib import Path
 from aswritten.authoring.declarations import Claim, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking import findings
-from aswritten.checking.answers import digest, keep, recall
 from aswritten.checking.findings import Finding, UndecidedError
 from aswritten.checking.fingerprints import Fingerprint, Fingerprints
 from aswritten.checking.functions import decide_function
 from aswritten.checking.machines import decide_play
 from aswritten.checking.replay import replay
-from aswritten.checking.solver import Obligation, recording, use_cache
+from aswritten.checking.solver import Obligation, answers_kept_in, recording
 from aswritten.checking.verdicts import Verdict
 from aswritten.checking.workers import run_jobs
 from aswritten.problems import Problem
+from aswritten.runtime.cache import Cache, digest
 
 Subject = Rule | Claim
 
@@ -34,7 +34,6 @@ def prove(
     obligations: dict[str, list[Obligation]] | None = None,
 ) -> list[Verdict]:
     """If `obligations` is given, it receives the queries behind each verdict, by name."""
-    use_cache(cache)
     # Once here, rather than in every worker.
     solver = import_module("aswritten.checking.z3_backend").VERSION
     fingerprints = Fingerprints()
@@ -52,15 +51,17 @@ def prove(
             if each
         }
         for subject, key in keys.items():
-            if kept := recall(key):
+            if kept := Cache(cache).recall(key):
                 found[subject] = findings.proof_from_json(kept, _declarations(prints[subject]))
         ready = [each for each in ready if each not in found]
-        decide = partial(_decide, found, obligations is not None)
+        decide = partial(_decide, found, cache, obligations is not None)
         results = run_jobs(decide, ready, progress="Proving", lost=_lost) if parallel else map(decide, ready)
         for subject, finding in zip(ready, results):
             found[subject] = finding
             if subject in keys and finding.status == "proved":
-                keep(keys[subject], findings.proof_to_json(finding, _declarations(prints[subject])))
+                Cache(cache).keep(
+                    keys[subject], findings.proof_to_json(finding, _declarations(prints[subject]))
+                )
         waiting = [each for each in waiting if each not in found]
     if obligations is not None:
         obligations.update({subject.name: finding.obligations for subject, finding in found.items()})
@@ -83,13 +84,13 @@ def _with_lemmas(subjects: Sequence[Subject]) -> list[Subject]:
     return list(dict.fromkeys(each for subject in subjects for each in [subject, *_lemmas(subject)]))
 
 
-def _decide(found: dict[Subject, Finding], record: bool, subject: Subject) -> Finding:
+def _decide(found: dict[Subject, Finding], cache: Path | None, record: bool, subject: Subject) -> Finding:
     finding = Finding("unknown")
     try:
         if isinstance(subject, Rule) and subject.unproved is not None:
             subject.signature  # noqa: B018 - it is still tested, which takes its types.
             return Finding("unproved", reason=Problem(subject.place, subject.unproved, ""))
-        with recording(finding.obligations if record else None):
+        with answers_kept_in(cache), recording(finding.obligations if record else None):
             if isinstance(subject, Claim) and subject.machine:
                 decide_play(
                     subject, [each for each in _lemmas(subject) if found[each].status == "proved"], finding

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from aswritten.checking.answers import digest, keep, recall, use_cache
+from aswritten.runtime.cache import Cache, digest
 from aswritten.symbolic import bits, smtlib, terms
 from aswritten.symbolic.graphs import evaluate, simplest, variables_of
 from aswritten.symbolic.smtlib import Clause, Script
@@ -15,8 +16,6 @@ from aswritten.symbolic.terms import FALSE, ZERO, Scalar, Term, const, ite
 
 if TYPE_CHECKING:
     from aswritten.checking.z3_backend import Reply
-
-__all__ = ["BUDGET", "Answer", "Obligation", "find_invariant", "recording", "solve", "use_cache"]
 
 BUDGET = 20_000_000
 """In Z3's resource units, which count work and so repeat across machines."""
@@ -54,6 +53,17 @@ class Obligation:
 
 
 _log: ContextVar[list[Obligation] | None] = ContextVar("obligations", default=None)
+_cache: ContextVar[Cache] = ContextVar("answers")
+
+
+@contextmanager
+def answers_kept_in(folder: Path | None) -> Iterator[None]:
+    """Within the block, Z3 is asked only the queries whose answers are not in this cache folder."""
+    token = _cache.set(Cache(folder))
+    try:
+        yield
+    finally:
+        _cache.reset(token)
 
 
 @contextmanager
@@ -157,12 +167,12 @@ def _answer(method: str, script: Script, budget: int) -> Answer:
 def _ask(method: str, text: str, budget: int) -> "Reply":
     from aswritten.checking import z3_backend
 
-    key = digest(z3_backend.VERSION, method, str(budget), text)
-    if kept := recall(key):
-        return z3_backend.Reply(**kept)
-    reply: Reply = getattr(z3_backend, method)(text, budget)
-    if reply.limit not in ("time", "memory"):
-        keep(key, asdict(reply))
+    cache, key = _cache.get(Cache(None)), digest(z3_backend.VERSION, method, str(budget), text)
+    reply: Reply | None = cache.recall(key, classes=[z3_backend.Reply])
+    if reply is None:
+        reply = getattr(z3_backend, method)(text, budget)
+        if reply.limit not in ("time", "memory"):
+            cache.keep(key, reply)
     return reply
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aswritten.authoring.declarations import Question
-from aswritten.checking.answers import digest, keep, recall
 from aswritten.checking.fingerprints import Fingerprints
 from aswritten.checking.replay import replay
 from aswritten.checking.verdicts import Verdict
 from aswritten.checking.workers import run_jobs
 from aswritten.problems import Problem
 from aswritten.project.code import Code
+from aswritten.runtime.cache import Cache, digest
 
 if TYPE_CHECKING:
     from aswritten.checking.second_opinion import Opinion
@@ -28,7 +28,7 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
         # What is not proved could read anything, so it always runs.
         if verdict.status == "proved" and (fingerprint := fingerprints.of(verdict.subject)):
             keys[name] = digest(tester, fingerprint.digest)
-            verdict.tested = recall(keys[name])
+            verdict.tested = Cache(cache_folder).recall(keys[name])
         if verdict.tested is None:
             waiting.append(verdict)
     if not waiting:
@@ -47,7 +47,7 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
     for verdict, opinion in zip(waiting, results):
         _weigh(verdict, opinion, opinions.SECONDS)
         if verdict.status == "proved" and verdict.subject.name in keys:
-            keep(keys[verdict.subject.name], verdict.tested)
+            Cache(cache_folder).keep(keys[verdict.subject.name], verdict.tested)
 
 
 def _is_open(verdict: Verdict) -> bool:

@@ -13,9 +13,9 @@ from hashlib import sha256
 
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code
-from aswritten.project.files import write_atomically
 from aswritten.project.specs import Book, Words
 from aswritten.project.tomlfile import read_toml
+from aswritten.runtime.files import write_atomically
 
 REVIEWED_FILE = "reviewed.toml"
 

@@ -15,8 +15,9 @@ from aswritten.cli import reporting
 from aswritten.cli.output import print_json, print_problems
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.code import Code, load_code, load_lone_file, nothing_to_check
-from aswritten.project.files import book_folders, cache_folder, find_root, need_root
+from aswritten.project.files import book_folders, find_root, need_root
 from aswritten.project.finder import PACKAGES
+from aswritten.runtime.cache import cache_folder
 
 if TYPE_CHECKING:
     from aswritten.project.specs import Book

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from aswritten.problems import Place, Problem, Refusal, refusal
-from aswritten.project.files import cache_folder, write_atomically
 from aswritten.project.index import INDEX_FILE, Entry, Index, index_text, read_index
 from aswritten.project.sources import public_files, quotes_in, verify_source
+from aswritten.runtime.cache import cache_folder
+from aswritten.runtime.files import write_atomically
 from aswritten.texts.differences import word_difference
 from aswritten.texts.wording import fingerprint
 

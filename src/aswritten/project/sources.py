@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal
 
 from aswritten.problems import Refusal
-from aswritten.project.files import cache_folder, write_cached
 from aswritten.project.index import Index
+from aswritten.runtime.cache import Cache, cache_folder, digest
 from aswritten.texts import reading
 from aswritten.texts.blocks import as_text, passages
 from aswritten.texts.matching import Match, match
@@ -68,7 +68,7 @@ def verify_source(root: Path, folder: Path, index: Index, *, caching: bool = Tru
     files.sort(key=lambda file: file.parent != folder and not file.name.startswith(folder.name))
     for place in (folder, root / "sources"):
         files += place.glob(waiting_name("*", index.edition, "*")) if index.edition.isalnum() else ()
-    cache = cache_folder(root) if caching else None
+    cache = Cache(cache_folder(root) if caching else None)
     for file, wording in _readings(cache, files):
         if not (found := match(index.entries, wording, search=False)).differing:
             return _source(index, found, file)
@@ -94,7 +94,9 @@ def _as_imported(index: Index, file: Path) -> Source | None:
 
 def quotes_in(data: bytes, file: Path, index: Index) -> dict[str, str]:
     """The words of the paragraphs that one version of a file has as the index says."""
-    wordings = (each for thorough in (False, True) for each in _wordings(None, data, file, thorough=thorough))
+    wordings = (
+        each for thorough in (False, True) for each in _wordings(Cache(None), data, file, thorough=thorough)
+    )
     return _nearest(index, ((file, each) for each in wordings)).quotes
 
 
@@ -116,7 +118,7 @@ def _source(index: Index, found: Match, file: Path) -> Source:
     return Source("differs" if differing else "verified", quotes, differing, file)
 
 
-def _readings(cache: Path | None, files: Sequence[Path]) -> Iterator[tuple[Path, Wording]]:
+def _readings(cache: Cache, files: Sequence[Path]) -> Iterator[tuple[Path, Wording]]:
     for thorough in (False, True):
         for file in files:
             try:
@@ -126,7 +128,7 @@ def _readings(cache: Path | None, files: Sequence[Path]) -> Iterator[tuple[Path,
             yield from ((file, each) for each in _wordings(cache, data, file, thorough=thorough))
 
 
-def _wordings(cache: Path | None, data: bytes, file: Path, *, thorough: bool) -> Iterator[Wording]:
+def _wordings(cache: Cache, data: bytes, file: Path, *, thorough: bool) -> Iterator[Wording]:
     """First by the file's evident format, with plain text as typed; when thorough, by what else it may be."""
     format = reading.format_of(data, file)
     formats: list[reading.Format | None] = [None if format == "plain text" else format]
@@ -138,25 +140,14 @@ def _wordings(cache: Path | None, data: bytes, file: Path, *, thorough: bool) ->
 
 
 @lru_cache(maxsize=16)
-def _wording(cache: Path | None, data: bytes, file: Path, format: reading.Format | None) -> Wording | None:
+def _wording(cache: Cache, data: bytes, file: Path, format: reading.Format | None) -> Wording | None:
     try:
         if format is None:
             return Wording(reading.text_of(data, file))
-        if format == "plain text" or cache is None:
-            return Wording(as_text(reading.read_document(data, file, format).blocks))
-        name = f"text-{sha256(_readers() + format.encode() + data).hexdigest()[:32]}"
-        try:
-            return Wording((cache / name).read_bytes().decode())
-        except (OSError, ValueError):
+        key = digest("text", format, sha256(data).hexdigest())
+        if (text := cache.recall(key)) is None:
             text = as_text(reading.read_document(data, file, format).blocks)
-            write_cached(cache, name, text.encode())
-            return Wording(text)
+            cache.keep(key, text)
+        return Wording(text)
     except Refusal:
         return None
-
-
-@lru_cache
-def _readers() -> bytes:
-    """Changes with the readers, so that what an older version read is not trusted."""
-    sources = sorted(Path(reading.__file__).parent.glob("*.py"))
-    return sha256(b"".join(each.read_bytes() for each in sources)).digest()

@@ -12,6 +12,7 @@ from aswritten.rulings.library import Library
 from aswritten.rulings.phrases import refuse, say
 from aswritten.rulings.search import name_key, rank
 from aswritten.rulings.spelling import suggestion
+from aswritten.rulings.stored_index import index_of
 
 USUAL_COUNT = 3
 
@@ -58,7 +59,7 @@ def cite(library: Library, query: str, language: str, book: str | None, limit: i
         raise refuse(language, "bad limit", limit=limit)
     found = _identified(library, query.strip(), book)
     if not found and not is_id_like(library, query):
-        index = library.search_index()
+        index = index_of(library)
         found = rank(index, query, book)
         named = {index["ids"][number] for number in index["names"].get(name_key(query), ())}
         limit = limit or max(USUAL_COUNT, len(named.intersection(found)))

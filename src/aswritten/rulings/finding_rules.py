@@ -18,6 +18,7 @@ from aswritten.rulings.phrases import refuse, say
 from aswritten.rulings.search import rank
 from aswritten.rulings.speech import Speech
 from aswritten.rulings.spelling import labels_of, matching, suggestion
+from aswritten.rulings.stored_index import index_of
 
 _MOST_SUGGESTED = 5
 
@@ -69,9 +70,7 @@ def _nearest_rules(library: Library, name: str, language: str, book: str | None)
     }
     typed = name[:200].casefold()
     alike = [by_name[each] for each in get_close_matches(typed, by_name, 3, 0.75)]
-    cited = [
-        each for id in rank(library.search_index(), name, book)[:3] for each in library.citing("rule", id)
-    ]
+    cited = [each for id in rank(index_of(library), name, book)[:3] for each in library.citing("rule", id)]
     near = [each for each in (*alike, *cited) if book in (None, each.book)]
     near = near or [by_name[each] for each in get_close_matches(typed, by_name, 3, 0)]
     return list(dict.fromkeys(near))[:_MOST_SUGGESTED]

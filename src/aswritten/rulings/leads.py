@@ -9,6 +9,7 @@ from math import fsum
 from aswritten.rulings.library import Library, WorkedExample
 from aswritten.rulings.outline import Declared
 from aswritten.rulings.spelling import word_starts
+from aswritten.rulings.stored_index import index_of
 
 _IN_EXAMPLE = 0.6
 """What a word counts in an example, against one in the rule's title."""
@@ -33,7 +34,7 @@ class Leads:
     def __init__(self, library: Library, query: str) -> None:
         self._library = library
         is_id = library.paragraph(query.strip().lower()) is not None
-        self._asked = set() if is_id else _words(query) - _words(" ".join(library.search_index()["fillers"]))
+        self._asked = set() if is_id else _words(query) - _words(" ".join(index_of(library)["fillers"]))
         self._denied = _words(" ".join(_DENIED.findall(query)))
         self._heard: dict[str, dict[str, set[str]]] = {}
 

@@ -1,19 +1,18 @@
 """All that can be known of a project without running a rule."""
 
+import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from aswritten.problems import Problem
+from aswritten.problems import Place, Problem
+from aswritten.project import index, specs, tomlfile
 from aswritten.project.sources import source_files, verify_source
 from aswritten.project.specs import Book, Paragraph, read_books
 from aswritten.project.tomlfile import read_toml
-from aswritten.rulings.cache import digest_of, keep, recall, toolkit_files
 from aswritten.rulings.outline import Declared, read_outline, rule_files
-
-if TYPE_CHECKING:
-    from aswritten.rulings.search import SearchIndex
+from aswritten.runtime.cache import Cache, cache_folder, files_digest
 
 _WORDING = ("labels.toml", "glossary.toml", "paragraphs.toml")
 
@@ -54,9 +53,7 @@ class Library:
     def unreviewed(self, ids: Iterable[str]) -> tuple[str, ...]:
         """Those that a new edition removed, or reworded without anyone having accepted it since."""
         indexes = [book.index for book in self.books.values()]
-        changed = {
-            id for index in indexes for id in (*index.retired, *(each.was.id for each in index.pending))
-        }
+        changed = {id for one in indexes for id in (*one.retired, *(each.was.id for each in one.pending))}
         return tuple(id for id in dict.fromkeys(ids) if id in changed)
 
     def declared(self, kind: str, book: str | None = None) -> list[Declared]:
@@ -82,21 +79,20 @@ class Library:
             if each.place and each.place.file.is_relative_to(folder) and each.place.file.name not in _WORDING
         ]
 
-    def search_index(self) -> "SearchIndex":
-        index: SearchIndex | None = recall(self.root, "search", self.digest)
-        if index is None:
-            from aswritten.rulings.search_index import build_index
 
-            index = build_index(self.books, self.outline, self.quotes)
-            keep(self.root, "search", self.digest, index)
-        return index
+_CACHED = (
+    *(Library, WorkedExample, Declared, Place, Problem, tomlfile.Table, tomlfile._File, type(Path())),
+    *(index.Entry, index.Index, index.Pending),
+    *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.Term, specs.Words),
+    *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),
+)
 
 
 def read_library(root: Path) -> Library:
-    digest = _digest(root)
-    if kept := recall(root, "library", digest):
+    cache, slot, digest = Cache(cache_folder(root)), f"library {root}", _digest(root)
+    if kept := cache.recall(digest, slot=slot, classes=_CACHED):
         library: Library = kept[0]
-        if library.digest == digest + digest_of(kept[1]):
+        if library.digest == digest + files_digest(kept[1]):
             return library
     problems: list[Problem] = []
     imported: list[Path] = []
@@ -105,7 +101,7 @@ def read_library(root: Path) -> Library:
     sources = [verify_source(root, book.folder, book.index) for book in books.values()]
     library = Library(
         root=root,
-        digest=digest + digest_of(imported),
+        digest=digest + files_digest(imported),
         books=books,
         outline=outline,
         quotes={id: words for source in sources for id, words in source.quotes.items()},
@@ -115,13 +111,13 @@ def read_library(root: Path) -> Library:
     )
     # A file that was saved meanwhile would leave new content under the old digest.
     if not problems and _digest(root) == digest:
-        keep(root, "library", digest, (library, imported))
+        cache.keep(digest, (library, imported), slot=slot)
     return library
 
 
 def _digest(root: Path) -> str:
-    specs = sorted((root / "specs").rglob("*.toml"))
-    return digest_of([*toolkit_files(), *specs, *rule_files(root), *source_files(root)])
+    written = sorted((root / "specs").rglob("*.toml"))
+    return files_digest([*written, *rule_files(root), *source_files(root)])
 
 
 def _examples(books: Mapping[str, Book]) -> dict[str, list[WorkedExample]]:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
 from aswritten.problems import Place, Problem, Refusal, refusal
-from aswritten.project.files import write_atomically
 from aswritten.project.tomlfile import read_toml
 from aswritten.rulings.answers import Answer
 from aswritten.rulings.inquiry import Inquiry
+from aswritten.runtime.files import write_atomically
 from aswritten.texts.decoding import read_text
 
 

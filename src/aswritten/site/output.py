@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from aswritten.problems import refusal
-from aswritten.project.files import write_atomically
+from aswritten.runtime.files import write_atomically
 
 MANIFEST = ".aswritten-site.json"
 _FORMAT = 1

@@ -1,0 +1,113 @@
+"""Keeps results that can be made again, each under a key that names all that it depends on.
+
+An entry also depends on every file of the toolkit. Sizes and times are never trusted, so a stale or damaged
+entry counts as absent.
+"""
+
+import hashlib
+import io
+import os
+import pickle
+import sys
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from aswritten.runtime.files import write_atomically
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Cache:
+    """An entry with a `slot` replaces the slot's last entry, so that large results do not pile up."""
+
+    folder: Path | None
+    """None keeps nothing."""
+
+    def recall(self, key: str, *, slot: str = "", classes: Collection[type] = ()) -> Any:
+        """The value that was kept under this key, or None. It may hold plain data and these classes."""
+        try:
+            kept = (self.folder / _file_name(slot or key)).read_bytes() if self.folder else b""
+            if kept and kept[:32] == _checksum(key, kept[32:]):
+                return _Unpickler(kept[32:], classes).load()
+        except (OSError, pickle.UnpicklingError):
+            pass
+        return None
+
+    def keep(self, key: str, value: object, *, slot: str = "") -> None:
+        if self.folder:
+            data = pickle.dumps(value)
+            write_cached(self.folder, _file_name(slot or key), _checksum(key, data) + data)
+
+
+class _Unpickler(pickle.Unpickler):
+    """A cache may have come with a stranger's project, so it must not be able to name a function."""
+
+    def __init__(self, data: bytes, classes: Collection[type]) -> None:
+        super().__init__(io.BytesIO(data))
+        self.classes = {(cls.__module__, cls.__qualname__): cls for cls in classes}
+
+    def find_class(self, module: str, name: str) -> type:
+        if (module, name) not in self.classes:
+            raise pickle.UnpicklingError(f"{module}.{name}")
+        return self.classes[module, name]
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def files_digest(files: Iterable[Path]) -> str:
+    """A digest of the files' paths and contents. A file that cannot be read counts too."""
+    return digest(*(part for file in files for part in (str(file), _content_digest(file))))
+
+
+@cache
+def toolkit_digest(package: Path = _PACKAGE) -> str:
+    """A digest of Python's version and of every file in the package, wherever it is installed."""
+    parts = [sys.version]
+    for folder, folders, names in os.walk(package):
+        folders[:] = sorted(set(folders) - {"__pycache__", "bundled"})
+        parts += (f"{name} {_content_digest(Path(folder, name))}" for name in sorted(names))
+    return digest(*parts)
+
+
+def _content_digest(file: Path) -> str:
+    try:
+        # Opening a pipe would wait for a writer.
+        with file.open("rb") if file.is_file() else io.BytesIO() as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"
+
+
+def _checksum(key: str, data: bytes) -> bytes:
+    return hashlib.sha256(digest(toolkit_digest(), key).encode() + data).digest()
+
+
+def _file_name(key: str) -> str:
+    name = digest(key)
+    return f"entries/{name[:2]}/{name[2:]}"
+
+
+def cache_folder(root: Path | None) -> Path:
+    """Where results that can be made again are kept. The folder may not exist yet."""
+    if chosen := os.environ.get("ASWRITTEN_CACHE"):
+        return Path(chosen)
+    if root is not None and not root.is_relative_to(_PACKAGE):
+        return root / ".aswritten_cache"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "aswritten"
+
+
+def write_cached(folder: Path, name: str, data: bytes) -> None:
+    """Keep data in a cache folder. A cache that cannot be written only costs time."""
+    try:
+        if not folder.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / ".gitignore").write_text("*\n")
+        write_atomically(folder / name, data)
+    except OSError:
+        pass
