@@ -9,12 +9,12 @@ from typing import Literal
 from aswritten.checking.checkouts import commit_named, write_out
 from aswritten.checking.equivalence import Outcome, Situation, Version, compare
 from aswritten.checking.revisions import Survey, in_own_process, outcomes, survey
-from aswritten.checking.workers import run_jobs
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.code import Code, load_code
 from aswritten.project.examples import Example, read_examples
 from aswritten.project.specs import Book, read_books
 from aswritten.runtime.cache import cache_folder
+from aswritten.runtime.process_pool import run_jobs
 
 
 @dataclass(frozen=True)

@@ -20,13 +20,13 @@ from aswritten.checking.equivalence import Outcome, Version, compare, outcome_of
 from aswritten.checking.mentions import Mentions, Statement
 from aswritten.checking.mutants import Mutant, is_type, mutants_of
 from aswritten.checking.prover import prove
-from aswritten.checking.workers import run_jobs
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.examples import Example, example_tables, examples_from
 from aswritten.project.finder import SourceLoader, read_python
 from aswritten.project.specs import Book
 from aswritten.runtime.cache import cache_folder
+from aswritten.runtime.process_pool import run_jobs
 
 _SECONDS = 10
 """Of processor time, for loading the code or running one example."""

@@ -16,7 +16,6 @@ from aswritten.checking.solver import answers_kept_in
 from aswritten.checking.staleness import stale_problems
 from aswritten.checking.testing import retest
 from aswritten.checking.verdicts import Parting, Verdict
-from aswritten.checking.workers import run_jobs
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code, load_code, nothing_to_check
 from aswritten.project.examples import Example, read_examples
@@ -24,6 +23,7 @@ from aswritten.project.files import book_folders
 from aswritten.project.sources import Source, verify_source
 from aswritten.project.specs import Book, read_book, read_books
 from aswritten.runtime.cache import cache_folder
+from aswritten.runtime.process_pool import run_jobs
 
 
 @dataclass

@@ -19,9 +19,9 @@ from aswritten.checking.machines import decide_play
 from aswritten.checking.replay import replay
 from aswritten.checking.solver import Obligation, answers_kept_in, recording
 from aswritten.checking.verdicts import Verdict
-from aswritten.checking.workers import run_jobs
 from aswritten.problems import Problem
 from aswritten.runtime.cache import Cache, digest
+from aswritten.runtime.process_pool import run_jobs
 
 Subject = Rule | Claim
 

@@ -20,7 +20,7 @@ from aswritten.checking.replay import case_after, case_of, shows, take_step
 from aswritten.checking.strategies import facts_of
 from aswritten.checking.systems import part_signature
 from aswritten.checking.verdicts import Case, Step
-from aswritten.checking.workers import deadline
+from aswritten.runtime.process_pool import deadline
 from aswritten.symbolic.layout import encode
 
 SECONDS = 120

@@ -10,10 +10,10 @@ from aswritten.authoring.declarations import Question
 from aswritten.checking.fingerprints import Fingerprints
 from aswritten.checking.replay import replay
 from aswritten.checking.verdicts import Verdict
-from aswritten.checking.workers import run_jobs
 from aswritten.problems import Problem
 from aswritten.project.code import Code
 from aswritten.runtime.cache import Cache, digest
+from aswritten.runtime.process_pool import run_jobs
 
 if TYPE_CHECKING:
     from aswritten.checking.second_opinion import Opinion

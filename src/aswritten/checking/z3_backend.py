@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import z3
 
-from aswritten.checking.workers import deadline, in_worker
+from aswritten.runtime.process_pool import deadline, in_worker
 from aswritten.symbolic.smtlib import COST, COST_BITS, IN_BITS, REACHABLE
 
 SECONDS = 60

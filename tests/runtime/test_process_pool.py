@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support import environment
 
-from aswritten.checking.workers import cores, run_jobs
+from aswritten.runtime.process_pool import cores, run_jobs
 
 HARD = """
 from typing import Annotated
