@@ -8,12 +8,12 @@ from types import ModuleType
 
 from aswritten.authoring import shapes
 from aswritten.authoring.declarations import declared_in, question_of
+from aswritten.authoring.run import run, run_function
 from aswritten.authoring.signatures import signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit, show
 from aswritten.checking.findings import settle_doubts
 from aswritten.checking.prover import prove
-from aswritten.checking.running import run, run_function
 from aswritten.checking.solver import BUDGET, _answer, solve
 from aswritten.project.finder import SourceLoader
 from aswritten.symbolic import layout

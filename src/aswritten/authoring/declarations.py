@@ -8,17 +8,14 @@ from enum import Enum
 from functools import cached_property, wraps
 from pathlib import Path
 from types import FrameType, FunctionType, ModuleType
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, overload
+from typing import Any, Literal, TypeVar, cast, overload
 from weakref import WeakValueDictionary
 
+from aswritten.authoring.signatures import Function, Signature, signature_of
 from aswritten.problems import Place
-
-if TYPE_CHECKING:
-    from aswritten.authoring.signatures import Signature
 
 F = TypeVar("F", bound=Callable[..., Any])
 Q = TypeVar("Q", bound=type[Enum])
-Function = Callable[..., Any]
 
 _RECORD = "__aswritten__"
 
@@ -67,9 +64,8 @@ class Checked(Declaration):
         return " ".join((self.body.__doc__ or "").strip().split("\n\n")[0].split())
 
     @cached_property
-    def signature(self) -> "Signature":
+    def signature(self) -> Signature:
         """Raises UnsupportedError where a type is missing or cannot be proved."""
-        from aswritten.authoring.signatures import signature_of
 
         return signature_of(self.body, with_result=isinstance(self, Rule))
 

@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
@@ -14,7 +14,6 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 from annotated_types import Ge, Gt, Interval, Le, Len, Lt, MaxLen, MinLen, Unit
 
 from aswritten.authoring.classes import cached, fields_of, is_named_tuple, is_record, members_of
-from aswritten.authoring.declarations import Function
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.shapes import (
     BoolShape,
@@ -33,6 +32,8 @@ from aswritten.authoring.shapes import (
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit
 from aswritten.problems import Place
+
+Function = Callable[..., Any]
 
 _TYPES = (
     "Use bool, int, Fraction, an Enum, X | None, a frozen dataclass, a NamedTuple, a tuple, "

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from aswritten.authoring.declarations import Rule
+from aswritten.authoring.run import Run, run
 from aswritten.authoring.values import show, show_facts
-from aswritten.checking.running import Run, run
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code
 from aswritten.project.examples import Example

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from aswritten.authoring.declarations import Rule
+from aswritten.authoring.run import run
 from aswritten.authoring.values import facts_from_json, show, to_json
 from aswritten.checking.forms import (
     Form,
@@ -22,7 +23,6 @@ from aswritten.checking.forms import (
     same_member,
     same_value,
 )
-from aswritten.checking.running import run
 from aswritten.checking.solver import Answer, solve
 from aswritten.project.code import Code
 from aswritten.symbolic.graphs import in_order, substitute, variables_of

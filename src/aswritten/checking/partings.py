@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from aswritten.authoring.declarations import Question, Rule
+from aswritten.authoring.run import run
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import show
 from aswritten.checking import findings
 from aswritten.checking.findings import Evidence
 from aswritten.checking.replay import chosen_readings, decoded
-from aswritten.checking.running import run
 from aswritten.checking.solver import solve
 from aswritten.checking.verdicts import Parting, Verdict
 from aswritten.problems import Problem

@@ -5,11 +5,11 @@ from dataclasses import replace
 from enum import Enum
 from typing import Any
 
-from aswritten.authoring.declarations import Claim, Function, Machine, Rule
-from aswritten.authoring.signatures import Signature, place_of
+from aswritten.authoring.declarations import Claim, Machine, Rule
+from aswritten.authoring.run import Failure, Run, run, run_function
+from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import misfit
 from aswritten.checking.findings import Evidence, Facts
-from aswritten.checking.running import Failure, Run, run, run_function
 from aswritten.checking.systems import part_signature, state_shape
 from aswritten.checking.verdicts import Case, Step
 from aswritten.symbolic.layout import decode

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Unsatisfiable
 
-from aswritten.authoring.declarations import Claim, Function, Question, Rule, question_of
+from aswritten.authoring.declarations import Claim, Question, Rule, question_of
 from aswritten.authoring.shapes import Shape
+from aswritten.authoring.signatures import Function
 from aswritten.checking.findings import Evidence, Facts
 from aswritten.checking.replay import case_after, case_of, shows, take_step
 from aswritten.checking.strategies import facts_of

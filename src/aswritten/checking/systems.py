@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from aswritten.authoring.declarations import Claim, Function, Machine, Question, Rule
+from aswritten.authoring.declarations import Claim, Machine, Question, Rule
 from aswritten.authoring.shapes import Shape
-from aswritten.authoring.signatures import Signature, need_bounded_lengths, place_of, signature_of
+from aswritten.authoring.signatures import Function, Signature, need_bounded_lengths, place_of, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.findings import settle_doubts
 from aswritten.symbolic import layout

@@ -5,9 +5,10 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, Literal
 
-from aswritten.authoring.declarations import Claim, Function, Question, Rule
+from aswritten.authoring.declarations import Claim, Question, Rule
+from aswritten.authoring.run import Run
+from aswritten.authoring.signatures import Function
 from aswritten.authoring.values import to_json
-from aswritten.checking.running import Run
 from aswritten.problems import Problem
 
 Status = Literal["proved", "refuted", "vacuous", "unknown", "unsupported", "unproved", "fault"]

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from aswritten.authoring.declarations import Function
 from aswritten.authoring.shapes import EnumShape, RecordShape, Shape, walk
-from aswritten.authoring.signatures import Signature, signature_of
+from aswritten.authoring.signatures import Function, Signature, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project.code import Code
 from aswritten.project.specs import LABEL_SECTIONS, Book

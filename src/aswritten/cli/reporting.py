@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aswritten.authoring.declarations import Claim, Rule
+from aswritten.authoring.run import Call, Run
 from aswritten.authoring.shapes import describe
 from aswritten.authoring.values import fields_in, misfit, show, show_facts, to_json
-from aswritten.checking.running import Call, Run
 from aswritten.checking.verdicts import Case, Step, Verdict
 from aswritten.cli.output import inert, print_problems, say, styled, write
 from aswritten.problems import Place, Problem

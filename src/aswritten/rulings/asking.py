@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
+from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
-from aswritten.checking.running import Call
+from aswritten.authoring.run import Call
 from aswritten.rulings.answers import Alternative, Answer, Status, Step
 from aswritten.rulings.citing import amendments_on, in_language
 from aswritten.rulings.deciding import Precedents
-from aswritten.rulings.facts import Fact, FactPath
 from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.rulings.partings import part
 from aswritten.rulings.speech import question_for

@@ -8,6 +8,7 @@ from itertools import product
 from math import comb, prod
 from typing import Any
 
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import (
     IntShape,
@@ -23,7 +24,7 @@ from aswritten.problems import Refusal
 from aswritten.rulings.answers import Odds, OtherOdds, Outcome
 from aswritten.rulings.asking import are_in_force, assumed_facts, rulings_followed
 from aswritten.rulings.citing import amendments_on
-from aswritten.rulings.facts import Fact, any_value, completed
+from aswritten.rulings.facts import any_value, completed
 from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.rulings.partings import part
 

@@ -14,9 +14,9 @@ from types import FrameType
 from typing import Any
 
 from aswritten.authoring.declarations import Rule
+from aswritten.authoring.facts import FactPath
+from aswritten.authoring.run import run
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
-from aswritten.checking.running import run
-from aswritten.rulings.facts import FactPath
 from aswritten.rulings.inquiry import Inquiry
 from aswritten.rulings.spelling import word_starts
 

@@ -1,4 +1,4 @@
-"""A fact is a parameter of a rule, or a part of one. A situation holds the facts given so far."""
+"""A situation holds the facts that a player has given so far, and knows which are still open."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,7 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, Literal
 
-from aswritten.authoring.declarations import Rule
-from aswritten.authoring.marks import Supplier
+from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
     BoolShape,
     EnumShape,
@@ -16,12 +15,9 @@ from aswritten.authoring.shapes import (
     OptionalShape,
     RecordShape,
     SequenceShape,
-    SetShape,
     Shape,
     TupleShape,
 )
-
-FactPath = tuple[str | int, ...]
 
 
 class Blank(Enum):
@@ -30,51 +26,6 @@ class Blank(Enum):
     PRESENT = auto()
     """An optional fact that is not None, though its value is open."""
     NO_DEFAULT = auto()
-
-
-@dataclass(frozen=True)
-class Fact:
-    path: FactPath
-    """Positions count from 0 here, and from 1 in `name`."""
-    shape: Shape = field(compare=False)
-    supplier: Supplier = field(compare=False)
-    owners: tuple[str, ...] = field(compare=False)
-    """For each step of the path, and for one more, the rule or class whose labels apply."""
-
-    @property
-    def name(self) -> str:
-        return ".".join(str(key + 1) if isinstance(key, int) else key for key in self.path)
-
-    @property
-    def inner(self) -> Shape:
-        return self.shape.inner if isinstance(self.shape, OptionalShape) else self.shape
-
-    def part(self, key: str | int) -> "Fact":
-        whole = self.inner
-        if isinstance(whole, RecordShape):
-            shape = dict(whole.fields)[str(key)]
-        elif isinstance(whole, TupleShape):
-            shape = whole.items[int(key)]
-        else:
-            assert isinstance(whole, SequenceShape | SetShape)
-            shape = whole.item
-        inner = shape.inner if isinstance(shape, OptionalShape) else shape
-        supplier = self.supplier if shape.supplier is Supplier.PLAYER else shape.supplier
-        owner = inner.cls.__name__ if isinstance(inner, RecordShape) else ""
-        return Fact((*self.path, key), shape, supplier, (*self.owners, owner))
-
-    def parts(self) -> list["Fact"]:
-        """Those that it always has: a record's fields, or a fixed tuple's items."""
-        whole = self.inner
-        if isinstance(whole, RecordShape):
-            return [self.part(name) for name, _ in whole.fields]
-        return [self.part(n) for n in range(len(whole.items))] if isinstance(whole, TupleShape) else []
-
-
-def facts_of(rule: Rule) -> Fact:
-    """All parameters, as one record."""
-    shape = RecordShape(dict, tuple(rule.signature.parameters.items()), rule.signature.defaults)
-    return Fact((), shape, Supplier.PLAYER, (rule.short_name,))
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from enum import Enum
 from typing import Any
 
 from aswritten.authoring.declarations import Rule
-from aswritten.checking.running import Run, run
+from aswritten.authoring.facts import Fact, FactPath, facts_of
+from aswritten.authoring.run import Run, run
 from aswritten.problems import Refusal, refusal
 from aswritten.project.specs import Ruling
-from aswritten.rulings.facts import Fact, FactPath, Situation, any_value, completed, facts_of
+from aswritten.rulings.facts import Situation, any_value, completed
 from aswritten.rulings.finding_rules import (
     load_rule,
     no_single_rule,

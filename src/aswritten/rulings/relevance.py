@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
+from aswritten.authoring.run import Call
 from aswritten.authoring.shapes import OptionalShape, SequenceShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.running import Call
 from aswritten.checking.solver import solve
-from aswritten.rulings.facts import Branch, Fact, FactPath, Leaf
+from aswritten.rulings.facts import Branch, Leaf
 from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.symbolic.graphs import substitute, variables_of
 from aswritten.symbolic.layout import decode, encode, width

@@ -9,10 +9,10 @@ from enum import Enum, EnumType
 from fractions import Fraction
 
 from aswritten.authoring.declarations import rule_of
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import under
 from aswritten.authoring.shapes import BoolShape, SequenceShape, SetShape
-from aswritten.rulings.facts import Fact
 from aswritten.rulings.inquiry import Inquiry
 
 _SIGNS: dict[type[ast.cmpop], str] = {

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from aswritten.authoring.declarations import Declaration, Question, Rule, question_of
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import (
     BoolShape,
@@ -23,7 +24,6 @@ from aswritten.authoring.shapes import (
 from aswritten.problems import Refusal
 from aswritten.project.labels import Labels
 from aswritten.project.specs import Book
-from aswritten.rulings.facts import Fact
 from aswritten.rulings.library import Library
 from aswritten.rulings.phrases import refuse, say
 from aswritten.rulings.spelling import labels_of

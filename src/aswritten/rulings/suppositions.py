@@ -7,11 +7,12 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.shapes import BoolShape, EnumShape, RecordShape
 from aswritten.problems import Refusal
 from aswritten.rulings.answers import Answer
 from aswritten.rulings.asking import ask, result_in_words
-from aswritten.rulings.facts import Fact, few_values
+from aswritten.rulings.facts import few_values
 from aswritten.rulings.inquiry import Inquiry
 
 _MOST_CASES = 8

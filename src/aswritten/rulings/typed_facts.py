@@ -7,6 +7,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
     EnumShape,
     FractionShape,
@@ -19,7 +20,7 @@ from aswritten.authoring.shapes import (
     parts,
     walk,
 )
-from aswritten.rulings.facts import Blank, Fact, FactPath, Situation
+from aswritten.rulings.facts import Blank, Situation
 from aswritten.rulings.speech import Speech
 from aswritten.rulings.spelling import matching, spelling, suggestion_among
 from aswritten.rulings.typed_values import NONE, YES, bad_value, dice_written, plain_value

@@ -5,11 +5,11 @@ import unicodedata
 from enum import Enum
 from fractions import Fraction
 
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import BoolShape, EnumShape, FractionShape, IntShape
 from aswritten.authoring.values import misfit
 from aswritten.problems import Refusal
-from aswritten.rulings.facts import Fact
 from aswritten.rulings.speech import Speech
 from aswritten.rulings.spelling import matching, spelling, suggestion_among
 from aswritten.rulings.units import unit_named

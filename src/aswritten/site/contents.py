@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
+from aswritten.authoring.run import Run, run
 from aswritten.checking.project_check import Report
-from aswritten.checking.running import Run, run
 from aswritten.project.examples import Example
 from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
 
-from aswritten.authoring.declarations import Claim, Function, Question, Rule, question_of
+from aswritten.authoring.declarations import Claim, Question, Rule, question_of
+from aswritten.authoring.run import run
 from aswritten.authoring.shapes import Shape
-from aswritten.authoring.signatures import signature_of
-from aswritten.checking.running import run
+from aswritten.authoring.signatures import Function, signature_of
 from aswritten.checking.verdicts import Step
 from aswritten.site.addresses import ruling_fragment
 from aswritten.site.translation import Translation

@@ -9,8 +9,8 @@ from itertools import groupby, islice, permutations, product
 from typing import Any, NamedTuple
 
 from aswritten.authoring.declarations import Rule
+from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import BoolShape, EnumShape, IntShape, OptionalShape, Shape
-from aswritten.checking.running import Run
 from aswritten.site.bands import Range, bands_of
 from aswritten.site.contents import Contents
 

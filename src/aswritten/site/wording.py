@@ -9,6 +9,7 @@ from typing import Any
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.marks import Supplier
+from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import (
     BoolShape,
     EnumShape,
@@ -21,7 +22,6 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
-from aswritten.checking.running import Run
 from aswritten.project.labels import Labels
 from aswritten.rulings.units import with_unit
 from aswritten.site.interface import Interface

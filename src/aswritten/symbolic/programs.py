@@ -12,9 +12,9 @@ from functools import cached_property
 from types import FunctionType
 from typing import cast
 
-from aswritten.authoring.declarations import Checked, Function, Question, Rule, rule_of
+from aswritten.authoring.declarations import Checked, Question, Rule, rule_of
 from aswritten.authoring.shapes import Shape
-from aswritten.authoring.signatures import Signature, place_of
+from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.problems import Problem
 from aswritten.symbolic import contracts, layout

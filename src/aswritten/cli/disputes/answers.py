@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import RecordShape, SequenceShape
 from aswritten.authoring.values import to_json
@@ -23,7 +24,6 @@ from aswritten.rulings.answers import Alternative, Answer
 from aswritten.rulings.asking import result_in_words
 from aswritten.rulings.chances import dice_of
 from aswritten.rulings.command_lines import ask_words
-from aswritten.rulings.facts import Fact
 from aswritten.rulings.inquiry import Inquiry
 from aswritten.rulings.leads import examples_of
 from aswritten.rulings.requirements import requirement_in_words

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from aswritten.authoring.facts import Fact
 from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen, one_line
@@ -19,7 +20,6 @@ from aswritten.cli.disputes.situations import (
 from aswritten.rulings.answers import Odds, Outcome
 from aswritten.rulings.asking import result_in_words
 from aswritten.rulings.chances import dice_of, mean_of
-from aswritten.rulings.facts import Fact
 from aswritten.rulings.inquiry import Inquiry
 
 _SHORTEST_BAR, _LONGEST_BAR = 12, 40

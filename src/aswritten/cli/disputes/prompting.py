@@ -4,6 +4,7 @@ import re
 import signal
 from dataclasses import replace
 
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape
 from aswritten.cli.disputes.options import show_refusal
@@ -11,7 +12,7 @@ from aswritten.cli.disputes.screen import Screen
 from aswritten.problems import Refusal
 from aswritten.rulings.answers import Answer
 from aswritten.rulings.asking import ask
-from aswritten.rulings.facts import Fact, Situation
+from aswritten.rulings.facts import Situation
 from aswritten.rulings.inquiry import Inquiry
 from aswritten.rulings.spelling import spelling
 from aswritten.rulings.suppositions import sure_verdict

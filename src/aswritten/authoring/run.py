@@ -11,14 +11,14 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from aswritten.authoring.declarations import Checked, Function, Rule, rule_of, watcher
+from aswritten.authoring.declarations import Checked, Rule, watcher
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import consulted, under
-from aswritten.authoring.signatures import Signature, place_of
+from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import misfit
 from aswritten.problems import Place
 
-_TOOLKIT = (Path(__file__), Path(inspect.getfile(rule_of)).parent)
+_TOOLKIT = Path(__file__).parent
 
 
 @dataclass
@@ -137,6 +137,6 @@ def _place_of_error(error: BaseException, function: Function) -> Place:
     place = place_of(function)
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = Path(frame.f_code.co_filename)
-        if file.is_absolute() and not any(file.is_relative_to(each) for each in (library, *_TOOLKIT)):
+        if file.is_absolute() and not any(file.is_relative_to(each) for each in (library, _TOOLKIT)):
             place = Place(file, line)
     return place

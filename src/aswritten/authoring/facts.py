@@ -1,0 +1,54 @@
+"""A fact is a parameter of a rule, or a part of one."""
+
+from dataclasses import dataclass, field
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.marks import Supplier
+from aswritten.authoring.shapes import OptionalShape, RecordShape, SequenceShape, SetShape, Shape, TupleShape
+
+FactPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Fact:
+    path: FactPath
+    """Positions count from 0 here, and from 1 in `name`."""
+    shape: Shape = field(compare=False)
+    supplier: Supplier = field(compare=False)
+    owners: tuple[str, ...] = field(compare=False)
+    """For each step of the path, and for one more, the rule or class whose labels apply."""
+
+    @property
+    def name(self) -> str:
+        return ".".join(str(key + 1) if isinstance(key, int) else key for key in self.path)
+
+    @property
+    def inner(self) -> Shape:
+        return self.shape.inner if isinstance(self.shape, OptionalShape) else self.shape
+
+    def part(self, key: str | int) -> "Fact":
+        whole = self.inner
+        if isinstance(whole, RecordShape):
+            shape = dict(whole.fields)[str(key)]
+        elif isinstance(whole, TupleShape):
+            shape = whole.items[int(key)]
+        else:
+            assert isinstance(whole, SequenceShape | SetShape)
+            shape = whole.item
+        inner = shape.inner if isinstance(shape, OptionalShape) else shape
+        supplier = self.supplier if shape.supplier is Supplier.PLAYER else shape.supplier
+        owner = inner.cls.__name__ if isinstance(inner, RecordShape) else ""
+        return Fact((*self.path, key), shape, supplier, (*self.owners, owner))
+
+    def parts(self) -> list["Fact"]:
+        """Those that it always has: a record's fields, or a fixed tuple's items."""
+        whole = self.inner
+        if isinstance(whole, RecordShape):
+            return [self.part(name) for name, _ in whole.fields]
+        return [self.part(n) for n in range(len(whole.items))] if isinstance(whole, TupleShape) else []
+
+
+def facts_of(rule: Rule) -> Fact:
+    """All parameters, as one record."""
+    shape = RecordShape(dict, tuple(rule.signature.parameters.items()), rule.signature.defaults)
+    return Fact((), shape, Supplier.PLAYER, (rule.short_name,))
