@@ -13,7 +13,7 @@ from aswritten.cli.main import main
 from aswritten.project.index import read_index
 from aswritten.project.sources import verify_source
 from aswritten.texts.blocks import passages
-from aswritten.texts.reading import read_document
+from aswritten.texts.readers.formats import read_document
 
 POND = """\
 Pond Raid

@@ -12,7 +12,7 @@ import pytest
 from support import aswritten, environment
 from texts.desk import POND, by_id, docx, paragraph_of, pdf
 
-from aswritten.texts import limits
+from aswritten.texts import size_limits
 
 FARTHER = POND.replace("up to 3", "up to 4")
 PAGE = [(50, 700, 10, "Frogs jump up to three squares.")]
@@ -125,11 +125,11 @@ BAD_FILES = {
     "deep.md": (lambda: b"Dive.\n\n" + b"> " * 5000 + b"Jump.", "nest deeper"),
     "lists.md": (lambda: b"Dive.\n\n" + b"- " * 5000 + b"Jump.", "nest deeper"),
     "deep.docx": (lambda: docx("<w:sdt>" * 5000 + "</w:sdt>" * 5000), "nest deeper"),
-    "long.txt": (lambda: b"Jump.\n" * (limits.MAX_LINES + 1), "more lines"),
-    "many.md": (lambda: b"Jump.\n\n" * (limits.MAX_PARAGRAPHS + 2), "more paragraphs"),
-    "items.md": (lambda: b"- Jump.\n" * (limits.MAX_PARAGRAPHS + 2), "more paragraphs"),
-    "many.html": (lambda: b"<p>Jump." * 4 * limits.MAX_PARAGRAPHS, "more paragraphs"),
-    "packed.pdf": (lambda: pdf(b" " * 11 * limits.MEGABYTE), "unpacked page"),
+    "long.txt": (lambda: b"Jump.\n" * (size_limits.MAX_LINES + 1), "more lines"),
+    "many.md": (lambda: b"Jump.\n\n" * (size_limits.MAX_PARAGRAPHS + 2), "more paragraphs"),
+    "items.md": (lambda: b"- Jump.\n" * (size_limits.MAX_PARAGRAPHS + 2), "more paragraphs"),
+    "many.html": (lambda: b"<p>Jump." * 4 * size_limits.MAX_PARAGRAPHS, "more paragraphs"),
+    "packed.pdf": (lambda: pdf(b" " * 11 * size_limits.MEGABYTE), "unpacked page"),
 }
 
 
@@ -196,10 +196,12 @@ def python(desk, code, *words):
 @pytest.mark.parametrize("name", ["huge.txt", "huge.pdf", "packed.docx"])
 def test_input_past_the_limits_is_refused_under_a_memory_cap(desk, name):
     file = desk.file(
-        docx(" " * (limits.MAX_UNPACKED_BYTES + 1)) if name == "packed.docx" else b"Jump. " * 999, name
+        docx(" " * (size_limits.MAX_UNPACKED_BYTES + 1)) if name == "packed.docx" else b"Jump. " * 999, name
     )
     if name != "packed.docx":
-        os.truncate(file, limits.MAX_FILE_BYTES + 1 if name == "huge.pdf" else 290 * limits.MEGABYTE)
+        os.truncate(
+            file, size_limits.MAX_FILE_BYTES + 1 if name == "huge.pdf" else 290 * size_limits.MEGABYTE
+        )
     capped = (
         "import resource; resource.setrlimit(resource.RLIMIT_AS, (200_000_000,) * 2)\n"
         "from aswritten.cli.main import main; sys.exit(main())"

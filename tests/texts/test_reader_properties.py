@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from texts.desk import Desk, by_id, docx, paragraph_of, pdf, read, rewrap
 
 from aswritten.problems import Refusal
-from aswritten.texts.reading import read_document
+from aswritten.texts.readers.formats import read_document
 
 WORDS = [
     "frog",

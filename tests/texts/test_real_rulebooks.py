@@ -14,7 +14,7 @@ from texts.desk import by_id, rewrap
 from aswritten.project.importing import plan_import
 from aswritten.project.index import index_text, read_index
 from aswritten.project.sources import verify_source
-from aswritten.texts.reading import read_document
+from aswritten.texts.readers.formats import read_document
 
 BUNDLED = ["activation", "assault", "combat", "skirmish", "tunnels"]
 

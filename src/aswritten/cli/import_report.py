@@ -12,7 +12,7 @@ from aswritten.problems import Place, Problem
 from aswritten.project.importing import Imported, Plan
 from aswritten.project.index import Entry
 from aswritten.project.keeping import kept_file
-from aswritten.texts.differences import MARKS, pieces
+from aswritten.texts.word_diff import MARKS, pieces
 
 _CHANGES = ("unchanged", "moved", "reworded", "added", "removed")
 _COLOURS: dict[str, Style | None] = {"same": None, "old": "red", "new": "green"}

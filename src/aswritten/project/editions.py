@@ -12,8 +12,8 @@ from aswritten.project.index import INDEX_FILE, Entry, Index, index_text, read_i
 from aswritten.project.sources import public_files, quotes_in, verify_source
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.files import write_atomically
-from aswritten.texts.differences import word_difference
-from aswritten.texts.wording import fingerprint
+from aswritten.texts.fingerprint import fingerprint
+from aswritten.texts.word_diff import word_difference
 
 _ARCHIVE_FORMAT = 1
 

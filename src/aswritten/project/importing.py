@@ -13,10 +13,10 @@ from aswritten.project.specs import LANGUAGE, refuse_later_format
 from aswritten.project.splitting import SPLITTING_FILE, Request, Splitting, split_text
 from aswritten.project.tomlfile import read_toml
 from aswritten.texts.blocks import Document, Passage
-from aswritten.texts.names import give_names, slug
+from aswritten.texts.fingerprint import fingerprint_of, measure
+from aswritten.texts.ids import give_names, slug
 from aswritten.texts.pairing import Change, Pairing, Side, reworded
-from aswritten.texts.reading import Format, format_of, read_document, read_rulebook
-from aswritten.texts.wording import fingerprint_of, measure
+from aswritten.texts.readers.formats import Format, format_of, read_document, read_rulebook
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from typing import Literal
 from aswritten.problems import Refusal
 from aswritten.project.index import Index
 from aswritten.runtime.cache import Cache, cache_folder, digest
-from aswritten.texts import reading
 from aswritten.texts.blocks import as_text, passages
-from aswritten.texts.matching import Match, match
-from aswritten.texts.wording import Wording, fingerprint
+from aswritten.texts.fingerprint import Wording, fingerprint
+from aswritten.texts.locate import Match, match
+from aswritten.texts.readers import formats
 
 _RECOGNISED_SHARE = 0.2
 
@@ -79,9 +79,9 @@ def verify_source(root: Path, folder: Path, index: Index, *, caching: bool = Tru
 def _as_imported(index: Index, file: Path) -> Source | None:
     """However odd a file is, it is verified if the importer makes just these paragraphs of it."""
     try:
-        data = reading.read_rulebook(file)
-        slow = reading.format_of(data, file) == "PDF"
-        found = [] if slow else list(passages(reading.read_document(data, file).blocks))
+        data = formats.read_rulebook(file)
+        slow = formats.format_of(data, file) == "PDF"
+        found = [] if slow else list(passages(formats.read_document(data, file).blocks))
     except Refusal:
         return None
     made = [(fingerprint(each.text), each.path, each.number) for each in found]
@@ -122,7 +122,7 @@ def _readings(cache: Cache, files: Sequence[Path]) -> Iterator[tuple[Path, Wordi
     for thorough in (False, True):
         for file in files:
             try:
-                data = reading.read_rulebook(file)
+                data = formats.read_rulebook(file)
             except Refusal:
                 continue
             yield from ((file, each) for each in _wordings(cache, data, file, thorough=thorough))
@@ -130,23 +130,23 @@ def _readings(cache: Cache, files: Sequence[Path]) -> Iterator[tuple[Path, Wordi
 
 def _wordings(cache: Cache, data: bytes, file: Path, *, thorough: bool) -> Iterator[Wording]:
     """First by the file's evident format, with plain text as typed; when thorough, by what else it may be."""
-    format = reading.format_of(data, file)
-    formats: list[reading.Format | None] = [None if format == "plain text" else format]
+    format = formats.format_of(data, file)
+    tried: list[formats.Format | None] = [None if format == "plain text" else format]
     if thorough and format == "plain text":
-        formats = ["plain text", "Markdown"] if re.search(rb"[#*_\[|`]", data) else ["plain text"]
+        tried = ["plain text", "Markdown"] if re.search(rb"[#*_\[|`]", data) else ["plain text"]
     elif thorough:
-        formats = [None] if file.suffix == ".txt" else []
-    return filter(None, (_wording(cache, data, file, each) for each in formats))
+        tried = [None] if file.suffix == ".txt" else []
+    return filter(None, (_wording(cache, data, file, each) for each in tried))
 
 
 @lru_cache(maxsize=16)
-def _wording(cache: Cache, data: bytes, file: Path, format: reading.Format | None) -> Wording | None:
+def _wording(cache: Cache, data: bytes, file: Path, format: formats.Format | None) -> Wording | None:
     try:
         if format is None:
-            return Wording(reading.text_of(data, file))
+            return Wording(formats.text_of(data, file))
         key = digest("text", format, sha256(data).hexdigest())
         if (text := cache.recall(key)) is None:
-            text = as_text(reading.read_document(data, file, format).blocks)
+            text = as_text(formats.read_document(data, file, format).blocks)
             cache.keep(key, text)
         return Wording(text)
     except Refusal:

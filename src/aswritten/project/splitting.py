@@ -10,9 +10,9 @@ from aswritten.project.index import Index
 from aswritten.project.tomlfile import Table, read_toml
 from aswritten.texts.blocks import Document, Passage, passages
 from aswritten.texts.corrections import Action, Anchor, Correction, Cut, Draft
-from aswritten.texts.reading import Format, text_of
+from aswritten.texts.fingerprint import fingerprint_of
+from aswritten.texts.readers.formats import Format, text_of
 from aswritten.texts.recutting import recut, same_edition
-from aswritten.texts.wording import fingerprint_of
 
 SPLITTING_FILE = "splitting.toml"
 

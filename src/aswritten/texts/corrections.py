@@ -8,7 +8,7 @@ from typing import Literal
 
 from aswritten.problems import refusal
 from aswritten.texts.blocks import Block, heading_text
-from aswritten.texts.wording import Wording, fingerprint_of
+from aswritten.texts.fingerprint import Wording, fingerprint_of
 
 Action = Literal["split", "join", "heading", "text"]
 

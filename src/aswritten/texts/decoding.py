@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 from aswritten.problems import Place, Refusal, refusal
-from aswritten.texts.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, too_large
+from aswritten.texts.size_limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, too_large
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from aswritten.texts.blocks import Block, Passage
 from aswritten.texts.corrections import Cut, Draft
-from aswritten.texts.matching import Sought, match
-from aswritten.texts.wording import Wording, opens
+from aswritten.texts.fingerprint import Wording, opens
+from aswritten.texts.locate import Sought, match
 
 _LOOK_AHEAD = 8
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
-from aswritten.texts.wording import tokens_of
+from aswritten.texts.fingerprint import tokens_of
 
 _COMMON = 12
 """A phrase that stands in more paragraphs than this points at none of them."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from aswritten.texts.wording import tokens_of
+from aswritten.texts.fingerprint import tokens_of
 
 Piece = tuple[Literal["same", "old", "new"], str]
 

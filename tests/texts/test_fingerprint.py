@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from texts.desk import POND, by_id, rewrap
 
-from aswritten.texts.differences import word_difference
-from aswritten.texts.wording import Wording, fingerprint, tokens_of
+from aswritten.texts.fingerprint import Wording, fingerprint, tokens_of
+from aswritten.texts.word_diff import word_difference
 
 SAVED = {
     "mark and bare CR": b"\xef\xbb\xbf" + POND.replace("\n", "\r").encode(),

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from aswritten.problems import Place, refusal
 from aswritten.texts.blocks import Block, Document
-from aswritten.texts.limits import MAX_NESTING, MAX_PARAGRAPHS, too_deep, too_many
-from aswritten.texts.styled import Row, Run, blocks_of_runs, blocks_of_table, describe_struck
+from aswritten.texts.readers.styled import Row, Run, blocks_of_runs, blocks_of_table, describe_struck
+from aswritten.texts.size_limits import MAX_NESTING, MAX_PARAGRAPHS, too_deep, too_many
 
 
 def _tags(names: str) -> frozenset[str]:

@@ -11,11 +11,11 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from aswritten.problems import Place, Refusal, refusal
-from aswritten.texts import limits
+from aswritten.texts import size_limits
 from aswritten.texts.blocks import Block, Document
-from aswritten.texts.docx_styles import Numbering, Styles, switched_on, value
 from aswritten.texts.numbering import leading_number
-from aswritten.texts.styled import Row, Run, blocks_of_runs, blocks_of_table
+from aswritten.texts.readers.docx_styles import Numbering, Styles, switched_on, value
+from aswritten.texts.readers.styled import Row, Run, blocks_of_runs, blocks_of_table
 
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Word stores a text box twice, the second time for older programs.
@@ -62,10 +62,10 @@ def _parts(archive: zipfile.ZipFile, path: Path) -> dict[str, Element]:
         raise refusal("The file is encrypted.", "Save a copy without a password.", Place(path))
     if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members.values()):
         raise NotImplementedError
-    if sum(each.file_size for each in members.values()) > limits.MAX_UNPACKED_BYTES:
-        raise limits.too_large(path, "The unpacked text", limits.MAX_UNPACKED_BYTES)
-    if sum(each.file_size for each in archive.infolist()) > limits.MAX_UNPACKED_FILE_BYTES:
-        raise limits.too_large(path, "The unpacked file", limits.MAX_UNPACKED_FILE_BYTES)
+    if sum(each.file_size for each in members.values()) > size_limits.MAX_UNPACKED_BYTES:
+        raise size_limits.too_large(path, "The unpacked text", size_limits.MAX_UNPACKED_BYTES)
+    if sum(each.file_size for each in archive.infolist()) > size_limits.MAX_UNPACKED_FILE_BYTES:
+        raise size_limits.too_large(path, "The unpacked file", size_limits.MAX_UNPACKED_FILE_BYTES)
     for member in members.values():
         _weigh(archive, member, path)
     return {name: _tree(archive, member, path) for name, member in members.items()}
@@ -75,13 +75,13 @@ def _weigh(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Non
     """Counting is quick and takes no memory, unlike building the tree."""
     elements = paragraphs = 0
     with archive.open(member) as stream:
-        while chunk := stream.read(limits.MEGABYTE):
+        while chunk := stream.read(size_limits.MEGABYTE):
             elements += chunk.count(b"<") - chunk.count(b"</")
             paragraphs += chunk.count(b"</w:p>")
-    if paragraphs > 3 * limits.MAX_PARAGRAPHS:
-        raise limits.too_many(path, "paragraphs", limits.MAX_PARAGRAPHS)
+    if paragraphs > 3 * size_limits.MAX_PARAGRAPHS:
+        raise size_limits.too_many(path, "paragraphs", size_limits.MAX_PARAGRAPHS)
     if elements > _MAX_ELEMENTS:
-        raise limits.too_many(path, "XML elements", _MAX_ELEMENTS)
+        raise size_limits.too_many(path, "XML elements", _MAX_ELEMENTS)
 
 
 def _tree(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Element:
@@ -94,8 +94,8 @@ def _tree(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Elem
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
-        if (depth := depth + 1) > limits.MAX_NESTING:
-            raise limits.too_deep(path)
+        if (depth := depth + 1) > size_limits.MAX_NESTING:
+            raise size_limits.too_deep(path)
         builder.start(name(tag), {name(key): text for key, text in attributes.items() if "rsid" not in key})
 
     def end(tag: str) -> None:
@@ -112,7 +112,7 @@ def _tree(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Elem
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = builder.data, doctype
     with archive.open(member) as stream:
-        while chunk := stream.read(8 * limits.MEGABYTE):
+        while chunk := stream.read(8 * size_limits.MEGABYTE):
             parser.Parse(chunk)
     parser.Parse(b"", True)
     return builder.close()

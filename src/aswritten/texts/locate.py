@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Protocol
 
 from aswritten.texts.blocks import BULLET, LIST_MARK
-from aswritten.texts.wording import Wording, compounds, opens, tokens_of, unwrap
+from aswritten.texts.fingerprint import Wording, compounds, opens, tokens_of, unwrap
 
 _LOOK_AHEAD = 24
 _TRIES = 50

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from aswritten.texts import furniture
 from aswritten.texts.blocks import Block, Document, closed, heading_text, table_text, titular
+from aswritten.texts.fingerprint import tidy
 from aswritten.texts.numbering import leading_number, next_rule
-from aswritten.texts.pdf_drawing import Dot
-from aswritten.texts.plain_lines import ITEM
-from aswritten.texts.styled import shifted
-from aswritten.texts.wording import tidy
+from aswritten.texts.readers import page_furniture
+from aswritten.texts.readers.pdf_drawing import Dot
+from aswritten.texts.readers.plain_lines import ITEM
+from aswritten.texts.readers.styled import shifted
 
 _LARGER = 1.12
 _LONGEST_HEADING = 120
@@ -212,17 +212,17 @@ def _without_furniture(lines: list[Line], body: _Body, pages: int, left_out: lis
                     and (set_off or len(edge) == 1 or re.search(r"\d", line.text))
                 ):
                     margins.append((at, page, f"{line.text} @{round(line.y / 4)}x"))
-    running = furniture.running_lines(margins, pages)
+    running = page_furniture.running_lines(margins, pages)
     if pages == 1 and len(lines) > 1:
         running |= {
             at for at, _, _ in margins if re.fullmatch(r"(?i)(?:page )?1(?: ?(?:/|of) ?1)?", lines[at].text)
         }
     if running:
-        left_out.append(furniture.describe_running([lines[at].text for at in sorted(running)]))
+        left_out.append(page_furniture.describe_running([lines[at].text for at in sorted(running)]))
     lines = [line for at, line in enumerate(lines) if at not in running]
     as_blocks = [Block(line.text, 1, page=line.page) for line in lines]
-    for run in reversed(furniture.contents(as_blocks)):
-        left_out.append(furniture.describe_contents(as_blocks, run))
+    for run in reversed(page_furniture.contents(as_blocks)):
+        left_out.append(page_furniture.describe_contents(as_blocks, run))
         del lines[run.start : run.stop]
     return lines
 

@@ -11,17 +11,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aswritten.problems import Place, Refusal, refusal
-from aswritten.texts import limits
+from aswritten.texts import size_limits
 from aswritten.texts.blocks import Document
-from aswritten.texts.pdf_drawing import Dot, Dots, Widths, codes_shown
-from aswritten.texts.pdf_layout import Fragment, Line, lay_out, lines_of
+from aswritten.texts.readers.pdf_drawing import Dot, Dots, Widths, codes_shown
+from aswritten.texts.readers.pdf_layout import Fragment, Line, lay_out, lines_of
 
 if TYPE_CHECKING:
     from pypdf import PageObject, PdfReader
 
 _INSTALL = "Install it with: pip install 'pypdf[crypto]'"
 _RECOGNISE = "Run text recognition on it, for example with `ocrmypdf`, and import the result."
-_MAX_PAGE_BYTES = 10 * limits.MEGABYTE
+_MAX_PAGE_BYTES = 10 * size_limits.MEGABYTE
 
 
 def read_pdf(data: bytes, path: Path) -> Document:
@@ -47,7 +47,7 @@ def read_pdf(data: bytes, path: Path) -> Document:
             "The file is encrypted, and reading it needs `cryptography`.", _INSTALL, Place(path)
         ) from None
     except pypdf.errors.LimitReachedError:
-        raise limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES) from None
+        raise size_limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES) from None
     except Exception:  # pypdf meets a damaged file with errors of every kind.
         raise damaged from None
     if any(re.search(r"(?i)decompress|not defined|could not find object", each) for each in complaints):
@@ -91,16 +91,16 @@ def _lines(reader: "PdfReader", path: Path) -> list[list[Line]]:
         raise refusal(
             "The PDF is encrypted with a password.", "Open it, and save a copy without one.", Place(path)
         )
-    if len(reader.pages) > limits.MAX_PAGES:
-        raise limits.too_many(path, "pages", limits.MAX_PAGES)
+    if len(reader.pages) > size_limits.MAX_PAGES:
+        raise size_limits.too_many(path, "pages", size_limits.MAX_PAGES)
     unpacked = 0
     for page in reader.pages:
         size = 0
         for stream in _streams(page, path):
             if (size := size + len(stream.get_data())) > _MAX_PAGE_BYTES:
-                raise limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES)
-        if (unpacked := unpacked + size) > limits.MAX_UNPACKED_BYTES:
-            raise limits.too_large(path, "The unpacked text", limits.MAX_UNPACKED_BYTES)
+                raise size_limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES)
+        if (unpacked := unpacked + size) > size_limits.MAX_UNPACKED_BYTES:
+            raise size_limits.too_large(path, "The unpacked text", size_limits.MAX_UNPACKED_BYTES)
     widths = Widths()
     return [lines_of(*_drawn(page, widths), number) for number, page in enumerate(reader.pages, 1)]
 
@@ -114,8 +114,8 @@ def _streams(page: "PageObject", path: Path) -> Iterator[Any]:
     holders: list[tuple[Any, int]] = [(page, 0)]
     while holders:
         holder, depth = holders.pop()
-        if depth > limits.MAX_NESTING:
-            raise limits.too_deep(path)
+        if depth > size_limits.MAX_NESTING:
+            raise size_limits.too_deep(path)
         if "/Resources" in holder and "/XObject" in holder["/Resources"]:
             for form in (each.get_object() for each in holder["/Resources"]["/XObject"].values()):
                 if id(form) not in seen and form.get("/Subtype") == "/Form":

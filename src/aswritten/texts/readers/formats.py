@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Literal
 
 from aswritten.problems import Place, refusal
-from aswritten.texts import furniture
 from aswritten.texts.blocks import Block, Document
 from aswritten.texts.decoding import decode, read_bytes
-from aswritten.texts.limits import (
+from aswritten.texts.fingerprint import compounds, tidy, unwrap
+from aswritten.texts.numbering import numbered
+from aswritten.texts.readers import page_furniture
+from aswritten.texts.size_limits import (
     MAX_FILE_BYTES,
     MAX_LINES,
     MAX_PARAGRAPHS,
@@ -20,8 +22,6 @@ from aswritten.texts.limits import (
     too_large,
     too_many,
 )
-from aswritten.texts.numbering import numbered
-from aswritten.texts.wording import compounds, tidy, unwrap
 
 Format = Literal["plain text", "Markdown", "HTML", "DOCX", "PDF"]
 
@@ -82,10 +82,10 @@ def read_document(data: bytes, path: Path, format: Format | None = None) -> Docu
     if len(blocks) > MAX_PARAGRAPHS:
         raise too_many(path, "paragraphs", MAX_PARAGRAPHS)
     if format in ("Markdown", "HTML", "DOCX"):
-        from aswritten.texts.styled import with_bold_headings
+        from aswritten.texts.readers.styled import with_bold_headings
 
-        for run in reversed(furniture.contents(blocks)):
-            document.left_out.append(furniture.describe_contents(blocks, run))
+        for run in reversed(page_furniture.contents(blocks)):
+            document.left_out.append(page_furniture.describe_contents(blocks, run))
             del blocks[run.start : run.stop]
         blocks = with_bold_headings(blocks)
     hyphenated = (
@@ -105,11 +105,11 @@ def read_document(data: bytes, path: Path, format: Format | None = None) -> Docu
 
 def _read(data: bytes, path: Path, format: Format) -> Document:
     if format == "PDF":
-        from aswritten.texts.pdf import read_pdf
+        from aswritten.texts.readers.pdf import read_pdf
 
         return read_pdf(data, path)
     if format == "DOCX":
-        from aswritten.texts.docx import read_docx
+        from aswritten.texts.readers.docx import read_docx
 
         return read_docx(data, path)
     text = text_of(data, path, html=format == "HTML")
@@ -118,14 +118,14 @@ def _read(data: bytes, path: Path, format: Format) -> Document:
     if next(islice(starts, MAX_PARAGRAPHS * (2 if format == "HTML" else 1), None), None):
         raise too_many(path, "paragraphs", MAX_PARAGRAPHS)
     if format == "HTML":
-        from aswritten.texts.markup import read_html
+        from aswritten.texts.readers.html import read_html
 
         return read_html(text, path)
     if format == "Markdown":
-        from aswritten.texts.markdown import read_markdown
+        from aswritten.texts.readers.markdown import read_markdown
 
         return read_markdown(text, path)
-    from aswritten.texts.plain import read_plain
+    from aswritten.texts.readers.plain import read_plain
 
     return read_plain(text)
 

@@ -10,8 +10,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from aswritten.texts.blocks import Document
-from aswritten.texts.limits import MAX_NESTING, too_deep
-from aswritten.texts.markup import KNOWN_TAGS, MarkupReader
+from aswritten.texts.readers.html import KNOWN_TAGS, MarkupReader
+from aswritten.texts.size_limits import MAX_NESTING, too_deep
 
 _FRONT_MATTER = re.compile(r"---\n(?:[a-z_-]+:.*\n(?:[ -] .*\n)*)+---\n")
 _ANCHOR = re.compile(r"\s*\{\s*[#.][^{}]*\}$")

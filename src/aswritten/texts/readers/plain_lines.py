@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from aswritten.texts import furniture
 from aswritten.texts.blocks import (
     BULLET,
     LIST_MARK,
@@ -13,8 +12,9 @@ from aswritten.texts.blocks import (
     closed,
     titular,
 )
+from aswritten.texts.fingerprint import tidy
 from aswritten.texts.numbering import leading_number, next_rule
-from aswritten.texts.wording import tidy
+from aswritten.texts.readers import page_furniture
 
 ITEM = re.compile(rf"{BULLET}|{LIST_MARK}|>\s+(?=\D)")
 
@@ -108,7 +108,7 @@ def _lines(text: str) -> list[Line]:
 def _without_furniture(lines: list[Line], left_out: list[str]) -> list[Line]:
     running = _running(lines)
     if running:
-        left_out.append(furniture.describe_running([lines[at].text for at in sorted(running)]))
+        left_out.append(page_furniture.describe_running([lines[at].text for at in sorted(running)]))
     kept: list[Line] = []
     for at, line in enumerate(lines):
         if at in running:
@@ -118,8 +118,8 @@ def _without_furniture(lines: list[Line], left_out: list[str]) -> list[Line]:
             line = replace(line, after_gap=not unfinished)
         kept.append(line)
     as_blocks = [Block(line.text, line.number) for line in kept]
-    for run in reversed(furniture.contents(as_blocks)):
-        left_out.append(furniture.describe_contents(as_blocks, run))
+    for run in reversed(page_furniture.contents(as_blocks)):
+        left_out.append(page_furniture.describe_contents(as_blocks, run))
         kept[run.start : run.stop + 1] = [
             replace(each, after_gap=True) for each in kept[run.stop : run.stop + 1]
         ]
@@ -128,12 +128,12 @@ def _without_furniture(lines: list[Line], left_out: list[str]) -> list[Line]:
 
 def _running(lines: list[Line]) -> set[int]:
     """Page headers and footers. A line further in counts only if nearly every page has it."""
-    running = furniture.page_numbers([each.text for each in lines])
+    running = page_furniture.page_numbers([each.text for each in lines])
     pages = [list(page) for _, page in groupby(range(len(lines)), lambda at: lines[at].page)]
     for inner in (False, True, True):
         left = filter(None, ([at for at in page if at not in running] for page in pages))
         edges = [(at, lines[at].page, lines[at].text) for page in left for at in {page[0], page[-1]}]
-        running |= furniture.running_lines(
+        running |= page_furniture.running_lines(
             (each for each in edges if not closed(each[2])), len(pages), everywhere=inner
         )
     return running

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aswritten.texts.blocks import BULLET, Block, Document, heading_text, table_text, titular
-from aswritten.texts.plain_lines import COLLAPSED, ITEM, Line, end_in_colons, groups_of, unsure_starts
+from aswritten.texts.readers.plain_lines import COLLAPSED, ITEM, Line, end_in_colons, groups_of, unsure_starts
 
 
 def read_plain(text: str) -> Document:
