@@ -8,6 +8,7 @@ import venv
 import pytest
 from hypothesis import HealthCheck, settings
 from support import ROOT, environment
+from texts.desk import Desk
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -101,3 +102,10 @@ def visit(browser, usual_phone):
     for each in opened:
         each.close()
     assert not faults
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    for name in ("ASWRITTEN_SOURCES", "ASWRITTEN_CACHE"):
+        monkeypatch.delenv(name, raising=False)
+    return Desk(tmp_path)

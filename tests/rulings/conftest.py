@@ -7,8 +7,8 @@ from rulings.pond import FILES, TEXT
 from support import Result, environment, write_files
 
 from aswritten.cli.main import main
-from aswritten.project.importing import plan_import
-from aswritten.project.keeping import carry_out
+from aswritten.editions.plan import plan_import
+from aswritten.editions.write import carry_out
 
 
 @pytest.fixture(scope="session")

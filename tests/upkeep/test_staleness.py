@@ -5,10 +5,10 @@ from support import write_files
 
 from aswritten.checking.staleness import stale_problems
 from aswritten.cli.main import main
+from aswritten.editions.plan import plan_import
+from aswritten.editions.write import carry_out
 from aswritten.project.code import load_code
 from aswritten.project.examples import read_examples
-from aswritten.project.importing import plan_import
-from aswritten.project.keeping import carry_out
 from aswritten.project.specs import read_books
 
 JUMP = "A frog jumps up to 3 squares in a straight line."

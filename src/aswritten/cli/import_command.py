@@ -14,11 +14,11 @@ from pathlib import Path
 
 from aswritten.cli.import_report import print_report, report_json, warnings_of
 from aswritten.cli.output import print_json, print_problems
+from aswritten.editions.plan import plan_import
+from aswritten.editions.splitting import Request
+from aswritten.editions.write import carry_out
 from aswritten.problems import refusal
 from aswritten.project.files import find_root
-from aswritten.project.importing import plan_import
-from aswritten.project.keeping import carry_out
-from aswritten.project.splitting import Request
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

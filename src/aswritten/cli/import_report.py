@@ -8,10 +8,10 @@ from itertools import groupby
 from pathlib import Path
 
 from aswritten.cli.output import Style, inert, say, styled, write
+from aswritten.editions.plan import Imported, Plan
+from aswritten.editions.write import kept_file
 from aswritten.problems import Place, Problem
-from aswritten.project.importing import Imported, Plan
 from aswritten.project.index import Entry
-from aswritten.project.keeping import kept_file
 from aswritten.texts.word_diff import MARKS, pieces
 
 _CHANGES = ("unchanged", "moved", "reworded", "added", "removed")

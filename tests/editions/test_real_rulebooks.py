@@ -11,7 +11,7 @@ import pytest
 from support import ROOT
 from texts.desk import by_id, rewrap
 
-from aswritten.project.importing import plan_import
+from aswritten.editions.plan import plan_import
 from aswritten.project.index import index_text, read_index
 from aswritten.project.sources import verify_source
 from aswritten.texts.readers.formats import read_document

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
+from aswritten.editions.recutting import recut, same_edition
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project.index import Index
 from aswritten.project.tomlfile import Table, read_toml
@@ -12,7 +13,6 @@ from aswritten.texts.blocks import Document, Passage, passages
 from aswritten.texts.corrections import Action, Anchor, Correction, Cut, Draft
 from aswritten.texts.fingerprint import fingerprint_of
 from aswritten.texts.readers.formats import Format, text_of
-from aswritten.texts.recutting import recut, same_edition
 
 SPLITTING_FILE = "splitting.toml"
 

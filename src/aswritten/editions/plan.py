@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from aswritten.editions.pairing import Change, Pairing, Side, reworded
+from aswritten.editions.splitting import SPLITTING_FILE, Request, Splitting, split_text
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.editions import words_at_hand
 from aswritten.project.index import INDEX_FILE, Entry, Index, Pending, read_index
 from aswritten.project.specs import LANGUAGE, refuse_later_format
-from aswritten.project.splitting import SPLITTING_FILE, Request, Splitting, split_text
 from aswritten.project.tomlfile import read_toml
 from aswritten.texts.blocks import Document, Passage
 from aswritten.texts.fingerprint import fingerprint_of, measure
 from aswritten.texts.ids import give_names, slug
-from aswritten.texts.pairing import Change, Pairing, Side, reworded
 from aswritten.texts.readers.formats import Format, format_of, read_document, read_rulebook
 
 

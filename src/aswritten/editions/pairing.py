@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeVar
 
+from aswritten.editions.similarity import Similarity, in_order, words_of
 from aswritten.texts.fingerprint import same_opening, tokens_of
-from aswritten.texts.similarity import Similarity, in_order, words_of
 
 Change = Literal["unchanged", "moved", "reworded", "added"]
 Key = TypeVar("Key", bound=Hashable)

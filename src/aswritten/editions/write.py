@@ -10,13 +10,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from aswritten.editions.plan import Plan
+from aswritten.editions.splitting import SPLITTING_FILE
 from aswritten.problems import Place, refusal
 from aswritten.project.editions import archive_data, archive_file
-from aswritten.project.importing import Plan
 from aswritten.project.index import INDEX_FILE, index_text
 from aswritten.project.sources import private_files, public_files, waiting_name
 from aswritten.project.specs import FORMAT
-from aswritten.project.splitting import SPLITTING_FILE
 from aswritten.project.tomlfile import read_toml
 from aswritten.runtime.cache import write_cached
 from aswritten.texts.blocks import as_text

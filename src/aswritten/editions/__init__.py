@@ -1,0 +1,1 @@
+"""Importing a text: planning the change, pairing it with the last edition, and writing the result."""
