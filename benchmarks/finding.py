@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from aswritten.rulings.library import read_library
+from aswritten.project.catalogue import read_catalogue
 from aswritten.rulings.search import SearchIndex, rank
 from aswritten.rulings.search_index import build_index
 from aswritten.rulings.stored_index import index_of
@@ -42,17 +42,19 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--misses", action="store_true", help="list the queries that cite misses")
     arguments = parser.parse_args()
-    library = read_library(ROOT)
+    catalogue = read_catalogue(ROOT)
     cases = [(code, *case) for code, each in read_queries(arguments.file).items() for case in each.items()]
-    if unknown := [id for _, _, right in cases for id in right if library.paragraph(id) is None]:
+    if unknown := [id for _, _, right in cases for id in right if catalogue.paragraph(id) is None]:
         raise SystemExit(f"No such paragraphs: {', '.join(unknown)}")
     queries = [query for _, query, _ in cases]
-    index = index_of(library)
+    index = index_of(catalogue)
     engines = {
-        f"cite, {'with' if library.quotes else 'without'} the texts": [rank(index, each) for each in queries]
+        f"cite, {'with' if catalogue.quotes else 'without'} the texts": [
+            rank(index, each) for each in queries
+        ]
     }
     if chromium := os.environ.get("CHROMIUM") or shutil.which("chromium"):
-        published = build_index(library.books, library.outline, {})
+        published = build_index(catalogue.books, catalogue.outline, {})
         engines["site, without the texts"] = ranked_in_browser(chromium, published, queries)
     for name, rankings in engines.items():
         hits = [

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from texts.desk import POND, Desk, by_id, rewrap
 
-from aswritten.project.editions import accept_paragraphs, unreviewed
+from aswritten.project.archive import accept_paragraphs, unreviewed
 from benchmarks.editions import first_edition, next_edition, rules_of, written
 
 FARTHER = POND.replace("up to 3", "up to 4")

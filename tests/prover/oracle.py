@@ -15,7 +15,7 @@ from aswritten.authoring.values import misfit, show
 from aswritten.checking.findings import settle_doubts
 from aswritten.checking.prover import prove
 from aswritten.checking.solver import BUDGET, _answer, solve
-from aswritten.project.finder import SourceLoader
+from aswritten.project.import_hook import SourceLoader
 from aswritten.symbolic import layout
 from aswritten.symbolic.bits import bit_script
 from aswritten.symbolic.graphs import evaluate

@@ -8,10 +8,10 @@ import pytest
 from support import ROOT
 
 from aswritten.authoring.values import from_json, to_json
+from aswritten.project.catalogue import read_catalogue
 from aswritten.project.labels import Labels
 from aswritten.rulings.command_lines import ask_words
 from aswritten.rulings.finding_rules import loaded_rule
-from aswritten.rulings.library import read_library
 
 pytestmark = [
     pytest.mark.soak,
@@ -22,19 +22,19 @@ PYTHON = re.compile(r"\b(?:True|False|None|Fraction|frozenset|Traceback)\b|\w\(\
 
 
 @pytest.fixture
-def library(isolated, monkeypatch):
+def catalogue(isolated, monkeypatch):
     monkeypatch.chdir(ROOT)
-    library = read_library(ROOT)
-    monkeypatch.setattr("aswritten.cli.disputes.options.read_library", lambda _: library)
-    return library
+    catalogue = read_catalogue(ROOT)
+    monkeypatch.setattr("aswritten.cli.disputes.options.read_catalogue", lambda _: catalogue)
+    return catalogue
 
 
-def in_labels(library, rule, word, language):
+def in_labels(catalogue, rule, word, language):
     """A plain fact and its choice, as a player would type them."""
     name, _, value = word.partition("=")
     if name not in rule.parts:
         return [word]
-    book = library.books[rule.book]
+    book = catalogue.books[rule.book]
     labels = [
         each
         for (section, key), each in book.labels.items()
@@ -44,18 +44,18 @@ def in_labels(library, rule, word, language):
     return f"{Labels(book, language).fact(rule.short_name, name).upper()}={value}".split()
 
 
-def test_each_worked_example_gives_its_result(library, command, book):
-    for rule in library.declared("rule", book):
-        for number, example in enumerate(library.examples[rule.name]):
+def test_each_worked_example_gives_its_result(catalogue, command, book):
+    for rule in catalogue.declared("rule", book):
+        for number, example in enumerate(catalogue.examples[rule.name]):
             language = LANGUAGES[number % 3]
             _, _, _, *words = ask_words(rule.name, example.facts)
-            typed = [part for word in words for part in in_labels(library, rule, word, language)]
-            title = Labels(library.books[book], language).rule(rule.short_name)
+            typed = [part for word in words for part in in_labels(catalogue, rule, word, language)]
+            title = Labels(catalogue.books[book], language).rule(rule.short_name)
             options = [f"--reading={each}" for each in example.readings]
             result = command(f"ask --json --lang {language} --book {book}", *options, "--", title, *typed)
             assert result.code == (example.result is None), (rule.name, typed, result.text)
             if example.result is not None:
-                shape = loaded_rule(library, rule.name).signature.result
+                shape = loaded_rule(catalogue, rule.name).signature.result
                 assert result.json["value"] == to_json(from_json(shape, example.result, "result")), typed
 
 
@@ -64,22 +64,22 @@ def commands_in(shown):
     return {tuple(shlex.split(line)[1:]) for line in lines if line.lstrip().startswith("aswritten ask ")}
 
 
-def test_each_printed_command_runs(library, command, book):
+def test_each_printed_command_runs(catalogue, command, book):
     printed = set()
-    for number, id in enumerate(library.books[book].paragraphs):
+    for number, id in enumerate(catalogue.books[book].paragraphs):
         printed |= commands_in(command(f"cite {id} --lang {LANGUAGES[number % 3]}").out)
-    for number, rule in enumerate(library.declared("rule", book)):
+    for number, rule in enumerate(catalogue.declared("rule", book)):
         printed |= commands_in(command(f"ask {rule.name} --lang {LANGUAGES[number % 3]}").out)
-    assert len(printed) >= len(library.declared("rule", book)) - 1
+    assert len(printed) >= len(catalogue.declared("rule", book)) - 1
     for words in sorted(printed):
         result = command("", *words, "--json")
         assert (result.code, result.json["missing"]) == (0, []), words
 
 
-def test_no_facts_some_or_all_read_well(library, command, book):
+def test_no_facts_some_or_all_read_well(catalogue, command, book):
     chance = random.Random(book)
-    for rule in library.declared("rule", book):
-        example = chance.choice(library.examples[rule.name])
+    for rule in catalogue.declared("rule", book):
+        example = chance.choice(catalogue.examples[rule.name])
         _, _, _, *words = ask_words(rule.name, example.facts)
         some = [word for word in words if chance.random() < 0.6]
         for facts, language in zip(([], some, words), chance.sample(LANGUAGES, 3)):

@@ -1,7 +1,7 @@
 import pytest
 from support import ROOT
 
-from aswritten.rulings.library import read_library
+from aswritten.project.catalogue import read_catalogue
 from aswritten.rulings.search import rank
 from aswritten.rulings.search_index import build_index
 from benchmarks.finding import ranked_in_browser, read_queries
@@ -41,8 +41,8 @@ ODD_ONES = [
 
 @pytest.fixture(scope="module")
 def index():
-    library = read_library(ROOT)
-    return build_index(library.books, library.outline, {})
+    catalogue = read_catalogue(ROOT)
+    return build_index(catalogue.books, catalogue.outline, {})
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from aswritten.problems import Refusal
+from aswritten.project.catalogue import read_catalogue
 from aswritten.rulings.inquiry import inquiry_from_words
-from aswritten.rulings.library import read_library
 from aswritten.rulings.phrases_of_answers import PHRASES
 from aswritten.rulings.phrases_of_refusals import REFUSALS
 
@@ -129,7 +129,7 @@ def test_what_is_unclear_is_refused_and_explained(pond, command, line, says):
 
 
 def test_nothing_typed_gets_past_the_types(pond):
-    library = read_library(Path.cwd())
+    catalogue = read_catalogue(Path.cwd())
     pieces = st.sampled_from(
         [*'012,;.=/-+x?[](){}" ', "d6", "cm", "yes", "none", "size", "grass", "½", "null"]
     )
@@ -148,7 +148,7 @@ def test_nothing_typed_gets_past_the_types(pond):
     def check(fact, text):
         rule, name = fact.split()
         try:
-            inquiry = inquiry_from_words(library, [rule, f"{name}={text}"], [], "en", None)
+            inquiry = inquiry_from_words(catalogue, [rule, f"{name}={text}"], [], "en", None)
         except Refusal:
             return
         outcome = inquiry.run(inquiry.facts({}), {})

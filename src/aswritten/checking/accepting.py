@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from aswritten.checking.translations import read_reviewed, translated_in, write_reviewed
 from aswritten.problems import Problem, Refusal, nearest
+from aswritten.project.archive import accept_paragraphs
 from aswritten.project.code import Code
-from aswritten.project.editions import accept_paragraphs
 from aswritten.project.specs import Book
 
 

@@ -23,7 +23,7 @@ from aswritten.checking.prover import prove
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.examples import Example, example_tables, examples_from
-from aswritten.project.finder import SourceLoader, read_python
+from aswritten.project.import_hook import SourceLoader, read_python
 from aswritten.project.specs import Book
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import run_jobs

@@ -19,7 +19,7 @@ from aswritten.checking.verdicts import Parting, Verdict
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code, load_code, nothing_to_check
 from aswritten.project.examples import Example, read_examples
-from aswritten.project.files import book_folders
+from aswritten.project.root import book_folders
 from aswritten.project.sources import Source, verify_source
 from aswritten.project.specs import Book, read_book, read_books
 from aswritten.runtime.cache import cache_folder

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from aswritten.problems import Place, Problem
+from aswritten.project.archive import Unreviewed, unreviewed
 from aswritten.project.code import Code
-from aswritten.project.editions import Unreviewed, unreviewed
 from aswritten.project.examples import Example
 from aswritten.project.specs import Book
 

@@ -10,7 +10,7 @@ from aswritten.checking.accepting import acceptances
 from aswritten.cli.output import print_json, say
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.code import load_code
-from aswritten.project.files import need_root
+from aswritten.project.root import need_root
 from aswritten.project.specs import read_books
 
 _LISTED = 12

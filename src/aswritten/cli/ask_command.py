@@ -22,11 +22,11 @@ from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_json
 from aswritten.problems import Place
-from aswritten.project.files import find_root
+from aswritten.project.catalogue import Catalogue
+from aswritten.project.root import find_root
 from aswritten.rulings.answers import Answer
 from aswritten.rulings.asking import ask
 from aswritten.rulings.inquiry import Inquiry, inquiry_from_words
-from aswritten.rulings.library import Library
 from aswritten.rulings.phrases import refuse
 
 
@@ -36,14 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda library, language: _ask(arguments, library, language))
+    return answering(arguments, lambda catalogue, language: _ask(arguments, catalogue, language))
 
 
-def _ask(arguments: argparse.Namespace, library: Library, language: str) -> int:
+def _ask(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> int:
     if arguments.save and find_root() is None:
         raise refuse(language, "save needs project")
     words = [arguments.rule, *arguments.facts]
-    inquiry = inquiry_from_words(library, words, arguments.reading, language, arguments.book)
+    inquiry = inquiry_from_words(catalogue, words, arguments.reading, language, arguments.book)
     answer, screen = ask(inquiry), Screen()
     if answer.status == "needs_facts" and not (arguments.json or arguments.format):
         if not inquiry.situation.entries:
@@ -76,4 +76,4 @@ def _save(inquiry: Inquiry, answer: Answer) -> str | None:
     from aswritten.rulings.saving import save_example
 
     file = save_example(inquiry, answer)
-    return Place(file).path_from(inquiry.speech.library.root) if file else None
+    return Place(file).path_from(inquiry.speech.catalogue.root) if file else None

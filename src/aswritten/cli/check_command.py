@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from aswritten.cli.output import print_json, say
-from aswritten.project.files import book_folders, need_root
+from aswritten.project.root import book_folders, need_root
 
 _UNWATCHED = ("build", "node_modules", "__pycache__", "venv")
 _PAUSE = 0.3

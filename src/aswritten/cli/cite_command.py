@@ -22,8 +22,8 @@ from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_json
+from aswritten.project.catalogue import Catalogue
 from aswritten.rulings.citing import USUAL_COUNT, cite, why_nothing
-from aswritten.rulings.library import Library
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,27 +33,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda library, language: _cite(arguments, library, language))
+    return answering(arguments, lambda catalogue, language: _cite(arguments, catalogue, language))
 
 
-def _cite(arguments: argparse.Namespace, library: Library, language: str) -> int:
+def _cite(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> int:
     query = " ".join(arguments.words)
     limit = 1 if arguments.format and arguments.limit is None else arguments.limit
-    found = cite(library, query, language, arguments.book, limit)
+    found = cite(catalogue, query, language, arguments.book, limit)
     if arguments.json:
         print_json({"results": [each.to_json() for each in found]})
     if not found:
         Screen(sys.stderr if arguments.json else None).line(
-            why_nothing(library, query, language, arguments.book)
+            why_nothing(catalogue, query, language, arguments.book)
         )
         return 1
-    paragraphs = Paragraphs(library, language)
+    paragraphs = Paragraphs(catalogue, language)
     if arguments.format:
         paste = Paste(arguments.format == "markdown")
         for citation in found:
             paragraphs.paste(paste, citation)
-            paste.items(paragraphs.cautions((), library.unreviewed([citation.id])))
+            paste.items(paragraphs.cautions((), catalogue.unreviewed([citation.id])))
         paste.print()
     elif not arguments.json:
-        show_found(Screen(), library, language, found, query)
+        show_found(Screen(), catalogue, language, found, query)
     return 0

@@ -11,7 +11,7 @@ from aswritten.checking.differences import Difference, RuleChange, difference_si
 from aswritten.checking.equivalence import Outcome
 from aswritten.cli.output import Style, inert, print_json, say, styled, write
 from aswritten.problems import refusal
-from aswritten.project.files import need_root
+from aswritten.project.root import need_root
 from aswritten.rulings.command_lines import ask_command
 
 _STYLES: dict[str, Style] = {

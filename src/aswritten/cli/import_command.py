@@ -18,7 +18,7 @@ from aswritten.editions.plan import plan_import
 from aswritten.editions.splitting import Request
 from aswritten.editions.write import carry_out
 from aswritten.problems import refusal
-from aswritten.project.files import find_root
+from aswritten.project.root import find_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from aswritten.checking.mutation import Fate, Mutation, mutate_book
 from aswritten.cli.output import inert, print_json, print_problems, say, styled, write
 from aswritten.problems import Problem, Refusal, refusal
-from aswritten.project.files import need_root
+from aswritten.project.root import need_root
 from aswritten.project.specs import read_books
 from aswritten.rulings.command_lines import ask_command
 

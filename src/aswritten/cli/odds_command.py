@@ -15,9 +15,9 @@ from aswritten.cli.disputes.options import add_situation, answering
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_json
+from aswritten.project.catalogue import Catalogue
 from aswritten.rulings.chances import odds
 from aswritten.rulings.inquiry import inquiry_from_words
-from aswritten.rulings.library import Library
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,12 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda library, language: _odds(arguments, library, language))
+    return answering(arguments, lambda catalogue, language: _odds(arguments, catalogue, language))
 
 
-def _odds(arguments: argparse.Namespace, library: Library, language: str) -> int:
+def _odds(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> int:
     words = [arguments.rule, *arguments.facts]
-    inquiry = inquiry_from_words(library, words, arguments.reading, language, arguments.book)
+    inquiry = inquiry_from_words(catalogue, words, arguments.reading, language, arguments.book)
     chances = odds(inquiry)
     if arguments.json:
         print_json(chances.to_json())

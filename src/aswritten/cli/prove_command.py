@@ -15,8 +15,8 @@ from aswritten.cli import reporting
 from aswritten.cli.output import print_json, print_problems
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.code import Code, load_code, load_lone_file, nothing_to_check
-from aswritten.project.files import book_folders, find_root, need_root
-from aswritten.project.finder import PACKAGES
+from aswritten.project.import_hook import PACKAGES
+from aswritten.project.root import book_folders, find_root, need_root
 from aswritten.runtime.cache import cache_folder
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from aswritten.cli.output import print_json, print_problems, say
 from aswritten.problems import refusal
-from aswritten.project.files import bundled_root, find_root
+from aswritten.project.root import bundled_root, find_root
 from aswritten.site.output import own_files
 from aswritten.site.serving import open_server
 

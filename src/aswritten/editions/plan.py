@@ -9,7 +9,7 @@ from pathlib import Path
 from aswritten.editions.pairing import Change, Pairing, Side, reworded
 from aswritten.editions.splitting import SPLITTING_FILE, Request, Splitting, split_text
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal
-from aswritten.project.editions import words_at_hand
+from aswritten.project.archive import words_at_hand
 from aswritten.project.index import INDEX_FILE, Entry, Index, Pending, read_index
 from aswritten.project.specs import LANGUAGE, refuse_later_format
 from aswritten.project.tomlfile import read_toml

@@ -13,7 +13,7 @@ from pathlib import Path
 from aswritten.editions.plan import Plan
 from aswritten.editions.splitting import SPLITTING_FILE
 from aswritten.problems import Place, refusal
-from aswritten.project.editions import archive_data, archive_file
+from aswritten.project.archive import archive_data, archive_file
 from aswritten.project.index import INDEX_FILE, index_text
 from aswritten.project.sources import private_files, public_files, waiting_name
 from aswritten.project.specs import FORMAT

@@ -15,7 +15,7 @@ from aswritten.authoring.declarations import Claim, Declaration, Machine, Questi
 from aswritten.authoring.shapes import EnumShape, RecordShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Place, Problem
-from aswritten.project.finder import PACKAGES, ProjectFinder, install
+from aswritten.project.import_hook import PACKAGES, ProjectFinder, install
 
 
 @dataclass

@@ -45,3 +45,10 @@ class Labels:
 
     def _find(self, section: str, *keys: str) -> str | None:
         return self.book.label(section, *keys, language=self.language)
+
+
+def labels_of(book: Book, section: str, *keys: str, language: str) -> list[str]:
+    """In every language that has one, `language` first."""
+    written = [book.labels[section, key].by_language for key in keys if (section, key) in book.labels]
+    languages = dict.fromkeys([language, *(code for each in written for code in each)])
+    return [label for code in languages if (label := book.label(section, *keys, language=code))]

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aswritten.problems import Place, Problem, nearest, refusal
-from aswritten.project.files import book_folders
 from aswritten.project.index import Entry, Index, read_index
+from aswritten.project.root import book_folders
 from aswritten.project.tomlfile import Table, read_toml
 
 FORMAT = 1

@@ -84,8 +84,8 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
-        amendments=amendments_on(inquiry.speech.library, cited, inquiry.speech.language),
-        unreviewed=inquiry.speech.library.unreviewed(cited),
+        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.language),
+        unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
             Alternative(
                 readings, are_in_force(inquiry, readings), result.applies, result.value, result.missing
@@ -123,8 +123,8 @@ def _waiting(
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, questions)),
         rulings=rulings_followed(inquiry, questions),
-        amendments=amendments_on(inquiry.speech.library, cited, inquiry.speech.language),
-        unreviewed=inquiry.speech.library.unreviewed(cited),
+        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.language),
+        unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=(),
         trace=tuple(_steps(calls)),
     )

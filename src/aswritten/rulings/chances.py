@@ -70,8 +70,8 @@ def odds(inquiry: Inquiry) -> Odds:
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
-        amendments=amendments_on(inquiry.speech.library, cited, inquiry.speech.language),
-        unreviewed=inquiry.speech.library.unreviewed(cited),
+        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.language),
+        unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
             OtherOdds(readings, are_in_force(inquiry, readings), *result)
             for readings, result in parted.others

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from aswritten.problems import Refusal
+from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Book, Paragraph, Words
-from aswritten.rulings.addresses import paragraph_address
-from aswritten.rulings.library import Library
+from aswritten.project.urls import published_address
 from aswritten.rulings.phrases import refuse, say
 from aswritten.rulings.search import name_key, rank
 from aswritten.rulings.spelling import suggestion
@@ -50,51 +50,55 @@ class Citation:
         }
 
 
-def cite(library: Library, query: str, language: str, book: str | None, limit: int | None) -> list[Citation]:
+def cite(
+    catalogue: Catalogue, query: str, language: str, book: str | None, limit: int | None
+) -> list[Citation]:
     """Without a limit: all that an id, a name or a heading stands for, else the best few."""
-    need_book(library, book, language)
+    need_book(catalogue, book, language)
     if not query.strip():
         raise refuse(language, "no query")
     if limit is not None and limit < 1:
         raise refuse(language, "bad limit", limit=limit)
-    found = _identified(library, query.strip(), book)
-    if not found and not is_id_like(library, query):
-        index = index_of(library)
+    found = _identified(catalogue, query.strip(), book)
+    if not found and not is_id_like(catalogue, query):
+        index = index_of(catalogue)
         found = rank(index, query, book)
         named = {index["ids"][number] for number in index["names"].get(name_key(query), ())}
         limit = limit or max(USUAL_COUNT, len(named.intersection(found)))
-    books = {id.partition(":")[0] for id in found[:limit]} or ([book] if book else library.books)
-    if problems := [each for id in sorted(books) for each in library.grave_problems(id)]:
+    books = {id.partition(":")[0] for id in found[:limit]} or ([book] if book else catalogue.books)
+    if problems := [each for id in sorted(books) for each in catalogue.grave_problems(id)]:
         raise Refusal(*problems)
-    return [citation for id in found[:limit] if (citation := citation_of(library, id, language))]
+    return [citation for id in found[:limit] if (citation := citation_of(catalogue, id, language))]
 
 
-def need_book(library: Library, book: str | None, language: str) -> None:
-    if book is not None and book not in library.books:
-        raise refuse(language, "no book", book=book, books=", ".join(library.books))
+def need_book(catalogue: Catalogue, book: str | None, language: str) -> None:
+    if book is not None and book not in catalogue.books:
+        raise refuse(language, "no book", book=book, books=", ".join(catalogue.books))
 
 
-def is_id_like(library: Library, query: str) -> bool:
+def is_id_like(catalogue: Catalogue, query: str) -> bool:
     """A mistyped id is reported as one: searching its words would offer a neighbour in its place."""
     written = re.fullmatch(r"([\w-]+):\S+", query.strip())
-    return written is not None and (written[1].lower() in library.books or bool(re.search(r"\.\d+$", query)))
+    return written is not None and (
+        written[1].lower() in catalogue.books or bool(re.search(r"\.\d+$", query))
+    )
 
 
-def why_nothing(library: Library, query: str, language: str, book: str | None) -> str:
+def why_nothing(catalogue: Catalogue, query: str, language: str, book: str | None) -> str:
     query = query.strip()
-    if any(query.lower() in each.index.retired for each in library.books.values()):
+    if any(query.lower() in each.index.retired for each in catalogue.books.values()):
         return say(language, "retired", id=query)
-    if is_id_like(library, query):
-        ids = (id for each in library.books.values() if book in (None, each.id) for id in each.paragraphs)
+    if is_id_like(catalogue, query):
+        ids = (id for each in catalogue.books.values() if book in (None, each.id) for id in each.paragraphs)
         return f"{say(language, 'no paragraph', id=query)} {suggestion(query, ids, language, count=2)}"
     return say(language, "no match", query=query)
 
 
-def _identified(library: Library, query: str, book: str | None) -> list[str]:
+def _identified(catalogue: Catalogue, query: str, book: str | None) -> list[str]:
     typed = query.lower()
-    books = [each for each in library.books.values() if book in (None, each.id)]
+    books = [each for each in catalogue.books.values() if book in (None, each.id)]
     ids = [id for each in books for id in (*each.paragraphs, *each.amendments)]
-    declared = [each for each in library.outline if book in (None, each.book)]
+    declared = [each for each in catalogue.outline if book in (None, each.book)]
     # A bare word or number may just as well be a player's word or a rule's number, which search ranks first.
     short_is_plain = bool(re.fullmatch(r"[\d.]+[a-z]?|[^\W_]+", typed))
     found = (
@@ -107,7 +111,7 @@ def _identified(library: Library, query: str, book: str | None) -> list[str]:
             for id in each.cites
         ]
     )
-    return list(dict.fromkeys(paragraph.id for id in found if (paragraph := library.paragraph(id))))
+    return list(dict.fromkeys(paragraph.id for id in found if (paragraph := catalogue.paragraph(id))))
 
 
 def in_language(words: Words, language: str, book: Book) -> str | None:
@@ -116,11 +120,11 @@ def in_language(words: Words, language: str, book: Book) -> str | None:
     return next(filter(None, map(words.get, (language, *others))), None)
 
 
-def citation_of(library: Library, id: str, language: str) -> Citation | None:
-    paragraph = library.paragraph(id)
+def citation_of(catalogue: Catalogue, id: str, language: str) -> Citation | None:
+    paragraph = catalogue.paragraph(id)
     if paragraph is None:
         return None
-    id, entry, book = paragraph.id, paragraph.entry, library.books[paragraph.id.partition(":")[0]]
+    id, entry, book = paragraph.id, paragraph.entry, catalogue.books[paragraph.id.partition(":")[0]]
     site_language = language if language in book.languages else book.language
     return Citation(
         id=id,
@@ -130,24 +134,24 @@ def citation_of(library: Library, id: str, language: str) -> Citation | None:
         number=entry.number,
         line=entry.line,
         page=entry.page,
-        quote=library.quotes.get(id) or None,
+        quote=catalogue.quotes.get(id) or None,
         text=in_language(paragraph.restatement, language, book),
-        unreviewed=bool(library.unreviewed([id])),
+        unreviewed=bool(catalogue.unreviewed([id])),
         empty=entry.empty,
         no_rule=paragraph.no_rule,
         notes=tuple(filter(None, (in_language(note, language, book) for note in paragraph.notes))),
-        amendments=amendments_on(library, [id], language),
+        amendments=amendments_on(catalogue, [id], language),
         see_also=paragraph.see_also,
-        rules=tuple(each.name for each in library.citing("rule", id)),
-        questions=tuple(each.name for each in library.citing("question", id)),
+        rules=tuple(each.name for each in catalogue.citing("rule", id)),
+        questions=tuple(each.name for each in catalogue.citing("question", id)),
         citation=f"{place_in_book(book, paragraph, language)} ({id})",
-        link=paragraph_address(book.site, site_language, id) if book.site else None,
+        link=published_address(book.site, site_language, id) if book.site else None,
     )
 
 
-def amendments_on(library: Library, ids: Iterable[str], language: str) -> tuple[dict[str, Any], ...]:
+def amendments_on(catalogue: Catalogue, ids: Iterable[str], language: str) -> tuple[dict[str, Any], ...]:
     """Oldest first. One is `encoded` once a rule cites it."""
-    amended = {paragraph.id for id in ids if (paragraph := library.paragraph(id))}
+    amended = {paragraph.id for id in ids if (paragraph := catalogue.paragraph(id))}
     amendments = [
         {
             "id": each.id,
@@ -156,9 +160,9 @@ def amendments_on(library: Library, ids: Iterable[str], language: str) -> tuple[
             "author": each.author,
             "amends": each.amends,
             "text": in_language(each.text, language, book) or "",
-            "encoded": any(each.id in rule.cites for rule in library.declared("rule")),
+            "encoded": any(each.id in rule.cites for rule in catalogue.declared("rule")),
         }
-        for book in library.books.values()
+        for book in catalogue.books.values()
         for each in book.amendments.values()
         if each.amends in amended
     ]

@@ -47,8 +47,8 @@ class Grounds:
 
 class Precedents:
     def __init__(self, inquiry: Inquiry) -> None:
-        self._library = inquiry.speech.library
-        self._examples = inquiry.speech.library.examples
+        self._library = inquiry.speech.catalogue
+        self._examples = inquiry.speech.catalogue.examples
         self._readings = tuple(inquiry.readings.values())
         self._cases: dict[Rule, list[tuple[_Case, str]]] = {}
 

@@ -9,83 +9,87 @@ from importlib import import_module
 from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in, question_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Refusal, refusal
-from aswritten.project.finder import install
-from aswritten.project.labels import Labels
+from aswritten.project.catalogue import Catalogue
+from aswritten.project.import_hook import install
+from aswritten.project.labels import Labels, labels_of
+from aswritten.project.scan_rules import Declared
 from aswritten.rulings.citing import need_book
-from aswritten.rulings.library import Library
-from aswritten.rulings.outline import Declared
 from aswritten.rulings.phrases import refuse, say
 from aswritten.rulings.search import rank
 from aswritten.rulings.speech import Speech
-from aswritten.rulings.spelling import labels_of, matching, suggestion
+from aswritten.rulings.spelling import matching, suggestion
 from aswritten.rulings.stored_index import index_of
 
 _MOST_SUGGESTED = 5
 
 
-def rules_named(library: Library, name: str, language: str, book: str | None) -> list[Declared]:
+def rules_named(catalogue: Catalogue, name: str, language: str, book: str | None) -> list[Declared]:
     """By function, by title in any language, or by the id of a paragraph that they cite."""
-    need_book(library, book, language)
-    rules = library.declared("rule", book)
+    need_book(catalogue, book, language)
+    rules = catalogue.declared("rule", book)
     if found := [each for each in rules if name.lower() in (each.name.lower(), each.short_name.lower())]:
         return [each for each in found if name in (each.name, each.short_name)] or found
-    if paragraphs := _paragraphs_named(library, name, book):
-        return list(dict.fromkeys(each for id in paragraphs for each in library.citing("rule", id)))
-    return matching(name, ((each, _names(library, each, language)) for each in rules))
+    if paragraphs := _paragraphs_named(catalogue, name, book):
+        return list(dict.fromkeys(each for id in paragraphs for each in catalogue.citing("rule", id)))
+    return matching(name, ((each, _names(catalogue, each, language)) for each in rules))
 
 
-def _paragraphs_named(library: Library, name: str, book: str | None) -> list[str]:
-    books = (each for each in library.books.values() if book in (None, each.id))
+def _paragraphs_named(catalogue: Catalogue, name: str, book: str | None) -> list[str]:
+    books = (each for each in catalogue.books.values() if book in (None, each.id))
     ids = (each.full_id(name.lower()) for each in books)
-    return list(dict.fromkeys(paragraph.id for id in ids if (paragraph := library.paragraph(id))))
+    return list(dict.fromkeys(paragraph.id for id in ids if (paragraph := catalogue.paragraph(id))))
 
 
-def _names(library: Library, declared: Declared, language: str) -> list[str]:
-    book, name = library.books[declared.book], declared.short_name
+def _names(catalogue: Catalogue, declared: Declared, language: str) -> list[str]:
+    book, name = catalogue.books[declared.book], declared.short_name
     return [name, *labels_of(book, f"{declared.kind}s", name, language=language)]
 
 
 def no_single_rule(
-    library: Library, name: str, language: str, book: str | None, found: Sequence[Declared]
+    catalogue: Catalogue, name: str, language: str, book: str | None, found: Sequence[Declared]
 ) -> Refusal:
     if found:
-        return refuse(language, "several rules", name=name, rules=_listed(library, found, language))
-    if library.problems:
-        return Refusal(*library.problems)
-    if paragraphs := _paragraphs_named(library, name, book):
+        return refuse(language, "several rules", name=name, rules=_listed(catalogue, found, language))
+    if catalogue.problems:
+        return Refusal(*catalogue.problems)
+    if paragraphs := _paragraphs_named(catalogue, name, book):
         return refuse(language, "no rule on paragraph", id=paragraphs[0])
-    near = _listed(library, _nearest_rules(library, name, language, book), language)
+    near = _listed(catalogue, _nearest_rules(catalogue, name, language, book), language)
     return refuse(
         language, "no rule", name=name, near=f"{say(language, 'nearest rules')}\n{near}\n" if near else ""
     )
 
 
-def _nearest_rules(library: Library, name: str, language: str, book: str | None) -> list[Declared]:
+def _nearest_rules(catalogue: Catalogue, name: str, language: str, book: str | None) -> list[Declared]:
     """Those that are spelt much alike, then those on the paragraphs that the words find."""
     from difflib import get_close_matches
 
-    rules = library.declared("rule", book)
+    rules = catalogue.declared("rule", book)
     by_name = {
-        each.casefold(): rule for rule in rules for each in (rule.name, *_names(library, rule, language))
+        each.casefold(): rule for rule in rules for each in (rule.name, *_names(catalogue, rule, language))
     }
     typed = name[:200].casefold()
     alike = [by_name[each] for each in get_close_matches(typed, by_name, 3, 0.75)]
-    cited = [each for id in rank(index_of(library), name, book)[:3] for each in library.citing("rule", id)]
+    cited = [
+        each for id in rank(index_of(catalogue), name, book)[:3] for each in catalogue.citing("rule", id)
+    ]
     near = [each for each in (*alike, *cited) if book in (None, each.book)]
     near = near or [by_name[each] for each in get_close_matches(typed, by_name, 3, 0)]
     return list(dict.fromkeys(near))[:_MOST_SUGGESTED]
 
 
-def _listed(library: Library, rules: Iterable[Declared], language: str) -> str:
-    titles = ((each.name, Labels(library.books[each.book], language).rule(each.short_name)) for each in rules)
+def _listed(catalogue: Catalogue, rules: Iterable[Declared], language: str) -> str:
+    titles = (
+        (each.name, Labels(catalogue.books[each.book], language).rule(each.short_name)) for each in rules
+    )
     return "\n".join(f"  {name}\n    {title}" for name, title in titles)
 
 
-def load_rule(library: Library, declared: Declared) -> Rule:
-    if problems := library.grave_problems(declared.book):
+def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
+    if problems := catalogue.grave_problems(declared.book):
         raise Refusal(*problems)
-    install(library.root, [], {})
-    rule = loaded_rule(library, declared.name)
+    install(catalogue.root, [], {})
+    rule = loaded_rule(catalogue, declared.name)
     try:
         rule.signature  # noqa: B018
     except UnsupportedError as error:
@@ -93,54 +97,54 @@ def load_rule(library: Library, declared: Declared) -> Rule:
     return rule
 
 
-def loaded_rule(library: Library, name: str) -> Rule:
+def loaded_rule(catalogue: Catalogue, name: str) -> Rule:
     """Once `load_rule` has made the project importable."""
-    declared = next((each for each in library.outline if each.name == name and each.kind == "rule"), None)
+    declared = next((each for each in catalogue.outline if each.name == name and each.kind == "rule"), None)
     if declared is None:
         raise refusal(f"The rule {name} is declared outside rules/.", "Move it to its book's folder there.")
-    rule = _load(library, declared)
+    rule = _load(catalogue, declared)
     assert isinstance(rule, Rule)
     return rule
 
 
-def _load(library: Library, declared: Declared) -> Declaration:
+def _load(catalogue: Catalogue, declared: Declared) -> Declaration:
     try:
         with redirect_stdout(sys.stderr):
             module = import_module(declared.module)
     except (Exception, SystemExit):
         module = None
     found = [each for each in declared_in(module) if each.name == declared.name] if module else []
-    if len(found) == 1 and sum(each.name == declared.name for each in library.outline) == 1:
+    if len(found) == 1 and sum(each.name == declared.name for each in catalogue.outline) == 1:
         return found[0]
     from aswritten.project.code import load_code
 
-    if problems := load_code(library.root, [declared.book]).problems:
+    if problems := load_code(catalogue.root, [declared.book]).problems:
         raise Refusal(*problems)
     raise refusal(f"{declared.name} cannot be loaded.", "Declare it with aswritten's own decorator.")
 
 
-def _question(library: Library, declared: Declared) -> Question:
-    question = _load(library, declared)
+def _question(catalogue: Catalogue, declared: Declared) -> Question:
+    question = _load(catalogue, declared)
     assert isinstance(question, Question)
     return question
 
 
 def ruled_readings(speech: Speech) -> list[Enum]:
     """Those that organisers have picked, in the rule's book and in any other that it has imported."""
-    library, readings = speech.library, []
-    for book in library.books.values():
+    catalogue, readings = speech.catalogue, []
+    for book in catalogue.books.values():
         if book is not speech.book and f"rules.{book.id}" not in sys.modules:
             continue
-        if problems := library.grave_problems(book.id):
+        if problems := catalogue.grave_problems(book.id):
             raise Refusal(*problems)
-        questions = {each.short_name: each for each in library.declared("question", book.id)}
+        questions = {each.short_name: each for each in catalogue.declared("question", book.id)}
         for name, ruling in book.rulings.items():
             if name not in questions:
-                if library.problems:
-                    raise Refusal(*library.problems)
+                if catalogue.problems:
+                    raise Refusal(*catalogue.problems)
                 remedy = suggestion(name, questions, speech.language)
                 raise refusal(speech("ruling on nothing", name=name), remedy, ruling.place)
-            members = _question(library, questions[name]).readings.__members__
+            members = _question(catalogue, questions[name]).readings.__members__
             if ruling.reading not in members:
                 remedy = suggestion(ruling.reading, members, speech.language)
                 raise refusal(
@@ -164,9 +168,9 @@ def _reading(speech: Speech, written: str | Enum) -> Enum:
             raise speech.refuse("no reading", name=written, near="")
         # By name, since the rules may have been imported afresh since the caller got this member.
         written = f"{type(written).__name__}.{written.name}"
-    library = speech.library
-    books = [id for id in library.books if id == speech.book.id or f"rules.{id}" in sys.modules]
-    questions = [_question(library, each) for id in books for each in library.declared("question", id)]
+    catalogue = speech.catalogue
+    books = [id for id in catalogue.books if id == speech.book.id or f"rules.{id}" in sys.modules]
+    questions = [_question(catalogue, each) for id in books for each in catalogue.declared("question", id)]
     readings = [
         (
             member,

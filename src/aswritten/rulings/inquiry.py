@@ -11,6 +11,7 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact, FactPath, facts_of
 from aswritten.authoring.run import Run, run
 from aswritten.problems import Refusal, refusal
+from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Ruling
 from aswritten.rulings.facts import Situation, any_value, completed
 from aswritten.rulings.finding_rules import (
@@ -20,7 +21,6 @@ from aswritten.rulings.finding_rules import (
     rules_named,
     tried_readings,
 )
-from aswritten.rulings.library import Library
 from aswritten.rulings.speech import Speech, question_for
 from aswritten.rulings.typed_facts import assignments, read_situation
 
@@ -72,7 +72,7 @@ class Inquiry:
 
 
 def inquiry_about(
-    library: Library,
+    catalogue: Catalogue,
     name: str,
     facts: Iterable[tuple[str, object]],
     readings: Iterable[str | Enum],
@@ -80,26 +80,28 @@ def inquiry_about(
     book: str | None = None,
 ) -> Inquiry:
     pairs = list(facts)
-    return _inquiry(library, name, (lambda *_: pairs) if pairs else None, readings, language, book)
+    return _inquiry(catalogue, name, (lambda *_: pairs) if pairs else None, readings, language, book)
 
 
 def inquiry_from_words(
-    library: Library, words: Sequence[str], readings: Iterable[str], language: str, book: str | None
+    catalogue: Catalogue, words: Sequence[str], readings: Iterable[str], language: str, book: str | None
 ) -> Inquiry:
     """The rule's name may be several words, and so may the first fact's."""
     first_fact = next((n for n, word in enumerate(words) if "=" in word), len(words))
-    named = (n for n in range(first_fact, 0, -1) if rules_named(library, " ".join(words[:n]), language, book))
+    named = (
+        n for n in range(first_fact, 0, -1) if rules_named(catalogue, " ".join(words[:n]), language, book)
+    )
     end = next(named, first_fact)
     name, rest = " ".join(words[:end]), words[end:]
     if rest and first_fact == len(words) and not any(sign in name for sign in "._:"):
         # With no fact in sight, a title followed by more words is more likely another rule's, mistyped.
         name, rest = " ".join(words), []
     written = (lambda speech, top: assignments(speech, top, rest)) if rest else None
-    return _inquiry(library, name, written, readings, language, book)
+    return _inquiry(catalogue, name, written, readings, language, book)
 
 
 def _inquiry(
-    library: Library,
+    catalogue: Catalogue,
     name: str,
     written: _Written | None,
     readings: Iterable[str | Enum],
@@ -107,10 +109,13 @@ def _inquiry(
     book: str | None,
 ) -> Inquiry:
     """Where a paragraph or a title stands for several rules, the facts may fit just one, or one exactly."""
-    named = rules_named(library, name, language, book)
+    named = rules_named(catalogue, name, language, book)
     fitting, exact = [], []
     for declared in named:
-        rule, speech = load_rule(library, declared), Speech(library, library.books[declared.book], language)
+        rule, speech = (
+            load_rule(catalogue, declared),
+            Speech(catalogue, catalogue.books[declared.book], language),
+        )
         top = facts_of(rule)
         try:
             pairs = list(written(speech, top)) if written else []
@@ -125,7 +130,7 @@ def _inquiry(
                 exact.append(fitting[-1])
     fitting = exact or fitting
     if len(fitting) != 1:
-        raise no_single_rule(library, name, language, book, [each[0] for each in fitting] or named)
+        raise no_single_rule(catalogue, name, language, book, [each[0] for each in fitting] or named)
     _, rule, speech, top, pairs = fitting[0]
     situation = read_situation(speech, top, pairs)
     ruled, tried = ruled_readings(speech), tried_readings(speech, readings)

@@ -3,17 +3,17 @@
 import os
 import re
 
-from aswritten.rulings.library import Library
+from aswritten.project.catalogue import Catalogue
 from aswritten.rulings.phrases import LANGUAGES, refuse
 
 
-def languages_of(library: Library) -> list[str]:
-    return sorted({*LANGUAGES, *(code for book in library.books.values() for code in book.languages)})
+def languages_of(catalogue: Catalogue) -> list[str]:
+    return sorted({*LANGUAGES, *(code for book in catalogue.books.values() for code in book.languages)})
 
 
-def choose_language(wanted: str | None, library: Library) -> str:
+def choose_language(wanted: str | None, catalogue: Catalogue) -> str:
     """The one asked for, else the locale's, else English."""
-    known = languages_of(library)
+    known = languages_of(catalogue)
     by_tag = {_tag(code): code for code in known}
 
     def offered(written: str) -> str | None:

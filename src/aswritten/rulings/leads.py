@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import fsum
 
-from aswritten.rulings.library import Library, WorkedExample
-from aswritten.rulings.outline import Declared
+from aswritten.project.catalogue import Catalogue, WorkedExample
+from aswritten.project.scan_rules import Declared
 from aswritten.rulings.spelling import word_starts
 from aswritten.rulings.stored_index import index_of
 
@@ -26,15 +26,15 @@ class Lead:
     """Empty where the rule has no example."""
 
 
-def examples_of(library: Library, rule: str) -> list[WorkedExample]:
-    return [each for each in library.examples.get(rule, ()) if each.result is not None]
+def examples_of(catalogue: Catalogue, rule: str) -> list[WorkedExample]:
+    return [each for each in catalogue.examples.get(rule, ()) if each.result is not None]
 
 
 class Leads:
-    def __init__(self, library: Library, query: str) -> None:
-        self._library = library
-        is_id = library.paragraph(query.strip().lower()) is not None
-        self._asked = set() if is_id else _words(query) - _words(" ".join(index_of(library)["fillers"]))
+    def __init__(self, catalogue: Catalogue, query: str) -> None:
+        self._library = catalogue
+        is_id = catalogue.paragraph(query.strip().lower()) is not None
+        self._asked = set() if is_id else _words(query) - _words(" ".join(index_of(catalogue)["fillers"]))
         self._denied = _words(" ".join(_DENIED.findall(query)))
         self._heard: dict[str, dict[str, set[str]]] = {}
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aswritten.problems import Refusal, refusal
-from aswritten.project.files import bundled_root, find_root, need_root
+from aswritten.project.catalogue import read_catalogue
+from aswritten.project.root import bundled_root, find_root, need_root
 from aswritten.rulings.citing import Citation, cite
 from aswritten.rulings.languages import choose_language
-from aswritten.rulings.library import read_library
 
 if TYPE_CHECKING:
     from aswritten.project.code import Code
@@ -41,8 +41,8 @@ class Project:
         self, query: str, /, *, book: str | None = None, lang: str | None = None, limit: int | None = None
     ) -> list[Citation]:
         """Paragraphs by id, rule name, heading or a player's words, best first."""
-        library = read_library(self._root)
-        return cite(library, query, choose_language(lang, library), book, limit)
+        catalogue = read_catalogue(self._root)
+        return cite(catalogue, query, choose_language(lang, catalogue), book, limit)
 
     def ask(
         self,
@@ -84,10 +84,10 @@ class Project:
     ) -> "Inquiry":
         from aswritten.rulings.inquiry import inquiry_about
 
-        library = read_library(self._root)
+        catalogue = read_catalogue(self._root)
         written = [*(facts or {}).items(), *more_facts.items()]
         tried = [readings] if isinstance(readings, str | Enum) else readings
-        return inquiry_about(library, rule, written, tried, choose_language(lang, library))
+        return inquiry_about(catalogue, rule, written, tried, choose_language(lang, catalogue))
 
     def _code(self) -> "Code":
         from aswritten.project.code import load_code

@@ -55,7 +55,7 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
 
 def _is_kept(inquiry: Inquiry, facts: dict[str, object], readings: list[str]) -> bool:
     signature = inquiry.rule.signature
-    for example in inquiry.speech.library.examples.get(inquiry.rule.name, ()):
+    for example in inquiry.speech.catalogue.examples.get(inquiry.rule.name, ()):
         try:
             same_facts = facts_from_json(signature.parameters, signature.defaults, example.facts) == facts
         except BadValueError:

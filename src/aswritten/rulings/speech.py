@@ -22,11 +22,10 @@ from aswritten.authoring.shapes import (
     TupleShape,
 )
 from aswritten.problems import Refusal
-from aswritten.project.labels import Labels
+from aswritten.project.catalogue import Catalogue
+from aswritten.project.labels import Labels, labels_of
 from aswritten.project.specs import Book
-from aswritten.rulings.library import Library
 from aswritten.rulings.phrases import refuse, say
-from aswritten.rulings.spelling import labels_of
 from aswritten.rulings.units import with_unit
 
 
@@ -38,7 +37,7 @@ def question_for(reading: Enum) -> Question:
 
 @dataclass(frozen=True)
 class Speech:
-    library: Library
+    catalogue: Catalogue
     book: Book
     language: str
 
@@ -50,7 +49,7 @@ class Speech:
 
     def about(self, declared: Declaration) -> "Speech":
         """A rule may call another book's, which has labels of its own."""
-        return Speech(self.library, self.library.books.get(declared.book or "", self.book), self.language)
+        return Speech(self.catalogue, self.catalogue.books.get(declared.book or "", self.book), self.language)
 
     @property
     def labels(self) -> Labels:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from aswritten.problems import nearest
-from aswritten.project.specs import Book
 from aswritten.rulings.phrases import say
 from aswritten.rulings.search import fold, split_words
 
@@ -23,13 +22,6 @@ def spelling(text: str) -> str:
 def word_starts(text: str) -> set[str]:
     """The longer words, cut short so that most inflections meet."""
     return {fold(word)[:5] for word in split_words(text) if len(word) > 2}
-
-
-def labels_of(book: Book, section: str, *keys: str, language: str) -> list[str]:
-    """In every language that has one, `language` first."""
-    written = [book.labels[section, key].by_language for key in keys if (section, key) in book.labels]
-    languages = dict.fromkeys([language, *(code for each in written for code in each)])
-    return [label for code in languages if (label := book.label(section, *keys, language=code))]
 
 
 def matching(typed: str, choices: Iterable[tuple[T, Sequence[str]]]) -> list[T]:

@@ -26,15 +26,6 @@ from aswritten.site.contents import Contents
 ABSENT = "-"
 
 
-def paragraph_anchor(id: str) -> str:
-    return id.partition(":")[2]
-
-
-def paragraph_address(id: str) -> str:
-    """Of a paragraph or an amendment."""
-    return f"{quote(id.partition(':')[0])}/index.html#{quote(paragraph_anchor(id))}"
-
-
 def anchor(contents: Contents, declared: Declaration) -> str:
     return declared.short_name if declared.book in contents.books else declared.name
 

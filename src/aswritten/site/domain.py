@@ -18,7 +18,8 @@ from sphinx.util.docutils import SphinxDirective
 
 from aswritten.authoring.declarations import Claim
 from aswritten.problems import nearest
-from aswritten.site.addresses import address, paragraph_address
+from aswritten.project.urls import paragraph_address
+from aswritten.site.addresses import address
 from aswritten.site.contents import Contents
 from aswritten.site.translation import Translation
 

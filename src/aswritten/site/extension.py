@@ -13,7 +13,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from aswritten.checking.project_check import Report, check_project
 from aswritten.problems import Refusal
-from aswritten.project.files import find_root
+from aswritten.project.root import find_root
 from aswritten.site.assets import asset_addresses, bundles
 from aswritten.site.contents import Contents
 from aswritten.site.domain import BUILDERS_WITH_REFERENCE, RulesDomain, catalogue

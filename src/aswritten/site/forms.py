@@ -18,7 +18,8 @@ from aswritten.authoring.shapes import (
     TupleShape,
 )
 from aswritten.project.specs import Amendment
-from aswritten.site.addresses import address, entries, paragraph_address, reading_key
+from aswritten.project.urls import paragraph_address
+from aswritten.site.addresses import address, entries, reading_key
 from aswritten.site.exporting import Export
 from aswritten.site.translation import Translation
 from aswritten.site.wording import Wording, unit_sign

@@ -11,7 +11,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from aswritten.authoring.declarations import Declaration
-from aswritten.project.finder import read_python
+from aswritten.project.import_hook import read_python
 
 
 @dataclass(frozen=True)

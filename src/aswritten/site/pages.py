@@ -10,7 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from aswritten.authoring.declarations import Declaration, Rule
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.rulings.outline import read_outline
+from aswritten.project import urls
+from aswritten.project.scan_rules import read_outline
 from aswritten.rulings.search_index import build_index
 from aswritten.site import addresses
 from aswritten.site.assets import asset_addresses, bundles, data_script, digest
@@ -109,7 +110,7 @@ class Reference:
             shown = {
                 "book": view.title(contents.book_of(paragraph)),
                 "title": view.reference(id),
-                "address": addresses.paragraph_address(id),
+                "address": urls.paragraph_address(id),
                 "text": text,
                 "notes": notes,
                 "rules": [
@@ -172,8 +173,8 @@ class Reference:
             asset=asset_addresses(self.files),
             address=partial(addresses.address, self.contents),
             anchor=partial(addresses.anchor, self.contents),
-            paragraph_address=addresses.paragraph_address,
-            paragraph_anchor=addresses.paragraph_anchor,
+            paragraph_address=urls.paragraph_address,
+            paragraph_anchor=urls.paragraph_anchor,
             code_address=self._code_address,
             passage_of=self._passages.get,
         )

@@ -14,7 +14,7 @@ from aswritten.editions.plan import plan_import
 from aswritten.editions.write import carry_out
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.code import load_code
-from aswritten.project.files import bundled_root
+from aswritten.project.root import bundled_root
 from aswritten.project.specs import read_books
 from aswritten.starter.wheel import own_wheel
 

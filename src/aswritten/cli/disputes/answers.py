@@ -34,7 +34,7 @@ from aswritten.rulings.typed_facts import nameable
 class Ruling:
     def __init__(self, inquiry: Inquiry, answer: Answer) -> None:
         self._inquiry, self._answer, self._speech = inquiry, answer, inquiry.speech
-        self._paragraphs = Paragraphs(inquiry.speech.library, inquiry.speech.language)
+        self._paragraphs = Paragraphs(inquiry.speech.catalogue, inquiry.speech.language)
         self._verdict = sure_verdict(inquiry, answer)
         """A no, where the missing facts can change only the reason."""
 
@@ -75,7 +75,7 @@ class Ruling:
         screen.line(speech.title(inquiry.rule), style="bold")
         screen.line(speech.pair(speech("rule takes"), ""))
         self._show_facts(screen, list(nameable(inquiry.situation.top)))
-        worked = examples_of(speech.library, inquiry.rule.name)
+        worked = examples_of(speech.catalogue, inquiry.rule.name)
         example = ask_words(
             inquiry.rule.name,
             worked[0].facts if worked else to_json(inquiry.facts({})),

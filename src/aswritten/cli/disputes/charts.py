@@ -29,8 +29,8 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 class Chart:
     def __init__(self, inquiry: Inquiry, odds: Odds) -> None:
         self._inquiry, self._odds, self._speech = inquiry, odds, inquiry.speech
-        library, language = inquiry.speech.library, inquiry.speech.language
-        self._paragraphs = Paragraphs(library, language)
+        catalogue, language = inquiry.speech.catalogue, inquiry.speech.language
+        self._paragraphs = Paragraphs(catalogue, language)
 
     def show(self, screen: Screen) -> None:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech

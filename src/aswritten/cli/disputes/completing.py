@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from aswritten.cli.main import COMMANDS, command_parser
 from aswritten.problems import Refusal
-from aswritten.project.files import bundled_root, find_root
+from aswritten.project.catalogue import Catalogue, read_catalogue
+from aswritten.project.root import bundled_root, find_root
 from aswritten.rulings.languages import choose_language, languages_of
-from aswritten.rulings.library import Library, read_library
 
 
 def completions(line: str) -> list[str]:
@@ -53,8 +53,8 @@ def _candidates(before: list[str], word: str) -> Iterable[str]:
     return [str(choice) for action in actions if not action.option_strings for choice in action.choices or ()]
 
 
-def _library() -> Library:
-    return read_library(find_root() or bundled_root())
+def _library() -> Catalogue:
+    return read_catalogue(find_root() or bundled_root())
 
 
 def _values(action: argparse.Action, positional: list[str]) -> Iterable[str]:
@@ -63,25 +63,27 @@ def _values(action: argparse.Action, positional: list[str]) -> Iterable[str]:
     if "--lang" in action.option_strings:
         return languages_of(_library())
     if "--reading" in action.option_strings:
-        library = _library()
+        catalogue = _library()
         books = {
-            each.book for each in library.declared("rule") if {each.name, each.short_name} & {*positional}
+            each.book for each in catalogue.declared("rule") if {each.name, each.short_name} & {*positional}
         }
-        questions = (each for each in library.declared("question") if each.book in (books or library.books))
+        questions = (
+            each for each in catalogue.declared("question") if each.book in (books or catalogue.books)
+        )
         return [f"{each.short_name}.{reading}" for each in questions for reading in each.parts]
     return map(str, action.choices or ())
 
 
-def _names(library: Library, word: str, *, rules: bool, paragraphs: bool) -> list[str]:
+def _names(catalogue: Catalogue, word: str, *, rules: bool, paragraphs: bool) -> list[str]:
     """Book by book, so that the first Tab does not list hundreds."""
     if not re.search("[.:]", word):
         signs = "." * rules + ":" * paragraphs
-        short_names = [each.short_name for each in library.declared("rule") if rules and word]
+        short_names = [each.short_name for each in catalogue.declared("rule") if rules and word]
         return [
-            book + sign for book in library.books if book.startswith(word) for sign in signs
+            book + sign for book in catalogue.books if book.startswith(word) for sign in signs
         ] or short_names
-    ids = [id for book in library.books.values() for id in book.paragraphs]
-    return [*ids, *(each.name for each in library.declared("rule") if rules)]
+    ids = [id for book in catalogue.books.values() for id in book.paragraphs]
+    return [*ids, *(each.name for each in catalogue.declared("rule") if rules)]
 
 
 def _facts(positional: list[str], word: str) -> list[str]:
@@ -89,8 +91,8 @@ def _facts(positional: list[str], word: str) -> list[str]:
     from aswritten.rulings.inquiry import inquiry_about
     from aswritten.rulings.typed_facts import find_facts, nameable
 
-    library = _library()
-    inquiry = inquiry_about(library, positional[0], (), (), choose_language(None, library))
+    catalogue = _library()
+    inquiry = inquiry_about(catalogue, positional[0], (), (), choose_language(None, catalogue))
     speech, top = inquiry.speech, inquiry.situation.top
     name, equals, _ = word.partition("=")
     if not equals:

@@ -5,21 +5,21 @@ from collections.abc import Sequence
 
 from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.screen import Screen
+from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import stand_in
+from aswritten.project.scan_rules import Declared
 from aswritten.rulings.citing import Citation, in_language
 from aswritten.rulings.command_lines import ask_words
 from aswritten.rulings.leads import Lead, Leads
-from aswritten.rulings.library import Library
-from aswritten.rulings.outline import Declared
 
 _COMMANDS = 3
 
 
 def show_found(
-    screen: Screen, library: Library, language: str, found: Sequence[Citation], query: str
+    screen: Screen, catalogue: Catalogue, language: str, found: Sequence[Citation], query: str
 ) -> None:
     """The runners-up are kept short, so that the best match does not scroll away."""
-    findings = _Findings(screen, library, language, query)
+    findings = _Findings(screen, catalogue, language, query)
     best, *others = found
     findings.show_in_full(best, "[1] " if others else "")
     for number, citation in enumerate(others, 2):
@@ -27,14 +27,14 @@ def show_found(
         findings.show_briefly(citation, f"[{number}] ")
     if others:
         screen.gap()
-        screen.line(Paragraphs(library, language).say("in full"), style="dim")
+        screen.line(Paragraphs(catalogue, language).say("in full"), style="dim")
 
 
 class _Findings:
-    def __init__(self, screen: Screen, library: Library, language: str, query: str) -> None:
-        self._screen, self._library, self._language = screen, library, language
-        self._leads = Leads(library, query)
-        self._paragraphs = Paragraphs(library, language)
+    def __init__(self, screen: Screen, catalogue: Catalogue, language: str, query: str) -> None:
+        self._screen, self._library, self._language = screen, catalogue, language
+        self._leads = Leads(catalogue, query)
+        self._paragraphs = Paragraphs(catalogue, language)
         self._say, self._pair = self._paragraphs.say, self._paragraphs.pair
         self._shown: set[Declared] = set()
         self._commands: list[list[str]] = []

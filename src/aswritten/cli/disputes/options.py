@@ -9,9 +9,9 @@ from pathlib import Path
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_problems
 from aswritten.problems import Problem, Refusal
-from aswritten.project.files import bundled_root, find_root
+from aswritten.project.catalogue import Catalogue, read_catalogue
+from aswritten.project.root import bundled_root, find_root
 from aswritten.rulings.languages import choose_language
-from aswritten.rulings.library import Library, read_library
 from aswritten.rulings.phrases import refuse, say
 
 FORMATS = ("text", "markdown")
@@ -32,25 +32,25 @@ def add_situation(parser: argparse.ArgumentParser) -> None:
     add_common(parser)
 
 
-def answering(arguments: argparse.Namespace, answer: Callable[[Library, str], int]) -> int:
+def answering(arguments: argparse.Namespace, answer: Callable[[Catalogue, str], int]) -> int:
     """Open the books, choose the language, and show a refusal in it."""
     root = find_root()
-    library = read_library(root or bundled_root())
-    language = choose_language(arguments.lang, library)
+    catalogue = read_catalogue(root or bundled_root())
+    language = choose_language(arguments.lang, catalogue)
     errors = Screen(sys.stderr)
     if root is None:
         errors.line(say(language, "bundled"), style="dim")
     try:
         if arguments.json and arguments.format:
             raise refuse(language, "two formats")
-        code = answer(library, language)
+        code = answer(catalogue, language)
     except Refusal as refused:
-        _warn([each for each in library.problems if each not in refused.problems])
+        _warn([each for each in catalogue.problems if each not in refused.problems])
         if arguments.json:
             raise
         show_refusal(refused, language, errors)
         return 2
-    _warn(library.problems)
+    _warn(catalogue.problems)
     return code
 
 

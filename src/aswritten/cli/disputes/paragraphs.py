@@ -5,17 +5,17 @@ from typing import Any
 
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
+from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels
 from aswritten.rulings.citing import Citation, citation_of
-from aswritten.rulings.library import Library
 from aswritten.rulings.phrases import say
 
 Amendments = Iterable[Mapping[str, Any]]
 
 
 class Paragraphs:
-    def __init__(self, library: Library, language: str) -> None:
-        self._library, self._language = library, language
+    def __init__(self, catalogue: Catalogue, language: str) -> None:
+        self._library, self._language = catalogue, language
 
     def citations(self, ids: Iterable[str]) -> list[Citation]:
         """An amendment's id stands for the paragraph that it amends."""

@@ -27,7 +27,7 @@ def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
     steps = _as_worked_out(answer)
     deepest = _deepest_to_show(steps)
     for step in (each for each in steps if each.depth <= deepest):
-        rule = loaded_rule(speech.library, step.rule)
+        rule = loaded_rule(speech.catalogue, step.rule)
         line = speech.pair(speech.title(rule), speech.about(rule).value(rule.signature.result, step.value))
         facts = _facts(speech.about(rule), rule, step) if step.depth else ""
         if (line, facts) in shown:

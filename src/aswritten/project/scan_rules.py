@@ -123,7 +123,7 @@ def _print_by_running(root: Path, book: str) -> int:
     import inspect
 
     from aswritten.project.code import load_code
-    from aswritten.project.finder import ProjectFinder
+    from aswritten.project.import_hook import ProjectFinder
 
     code = load_code(root, [book])
     rows = [

@@ -8,10 +8,10 @@ from typing import Any
 
 from aswritten.problems import Place, Problem
 from aswritten.project import index, specs, tomlfile
+from aswritten.project.scan_rules import Declared, read_outline, rule_files
 from aswritten.project.sources import source_files, verify_source
 from aswritten.project.specs import Book, Paragraph, read_books
 from aswritten.project.tomlfile import read_toml
-from aswritten.rulings.outline import Declared, read_outline, rule_files
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
 
 _WORDING = ("labels.toml", "glossary.toml", "paragraphs.toml")
@@ -30,7 +30,7 @@ class WorkedExample:
 
 
 @dataclass(frozen=True)
-class Library:
+class Catalogue:
     root: Path
     digest: str
     books: Mapping[str, Book]
@@ -81,25 +81,25 @@ class Library:
 
 
 _CACHED = (
-    *(Library, WorkedExample, Declared, Place, Problem, tomlfile.Table, tomlfile._File, type(Path())),
+    *(Catalogue, WorkedExample, Declared, Place, Problem, tomlfile.Table, tomlfile._File, type(Path())),
     *(index.Entry, index.Index, index.Pending),
     *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.Term, specs.Words),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),
 )
 
 
-def read_library(root: Path) -> Library:
-    cache, slot, digest = Cache(cache_folder(root)), f"library {root}", _digest(root)
+def read_catalogue(root: Path) -> Catalogue:
+    cache, slot, digest = Cache(cache_folder(root)), f"catalogue {root}", _digest(root)
     if kept := cache.recall(digest, slot=slot, classes=_CACHED):
-        library: Library = kept[0]
-        if library.digest == digest + files_digest(kept[1]):
-            return library
+        catalogue: Catalogue = kept[0]
+        if catalogue.digest == digest + files_digest(kept[1]):
+            return catalogue
     problems: list[Problem] = []
     imported: list[Path] = []
     books = read_books(root, problems)
     outline = tuple(read_outline(root, problems, imported))
     sources = [verify_source(root, book.folder, book.index) for book in books.values()]
-    library = Library(
+    catalogue = Catalogue(
         root=root,
         digest=digest + files_digest(imported),
         books=books,
@@ -111,8 +111,8 @@ def read_library(root: Path) -> Library:
     )
     # A file that was saved meanwhile would leave new content under the old digest.
     if not problems and _digest(root) == digest:
-        cache.keep(digest, (library, imported), slot=slot)
-    return library
+        cache.keep(digest, (catalogue, imported), slot=slot)
+    return catalogue
 
 
 def _digest(root: Path) -> str:

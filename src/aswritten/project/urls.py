@@ -1,0 +1,18 @@
+"""The addresses of paragraphs on a site. People keep them, so none may change."""
+
+from urllib.parse import quote
+
+
+def paragraph_anchor(id: str) -> str:
+    return id.partition(":")[2]
+
+
+def paragraph_address(id: str) -> str:
+    """Of a paragraph or an amendment."""
+    return f"{quote(id.partition(':')[0])}/index.html#{quote(paragraph_anchor(id))}"
+
+
+def published_address(site: str, language: str, id: str) -> str:
+    """A paragraph's whole address on a published site."""
+    # Brackets would end a Markdown link, and control characters must not reach a terminal.
+    return f"{quote(site.rstrip('/'), safe=':/%@~+,=')}/{quote(language)}/{paragraph_address(id)}"
