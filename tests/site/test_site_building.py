@@ -13,8 +13,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from support import aswritten, edit, environment, write_files
 
+from aswritten.i18n.interface import LOCALES
 from aswritten.problems import Refusal
-from aswritten.site.interface import LOCALES
 from aswritten.site.output import MANIFEST, write_site
 from aswritten.site.serving import open_server
 

@@ -21,13 +21,13 @@ from aswritten.cli.disputes.options import add_situation, answering
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_json
+from aswritten.i18n.phrases import refuse
 from aswritten.problems import Place
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.root import find_root
 from aswritten.rulings.answers import Answer
 from aswritten.rulings.asking import ask
 from aswritten.rulings.inquiry import Inquiry, inquiry_from_words
-from aswritten.rulings.phrases import refuse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 from aswritten.checking.differences import Difference, Revision, RuleChange
 from aswritten.checking.equivalence import Outcome, Version
 from aswritten.checking.forms import Form, record_of
+from aswritten.i18n.phrases import say
+from aswritten.i18n.units import with_unit
 from aswritten.project.labels import Labels, stand_in
 from aswritten.project.specs import Book
-from aswritten.rulings.phrases import say
-from aswritten.rulings.units import with_unit
 
 _LANGUAGES = ("en", "de", "fr")
 _PHRASES = {

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
+from aswritten.i18n.speech import question_for
 from aswritten.rulings.answers import Alternative, Answer, Status, Step
 from aswritten.rulings.citing import amendments_on, in_language
 from aswritten.rulings.deciding import Precedents
 from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.rulings.partings import part
-from aswritten.rulings.speech import question_for
 
 if TYPE_CHECKING:
     from aswritten.rulings.relevance import Mattering, Relevance

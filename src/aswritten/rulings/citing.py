@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from aswritten.i18n.phrases import refuse, say
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.project.urls import published_address
-from aswritten.rulings.phrases import refuse, say
 from aswritten.rulings.search import name_key, rank
 from aswritten.rulings.spelling import suggestion
 from aswritten.rulings.stored_index import index_of

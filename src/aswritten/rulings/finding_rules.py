@@ -8,15 +8,15 @@ from importlib import import_module
 
 from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in, question_of
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.i18n.phrases import refuse, say
+from aswritten.i18n.speech import Speech
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.import_hook import install
 from aswritten.project.labels import Labels, labels_of
 from aswritten.project.scan_rules import Declared
 from aswritten.rulings.citing import need_book
-from aswritten.rulings.phrases import refuse, say
 from aswritten.rulings.search import rank
-from aswritten.rulings.speech import Speech
 from aswritten.rulings.spelling import matching, suggestion
 from aswritten.rulings.stored_index import index_of
 

@@ -10,6 +10,7 @@ from typing import Any
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact, FactPath, facts_of
 from aswritten.authoring.run import Run, run
+from aswritten.i18n.speech import Speech, question_for
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Ruling
@@ -21,7 +22,6 @@ from aswritten.rulings.finding_rules import (
     rules_named,
     tried_readings,
 )
-from aswritten.rulings.speech import Speech, question_for
 from aswritten.rulings.typed_facts import assignments, read_situation
 
 Readings = Mapping[type[Enum], Enum]

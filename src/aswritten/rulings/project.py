@@ -6,11 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from aswritten.i18n.negotiate import choose_language
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import read_catalogue
 from aswritten.project.root import bundled_root, find_root, need_root
 from aswritten.rulings.citing import Citation, cite
-from aswritten.rulings.languages import choose_language
 
 if TYPE_CHECKING:
     from aswritten.project.code import Code

@@ -6,9 +6,10 @@ All knowledge of languages is in the index, so neither side needs a stemmer.
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import TypedDict
+
+from aswritten.i18n.folding import fold, split_words
 
 
 class SearchIndex(TypedDict):
@@ -42,23 +43,7 @@ _PART_OF_UNKNOWN_WORD = 0.8
 _NUMBER = 0.6
 _WEAKEST_SHARE = 0.15
 
-_WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[^\W\d_]+")
-_DICE = re.compile(r"([0-9]*)[wd]([0-9]+)")
 _PARTICIPLE = re.compile("^(ab|an|auf|aus|durch|ein|mit|nach|um|vor|weg|zu|zuruck|)ge(?=.{5})")
-_LIGATURES = str.maketrans({"ß": "ss", "œ": "o", "æ": "a"})
-
-
-def split_words(text: str) -> list[str]:
-    """Lower-case words, accents kept."""
-    return _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("\u00ad", ""))
-
-
-def fold(word: str) -> str:
-    """One spelling for `Fäuste`, `Faeuste` and `Fauste`, and for `1W6` and `d6`."""
-    if dice := _DICE.fullmatch(word):
-        return f"{'' if dice[1] == '1' else dice[1]}d{dice[2]}"
-    letters = unicodedata.normalize("NFD", word.translate(_LIGATURES))
-    return re.sub("([aou])e+", r"\1", re.sub("[\u0300-\u036f]", "", letters))
 
 
 def name_key(text: str) -> str:

@@ -7,9 +7,10 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from aswritten.i18n.folding import fold, split_words
 from aswritten.project.scan_rules import Declared
 from aswritten.project.specs import Book, Paragraph, Words
-from aswritten.rulings.search import SearchIndex, fold, name_key, split_words
+from aswritten.rulings.search import SearchIndex, name_key
 from aswritten.rulings.search_languages import FILLERS, NUMBER_WORDS, STEMMERS, WEAK_WORDS
 from aswritten.rulings.search_synonyms import SYNONYMS
 

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from aswritten.i18n.folding import fold, split_words
+from aswritten.i18n.phrases import say
 from aswritten.problems import nearest
-from aswritten.rulings.phrases import say
-from aswritten.rulings.search import fold, split_words
 
 T = TypeVar("T")
 

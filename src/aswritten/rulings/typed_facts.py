@@ -20,8 +20,8 @@ from aswritten.authoring.shapes import (
     parts,
     walk,
 )
+from aswritten.i18n.speech import Speech
 from aswritten.rulings.facts import Blank, Situation
-from aswritten.rulings.speech import Speech
 from aswritten.rulings.spelling import matching, spelling, suggestion_among
 from aswritten.rulings.typed_values import NONE, YES, bad_value, dice_written, plain_value
 

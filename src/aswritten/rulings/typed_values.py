@@ -9,10 +9,10 @@ from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import BoolShape, EnumShape, FractionShape, IntShape
 from aswritten.authoring.values import misfit
+from aswritten.i18n.speech import Speech
+from aswritten.i18n.units import unit_named
 from aswritten.problems import Refusal
-from aswritten.rulings.speech import Speech
 from aswritten.rulings.spelling import matching, spelling, suggestion_among
-from aswritten.rulings.units import unit_named
 
 YES = frozenset(map(spelling, ("yes", "y", "true", "ja", "j", "wahr", "oui", "o", "vrai", "1")))
 NO = frozenset(map(spelling, ("no", "n", "false", "nein", "falsch", "non", "faux", "0")))

@@ -17,12 +17,12 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
+from aswritten.i18n.wording import Wording, unit_sign
 from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
 from aswritten.site.addresses import address, entries, reading_key
 from aswritten.site.exporting import Export
 from aswritten.site.translation import Translation
-from aswritten.site.wording import Wording, unit_sign
 
 Json = dict[str, Any]
 

@@ -8,11 +8,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
+from aswritten.i18n.interface import Interface, language_tag
+from aswritten.i18n.wording import Wording
 from aswritten.project.labels import Labels
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.site.contents import Contents
-from aswritten.site.interface import Interface, language_tag
-from aswritten.site.wording import Wording
 
 
 class Text(NamedTuple):

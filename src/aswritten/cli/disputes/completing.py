@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 
 from aswritten.cli.main import COMMANDS, command_parser
+from aswritten.i18n.negotiate import choose_language, languages_of
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import Catalogue, read_catalogue
 from aswritten.project.root import bundled_root, find_root
-from aswritten.rulings.languages import choose_language, languages_of
 
 
 def completions(line: str) -> list[str]:

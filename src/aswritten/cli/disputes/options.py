@@ -8,11 +8,11 @@ from pathlib import Path
 
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_problems
+from aswritten.i18n.negotiate import choose_language
+from aswritten.i18n.phrases import refuse, say
 from aswritten.problems import Problem, Refusal
 from aswritten.project.catalogue import Catalogue, read_catalogue
 from aswritten.project.root import bundled_root, find_root
-from aswritten.rulings.languages import choose_language
-from aswritten.rulings.phrases import refuse, say
 
 FORMATS = ("text", "markdown")
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
+from aswritten.i18n.phrases import say
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels
 from aswritten.rulings.citing import Citation, citation_of
-from aswritten.rulings.phrases import say
 
 Amendments = Iterable[Mapping[str, Any]]
 

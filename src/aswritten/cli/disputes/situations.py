@@ -5,9 +5,9 @@ from enum import Enum
 from typing import Protocol, TypeVar
 
 from aswritten.authoring.shapes import RecordShape, walk
+from aswritten.i18n.speech import Speech, question_for
 from aswritten.rulings.facts import Branch, Leaf, completed, leaves_of
 from aswritten.rulings.inquiry import Inquiry
-from aswritten.rulings.speech import Speech, question_for
 
 
 class _UnderReadings(Protocol):

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from aswritten.authoring.declarations import Rule
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.disputes.situations import facts_in_words
+from aswritten.i18n.speech import Speech
 from aswritten.rulings.answers import Answer, Step
 from aswritten.rulings.deciding import Precedents
 from aswritten.rulings.facts import any_value
 from aswritten.rulings.finding_rules import loaded_rule
 from aswritten.rulings.inquiry import Inquiry
-from aswritten.rulings.speech import Speech
 
 _FEW_CITATIONS = 3
 _MOST_STEPS = 12

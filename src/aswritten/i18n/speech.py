@@ -21,12 +21,12 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
+from aswritten.i18n.phrases import refuse, say
+from aswritten.i18n.units import with_unit
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels, labels_of
 from aswritten.project.specs import Book
-from aswritten.rulings.phrases import refuse, say
-from aswritten.rulings.units import with_unit
 
 
 def question_for(reading: Enum) -> Question:

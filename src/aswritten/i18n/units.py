@@ -1,6 +1,6 @@
 """The ways in which players write a unit."""
 
-from aswritten.rulings.search import fold
+from aswritten.i18n.folding import fold
 
 _SPELLINGS = {
     "in": "in inch inches \" ″ ” “ '' ′′ zoll pouce pouces po ps",

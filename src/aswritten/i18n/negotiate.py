@@ -3,8 +3,8 @@
 import os
 import re
 
+from aswritten.i18n.phrases import LANGUAGES, refuse
 from aswritten.project.catalogue import Catalogue
-from aswritten.rulings.phrases import LANGUAGES, refuse
 
 
 def languages_of(catalogue: Catalogue) -> list[str]:

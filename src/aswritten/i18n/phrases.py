@@ -1,8 +1,8 @@
 """What `cite`, `ask` and `odds` say. Any other language than these three gets English."""
 
+from aswritten.i18n.phrases_of_answers import PHRASES
+from aswritten.i18n.phrases_of_refusals import REFUSALS
 from aswritten.problems import Refusal, refusal
-from aswritten.rulings.phrases_of_answers import PHRASES
-from aswritten.rulings.phrases_of_refusals import REFUSALS
 
 LANGUAGES = ("en", "de", "fr")
 """In the order of each phrase's wordings."""

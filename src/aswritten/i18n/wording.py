@@ -22,9 +22,9 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
+from aswritten.i18n.interface import Interface
+from aswritten.i18n.units import with_unit
 from aswritten.project.labels import Labels
-from aswritten.rulings.units import with_unit
-from aswritten.site.interface import Interface
 
 _DECIMAL_PLACES = 4
 
