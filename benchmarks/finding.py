@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from aswritten.project.catalogue import read_catalogue
-from aswritten.rulings.search import SearchIndex, rank
-from aswritten.rulings.search_index import build_index
-from aswritten.rulings.stored_index import index_of
+from aswritten.search.build_index import build_index
+from aswritten.search.rank import SearchIndex, rank
+from aswritten.search.stored_index import index_of
 from benchmarks.harness import ROOT
 
 ENGINE = ROOT / "src/aswritten/site/static/search-engine.js"

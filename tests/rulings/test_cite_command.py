@@ -292,5 +292,5 @@ def test_a_warm_cache_is_used(own_pond, command, monkeypatch):
     write_files(own_pond / "specs/pond", {"rulings.toml": RULING, "amendments.toml": ERRATUM})
     cold = command("cite heron").out
     monkeypatch.delattr("aswritten.project.catalogue.read_books")
-    monkeypatch.delattr("aswritten.rulings.search_index.build_index")
+    monkeypatch.delattr("aswritten.search.build_index.build_index")
     assert command("cite heron").out == cold

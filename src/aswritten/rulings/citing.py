@@ -10,9 +10,9 @@ from aswritten.problems import Refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.project.urls import published_address
-from aswritten.rulings.search import name_key, rank
-from aswritten.rulings.spelling import suggestion
-from aswritten.rulings.stored_index import index_of
+from aswritten.search.fuzzy_names import suggestion
+from aswritten.search.rank import name_key, rank
+from aswritten.search.stored_index import index_of
 
 USUAL_COUNT = 3
 

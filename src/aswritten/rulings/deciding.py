@@ -18,7 +18,7 @@ from aswritten.authoring.facts import FactPath
 from aswritten.authoring.run import run
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
 from aswritten.rulings.inquiry import Inquiry
-from aswritten.rulings.spelling import word_starts
+from aswritten.search.fuzzy_names import word_starts
 
 _CLOSE = 0.25
 """A runner-up within this much of the best is worth showing too."""

@@ -16,9 +16,9 @@ from aswritten.project.import_hook import install
 from aswritten.project.labels import Labels, labels_of
 from aswritten.project.scan_rules import Declared
 from aswritten.rulings.citing import need_book
-from aswritten.rulings.search import rank
-from aswritten.rulings.spelling import matching, suggestion
-from aswritten.rulings.stored_index import index_of
+from aswritten.search.fuzzy_names import matching, suggestion
+from aswritten.search.rank import rank
+from aswritten.search.stored_index import index_of
 
 _MOST_SUGGESTED = 5
 

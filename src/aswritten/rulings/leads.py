@@ -8,8 +8,8 @@ from math import fsum
 
 from aswritten.project.catalogue import Catalogue, WorkedExample
 from aswritten.project.scan_rules import Declared
-from aswritten.rulings.spelling import word_starts
-from aswritten.rulings.stored_index import index_of
+from aswritten.search.fuzzy_names import word_starts
+from aswritten.search.stored_index import index_of
 
 _IN_EXAMPLE = 0.6
 """What a word counts in an example, against one in the rule's title."""

@@ -22,8 +22,8 @@ from aswritten.authoring.shapes import (
 )
 from aswritten.i18n.speech import Speech
 from aswritten.rulings.facts import Blank, Situation
-from aswritten.rulings.spelling import matching, spelling, suggestion_among
 from aswritten.rulings.typed_values import NONE, YES, bad_value, dice_written, plain_value
+from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 
 Entries = Iterator[tuple[FactPath, Any]]
 

@@ -12,7 +12,7 @@ from aswritten.authoring.values import misfit
 from aswritten.i18n.speech import Speech
 from aswritten.i18n.units import unit_named
 from aswritten.problems import Refusal
-from aswritten.rulings.spelling import matching, spelling, suggestion_among
+from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 
 YES = frozenset(map(spelling, ("yes", "y", "true", "ja", "j", "wahr", "oui", "o", "vrai", "1")))
 NO = frozenset(map(spelling, ("no", "n", "false", "nein", "falsch", "non", "faux", "0")))

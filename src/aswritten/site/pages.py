@@ -12,7 +12,7 @@ from aswritten.authoring.declarations import Declaration, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project import urls
 from aswritten.project.scan_rules import read_outline
-from aswritten.rulings.search_index import build_index
+from aswritten.search.build_index import build_index
 from aswritten.site import addresses
 from aswritten.site.assets import asset_addresses, bundles, data_script, digest
 from aswritten.site.contents import Contents

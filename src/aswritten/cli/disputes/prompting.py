@@ -14,10 +14,10 @@ from aswritten.rulings.answers import Answer
 from aswritten.rulings.asking import ask
 from aswritten.rulings.facts import Situation
 from aswritten.rulings.inquiry import Inquiry
-from aswritten.rulings.spelling import spelling
 from aswritten.rulings.suppositions import sure_verdict
 from aswritten.rulings.typed_facts import with_answer
 from aswritten.rulings.typed_values import NO
+from aswritten.search.fuzzy_names import spelling
 
 
 def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inquiry, Answer]:

@@ -1,5 +1,5 @@
 // Ranks paragraphs for a query: aswrittenSearch(index, query) gives their ids, best first.
-// This is rulings/search.py, function for function; a test holds the two together.
+// This is search/rank.py, function for function; a test holds the two together.
 "use strict";
 
 globalThis.aswrittenSearch = (() => {

@@ -2,8 +2,8 @@ import pytest
 from support import ROOT
 
 from aswritten.project.catalogue import read_catalogue
-from aswritten.rulings.search import rank
-from aswritten.rulings.search_index import build_index
+from aswritten.search.build_index import build_index
+from aswritten.search.rank import rank
 from benchmarks.finding import ranked_in_browser, read_queries
 
 QUERIES = {

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from aswritten.i18n.folding import fold, split_words
 from aswritten.project.scan_rules import Declared
 from aswritten.project.specs import Book, Paragraph, Words
-from aswritten.rulings.search import SearchIndex, name_key
-from aswritten.rulings.search_languages import FILLERS, NUMBER_WORDS, STEMMERS, WEAK_WORDS
-from aswritten.rulings.search_synonyms import SYNONYMS
+from aswritten.search.rank import SearchIndex, name_key
+from aswritten.search.stopwords import FILLERS, NUMBER_WORDS, STEMMERS, WEAK_WORDS
+from aswritten.search.synonyms import SYNONYMS
 
 _WEIGHTS = {
     "text": 1.0,

@@ -1,8 +1,8 @@
 """A project's search index, from the cache where it is current."""
 
 from aswritten.project.catalogue import Catalogue
-from aswritten.rulings.search import SearchIndex
 from aswritten.runtime.cache import Cache, cache_folder
+from aswritten.search.rank import SearchIndex
 
 
 def index_of(catalogue: Catalogue) -> SearchIndex:
@@ -10,7 +10,7 @@ def index_of(catalogue: Catalogue) -> SearchIndex:
     index: SearchIndex | None = cache.recall(catalogue.digest, slot=slot)
     if index is None:
         # Imported here, since a warm `cite` needs no stemmer.
-        from aswritten.rulings.search_index import build_index
+        from aswritten.search.build_index import build_index
 
         index = build_index(catalogue.books, catalogue.outline, catalogue.quotes)
         cache.keep(catalogue.digest, index, slot=slot)

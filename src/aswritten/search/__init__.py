@@ -1,0 +1,1 @@
+"""The search index, its ranking, and names that forgive their spelling."""
