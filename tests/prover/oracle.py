@@ -16,12 +16,12 @@ from aswritten.checking.findings import settle_doubts
 from aswritten.checking.prover import prove
 from aswritten.checking.solver import BUDGET, _answer, solve
 from aswritten.project.import_hook import SourceLoader
-from aswritten.symbolic import layout
-from aswritten.symbolic.bits import bit_script
-from aswritten.symbolic.graphs import evaluate
-from aswritten.symbolic.lowering import lowered
 from aswritten.symbolic.programs import program_of
-from aswritten.symbolic.terms import and_, const, eq, not_, or_
+from aswritten.terms import layout
+from aswritten.terms.bitvectors import bit_script
+from aswritten.terms.evaluate import evaluate
+from aswritten.terms.lowering import lowered
+from aswritten.terms.terms import and_, const, eq, not_, or_
 from prover import vocabulary
 from prover.vocabulary import Edge
 

@@ -9,17 +9,8 @@ from functools import cache
 import pytest
 
 from aswritten.checking import machines, reachability, systems
-from aswritten.symbolic import (
-    bits,
-    calls,
-    comparisons,
-    expressions,
-    library,
-    numbers,
-    sequences,
-    smtlib,
-    statements,
-)
+from aswritten.symbolic import calls, comparisons, expressions, library, numbers, sequences, statements
+from aswritten.terms import bitvectors, smtlib
 from prover.generator import write_function, write_machine
 from prover.oracle import hold_function, hold_machine
 
@@ -67,7 +58,7 @@ IN_FUNCTIONS = {
     "a break that continues": (statements.Body._statement, "isinstance(node, ast.Break)", "False", "break"),
     "tuples equal by their front": (comparisons._equal, "eq(length(x), length(y)), ", "", "=="),
     "a zero that is true": (comparisons._truth, "not_(eq(number.term, ZERO))", "TRUE", ""),
-    "bits without a sign": (bits._resized, "'sign' if _ends(term)[0] < 0 else 'zero'", "'zero'", ""),
+    "bits without a sign": (bitvectors._resized, "'sign' if _ends(term)[0] < 0 else 'zero'", "'zero'", ""),
     "one reading only": (calls.reading_variable, "len(question.readings) - 1", "0", "reading("),
 }
 IN_MACHINES = {

@@ -25,10 +25,10 @@ from aswritten.checking.forms import (
 )
 from aswritten.checking.solver import Answer, solve
 from aswritten.project.code import Code
-from aswritten.symbolic.graphs import in_order, substitute, variables_of
-from aswritten.symbolic.layout import encode
 from aswritten.symbolic.programs import program_of
-from aswritten.symbolic.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable
+from aswritten.terms.evaluate import in_order, substitute, variables_of
+from aswritten.terms.layout import encode
+from aswritten.terms.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable
 
 
 @dataclass(frozen=True)

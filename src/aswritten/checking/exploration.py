@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from aswritten.symbolic.graphs import compiled, in_order, substitute, variables_of
-from aswritten.symbolic.smtlib import Clause
-from aswritten.symbolic.terms import FALSE, TRUE, Scalar, Term, and_, const, eq, or_
+from aswritten.terms.evaluate import compiled, in_order, substitute, variables_of
+from aswritten.terms.smtlib import Clause
+from aswritten.terms.terms import FALSE, TRUE, Scalar, Term, and_, const, eq, or_
 
 Model = dict[str, Scalar]
 State = tuple[Scalar, ...]

@@ -10,9 +10,9 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.solver import Answer, Obligation, solve
 from aswritten.checking.verdicts import Status
 from aswritten.problems import Problem
-from aswritten.symbolic.graphs import variables_of
 from aswritten.symbolic.programs import Program
-from aswritten.symbolic.terms import ZERO, Scalar, Term, const, eq
+from aswritten.terms.evaluate import variables_of
+from aswritten.terms.terms import ZERO, Scalar, Term, const, eq
 
 Facts = dict[str, list[Scalar]]
 """By parameter, in the flat layout."""

@@ -11,8 +11,8 @@ from typing import Any, Literal, TypeVar
 from aswritten.authoring import shapes
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.values import misfit, show
-from aswritten.symbolic.layout import encode, width
-from aswritten.symbolic.terms import TRUE, Scalar, Term, and_, const, eq, implies, ite, lt, not_, or_
+from aswritten.terms.layout import encode, width
+from aswritten.terms.terms import TRUE, Scalar, Term, and_, const, eq, implies, ite, lt, not_, or_
 
 T = TypeVar("T")
 Kind = Literal["bool", "number", "enum", "optional", "record", "tuple", "sequence", "set"]

@@ -6,7 +6,7 @@ from aswritten.checking.findings import Evidence, Finding, decided
 from aswritten.checking.solver import Answer, solve
 from aswritten.problems import Problem
 from aswritten.symbolic.programs import Program, program_of
-from aswritten.symbolic.terms import and_, not_, or_
+from aswritten.terms.terms import and_, not_, or_
 
 
 def decide_function(subject: Rule | Claim, finding: Finding) -> None:

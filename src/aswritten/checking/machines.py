@@ -13,9 +13,9 @@ from aswritten.checking.solver import recording, solve
 from aswritten.checking.systems import System, claim_program, system_of
 from aswritten.problems import Problem
 from aswritten.symbolic.calls import need_distinct_names
-from aswritten.symbolic.graphs import substitute
 from aswritten.symbolic.programs import Program
-from aswritten.symbolic.terms import TRUE, Term, and_, const, eq, not_, or_
+from aswritten.terms.evaluate import substitute
+from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_
 
 
 def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None:

@@ -13,9 +13,9 @@ from aswritten.checking.replay import chosen_readings, decoded
 from aswritten.checking.solver import solve
 from aswritten.checking.verdicts import Parting, Verdict
 from aswritten.problems import Problem
-from aswritten.symbolic.graphs import substitute
 from aswritten.symbolic.programs import Program, program_of
-from aswritten.symbolic.terms import Term, and_, const, eq, not_, or_
+from aswritten.terms.evaluate import substitute
+from aswritten.terms.terms import Term, and_, const, eq, not_, or_
 
 Found = tuple[Rule, Evidence] | Problem | None
 """None where a rule that may consult the question has no verdict, which is reported already."""

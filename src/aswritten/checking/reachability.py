@@ -13,10 +13,10 @@ from aswritten.checking.exploration import explore
 from aswritten.checking.findings import Evidence, UndecidedError
 from aswritten.checking.solver import BUDGET, Answer, find_invariant, solve
 from aswritten.checking.systems import System
-from aswritten.symbolic.graphs import substitute, variables_of
-from aswritten.symbolic.layout import decode
-from aswritten.symbolic.smtlib import Clause
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_, variable
+from aswritten.terms.evaluate import substitute, variables_of
+from aswritten.terms.layout import decode
+from aswritten.terms.smtlib import Clause
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_, variable
 
 LONGEST_PLAY = 256
 _SHORT_PLAY = 4

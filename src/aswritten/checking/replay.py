@@ -12,7 +12,7 @@ from aswritten.authoring.values import misfit
 from aswritten.checking.findings import Evidence, Facts
 from aswritten.checking.systems import part_signature, state_shape
 from aswritten.checking.verdicts import Case, Step
-from aswritten.symbolic.layout import decode
+from aswritten.terms.layout import decode
 
 
 def decoded(signature: Signature, facts: Facts) -> dict[str, Any]:

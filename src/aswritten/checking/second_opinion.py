@@ -22,7 +22,7 @@ from aswritten.checking.strategies import facts_of
 from aswritten.checking.systems import part_signature
 from aswritten.checking.verdicts import Case, Step
 from aswritten.runtime.process_pool import deadline
-from aswritten.symbolic.layout import encode
+from aswritten.terms.layout import encode
 
 SECONDS = 120
 _ROUNDS = (40, 250)

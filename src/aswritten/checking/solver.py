@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from aswritten.runtime.cache import Cache, digest
-from aswritten.symbolic import bits, smtlib, terms
-from aswritten.symbolic.graphs import evaluate, simplest, variables_of
-from aswritten.symbolic.smtlib import Clause, Script
-from aswritten.symbolic.terms import FALSE, ZERO, Scalar, Term, const, ite
+from aswritten.terms import bitvectors, smtlib, terms
+from aswritten.terms.evaluate import evaluate, simplest, variables_of
+from aswritten.terms.smtlib import Clause, Script
+from aswritten.terms.terms import FALSE, ZERO, Scalar, Term, const, ite
 
 if TYPE_CHECKING:
     from aswritten.checking.z3_backend import Reply
@@ -104,14 +104,14 @@ def _search(whole: Term, small: bool, hasty: bool, budget: int) -> Answer:
     """Arithmetic settles most queries at once. Counting, products and long plays go better bit by bit."""
     plain = smtlib.script([whole])
     first = answer = _answer("check", plain, budget // _FIRST_SHARE)
-    in_bits = bits.bit_script(whole) if first.status == "unknown" else None
+    in_bits = bitvectors.bit_script(whole) if first.status == "unknown" else None
     if in_bits:
         answer = _answer("check", in_bits, budget // _BITS_SHARE)
     if answer.status == "unknown" and first.over_budget and not (hasty and in_bits):
         answer, in_bits = _answer("check", plain, budget // (_BITS_SHARE if hasty else 1)), None
     if small and answer.status == "sat":
         size = _size(variables_of([whole]))
-        script = (in_bits and bits.bit_script(whole, size)) or smtlib.script([whole], size)
+        script = (in_bits and bitvectors.bit_script(whole, size)) or smtlib.script([whole], size)
         shrunk = _answer("minimise", script, budget // (_BITS_SHARE if in_bits else 1))
         return shrunk if shrunk.status == "sat" else answer
     return answer
@@ -155,7 +155,9 @@ def _answer(method: str, script: Script, budget: int) -> Answer:
     def value(variable: Term, text: str) -> Scalar:
         if variable.sort != "int":
             return text == "true" if variable.sort == "bool" else Fraction(text)
-        return bits.from_bits(variable, int(text)) if script.text.startswith(smtlib.IN_BITS) else int(text)
+        return (
+            bitvectors.from_bits(variable, int(text)) if script.text.startswith(smtlib.IN_BITS) else int(text)
+        )
 
     named = {f"v{n}": each for n, each in enumerate(script.variables)}
     model = {

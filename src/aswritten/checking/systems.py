@@ -8,10 +8,10 @@ from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, need_bounded_lengths, place_of, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.findings import settle_doubts
-from aswritten.symbolic import layout
 from aswritten.symbolic.calls import need_distinct_names
 from aswritten.symbolic.programs import Program, translate
-from aswritten.symbolic.terms import ZERO, Term, and_, const, eq, ite, not_, variable
+from aswritten.terms import layout
+from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, variable
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import z3
 
 from aswritten.runtime.process_pool import deadline, in_worker
-from aswritten.symbolic.smtlib import COST, COST_BITS, IN_BITS, REACHABLE
+from aswritten.terms.smtlib import COST, COST_BITS, IN_BITS, REACHABLE
 
 SECONDS = 60
 MEGABYTES = 1_200

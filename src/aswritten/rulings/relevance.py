@@ -18,10 +18,10 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.solver import solve
 from aswritten.rulings.facts import Branch, Leaf
 from aswritten.rulings.inquiry import Inquiry, Readings
-from aswritten.symbolic.graphs import substitute, variables_of
-from aswritten.symbolic.layout import decode, encode, width
 from aswritten.symbolic.programs import program_of
-from aswritten.symbolic.terms import TRUE, Term, and_, const, eq, not_, or_, variable
+from aswritten.terms.evaluate import substitute, variables_of
+from aswritten.terms.layout import decode, encode, width
+from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_, variable
 
 
 @dataclass(frozen=True)

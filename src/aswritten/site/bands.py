@@ -8,9 +8,9 @@ from typing import Any
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import FractionShape, IntShape
 from aswritten.authoring.values import misfit
-from aswritten.symbolic.graphs import in_order
 from aswritten.symbolic.programs import program_of
-from aswritten.symbolic.terms import Term, unnarrowed
+from aswritten.terms.evaluate import in_order
+from aswritten.terms.terms import Term, unnarrowed
 
 Range = IntShape | FractionShape
 

@@ -19,7 +19,7 @@ from aswritten.authoring.shapes import (
     walk,
 )
 from aswritten.symbolic.programs import Program, program_of
-from aswritten.symbolic.terms import Term, unnarrowed
+from aswritten.terms.terms import Term, unnarrowed
 
 _COMMUTATIVE = ("and", "or", "eq", "add", "mul")
 

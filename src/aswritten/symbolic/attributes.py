@@ -11,12 +11,11 @@ from typing import Any
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import sequences, sets, terms
+from aswritten.symbolic import sequences, sets
 from aswritten.symbolic.comparisons import matches
 from aswritten.symbolic.numbers import integer
 from aswritten.symbolic.operators import looked_up
 from aswritten.symbolic.paths import Path
-from aswritten.symbolic.terms import FALSE, and_, const, eq, lt, not_, or_
 from aswritten.symbolic.values import (
     NONE,
     Items,
@@ -35,6 +34,8 @@ from aswritten.symbolic.values import (
     fixed,
     lift,
 )
+from aswritten.terms import terms
+from aswritten.terms.terms import FALSE, and_, const, eq, lt, not_, or_
 
 _SET_OPERATORS: dict[str, type[ast.operator]] = {
     "union": ast.BitOr,

@@ -18,12 +18,12 @@ from aswritten.problems import Place
 from aswritten.symbolic import contracts, library
 from aswritten.symbolic.attributes import call_method
 from aswritten.symbolic.comparisons import equal
-from aswritten.symbolic.limits import MOST_NESTED_CALLS, meter
 from aswritten.symbolic.paths import Outcome, Path, Raised
 from aswritten.symbolic.statements import Body, Role, misplaced
 from aswritten.symbolic.syntax import definition_of
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, const, not_, or_, variable
 from aswritten.symbolic.values import NONE, Known, Member, Method, Value, first_of, lift, record
+from aswritten.terms.limits import MOST_NESTED_CALLS, meter
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, or_, variable
 
 _signature = cached(inspect.signature)
 

@@ -5,12 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import sets, terms
-from aswritten.symbolic.limits import meter
+from aswritten.symbolic import sets
 from aswritten.symbolic.numbers import as_number
 from aswritten.symbolic.paths import Path
 from aswritten.symbolic.sequences import is_enum_class, iterate, length, packed, plain_class
-from aswritten.symbolic.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, implies, le, lt, not_, or_
 from aswritten.symbolic.values import (
     NONE,
     Items,
@@ -28,6 +26,9 @@ from aswritten.symbolic.values import (
     fixed,
     options_of,
 )
+from aswritten.terms import terms
+from aswritten.terms.limits import meter
+from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, implies, le, lt, not_, or_
 
 
 def truth(value: Value) -> Term:

@@ -17,11 +17,8 @@ from aswritten.authoring.shapes import (
     TupleShape,
     parts,
 )
-from aswritten.symbolic import terms
-from aswritten.symbolic.layout import between, blank, slots, within
 from aswritten.symbolic.numbers import as_number
 from aswritten.symbolic.sequences import length, packed
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, const, eq, implies, ite, narrowed, not_
 from aswritten.symbolic.values import (
     NONE,
     Either,
@@ -40,6 +37,9 @@ from aswritten.symbolic.values import (
     record,
     set_of,
 )
+from aswritten.terms import terms
+from aswritten.terms.layout import between, blank, slots, within
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, implies, ite, narrowed, not_
 
 
 def _inside(shape: Shape, value: Value) -> list[tuple[Term, Shape, Value]] | None:

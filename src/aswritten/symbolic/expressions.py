@@ -12,10 +12,8 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.symbolic import library, operators, sequences, sets
 from aswritten.symbolic.attributes import attribute
 from aswritten.symbolic.comparisons import compare, equal, need_hashable, truth
-from aswritten.symbolic.limits import meter
 from aswritten.symbolic.paths import Path
 from aswritten.symbolic.syntax import definition_of
-from aswritten.symbolic.terms import FALSE, ONE, TRUE, Term, and_, eq, not_
 from aswritten.symbolic.values import (
     NONE,
     SET_ORDER,
@@ -36,6 +34,8 @@ from aswritten.symbolic.values import (
     lift,
     options_of,
 )
+from aswritten.terms.limits import meter
+from aswritten.terms.terms import FALSE, ONE, TRUE, Term, and_, eq, not_
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 

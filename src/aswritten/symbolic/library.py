@@ -13,13 +13,12 @@ from typing import Any, assert_never
 
 from aswritten.authoring.classes import fields_of, is_record
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import numbers, sequences, sets, terms
+from aswritten.symbolic import numbers, sequences, sets
 from aswritten.symbolic.comparisons import less, truth
 from aswritten.symbolic.numbers import integer, number
 from aswritten.symbolic.operators import binary
 from aswritten.symbolic.paths import Path
 from aswritten.symbolic.sequences import iterate, length, packed
-from aswritten.symbolic.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, not_, or_
 from aswritten.symbolic.values import (
     NONE,
     SET_ORDER,
@@ -39,6 +38,8 @@ from aswritten.symbolic.values import (
     merge,
     options_of,
 )
+from aswritten.terms import terms
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, not_, or_
 
 _EMPTY = fixed(())
 _NO, _NOUGHT = Truth(FALSE), Number(ZERO)

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.symbolic import terms
-from aswritten.symbolic.limits import HIGHEST_POWER
 from aswritten.symbolic.paths import Path
-from aswritten.symbolic.terms import FALSE, ONE, TRUE, ZERO, Term, const, eq, ite, not_, or_
 from aswritten.symbolic.values import Member, Number, Truth, Unreadable, Value, first_of, lift
+from aswritten.terms import terms
+from aswritten.terms.limits import HIGHEST_POWER
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, const, eq, ite, not_, or_
 
 _FLOAT = "This gives a float, which is not exact."
 

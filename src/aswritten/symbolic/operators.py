@@ -4,11 +4,10 @@ import ast
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import sequences, sets, terms
+from aswritten.symbolic import sequences, sets
 from aswritten.symbolic.comparisons import matches, need_hashable, truth
 from aswritten.symbolic.numbers import arithmetic, as_number, integer, number
 from aswritten.symbolic.paths import Path
-from aswritten.symbolic.terms import FALSE, not_, or_
 from aswritten.symbolic.values import (
     NONE,
     Items,
@@ -23,6 +22,8 @@ from aswritten.symbolic.values import (
     fixed,
     guarded,
 )
+from aswritten.terms import terms
+from aswritten.terms.terms import FALSE, not_, or_
 
 
 def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:

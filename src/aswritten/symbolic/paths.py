@@ -12,10 +12,10 @@ from typing import NoReturn
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.problems import Place, Problem
-from aswritten.symbolic.graphs import bounds_given
-from aswritten.symbolic.intervals import Interval
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_
 from aswritten.symbolic.values import Either, Value, first_of
+from aswritten.terms.evaluate import bounds_given
+from aswritten.terms.intervals import Interval
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_
 
 
 class Raised(Exception):

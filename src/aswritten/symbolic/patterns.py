@@ -11,7 +11,6 @@ from aswritten.symbolic import sequences
 from aswritten.symbolic.attributes import attribute
 from aswritten.symbolic.comparisons import equal, identical, truth
 from aswritten.symbolic.expressions import Expressions
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, const, not_, or_
 from aswritten.symbolic.values import (
     Items,
     Known,
@@ -26,6 +25,7 @@ from aswritten.symbolic.values import (
     merge,
     options_of,
 )
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, or_
 
 Captures = dict[str, Value]
 

@@ -17,13 +17,14 @@ from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.problems import Problem
-from aswritten.symbolic import contracts, layout
+from aswritten.symbolic import contracts
 from aswritten.symbolic.calls import Translation
-from aswritten.symbolic.limits import meter
 from aswritten.symbolic.paths import Outcome, Raised
 from aswritten.symbolic.statements import Role
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, not_, or_
 from aswritten.symbolic.values import Known, Value
+from aswritten.terms import layout
+from aswritten.terms.limits import meter
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_
 
 _DEEPEST_PYTHON = 6_000
 

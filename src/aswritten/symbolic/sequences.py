@@ -8,29 +8,8 @@ from functools import partial
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import terms
-from aswritten.symbolic.layout import between
-from aswritten.symbolic.limits import meter, need_few_items
-from aswritten.symbolic.lowering import values_of
 from aswritten.symbolic.numbers import integer
 from aswritten.symbolic.paths import Path
-from aswritten.symbolic.sums import cancelled
-from aswritten.symbolic.terms import (
-    FALSE,
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    add,
-    and_,
-    const,
-    eq,
-    ite,
-    le,
-    lt,
-    not_,
-    sub,
-)
 from aswritten.symbolic.values import (
     SET_ORDER,
     Items,
@@ -51,6 +30,27 @@ from aswritten.symbolic.values import (
     lift,
     merge,
     options_of,
+)
+from aswritten.terms import terms
+from aswritten.terms.layout import between
+from aswritten.terms.limits import meter, need_few_items
+from aswritten.terms.lowering import values_of
+from aswritten.terms.sums import cancelled
+from aswritten.terms.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    and_,
+    const,
+    eq,
+    ite,
+    le,
+    lt,
+    not_,
+    sub,
 )
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic.lowering import values_of
 from aswritten.symbolic.paths import Path
-from aswritten.symbolic.terms import FALSE, Term, and_, const, eq, implies, not_, or_
 from aswritten.symbolic.values import NONE, Member, Number, Set, Value, common_kind, options_of, set_of
+from aswritten.terms.lowering import values_of
+from aswritten.terms.terms import FALSE, Term, and_, const, eq, implies, not_, or_
 
 OPERATORS: dict[type[ast.operator], Callable[[Term, Term], Term]] = {
     ast.BitOr: or_,

@@ -14,10 +14,8 @@ from aswritten.authoring.premises import assume, require
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.symbolic import operators, patterns, sequences
 from aswritten.symbolic.expressions import Expressions
-from aswritten.symbolic.limits import meter
 from aswritten.symbolic.paths import Path, Raised
 from aswritten.symbolic.syntax import assigned
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 from aswritten.symbolic.values import (
     NONE,
     SET_ORDER,
@@ -32,6 +30,8 @@ from aswritten.symbolic.values import (
     merge,
     options_of,
 )
+from aswritten.terms.limits import meter
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 
 Role = Literal["helper", "called rule", "rule", "claim"]
 """A start and a step count as claims. Only a rule or claim that is itself being checked has premises."""

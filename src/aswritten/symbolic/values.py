@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic.limits import meter, need_few_items
-from aswritten.symbolic.terms import FALSE, TRUE, Term, and_, const, ite, lt, not_, or_
+from aswritten.terms.limits import meter, need_few_items
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, ite, lt, not_, or_
 
 
 @dataclass(frozen=True, slots=True)

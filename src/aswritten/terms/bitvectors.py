@@ -3,11 +3,11 @@
 Each number gets as many bits as its bounds need, so nothing overflows and the meaning is the same.
 """
 
-from aswritten.symbolic.graphs import in_order, variables_of
-from aswritten.symbolic.lowering import lowered
-from aswritten.symbolic.smtlib import COST, COST_BITS, IN_BITS, Script, formula
-from aswritten.symbolic.sums import regrouped
-from aswritten.symbolic.terms import Term
+from aswritten.terms.evaluate import in_order, variables_of
+from aswritten.terms.lowering import lowered
+from aswritten.terms.smtlib import COST, COST_BITS, IN_BITS, Script, formula
+from aswritten.terms.sums import regrouped
+from aswritten.terms.terms import Term
 
 
 def bit_script(condition: Term, cost: Term | None = None) -> Script | None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from aswritten.symbolic.graphs import in_order, variables_of
-from aswritten.symbolic.lowering import lowered
-from aswritten.symbolic.terms import Scalar, Term
+from aswritten.terms.evaluate import in_order, variables_of
+from aswritten.terms.lowering import lowered
+from aswritten.terms.terms import Scalar, Term
 
 COST = "cost"
 COST_BITS = 48

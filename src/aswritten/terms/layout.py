@@ -22,10 +22,10 @@ from aswritten.authoring.shapes import (
     parts,
 )
 from aswritten.authoring.unsupported import LimitError
-from aswritten.symbolic import intervals
-from aswritten.symbolic.intervals import End
-from aswritten.symbolic.limits import MOST_SCALARS, need_few_items
-from aswritten.symbolic.terms import (
+from aswritten.terms import intervals
+from aswritten.terms.intervals import End
+from aswritten.terms.limits import MOST_SCALARS, need_few_items
+from aswritten.terms.terms import (
     TRUE,
     ZERO,
     Scalar,

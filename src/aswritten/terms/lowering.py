@@ -8,9 +8,9 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from aswritten.symbolic import terms
-from aswritten.symbolic.graphs import in_order, rebuilt
-from aswritten.symbolic.terms import ONE, Term, const
+from aswritten.terms import terms
+from aswritten.terms.evaluate import in_order, rebuilt
+from aswritten.terms.terms import ONE, Term, const
 
 _MOST_VALUES = 64
 

@@ -10,9 +10,9 @@ from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 from aswritten.authoring.unsupported import LimitError
-from aswritten.symbolic import intervals
-from aswritten.symbolic.intervals import End, Interval
-from aswritten.symbolic.limits import MOST_BITS, meter
+from aswritten.terms import intervals
+from aswritten.terms.intervals import End, Interval
+from aswritten.terms.limits import MOST_BITS, meter
 
 Sort = Literal["bool", "int", "real"]
 Scalar = bool | int | Fraction

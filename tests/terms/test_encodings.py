@@ -4,10 +4,10 @@ import itertools
 import random
 
 from aswritten.checking.solver import BUDGET, _answer
-from aswritten.symbolic import lowering, terms
-from aswritten.symbolic.bits import bit_script
-from aswritten.symbolic.graphs import compiled
-from aswritten.symbolic.sums import regrouped
+from aswritten.terms import lowering, terms
+from aswritten.terms.bitvectors import bit_script
+from aswritten.terms.evaluate import compiled
+from aswritten.terms.sums import regrouped
 
 RANGES = {"a": range(-4, 4), "b": range(5), "c": range(-8, -5)}
 VARIABLES = [terms.variable(name, "int", values[0], values[-1]) for name, values in RANGES.items()]

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 
-from aswritten.symbolic import terms
-from aswritten.symbolic.graphs import in_order, rebuilt
-from aswritten.symbolic.terms import ZERO, Term, const
+from aswritten.terms import terms
+from aswritten.terms.evaluate import in_order, rebuilt
+from aswritten.terms.terms import ZERO, Term, const
 
 
 def cancelled(term: Term) -> Term:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from aswritten.symbolic import intervals, terms
-from aswritten.symbolic.intervals import Interval
-from aswritten.symbolic.terms import Term
+from aswritten.terms import intervals, terms
+from aswritten.terms.intervals import Interval
+from aswritten.terms.terms import Term
 
 _MEANINGS: dict[str, Callable[..., Any]] = {
     "not": operator.not_,

@@ -1,0 +1,1 @@
+"""The term graph: building, evaluating, simplifying and printing it."""
