@@ -8,8 +8,17 @@ from functools import cache
 
 import pytest
 
-from aswritten.checking import machines, reachability, systems
-from aswritten.symbolic import calls, comparisons, expressions, library, numbers, sequences, statements
+from aswritten.checking import machines, reachability
+from aswritten.compiler import (
+    builtin_functions,
+    calls,
+    comparisons,
+    expressions,
+    machine,
+    numbers,
+    sequences,
+    statements,
+)
 from aswritten.terms import bitvectors, smtlib
 from prover.generator import write_function, write_machine
 from prover.oracle import hold_function, hold_machine
@@ -41,12 +50,12 @@ IN_FUNCTIONS = {
     "no negative index": (sequences.from_front, "add(written, size)", "written", "[-"),
     "a slice that includes its end": (sequences.sliced, "lt(at, last)", "le(at, last)", ":"),
     "an unstable sort": (
-        library._beats,
+        builtin_functions._beats,
         "less(path, first, second)",
         "less(path, first, second, strict=False)",
         "key=",
     ),
-    "the largest of nothing": (library._extreme, "path.fail_if(not_(found))", "pass", "max(p"),
+    "the largest of nothing": (builtin_functions._extreme, "path.fail_if(not_(found))", "pass", "max(p"),
     "assumed bounds": (
         calls.Translation.check,
         "self.fail_if(not_(contracts.fits(shape, value)))",
@@ -69,7 +78,7 @@ IN_MACHINES = {
         "",
     ),
     "a step that breaks unnoticed": (machines._with_lemmas, ", system.breaks)", ")", ""),
-    "an assume that bars no step": (systems._finishes, "program.applies, ", "", "assume("),
+    "an assume that bars no step": (machine._finishes, "program.applies, ", "", "assume("),
 }
 
 

@@ -85,6 +85,8 @@ class Machine:
     steps: tuple[Function, ...]
     readings: tuple[Enum, ...]
     place: Place
+    compiled: object = None
+    """The compiler keeps its terms here, for all claims about this machine."""
 
 
 @dataclass(eq=False)

@@ -27,7 +27,7 @@ from aswritten.authoring.declarations import Claim, Machine, Question, Rule, que
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.systems import part_signature
+from aswritten.compiler.machine import part_signature
 from aswritten.runtime.cache import digest
 
 _LIBRARIES = ("builtins", "math", "dataclasses", "fractions", "enum", "inspect", "typing", "aswritten")

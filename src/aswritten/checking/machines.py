@@ -10,10 +10,10 @@ from aswritten.checking import findings
 from aswritten.checking.findings import Evidence, Finding, UndecidedError, decided
 from aswritten.checking.reachability import Search, Target, bound, shortest_play
 from aswritten.checking.solver import recording, solve
-from aswritten.checking.systems import System, claim_program, system_of
+from aswritten.compiler.calls import need_distinct_names
+from aswritten.compiler.machine import System, claim_program, system_of
+from aswritten.compiler.program import Program
 from aswritten.problems import Problem
-from aswritten.symbolic.calls import need_distinct_names
-from aswritten.symbolic.programs import Program
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_
 
@@ -21,8 +21,8 @@ from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_
 def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None:
     """Each of the lemmas must have been proved."""
     assert claim.machine is not None
-    system = system_of(claim.machine)
-    program = claim_program(system, claim)
+    system = _system(claim.machine)
+    program = _program(system, claim)
     readings = system.readings | program.readings
     finding.reaches = tuple(dict.fromkeys([*system.reaches, *program.reaches]))
     finding.premises = program.premises
@@ -57,6 +57,20 @@ def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None
             finding.follows_from_types = solve(anywhere).status == "unsat"
 
 
+def _system(machine: Machine) -> System:
+    system = system_of(machine)
+    findings.settle_doubts(system.start)
+    for step in system.steps:
+        findings.settle_doubts(step, system.typed)
+    return system
+
+
+def _program(system: System, claim: Claim) -> Program:
+    program = claim_program(system, claim)
+    findings.settle_doubts(program, system.typed, system.typed_after)
+    return program
+
+
 def _wrong(program: Program) -> Term:
     return or_(program.fails, and_(program.applies, not_(program.result[0])))
 
@@ -81,7 +95,7 @@ def _with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
         # A proved lemma has already shown that no start or step breaks.
         start = and_(system.start.domain, system.start.fails)
         return replace(search, target=replace(target, start=start, step=or_(target.step, system.breaks)))
-    programs = {lemma: claim_program(system, lemma) for lemma in lemmas}
+    programs = {lemma: _program(system, lemma) for lemma in lemmas}
     need_distinct_names([*search.readings, *(key for each in programs.values() for key in each.readings)])
     of_states = [not_(_wrong(each)) for lemma, each in programs.items() if not _is_about_steps(lemma)]
     of_steps = [not_(_wrong(each)) for lemma, each in programs.items() if _is_about_steps(lemma)]
@@ -118,7 +132,7 @@ def idle_step(machine: Machine, position: int) -> Problem | None:
     """A step that no play can take makes every claim weaker than it reads."""
     step = machine.steps[position]
     try:
-        system = system_of(machine)
+        system = _system(machine)
         program = system.steps[position]
         taken = and_(eq(system.pick, const(position)), program.domain, program.applies)
         with recording(None):

@@ -10,8 +10,8 @@ from aswritten.authoring.run import Failure, Run, run, run_function
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import misfit
 from aswritten.checking.findings import Evidence, Facts
-from aswritten.checking.systems import part_signature, state_shape
 from aswritten.checking.verdicts import Case, Step
+from aswritten.compiler.machine import part_signature, state_shape
 from aswritten.terms.layout import decode
 
 

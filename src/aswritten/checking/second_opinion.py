@@ -19,8 +19,8 @@ from aswritten.authoring.signatures import Function
 from aswritten.checking.findings import Evidence, Facts
 from aswritten.checking.replay import case_after, case_of, shows, take_step
 from aswritten.checking.strategies import facts_of
-from aswritten.checking.systems import part_signature
 from aswritten.checking.verdicts import Case, Step
+from aswritten.compiler.machine import part_signature
 from aswritten.runtime.process_pool import deadline
 from aswritten.terms.layout import encode
 

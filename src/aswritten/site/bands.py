@@ -8,7 +8,7 @@ from typing import Any
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import FractionShape, IntShape
 from aswritten.authoring.values import misfit
-from aswritten.symbolic.programs import program_of
+from aswritten.compiler.program import program_of
 from aswritten.terms.evaluate import in_order
 from aswritten.terms.terms import Term, unnarrowed
 

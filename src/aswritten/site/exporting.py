@@ -18,7 +18,7 @@ from aswritten.authoring.shapes import (
     parts,
     walk,
 )
-from aswritten.symbolic.programs import Program, program_of
+from aswritten.compiler.program import Program, program_of
 from aswritten.terms.terms import Term, unnarrowed
 
 _COMMUTATIVE = ("and", "or", "eq", "add", "mul")

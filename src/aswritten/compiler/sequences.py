@@ -8,9 +8,9 @@ from functools import partial
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic.numbers import integer
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.values import (
+from aswritten.compiler.numbers import integer
+from aswritten.compiler.paths import Path
+from aswritten.compiler.symbolic_values import (
     SET_ORDER,
     Items,
     Known,

@@ -14,14 +14,14 @@ from aswritten.authoring.premises import assume, require
 from aswritten.authoring.readings import reading
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler import builtin_functions, contracts
+from aswritten.compiler.attributes import call_method
+from aswritten.compiler.comparisons import equal
+from aswritten.compiler.paths import Outcome, Path, Raised
+from aswritten.compiler.statements import Body, Role, misplaced
+from aswritten.compiler.symbolic_values import NONE, Known, Member, Method, Value, first_of, lift, record
+from aswritten.compiler.syntax import definition_of
 from aswritten.problems import Place
-from aswritten.symbolic import contracts, library
-from aswritten.symbolic.attributes import call_method
-from aswritten.symbolic.comparisons import equal
-from aswritten.symbolic.paths import Outcome, Path, Raised
-from aswritten.symbolic.statements import Body, Role, misplaced
-from aswritten.symbolic.syntax import definition_of
-from aswritten.symbolic.values import NONE, Known, Member, Method, Value, first_of, lift, record
 from aswritten.terms.limits import MOST_NESTED_CALLS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, or_, variable
 
@@ -82,12 +82,12 @@ class Translation(Path):
         if not isinstance(function, Known) or function == NONE:
             self.fail()
         thing = function.object
-        library.need_provable(thing)
+        builtin_functions.need_provable(thing)
         if thing is require or thing is assume:
             raise misplaced(thing)
         if thing is reading:
             return self.each(self._reading, *self._bound(_signature(reading), arguments, keywords).values())
-        if model := library.FUNCTIONS.get(thing):
+        if model := builtin_functions.FUNCTIONS.get(thing):
             return self._built_in(thing, model, arguments, keywords)
         if isinstance(thing, FunctionType):
             return self._inline(thing, arguments, keywords)

@@ -6,8 +6,17 @@ from typing import Any
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.values import NONE, Member, Number, Set, Value, common_kind, options_of, set_of
+from aswritten.compiler.paths import Path
+from aswritten.compiler.symbolic_values import (
+    NONE,
+    Member,
+    Number,
+    Set,
+    Value,
+    common_kind,
+    options_of,
+    set_of,
+)
 from aswritten.terms.lowering import values_of
 from aswritten.terms.terms import FALSE, Term, and_, const, eq, implies, not_, or_
 

@@ -17,9 +17,9 @@ from aswritten.authoring.shapes import (
     TupleShape,
     parts,
 )
-from aswritten.symbolic.numbers import as_number
-from aswritten.symbolic.sequences import length, packed
-from aswritten.symbolic.values import (
+from aswritten.compiler.numbers import as_number
+from aswritten.compiler.sequences import length, packed
+from aswritten.compiler.symbolic_values import (
     NONE,
     Either,
     Items,

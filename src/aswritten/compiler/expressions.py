@@ -9,12 +9,11 @@ from types import FunctionType
 from typing import Any
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import library, operators, sequences, sets
-from aswritten.symbolic.attributes import attribute
-from aswritten.symbolic.comparisons import compare, equal, need_hashable, truth
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.syntax import definition_of
-from aswritten.symbolic.values import (
+from aswritten.compiler import builtin_functions, operators, sequences, sets
+from aswritten.compiler.attributes import attribute
+from aswritten.compiler.comparisons import compare, equal, need_hashable, truth
+from aswritten.compiler.paths import Path
+from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
     TEXT,
@@ -34,6 +33,7 @@ from aswritten.symbolic.values import (
     lift,
     options_of,
 )
+from aswritten.compiler.syntax import definition_of
 from aswritten.terms.limits import meter
 from aswritten.terms.terms import FALSE, ONE, TRUE, Term, and_, eq, not_
 
@@ -289,7 +289,7 @@ class Expressions:
         function = self.value(node.func)
         known = function.object if isinstance(function, Known) else None
         if known is not None:
-            library.need_provable(known)
+            builtin_functions.need_provable(known)
         given: list[tuple[Term, Value]] = []
         for at, argument in enumerate(node.args):
             if isinstance(argument, ast.Starred):
@@ -297,7 +297,7 @@ class Expressions:
             elif (
                 len(node.args) == 1
                 and isinstance(argument, ast.ListComp)
-                and known in library.READ_IN_ANY_ORDER
+                and known in builtin_functions.READ_IN_ANY_ORDER
             ):
                 given.append((TRUE, self._comprehension(argument)))
             else:
@@ -323,9 +323,9 @@ class Expressions:
     def _argument(self, node: ast.expr, reader: object) -> Value:
         if reader in (any, all) and isinstance(node, ast.GeneratorExp):
             return self._comprehension(node, stop_at=reader is any)
-        if reader in library.READ_TO_THE_END:
+        if reader in builtin_functions.READ_TO_THE_END:
             return self.read_whole(node)
-        return self.value(node, stream=reader in library.READ_ONCE)
+        return self.value(node, stream=reader in builtin_functions.READ_ONCE)
 
     def _apply(self, node: ast.Lambda, argument: Value) -> Value:
         if len(node.args.args) != 1 or ast.unparse(node.args) != node.args.args[0].arg:

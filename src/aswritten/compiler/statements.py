@@ -12,11 +12,10 @@ from typing import Literal
 
 from aswritten.authoring.premises import assume, require
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import operators, patterns, sequences
-from aswritten.symbolic.expressions import Expressions
-from aswritten.symbolic.paths import Path, Raised
-from aswritten.symbolic.syntax import assigned
-from aswritten.symbolic.values import (
+from aswritten.compiler import operators, patterns, sequences
+from aswritten.compiler.expressions import Expressions
+from aswritten.compiler.paths import Path, Raised
+from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
     Items,
@@ -30,6 +29,7 @@ from aswritten.symbolic.values import (
     merge,
     options_of,
 )
+from aswritten.compiler.syntax import assigned
 from aswritten.terms.limits import meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 

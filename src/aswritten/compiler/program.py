@@ -1,6 +1,6 @@
 """A whole function as terms.
 
-For all inputs in its domain, under all readings, the terms agree with `checking.running.run` on whether the
+For all inputs in its domain, under all readings, the terms agree with `authoring.run.run` on whether the
 function applies, whether it fails, and else on its result. Anything less certain is refused.
 """
 
@@ -16,12 +16,12 @@ from aswritten.authoring.declarations import Checked, Question, Rule, rule_of
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler import contracts
+from aswritten.compiler.calls import Translation
+from aswritten.compiler.paths import Outcome, Raised
+from aswritten.compiler.statements import Role
+from aswritten.compiler.symbolic_values import Known, Value
 from aswritten.problems import Problem
-from aswritten.symbolic import contracts
-from aswritten.symbolic.calls import Translation
-from aswritten.symbolic.paths import Outcome, Raised
-from aswritten.symbolic.statements import Role
-from aswritten.symbolic.values import Known, Value
 from aswritten.terms import layout
 from aswritten.terms.limits import meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_

@@ -13,13 +13,13 @@ from typing import Any, assert_never
 
 from aswritten.authoring.classes import fields_of, is_record
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import numbers, sequences, sets
-from aswritten.symbolic.comparisons import less, truth
-from aswritten.symbolic.numbers import integer, number
-from aswritten.symbolic.operators import binary
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.sequences import iterate, length, packed
-from aswritten.symbolic.values import (
+from aswritten.compiler import numbers, sequences, sets
+from aswritten.compiler.comparisons import less, truth
+from aswritten.compiler.numbers import integer, number
+from aswritten.compiler.operators import binary
+from aswritten.compiler.paths import Path
+from aswritten.compiler.sequences import iterate, length, packed
+from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
     Items,

@@ -1,15 +1,14 @@
 """A machine as terms: its first state, and its next state from the present one."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import cast
 
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, need_bounded_lengths, place_of, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.findings import settle_doubts
-from aswritten.symbolic.calls import need_distinct_names
-from aswritten.symbolic.programs import Program, translate
+from aswritten.compiler.calls import need_distinct_names
+from aswritten.compiler.program import Program, translate
 from aswritten.terms import layout
 from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, variable
 
@@ -64,7 +63,6 @@ def _finishes(program: Program) -> Term:
     return and_(program.domain, program.applies, not_(program.fails))
 
 
-@lru_cache(maxsize=256)
 def part_signature(function: Function) -> Signature:
     return signature_of(function, with_result=True)
 
@@ -80,8 +78,14 @@ def state_shape(machine: Machine) -> Shape:
     return shape
 
 
-@lru_cache(maxsize=16)
 def system_of(machine: Machine) -> System:
+    """The programs' doubts are left for the prover to settle."""
+    if machine.compiled is None:
+        machine.compiled = _compile(machine)
+    return cast(System, machine.compiled)
+
+
+def _compile(machine: Machine) -> System:
     shape = state_shape(machine)
     (before, typed), (after, typed_after) = layout.fresh(shape, "before:"), layout.fresh(shape, "after:")
 
@@ -93,7 +97,7 @@ def system_of(machine: Machine) -> System:
                 f"The step {function.__name__} takes no state.", remedy, place_of(function)
             )
         states = dict(zip(signature.parameters, [before] if is_step else []))
-        program = translate(
+        return translate(
             function,
             signature,
             "claim",
@@ -103,8 +107,6 @@ def system_of(machine: Machine) -> System:
             gives_state=True,
             readings=machine.readings,
         )
-        settle_doubts(program, *([typed] if is_step else []))
-        return program
 
     start = part(machine.start, "start:", False)
     steps = [part(step, f"step {at}:", True) for at, step in enumerate(machine.steps)]
@@ -128,5 +130,4 @@ def claim_program(system: System, claim: Claim) -> Program:
         readings=system.machine.readings,
     )
     need_distinct_names(each for part in (system.start, *system.steps, program) for each in part.readings)
-    settle_doubts(program, system.typed, system.typed_after)
     return program

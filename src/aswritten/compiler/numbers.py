@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.values import Member, Number, Truth, Unreadable, Value, first_of, lift
+from aswritten.compiler.paths import Path
+from aswritten.compiler.symbolic_values import Member, Number, Truth, Unreadable, Value, first_of, lift
 from aswritten.terms import terms
 from aswritten.terms.limits import HIGHEST_POWER
 from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, const, eq, ite, not_, or_

@@ -11,12 +11,12 @@ from typing import Any
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import sequences, sets
-from aswritten.symbolic.comparisons import matches
-from aswritten.symbolic.numbers import integer
-from aswritten.symbolic.operators import looked_up
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.values import (
+from aswritten.compiler import sequences, sets
+from aswritten.compiler.comparisons import matches
+from aswritten.compiler.numbers import integer
+from aswritten.compiler.operators import looked_up
+from aswritten.compiler.paths import Path
+from aswritten.compiler.symbolic_values import (
     NONE,
     Items,
     Known,

@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler.symbolic_values import Either, Value, first_of
 from aswritten.problems import Place, Problem
-from aswritten.symbolic.values import Either, Value, first_of
 from aswritten.terms.evaluate import bounds_given
 from aswritten.terms.intervals import Interval
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_

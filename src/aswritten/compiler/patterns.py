@@ -7,11 +7,11 @@ from functools import partial
 
 from aswritten.authoring.classes import fields_of, is_record
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import sequences
-from aswritten.symbolic.attributes import attribute
-from aswritten.symbolic.comparisons import equal, identical, truth
-from aswritten.symbolic.expressions import Expressions
-from aswritten.symbolic.values import (
+from aswritten.compiler import sequences
+from aswritten.compiler.attributes import attribute
+from aswritten.compiler.comparisons import equal, identical, truth
+from aswritten.compiler.expressions import Expressions
+from aswritten.compiler.symbolic_values import (
     Items,
     Known,
     Member,

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import sets
-from aswritten.symbolic.numbers import as_number
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.sequences import is_enum_class, iterate, length, packed, plain_class
-from aswritten.symbolic.values import (
+from aswritten.compiler import sets
+from aswritten.compiler.numbers import as_number
+from aswritten.compiler.paths import Path
+from aswritten.compiler.sequences import is_enum_class, iterate, length, packed, plain_class
+from aswritten.compiler.symbolic_values import (
     NONE,
     Items,
     Known,

@@ -4,11 +4,11 @@ import ast
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.symbolic import sequences, sets
-from aswritten.symbolic.comparisons import matches, need_hashable, truth
-from aswritten.symbolic.numbers import arithmetic, as_number, integer, number
-from aswritten.symbolic.paths import Path
-from aswritten.symbolic.values import (
+from aswritten.compiler import sequences, sets
+from aswritten.compiler.comparisons import matches, need_hashable, truth
+from aswritten.compiler.numbers import arithmetic, as_number, integer, number
+from aswritten.compiler.paths import Path
+from aswritten.compiler.symbolic_values import (
     NONE,
     Items,
     Known,
