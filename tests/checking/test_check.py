@@ -10,7 +10,7 @@ from support import aswritten, edit, environment, write_files
 
 from aswritten.checking import functions, prover
 from aswritten.checking.project_check import check_project
-from aswritten.checking.solver import Answer
+from aswritten.solver.query import Answer
 
 TEXT = """
     # Jumping

@@ -14,9 +14,9 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit, show
 from aswritten.checking.findings import settle_doubts
 from aswritten.checking.prover import prove
-from aswritten.checking.solver import BUDGET, _answer, solve
 from aswritten.compiler.program import program_of
 from aswritten.project.import_hook import SourceLoader
+from aswritten.solver.query import BUDGET, _answer, solve
 from aswritten.terms import layout
 from aswritten.terms.bitvectors import bit_script
 from aswritten.terms.evaluate import evaluate

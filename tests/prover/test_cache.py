@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import aswritten, edit, write_files
 
-from aswritten.checking import prover, z3_backend
+from aswritten.checking import prover
 from aswritten.project.code import load_lone_file
+from aswritten.solver import z3_backend
 
 FILES = {
     "limits.py": """

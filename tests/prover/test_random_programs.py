@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, note, seed, settings
 from hypothesis import strategies as st
 
-from aswritten.checking import reachability, solver
+from aswritten.checking import reachability
+from aswritten.solver import query
 from prover.generator import write_function, write_machine
 from prover.oracle import hold_function, hold_machine
 
@@ -51,10 +52,10 @@ def test_the_later_methods_agree_with_enumeration(monkeypatch, method, count):
     if method == "visiting states":
         plays = reachability._Plays.shortest_up_to
         monkeypatch.setattr(reachability._Plays, "shortest_up_to", lambda it, _, budget: plays(it, 0, budget))
-        monkeypatch.setattr(reachability, "_induction", lambda search: solver.Answer("unknown"))
+        monkeypatch.setattr(reachability, "_induction", lambda search: query.Answer("unknown"))
         monkeypatch.setattr(reachability, "_HORN_BUDGET", 10)
     else:
-        monkeypatch.setattr(solver, "_FIRST_SHARE", solver.BUDGET // 10)
+        monkeypatch.setattr(query, "_FIRST_SHARE", query.BUDGET // 10)
     for number in range(count):
         text = write_machine(Random(number))
         if "Share" not in text:

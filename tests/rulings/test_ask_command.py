@@ -17,8 +17,8 @@ from support import edit, environment, write_files
 
 import aswritten
 from aswritten import under
-from aswritten.checking.solver import Answer
 from aswritten.problems import Refusal
+from aswritten.solver.query import Answer
 
 
 def flowed(text):

@@ -3,7 +3,7 @@
 import itertools
 import random
 
-from aswritten.checking.solver import BUDGET, _answer
+from aswritten.solver.query import BUDGET, _answer
 from aswritten.terms import lowering, terms
 from aswritten.terms.bitvectors import bit_script
 from aswritten.terms.evaluate import compiled

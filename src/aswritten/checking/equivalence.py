@@ -23,9 +23,9 @@ from aswritten.checking.forms import (
     same_member,
     same_value,
 )
-from aswritten.checking.solver import Answer, solve
 from aswritten.compiler.program import program_of
 from aswritten.project.code import Code
+from aswritten.solver.query import Answer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
 from aswritten.terms.layout import encode
 from aswritten.terms.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable

@@ -3,9 +3,9 @@
 from aswritten.authoring.declarations import Claim, Rule
 from aswritten.checking import findings
 from aswritten.checking.findings import Evidence, Finding, decided
-from aswritten.checking.solver import Answer, solve
 from aswritten.compiler.program import Program, program_of
 from aswritten.problems import Problem
+from aswritten.solver.query import Answer, solve
 from aswritten.terms.terms import and_, not_, or_
 
 

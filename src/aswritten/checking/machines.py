@@ -9,11 +9,11 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking import findings
 from aswritten.checking.findings import Evidence, Finding, UndecidedError, decided
 from aswritten.checking.reachability import Search, Target, bound, shortest_play
-from aswritten.checking.solver import recording, solve
 from aswritten.compiler.calls import need_distinct_names
 from aswritten.compiler.machine import System, claim_program, system_of
 from aswritten.compiler.program import Program
 from aswritten.problems import Problem
+from aswritten.solver.query import recording, solve
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_
 

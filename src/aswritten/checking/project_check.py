@@ -12,7 +12,6 @@ from aswritten.checking.machines import idle_step
 from aswritten.checking.partings import find_parting, replay_parting
 from aswritten.checking.prover import prove
 from aswritten.checking.references import References
-from aswritten.checking.solver import answers_kept_in
 from aswritten.checking.staleness import stale_problems
 from aswritten.checking.testing import retest
 from aswritten.checking.verdicts import Parting, Verdict
@@ -24,6 +23,7 @@ from aswritten.project.sources import Source, verify_source
 from aswritten.project.specs import Book, read_book, read_books
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import run_jobs
+from aswritten.solver.query import answers_kept_in
 
 
 @dataclass

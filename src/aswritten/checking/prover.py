@@ -17,11 +17,11 @@ from aswritten.checking.fingerprints import Fingerprint, Fingerprints
 from aswritten.checking.functions import decide_function
 from aswritten.checking.machines import decide_play
 from aswritten.checking.replay import replay
-from aswritten.checking.solver import Obligation, answers_kept_in, recording
 from aswritten.checking.verdicts import Verdict
 from aswritten.problems import Problem
 from aswritten.runtime.cache import Cache, digest
 from aswritten.runtime.process_pool import run_jobs
+from aswritten.solver.query import Obligation, answers_kept_in, recording
 
 Subject = Rule | Claim
 
@@ -35,7 +35,7 @@ def prove(
 ) -> list[Verdict]:
     """If `obligations` is given, it receives the queries behind each verdict, by name."""
     # Once here, rather than in every worker.
-    solver = import_module("aswritten.checking.z3_backend").VERSION
+    solver = import_module("aswritten.solver.z3_backend").VERSION
     fingerprints = Fingerprints()
     found: dict[Subject, Finding] = {}
     waiting = _with_lemmas(subjects)

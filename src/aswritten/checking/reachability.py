@@ -11,8 +11,8 @@ from aswritten.authoring.values import show
 from aswritten.checking import findings
 from aswritten.checking.exploration import explore
 from aswritten.checking.findings import Evidence, UndecidedError
-from aswritten.checking.solver import BUDGET, Answer, find_invariant, solve
 from aswritten.compiler.machine import System
+from aswritten.solver.query import BUDGET, Answer, find_invariant, solve
 from aswritten.terms.evaluate import substitute, variables_of
 from aswritten.terms.layout import decode
 from aswritten.terms.smtlib import Clause

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aswritten.checking.prover import Subject, prove
-from aswritten.checking.solver import Obligation
 from aswritten.checking.verdicts import Verdict
 from aswritten.cli import reporting
 from aswritten.cli.output import print_json, print_problems
@@ -18,6 +17,7 @@ from aswritten.project.code import Code, load_code, load_lone_file, nothing_to_c
 from aswritten.project.import_hook import PACKAGES
 from aswritten.project.root import book_folders, find_root, need_root
 from aswritten.runtime.cache import cache_folder
+from aswritten.solver.query import Obligation
 
 if TYPE_CHECKING:
     from aswritten.project.specs import Book

@@ -15,10 +15,10 @@ from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
 from aswritten.authoring.shapes import OptionalShape, SequenceShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.solver import solve
 from aswritten.compiler.program import program_of
 from aswritten.rulings.facts import Branch, Leaf
 from aswritten.rulings.inquiry import Inquiry, Readings
+from aswritten.solver.query import solve
 from aswritten.terms.evaluate import substitute, variables_of
 from aswritten.terms.layout import decode, encode, width
 from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_, variable

@@ -15,7 +15,7 @@ from aswritten.terms.smtlib import Clause, Script
 from aswritten.terms.terms import FALSE, ZERO, Scalar, Term, const, ite
 
 if TYPE_CHECKING:
-    from aswritten.checking.z3_backend import Reply
+    from aswritten.solver.z3_backend import Reply
 
 BUDGET = 20_000_000
 """In Z3's resource units, which count work and so repeat across machines."""
@@ -167,7 +167,7 @@ def _answer(method: str, script: Script, budget: int) -> Answer:
 
 
 def _ask(method: str, text: str, budget: int) -> "Reply":
-    from aswritten.checking import z3_backend
+    from aswritten.solver import z3_backend
 
     cache, key = _cache.get(Cache(None)), digest(z3_backend.VERSION, method, str(budget), text)
     reply: Reply | None = cache.recall(key, classes=[z3_backend.Reply])
@@ -179,7 +179,7 @@ def _ask(method: str, text: str, budget: int) -> "Reply":
 
 
 def _why(reply: "Reply", budget: int) -> str:
-    from aswritten.checking.z3_backend import MEGABYTES, SECONDS
+    from aswritten.solver.z3_backend import MEGABYTES, SECONDS
 
     return (
         _LIMITS[reply.limit].format(budget=budget, seconds=SECONDS, megabytes=MEGABYTES)

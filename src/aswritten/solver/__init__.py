@@ -1,0 +1,1 @@
+"""Asks whether terms can be true. Nothing else imports Z3."""
