@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from aswritten.checking.prover import Subject
     from aswritten.project.code import Code
+    from aswritten.prover.decide import Subject
 
 _PACKAGES = ("rules", "proofs")
 
@@ -81,11 +81,11 @@ class Proof(pytest.Item):
         self.code = code
 
     def runtest(self) -> None:
-        from aswritten.checking.prover import prove
-        from aswritten.checking.testing import retest
         from aswritten.cli.output import inert
         from aswritten.cli.reporting import verdict_lines
         from aswritten.project.specs import read_books
+        from aswritten.prover.decide import prove
+        from aswritten.prover.fuzz.retest import retest
         from aswritten.runtime.cache import cache_folder
 
         root = self.code.root

@@ -8,8 +8,8 @@ import sys
 import pytest
 from support import aswritten, edit, environment, write_files
 
-from aswritten.checking import functions, prover
 from aswritten.checking.project_check import check_project
+from aswritten.prover import decide, function_claims
 from aswritten.solver.query import Answer
 
 TEXT = """
@@ -266,7 +266,7 @@ def test_an_unproved_rule_is_tested_and_its_claims_are_unsupported(pond, body, s
 def test_hypothesis_overrules_a_wrong_proof(pond, monkeypatch):
     edit(pond / RULES, "JUMP = 3", "JUMP = 5")
     append(pond / PROOFS, MACHINE.replace("at >= 0", "at < 4"))
-    monkeypatch.setattr(prover, "_decide", lambda *_: prover.Finding("proved"))
+    monkeypatch.setattr(decide, "_decide", lambda *_: decide.Finding("proved"))
     _, claim, play = check_project(pond).verdicts.values()
     assert (claim.status, claim.tested, claim.case.facts) == ("refuted", "failed", {"squares": 4})
     assert (play.status, play.case.facts) == ("refuted", {"at": 4})
@@ -281,7 +281,7 @@ def test_too_few_valid_inputs_is_a_reported_skip(pond):
 
 
 def test_an_example_that_does_not_replay_is_a_fault_and_no_verdict(pond, monkeypatch):
-    monkeypatch.setattr(functions, "solve", lambda *_, **__: Answer("sat"))
+    monkeypatch.setattr(function_claims, "solve", lambda *_, **__: Answer("sat"))
     report = check_project(pond, hypothesis=False)
     assert not report.ok and {each.status for each in report.verdicts.values()} == {"fault"}
 

@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from aswritten.checking.prover import prove
-from prover.oracle import load
+from aswritten.prover.decide import prove
+from random_programs.oracle import load
 
 IMPORTS = """\
 import dataclasses, functools, itertools, statistics

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import aswritten, edit, write_files
 
-from aswritten.checking import prover
 from aswritten.project.code import load_lone_file
+from aswritten.prover import decide
 from aswritten.solver import z3_backend
 
 FILES = {
@@ -92,7 +92,7 @@ def folder(tmp_path):
 def statuses(folder):
     code = load_lone_file(folder / "claims.py")
     assert not code.problems
-    verdicts = prover.prove(list(code.checked.values()), cache=folder / "cache", parallel=False)
+    verdicts = decide.prove(list(code.checked.values()), cache=folder / "cache", parallel=False)
     return [verdict.status for verdict in verdicts]
 
 
@@ -100,9 +100,9 @@ def statuses(folder):
 def work(monkeypatch):
     """The names that are translated, and "z3" for each query."""
     done = []
-    check, decide = z3_backend.check, prover.decide_function
+    check, decide = z3_backend.check, decide.decide_function
     monkeypatch.setattr(z3_backend, "check", lambda *given: done.append("z3") or check(*given))
-    monkeypatch.setattr(prover, "decide_function", lambda it, into: done.append(it.name) or decide(it, into))
+    monkeypatch.setattr(decide, "decide_function", lambda it, into: done.append(it.name) or decide(it, into))
     return done
 
 

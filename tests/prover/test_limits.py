@@ -8,9 +8,9 @@ import sys
 import pytest
 from support import environment
 
-from aswritten.checking import reachability
-from aswritten.checking.prover import prove
-from prover.oracle import load
+from aswritten.prover import reachability
+from aswritten.prover.decide import prove
+from random_programs.oracle import load
 
 HELPERS = "\n".join(
     f"def same{n}(x): return same{n - 1}(x) + same{n - 1}(x)\ndef other{n}(x): return other{n - 1}(2 * x) + other{n - 1}(x + 1)"

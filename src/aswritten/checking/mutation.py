@@ -19,12 +19,12 @@ from aswritten.checking.coverage import example_problem
 from aswritten.checking.equivalence import Outcome, Version, compare, outcome_of, readings_of, version_of
 from aswritten.checking.mentions import Mentions, Statement
 from aswritten.checking.mutants import Mutant, is_type, mutants_of
-from aswritten.checking.prover import prove
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.examples import Example, example_tables, examples_from
 from aswritten.project.import_hook import SourceLoader, read_python
 from aswritten.project.specs import Book
+from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import run_jobs
 

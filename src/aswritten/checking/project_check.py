@@ -8,19 +8,19 @@ from typing import Any
 
 from aswritten.checking import coverage
 from aswritten.checking.languages import language_problems
-from aswritten.checking.machines import idle_step
-from aswritten.checking.partings import find_parting, replay_parting
-from aswritten.checking.prover import prove
 from aswritten.checking.references import References
 from aswritten.checking.staleness import stale_problems
-from aswritten.checking.testing import retest
-from aswritten.checking.verdicts import Parting, Verdict
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code, load_code, nothing_to_check
 from aswritten.project.examples import Example, read_examples
 from aswritten.project.root import book_folders
 from aswritten.project.sources import Source, verify_source
 from aswritten.project.specs import Book, read_book, read_books
+from aswritten.prover.decide import prove
+from aswritten.prover.fuzz.retest import retest
+from aswritten.prover.machine_claims import idle_step
+from aswritten.prover.reading_witness import find_parting, replay_parting
+from aswritten.prover.verdicts import Parting, Verdict
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import run_jobs
 from aswritten.solver.query import answers_kept_in

@@ -11,9 +11,9 @@ from typing import Any, TypeVar, cast
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.checking.equivalence import Outcome, Readings, Version, outcome_of, readings_of, version_of
-from aswritten.checking.prover import prove
 from aswritten.problems import Problem, refusal
 from aswritten.project.code import load_code
+from aswritten.prover.decide import prove
 
 T = TypeVar("T")
 

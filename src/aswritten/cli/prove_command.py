@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aswritten.checking.prover import Subject, prove
-from aswritten.checking.verdicts import Verdict
 from aswritten.cli import reporting
 from aswritten.cli.output import print_json, print_problems
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.code import Code, load_code, load_lone_file, nothing_to_check
 from aswritten.project.import_hook import PACKAGES
 from aswritten.project.root import book_folders, find_root, need_root
+from aswritten.prover.decide import Subject, prove
+from aswritten.prover.verdicts import Verdict
 from aswritten.runtime.cache import cache_folder
 from aswritten.solver.query import Obligation
 

@@ -10,9 +10,9 @@ from aswritten.authoring.declarations import Claim, Rule
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.shapes import describe
 from aswritten.authoring.values import fields_in, misfit, show, show_facts, to_json
-from aswritten.checking.verdicts import Case, Step, Verdict
 from aswritten.cli.output import inert, print_problems, say, styled, write
 from aswritten.problems import Place, Problem
+from aswritten.prover.verdicts import Case, Step, Verdict
 
 if TYPE_CHECKING:
     from aswritten.checking.project_check import Report

@@ -9,7 +9,7 @@ from aswritten.authoring.declarations import Claim, Question, Rule, question_of
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, signature_of
-from aswritten.checking.verdicts import Step
+from aswritten.prover.verdicts import Step
 from aswritten.site.addresses import ruling_fragment
 from aswritten.site.translation import Translation
 

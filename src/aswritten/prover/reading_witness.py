@@ -7,12 +7,12 @@ from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import show
-from aswritten.checking import findings
-from aswritten.checking.findings import Evidence
-from aswritten.checking.replay import chosen_readings, decoded
-from aswritten.checking.verdicts import Parting, Verdict
 from aswritten.compiler.program import Program, program_of
 from aswritten.problems import Problem
+from aswritten.prover import findings
+from aswritten.prover.findings import Evidence
+from aswritten.prover.replay import chosen_readings, decoded
+from aswritten.prover.verdicts import Parting, Verdict
 from aswritten.solver.query import solve
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import Term, and_, const, eq, not_, or_

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from aswritten.authoring.declarations import Claim, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking import findings
-from aswritten.checking.findings import Finding, UndecidedError
-from aswritten.checking.fingerprints import Fingerprint, Fingerprints
-from aswritten.checking.functions import decide_function
-from aswritten.checking.machines import decide_play
-from aswritten.checking.replay import replay
-from aswritten.checking.verdicts import Verdict
 from aswritten.problems import Problem
+from aswritten.prover import findings
+from aswritten.prover.code_digest import Fingerprint, Fingerprints
+from aswritten.prover.findings import Finding, UndecidedError
+from aswritten.prover.function_claims import decide_function
+from aswritten.prover.machine_claims import decide_play
+from aswritten.prover.replay import replay
+from aswritten.prover.verdicts import Verdict
 from aswritten.runtime.cache import Cache, digest
 from aswritten.runtime.process_pool import run_jobs
 from aswritten.solver.query import Obligation, answers_kept_in, recording

@@ -8,7 +8,6 @@ from functools import cache
 
 import pytest
 
-from aswritten.checking import machines, reachability
 from aswritten.compiler import (
     builtin_functions,
     calls,
@@ -19,9 +18,10 @@ from aswritten.compiler import (
     sequences,
     statements,
 )
+from aswritten.prover import machine_claims, reachability
 from aswritten.terms import bitvectors, smtlib
-from prover.generator import write_function, write_machine
-from prover.oracle import hold_function, hold_machine
+from random_programs.generator import write_function, write_machine
+from random_programs.oracle import hold_function, hold_machine
 
 PROGRAMS = {write_function: 3_000, write_machine: 400}
 # The fault, the function that it goes into, and the edit. A program must hold the last text to be tried.
@@ -77,7 +77,7 @@ IN_MACHINES = {
         "and_(FALSE, and_(",
         "",
     ),
-    "a step that breaks unnoticed": (machines._with_lemmas, ", system.breaks)", ")", ""),
+    "a step that breaks unnoticed": (machine_claims._with_lemmas, ", system.breaks)", ")", ""),
     "an assume that bars no step": (machine._finishes, "program.applies, ", "", "assume("),
 }
 

@@ -1,10 +1,10 @@
 """Decides a rule, an invariant, or a `possible` without a machine."""
 
 from aswritten.authoring.declarations import Claim, Rule
-from aswritten.checking import findings
-from aswritten.checking.findings import Evidence, Finding, decided
 from aswritten.compiler.program import Program, program_of
 from aswritten.problems import Problem
+from aswritten.prover import findings
+from aswritten.prover.findings import Evidence, Finding, decided
 from aswritten.solver.query import Answer, solve
 from aswritten.terms.terms import and_, not_, or_
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aswritten.authoring.declarations import Question
-from aswritten.checking.fingerprints import Fingerprints
-from aswritten.checking.replay import replay
-from aswritten.checking.verdicts import Verdict
 from aswritten.problems import Problem
 from aswritten.project.code import Code
+from aswritten.prover.code_digest import Fingerprints
+from aswritten.prover.replay import replay
+from aswritten.prover.verdicts import Verdict
 from aswritten.runtime.cache import Cache, digest
 from aswritten.runtime.process_pool import run_jobs
 
 if TYPE_CHECKING:
-    from aswritten.checking.second_opinion import Opinion
+    from aswritten.prover.fuzz.run_hypothesis import Opinion
 
 
 def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *, parallel: bool) -> None:
@@ -33,7 +33,7 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
             waiting.append(verdict)
     if not waiting:
         return
-    opinions = import_module("aswritten.checking.second_opinion")
+    opinions = import_module("aswritten.prover.fuzz.run_hypothesis")
 
     def ask(verdict: Verdict) -> "Opinion | None":
         if parallel:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from aswritten.authoring.declarations import Question
 from aswritten.authoring.values import show
-from aswritten.checking import findings
-from aswritten.checking.exploration import explore
-from aswritten.checking.findings import Evidence, UndecidedError
 from aswritten.compiler.machine import System
+from aswritten.prover import findings
+from aswritten.prover.findings import Evidence, UndecidedError
+from aswritten.prover.state_search import explore
 from aswritten.solver.query import BUDGET, Answer, find_invariant, solve
 from aswritten.terms.evaluate import substitute, variables_of
 from aswritten.terms.layout import decode

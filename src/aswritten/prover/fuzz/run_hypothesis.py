@@ -16,11 +16,11 @@ from hypothesis.errors import Unsatisfiable
 from aswritten.authoring.declarations import Claim, Question, Rule, question_of
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function
-from aswritten.checking.findings import Evidence, Facts
-from aswritten.checking.replay import case_after, case_of, shows, take_step
-from aswritten.checking.strategies import facts_of
-from aswritten.checking.verdicts import Case, Step
 from aswritten.compiler.machine import part_signature
+from aswritten.prover.findings import Evidence, Facts
+from aswritten.prover.fuzz.strategies import facts_of
+from aswritten.prover.replay import case_after, case_of, shows, take_step
+from aswritten.prover.verdicts import Case, Step
 from aswritten.runtime.process_pool import deadline
 from aswritten.terms.layout import encode
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from aswritten.authoring.declarations import Claim, Machine
 from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking import findings
-from aswritten.checking.findings import Evidence, Finding, UndecidedError, decided
-from aswritten.checking.reachability import Search, Target, bound, shortest_play
 from aswritten.compiler.calls import need_distinct_names
 from aswritten.compiler.machine import System, claim_program, system_of
 from aswritten.compiler.program import Program
 from aswritten.problems import Problem
+from aswritten.prover import findings
+from aswritten.prover.findings import Evidence, Finding, UndecidedError, decided
+from aswritten.prover.reachability import Search, Target, bound, shortest_play
 from aswritten.solver.query import recording, solve
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_

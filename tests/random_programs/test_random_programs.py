@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, note, seed, settings
 from hypothesis import strategies as st
 
-from aswritten.checking import reachability
+from aswritten.prover import reachability
 from aswritten.solver import query
-from prover.generator import write_function, write_machine
-from prover.oracle import hold_function, hold_machine
+from random_programs.generator import write_function, write_machine
+from random_programs.oracle import hold_function, hold_machine
 
 SOAK_PARTS = 8
 SEED = int(os.environ.get("SOAK_SEED", "1"))

@@ -12,18 +12,18 @@ from aswritten.authoring.run import run, run_function
 from aswritten.authoring.signatures import signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit, show
-from aswritten.checking.findings import settle_doubts
-from aswritten.checking.prover import prove
 from aswritten.compiler.program import program_of
 from aswritten.project.import_hook import SourceLoader
+from aswritten.prover.decide import prove
+from aswritten.prover.findings import settle_doubts
 from aswritten.solver.query import BUDGET, _answer, solve
 from aswritten.terms import layout
 from aswritten.terms.bitvectors import bit_script
 from aswritten.terms.evaluate import evaluate
 from aswritten.terms.lowering import lowered
 from aswritten.terms.terms import and_, const, eq, not_, or_
-from prover import vocabulary
-from prover.vocabulary import Edge
+from random_programs import vocabulary
+from random_programs.vocabulary import Edge
 
 MOST_CASES = 120
 SOME_FRACTIONS = [

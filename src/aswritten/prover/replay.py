@@ -9,9 +9,9 @@ from aswritten.authoring.declarations import Claim, Machine, Rule
 from aswritten.authoring.run import Failure, Run, run, run_function
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import misfit
-from aswritten.checking.findings import Evidence, Facts
-from aswritten.checking.verdicts import Case, Step
 from aswritten.compiler.machine import part_signature, state_shape
+from aswritten.prover.findings import Evidence, Facts
+from aswritten.prover.verdicts import Case, Step
 from aswritten.terms.layout import decode
 
 

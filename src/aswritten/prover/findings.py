@@ -7,9 +7,9 @@ from typing import Any
 
 from aswritten.authoring.declarations import Checked, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.verdicts import Status
 from aswritten.compiler.program import Program
 from aswritten.problems import Problem
+from aswritten.prover.verdicts import Status
 from aswritten.solver.query import Answer, Obligation, solve
 from aswritten.terms.evaluate import variables_of
 from aswritten.terms.terms import ZERO, Scalar, Term, const, eq

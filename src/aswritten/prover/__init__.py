@@ -1,0 +1,1 @@
+"""From rules and claims to verdicts, each replayed in CPython."""
