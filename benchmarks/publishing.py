@@ -92,7 +92,7 @@ def _paragraphs(words: list[str]) -> Iterator[str]:
 
 
 def _check_then_build(root: Path, out: Path) -> None:
-    from aswritten.checking.project_check import check_project
+    from aswritten.check.check_project import check_project
 
     report = check_project(root, hypothesis=False)
     if not report.ok:

@@ -3,7 +3,7 @@
 import pytest
 from support import ROOT
 
-from aswritten.checking.project_check import check_project
+from aswritten.check.check_project import check_project
 from aswritten.project.sources import verify_source
 from aswritten.project.specs import read_book
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from aswritten.authoring import shapes
 from aswritten.authoring.run import run
 from aswritten.authoring.values import misfit
-from aswritten.checking.project_check import check_project
+from aswritten.check.check_project import check_project
 from aswritten.site.addresses import entries, reading_key, rule_page
 from aswritten.site.building import build_site
 from aswritten.site.contents import Contents

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.coverage import example_problem
+from aswritten.check.coverage import example_problem
 from aswritten.checking.equivalence import Outcome, Version, compare, outcome_of, readings_of, version_of
 from aswritten.checking.mentions import Mentions, Statement
 from aswritten.checking.mutants import Mutant, is_type, mutants_of

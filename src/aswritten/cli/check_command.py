@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.watch:
         flags = [f"--{name}" for name in ("json", "verbose") if getattr(arguments, name)]
         _watch(root, [*flags, *(f"--book={id}" for id in arguments.book)])
-    from aswritten.checking.project_check import check_project
+    from aswritten.check.check_project import check_project
     from aswritten.cli.reporting import print_report
 
     report = check_project(root, arguments.book)

@@ -15,7 +15,7 @@ from aswritten.problems import Place, Problem
 from aswritten.prover.verdicts import Case, Step, Verdict
 
 if TYPE_CHECKING:
-    from aswritten.checking.project_check import Report
+    from aswritten.check.check_project import Report
     from aswritten.project.specs import Book
 
 _COLUMN = 58

@@ -18,7 +18,7 @@ from aswritten.site.output import own_files
 from aswritten.site.serving import open_server
 
 if TYPE_CHECKING:
-    from aswritten.checking.project_check import Report
+    from aswritten.check.check_project import Report
 
 _INPUTS = ("specs", "rules", "proofs", "docs", "sources")
 
@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _build(root: Path, out: Path, arguments: Namespace, address: str | None) -> int:
-    from aswritten.checking.project_check import check_project
+    from aswritten.check.check_project import check_project
     from aswritten.cli.reporting import print_report
     from aswritten.site.building import build_site
 

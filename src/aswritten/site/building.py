@@ -14,7 +14,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from aswritten.checking.project_check import Report
+from aswritten.check.check_project import Report
 from aswritten.problems import Place, Problem
 from aswritten.site.extension import Job, jobs
 from aswritten.site.output import write_site

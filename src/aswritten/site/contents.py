@@ -6,7 +6,7 @@ from enum import Enum
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
 from aswritten.authoring.run import Run, run
-from aswritten.checking.project_check import Report
+from aswritten.check.check_project import Report
 from aswritten.project.examples import Example
 from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
 

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
 
-from aswritten.checking.project_check import Report, check_project
+from aswritten.check.check_project import Report, check_project
 from aswritten.i18n.interface import Interface
 from aswritten.problems import Refusal
 from aswritten.project.root import find_root

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from aswritten.checking.accepting import acceptances
+from aswritten.check.accept import acceptances
 from aswritten.editions.plan import plan_import
 from aswritten.editions.write import carry_out
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal

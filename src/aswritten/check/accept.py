@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from aswritten.checking.translations import read_reviewed, translated_in, write_reviewed
+from aswritten.check.translations.reviewed import read_reviewed, translated_in, write_reviewed
 from aswritten.problems import Problem, Refusal, nearest
 from aswritten.project.archive import accept_paragraphs
 from aswritten.project.code import Code

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from aswritten.checking import coverage
-from aswritten.checking.languages import language_problems
-from aswritten.checking.references import References
-from aswritten.checking.staleness import stale_problems
+from aswritten.check import coverage
+from aswritten.check.references import References
+from aswritten.check.staleness import stale_problems
+from aswritten.check.translations.completeness import language_problems
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code, load_code, nothing_to_check
 from aswritten.project.examples import Example, read_examples

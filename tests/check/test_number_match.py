@@ -1,6 +1,6 @@
 import pytest
 
-from aswritten.checking.figures import disagreement, figures_in
+from aswritten.check.translations.number_match import disagreement, figures_in
 
 
 def agree(one, other):

@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Iterable, Iterator
 
-from aswritten.checking.figures import Figure, disagreement, figures_in
-from aswritten.checking.translations import (
+from aswritten.check.translations.named_things import Vocabulary, vocabulary_of
+from aswritten.check.translations.number_match import Figure, disagreement, figures_in
+from aswritten.check.translations.reviewed import (
     REVIEWED_FILE,
     Translated,
     given_original,
@@ -12,7 +13,6 @@ from aswritten.checking.translations import (
     read_reviewed,
     translated_in,
 )
-from aswritten.checking.vocabulary import Vocabulary, vocabulary_of
 from aswritten.problems import Place, Problem, nearest
 from aswritten.project.code import Code
 from aswritten.project.specs import Book

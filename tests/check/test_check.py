@@ -8,7 +8,7 @@ import sys
 import pytest
 from support import aswritten, edit, environment, write_files
 
-from aswritten.checking.project_check import check_project
+from aswritten.check.check_project import check_project
 from aswritten.prover import decide, function_claims
 from aswritten.solver.query import Answer
 

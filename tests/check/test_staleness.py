@@ -3,7 +3,7 @@ import shutil
 import pytest
 from support import write_files
 
-from aswritten.checking.staleness import stale_problems
+from aswritten.check.staleness import stale_problems
 from aswritten.cli.main import main
 from aswritten.editions.plan import plan_import
 from aswritten.editions.write import carry_out

@@ -4,7 +4,7 @@ import pytest
 from support import edit
 from upkeep.upkeep_support import make_pond, snapshot
 
-from aswritten.checking.languages import language_problems
+from aswritten.check.translations.completeness import language_problems
 from aswritten.cli.main import main
 from aswritten.project.code import load_code
 from aswritten.project.specs import read_books

@@ -1,0 +1,1 @@
+"""Checks that translations are complete, current, and have the numbers of their originals."""
