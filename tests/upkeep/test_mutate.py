@@ -7,9 +7,9 @@ from support import edit
 from upkeep.upkeep_support import make_pond, snapshot
 
 from aswritten.checking import mutation
-from aswritten.checking.equivalence import Comparison
 from aswritten.checking.mutants import mutants_of
 from aswritten.cli.main import main
+from aswritten.diff.equivalence import Comparison
 
 
 def changes(source):

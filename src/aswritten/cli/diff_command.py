@@ -7,9 +7,9 @@ revision's rules are run, from a temporary folder; the working tree stays as it 
 import argparse
 from collections import Counter
 
-from aswritten.checking.differences import Difference, RuleChange, difference_since
-from aswritten.checking.equivalence import Outcome
 from aswritten.cli.output import Style, inert, print_json, say, styled, write
+from aswritten.diff.compare import Difference, RuleChange, difference_since
+from aswritten.diff.equivalence import Outcome
 from aswritten.problems import refusal
 from aswritten.project.root import need_root
 from aswritten.rulings.command_lines import ask_command
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
             }
         )
     elif arguments.format == "markdown":
-        from aswritten.cli.errata import errata_notes
+        from aswritten.diff.errata import errata_notes
 
         say(errata_notes(difference, arguments.revision, arguments.lang))
     else:

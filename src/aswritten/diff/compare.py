@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from aswritten.checking.checkouts import commit_named, write_out
-from aswritten.checking.equivalence import Outcome, Situation, Version, compare
-from aswritten.checking.revisions import Survey, in_own_process, outcomes, survey
+from aswritten.diff.equivalence import Outcome, Situation, Version, compare
+from aswritten.diff.git_checkout import commit_named, write_out
+from aswritten.diff.revision import Survey, in_own_process, outcomes, survey
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.code import Code, load_code
 from aswritten.project.examples import Example, read_examples

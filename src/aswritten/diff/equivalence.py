@@ -10,7 +10,8 @@ from typing import Any, Literal
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.run import run
 from aswritten.authoring.values import facts_from_json, show, to_json
-from aswritten.checking.forms import (
+from aswritten.compiler.program import program_of
+from aswritten.diff.type_comparison import (
     Form,
     changes,
     comparable,
@@ -23,7 +24,6 @@ from aswritten.checking.forms import (
     same_member,
     same_value,
 )
-from aswritten.compiler.program import program_of
 from aswritten.project.code import Code
 from aswritten.solver.query import Answer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from aswritten.checking.differences import Difference, Revision, RuleChange
-from aswritten.checking.equivalence import Outcome, Version
-from aswritten.checking.forms import Form, record_of
+from aswritten.diff.compare import Difference, Revision, RuleChange
+from aswritten.diff.equivalence import Outcome, Version
+from aswritten.diff.type_comparison import Form, record_of
 from aswritten.i18n.phrases import say
 from aswritten.i18n.units import with_unit
 from aswritten.project.labels import Labels, stand_in

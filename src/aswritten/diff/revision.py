@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.checking.equivalence import Outcome, Readings, Version, outcome_of, readings_of, version_of
+from aswritten.diff.equivalence import Outcome, Readings, Version, outcome_of, readings_of, version_of
 from aswritten.problems import Problem, refusal
 from aswritten.project.code import load_code
 from aswritten.prover.decide import prove

@@ -1,0 +1,1 @@
+"""Compares the rules with those of a git revision."""
