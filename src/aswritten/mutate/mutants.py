@@ -12,7 +12,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TypeVar
 
-from aswritten.checking.mentions import children
+from aswritten.mutate.affected_code import children
 from aswritten.problems import Place
 
 N = TypeVar("N", bound=ast.AST)

@@ -6,10 +6,10 @@ import pytest
 from support import edit
 from upkeep.upkeep_support import make_pond, snapshot
 
-from aswritten.checking import mutation
-from aswritten.checking.mutants import mutants_of
 from aswritten.cli.main import main
 from aswritten.diff.equivalence import Comparison
+from aswritten.mutate import run_mutants
+from aswritten.mutate.mutants import mutants_of
 
 
 def changes(source):
@@ -160,13 +160,13 @@ def test_a_change_under_another_reading_is_not_equivalent(tmp_path, mutate):
 
 def test_what_z3_cannot_decide_counts_against_the_book(tmp_path, mutate, monkeypatch):
     project(tmp_path, FAR, [(0, False), (9, True)])
-    monkeypatch.setattr(mutation, "compare", lambda *_: Comparison("unknown"))
+    monkeypatch.setattr(run_mutants, "compare", lambda *_: Comparison("unknown"))
     status, report = mutate()
     assert (status, counts(report)) == (1, (1, 0, 0, 3))
 
 
 def test_an_unproved_rule_is_never_equivalent_and_an_endless_one_is_stopped(tmp_path, mutate, monkeypatch):
-    monkeypatch.setattr(mutation, "_SECONDS", 0.3)
+    monkeypatch.setattr(run_mutants, "_SECONDS", 0.3)
     body = "    while n > 0:\n        n -= 1\n    return n\n"
     project(tmp_path, f"@rule('pond:jumps.1', unproved='loops')\ndef f(n: N) -> int:\n{body}", [(3, 0)])
     report = mutate()[1]

@@ -16,9 +16,9 @@ from typing import Any, Literal
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.check.coverage import example_problem
-from aswritten.checking.mentions import Mentions, Statement
-from aswritten.checking.mutants import Mutant, is_type, mutants_of
 from aswritten.diff.equivalence import Outcome, Version, compare, outcome_of, readings_of, version_of
+from aswritten.mutate.affected_code import Mentions, Statement
+from aswritten.mutate.mutants import Mutant, is_type, mutants_of
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.examples import Example, example_tables, examples_from

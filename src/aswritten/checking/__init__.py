@@ -1,1 +1,0 @@
-"""Proving, testing and comparing rules."""

@@ -1,0 +1,1 @@
+"""Makes small changes to rules, and reports those that nothing notices."""
