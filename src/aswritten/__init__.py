@@ -4,11 +4,11 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from aswritten.api import Project
     from aswritten.authoring.declarations import always, invariant, machine, possible, question, rule
     from aswritten.authoring.marks import Dice, JudgesCall, NotInText
     from aswritten.authoring.premises import assume, require
     from aswritten.authoring.readings import reading, under
-    from aswritten.rulings.project import Project
 
 __all__ = [
     "Dice",
@@ -30,7 +30,7 @@ __all__ = [
 
 def load(path: str | PathLike[str] | None = None) -> "Project":
     """The project at or above `path`; without one, at or above this folder, else the bundled books."""
-    from aswritten.rulings.project import open_project
+    from aswritten.api import open_project
 
     return open_project(path)
 

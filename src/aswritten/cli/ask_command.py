@@ -16,6 +16,9 @@ labels, in any language and letter case.
 import argparse
 import sys
 
+from aswritten.ask.ask import ask
+from aswritten.ask.inquiry import Inquiry, inquiry_from_words
+from aswritten.ask.results import Answer
 from aswritten.cli.disputes.answers import Ruling
 from aswritten.cli.disputes.options import add_situation, answering
 from aswritten.cli.disputes.pasting import Paste
@@ -25,9 +28,6 @@ from aswritten.i18n.phrases import refuse
 from aswritten.problems import Place
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.root import find_root
-from aswritten.rulings.answers import Answer
-from aswritten.rulings.asking import ask
-from aswritten.rulings.inquiry import Inquiry, inquiry_from_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +73,7 @@ def _ask(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> 
 
 
 def _save(inquiry: Inquiry, answer: Answer) -> str | None:
-    from aswritten.rulings.saving import save_example
+    from aswritten.ask.save_example import save_example
 
     file = save_example(inquiry, answer)
     return Place(file).path_from(inquiry.speech.catalogue.root) if file else None

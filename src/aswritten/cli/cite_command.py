@@ -16,6 +16,7 @@ of `ask`, the dice that you leave out are rolled."""
 import argparse
 import sys
 
+from aswritten.ask.cite import USUAL_COUNT, cite, why_nothing
 from aswritten.cli.disputes.findings import show_found
 from aswritten.cli.disputes.options import add_common, answering
 from aswritten.cli.disputes.paragraphs import Paragraphs
@@ -23,7 +24,6 @@ from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_json
 from aswritten.project.catalogue import Catalogue
-from aswritten.rulings.citing import USUAL_COUNT, cite, why_nothing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,12 +7,12 @@ revision's rules are run, from a temporary folder; the working tree stays as it 
 import argparse
 from collections import Counter
 
+from aswritten.ask.parse.to_command import ask_command
 from aswritten.cli.output import Style, inert, print_json, say, styled, write
 from aswritten.diff.compare import Difference, RuleChange, difference_since
 from aswritten.diff.equivalence import Outcome
 from aswritten.problems import refusal
 from aswritten.project.root import need_root
-from aswritten.rulings.command_lines import ask_command
 
 _STYLES: dict[str, Style] = {
     "differs": "red",

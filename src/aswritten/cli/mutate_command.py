@@ -5,12 +5,12 @@ changes that no example or claim notices. No file is edited.
 import argparse
 from pathlib import Path
 
+from aswritten.ask.parse.to_command import ask_command
 from aswritten.cli.output import inert, print_json, print_problems, say, styled, write
 from aswritten.mutate.run_mutants import Fate, Mutation, mutate_book
 from aswritten.problems import Problem, Refusal, refusal
 from aswritten.project.root import need_root
 from aswritten.project.specs import read_books
-from aswritten.rulings.command_lines import ask_command
 
 _COUNTED = ("killed", "survived", "equivalent", "undecided")
 

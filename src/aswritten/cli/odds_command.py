@@ -10,14 +10,14 @@ has been rolled. The limit is 100,000 cases."""
 
 import argparse
 
+from aswritten.ask.inquiry import inquiry_from_words
+from aswritten.ask.odds import odds
 from aswritten.cli.disputes.charts import Chart
 from aswritten.cli.disputes.options import add_situation, answering
 from aswritten.cli.disputes.pasting import Paste
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.output import print_json
 from aswritten.project.catalogue import Catalogue
-from aswritten.rulings.chances import odds
-from aswritten.rulings.inquiry import inquiry_from_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,6 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from aswritten.ask.ask import result_in_words
+from aswritten.ask.explain_require import requirement_in_words
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.odds import dice_of
+from aswritten.ask.parse.fact_arguments import nameable
+from aswritten.ask.parse.to_command import ask_words
+from aswritten.ask.results import Alternative, Answer
+from aswritten.ask.suggest_example import examples_of
+from aswritten.ask.what_if import cases, doubtful_defaults, sure_verdict
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import RecordShape, SequenceShape
@@ -20,15 +29,6 @@ from aswritten.cli.disputes.situations import (
     rulings_in_words,
 )
 from aswritten.cli.disputes.steps import show_steps
-from aswritten.rulings.answers import Alternative, Answer
-from aswritten.rulings.asking import result_in_words
-from aswritten.rulings.chances import dice_of
-from aswritten.rulings.command_lines import ask_words
-from aswritten.rulings.inquiry import Inquiry
-from aswritten.rulings.leads import examples_of
-from aswritten.rulings.requirements import requirement_in_words
-from aswritten.rulings.suppositions import cases, doubtful_defaults, sure_verdict
-from aswritten.rulings.typed_facts import nameable
 
 
 class Ruling:

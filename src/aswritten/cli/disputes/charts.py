@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from aswritten.ask.ask import result_in_words
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.odds import dice_of, mean_of
+from aswritten.ask.results import Odds, Outcome
 from aswritten.authoring.facts import Fact
 from aswritten.cli.disputes.paragraphs import Paragraphs
 from aswritten.cli.disputes.pasting import Paste
@@ -17,10 +21,6 @@ from aswritten.cli.disputes.situations import (
     readings_in_words,
     rulings_in_words,
 )
-from aswritten.rulings.answers import Odds, Outcome
-from aswritten.rulings.asking import result_in_words
-from aswritten.rulings.chances import dice_of, mean_of
-from aswritten.rulings.inquiry import Inquiry
 
 _SHORTEST_BAR, _LONGEST_BAR = 12, 40
 _EIGHTHS = " ▏▎▍▌▋▊▉"

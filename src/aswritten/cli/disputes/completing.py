@@ -87,9 +87,9 @@ def _names(catalogue: Catalogue, word: str, *, rules: bool, paragraphs: bool) ->
 
 
 def _facts(positional: list[str], word: str) -> list[str]:
+    from aswritten.ask.inquiry import inquiry_about
+    from aswritten.ask.parse.fact_arguments import find_facts, nameable
     from aswritten.authoring.shapes import BoolShape, EnumShape, OptionalShape, SetShape
-    from aswritten.rulings.inquiry import inquiry_about
-    from aswritten.rulings.typed_facts import find_facts, nameable
 
     catalogue = _library()
     inquiry = inquiry_about(catalogue, positional[0], (), (), choose_language(None, catalogue))

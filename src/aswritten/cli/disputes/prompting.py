@@ -4,19 +4,19 @@ import re
 import signal
 from dataclasses import replace
 
+from aswritten.ask.ask import ask
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.parse.fact_arguments import with_answer
+from aswritten.ask.parse.value_text import NO
+from aswritten.ask.results import Answer
+from aswritten.ask.situation import Situation
+from aswritten.ask.what_if import sure_verdict
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape
 from aswritten.cli.disputes.options import show_refusal
 from aswritten.cli.disputes.screen import Screen
 from aswritten.problems import Refusal
-from aswritten.rulings.answers import Answer
-from aswritten.rulings.asking import ask
-from aswritten.rulings.facts import Situation
-from aswritten.rulings.inquiry import Inquiry
-from aswritten.rulings.suppositions import sure_verdict
-from aswritten.rulings.typed_facts import with_answer
-from aswritten.rulings.typed_values import NO
 from aswritten.search.fuzzy_names import spelling
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Protocol, TypeVar
 
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.situation import Branch, Leaf, completed, leaves_of
 from aswritten.authoring.shapes import RecordShape, walk
 from aswritten.i18n.speech import Speech, question_for
-from aswritten.rulings.facts import Branch, Leaf, completed, leaves_of
-from aswritten.rulings.inquiry import Inquiry
 
 
 class _UnderReadings(Protocol):

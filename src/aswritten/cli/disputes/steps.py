@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from aswritten.ask.deciding_paragraph import Precedents
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.parse.rule_names import loaded_rule
+from aswritten.ask.results import Answer, Step
+from aswritten.ask.situation import any_value
 from aswritten.authoring.declarations import Rule
 from aswritten.cli.disputes.screen import Screen
 from aswritten.cli.disputes.situations import facts_in_words
 from aswritten.i18n.speech import Speech
-from aswritten.rulings.answers import Answer, Step
-from aswritten.rulings.deciding import Precedents
-from aswritten.rulings.facts import any_value
-from aswritten.rulings.finding_rules import loaded_rule
-from aswritten.rulings.inquiry import Inquiry
 
 _FEW_CITATIONS = 3
 _MOST_STEPS = 12

@@ -7,6 +7,15 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
+from aswritten.ask.parse.fact_arguments import assignments, read_situation
+from aswritten.ask.parse.rule_names import (
+    load_rule,
+    no_single_rule,
+    ruled_readings,
+    rules_named,
+    tried_readings,
+)
+from aswritten.ask.situation import Situation, any_value, completed
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact, FactPath, facts_of
 from aswritten.authoring.run import Run, run
@@ -14,15 +23,6 @@ from aswritten.i18n.speech import Speech, question_for
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Ruling
-from aswritten.rulings.facts import Situation, any_value, completed
-from aswritten.rulings.finding_rules import (
-    load_rule,
-    no_single_rule,
-    ruled_readings,
-    rules_named,
-    tried_readings,
-)
-from aswritten.rulings.typed_facts import assignments, read_situation
 
 Readings = Mapping[type[Enum], Enum]
 """By question. One that is left out takes its first reading."""

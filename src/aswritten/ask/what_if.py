@@ -7,13 +7,13 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from aswritten.ask.ask import ask, result_in_words
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.results import Answer
+from aswritten.ask.situation import few_values
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.shapes import BoolShape, EnumShape, RecordShape
 from aswritten.problems import Refusal
-from aswritten.rulings.answers import Answer
-from aswritten.rulings.asking import ask, result_in_words
-from aswritten.rulings.facts import few_values
-from aswritten.rulings.inquiry import Inquiry
 
 _MOST_CASES = 8
 
@@ -48,7 +48,7 @@ def sure_verdict(inquiry: Inquiry, answer: Answer) -> str | None:
     speech, shape = inquiry.speech, inquiry.rule.signature.result
     if not answer.missing or not isinstance(shape, EnumShape):
         return None
-    from aswritten.rulings.relevance import relevance_of
+    from aswritten.ask.relevance import relevance_of
 
     by_verdict: dict[str, list[Enum]] = {}
     for member in shape.members:

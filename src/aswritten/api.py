@@ -6,16 +6,16 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from aswritten.ask.cite import Citation, cite
 from aswritten.i18n.negotiate import choose_language
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import read_catalogue
 from aswritten.project.root import bundled_root, find_root, need_root
-from aswritten.rulings.citing import Citation, cite
 
 if TYPE_CHECKING:
+    from aswritten.ask.inquiry import Inquiry
+    from aswritten.ask.results import Answer, Odds
     from aswritten.project.code import Code
-    from aswritten.rulings.answers import Answer, Odds
-    from aswritten.rulings.inquiry import Inquiry
 
 
 class Project:
@@ -55,7 +55,7 @@ class Project:
         **more_facts: object,
     ) -> "Answer":
         """Rule on a situation. A fact is a Python value, or text as on the command line."""
-        from aswritten.rulings.asking import ask
+        from aswritten.ask.ask import ask
 
         return ask(self._inquiry(rule, facts, more_facts, readings, lang))
 
@@ -70,7 +70,7 @@ class Project:
         **more_facts: object,
     ) -> "Odds":
         """The exact chance of each result, over the dice that are not given."""
-        from aswritten.rulings.chances import odds
+        from aswritten.ask.odds import odds
 
         return odds(self._inquiry(rule, facts, more_facts, readings, lang))
 
@@ -82,7 +82,7 @@ class Project:
         readings: Iterable[str | Enum],
         lang: str | None,
     ) -> "Inquiry":
-        from aswritten.rulings.inquiry import inquiry_about
+        from aswritten.ask.inquiry import inquiry_about
 
         catalogue = read_catalogue(self._root)
         written = [*(facts or {}).items(), *more_facts.items()]

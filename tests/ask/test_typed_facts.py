@@ -6,11 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from aswritten.ask.inquiry import inquiry_from_words
 from aswritten.i18n.phrases_of_answers import PHRASES
 from aswritten.i18n.phrases_of_refusals import REFUSALS
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import read_catalogue
-from aswritten.rulings.inquiry import inquiry_from_words
 
 JUMP = {"distance": "5/2", "frog": {"tired": True, "size": 1}, "ground": "SWAMP"}
 FROGS = [{"tired": True, "size": 2}, {"tired": False, "size": 0}]

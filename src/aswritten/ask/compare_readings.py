@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
 
-from aswritten.rulings.inquiry import Inquiry, Readings
+from aswritten.ask.inquiry import Inquiry, Readings
 
 T = TypeVar("T")
 Trial = Callable[[Readings], tuple[T, Iterable[type[Enum]]]]

@@ -5,11 +5,11 @@ import re
 import tomllib
 from pathlib import Path
 
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.results import Answer
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.tomlfile import read_toml
-from aswritten.rulings.answers import Answer
-from aswritten.rulings.inquiry import Inquiry
 from aswritten.runtime.files import write_atomically
 from aswritten.texts.decoding import read_text
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from rulings.pond import ERRATUM, RULING
+from ask.pond import ERRATUM, RULING
 from support import ROOT, edit, write_files
 
 RULES = """

@@ -7,11 +7,11 @@ import shlex
 import pytest
 from support import ROOT
 
+from aswritten.ask.parse.rule_names import loaded_rule
+from aswritten.ask.parse.to_command import ask_words
 from aswritten.authoring.values import from_json, to_json
 from aswritten.project.catalogue import read_catalogue
 from aswritten.project.labels import Labels
-from aswritten.rulings.command_lines import ask_words
-from aswritten.rulings.finding_rules import loaded_rule
 
 pytestmark = [
     pytest.mark.soak,

@@ -13,11 +13,11 @@ from math import fsum
 from types import FrameType
 from typing import Any
 
+from aswritten.ask.inquiry import Inquiry
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import FactPath
 from aswritten.authoring.run import run
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
-from aswritten.rulings.inquiry import Inquiry
 from aswritten.search.fuzzy_names import word_starts
 
 _CLOSE = 0.25

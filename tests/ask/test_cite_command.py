@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from ask.pond import ERRATUM, RULING
 from markdown_it import MarkdownIt
-from rulings.pond import ERRATUM, RULING
 from support import aswritten, edit, environment, write_files
 
 import aswritten as toolkit

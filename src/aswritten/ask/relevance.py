@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.ask.situation import Branch, Leaf
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
 from aswritten.authoring.shapes import OptionalShape, SequenceShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.program import program_of
-from aswritten.rulings.facts import Branch, Leaf
-from aswritten.rulings.inquiry import Inquiry, Readings
 from aswritten.solver.query import solve
 from aswritten.terms.evaluate import substitute, variables_of
 from aswritten.terms.layout import decode, encode, width

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, EnumType
 from fractions import Fraction
 
+from aswritten.ask.inquiry import Inquiry
 from aswritten.authoring.declarations import rule_of
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import under
 from aswritten.authoring.shapes import BoolShape, SequenceShape, SetShape
-from aswritten.rulings.inquiry import Inquiry
 
 _SIGNS: dict[type[ast.cmpop], str] = {
     ast.Eq: "=",

@@ -8,6 +8,12 @@ from itertools import product
 from math import comb, prod
 from typing import Any
 
+from aswritten.ask.ask import are_in_force, assumed_facts, rulings_followed
+from aswritten.ask.cite import amendments_on
+from aswritten.ask.compare_readings import part
+from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.ask.results import Odds, OtherOdds, Outcome
+from aswritten.ask.situation import any_value, completed
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import (
@@ -21,12 +27,6 @@ from aswritten.authoring.shapes import (
     walk,
 )
 from aswritten.problems import Refusal
-from aswritten.rulings.answers import Odds, OtherOdds, Outcome
-from aswritten.rulings.asking import are_in_force, assumed_facts, rulings_followed
-from aswritten.rulings.citing import amendments_on
-from aswritten.rulings.facts import any_value, completed
-from aswritten.rulings.inquiry import Inquiry, Readings
-from aswritten.rulings.partings import part
 
 MOST_CASES = 100_000
 _WORTH_PRUNING = 5_000
@@ -38,7 +38,7 @@ _Result = tuple[bool, Any]
 def odds(inquiry: Inquiry) -> Odds:
     gaps, relevance = inquiry.situation.gaps(), None
     if _unrolled(gaps) or _count(gaps) > _WORTH_PRUNING:
-        from aswritten.rulings.relevance import relevance_of
+        from aswritten.ask.relevance import relevance_of
 
         relevance = relevance_of(inquiry)
         if needed := _unrolled(relevance.gaps({}).gaps if relevance else gaps):

@@ -7,6 +7,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from aswritten.ask.parse.value_text import NONE, YES, bad_value, dice_written, plain_value
+from aswritten.ask.situation import Blank, Situation
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
     EnumShape,
@@ -21,8 +23,6 @@ from aswritten.authoring.shapes import (
     walk,
 )
 from aswritten.i18n.speech import Speech
-from aswritten.rulings.facts import Blank, Situation
-from aswritten.rulings.typed_values import NONE, YES, bad_value, dice_written, plain_value
 from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 
 Entries = Iterator[tuple[FactPath, Any]]

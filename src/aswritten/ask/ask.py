@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
+from aswritten.ask.cite import amendments_on, in_language
+from aswritten.ask.compare_readings import part
+from aswritten.ask.deciding_paragraph import Precedents
+from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.ask.results import Alternative, Answer, Status, Step
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
 from aswritten.i18n.speech import question_for
-from aswritten.rulings.answers import Alternative, Answer, Status, Step
-from aswritten.rulings.citing import amendments_on, in_language
-from aswritten.rulings.deciding import Precedents
-from aswritten.rulings.inquiry import Inquiry, Readings
-from aswritten.rulings.partings import part
 
 if TYPE_CHECKING:
-    from aswritten.rulings.relevance import Mattering, Relevance
+    from aswritten.ask.relevance import Mattering, Relevance
 
 _WAITING: dict[Supplier, Status] = {
     Supplier.PLAYER: "needs_facts",
@@ -36,7 +36,7 @@ def ask(inquiry: Inquiry) -> Answer:
     gaps = inquiry.situation.gaps()
     if not gaps:
         return _decided(inquiry, None, None)
-    from aswritten.rulings.relevance import relevance_of
+    from aswritten.ask.relevance import relevance_of
 
     relevance = relevance_of(inquiry)
     if relevance is None:

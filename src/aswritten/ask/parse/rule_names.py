@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 from enum import Enum
 from importlib import import_module
 
+from aswritten.ask.cite import need_book
 from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in, question_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.i18n.phrases import refuse, say
@@ -15,7 +16,6 @@ from aswritten.project.catalogue import Catalogue
 from aswritten.project.import_hook import install
 from aswritten.project.labels import Labels, labels_of
 from aswritten.project.scan_rules import Declared
-from aswritten.rulings.citing import need_book
 from aswritten.search.fuzzy_names import matching, suggestion
 from aswritten.search.rank import rank
 from aswritten.search.stored_index import index_of

@@ -3,7 +3,7 @@ import shutil
 import sys
 
 import pytest
-from rulings.pond import FILES, TEXT
+from ask.pond import FILES, TEXT
 from support import Result, environment, write_files
 
 from aswritten.cli.main import main

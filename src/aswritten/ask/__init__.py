@@ -1,0 +1,1 @@
+"""Answers players: cite, ask and odds."""

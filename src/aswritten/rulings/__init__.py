@@ -1,1 +1,0 @@
-"""Settling disputes: cite, ask and odds."""
