@@ -14,10 +14,10 @@ from aswritten.authoring import shapes
 from aswritten.authoring.run import run
 from aswritten.authoring.values import misfit
 from aswritten.check.check_project import check_project
-from aswritten.site.addresses import entries, reading_key, rule_page
+from aswritten.reference.addresses import entries, reading_key, rule_page
+from aswritten.reference.contents import Contents
+from aswritten.reference.localised import Translation
 from aswritten.site.building import build_site
-from aswritten.site.contents import Contents
-from aswritten.site.translation import Translation
 
 INPUTS = 200
 

@@ -19,9 +19,9 @@ from sphinx.util.docutils import SphinxDirective
 from aswritten.authoring.declarations import Claim
 from aswritten.problems import nearest
 from aswritten.project.urls import paragraph_address
-from aswritten.site.addresses import address
-from aswritten.site.contents import Contents
-from aswritten.site.translation import Translation
+from aswritten.reference.addresses import address
+from aswritten.reference.contents import Contents
+from aswritten.reference.localised import Translation
 
 logger = logging.getLogger(__name__)
 

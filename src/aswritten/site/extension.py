@@ -15,8 +15,8 @@ from aswritten.check.check_project import Report, check_project
 from aswritten.i18n.interface import Interface
 from aswritten.problems import Refusal
 from aswritten.project.root import find_root
+from aswritten.reference.contents import Contents
 from aswritten.site.assets import asset_addresses, bundles
-from aswritten.site.contents import Contents
 from aswritten.site.domain import BUILDERS_WITH_REFERENCE, RulesDomain, catalogue
 from aswritten.site.offline import offline_files
 from aswritten.site.output import read_folder, write_site

@@ -20,9 +20,9 @@ from aswritten.authoring.shapes import (
 from aswritten.i18n.wording import Wording, unit_sign
 from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
-from aswritten.site.addresses import address, entries, reading_key
+from aswritten.reference.addresses import address, entries, reading_key
+from aswritten.reference.localised import Translation
 from aswritten.site.exporting import Export
-from aswritten.site.translation import Translation
 
 Json = dict[str, Any]
 

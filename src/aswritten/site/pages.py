@@ -12,17 +12,17 @@ from aswritten.authoring.declarations import Declaration, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project import urls
 from aswritten.project.scan_rules import read_outline
+from aswritten.reference import addresses
+from aswritten.reference.cases import Situations
+from aswritten.reference.contents import Contents
+from aswritten.reference.localised import Translation
+from aswritten.reference.tables import lay_out
+from aswritten.reference.tabulate import tabulate
 from aswritten.search.build_index import build_index
-from aswritten.site import addresses
 from aswritten.site.assets import asset_addresses, bundles, data_script, digest
-from aswritten.site.contents import Contents
 from aswritten.site.exporting import Export, export
 from aswritten.site.forms import form_data
 from aswritten.site.listings import passages_of
-from aswritten.site.situations import Situations
-from aswritten.site.tables import lay_out
-from aswritten.site.tabulating import tabulate
-from aswritten.site.translation import Translation
 
 
 class Reference:

@@ -1,4 +1,4 @@
-// The link to a ruling, as docs/publishing.md specifies it and site/addresses.py writes it.
+// The link to a ruling, as docs/publishing.md specifies it and reference/addresses.py writes it.
 aswritten.link = (() => {
   const escape = (text) => encodeURIComponent(text).replace(/%2F/g, "/").replace(/%2C/g, ",");
 

@@ -10,8 +10,8 @@ from aswritten.authoring.run import run
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, signature_of
 from aswritten.prover.verdicts import Step
-from aswritten.site.addresses import ruling_fragment
-from aswritten.site.translation import Translation
+from aswritten.reference.addresses import ruling_fragment
+from aswritten.reference.localised import Translation
 
 Pairs = list[tuple[str, str]]
 

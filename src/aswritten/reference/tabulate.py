@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import BoolShape, EnumShape, IntShape, OptionalShape, Shape
-from aswritten.site.bands import Range, bands_of
-from aswritten.site.contents import Contents
+from aswritten.reference.bands import Range, bands_of
+from aswritten.reference.contents import Contents
 
 _MOST_INPUTS = 4
 _MOST_CASES = 250

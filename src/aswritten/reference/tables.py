@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import IntShape
 from aswritten.i18n.wording import Wording
-from aswritten.site.bands import joined
-from aswritten.site.tabulating import Axis, Cases, Result
+from aswritten.reference.bands import joined
+from aswritten.reference.tabulate import Axis, Cases, Result
 
 _MOST_LINES = 36
 _MOST_COLUMNS = 11

@@ -12,7 +12,7 @@ from aswritten.i18n.interface import Interface, language_tag
 from aswritten.i18n.wording import Wording
 from aswritten.project.labels import Labels
 from aswritten.project.specs import Book, Paragraph, Words
-from aswritten.site.contents import Contents
+from aswritten.reference.contents import Contents
 
 
 class Text(NamedTuple):

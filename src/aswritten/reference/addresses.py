@@ -21,7 +21,7 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
-from aswritten.site.contents import Contents
+from aswritten.reference.contents import Contents
 
 ABSENT = "-"
 

@@ -1,0 +1,1 @@
+"""What a published reference holds, with no markup."""
