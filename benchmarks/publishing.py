@@ -98,7 +98,7 @@ def _check_then_build(root: Path, out: Path) -> None:
     if not report.ok:
         raise SystemExit(f"{root} fails `aswritten check`.")
     started = time.perf_counter()
-    from aswritten.site.building import build_site
+    from aswritten.site.build import build_site
 
     if problems := build_site(report, out):
         raise SystemExit(problems[0].message)

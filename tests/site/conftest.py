@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, aswritten, copy_book, environment
 
-from aswritten.site.serving import open_server
+from aswritten.site.serve import open_server
 
 collect_ignore = ["pond"]
 

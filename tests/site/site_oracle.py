@@ -17,7 +17,7 @@ from aswritten.check.check_project import check_project
 from aswritten.reference.addresses import entries, reading_key, rule_page
 from aswritten.reference.contents import Contents
 from aswritten.reference.localised import Translation
-from aswritten.site.building import build_site
+from aswritten.site.build import build_site
 
 INPUTS = 200
 

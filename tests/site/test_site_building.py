@@ -15,8 +15,8 @@ from support import aswritten, edit, environment, write_files
 
 from aswritten.i18n.interface import LOCALES
 from aswritten.problems import Refusal
-from aswritten.site.output import MANIFEST, write_site
-from aswritten.site.serving import open_server
+from aswritten.site.serve import open_server
+from aswritten.site.write_folder import MANIFEST, write_site
 
 PRIVATE_WORD = b"unrepeatable"
 

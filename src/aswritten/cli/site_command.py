@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 from aswritten.cli.output import print_json, print_problems, say
 from aswritten.problems import refusal
 from aswritten.project.root import bundled_root, find_root
-from aswritten.site.output import own_files
-from aswritten.site.serving import open_server
+from aswritten.site.serve import open_server
+from aswritten.site.write_folder import own_files
 
 if TYPE_CHECKING:
     from aswritten.check.check_project import Report
@@ -59,7 +59,7 @@ def run(arguments: Namespace) -> int:
 def _build(root: Path, out: Path, arguments: Namespace, address: str | None) -> int:
     from aswritten.check.check_project import check_project
     from aswritten.cli.reporting import print_report
-    from aswritten.site.building import build_site
+    from aswritten.site.build import build_site
 
     report = check_project(root)
     if not arguments.json:

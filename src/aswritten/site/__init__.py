@@ -9,6 +9,6 @@ if TYPE_CHECKING:
 
 def setup(app: "Sphinx") -> "ExtensionMetadata":
     # Imported here, so that refusing a wrong --out need not wait for Sphinx to load.
-    from aswritten.site.extension import connect
+    from aswritten.site.sphinx.extension import connect
 
     return connect(app)

@@ -20,8 +20,8 @@ from aswritten.reference.tables import lay_out
 from aswritten.reference.tabulate import tabulate
 from aswritten.search.build_index import build_index
 from aswritten.site.assets import asset_addresses, bundles, data_script, digest
-from aswritten.site.exporting import Export, export
-from aswritten.site.forms import form_data
+from aswritten.site.export_terms import Export, export
+from aswritten.site.form_data import form_data
 from aswritten.site.listings import passages_of
 
 

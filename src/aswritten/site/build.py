@@ -16,8 +16,8 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from aswritten.check.check_project import Report
 from aswritten.problems import Place, Problem
-from aswritten.site.extension import Job, jobs
-from aswritten.site.output import write_site
+from aswritten.site.sphinx.extension import Job, jobs
+from aswritten.site.write_folder import write_site
 
 _WITHOUT_CONF = {"html_theme": "aswritten", "myst_heading_anchors": 3}
 # Sphinx's search fetches its summaries, which fails from file://.

@@ -17,10 +17,10 @@ from aswritten.problems import Refusal
 from aswritten.project.root import find_root
 from aswritten.reference.contents import Contents
 from aswritten.site.assets import asset_addresses, bundles
-from aswritten.site.domain import BUILDERS_WITH_REFERENCE, RulesDomain, catalogue
 from aswritten.site.offline import offline_files
-from aswritten.site.output import read_folder, write_site
 from aswritten.site.pages import Reference
+from aswritten.site.sphinx.domain import BUILDERS_WITH_REFERENCE, RulesDomain, catalogue
+from aswritten.site.write_folder import read_folder, write_site
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def connect(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("aswritten_folder", "reference", "env", types=(str,))
     app.add_config_value("aswritten_with_quotes", False, "env", types=(bool,))
     app.add_domain(RulesDomain)
-    app.add_html_theme("aswritten", str(Path(__file__).parent / "theme"))
+    app.add_html_theme("aswritten", str(Path(__file__).parent.parent / "theme"))
     app.connect("builder-inited", on_builder_inited)
     app.connect("build-finished", on_build_finished)
     return {

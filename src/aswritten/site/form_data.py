@@ -22,7 +22,7 @@ from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address, entries, reading_key
 from aswritten.reference.localised import Translation
-from aswritten.site.exporting import Export
+from aswritten.site.export_terms import Export
 
 Json = dict[str, Any]
 
