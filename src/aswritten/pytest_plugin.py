@@ -81,8 +81,8 @@ class Proof(pytest.Item):
         self.code = code
 
     def runtest(self) -> None:
-        from aswritten.cli.output import inert
-        from aswritten.cli.reporting import verdict_lines
+        from aswritten.cli.render.verdict_report import verdict_lines
+        from aswritten.cli.terminal import inert
         from aswritten.project.specs import read_books
         from aswritten.prover.decide import prove
         from aswritten.prover.fuzz.retest import retest

@@ -25,7 +25,7 @@ PYTHON = re.compile(r"\b(?:True|False|None|Fraction|frozenset|Traceback)\b|\w\(\
 def catalogue(isolated, monkeypatch):
     monkeypatch.chdir(ROOT)
     catalogue = read_catalogue(ROOT)
-    monkeypatch.setattr("aswritten.cli.disputes.options.read_catalogue", lambda _: catalogue)
+    monkeypatch.setattr("aswritten.cli.options.read_catalogue", lambda _: catalogue)
     return catalogue
 
 

@@ -1,8 +1,8 @@
 import json
 
 import pytest
+from small_project import make_pond, snapshot
 from support import edit
-from upkeep.upkeep_support import make_pond, snapshot
 
 from aswritten.check.translations.completeness import language_problems
 from aswritten.cli.main import main

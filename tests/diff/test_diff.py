@@ -2,8 +2,8 @@ import json
 import subprocess
 
 import pytest
+from small_project import make_pond, snapshot
 from support import aswritten, edit, write_files
-from upkeep.upkeep_support import make_pond, snapshot
 
 from aswritten.cli.main import main
 

@@ -3,8 +3,8 @@ import json
 from pathlib import Path
 
 import pytest
+from small_project import make_pond, snapshot
 from support import edit
-from upkeep.upkeep_support import make_pond, snapshot
 
 from aswritten.cli.main import main
 from aswritten.diff.equivalence import Comparison

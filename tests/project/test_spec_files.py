@@ -3,8 +3,8 @@
 import unicodedata
 
 import pytest
+from small_project import make_pond
 from support import edit
-from upkeep.upkeep_support import make_pond
 
 from aswritten.problems import Refusal
 from aswritten.project.examples import example_tables

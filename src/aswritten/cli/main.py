@@ -8,10 +8,11 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 from pathlib import Path
 from typing import NoReturn
 
-from aswritten.cli.output import print_json, print_problems
+from aswritten.cli.terminal import print_json, print_problems
 from aswritten.problems import Refusal, refusal
 
 COMMANDS = {
@@ -53,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def command_parser(name: str) -> argparse.ArgumentParser:
-    module = import_module(f"aswritten.cli.{name}_command")
+    module = import_module(f"aswritten.cli.commands.{name}{'_' * iskeyword(name)}")
     parser = _Parser(
         prog=f"aswritten {name}",
         description=module.__doc__,

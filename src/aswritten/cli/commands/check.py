@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import NoReturn
 
-from aswritten.cli.output import print_json, say
+from aswritten.cli.terminal import print_json, say
 from aswritten.project.root import book_folders, need_root
 
 _UNWATCHED = ("build", "node_modules", "__pycache__", "venv")
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
         flags = [f"--{name}" for name in ("json", "verbose") if getattr(arguments, name)]
         _watch(root, [*flags, *(f"--book={id}" for id in arguments.book)])
     from aswritten.check.check_project import check_project
-    from aswritten.cli.reporting import print_report
+    from aswritten.cli.render.verdict_report import print_report
 
     report = check_project(root, arguments.book)
     if arguments.json:

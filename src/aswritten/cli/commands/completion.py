@@ -9,7 +9,7 @@ Put the line in your shell's start-up file."""
 
 import argparse
 
-from aswritten.cli.output import print_json, write
+from aswritten.cli.terminal import print_json, write
 
 _SCRIPTS = {
     "bash": """\
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.line is not None:
-        from aswritten.cli.disputes.completing import completions
+        from aswritten.cli.complete import completions
 
         for word in completions(arguments.line):
             write(word)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from aswritten.ask.cite import Citation, citation_of
-from aswritten.cli.disputes.pasting import Paste
-from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.render.paste import Paste
+from aswritten.cli.screen import Screen
 from aswritten.i18n.phrases import say
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aswritten.cli.output import print_json, print_problems, say
+from aswritten.cli.terminal import print_json, print_problems, say
 from aswritten.problems import refusal
 from aswritten.project.root import bundled_root, find_root
 from aswritten.site.serve import open_server
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
 
 def _build(root: Path, out: Path, arguments: Namespace, address: str | None) -> int:
     from aswritten.check.check_project import check_project
-    from aswritten.cli.reporting import print_report
+    from aswritten.cli.render.verdict_report import print_report
     from aswritten.site.build import build_site
 
     report = check_project(root)

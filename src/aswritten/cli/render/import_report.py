@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from aswritten.cli.output import Style, inert, say, styled, write
+from aswritten.cli.terminal import Style, inert, say, styled, write
 from aswritten.editions.plan import Imported, Plan
 from aswritten.editions.write import kept_file
 from aswritten.problems import Place, Problem

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from aswritten.ask.cite import Citation, in_language
 from aswritten.ask.parse.to_command import ask_words
 from aswritten.ask.suggest_example import Lead, Leads
-from aswritten.cli.disputes.paragraphs import Paragraphs
-from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.render.paragraph import Paragraphs
+from aswritten.cli.screen import Screen
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import stand_in
 from aswritten.project.scan_rules import Declared

@@ -12,8 +12,8 @@ import re
 import sys
 from pathlib import Path
 
-from aswritten.cli.import_report import print_report, report_json, warnings_of
-from aswritten.cli.output import print_json, print_problems
+from aswritten.cli.render.import_report import print_report, report_json, warnings_of
+from aswritten.cli.terminal import print_json, print_problems
 from aswritten.editions.plan import plan_import
 from aswritten.editions.splitting import Request
 from aswritten.editions.write import carry_out

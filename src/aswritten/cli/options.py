@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from aswritten.cli.disputes.screen import Screen
-from aswritten.cli.output import print_problems
+from aswritten.cli.screen import Screen
+from aswritten.cli.terminal import print_problems
 from aswritten.i18n.negotiate import choose_language
 from aswritten.i18n.phrases import refuse, say
 from aswritten.problems import Problem, Refusal

@@ -7,7 +7,7 @@ restatement. `aswritten check` gives the id of each thing that needs a review.
 import argparse
 
 from aswritten.check.accept import acceptances
-from aswritten.cli.output import print_json, say
+from aswritten.cli.terminal import print_json, say
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.code import load_code
 from aswritten.project.root import need_root

@@ -12,11 +12,11 @@ import argparse
 
 from aswritten.ask.inquiry import inquiry_from_words
 from aswritten.ask.odds import odds
-from aswritten.cli.disputes.charts import Chart
-from aswritten.cli.disputes.options import add_situation, answering
-from aswritten.cli.disputes.pasting import Paste
-from aswritten.cli.disputes.screen import Screen
-from aswritten.cli.output import print_json
+from aswritten.cli.options import add_situation, answering
+from aswritten.cli.render.odds_chart import Chart
+from aswritten.cli.render.paste import Paste
+from aswritten.cli.screen import Screen
+from aswritten.cli.terminal import print_json
 from aswritten.project.catalogue import Catalogue
 
 

@@ -8,8 +8,8 @@ from aswritten.ask.parse.rule_names import loaded_rule
 from aswritten.ask.results import Answer, Step
 from aswritten.ask.situation import any_value
 from aswritten.authoring.declarations import Rule
-from aswritten.cli.disputes.screen import Screen
-from aswritten.cli.disputes.situations import facts_in_words
+from aswritten.cli.render.fact_list import facts_in_words
+from aswritten.cli.screen import Screen
 from aswritten.i18n.speech import Speech
 
 _FEW_CITATIONS = 3

@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from aswritten.ask.parse.to_command import ask_command
-from aswritten.cli.output import inert, print_json, print_problems, say, styled, write
+from aswritten.cli.terminal import inert, print_json, print_problems, say, styled, write
 from aswritten.mutate.run_mutants import Fate, Mutation, mutate_book
 from aswritten.problems import Problem, Refusal, refusal
 from aswritten.project.root import need_root

@@ -19,11 +19,11 @@ import sys
 from aswritten.ask.ask import ask
 from aswritten.ask.inquiry import Inquiry, inquiry_from_words
 from aswritten.ask.results import Answer
-from aswritten.cli.disputes.answers import Ruling
-from aswritten.cli.disputes.options import add_situation, answering
-from aswritten.cli.disputes.pasting import Paste
-from aswritten.cli.disputes.screen import Screen
-from aswritten.cli.output import print_json
+from aswritten.cli.options import add_situation, answering
+from aswritten.cli.render.answer import Ruling
+from aswritten.cli.render.paste import Paste
+from aswritten.cli.screen import Screen
+from aswritten.cli.terminal import print_json
 from aswritten.i18n.phrases import refuse
 from aswritten.problems import Place
 from aswritten.project.catalogue import Catalogue
@@ -49,7 +49,7 @@ def _ask(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> 
         if not inquiry.situation.entries:
             Ruling(inquiry, answer).show_needs(screen)
         if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-            from aswritten.cli.disputes.prompting import with_prompts
+            from aswritten.cli.prompt import with_prompts
 
             inquiry, answer = with_prompts(screen, inquiry, answer)
         if not (inquiry.situation.entries or arguments.save):

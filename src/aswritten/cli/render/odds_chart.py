@@ -10,10 +10,7 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.odds import dice_of, mean_of
 from aswritten.ask.results import Odds, Outcome
 from aswritten.authoring.facts import Fact
-from aswritten.cli.disputes.paragraphs import Paragraphs
-from aswritten.cli.disputes.pasting import Paste
-from aswritten.cli.disputes.screen import Screen, one_line
-from aswritten.cli.disputes.situations import (
+from aswritten.cli.render.fact_list import (
     by_question,
     facts_in_words,
     idle_readings,
@@ -21,6 +18,9 @@ from aswritten.cli.disputes.situations import (
     readings_in_words,
     rulings_in_words,
 )
+from aswritten.cli.render.paragraph import Paragraphs
+from aswritten.cli.render.paste import Paste
+from aswritten.cli.screen import Screen, one_line
 
 _SHORTEST_BAR, _LONGEST_BAR = 12, 40
 _EIGHTHS = " ▏▎▍▌▋▊▉"

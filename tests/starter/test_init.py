@@ -6,12 +6,12 @@ import sys
 import zipfile
 
 import pytest
+from small_project import snapshot
 from support import aswritten, environment
-from upkeep.upkeep_support import snapshot
 
 from aswritten.cli.main import main
 from aswritten.project.specs import read_books
-from aswritten.starter import making
+from aswritten.starter import create
 
 
 @pytest.fixture(autouse=True)
@@ -84,14 +84,14 @@ def test_other_files_may_be_there(tmp_path):
 
 
 def test_a_full_disk_leaves_nothing(tmp_path, monkeypatch, capsys):
-    opened = making.Path.open
+    opened = create.Path.open
 
     def fill_up(path, mode="r", *arguments, **keywords):
         if mode == "xb" and path.suffix == ".whl":
             raise OSError(28, os.strerror(28))
         return opened(path, mode, *arguments, **keywords)
 
-    monkeypatch.setattr(making.Path, "open", fill_up)
+    monkeypatch.setattr(create.Path, "open", fill_up)
     assert main(["init", "new/game"]) == 2
     assert "No space left" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []

@@ -16,10 +16,7 @@ from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import RecordShape, SequenceShape
 from aswritten.authoring.values import to_json
-from aswritten.cli.disputes.paragraphs import Paragraphs
-from aswritten.cli.disputes.pasting import Paste
-from aswritten.cli.disputes.screen import Screen
-from aswritten.cli.disputes.situations import (
+from aswritten.cli.render.fact_list import (
     by_question,
     facts_in_words,
     idle_readings,
@@ -28,7 +25,10 @@ from aswritten.cli.disputes.situations import (
     readings_in_words,
     rulings_in_words,
 )
-from aswritten.cli.disputes.steps import show_steps
+from aswritten.cli.render.paragraph import Paragraphs
+from aswritten.cli.render.paste import Paste
+from aswritten.cli.render.trace import show_steps
+from aswritten.cli.screen import Screen
 
 
 class Ruling:

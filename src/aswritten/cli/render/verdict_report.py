@@ -10,7 +10,7 @@ from aswritten.authoring.declarations import Claim, Rule
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.shapes import describe
 from aswritten.authoring.values import fields_in, misfit, show, show_facts, to_json
-from aswritten.cli.output import inert, print_problems, say, styled, write
+from aswritten.cli.terminal import inert, print_problems, say, styled, write
 from aswritten.problems import Place, Problem
 from aswritten.prover.verdicts import Case, Step, Verdict
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aswritten.cli import reporting
-from aswritten.cli.output import print_json, print_problems
+from aswritten.cli.render import verdict_report
+from aswritten.cli.terminal import print_json, print_problems
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.code import Code, load_code, load_lone_file, nothing_to_check
 from aswritten.project.import_hook import PACKAGES
@@ -61,10 +61,10 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         verbose = arguments.verbose or bool(files)
         books = _books(root) if verbose or not ok else {}
-        reporting.print_verdicts(verdicts, shown_from, books, verbose=verbose)
+        verdict_report.print_verdicts(verdicts, shown_from, books, verbose=verbose)
         print_problems(problems, shown_from)
-        reporting.annotate(verdicts, problems, shown_from, books)
-        reporting.print_summary(verdicts, problems)
+        verdict_report.annotate(verdicts, problems, shown_from, books)
+        verdict_report.print_summary(verdicts, problems)
     return 0 if ok else 1
 
 

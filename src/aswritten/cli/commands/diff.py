@@ -8,7 +8,7 @@ import argparse
 from collections import Counter
 
 from aswritten.ask.parse.to_command import ask_command
-from aswritten.cli.output import Style, inert, print_json, say, styled, write
+from aswritten.cli.terminal import Style, inert, print_json, say, styled, write
 from aswritten.diff.compare import Difference, RuleChange, difference_since
 from aswritten.diff.equivalence import Outcome
 from aswritten.problems import refusal

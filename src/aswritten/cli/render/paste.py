@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from aswritten.cli.disputes.screen import one_line
-from aswritten.cli.output import write
+from aswritten.cli.screen import one_line
+from aswritten.cli.terminal import write
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$@{}]|:(?=//|\w+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
 

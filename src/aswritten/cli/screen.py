@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TextIO
 
-from aswritten.cli.output import Style, inert, styled, write
+from aswritten.cli.terminal import Style, inert, styled, write
 
 _WIDEST, _NARROWEST = 100, 30
 _GLUE = "\0"

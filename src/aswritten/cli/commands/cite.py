@@ -17,12 +17,12 @@ import argparse
 import sys
 
 from aswritten.ask.cite import USUAL_COUNT, cite, why_nothing
-from aswritten.cli.disputes.findings import show_found
-from aswritten.cli.disputes.options import add_common, answering
-from aswritten.cli.disputes.paragraphs import Paragraphs
-from aswritten.cli.disputes.pasting import Paste
-from aswritten.cli.disputes.screen import Screen
-from aswritten.cli.output import print_json
+from aswritten.cli.options import add_common, answering
+from aswritten.cli.render.paragraph import Paragraphs
+from aswritten.cli.render.paste import Paste
+from aswritten.cli.render.search_results import show_found
+from aswritten.cli.screen import Screen
+from aswritten.cli.terminal import print_json
 from aswritten.project.catalogue import Catalogue
 
 

@@ -14,8 +14,8 @@ from aswritten.ask.what_if import sure_verdict
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape
-from aswritten.cli.disputes.options import show_refusal
-from aswritten.cli.disputes.screen import Screen
+from aswritten.cli.options import show_refusal
+from aswritten.cli.screen import Screen
 from aswritten.problems import Refusal
 from aswritten.search.fuzzy_names import spelling
 

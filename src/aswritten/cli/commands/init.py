@@ -8,10 +8,10 @@ import re
 import shlex
 from pathlib import Path
 
-from aswritten.cli.output import print_json, say
+from aswritten.cli.terminal import print_json, say
 from aswritten.problems import refusal
 from aswritten.project.specs import LANGUAGE
-from aswritten.starter.making import GAME, make_project
+from aswritten.starter.create import GAME, make_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

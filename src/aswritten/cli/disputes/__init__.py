@@ -1,1 +1,0 @@
-"""What the commands `cite`, `ask` and `odds` show, and what they share."""
