@@ -2,62 +2,64 @@
 
 import ast
 import re
+from collections import Counter
+from graphlib import TopologicalSorter
 
 from support import ROOT
 
 PACKAGE = ROOT / "src" / "aswritten"
 LAYERS = [
-    {"cli", "pytest_plugin", "__main__", "starter"},
-    {"site"},
-    {"rulings"},
-    {"checking"},
-    {"symbolic", "project"},
-    {"texts"},
-    {"authoring"},
-    {"problems"},
+    *("__main__", "pytest_plugin", "cli", "starter", "api", "site", "reference", "mutate", "diff", "ask"),
+    *("check", "prover", "solver", "compiler", "terms", "search", "i18n", "editions", "project", "texts"),
+    *("authoring", "runtime", "problems"),
 ]
-DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
-# The package's own __init__ only exports, and the starter's files are a user's project.
-MODULES = [
-    file.relative_to(PACKAGE)
+# The package's own __init__ only exports.
+MODULES = {
+    ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): file
     for file in sorted(PACKAGE.rglob("*.py"))
     if file != PACKAGE / "__init__.py"
-    and not {"rules", "proofs", "tests"} & set(file.relative_to(PACKAGE).parts)
-]
+}
 
 
 def imported_by(module):
-    for node in ast.walk(ast.parse((PACKAGE / module).read_text("utf-8"))):
+    """Also what it imports inside a function, or for its annotations alone."""
+    for node in ast.walk(ast.parse(MODULES[module].read_text("utf-8"))):
         if isinstance(node, ast.Import):
             yield from (each.name for each in node.names)
         elif isinstance(node, ast.ImportFrom):
             assert node.level == 0, f"{module} has a relative import, which this test cannot follow"
-            yield from (f"{node.module}.{each.name}" for each in node.names)
+            names = (f"{node.module}.{each.name}" for each in node.names)
+            yield from (name if name in MODULES else node.module for name in names)
+
+
+GRAPH = {module: set(imported_by(module)) for module in MODULES}
+
+
+def depth(module):
+    return LAYERS.index(module.split(".")[1])
 
 
 def test_imports_point_down():
-    edges = {
-        (module.parts[0].removesuffix(".py"), name.split(".")[1], str(module))
-        for module in MODULES
-        for name in imported_by(module)
-        if name.startswith("aswritten.")
-    }
-    assert ("checking", "symbolic") in {edge[:2] for edge in edges}
-    upward = [(a, b, file) for a, b, file in edges if a != b and DEPTH[b] <= DEPTH[a] and DEPTH[a] + DEPTH[b]]
-    assert upward == []
+    edges = [(module, name) for module, names in GRAPH.items() for name in names & set(MODULES)]
+    assert ("aswritten.prover.decide", "aswritten.solver.query") in edges
+    assert [(module, name) for module, name in edges if depth(name) < depth(module)] == []
+
+
+def test_no_import_goes_round_in_a_circle():
+    assert set(TopologicalSorter(GRAPH).static_order()) >= set(MODULES)
+
+
+def test_a_module_name_stands_once_outside_the_commands():
+    names = Counter(file.stem for module, file in MODULES.items() if ".commands." not in module)
+    assert [name for name, count in names.items() if count > 1] == ["__init__"]
 
 
 def test_one_module_imports_z3():
-    importers = {
-        module.as_posix() for module in MODULES if any(n.split(".")[0] == "z3" for n in imported_by(module))
-    }
-    assert importers == {"checking/z3_backend.py"}
+    assert {module for module, names in GRAPH.items() if "z3" in names} == {"aswritten.solver.z3_backend"}
 
 
 def test_the_toolkit_imports_no_book_and_no_book_imports_another():
-    assert not [
-        module for module in MODULES for name in imported_by(module) if re.match(r"(rules|proofs)\.", name)
-    ]
+    assert not [name for names in GRAPH.values() for name in names if re.match(r"(rules|proofs)\b", name)]
     for file in (*ROOT.glob("rules/*/*.py"), *ROOT.glob("proofs/*/*.py")):
         books = set(
             re.findall(r"(?m)^(?:from|import) (?:rules\.|proofs\.|\.\.)(\w+)", file.read_text("utf-8"))

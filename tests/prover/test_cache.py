@@ -100,9 +100,11 @@ def statuses(folder):
 def work(monkeypatch):
     """The names that are translated, and "z3" for each query."""
     done = []
-    check, decide = z3_backend.check, decide.decide_function
+    check, function = z3_backend.check, decide.decide_function
     monkeypatch.setattr(z3_backend, "check", lambda *given: done.append("z3") or check(*given))
-    monkeypatch.setattr(decide, "decide_function", lambda it, into: done.append(it.name) or decide(it, into))
+    monkeypatch.setattr(
+        decide, "decide_function", lambda it, into: done.append(it.name) or function(it, into)
+    )
     return done
 
 
