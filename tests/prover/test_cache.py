@@ -160,7 +160,7 @@ def test_another_solver_version_proves_afresh(folder, work, monkeypatch):
 @pytest.mark.parametrize(
     "damage",
     [lambda data: data[: len(data) // 2], lambda data: b"", lambda data: b"\xff" + data,
-     lambda data: data.replace(b'"sat"', b'"unsat"')],
+     lambda data: data.replace(b"\x03sat", b"\x05unsat")],
 )  # fmt: skip
 def test_a_damaged_entry_is_redone(folder, damage):
     edit(folder / "limits.py", "LIMIT = 7", "LIMIT = 8")
@@ -177,7 +177,7 @@ def test_an_entry_under_another_name_is_not_believed(folder):
     edit(folder / "limits.py", "LIMIT = 7", "LIMIT = 8")
     statuses(folder)
     entries = [each for each in (folder / "cache" / "entries").rglob("*") if each.is_file()]
-    proof = next(data for each in entries if b'"unsat"' in (data := each.read_bytes()))
+    proof = next(data for each in entries if b"unsat" in (data := each.read_bytes()))
     for each in entries:
         each.write_bytes(proof)
     assert statuses(folder) == ["refuted", "proved"]

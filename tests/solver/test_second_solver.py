@@ -8,7 +8,7 @@ import pytest
 import z3
 from support import aswritten
 
-CLAIMS = Path(__file__).parent / "claims"
+CLAIMS = Path(__file__).parent.parent / "prover/claims"
 
 
 def written(folder, *files):
