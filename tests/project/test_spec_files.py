@@ -7,7 +7,7 @@ from small_project import make_pond
 from support import edit
 
 from aswritten.problems import Refusal
-from aswritten.project.examples import example_tables
+from aswritten.project.example_files import example_tables
 from aswritten.project.specs import read_book
 from aswritten.project.tomlfile import read_toml
 
@@ -20,7 +20,7 @@ def folder(tmp_path):
 def read(folder):
     problems = []
     book = read_book(folder, problems)
-    example_tables(book, problems)
+    list(example_tables(book, problems))
     return book, problems
 
 

@@ -1,13 +1,15 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
 from small_project import snapshot
-from support import aswritten, environment
+from support import ROOT, aswritten, environment
 
 from aswritten.cli.main import main
 from aswritten.project.specs import read_books
@@ -75,6 +77,31 @@ def test_nothing_is_overwritten_and_nothing_is_left_behind(tmp_path, mine):
     before = snapshot(tmp_path), sorted(tmp_path.rglob("*"))
     assert main(["init", "."]) == 2
     assert (snapshot(tmp_path), sorted(tmp_path.rglob("*"))) == before
+
+
+@pytest.mark.parametrize("removed", ["pond", ""])
+def test_a_project_whose_sample_book_was_removed_takes_a_new_one(tmp_path, capsys, removed):
+    main(["init", "."])
+    for name in ("specs", "rules", "proofs"):
+        shutil.rmtree(tmp_path / name / removed)
+    assert main(["check"]) == 2
+    assert "aswritten import" in capsys.readouterr().err
+    (tmp_path / "mine.txt").write_text("Moving\n\nA rook moves in a line.")
+    assert main(["import", "mine.txt", "--book", "chess", "--language", "en"]) == 0
+    assert list(read_books(tmp_path, [])["chess"].paragraphs) == ["chess:moving.1"]
+
+
+def test_the_workflow_uses_no_action_that_runs_on_node_20(tmp_path):
+    main(["init", "."])
+    used = dict(re.findall(r"actions/(.+)@v(\d+)", (tmp_path / ".github/workflows/rules.yml").read_text()))
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "upload-pages-artifact": 5, "deploy-pages": 5}
+    assert used.keys() == first_on_node_24.keys()
+    assert [name for name in used if int(used[name]) < first_on_node_24[name]] == []
+
+
+def test_no_pypdf_is_admitted_that_extracts_other_text():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    assert tuple(map(int, extras["pdf"][0].partition(">=")[2].split("."))) >= (6, 19)
 
 
 def test_other_files_may_be_there(tmp_path):

@@ -1,7 +1,5 @@
 """Keeps a situation and its ruling as a worked example."""
 
-import json
-import re
 import tomllib
 from pathlib import Path
 
@@ -9,9 +7,10 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import Answer
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
 from aswritten.problems import Place, Problem, Refusal, refusal
+from aswritten.project.example_files import worked_examples
+from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import read_toml
-from aswritten.runtime.files import write_atomically
-from aswritten.texts.decoding import read_text
+from aswritten.runtime.files import write_atomically, write_lock
 
 
 def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
@@ -24,22 +23,27 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
     readings = [
         f"{type(each).__name__}.{each.name}" for each in answer.readings if each is not next(iter(type(each)))
     ]
-    if _is_kept(inquiry, facts, readings):
-        return None
+    result = "none" if answer.value is None else to_json(answer.value)
     example = {
         "rule": rule.short_name,
         "paragraph": next(iter(answer.paragraphs), "").removeprefix(f"{rule.book}:"),
         "facts": to_json(facts),
         **({"readings": readings} if readings else {}),
-        **({"applies": False} if answer.status == "not_applicable" else {"result": to_json(answer.value)}),
+        **({"applies": False} if answer.status == "not_applicable" else {"result": result}),
     }
-    entry = "[[example]]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in example.items())
+    with write_lock(speech.catalogue.root / "specs"):
+        if _is_kept(inquiry, facts, readings):
+            return None
+        return _append(inquiry, toml_table(example, "[[example]]"))
+
+
+def _append(inquiry: Inquiry, entry: str) -> Path:
+    speech = inquiry.speech
     file = speech.book.folder / "examples" / "saved.toml"
     problems: list[Problem] = []
-    read_toml(file, problems)
+    before = read_toml(file, problems).source.rstrip()
     if problems:
         raise Refusal(*problems)
-    before = read_text(file).rstrip() if file.exists() else ""
     after = f"{before}\n\n{entry}".lstrip()
     try:
         tomllib.loads(after)
@@ -55,7 +59,10 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
 
 def _is_kept(inquiry: Inquiry, facts: dict[str, object], readings: list[str]) -> bool:
     signature = inquiry.rule.signature
-    for example in inquiry.speech.catalogue.examples.get(inquiry.rule.name, ()):
+    # The files are read afresh, since another run may have saved since the catalogue was read.
+    for example in worked_examples(inquiry.speech.book):
+        if example.rule != inquiry.rule.name:
+            continue
         try:
             same_facts = facts_from_json(signature.parameters, signature.defaults, example.facts) == facts
         except BadValueError:
@@ -63,13 +70,3 @@ def _is_kept(inquiry: Inquiry, facts: dict[str, object], readings: list[str]) ->
         if same_facts and set(example.readings) == set(readings):
             return True
     return False
-
-
-def _toml(data: object) -> str:
-    """On one line, as people write examples. tomli-w would spread it over a table for each record."""
-    if isinstance(data, dict):
-        keys = {key: key if re.fullmatch(r"[A-Za-z0-9_]+", key) else _toml(key) for key in data}
-        return f"{{ {', '.join(f'{keys[key]} = {_toml(value)}' for key, value in data.items())} }}"
-    if isinstance(data, list):
-        return f"[{', '.join(map(_toml, data))}]"
-    return json.dumps("none" if data is None else data, ensure_ascii=False)

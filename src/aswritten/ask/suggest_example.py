@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import fsum
 
-from aswritten.project.catalogue import Catalogue, WorkedExample
+from aswritten.project.catalogue import Catalogue
+from aswritten.project.example_files import WorkedExample
 from aswritten.project.scan_rules import Declared
 from aswritten.search.fuzzy_names import word_starts
 from aswritten.search.stored_index import index_of

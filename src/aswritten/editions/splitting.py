@@ -8,6 +8,7 @@ from typing import cast, get_args
 from aswritten.editions.recutting import recut, same_edition
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project.index import Index
+from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import Table, read_toml
 from aswritten.texts.blocks import Document, Passage, passages
 from aswritten.texts.corrections import Action, Anchor, Correction, Cut, Draft
@@ -130,11 +131,8 @@ def corrections_text(corrections: Iterable[tuple[Correction, int | None]]) -> st
     """The content of splitting.toml. The line at which each correction applies is for the reader's eye."""
     parts = [_HEADER]
     for each, line in corrections:
-        anchors = {"before": each.before, "after": each.after}
-        numbers = {"line": line, "length": each.length, "level": each.level}
-        parts.append(
-            f'[[correction]]\naction = "{each.action}"\n'
-            + "".join(f"{key} = {number}\n" for key, number in numbers.items() if number)
-            + "".join(f'{key} = "{at.fingerprint}/{at.length}"\n' for key, at in anchors.items() if at)
-        )
+        values: dict[str, object] = {"line": line, "length": each.length or None, "level": each.level or None}
+        for key, anchor in (("before", each.before), ("after", each.after)):
+            values[key] = anchor and f"{anchor.fingerprint}/{anchor.length}"
+        parts.append(toml_table({"action": each.action, **values}, "[[correction]]"))
     return "\n".join(parts)

@@ -4,10 +4,7 @@ Every file is first written in full under a hidden name. Then each takes its pla
 the index is the moment at which the edition changes.
 """
 
-import json
 import os
-import re
-from contextlib import suppress
 from pathlib import Path
 
 from aswritten.editions.plan import Plan
@@ -17,10 +14,11 @@ from aswritten.project.archive import archive_data, archive_file
 from aswritten.project.index import INDEX_FILE, index_text
 from aswritten.project.sources import private_files, public_files, waiting_name
 from aswritten.project.specs import FORMAT
+from aswritten.project.toml_writer import edited_toml, toml_table
 from aswritten.project.tomlfile import read_toml
 from aswritten.runtime.cache import write_cached
+from aswritten.runtime.files import holds, remove
 from aswritten.texts.blocks import as_text
-from aswritten.texts.decoding import read_text
 
 _SUFFIXES = {"Markdown": ".md", "HTML": ".html"}
 
@@ -42,7 +40,7 @@ def _copy_name(plan: Plan, suffix: str) -> Path:
 
 def carry_out(plan: Plan) -> None:
     book, kept = plan.folder.name, kept_file(plan)
-    files = {path: data for path, data in _files(plan, kept).items() if not _holds(path, data)}
+    files = {path: data for path, data in _files(plan, kept).items() if not holds(path, data)}
     waiting = {path: path.with_name(waiting_name(book, plan.index.edition, path.name)) for path in files}
     made = sorted({each for path in files for each in path.parents if not each.exists()})
     # An earlier import of this very edition may have been killed with its copy still waiting.
@@ -56,7 +54,7 @@ def carry_out(plan: Plan) -> None:
                 stream.flush()
                 os.fsync(stream.fileno())
     except BaseException as error:
-        _remove(*ours, *reversed(made))
+        remove(*ours, *reversed(made))
         if not isinstance(error, OSError):
             raise
         cause = f"The file cannot be written: {error.strerror}. Nothing was changed."
@@ -68,9 +66,9 @@ def carry_out(plan: Plan) -> None:
         cause = f"The file cannot be replaced: {error.strerror}."
         raise refusal(cause, "Close whatever holds it open, and import again.", Place(path)) from None
     copies = {_copy_name(plan, suffix) for suffix in (".txt", *_SUFFIXES.values())}
-    _remove(*(each for each in copies - {kept} if each.resolve() != plan.file.resolve()))
+    remove(*(each for each in copies - {kept} if each.resolve() != plan.file.resolve()))
     for place in (plan.folder, plan.root / "sources", plan.root / "sources" / ".editions"):
-        _remove(*place.glob(waiting_name(book, "?" * len(plan.index.edition), "*")))
+        remove(*place.glob(waiting_name(book, "?" * len(plan.index.edition), "*")))
     if plan.details.public:
         archive = archive_file(plan.root, book, public=True)
         write_cached(archive.parent, archive.name, _archive(plan))
@@ -108,35 +106,10 @@ def _details(plan: Plan) -> str:
         values["languages"] = list(dict.fromkeys((details.language, *languages)))
     values["quote"] = "public" if details.public else "private"
     if known is None:
-        return "".join(f"{key} = {_toml(value)}\n" for key, value in values.items())
-    text = read_text(plan.folder / "book.toml").rstrip("\n") + "\n"
+        return toml_table(values)
     edits = {
         "title": details.title != known.title,
         "language": not known.language,
         "quote": details.public != known.public,
     }
-    for key in (key for key, edited in edits.items() if edited):
-        line = f"{key} = {_toml(values[key])}"
-        old = re.search(
-            rf'''(?ms)^[ \t]*["']?{key}["']?\s*=\s*(?:""".*?"""|\'\'\'.*?\'\'\'|"(?:[^"\\]|\\.)*"|'[^']*')''',
-            text,
-        )
-        text = text[: old.start()] + line + text[old.end() :] if old else f"{text}{line}\n"
-    return text
-
-
-def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    try:
-        return path.read_bytes() == data
-    except OSError:
-        return False
-
-
-def _remove(*paths: Path) -> None:
-    for path in paths:
-        with suppress(OSError):
-            path.rmdir() if path.is_dir() else path.unlink()
+    return edited_toml(plan.folder / "book.toml", {key: values[key] for key in edits if edits[key]})

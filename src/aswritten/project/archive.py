@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from aswritten.problems import Place, Problem, Refusal, refusal
+from aswritten.problems import Problem, Refusal
 from aswritten.project.index import INDEX_FILE, Entry, Index, index_text, read_index
 from aswritten.project.sources import public_files, quotes_in, verify_source
 from aswritten.runtime.cache import cache_folder
@@ -60,11 +60,7 @@ def accept_paragraphs(folder: Path, ids: Iterable[str]) -> list[str]:
     named = {id if ":" in id else f"{folder.name}:{id}" for id in ids}
     waiting = tuple(each for each in index.pending if each.was.id not in named)
     if len(waiting) < len(index.pending):
-        try:
-            write_atomically(folder / INDEX_FILE, index_text(replace(index, pending=waiting)).encode())
-        except OSError as error:
-            cause = f"The file cannot be written: {error.strerror}."
-            raise refusal(cause, "Check the free space and the permissions.", Place(index.file)) from None
+        write_atomically(folder / INDEX_FILE, index_text(replace(index, pending=waiting)).encode())
     return [each.was.id for each in index.pending if each.was.id in named]
 
 

@@ -4,29 +4,16 @@ import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from aswritten.problems import Place, Problem
 from aswritten.project import index, specs, tomlfile
+from aswritten.project.example_files import WorkedExample, worked_examples
 from aswritten.project.scan_rules import Declared, read_outline, rule_files
 from aswritten.project.sources import source_files, verify_source
 from aswritten.project.specs import Book, Paragraph, read_books
-from aswritten.project.tomlfile import read_toml
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
 
 _WORDING = ("labels.toml", "glossary.toml", "paragraphs.toml")
-
-
-@dataclass(frozen=True)
-class WorkedExample:
-    """As written in its file. Only `check` tells whether it is right."""
-
-    name: str
-    facts: Mapping[str, Any]
-    readings: tuple[str, ...]
-    result: Any
-    """None where the rule does not apply."""
-    paragraph: str
 
 
 @dataclass(frozen=True)
@@ -123,15 +110,6 @@ def _digest(root: Path) -> str:
 def _examples(books: Mapping[str, Book]) -> dict[str, list[WorkedExample]]:
     examples: dict[str, list[WorkedExample]] = {}
     for book in books.values():
-        for file in sorted(book.folder.glob("examples/*.toml")):
-            # A broken example changes no ruling, so reporting it is left to `check`.
-            for table in read_toml(file, []).tables("example"):
-                rule = f"{book.id}.{(table.get('rule', str) or '').removeprefix(f'{book.id}.')}"
-                facts, paragraph = (
-                    table.table("facts").values,
-                    book.full_id(table.get("paragraph", str) or ""),
-                )
-                name, result = table.get("name", str) or "", table.values.get("result")
-                example = WorkedExample(name, facts, table.texts("readings"), result, paragraph)
-                examples.setdefault(rule, []).append(example)
+        for example in worked_examples(book):
+            examples.setdefault(example.rule, []).append(example)
     return examples

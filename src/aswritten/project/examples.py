@@ -1,4 +1,4 @@
-"""Reads the worked examples of a book: specs/<book>/examples/*.toml."""
+"""Binds a book's worked examples to its rules, with facts and results as Python values."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,8 +10,10 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import BadValueError, facts_from_json, from_json
 from aswritten.problems import Place, Problem, nearest
 from aswritten.project.code import Code
+from aswritten.project.example_files import example_tables as example_tables
+from aswritten.project.example_files import worked_example
 from aswritten.project.specs import Book
-from aswritten.project.tomlfile import Table, read_toml
+from aswritten.project.tomlfile import Table
 
 
 @dataclass(frozen=True)
@@ -32,21 +34,12 @@ class Example:
         return self.table.place()
 
 
-def example_tables(book: Book, problems: list[Problem]) -> list[Table]:
-    tables: list[Table] = []
-    for file in sorted(book.folder.glob("examples/[!.]*.toml")):
-        top = read_toml(file, problems)
-        top.allow_only("example")
-        tables += top.tables("example")
-    return tables
-
-
 def read_examples(book: Book, code: Code, problems: list[Problem]) -> list[Example]:
     return examples_from(example_tables(book, problems), book, code)
 
 
 def examples_from(tables: Iterable[Table], book: Book, code: Code) -> list[Example]:
-    """Tables can be read once and then bound to each fresh load of the code."""
+    """Bind examples to the rules. They can be read once and then bound to each fresh load of the code."""
     return [example for table in tables if (example := _example(table, book, code))]
 
 
@@ -67,31 +60,26 @@ def find_reading(written: str, book: str, code: Code) -> Enum:
 
 
 def _example(table: Table, book: Book, code: Code) -> Example | None:
-    table.allow_only("rule", "facts", "result", "paragraph", "readings", "applies", "name")
-    written, paragraph = table.need("rule", str), table.need("paragraph", str)
-    if written is None or paragraph is None:
+    if (written := worked_example(table, book)) is None:
         return None
-    rule = code.rules.get(f"{book.id}.{written.removeprefix(f'{book.id}.')}")
+    rule = code.rules.get(written.rule)
     if rule is None:
         # A file that failed to import has been reported, and its rules are missing for that reason.
         if not code.problems:
-            near = nearest(written, (each.short_name for each in code.rules.values() if each.book == book.id))
+            name = table.values["rule"]
+            near = nearest(name, (each.short_name for each in code.rules.values() if each.book == book.id))
             remedy = f"Did you mean {near[0]}?" if near else f"Write it in rules/{book.id}/."
-            table.complain("rule", f"There is no rule {written!r}.", remedy)
+            table.complain("rule", f"There is no rule {name!r}.", remedy)
         return None
-    applies = table.get("applies", bool) is not False
-    if applies != ("result" in table.values):
-        remedy = "Give either `result = `, or `applies = false` for facts that the rule turns away."
-        table.complain("result", "The example must say one thing about its result.", remedy)
-        return None
+    applies = written.result is not None
     key = "facts"
     try:
         signature = rule.signature
-        facts = facts_from_json(signature.parameters, signature.defaults, table.table("facts").values)
+        facts = facts_from_json(signature.parameters, signature.defaults, written.facts)
         key = "result"
-        result = from_json(signature.result, table.values["result"], "result") if applies else None
+        result = from_json(signature.result, written.result, "result") if applies else None
         key = "readings"
-        readings = tuple(find_reading(each, book.id, code) for each in table.texts("readings"))
+        readings = tuple(find_reading(each, book.id, code) for each in written.readings)
         if len({type(each) for each in readings}) < len(readings):
             raise BadValueError("Two readings are of one question.", "Keep one.")
     except BadValueError as error:
@@ -99,5 +87,4 @@ def _example(table: Table, book: Book, code: Code) -> Example | None:
         return None
     except UnsupportedError:
         return None  # The rule's own verdict says why.
-    name = table.get("name", str)
-    return Example(rule, facts, readings, applies, result, book.full_id(paragraph), name, table)
+    return Example(rule, facts, readings, applies, result, written.paragraph, written.name or None, table)

@@ -1,19 +1,18 @@
 """A book's index.toml: which paragraphs it has, under which ids, and none of their words."""
 
-import json
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from aswritten.problems import Place, Problem, refusal
+from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import Table, read_toml
 
 INDEX_FILE = "index.toml"
 FORMAT = 1
 
 _HEADER = "# Written by `aswritten import` and `aswritten accept`. Do not edit."
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 _RESTORE = "Restore the file from version control: only `aswritten import` writes it."
 
 
@@ -131,11 +130,11 @@ def index_text(index: Index) -> str:
         "corrections": index.corrections,
         "retired": [_name(id) for id in index.retired],
     }
-    parts = [f"{_HEADER}\n{_assignments(top)}"]
+    parts = [_table(_HEADER, top)]
     for each in index.pending:
         values = {**_values(each.was), "change": each.change, "edition": each.edition, "text": each.text}
-        parts.append(f"[[unreviewed]]\n{_assignments(values)}")
-    parts += (f"[[paragraph]]\n{_assignments(_values(entry))}" for entry in index.entries)
+        parts.append(_table("[[unreviewed]]", values))
+    parts += (_table("[[paragraph]]", _values(entry)) for entry in index.entries)
     return "\n".join(parts)
 
 
@@ -157,11 +156,5 @@ def _values(entry: Entry) -> dict[str, object]:
     }
 
 
-def _assignments(values: dict[str, object]) -> str:
-    # JSON's texts, numbers and lists are TOML's too, except that TOML bans a bare DEL.
-    lines = (
-        f"{key} = {v if isinstance(v, int) else _quoted(v)}\n"
-        for key, v in values.items()
-        if v not in (None, "", [])
-    )
-    return "".join(lines).replace("\x7f", "\\u007f")
+def _table(header: str, values: dict[str, object]) -> str:
+    return toml_table({key: value for key, value in values.items() if value not in ("", [])}, header)

@@ -14,8 +14,22 @@ def find_root(start: Path | None = None) -> Path | None:
     return next((folder for folder in (here, *here.parents) if any(folder.glob("specs/*/book.toml"))), None)
 
 
+def root_without_books(start: Path | None = None) -> Path | None:
+    """Return the nearest folder, from here upwards, that `init` made, even if its books were removed."""
+    here = (start or Path.cwd()).resolve()
+    for folder in (here, *here.parents):
+        emptied = all((folder / name).is_dir() for name in ("specs", "rules", "proofs"))
+        # Git keeps no empty folder, so in a fresh clone only the vendored toolkit marks the project.
+        if emptied or any(folder.glob("vendor/aswritten-*.whl")):
+            return folder
+    return None
+
+
 def need_root(start: Path | None = None) -> Path:
     root = find_root(start)
+    if root is None and (empty := root_without_books(start)):
+        remedy = "Add one with `aswritten import FILE --book ID --language en`."
+        raise refusal(f"The project at {empty} has no book.", remedy)
     if root is None:
         raise refusal(
             f"No project is at {start or Path.cwd()} or above it: there is no specs/<book>/book.toml.",

@@ -82,6 +82,11 @@ class Table:
     _file: _File
     _path: KeyPath = ()
 
+    @property
+    def source(self) -> str:
+        """The text of the whole file."""
+        return self._file.text
+
     def place(self, key: str | None = None) -> Place:
         path = self._path if key is None else (*self._path, key)
         while path and path not in self._file.lines:

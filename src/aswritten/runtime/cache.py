@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from aswritten.runtime.files import write_atomically
+from aswritten.runtime.files import drafts_of, remove, write_atomically
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -109,5 +109,7 @@ def write_cached(folder: Path, name: str, data: bytes) -> None:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / ".gitignore").write_text("*\n")
         write_atomically(folder / name, data)
+        # A killed run may have left one. A live run needs its own no longer, now that the entry exists.
+        remove(*drafts_of(folder / name))
     except OSError:
         pass

@@ -1,13 +1,14 @@
 """Drafts a starter project in a temporary folder, then moves it in without overwriting anything."""
 
-import json
 import os
 import re
 import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+
+import tomlkit
 
 from aswritten.check.accept import acceptances
 from aswritten.editions.plan import plan_import
@@ -16,6 +17,8 @@ from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.code import load_code
 from aswritten.project.root import bundled_root
 from aswritten.project.specs import read_books
+from aswritten.project.toml_writer import edited_toml, toml_value
+from aswritten.runtime.files import remove
 from aswritten.starter.wheel import own_wheel
 
 GAME = "pond"
@@ -45,16 +48,22 @@ def make_project(folder: Path, book: str | None, languages: Sequence[str]) -> No
         raise refusal(cause, "Check the path, the permissions and the free space.") from None
 
 
-def _fill(templates: Path, draft: Path, blanks: Mapping[str, str], unwanted: tuple[str, ...] = ()) -> None:
-    """Lines of TOML that start with something `unwanted` are left out, and so are tables left empty."""
+def _fill(templates: Path, draft: Path, blanks: Mapping[str, str]) -> None:
+    """Copy the templates into the draft, replacing each @BLANK@."""
     for template in templates.rglob("*.in"):
         text = re.sub(r"@([A-Z]+)@", lambda blank: blanks[blank[1]], template.read_text(encoding="utf-8"))
-        if template.name.endswith(".toml.in"):
-            text = "".join(line for line in text.splitlines(True) if not line.startswith(unwanted))
-            text = re.sub(r"(?m)^\[.*\]\n(\n|\Z)", "", text).rstrip() + "\n"
         file = draft / template.relative_to(templates).with_suffix("").as_posix().replace("dot-", ".")
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text.encode())
+
+
+def _drop_translations(table: MutableMapping[str, Any], unwanted: Callable[[str, str], bool]) -> None:
+    """Delete each text that is unwanted, given its key and itself, and each table that this leaves empty."""
+    for key, value in list(table.items()):
+        if isinstance(value, dict):
+            _drop_translations(value, unwanted)
+        if value == {} or (isinstance(value, str) and unwanted(key, value)):
+            del table[key]
 
 
 def _draft_game(draft: Path, languages: Sequence[str]) -> None:
@@ -69,11 +78,18 @@ def _draft_game(draft: Path, languages: Sequence[str]) -> None:
         "TITLE": _TITLES[language],
         "HEADING": words.partition("\n")[0].removeprefix("# "),
         "LANGUAGE": language,
-        "LANGUAGES": json.dumps(languages),
+        "LANGUAGES": toml_value(languages),
     }
-    other_languages = (f"{each} = " for each in _TITLES if each not in languages)
-    originals = (f'{language} = "{blanks[key]}"' for key in ("TITLE", "HEADING"))
-    _fill(_HERE / "game", draft, blanks, unwanted=(*other_languages, *originals))
+    _fill(_HERE / "game", draft, blanks)
+
+    def unwanted(key: str, text: str) -> bool:
+        original = key == language and text in (blanks["TITLE"], blanks["HEADING"])
+        return original or (key in _TITLES and key not in languages)
+
+    for file in (draft / "specs" / GAME / name for name in ("labels.toml", "paragraphs.toml")):
+        document = tomlkit.parse(file.read_bytes())
+        _drop_translations(document, unwanted)
+        file.write_bytes(f"{document.as_string().rstrip()}\n".encode())
     for acceptance in acceptances(read_books(draft, []), load_code(draft), None):
         acceptance.write()
 
@@ -97,15 +113,13 @@ def _draft_copy(draft: Path, book: str, languages: Sequence[str]) -> None:
             shutil.copyfile(file, copy)
     details = draft / "specs" / book / "book.toml"
     # Citations must not link to the original's site, which lacks the house rules.
-    text = re.sub(r"(?m)^site *=.*\n?", "", details.read_text(encoding="utf-8"))
+    changes: dict[str, object] = {"site": None}
     if languages:
+        changes["languages"] = languages
         if not set(languages) <= set(read_books(draft, [])[book].languages):
-            note = "complete = false  # set this to true once the new languages are translated"
-            text = re.sub(r"(?m)^complete *=.*", note, text)
-        text = (
-            re.sub(r"(?m)^languages *=.*\n?", "", text).rstrip() + f"\nlanguages = {json.dumps(languages)}\n"
-        )
-    details.write_bytes(text.encode())
+            changes["complete"] = False
+    note = "set this to true once the new languages are translated"
+    details.write_bytes(edited_toml(details, changes, complete=note).encode())
 
 
 def _move_in(draft: Path, folder: Path) -> None:
@@ -123,7 +137,5 @@ def _move_in(draft: Path, folder: Path) -> None:
                 made.append(target)
                 stream.write(file.read_bytes())
     except BaseException:
-        for path in reversed(made):
-            with suppress(OSError):
-                path.rmdir() if path.is_dir() else path.unlink()
+        remove(*reversed(made))
         raise

@@ -5,7 +5,6 @@ translation needs no review. Editing the original does, even if the translations
 since nothing tells which edit came last.
 """
 
-import json
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,12 +13,13 @@ from hashlib import sha256
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code
 from aswritten.project.specs import Book, Words
+from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import read_toml
-from aswritten.runtime.files import write_atomically
+from aswritten.runtime.files import holds, write_atomically
 
 REVIEWED_FILE = "reviewed.toml"
 
-_HEADER = "# Written by `aswritten accept`: each original, as its translations last saw it. Do not edit.\n"
+_HEADER = "# Written by `aswritten accept`: each original, as its translations last saw it. Do not edit."
 _NOUNS = {
     "book": "the book's {}",
     "headings": 'the heading "{}"',
@@ -113,7 +113,7 @@ def read_reviewed(book: Book, problems: list[Problem]) -> dict[str, str]:
 
 def write_reviewed(book: Book, hashes: Mapping[str, str]) -> None:
     # Sorted, a line each, so that two people's reviews merge.
-    lines = [f'{json.dumps(key, ensure_ascii=False)} = "{hashes[key]}"\n' for key in sorted(hashes)]
-    file, data = book.folder / REVIEWED_FILE, (_HEADER + "".join(lines)).encode()
-    if file.read_bytes() != data if file.exists() else hashes:
+    data = toml_table(dict(sorted(hashes.items())), _HEADER, quote_keys=True).encode()
+    file = book.folder / REVIEWED_FILE
+    if (hashes or file.exists()) and not holds(file, data):
         write_atomically(file, data)

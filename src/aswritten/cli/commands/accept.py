@@ -8,10 +8,11 @@ import argparse
 
 from aswritten.check.accept import acceptances
 from aswritten.cli.terminal import print_json, say
-from aswritten.problems import Place, Problem, Refusal, refusal
+from aswritten.problems import Problem, Refusal, refusal
 from aswritten.project.code import load_code
 from aswritten.project.root import need_root
 from aswritten.project.specs import read_books
+from aswritten.runtime.files import write_lock
 
 _LISTED = 12
 
@@ -30,18 +31,15 @@ def run(arguments: argparse.Namespace) -> int:
         )
     root = need_root()
     only = [arguments.book] if arguments.book is not None else []
-    problems: list[Problem] = []
-    books = read_books(root, problems, only)
-    if problems:
-        # Part of a faulty file goes unread, and its records would be dropped as no longer needed.
-        raise Refusal(*problems)
-    planned = acceptances(books, load_code(root, only), None if arguments.all else arguments.ids)
-    for each in planned:
-        try:
+    with write_lock(root / "specs"):
+        problems: list[Problem] = []
+        books = read_books(root, problems, only)
+        if problems:
+            # Part of a faulty file goes unread, and its records would be dropped as no longer needed.
+            raise Refusal(*problems)
+        planned = acceptances(books, load_code(root, only), None if arguments.all else arguments.ids)
+        for each in planned:
             each.write()
-        except OSError as error:
-            remedy = "Free some space, or make the folder writable, and accept again."
-            raise refusal(f"Cannot write here: {error.strerror}.", remedy, Place(each.book.folder)) from None
     accepted = [id for each in planned for id in each.ids]
     if arguments.json:
         print_json({"accepted": accepted})

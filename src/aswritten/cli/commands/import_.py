@@ -10,6 +10,7 @@ The file is plain text, Markdown, HTML, DOCX, or PDF with a text layer.
 import argparse
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from aswritten.cli.render.import_report import print_report, report_json, warnings_of
@@ -18,7 +19,8 @@ from aswritten.editions.plan import plan_import
 from aswritten.editions.splitting import Request
 from aswritten.editions.write import carry_out
 from aswritten.problems import refusal
-from aswritten.project.root import find_root
+from aswritten.project.root import find_root, root_without_books
+from aswritten.runtime.files import write_lock
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    root = find_root()
+    root = find_root() or root_without_books()
     if root is None:
         raise refusal(
             "A rulebook is imported into a project, and there is none in this folder or above it.",
@@ -60,18 +62,19 @@ def run(arguments: argparse.Namespace) -> int:
         raise refusal(
             "This is a web address, and nothing is fetched.", "Save the page, and import that file."
         )
-    plan = plan_import(
-        root,
-        arguments.file.absolute(),
-        arguments.book,
-        language=arguments.language,
-        public=arguments.public,
-        title=arguments.title,
-        corrections=_corrections(arguments),
-        same=[_pair(each) for each in arguments.same],
-    )
-    if not arguments.dry_run:
-        carry_out(plan)
+    with nullcontext() if arguments.dry_run else write_lock(root / "specs"):
+        plan = plan_import(
+            root,
+            arguments.file.absolute(),
+            arguments.book,
+            language=arguments.language,
+            public=arguments.public,
+            title=arguments.title,
+            corrections=_corrections(arguments),
+            same=[_pair(each) for each in arguments.same],
+        )
+        if not arguments.dry_run:
+            carry_out(plan)
     if arguments.json:
         print_json(report_json(plan, written=not arguments.dry_run))
     else:
