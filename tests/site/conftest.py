@@ -69,8 +69,10 @@ def books(request):
 @pytest.fixture(scope="session")
 def serve():
     @contextmanager
-    def serving(folder, port=0):
-        with open_server(folder, port) as server:
+    def serving(folder, reachable=lambda: True):
+        """While not `reachable()` it drops connections. It keeps its port, which another test could take."""
+        with open_server(folder, 0) as server:
+            server.verify_request = lambda *_: reachable()
             threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
             try:
                 yield f"http://127.0.0.1:{server.server_port}"

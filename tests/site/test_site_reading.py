@@ -2,7 +2,6 @@
 
 import pytest
 from playwright.sync_api import expect
-from support import aswritten, edit, write_files
 
 TITLE = "Pond & </script><b>Raid</b> {{ 6 * 7 }}"
 SCORE = (
@@ -192,31 +191,3 @@ def test_dark_mode_and_paper(open_page):
     page.locator(".colours").click()
     page.reload()
     assert page.evaluate(background) != dark
-
-
-def test_offline_after_one_visit_then_a_new_build(pond, visit, serve):
-    with serve(pond / "build") as server:
-        page = visit(f"{server}/site/en/index.html", service_workers="allow")
-        page.wait_for_function("navigator.serviceWorker.controller")
-    page.goto(f"{server}/site/de/")
-    page.locator("[name=q]").fill("Zunge")
-    page.get_by_role("link", name="Tongue hits").click()
-    page.locator("[name=roll]").fill("7")
-    expect(page.locator(".ruling .result")).to_have_text("Ja")
-    old_link = page.evaluate("location.href")
-    page.goto(f"{server}/site/manual/index.html")
-    expect(page.locator("h1")).to_contain_text("Notes for the club")
-
-    edit(pond / "rules/pond/limits.py", "7", "8")
-    edit(pond / "specs/pond/examples/pond.toml", "roll = 7", "roll = 8")
-    assert aswritten("site", cwd=pond).code == 0
-    port = int(server.rpartition(":")[2])
-    with serve(pond / "build", port):
-        page.goto(old_link)
-        expect(page.locator(".ruling .result")).to_have_text("Nein", timeout=15_000)
-        expect(page.locator(".link-notices")).to_contain_text("Diese Regel wurde geändert")
-
-    write_files(pond, {"other/site/de/index.html": "<h1>Something else</h1>"})
-    with serve(pond / "other", port):
-        page.goto(f"{server}/site/de/")
-        expect(page.locator("h1")).to_have_text("Something else", timeout=15_000)

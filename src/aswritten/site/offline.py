@@ -7,7 +7,7 @@ from aswritten.site.assets import STATIC, compact_json, digest
 
 
 def offline_files(files: Mapping[str, bytes], loose: Mapping[str, bytes]) -> dict[str, bytes]:
-    """`files` are text, and go into packs. `loose` ones, the manual's, are fetched one by one."""
+    """Returns the worker, its manifest and packs of the text `files`. `loose` files are fetched singly."""
     groups: dict[str, dict[str, str]] = defaultdict(dict)
     for name in sorted(files):
         groups["/".join(name.split("/")[:-1][:2])][name] = files[name].decode()
@@ -17,7 +17,5 @@ def offline_files(files: Mapping[str, bytes], loose: Mapping[str, bytes]) -> dic
         packs[folder] = name = f"offline/{digest(data)}.json"
         made[name] = data
     build = {"packs": packs, "loose": {name: digest(data) for name, data in sorted(loose.items())}}
-    made["worker.js"] = (
-        f"const BUILD = {compact_json(build)};\n".encode() + (STATIC / "worker.js").read_bytes()
-    )
-    return made
+    made["offline/build.json"] = compact_json({"id": digest(compact_json(build).encode()), **build}).encode()
+    return {**made, "worker.js": (STATIC / "worker.js").read_bytes()}

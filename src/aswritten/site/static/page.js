@@ -3,6 +3,8 @@
   const { el, say, recall, remember } = aswritten;
   const html = document.documentElement;
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  let touched = false;
+  const touch = () => (touched = true);
 
   html.classList.add("scripted");
   if (recall("colours")) html.dataset.colours = recall("colours");
@@ -105,31 +107,15 @@
     for (const cell of all("td", table)) if (columns[cell.cellIndex]) cell.dataset.column = columns[cell.cellIndex];
   }
 
-  function keepOffline() {
+  /** Installs the offline copy or has it refreshed. A page from an older build then reloads, or offers to. */
+  async function keepOffline() {
     if (!navigator.serviceWorker || !location.protocol.startsWith("http") || !aswritten.words) return;
-    let touched = false;
-    for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (touched = true), true);
-    if (navigator.serviceWorker.controller) {
-      navigator.serviceWorker.addEventListener("controllerchange", () => {
-        if (!touched) return location.reload();
-        aswritten.toast(say("new_build"), " ", el("button", { click: () => location.reload() }, say("reload")));
-      });
-    }
-    lookForNewBuild().catch(() => {}); // No reception: the next visit tries again.
-  }
-
-  async function lookForNewBuild() {
-    const worker = `${aswritten.root}worker.js`;
-    const registration = await navigator.serviceWorker.register(worker, { updateViaCache: "none" });
-    try {
-      await registration.update();
-    } catch {
-      // The site is gone, and something else may live here now, as on localhost. The copy must give way.
-      if ((await fetch(worker, { method: "HEAD" })).status !== 404) return;
-      await registration.unregister();
-      await caches.delete(`aswritten ${registration.scope}`);
-      location.reload();
-    }
+    if (!navigator.serviceWorker.controller) return navigator.serviceWorker.register(`${aswritten.root}worker.js`);
+    const answer = await fetch(`${aswritten.root}offline/refresh`);
+    const own = document.querySelector("meta[name=aswritten-build]")?.content;
+    if (!own || own === (await answer.text())) return;
+    if (!touched) return location.reload();
+    aswritten.toast(say("new_build"), " ", el("button", { click: () => location.reload() }, say("reload")));
   }
 
   /** Following the link would put its anchor in the place of a ruling's address. */
@@ -149,5 +135,6 @@
     setUpContents();
     setUpSideBySide();
   });
-  addEventListener("load", keepOffline);
+  for (const event of ["pointerdown", "keydown"]) addEventListener(event, touch, true);
+  addEventListener("load", () => keepOffline().catch(() => {})); // Without reception, the next visit tries again.
 })();

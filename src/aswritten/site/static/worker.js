@@ -1,63 +1,80 @@
-// Keeps the whole site for use without reception. BUILD, above, is written by site/offline.py.
-// A build is taken over whole or not at all, so pages never meet another build's scripts.
+// The service worker, which keeps a copy of the whole site for use without reception.
+// A new build replaces the copy whole or not at all. It arrives as data (see site/offline.py) and not as a
+// new worker, because a browser delays a new worker for as long as the old one has requests to answer.
 const CACHE = `aswritten ${registration.scope}`;
+const MANIFEST = "offline/build.json";
 const TYPES = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
 
 const absolute = (name) => new URL(name, registration.scope).href;
-const looseAddress = (name) => absolute(`${name.split("/").map(encodeURIComponent).join("/")}?v=${BUILD.loose[name]}`);
-const wanted = [...Object.values(BUILD.packs).map(absolute), ...Object.keys(BUILD.loose).map(looseAddress)];
-const opened = new Map();
+const stored = (name) => caches.match(absolute(name), { cacheName: CACHE });
+const looseName = (build, name) => `${name.split("/").map(encodeURIComponent).join("/")}?v=${build.loose[name]}`;
+const openPacks = new Map();
 
-async function fetchWhatIsNew() {
+async function download(cache, name) {
+  if (await stored(name)) return;
+  const response = await fetch(name, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`${name} answers ${response.status}`);
+  // The body is copied, since a response that was redirected may not answer a navigation.
+  const body = await response.blob();
+  if (name.endsWith(".json")) JSON.parse(await body.text()); // A hotspot's login page is not a pack.
+  await cache.put(name, new Response(body, { headers: { "Content-Type": response.headers.get("Content-Type") } }));
+}
+
+/** Brings the copy up to date and returns the id of its build, or null if the server has no site any more. */
+async function refresh() {
+  const response = await fetch(MANIFEST, { cache: "no-cache" });
+  if (response.status === 404) return null;
+  const build = await response.json();
+  if (build.id === (await (await stored(MANIFEST))?.json())?.id) return build.id;
   const cache = await caches.open(CACHE);
-  const keep = async (address) => {
-    if (await cache.match(address)) return;
-    const response = await fetch(address, { cache: "no-cache" });
-    if (!response.ok) throw new Error(`${address} answers ${response.status}`);
-    // A copy, since a response that was redirected may not answer a navigation.
-    const headers = { "Content-Type": response.headers.get("Content-Type") };
-    const body = await response.blob();
-    if (address.endsWith(".json")) JSON.parse(await body.text()); // A hotspot's login page is no pack.
-    await cache.put(address, new Response(body, { headers }));
-  };
-  // A few at a time, which leaves the reader's own requests some room.
-  const waiting = [...wanted];
+  const waiting = [...Object.values(build.packs), ...Object.keys(build.loose).map((name) => looseName(build, name))];
+  const wanted = [MANIFEST, ...waiting].map(absolute);
+  // Three downloads at a time leave room for the reader's own requests.
   const work = async () => {
-    while (waiting.length) await keep(waiting.shift());
+    while (waiting.length) await download(cache, waiting.shift());
   };
   await Promise.all([work(), work(), work()]);
-}
-
-async function dropWhatIsOld() {
-  const cache = await caches.open(CACHE);
+  await cache.put(MANIFEST, new Response(JSON.stringify(build)));
+  openPacks.clear();
   for (const request of await cache.keys()) if (!wanted.includes(request.url)) await cache.delete(request);
+  return build.id;
 }
 
-async function kept(address) {
+/** If the site is gone, something else may live here now, as on localhost, so the copy is removed. */
+async function answerRefresh() {
+  const id = await navigator.locks.request(CACHE, refresh);
+  if (!id) await Promise.all([registration.unregister(), caches.delete(CACHE)]);
+  return new Response(id);
+}
+
+async function fileOf(build, name) {
+  if (Object.hasOwn(build.loose, name)) return (await stored(looseName(build, name))).blob();
+  const folder = name.split("/").slice(0, -1).slice(0, 2).join("/");
+  if (!Object.hasOwn(build.packs, folder)) return null;
+  const pack = build.packs[folder];
+  if (!openPacks.has(pack)) openPacks.set(pack, stored(pack).then((found) => found.json()));
+  const files = await openPacks.get(pack);
+  return Object.hasOwn(files, name) && new Blob([files[name]], { type: `${TYPES[name.split(".").pop()]}; charset=utf-8` });
+}
+
+/** Each page is stamped with its build, so that it can tell at any later time whether it is out of date. */
+async function fromCopy(address) {
   const path = decodeURIComponent(new URL(address).pathname.slice(new URL(registration.scope).pathname.length));
-  const cache = await caches.open(CACHE);
+  const build = await (await stored(MANIFEST)).json();
   // Some hosts drop ".html" from addresses.
   for (const name of path === "" || path.endsWith("/") ? [`${path}index.html`] : [path, `${path}.html`]) {
-    if (Object.hasOwn(BUILD.loose, name)) return cache.match(looseAddress(name));
-    const folder = name.split("/").slice(0, -1).slice(0, 2).join("/");
-    if (!Object.hasOwn(BUILD.packs, folder)) continue;
-    if (!opened.has(folder)) opened.set(folder, cache.match(absolute(BUILD.packs[folder])).then((pack) => pack.json()));
-    const files = await opened.get(folder);
-    if (Object.hasOwn(files, name)) {
-      return new Response(files[name], { headers: { "Content-Type": `${TYPES[name.split(".").pop()]}; charset=utf-8` } });
-    }
+    const file = await fileOf(build, name);
+    const stamp = name.endsWith(".html") ? `<meta name="aswritten-build" content="${build.id}">` : "";
+    if (file) return new Response(new Blob([file, stamp], { type: file.type }));
   }
-  return undefined;
+  throw new Error(`${path} is not in the copy`);
 }
 
-addEventListener("install", (event) => event.waitUntil(fetchWhatIsNew().then(() => skipWaiting())));
-addEventListener("activate", (event) => event.waitUntil(dropWhatIsOld().then(() => clients.claim())));
+addEventListener("install", (event) => event.waitUntil(navigator.locks.request(CACHE, refresh).then(() => skipWaiting())));
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(registration.scope)) return;
-  event.respondWith(
-    kept(request.url)
-      .catch(() => undefined)
-      .then((response) => response ?? fetch(request)),
-  );
+  if (request.url === absolute("offline/refresh")) event.respondWith(answerRefresh());
+  else event.respondWith(fromCopy(request.url).catch(() => fetch(request)));
 });
