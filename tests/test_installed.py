@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import ROOT, environment
+from support import ROOT, copy_checkout, environment
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +13,7 @@ def from_git(install, tmp_path_factory):
     """A repository of its own, so that the test sees what is not yet committed."""
     folder = tmp_path_factory.mktemp("repository")
     for name in ("src", "specs", "rules", "proofs", "docs"):
-        shutil.copytree(ROOT / name, folder / name)
+        copy_checkout(name, folder / name)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     author = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]

@@ -1,10 +1,7 @@
-import contextlib
 import os
 import random
 import signal
-import subprocess
 import sys
-import time
 import tomllib
 from fractions import Fraction
 from functools import cache
@@ -13,7 +10,7 @@ from itertools import product
 
 import pytest
 from ask.pond import ERRATUM, RULING, TEXT
-from support import edit, environment, write_files
+from support import PATIENCE, edit, environment, process_state, read_terminal, running, wait_for, write_files
 
 import aswritten
 from aswritten import under
@@ -329,18 +326,12 @@ def on_a_terminal(words, typed, **variables):
     pty = pytest.importorskip("pty")
 
     ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "aswritten", *words.split()]
-    process = subprocess.Popen(
-        command, stdin=theirs, stdout=theirs, env=environment(TERM="xterm", **variables)
-    )
-    os.close(theirs)
-    os.write(ours, typed.encode())
-    shown = b""
-    with contextlib.suppress(OSError):
-        while chunk := os.read(ours, 4096):
-            shown += chunk
-    os.close(ours)
-    assert process.wait() == 0
+    variables = environment(TERM="xterm", **variables)
+    with running(*words.split(), stdin=theirs, stdout=theirs, env=variables) as process:
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        shown = read_terminal(ours)
+        assert process.wait() == 0
     return shown.decode()
 
 
@@ -357,21 +348,19 @@ def test_a_prompt_can_be_skipped_and_takes_a_number_for_a_choice(pond):
     assert "\x1b[1mJump allowed: no." in shown
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_ctrl_c_leaves_a_prompt(pond):
-    ours, theirs = pytest.importorskip("pty").openpty()
-    command = [sys.executable, "-m", "aswritten", "ask", "may_jump", "ground=grass"]
-    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment())
-    os.close(theirs)
-    try:
+    ours, theirs = os.openpty()
+    with running("ask", "may_jump", "ground=grass", stdin=theirs, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
         shown = b""
         while not shown.endswith(b"> "):
             shown += os.read(ours, 4096)
-        time.sleep(0.2)  # Until it reads: an earlier signal would prove nothing.
+        # Python misses a signal that comes between writing the prompt and starting to read.
+        wait_for(lambda: process_state(process.pid) == "S")
         process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=20) == 130
-    finally:
-        process.kill()
-        os.close(ours)
+        assert process.wait(timeout=PATIENCE) == 130
+    os.close(ours)
 
 
 def test_a_rule_named_alone_on_a_terminal_offers_to_ask(pond, command, typing):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import aswritten, edit, environment, write_files
+from support import aswritten, edit, environment, running, write_files
 
 from aswritten.check.check_project import check_project
 from aswritten.prover import decide, function_claims
@@ -293,16 +293,6 @@ def test_a_docstring_cannot_steer_the_terminal(pond):
 
 
 def test_watch_checks_again_on_save(pond):
-    process = subprocess.Popen(
-        [sys.executable, "-m", "aswritten", "check", "--watch"],
-        cwd=pond,
-        env=environment(),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-
     def next_run():
         lines = []
         while not (line := process.stdout.readline()).startswith("Watching"):
@@ -310,11 +300,11 @@ def test_watch_checks_again_on_save(pond):
             lines.append(line)
         return lines[-1]
 
-    try:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with running("check", "--watch", cwd=pond, **pipes) as process:
         assert next_run().startswith("Passed")
         edit(pond / RULES, "JUMP = 3", "JUMP = 5")
         assert next_run().startswith("Failed")
-    finally:
         process.send_signal(signal.SIGINT)
         process.communicate()
     assert process.returncode == 130

@@ -1,8 +1,7 @@
 import pickle
-import shutil
 from fractions import Fraction
 
-from support import ROOT
+from support import copy_checkout
 
 from aswritten.runtime import cache
 from aswritten.runtime.cache import Cache, toolkit_digest
@@ -31,7 +30,7 @@ def test_another_toolkit_finds_no_entry(tmp_path, monkeypatch):
 
 
 def test_the_digest_sees_an_edit_in_every_folder_of_the_package(tmp_path):
-    copy = shutil.copytree(ROOT / "src/aswritten", tmp_path / "copy", ignore=shutil.ignore_patterns("*.pyc"))
+    copy = copy_checkout("src/aswritten", tmp_path / "copy")
     digest = toolkit_digest.__wrapped__
     seen = [digest(copy)]
     assert seen == [toolkit_digest()]
