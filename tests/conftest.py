@@ -109,3 +109,23 @@ def desk(tmp_path, monkeypatch):
     for name in ("ASWRITTEN_SOURCES", "ASWRITTEN_CACHE"):
         monkeypatch.delenv(name, raising=False)
     return Desk(tmp_path)
+
+
+@pytest.fixture
+def isolated(monkeypatch):
+    """A process loads one project, so what other tests have imported is set aside and put back."""
+
+    def loaded():
+        return [name for name in sys.modules if name.partition(".")[0] in ("rules", "proofs")]
+
+    before = {name: sys.modules.pop(name) for name in loaded()}
+    finders = [each for each in sys.meta_path if type(each).__name__ != "ProjectFinder"]
+    monkeypatch.setattr(sys, "meta_path", finders)
+    for name in ("ASWRITTEN_SOURCES", "ASWRITTEN_CACHE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", environment()["LANG"])
+    monkeypatch.setenv("COLUMNS", "60")
+    yield
+    for name in loaded():
+        del sys.modules[name]
+    sys.modules.update(before)

@@ -1,10 +1,9 @@
 import shlex
 import shutil
-import sys
 
 import pytest
 from ask.pond import FILES, TEXT
-from support import Result, environment, write_files
+from support import Result, write_files
 
 from aswritten.cli.main import main
 from aswritten.editions.plan import plan_import
@@ -17,26 +16,6 @@ def pristine_pond(tmp_path_factory):
     root = tmp_path_factory.mktemp("pond")
     carry_out(plan_import(root, folder / "pond.md", "pond", language="de"))
     return write_files(root, FILES)
-
-
-@pytest.fixture
-def isolated(monkeypatch):
-    """A process loads one project, so what other tests have imported is set aside and put back."""
-
-    def loaded():
-        return [name for name in sys.modules if name.partition(".")[0] in ("rules", "proofs")]
-
-    before = {name: sys.modules.pop(name) for name in loaded()}
-    finders = [each for each in sys.meta_path if type(each).__name__ != "ProjectFinder"]
-    monkeypatch.setattr(sys, "meta_path", finders)
-    for name in ("ASWRITTEN_SOURCES", "ASWRITTEN_CACHE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "NO_COLOR"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("LANG", environment()["LANG"])
-    monkeypatch.setenv("COLUMNS", "60")
-    yield
-    for name in loaded():
-        del sys.modules[name]
-    sys.modules.update(before)
 
 
 @pytest.fixture

@@ -3,10 +3,11 @@
 import collections
 import dataclasses
 import enum
+import gc
 import reprlib
-from collections.abc import Callable
-from functools import cache
-from types import FunctionType, MemberDescriptorType
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from types import FunctionType, MappingProxyType, MemberDescriptorType
 from typing import Any, TypeVar, cast
 
 from aswritten.authoring.unsupported import UnsupportedError
@@ -18,6 +19,7 @@ _BOOKKEEPING = {
     "__annotations__",
     "__annotations_cache__",
     "__aswritten__",
+    "__aswritten_annotations__",
     "__classdictcell__",
     "__dataclass_fields__",
     "__dataclass_params__",
@@ -33,6 +35,9 @@ _BOOKKEEPING = {
     "__static_attributes__",
     "__weakref__",
 }
+_TUPLE_FIELD = type(vars(collections.namedtuple("_", "field"))["field"])
+_SHARED = {"__new__", "__getstate__", "__setstate__", "__replace__"}
+"""Python generates each other special method for one class, and names it so."""
 _ENUM_TEXT = {"__format__", "__str__", "__repr__", "__reduce_ex__", "__new_member__"}
 
 
@@ -65,6 +70,12 @@ def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
     members = tuple(cls)
     if not members:
         raise UnsupportedError(f"{cls.__name__} has no members.", "Give it at least one.")
+    renamed = any(each.name != each._name_ for each in members)
+    if renamed or any(value != each._value_ for value, each in cls._value2member_map_.items()):
+        raise UnsupportedError(
+            f"{cls.__name__} changes the name or the value of a member.",
+            "Use a property with a name of its own.",
+        )
     return members
 
 
@@ -78,6 +89,8 @@ def fields_of(cls: type[Any]) -> tuple[str, ...]:
     if is_named_tuple(cls):
         if cls.__bases__ != (tuple,) or dataclasses.is_dataclass(cls):
             raise UnsupportedError(f"{name} extends a NamedTuple.", "Derive it from NamedTuple alone.")
+        if changed := [each for each in cls._fields if type(vars(cls).get(each)) is not _TUPLE_FIELD]:
+            raise UnsupportedError(f"{name}.{changed[0]} is not an ordinary field.", "Leave it as declared.")
         return tuple(cls._fields)
     options = vars(cls).get("__dataclass_params__")
     plain_bases = all(dataclasses.is_dataclass(base) for base in cls.__mro__[:-1])
@@ -100,6 +113,30 @@ def fields_of(cls: type[Any]) -> tuple[str, ...]:
     return tuple(field.name for field in fields)
 
 
+def field_values(record: Any) -> list[object]:
+    """The values of a record's fields. A record that holds anything more or less is refused."""
+    cls = type(record)
+    names = fields_of(cls)
+    extra = [name for name in getattr(record, "__dict__", ()) if name not in names]
+    extra = [name for name in extra if not isinstance(getattr(cls, name, None), cached_property)]
+    if extra or (is_named_tuple(cls) and len(record) != len(names)):
+        raise UnsupportedError(
+            f"A {cls.__name__} holds other attributes than its fields.", "Make each of them a field."
+        )
+    return [getattr(record, name) for name in names]
+
+
+def viewed_dict(table: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """The dict behind a MappingProxyType. Any other mapping may answer for keys that it does not hold."""
+    while type(table) is MappingProxyType:
+        (table,) = gc.get_referents(table)
+    if type(table) not in (dict, collections.OrderedDict):
+        raise UnsupportedError(
+            f"A view of a {type(table).__name__} cannot be proved.", "Write MappingProxyType(dict(…))."
+        )
+    return table
+
+
 def _refuse_own_dunders(cls: type) -> None:
     for base in cls.__mro__:
         if base.__module__ in ("builtins", "enum"):
@@ -109,7 +146,9 @@ def _refuse_own_dunders(cls: type) -> None:
                 continue
             function = getattr(attribute, "__func__", attribute)
             if isinstance(function, FunctionType):
+                own = function.__qualname__.split(".")[-2:] == [base.__name__, name]
                 generated = function.__code__.co_filename in _GENERATED_IN and name != "__post_init__"
+                generated &= own or name in _SHARED or name in _ENUM_TEXT
             else:
                 generated = issubclass(cls, enum.Enum) and name in _ENUM_TEXT
             # Enum moves a class's own __new__ to this name.

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, wraps
 from pathlib import Path
+from traceback import walk_stack
 from types import FrameType, FunctionType, ModuleType
-from typing import Any, Literal, TypeVar, cast, overload
+from typing import Any, Literal, NamedTuple, TypeVar, cast, overload
 from weakref import WeakValueDictionary
 
 from aswritten.authoring.signatures import Function, Signature, signature_of
@@ -18,6 +19,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Q = TypeVar("Q", bound=type[Enum])
 
 _RECORD = "__aswritten__"
+_FOLDERS = ("rules", "proofs")
 
 
 @dataclass(eq=False)
@@ -37,8 +39,7 @@ class Declaration:
     @property
     def book(self) -> str | None:
         """None in a lone file."""
-        folder, _, rest = self.module.partition(".")
-        return rest.partition(".")[0] if folder in ("rules", "proofs") and rest else None
+        return _book_of(self.module)
 
     @property
     def name(self) -> str:
@@ -109,9 +110,8 @@ watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 def rule(*paragraphs: str, unproved: str | None = None) -> Callable[[F], F]:
     """Mark a function as a rule that rests on these paragraphs."""
-    frame = sys._getframe(1)
     _need_ids("rule", paragraphs)
-    place = _place(frame)
+    origin = _origin(sys._getframe(1))
 
     def decorate(body: F) -> F:
         _need_function("@rule", body)
@@ -121,8 +121,8 @@ def rule(*paragraphs: str, unproved: str | None = None) -> Callable[[F], F]:
             watching = watcher.get()
             return watching(declared, arguments, keywords) if watching else body(*arguments, **keywords)
 
-        declared = Rule(body.__name__, _module(frame), place, body, function, paragraphs, unproved)
-        _record(frame, function, declared)
+        declared = Rule(body.__name__, origin.name, origin.place, body, function, paragraphs, unproved)
+        _record(origin, function, declared)
         return cast(F, function)
 
     return decorate
@@ -130,14 +130,15 @@ def rule(*paragraphs: str, unproved: str | None = None) -> Callable[[F], F]:
 
 def question(*paragraphs: str) -> Callable[[Q], Q]:
     """Mark an Enum as the readings that these paragraphs allow. The first is the default."""
-    frame = sys._getframe(1)
     _need_ids("question", paragraphs)
-    place = _place(frame)
+    origin = _origin(sys._getframe(1))
 
     def decorate(readings: Q) -> Q:
         if not (isinstance(readings, type) and issubclass(readings, Enum) and len(readings) >= 2):
             raise TypeError(f"@question needs an Enum with two readings or more, not {readings!r}")
-        _record(frame, readings, Question(readings.__name__, _module(frame), place, readings, paragraphs))
+        _record(
+            origin, readings, Question(readings.__name__, origin.name, origin.place, readings, paragraphs)
+        )
         return readings
 
     return decorate
@@ -209,22 +210,45 @@ def _claim(
     given: tuple[Claim, ...] = (),
 ) -> Callable[[F], F]:
     def decorate(body: F) -> F:
+        origin = _origin(frame, is_claim=True)
         _need_function(f"@{kind}", body)
         if rule_of(body):
             raise TypeError(f"{body.__name__} is a rule and a claim at once; let a claim call the rule")
-        _record(frame, body, Claim(body.__name__, _module(frame), _place(frame), body, kind, subject, given))
+        _record(origin, body, Claim(body.__name__, origin.name, origin.place, body, kind, subject, given))
         return body
 
     return decorate
 
 
-def _record(frame: FrameType, subject: object, declared: Declaration) -> None:
+class _Origin(NamedTuple):
+    module: dict[str, Any]
+    name: str
+    place: Place
+
+
+def _origin(frame: FrameType, *, is_claim: bool = False) -> _Origin:
+    """The module whose import declares something, also where a helper in another file applies the decorator.
+
+    A claim in a module outside rules/ and proofs/ belongs to the module there that imports it.
+    """
+    running = [each for each, _ in walk_stack(frame) if each.f_code.co_name == "<module>"]
+    running = [each for each in running if "__loader__" in each.f_globals]
+    in_book = [each for each in running if str(each.f_globals.get("__name__")).partition(".")[0] in _FOLDERS]
+    # Outside an import, as in a test's function, the innermost module is only the program that is running.
+    imported = [each for each in running[:1] if each.f_globals.get("__name__") != "__main__"]
+    owner = [*(in_book if is_claim else ()), *imported, frame][0]
+    place = _place(frame if frame.f_globals is owner.f_globals else owner)
+    return _Origin(owner.f_globals, str(owner.f_globals.get("__name__", "")), place)
+
+
+def _record(origin: _Origin, subject: object, declared: Declaration) -> None:
     setattr(subject, _RECORD, declared)
-    frame.f_globals.setdefault(_RECORD, []).append(declared)
+    origin.module.setdefault(_RECORD, []).append(declared)
 
 
-def _module(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__", ""))
+def _book_of(module: str) -> str | None:
+    folder, _, rest = module.partition(".")
+    return rest.partition(".")[0] if folder in _FOLDERS and rest else None
 
 
 def _place(frame: FrameType) -> Place:

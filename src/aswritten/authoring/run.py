@@ -100,7 +100,7 @@ def run_function(
     except _BrokenContract as broken:
         outcome.failure = broken.failure
     except BaseException as error:
-        if _is_interruption(error):
+        if is_interruption(error):
             raise
         if isinstance(error, UnmetPremiseError) and error.code is function.__code__:
             outcome.applies = False
@@ -114,7 +114,7 @@ def run_function(
     return outcome
 
 
-def _is_interruption(error: BaseException) -> bool:
+def is_interruption(error: BaseException) -> bool:
     """Ctrl-C, or the toolkit itself ending a run. Whatever else comes out, the function raised."""
     ours = type(error).__module__.startswith("aswritten.") and not isinstance(error, Exception)
     return ours or isinstance(error, KeyboardInterrupt)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.unsupported import UnsupportedError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +55,9 @@ class RecordShape(_Marked):
     cls: type[Any]
     fields: tuple[tuple[str, "Shape"], ...]
     defaults: Mapping[str, object] = field(compare=False)
+    """Each is of exactly its type: a default of 6 for a Fraction is Fraction(6)."""
+    loose_defaults: Mapping[str, object] = field(compare=False, default_factory=dict)
+    """The defaults as written, where they are of a subtype."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,35 @@ def walk(shape: Shape) -> Iterator[Shape]:
     yield shape
     for part in parts(shape):
         yield from walk(part)
+
+
+def exact_defaults(
+    shapes: Mapping[str, Shape], defaults: Mapping[str, object]
+) -> tuple[dict[str, object], dict[str, object]]:
+    """The defaults converted to exactly their types, and the originals of those that this changes."""
+    exact = {name: _exactly(shapes[name], value) for name, value in defaults.items()}
+    return exact, {name: value for name, value in defaults.items() if repr(value) != repr(exact[name])}
+
+
+def _exactly(shape: Shape, value: Any) -> object:
+    """A value that does not fit its shape stays as it is."""
+    match shape, value:
+        case OptionalShape(inner=inner), _:
+            return _exactly(inner, value)
+        case IntShape() | FractionShape(), int():
+            return int(value) if isinstance(shape, IntShape) else Fraction(value)
+        case RecordShape(cls=cls, fields=fields), _ if isinstance(value, cls):
+            if type(value) is not cls:
+                raise UnsupportedError(
+                    f"A default is a {type(value).__name__}, a subclass of its declared class {cls.__name__}.",
+                    "Declare that class, or remove the default.",
+                )
+            return cls(**{name: _exactly(part, getattr(value, name)) for name, part in fields})
+        case TupleShape(items=items), tuple() if len(items) == len(value):
+            return tuple(map(_exactly, items, value))
+        case SequenceShape(item=item), tuple():
+            return tuple(_exactly(item, each) for each in value)
+    return value
 
 
 def describe(shape: Shape) -> str:

@@ -1,53 +1,38 @@
-"""Reads annotations into shapes. An annotation that is not understood in full is refused."""
+"""A function's signature: the shapes of its parameters and its result, and its defaults."""
 
-import dataclasses
 import inspect
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from enum import Enum
-from fractions import Fraction
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+from typing import Any
 
-from annotated_types import Ge, Gt, Interval, Le, Len, Lt, MaxLen, MinLen, Unit
-
-from aswritten.authoring.classes import cached, fields_of, is_named_tuple, is_record, members_of
-from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.annotations import parameter_hint
 from aswritten.authoring.shapes import (
     BoolShape,
-    EnumShape,
-    FractionShape,
-    IntShape,
-    OptionalShape,
     RecordShape,
     SequenceShape,
-    SetShape,
     Shape,
-    TupleShape,
-    describe,
+    exact_defaults,
     walk,
 )
+from aswritten.authoring.type_hints import shape_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit
 from aswritten.problems import Place
 
 Function = Callable[..., Any]
 
-_TYPES = (
-    "Use bool, int, Fraction, an Enum, X | None, a frozen dataclass, a NamedTuple, a tuple, "
-    "or a frozenset of an Enum."
-)
-
 
 @dataclass(frozen=True)
 class Signature:
     parameters: Mapping[str, Shape]
     defaults: Mapping[str, object]
+    """Each is of exactly its type: a default of 6 for a Fraction is Fraction(6)."""
     result: Shape
     """A claim's is bool."""
     python: inspect.Signature
+    loose_defaults: Mapping[str, object]
+    """The defaults as written, where they are of a subtype."""
 
 
 def place_of(function: Function) -> Place:
@@ -75,7 +60,7 @@ def _definition_line(function: Function) -> Place:
 
 def _signature(function: Function, with_result: bool) -> Signature:
     python = inspect.signature(function)
-    hints = _hints(function)
+    hints = inspect.get_annotations(function)
     name = function.__name__
     wanted = [*python.parameters, *(["return"] if with_result else [])]
     if missing := ["its result" if key == "return" else f"`{key}`" for key in wanted if key not in hints]:
@@ -87,13 +72,30 @@ def _signature(function: Function, with_result: bool) -> Signature:
     for parameter in python.parameters.values():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             raise UnsupportedError(f"{name} takes any number of arguments.", "Name each, or take a tuple.")
-        parameters[parameter.name] = shape = shape_of(hints[parameter.name])
+        parameters[parameter.name] = shape = shape_of(parameter_hint(function, parameter.name))
         need_bounded_lengths(shape, f"`{parameter.name}` of {name}")
         if parameter.default is not parameter.empty:
             defaults[parameter.name] = parameter.default
-            if why := misfit(shape, parameter.default, f"The default of `{parameter.name}`"):
-                raise UnsupportedError(f"{why}.", "Change the default, or widen the type.")
-    return Signature(parameters, defaults, shape_of(hints["return"]) if with_result else BoolShape(), python)
+    result = shape_of(parameter_hint(function, "return")) if with_result else BoolShape()
+    records = [
+        each
+        for shape in (*parameters.values(), result)
+        for each in walk(shape)
+        if isinstance(each, RecordShape)
+    ]
+    _need_fitting_defaults(parameters, defaults, "")
+    for record in records:
+        _need_fitting_defaults(
+            dict(record.fields), {**record.defaults, **record.loose_defaults}, f"{record.cls.__name__}."
+        )
+    exact, loose = exact_defaults(parameters, defaults)
+    return Signature(parameters, exact, result, python, loose)
+
+
+def _need_fitting_defaults(shapes: Mapping[str, Shape], defaults: Mapping[str, object], prefix: str) -> None:
+    for name, default in defaults.items():
+        if why := misfit(shapes[name], default, f"The default of `{prefix}{name}`"):
+            raise UnsupportedError(f"{why}.", "Change the default, or widen the type.")
 
 
 def need_bounded_lengths(shape: Shape, subject: str) -> None:
@@ -101,122 +103,3 @@ def need_bounded_lengths(shape: Shape, subject: str) -> None:
         raise UnsupportedError(
             f"{subject} holds a tuple of any length.", "Bound it: Annotated[tuple[T, ...], MaxLen(6)]."
         )
-
-
-def _hints(subject: object) -> dict[str, Any]:
-    try:
-        # Without locals of its own, typing lets every module share one meaning of Optional["Name"].
-        return get_type_hints(subject, localns=None if isinstance(subject, type) else {}, include_extras=True)
-    except Exception as error:
-        name = getattr(subject, "__name__", subject)
-        raise UnsupportedError(
-            f"The annotations of {name} cannot be read: {error}.",
-            "Define or import each type at the top level of the module.",
-        ) from None
-
-
-def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
-    origin, arguments = get_origin(hint), get_args(hint)
-    if any(getattr(each, "__unpacked__", False) for each in arguments):
-        origin = None
-    if type(hint).__name__ == "TypeAliasType" and hint not in enclosing:
-        return shape_of(hint.__value__, (*enclosing, hint))
-    if origin is Annotated:
-        shape = shape_of(arguments[0], enclosing)
-        for mark in _ungrouped(arguments[1:]):
-            shape = _marked(shape, mark)
-        return shape
-    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
-        inner = shape_of(next(each for each in arguments if each is not NoneType), enclosing)
-        if isinstance(inner, OptionalShape):
-            return inner
-        return OptionalShape(inner, supplier=inner.supplier, unit=inner.unit)
-    if origin is tuple and len(arguments) == 2 and arguments[1] is ...:
-        return SequenceShape(shape_of(arguments[0], enclosing))
-    if origin is tuple and hasattr(hint, "__args__"):
-        return TupleShape(tuple(shape_of(each, enclosing) for each in arguments))
-    if origin is frozenset and arguments and isinstance(item := shape_of(arguments[0], enclosing), EnumShape):
-        return SetShape(item)
-    if origin is None and isinstance(hint, type):
-        if hint in (bool, int, Fraction):
-            return BoolShape() if hint is bool else IntShape() if hint is int else FractionShape()
-        if issubclass(hint, Enum):
-            return EnumShape(hint, members_of(hint))
-        if hint in enclosing:
-            raise UnsupportedError(f"{hint.__name__} contains itself.", "Use a tuple with MaxLen.")
-        if is_record(hint):
-            return _record(hint, enclosing)
-        hint = hint.__name__
-    raise UnsupportedError(f"The type {hint} cannot be proved.", _TYPES)
-
-
-@cached
-def _record(cls: type[Any], enclosing: tuple[type, ...]) -> RecordShape:
-    names, hints = fields_of(cls), _hints(cls)
-    if not set(names) <= set(hints):
-        raise UnsupportedError(f"{cls.__name__} has fields without a type.", "Use typing.NamedTuple.")
-    fields = tuple((name, shape_of(hints[name], (*enclosing, cls))) for name in names)
-    if is_named_tuple(cls):
-        return RecordShape(cls, fields, cls._field_defaults)
-    defaults = {}
-    for field in dataclasses.fields(cls):
-        if field.default is not dataclasses.MISSING:
-            defaults[field.name] = field.default
-        elif field.default_factory is not dataclasses.MISSING:
-            defaults[field.name] = field.default_factory()
-    return RecordShape(cls, fields, defaults)
-
-
-def _ungrouped(marks: Iterable[object]) -> Iterator[object]:
-    for mark in marks:
-        if isinstance(mark, Interval | Len) and type(mark) in (Interval, Len):
-            yield from mark
-        else:
-            yield mark
-
-
-def _marked(shape: Shape, mark: object) -> Shape:
-    if isinstance(shape, OptionalShape):
-        inner = _marked(shape.inner, mark)
-        return OptionalShape(inner, supplier=inner.supplier, unit=inner.unit)
-    match mark, shape:
-        case Supplier() as supplier, _:
-            return replace(shape, supplier=supplier)
-        case Unit(unit=unit), IntShape() | FractionShape():
-            return replace(shape, unit=unit)
-        case Dice() as dice, IntShape(dice=None) as whole:
-            return replace(_narrowed(whole, dice.n, dice.n * dice.sides), dice=dice)
-        case MinLen(min_length=int(length)), SequenceShape() | SetShape() as sized:
-            return replace(sized, shortest=max(sized.shortest, length))
-        case MaxLen(max_length=int(length)), SequenceShape() | SetShape() as sized:
-            return replace(sized, longest=length if sized.longest is None else min(sized.longest, length))
-        case MinLen(min_length=int(length)), TupleShape(items=items) if len(items) >= length:
-            return shape
-        case MaxLen(max_length=int(length)), TupleShape(items=items) if len(items) <= length:
-            return shape
-        case Ge(ge=end) | Gt(gt=end) | Le(le=end) | Lt(lt=end), IntShape() | FractionShape() as number:
-            if isinstance(end, int | Fraction) and type(mark) in (Ge, Gt, Le, Lt):
-                return _bounded(number, Fraction(end), isinstance(mark, Ge | Gt), isinstance(mark, Gt | Lt))
-    raise UnsupportedError(
-        f"The constraint {mark!r} on {describe(shape)} is not understood.",
-        "Use Interval, Ge, Gt, Le, Lt (with an int or Fraction), Unit or Dice on numbers; Len, MinLen or "
-        "MaxLen on tuples and sets; JudgesCall or NotInText on anything. Say the rest with `require`.",
-    )
-
-
-def _bounded(shape: IntShape | FractionShape, end: Fraction, lower: bool, strict: bool) -> Shape:
-    if isinstance(shape, IntShape):
-        if lower:
-            return _narrowed(shape, math.floor(end) + 1 if strict else math.ceil(end), None)
-        return _narrowed(shape, None, math.ceil(end) - 1 if strict else math.floor(end))
-    if lower and (shape.low is None or (end, strict) > (shape.low, shape.above_low)):
-        return replace(shape, low=end, above_low=strict)
-    if not lower and (shape.high is None or (-end, strict) > (-shape.high, shape.below_high)):
-        return replace(shape, high=end, below_high=strict)
-    return shape
-
-
-def _narrowed(shape: IntShape, low: int | None, high: int | None) -> IntShape:
-    lows = [end for end in (shape.low, low) if end is not None]
-    highs = [end for end in (shape.high, high) if end is not None]
-    return replace(shape, low=max(lows, default=None), high=min(highs, default=None))

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -21,6 +22,8 @@ from aswritten.authoring.shapes import (
     TupleShape,
     describe,
 )
+from aswritten.authoring.type_hints import fields_to_check
+from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import nearest
 
 
@@ -52,7 +55,10 @@ def misfit(shape: Shape, value: Any, name: str) -> str | None:
             return None if value is None else misfit(shape.inner, value, name)
         case RecordShape():
             if fits := isinstance(value, shape.cls):
-                inside = [(part, getattr(value, key), f"{name}.{key}") for key, part in shape.fields]
+                fields = shape.fields
+                with suppress(UnsupportedError):
+                    fields = fields_to_check(shape, type(value))
+                inside = [(part, getattr(value, key), f"{name}.{key}") for key, part in fields]
         case TupleShape():
             if fits := isinstance(value, tuple) and len(value) == len(shape.items):
                 inside = [(part, value[n], f"{name}[{n}]") for n, part in enumerate(shape.items)]

@@ -6,10 +6,10 @@ import inspect
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodDescriptorType, ModuleType
 from typing import Any
 
-from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.classes import fields_of, is_record, members_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import sequences, sets
 from aswritten.compiler.comparisons import matches
@@ -19,6 +19,7 @@ from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
     Items,
+    KeyStream,
     Known,
     Member,
     Method,
@@ -76,9 +77,9 @@ def attribute(path: Path, name: str, owner: Value) -> Value:
         path.fail()
     if isinstance(owner, Record | Items) and is_record(owner.cls) and (own := _bound(path, owner, found[0])):
         return own
-    if name in _METHODS.get(type(owner), ()):
+    if name in _METHODS.get(type(owner), ()) and isinstance(found[0], MethodDescriptorType | FunctionType):
         return Method(owner, name)
-    if isinstance(owner, Record):
+    if isinstance(owner, Record | Items) and is_record(owner.cls):
         return _constant(found[0])
     if isinstance(owner, Number | Truth | Range):
         raise UnsupportedError(
@@ -105,7 +106,11 @@ def _bound(path: Path, owner: Record | Items | Member, thing: object) -> Value |
     if type(thing) is property and isinstance(thing.fget, FunctionType):
         return path.call(Known(thing.fget), [owner], {})
     if isinstance(thing, FunctionType):
-        return None if is_named_tuple(owner.cls) and thing.__name__ == "_replace" else Method(owner, thing)
+        return (
+            None
+            if (thing.__module__, thing.__name__) == ("collections", "_replace")
+            else Method(owner, thing)
+        )
     return _class_level(owner.cls, thing)
 
 
@@ -138,6 +143,9 @@ def _of_member(path: Path, owner: Member, name: str) -> Value:
 def _of_known(path: Path, owner: Known, name: str) -> Value:
     thing = owner.object
     if isinstance(thing, ModuleType):
+        computed = name not in vars(thing) and "__getattr__" in vars(thing) and thing.__name__ != "aswritten"
+        if computed or type(thing) is not ModuleType:
+            raise UnsupportedError(f"The module {thing.__name__} computes `{name}`.", "Make it a constant.")
         return lift(getattr(thing, name)) if hasattr(thing, name) else path.fail()
     if isinstance(thing, type) and (issubclass(thing, enum.Enum) or is_record(thing)):
         if not hasattr(thing, name):
@@ -179,7 +187,7 @@ def call_method(
                 "values": table.values,
                 "items": map(fixed, zip(table.keys, table.values)),
             }
-            return fixed(rows[name], Stream)
+            return fixed(rows[name], Stream if name == "values" else KeyStream)
         case Set(), "union" | "intersection" | "difference", _:
             for other in arguments:
                 owner = path.each(lambda own, theirs: _set_method(path, own, name, theirs), owner, other)

@@ -50,7 +50,11 @@ def _keyed(path: Path, items: Items, key: Key) -> list[tuple[Term, Value, Value]
     """Each item's guard, value and key."""
 
     def key_of(value: Value) -> Value:
-        return key(value) if callable(key) else value if key == NONE else path.call(key, [value], {})
+        if callable(key):
+            return key(value)
+        return path.each(
+            lambda function: value if function == NONE else path.call(function, [value], {}), key
+        )
 
     found = [(guard, value, path.where(guard, partial(key_of, value))) for guard, value in items.pairs]
     keyed = [(guard, value, rank) for guard, value, rank in found if rank is not None]

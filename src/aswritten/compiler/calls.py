@@ -149,7 +149,7 @@ class Translation(Path):
         if any("_missing_" in vars(base) for base in cls.__mro__ if base.__module__ != "enum"):
             raise UnsupportedError(f"{cls.__name__} defines its own _missing_.", "Use a constant table.")
         cases = [
-            (or_(equal(value, lift(each)), equal(value, lift(each.value))), lift(each))
+            (or_(equal(value, lift(each)), equal(value, lift(each._value_))), lift(each))
             for each in members_of(cls)
         ]
         self.fail_if(not_(or_(*(found for found, _ in cases))))

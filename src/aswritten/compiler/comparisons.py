@@ -12,6 +12,7 @@ from aswritten.compiler.sequences import is_enum_class, iterate, length, packed,
 from aswritten.compiler.symbolic_values import (
     NONE,
     Items,
+    KeyStream,
     Known,
     Member,
     Method,
@@ -162,7 +163,7 @@ def matches(items: Items, value: Value) -> list[Term]:
 def need_hashable(value: Value) -> None:
     for _, option in options_of(value):
         if isinstance(option, Table) or (
-            isinstance(option, Items | Set) and option.cls in (list, set, Stream)
+            isinstance(option, Items | Set) and issubclass(option.cls, list | set | Stream)
         ):
             raise UnsupportedError("A list, set or dict is looked up as a key.", "Use a tuple or frozenset.")
         inside: Sequence[Value] = getattr(option, "fields" if isinstance(option, Record) else "values", ())
@@ -175,7 +176,7 @@ def _contains(path: Path, container: Value, value: Value) -> Term:
         return or_(*(and_(guard, _in_range(container, option)) for guard, option in options_of(value)))
     if is_enum_class(container):
         raise UnsupportedError("`in` on an Enum class differs between Pythons.", "Write `in tuple(TheEnum)`.")
-    if isinstance(container, Set | Table):
+    if isinstance(container, Set | Table) or getattr(container, "cls", None) is KeyStream:
         need_hashable(value)
     return or_(*matches(iterate(path, container, any_order=True), value))
 

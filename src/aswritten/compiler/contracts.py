@@ -17,6 +17,7 @@ from aswritten.authoring.shapes import (
     TupleShape,
     parts,
 )
+from aswritten.authoring.type_hints import fields_to_check
 from aswritten.compiler.numbers import as_number
 from aswritten.compiler.sequences import length, packed
 from aswritten.compiler.symbolic_values import (
@@ -42,7 +43,9 @@ from aswritten.terms.layout import between, blank, slots, within
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, implies, ite, narrowed, not_
 
 
-def _inside(shape: Shape, value: Value) -> list[tuple[Term, Shape, Value]] | None:
+def _inside(
+    shape: Shape, value: Value, *, own_fields: bool = False
+) -> list[tuple[Term, Shape, Value]] | None:
     """The guarded parts of a record or tuple with their shapes; None if the value is of another kind."""
     if isinstance(shape, RecordShape):
         if not (
@@ -50,7 +53,8 @@ def _inside(shape: Shape, value: Value) -> list[tuple[Term, Shape, Value]] | Non
         ):
             return None
         fields = dict(zip(fields_of(value.cls), value.fields if isinstance(value, Record) else value.values))
-        return [(TRUE, part, fields[name]) for name, part in shape.fields]
+        declared = fields_to_check(shape, value.cls) if own_fields else shape.fields
+        return [(TRUE, part, fields[name]) for name, part in declared]
     if not (isinstance(value, Items) and issubclass(value.cls, tuple)):
         return None
     if isinstance(shape, SequenceShape):
@@ -85,7 +89,7 @@ def fits(shape: Shape, value: Value, *, exactly: bool = False) -> Term:
             size = terms.count(*(guard for _, guard in value.members))
             most = shape.longest if value.of is shape.item.cls else min(0, shape.longest or 0)
             return between(size, shape.shortest, most)
-    inside = _inside(shape, value)
+    inside = _inside(shape, value, own_fields=True)
     if inside is None or (exactly and getattr(value, "cls", None) is not getattr(shape, "cls", tuple)):
         return FALSE
     sized = TRUE
@@ -94,6 +98,22 @@ def fits(shape: Shape, value: Value, *, exactly: bool = False) -> Term:
     elif isinstance(value, Items) and isinstance(shape, SequenceShape):
         sized = between(length(value), shape.shortest, shape.longest)
     return and_(sized, *(implies(guard, fits(part, item, exactly=exactly)) for guard, part, item in inside))
+
+
+def holds_subclass(shape: Shape, value: Value) -> Term:
+    """Where a record in the value is of a subclass, whose class and further fields the layout would lose."""
+    shape = shape.inner if isinstance(shape, OptionalShape) else shape
+    found = []
+    for guard, option in options_of(value):
+        inside = _inside(shape, option)
+        if (
+            inside is not None
+            and isinstance(shape, RecordShape)
+            and getattr(option, "cls", None) is not shape.cls
+        ):
+            found.append(guard)
+        found += [and_(guard, present, holds_subclass(part, item)) for present, part, item in inside or ()]
+    return terms.or_(*found)
 
 
 def checked(shape: Shape, value: Value) -> Value:

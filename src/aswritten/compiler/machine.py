@@ -120,6 +120,13 @@ def claim_program(system: System, claim: Claim) -> Program:
     if len(names) not in (1, 2):
         remedy = "Give it the state, or the states before and after a step."
         raise UnsupportedError(f"{claim.short_name} takes {len(names)} parameters.", remedy, claim.place)
+    for extra in list(claim.signature.python.parameters.values())[1:]:
+        if extra.default is not extra.empty or extra.kind is extra.KEYWORD_ONLY:
+            raise UnsupportedError(
+                f"`{extra.name}` would be the state after a step, but it has a default or is keyword-only.",
+                "Make it a constant. For a claim about steps, take two plain parameters: before and after.",
+                claim.place,
+            )
     program = translate(
         claim.body,
         claim.signature,

@@ -128,6 +128,8 @@ def _instance(frame: Expressions, pattern: ast.MatchClass, subject: Value, captu
         )
     if not (isinstance(subject, Record | Items | Member) and issubclass(subject.cls, cls)):
         return FALSE
+    if type(getattr(cls, "__match_args__", ())) is not tuple:
+        raise UnsupportedError(f"{cls.__name__}.__match_args__ is not a tuple.", "Remove it.")
     names = [*getattr(cls, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs]
     patterns = [*pattern.patterns, *pattern.kwd_patterns]
     if len(set(names)) < len(patterns) or (

@@ -6,9 +6,9 @@ function applies, whether it fails, and else on its result. Anything less certai
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from types import FunctionType
 from typing import cast
 
@@ -18,13 +18,14 @@ from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import contracts
 from aswritten.compiler.calls import Translation
+from aswritten.compiler.defaults import LooseDefaults, loose_defaults, loose_problem
 from aswritten.compiler.paths import Outcome, Raised
 from aswritten.compiler.statements import Role
 from aswritten.compiler.symbolic_values import Known, Value
 from aswritten.problems import Problem
 from aswritten.terms import layout
 from aswritten.terms.limits import meter
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, eq, not_, or_
 
 _DEEPEST_PYTHON = 6_000
 
@@ -91,6 +92,35 @@ def translate(
     readings: Sequence[Enum] = (),
 ) -> Program:
     """The parameters in `states` take a machine's states, and their types are checked, not assumed."""
+    run = partial(
+        _translate, function, signature, role, prefix, states or {}, state_shape, gives_state, readings
+    )
+    program = run(None)
+    shapes = [shape for name, shape in signature.parameters.items() if name not in (states or {})]
+    if loose := loose_defaults(signature, shapes):
+        twin = run(LooseDefaults(prefix))
+        same = (
+            and_(*map(eq, program.result, twin.result))
+            if twin.result_shape == program.result_shape
+            else FALSE
+        )
+        alike = and_(eq(program.fails, twin.fails), eq(program.applies, twin.applies))
+        alike = and_(alike, or_(program.fails, not_(program.applies), same))
+        program = replace(program, doubts=(*program.doubts, (not_(alike), loose_problem(loose, function))))
+    return program
+
+
+def _translate(
+    function: Function,
+    signature: Signature,
+    role: Role,
+    prefix: str,
+    states: Mapping[str, Sequence[Term]],
+    state_shape: Shape | None,
+    gives_state: bool,
+    readings: Sequence[Enum],
+    loose: LooseDefaults | None,
+) -> Program:
     path = Translation(place_of(function), readings)
     inputs: dict[str, list[Term]] = {}
     domains = []
@@ -99,14 +129,16 @@ def translate(
     try:
         with meter.counting():
             for name, shape in signature.parameters.items():
-                if name not in (states or {}):
+                if name not in states:
                     inputs[name], domain = layout.fresh(shape, prefix + name)
                     domains.append(domain)
             try:
                 arguments = {
                     n: contracts.from_layout(signature.parameters[n], each) for n, each in inputs.items()
                 }
-                for name, scalars in (states or {}).items():
+                if loose:
+                    arguments = loose.among(signature.parameters, signature.loose_defaults, arguments)
+                for name, scalars in states.items():
                     assert state_shape is not None
                     state = contracts.from_layout(state_shape, scalars)
                     declared = signature.parameters[name]
@@ -120,6 +152,11 @@ def translate(
                 if value is not None:
                     path.guard = not_(turned_away)
                     value = path.check(signature.result, value)
+                    path.refuse_if(
+                        contracts.holds_subclass(signature.result, value),
+                        "The result can be an instance of a subclass of its declared class.",
+                        "Return the declared class itself, with an Enum field for the kind of result.",
+                    )
                     path.outcome.value = _as_state(path, state_shape, value) if gives_state else value
             except Raised:
                 pass

@@ -7,7 +7,13 @@ from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NoReturn
 
-from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.classes import (
+    field_values,
+    is_named_tuple,
+    is_record,
+    members_of,
+    viewed_dict,
+)
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.terms.limits import meter, need_few_items
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, ite, lt, not_, or_
@@ -56,6 +62,10 @@ class Items:
 
 class Stream:
     """The class of Items that can be read only once, such as those of `zip`."""
+
+
+class KeyStream(Stream):
+    """The class of the keys or items of a dict, which `in` looks up by their hash."""
 
 
 class UnorderedStream(Stream):
@@ -177,7 +187,7 @@ def lift(thing: Any) -> Value:
     if cls in (tuple, list):
         return fixed(map(lift, thing), cls)
     if cls in (dict, MappingProxyType):
-        return Table(tuple(map(lift, thing)), tuple(map(lift, thing.values())))
+        return Table(tuple(map(lift, viewed_dict(thing))), tuple(map(lift, thing.values())))
     if cls in (set, frozenset):
         kinds = {type(each) if type(each) is int or isinstance(each, Enum) else object for each in thing}
         of = object if len(kinds) > 1 else next(iter(kinds), None)
@@ -187,7 +197,7 @@ def lift(thing: Any) -> Value:
             const(thing.start), const(thing.step), const(max(0, -((thing.start - thing.stop) // thing.step)))
         )
     if is_record(cls):
-        return record(cls, [lift(getattr(thing, name)) for name in fields_of(cls)])
+        return record(cls, map(lift, field_values(thing)))
     raise _unliftable(thing)
 
 
@@ -257,7 +267,7 @@ def _kind(value: Value) -> object:
         case Member() | Record() | Items():
             return value.cls
         case Set():
-            return value if value.of is object else (value.cls, value.of)
+            return (value, repr(value.members)) if value.of is object else (value.cls, value.of)
         case Table():
             return Table, value.keys
         case Known() | Method() | Unreadable():

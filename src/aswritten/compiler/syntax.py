@@ -4,6 +4,7 @@ import ast
 import builtins
 import inspect
 import linecache
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
 
+from aswritten.authoring.annotations import compile_module
 from aswritten.authoring.declarations import always, invariant, possible, rule
 from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
@@ -51,7 +53,7 @@ def definition_of(function: FunctionType) -> Definition:
             "Write what it does with plain loops, or pass its result as a parameter.",
         )
     place = place_of(function)
-    if hasattr(function, "__wrapped__"):
+    if hasattr(function, "__wrapped__") or hasattr(function, "__signature__"):
         raise UnsupportedError(f"{function.__name__} has another decorator.", "Remove it.", place)
     node = _node_of(function)
     for decorator in node.decorator_list:
@@ -85,7 +87,7 @@ def _node_of(function: FunctionType) -> ast.FunctionDef:
     key = code.co_name, code.co_firstlineno
     if code.co_name == "<lambda>" or code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
         raise UnsupportedError("A lambda or an async function cannot be proved.", "Write a plain `def`.")
-    if key not in nodes or codes.get(key) != code:
+    if key not in nodes or code not in codes:
         raise UnsupportedError(
             f"The source of {code.co_name} is missing, or is not the code that is running.",
             "Keep it in a file of rules or claims. If that has changed, delete __pycache__ and start again.",
@@ -94,27 +96,26 @@ def _node_of(function: FunctionType) -> ast.FunctionDef:
 
 
 @lru_cache(maxsize=512)
-def _parsed(
-    text: str, file: str
-) -> tuple[dict[tuple[str, int], ast.FunctionDef], dict[tuple[str, int], CodeType]]:
-    """Each function's tree and compiled code, by name and first line."""
+def _parsed(text: str, file: str) -> tuple[dict[tuple[str, int], ast.FunctionDef], set[CodeType]]:
+    """Each function's tree by name and first line, and all code that the text compiles to."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text, file)
             pending = [compile(tree, file, "exec", dont_inherit=True, optimize=0)]
+            # The project's own loader compiles a function that holds definitions a little differently.
+            if re.search(r"\n[ \t]+(def|class) ", text):
+                pending.append(compile_module(text, file))
     except (SyntaxError, ValueError):
-        return {}, {}
-    codes = {}
+        return {}, set()
     for code in pending:
         pending += [each for each in code.co_consts if isinstance(each, CodeType)]
-        codes[code.co_name, code.co_firstlineno] = code
     nodes = {}
     statements: list[ast.AST] = [tree]
     for node in statements:
         statements += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)]
         if isinstance(node, ast.FunctionDef):
             nodes[node.name, (node.decorator_list[0] if node.decorator_list else node).lineno] = node
-    return nodes, codes
+    return nodes, set(pending)
 
 
 def _resolved(node: ast.expr, function: FunctionType) -> object:

@@ -12,10 +12,11 @@ from pathlib import Path
 from types import ModuleType
 
 from aswritten.authoring.declarations import Claim, Declaration, Machine, Question, Rule, declared_in
+from aswritten.authoring.run import is_interruption
 from aswritten.authoring.shapes import EnumShape, RecordShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Place, Problem
-from aswritten.project.import_hook import PACKAGES, ProjectFinder, install
+from aswritten.project.import_hook import PACKAGES, ProjectFinder, install, source_files_in
 
 
 @dataclass
@@ -62,13 +63,8 @@ def nothing_to_check(code: Code, place: Place) -> list[Problem]:
 
 
 def python_files(root: Path, only: Sequence[str] = ()) -> list[Path]:
-    files = [file for package in PACKAGES for file in sorted((root / package).rglob("*.py"))]
-    return [
-        file
-        for file in files
-        if (not only or file.relative_to(root).parts[1].removesuffix(".py") in only)
-        and not any(part.startswith(".") for part in file.relative_to(root).parts)
-    ]
+    files = [file for package in PACKAGES for file in source_files_in(root / package)]
+    return [file for file in files if not only or file.relative_to(root).parts[1].removesuffix(".py") in only]
 
 
 def module_name(root: Path, file: Path) -> str:
@@ -103,18 +99,29 @@ def load_lone_file(file: Path, root: Path | None = None) -> Code:
 
 
 def _gather(code: Code, finder: ProjectFinder, importers: Mapping[Path, Callable[[], ModuleType]]) -> None:
-    found: list[Declaration] = []
+    modules: list[ModuleType] = []
     for file, importer in importers.items():
         try:
             # What a module prints must not end up inside --json output.
             with redirect_stdout(sys.stderr):
-                found += declared_in(importer())
-        except (Exception, SystemExit) as error:
+                module = importer()
+        except BaseException as error:
+            if is_interruption(error):
+                raise
             problem = _import_problem(error, file, (loader.path for loader in finder.loaded.values()))
             if problem not in code.problems:
                 code.problems.append(problem)
+            continue
+        if (
+            other := Path(getattr(module, "__file__", None) or file.parent)
+        ) != file and other.resolve() != file.resolve():
+            shown = Place(other).path_from(code.root)
+            message = f"Python imports {shown} in place of this file, so nothing here is checked."
+            code.problems.append(Problem(Place(file), message, "Rename one of the two."))
+        else:
+            modules.append(module)
     named: dict[str, Declaration] = {}
-    for declared in found:
+    for declared in (each for module in modules for each in declared_in(module)):
         first = named.setdefault(declared.name, declared)
         if first is not declared:
             message = f"The name {declared.name} is already taken, at {first.place.shown_from(code.root)}."

@@ -27,7 +27,25 @@ class SourceLoader(SourceFileLoader):
         return self.text
 
     def get_code(self, fullname: str | None) -> CodeType:
-        return compile(self.get_source(self.name), self.path, "exec", dont_inherit=True, optimize=0)
+        # Imported here, since `cite` runs no rule.
+        from aswritten.authoring.annotations import compile_module
+
+        return compile_module(self.get_source(self.name), self.path)
+
+
+def source_files_in(folder: Path, above: tuple[Path, ...] = ()) -> list[Path]:
+    """The Python files that are not hidden, in order. Like Python, it follows links to folders."""
+    if not folder.is_dir() or (real := folder.resolve()) in above:
+        return []
+    found = []
+    for each in sorted(folder.iterdir()):
+        if not each.name.startswith((".", "__pycache__")):
+            found += (
+                [each]
+                if each.suffix == ".py" and not each.is_dir()
+                else source_files_in(each, (*above, real))
+            )
+    return found
 
 
 def read_python(path: Path) -> str:

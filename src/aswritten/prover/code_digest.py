@@ -10,6 +10,7 @@ import enum
 import inspect
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from types import (
     BuiltinFunctionType,
@@ -22,10 +23,18 @@ from types import (
 from typing import Any
 
 from aswritten.authoring import shapes
-from aswritten.authoring.classes import fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.classes import (
+    field_values,
+    fields_of,
+    is_named_tuple,
+    is_record,
+    members_of,
+    viewed_dict,
+)
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule, question_of, rule_of
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.signatures import Signature
+from aswritten.authoring.type_hints import shape_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.machine import part_signature
 from aswritten.runtime.cache import digest
@@ -99,7 +108,7 @@ class Fingerprints:
         if cls in _PLAIN:
             return repr(thing)
         if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
-            items = list(thing.items() if cls in (dict, MappingProxyType) else thing)
+            items = list(viewed_dict(thing).items() if cls in (dict, MappingProxyType) else thing)
             if cls in (set, frozenset):
                 items.sort(key=repr)
             return f"{cls.__name__}({', '.join(self._text(each, others) for each in items)})"
@@ -124,7 +133,7 @@ class Fingerprints:
             names = thing.co_names, thing.co_varnames, thing.co_freevars
             return thing.co_code.hex(), names, [each for each in thing.co_consts if not isinstance(each, str)]
         if is_record(cls):
-            return cls, [getattr(thing, name) for name in fields_of(cls)]
+            return cls, field_values(thing)
         raise _UndescribedError
 
     def _function(self, function: FunctionType) -> object:
@@ -136,7 +145,8 @@ class Fingerprints:
                 outer[name] = value.__name__, {each: getattr(value, each, None) for each in names}
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         defaults = function.__defaults__, function.__kwdefaults__
-        return self._source(function), code, defaults, cells, outer, hasattr(function, "__wrapped__")
+        disguised = hasattr(function, "__wrapped__") or hasattr(function, "__signature__")
+        return self._source(function), code, defaults, cells, outer, disguised
 
     def _source(self, function: FunctionType) -> str:
         """With its decorators, which its code does not show."""
@@ -203,7 +213,14 @@ def _class(cls: type[Any]) -> object:
         for name, each in inspect.signature(cls).parameters.items()
     ]
     special = "__lt__" in vars(cls), getattr(cls, "__match_args__", None)
-    return cls.__bases__, names, parameters, special, own
+    return cls.__bases__, names, parameters, special, own, _own_shape(cls)
+
+
+def _own_shape(cls: type) -> object:
+    """A subclass's instance is checked against its own types, which no signature names."""
+    with suppress(UnsupportedError):
+        return shape_of(cls) if len(cls.__mro__) > 2 else None
+    return None
 
 
 def _is_sunder(name: str) -> bool:

@@ -1,0 +1,417 @@
+"""What lies around a function cannot make its verdict wrong: scopes, defaults, subclasses and odd objects.
+
+In each false claim, `shown` is a call that CPython answers with False or an exception.
+"""
+
+import textwrap
+
+import pytest
+from support import write_files
+
+from aswritten.project.code import load_code, load_lone_file
+from aswritten.prover.decide import prove
+
+IMPORTS = """\
+from collections import Counter, OrderedDict, defaultdict
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from fractions import Fraction
+from types import MappingProxyType
+from typing import Annotated, ClassVar, NamedTuple, Optional
+from annotated_types import Ge, Interval, Le, MaxLen
+from aswritten import always, assume, invariant, machine, possible, rule
+"""
+POSTPONED = "from __future__ import annotations\n"
+
+
+def verdict(folder, text, *, first="", others=None):
+    write_files(folder, {"claims.py": first + IMPORTS + textwrap.dedent(text), **(others or {})})
+    code = load_lone_file(folder / "claims.py")
+    assert not code.problems
+    subject = code.checked["subject"]
+    (found,) = prove([subject], cache=folder / "cache", parallel=False)
+    return found.status, subject.body.__globals__
+
+
+def is_broken(scope):
+    try:
+        return scope["shown"]() is False
+    except (ArithmeticError, TypeError, ValueError):
+        return True
+
+
+# Each is refuted without the postponement. With it, the status is the one given.
+SCOPES = {
+    "a class's constant": ("refuted", """
+        MOST = 3
+        @dataclass(frozen=True)
+        class Toad:
+            MOST = 10
+            warts: Annotated[int, Le(MOST)]
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return toad.warts <= 3
+        """),
+    "a constant of a NamedTuple": ("refuted", """
+        MOST = 3
+        class Toad(NamedTuple):
+            MOST = 10
+            warts: Annotated[int, Le(MOST)]
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return toad.warts <= 3
+        """),
+    "a nested enum, inherited": ("refuted", """
+        class Size(IntEnum):
+            SMALL = 1
+        @dataclass(frozen=True, slots=True)
+        class Toad:
+            class Size(IntEnum):
+                HUGE = 5
+            size: Size
+        @dataclass(frozen=True)
+        class King(Toad):
+            crown: bool
+        @invariant
+        def subject(king: King) -> bool:
+            return king.size <= 2
+        """),
+    "a class's constant that is set twice": ("unsupported", """
+        @dataclass(frozen=True)
+        class Toad:
+            MOST = 10
+            warts: Annotated[int, Le(MOST)]
+            MOST = 3
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return toad.warts <= 3
+        """),
+    "an alias that is bound again": ("unsupported", """
+        Roll = Annotated[int, Le(20)]
+        @invariant
+        def subject(roll: Roll) -> bool:
+            return roll <= 6
+        Roll = Annotated[int, Le(6)]
+        """),
+    "a table that changes": ("unsupported", """
+        LIMITS = {1: 20}
+        @invariant
+        def subject(roll: Annotated[int, Le(LIMITS[1])]) -> bool:
+            return roll <= 6
+        LIMITS[1] = 6
+        """),
+    "a factory's parameter": ("refuted", """
+        def claim_for(sides):
+            @invariant
+            def subject(roll: Annotated[int, Le(sides)]) -> bool:
+                return roll <= 6
+        claim_for(20)
+        """),
+    "a name two functions out that hides the module's": ("unsupported", """
+        sides = 6
+        def outer(sides):
+            def inner():
+                @invariant
+                def subject(roll: Annotated[int, Le(sides)]) -> bool:
+                    return roll <= 6
+            return inner
+        outer(20)()
+        """),
+    "a step's choice": ("unsupported", """
+        Gain = Annotated[int, Le(1)]
+        def start() -> int:
+            return 0
+        def step(total: int, gain: Gain) -> int:
+            return total + gain
+        Gain = Annotated[int, Le(0)]
+        @always(machine(start=start, steps=[step]))
+        def subject(total: int) -> bool:
+            return total <= 0
+        """),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", SCOPES)
+def test_postponing_annotations_proves_nothing_more(case, tmp_path):
+    status, text = SCOPES[case]
+    assert verdict(tmp_path / "eager", text)[0] == "refuted"
+    assert verdict(tmp_path / "postponed", text, first=POSTPONED)[0] == status
+
+
+def test_postponed_annotations_may_name_what_is_defined_later(tmp_path):
+    text = """
+        @invariant
+        def subject(pond: Pond, most: Optional["Few"]) -> bool:
+            return pond.toad.warts + (most or 0) <= 6
+        @dataclass(frozen=True)
+        class Pond:
+            KINDS: ClassVar[NeverImported] = 2
+            toad: Toad
+        class Toad(NamedTuple):
+            warts: Few
+        Few = Annotated[int, Le(3)]
+        """
+    assert verdict(tmp_path, text, first=POSTPONED)[0] == "proved"
+
+
+def test_an_imported_alias_keeps_the_meaning_of_its_quoted_name(tmp_path):
+    model = IMPORTS + "Maybe = Optional['Roll']\nRoll = Annotated[int, Le(20)]"
+    claim = "\n@invariant\ndef subject(roll: Maybe) -> bool:\n    return (roll or 0) <= 6"
+    for name, line, status in [
+        ("same", "from dice import Maybe, Roll", "refuted"),
+        ("other", "from dice import Maybe\nRoll = Annotated[int, Le(6)]", "unsupported"),
+    ]:
+        assert verdict(tmp_path / name, line + claim, others={"dice.py": model})[0] == status
+
+
+FALSE = {
+    "a quoted alias that is bound again": """
+        Roll = Annotated[int, Le(20)]
+        @invariant
+        def subject(rolls: tuple["Roll", bool]) -> bool:
+            return rolls[0] <= 6
+        Roll = Annotated[int, Le(6)]
+        shown = lambda: subject((20, True))
+        """,
+    "a default that becomes the next state": """
+        def start() -> int:
+            return 0
+        def score(points: int) -> int:
+            return points + 1
+        @always(machine(start=start, steps=[score]))
+        def subject(points: int, limit: int = 10) -> bool:
+            return points <= limit
+        shown = lambda: subject(11)
+        """,
+    "a made default outside its type": """
+        @dataclass(frozen=True)
+        class Toad:
+            legs: Annotated[int, Ge(1)] = field(default_factory=int)
+        @invariant
+        def subject(toads: tuple[Optional[Toad], bool]) -> bool:
+            return toads[0] is None or toads[0].legs > 0
+        shown = lambda: subject((Toad(), True))
+        """,
+    "an int default for a Fraction": """
+        @invariant
+        def subject(reach: Fraction = 3) -> bool:
+            return reach / 10 == reach * Fraction(1, 10)
+        shown = subject
+        """,
+    "an int default deep in a list": """
+        class Spear(NamedTuple):
+            ends: tuple[Fraction, Fraction] = (0, 3)
+        @invariant
+        def subject(spears: Annotated[tuple[Spear, ...], MaxLen(2)]) -> bool:
+            return all(each.ends[1] / 10 == each.ends[1] * Fraction(1, 10) for each in spears)
+        shown = lambda: subject((Spear(),))
+        """,
+    "a bool default for an int": """
+        @invariant
+        def subject(n: int = True) -> bool:
+            match n:
+                case bool():
+                    return False
+            return True
+        shown = subject
+        """,
+    "a subclass as a default": """
+        @dataclass(frozen=True)
+        class Toad:
+            def hops(self):
+                return True
+        @dataclass(frozen=True)
+        class Statue(Toad):
+            def hops(self):
+                return False
+        @invariant
+        def subject(toad: Toad = Statue()) -> bool:
+            return toad.hops()
+        shown = subject
+        """,
+    "an enum's own value": """
+        class Coin(Enum):
+            GOLD = 2
+            @property
+            def value(self):
+                return 10
+        @invariant
+        def subject() -> bool:
+            return Coin(10) is Coin.GOLD
+        shown = subject
+        """,
+    "an enum's own name": """
+        class Side(Enum):
+            LEFT = 1
+            RIGHT = 2
+            @property
+            def name(self):
+                return "side"
+        @invariant
+        def subject(sides: frozenset[Side]) -> bool:
+            return len(sides) != 1
+        shown = lambda: subject(frozenset({Side.LEFT}))
+        """,
+    "an instance's attribute": """
+        @dataclass(frozen=True)
+        class Toad:
+            SAVE = 4
+        KING = Toad()
+        object.__setattr__(KING, "SAVE", 2)
+        @invariant
+        def subject() -> bool:
+            return KING.SAVE == 4
+        shown = subject
+        """,
+    "a NamedTuple's field that was replaced": """
+        class Spot(NamedTuple):
+            x: int
+        Spot.x = property(lambda self: 0)
+        @invariant
+        def subject(n: int) -> bool:
+            return Spot(n).x == n
+        shown = lambda: subject(1)
+        """,
+    "an order borrowed from another class": """
+        @dataclass(frozen=True, order=True)
+        class Rank:
+            n: int
+        @dataclass(frozen=True)
+        class Card:
+            n: int
+            __lt__ = Rank.__gt__
+        @invariant
+        def subject() -> bool:
+            return Card(1) < Card(2)
+        shown = subject
+        """,
+    "a list among a dict's keys": """
+        PATHS = {(1, 2): 5}
+        @invariant
+        def subject(a: int) -> bool:
+            return [a, 2] not in PATHS.keys()
+        shown = lambda: subject(1)
+        """,
+    "a list among a dict's items": """
+        PATHS = {(1, 2): 5}
+        @invariant
+        def subject(a: int) -> bool:
+            return ([a], 5) not in PATHS.items()
+        shown = lambda: subject(1)
+        """,
+}
+
+
+@pytest.mark.parametrize("case", FALSE)
+def test_what_cpython_breaks_is_not_proved(case, tmp_path):
+    status, scope = verdict(tmp_path, FALSE[case])
+    assert is_broken(scope)
+    assert status in ("refuted", "unsupported")
+
+
+SUBCLASS = """
+    @dataclass(frozen=True)
+    class Blow:
+        pass
+    @dataclass(frozen=True)
+    class Hit(Blow):
+        damage: Annotated[int, Ge(0)]
+    @rule()
+    def lands(blow: Blow) -> bool:
+        return True
+    """
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("@rule()\ndef subject(n: int) -> Blow:\n    return Hit(n)", "unsupported"),
+        (
+            "@rule()\ndef subject(n: int) -> tuple[Blow, ...]:\n    return (Hit(1),) if n else ()",
+            "unsupported",
+        ),
+        ("@invariant\ndef subject(n: int) -> bool:\n    return lands(Hit(n))", "refuted"),
+        ("@invariant\ndef subject(n: int) -> bool:\n    return lands(Hit(abs(n)))", "proved"),
+    ],
+)
+def test_a_subclass_is_held_to_its_own_bounds(text, status, tmp_path):
+    assert verdict(tmp_path, textwrap.dedent(SUBCLASS) + text)[0] == status
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@invariant\ndef subject(gap: Fraction = 0) -> bool:\n    return gap + 1 > gap",
+        "@possible\ndef subject(b: bool) -> bool:\n    return max((2, -3), key=abs if b else None) == 2",
+        "T = MappingProxyType(OrderedDict({1: 2}))\n@possible\ndef subject(n: int) -> bool:\n    return T[n] == 2",
+        "class P(NamedTuple):\n    x: int\n    count = 3\n@possible\ndef subject(p: P) -> bool:\n    return p.count == 3",
+    ],
+)
+def test_what_is_harmless_is_still_proved(text, tmp_path):
+    assert verdict(tmp_path, text)[0] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        (
+            "T = MappingProxyType(%s({1: 2}))\n@invariant\ndef subject() -> bool:\n    return T[1] == 2",
+            "dict",
+            "Counter",
+        ),
+        (
+            textwrap.dedent(SUBCLASS).replace("Ge(0)", "Ge(%s)")
+            + "@invariant\ndef subject() -> bool:\n    return lands(Hit(0))",
+            "0",
+            "1",
+        ),
+        ("@invariant\ndef subject(n: Fraction = %s) -> bool:\n    return n / 2 * 2 == n", "Fraction(3)", "3"),
+    ],
+)
+def test_the_cache_sees_the_surroundings(text, before, after, tmp_path):
+    assert verdict(tmp_path, text % before)[0] == "proved"
+    assert verdict(tmp_path, text % after)[0] != "proved"
+
+
+FALSE_CLAIM = "def small(n: int) -> bool:\n    return n < 3\n"
+HELPER = "from aswritten import invariant\ndef declare():\n    @invariant\n" + textwrap.indent(
+    FALSE_CLAIM, "    "
+)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"proofs/pond/common.py": HELPER, "proofs/pond/limits.py": "from .common import declare\ndeclare()"},
+        {"proofs/pond/tools.py": HELPER, "proofs/pond/limits.py": "from .tools import declare\ndeclare()"},
+        {"claim_tools.py": HELPER, "proofs/pond/limits.py": "from claim_tools import declare\ndeclare()"},
+        {"outside.py": HELPER + "declare()", "proofs/pond/limits.py": "import outside"},
+        {
+            "proofs/pond/limits.py": f"from aswritten import invariant\n{FALSE_CLAIM}list(map(invariant, [small]))"
+        },
+    ],
+)
+def test_a_claim_is_collected_wherever_its_decorator_is_applied(files, tmp_path, isolated):
+    code = load_code(write_files(tmp_path, files), ["pond"])
+    assert [(name, each.place.file.name) for name, each in code.claims.items()] == [
+        ("pond.small", "limits.py")
+    ]
+
+
+def test_claims_behind_a_link_to_a_folder_are_collected(tmp_path, isolated):
+    write_files(tmp_path, {"elsewhere/limits.py": HELPER + "declare()", "game/proofs/__init__.py": ""})
+    (tmp_path / "game/proofs/pond").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/again").symlink_to(tmp_path / "elsewhere")
+    assert list(load_code(tmp_path / "game").claims) == ["pond.small"]
+
+
+def test_a_file_that_a_package_hides_is_an_error_that_names_both(tmp_path, isolated):
+    files = {"proofs/pond/limits.py": HELPER + "declare()", "proofs/pond/limits/__init__.py": ""}
+    (problem,) = load_code(write_files(tmp_path, files)).problems
+    assert problem.place.file.name == "limits.py" and "proofs/pond/limits/__init__.py" in problem.message
+
+
+def test_a_file_that_leaves_by_any_exception_is_reported(tmp_path, isolated):
+    files = {"proofs/pond/limits.py": "import pytest\npytest.skip('later', allow_module_level=True)"}
+    (problem,) = load_code(write_files(tmp_path, files)).problems
+    assert "fails to import" in problem.message
