@@ -1,4 +1,4 @@
-"""Accepts a user's class only if Python alone decides how it is built, compared and tested for truth."""
+"""Accepts a user's class only if Python alone decides how it is built, compared and converted to bool."""
 
 import collections
 import dataclasses

@@ -14,7 +14,7 @@ class UnmetPremiseError(ValueError):
 
 
 def require(condition: object) -> None:
-    """At the top of a rule: it applies only where this is true. Its callers must see to that."""
+    """In a rule: the rule applies only where the condition holds, and callers must satisfy it."""
     if not condition:
         raise UnmetPremiseError("require")
 

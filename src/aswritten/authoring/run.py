@@ -41,7 +41,7 @@ class Failure:
 class Run:
     value: Any = None
     applies: bool = True
-    """False where the function's own `require` or `assume` turned the facts away."""
+    """False where the facts do not meet the function's own `require` or `assume`."""
     failure: Failure | None = None
     calls: list[Call] = field(default_factory=list)
     """The rules that it called, in the order in which the calls began."""
@@ -67,6 +67,7 @@ def run(checked: Checked, facts: Mapping[str, object], readings: Iterable[Enum] 
 def run_function(
     function: Function, signature: Signature, facts: Mapping[str, object], readings: Iterable[Enum] = ()
 ) -> Run:
+    """Run a function on these facts under these readings, and record the rules that it calls."""
     outcome = Run()
     asked: list[Enum] = []
     depth = 0

@@ -132,7 +132,7 @@ def _exactly(shape: Shape, value: Any) -> object:
         case RecordShape(cls=cls, fields=fields), _ if isinstance(value, cls):
             if type(value) is not cls:
                 raise UnsupportedError(
-                    f"A default is a {type(value).__name__}, a subclass of its declared class {cls.__name__}.",
+                    f"A default is a {type(value).__name__}, a subclass of the declared {cls.__name__}.",
                     "Declare that class, or remove the default.",
                 )
             return cls(**{name: _exactly(part, getattr(value, name)) for name, part in fields})

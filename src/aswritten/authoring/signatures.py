@@ -41,6 +41,7 @@ def place_of(function: Function) -> Place:
 
 
 def signature_of(function: Function, *, with_result: bool) -> Signature:
+    """Read a function's annotations and defaults. Raises UnsupportedError for what cannot be proved."""
     try:
         return _signature(function, with_result)
     except UnsupportedError as error:

@@ -37,6 +37,7 @@ _TYPES = (
 
 
 def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
+    """Return the shape of a type hint. `enclosing` holds the records and aliases that contain it."""
     origin, arguments = get_origin(hint), get_args(hint)
     if any(getattr(each, "__unpacked__", False) for each in arguments):
         origin = None

@@ -18,6 +18,7 @@ from aswritten.compiler.operators import looked_up
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
+    Dict,
     Items,
     KeyStream,
     Known,
@@ -28,7 +29,6 @@ from aswritten.compiler.symbolic_values import (
     Record,
     Set,
     Stream,
-    Table,
     Truth,
     Value,
     first_of,
@@ -47,14 +47,14 @@ _SET_OPERATORS: dict[str, type[ast.operator]] = {
 _METHODS: dict[type, tuple[str, ...]] = {
     Items: ("count", "index", "_replace"),
     Range: ("count", "index"),
-    Table: ("get", "keys", "values", "items"),
+    Dict: ("get", "keys", "values", "items"),
     Set: (*_SET_OPERATORS, "issubset", "issuperset", "isdisjoint"),
 }
 _CLASSES: dict[type, tuple[type, ...]] = {
     Truth: (bool,),
     Number: (int, Fraction),
     Range: (range,),
-    Table: (dict,),
+    Dict: (dict,),
     Method: (FunctionType,),
 }
 _ABSENT = object()
@@ -179,9 +179,9 @@ def call_method(
             return Number(terms.count(*matches(sequences.iterate(path, owner), value)))
         case Items() | Range(), "index", [value, *ends] if len(ends) <= 2 * isinstance(owner, Items):
             return _index(path, sequences.packed(sequences.iterate(path, owner)), value, ends)
-        case Table() as table, "get", [key, *default] if len(default) < 2:
+        case Dict() as table, "get", [key, *default] if len(default) < 2:
             return looked_up(path, table, key, default[0] if default else NONE)
-        case Table() as table, "keys" | "values" | "items", []:
+        case Dict() as table, "keys" | "values" | "items", []:
             rows = {
                 "keys": table.keys,
                 "values": table.values,

@@ -17,7 +17,7 @@ from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import builtin_functions, contracts
 from aswritten.compiler.attributes import call_method
 from aswritten.compiler.comparisons import equal
-from aswritten.compiler.paths import Outcome, Path, Raised
+from aswritten.compiler.paths import CallEffects, Path, Raised
 from aswritten.compiler.statements import Body, Role, misplaced
 from aswritten.compiler.symbolic_values import NONE, Known, Member, Method, Value, first_of, lift, record
 from aswritten.compiler.syntax import definition_of
@@ -40,14 +40,14 @@ def need_distinct_names(questions: Iterable[Question]) -> None:
             raise UnsupportedError(f"Two questions are called {question.name}.", "Rename one.")
 
 
-class Translation(Path):
+class Compiler(Path):
     def __init__(self, place: Place, fixed_readings: Sequence[Enum] = ()) -> None:
         super().__init__(place)
         self.readings: dict[Question, Term] = {}
         self.reaches: dict[Rule, None] = {}
         self._fixed = {type(each): each for each in fixed_readings}
         self._running: list[FunctionType] = []
-        self._done: dict[tuple[object, ...], Outcome] = {}
+        self._done: dict[tuple[object, ...], CallEffects] = {}
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         return self.each(partial(self._call, arguments, keywords), function)
@@ -184,10 +184,10 @@ class Translation(Path):
         self.fail_if(outcome.failures[0])
         return outcome.value or self.fail()
 
-    def _run(self, function: FunctionType, rule: Rule | None, arguments: dict[str, Value]) -> Outcome:
+    def _run(self, function: FunctionType, rule: Rule | None, arguments: dict[str, Value]) -> CallEffects:
         started = meter.done + meter.reused
         self.callers.append((self.guard, self.outcome))
-        outcome = self.outcome = Outcome(rule, arguments)
+        outcome = self.outcome = CallEffects(rule, arguments)
         self.guard = TRUE
         try:
             if rule:

@@ -11,6 +11,7 @@ from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import is_enum_class, iterate, length, packed, plain_class
 from aswritten.compiler.symbolic_values import (
     NONE,
+    Dict,
     Items,
     KeyStream,
     Known,
@@ -21,7 +22,6 @@ from aswritten.compiler.symbolic_values import (
     Record,
     Set,
     Stream,
-    Table,
     Truth,
     Value,
     fixed,
@@ -46,7 +46,7 @@ def _truth(value: Value) -> Term:
             return lt(ZERO, value.length)
         case Set():
             return sets.has_members(value)
-        case Table():
+        case Dict():
             return const(bool(value.keys))
         case Known() | Method() if value != NONE:
             raise UnsupportedError("A function or class is used as a condition.", "Call it: add brackets.")
@@ -103,7 +103,7 @@ def _equal(a: Value, b: Value) -> Term:
             return and_(sets.is_subset(a, b), sets.is_subset(b, a))
     if NONE in (a, b):
         return const(a == b)
-    if any(isinstance(each, Range | Table | Known | Method) for each in (a, b)):
+    if any(isinstance(each, Range | Dict | Known | Method) for each in (a, b)):
         raise UnsupportedError(
             "A range, dict, function or class is compared.", "Compare tuples, or call the function."
         )
@@ -162,7 +162,7 @@ def matches(items: Items, value: Value) -> list[Term]:
 
 def need_hashable(value: Value) -> None:
     for _, option in options_of(value):
-        if isinstance(option, Table) or (
+        if isinstance(option, Dict) or (
             isinstance(option, Items | Set) and issubclass(option.cls, list | set | Stream)
         ):
             raise UnsupportedError("A list, set or dict is looked up as a key.", "Use a tuple or frozenset.")
@@ -176,7 +176,7 @@ def _contains(path: Path, container: Value, value: Value) -> Term:
         return or_(*(and_(guard, _in_range(container, option)) for guard, option in options_of(value)))
     if is_enum_class(container):
         raise UnsupportedError("`in` on an Enum class differs between Pythons.", "Write `in tuple(TheEnum)`.")
-    if isinstance(container, Set | Table) or getattr(container, "cls", None) is KeyStream:
+    if isinstance(container, Set | Dict) or getattr(container, "cls", None) is KeyStream:
         need_hashable(value)
     return or_(*matches(iterate(path, container, any_order=True), value))
 

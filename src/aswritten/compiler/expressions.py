@@ -18,11 +18,11 @@ from aswritten.compiler.symbolic_values import (
     SET_ORDER,
     TEXT,
     UNBOUND,
+    Dict,
     Either,
     Items,
     Known,
     Stream,
-    Table,
     Truth,
     Unbound,
     UnorderedStream,
@@ -334,7 +334,7 @@ class Expressions:
             return self.value(node.body)
 
 
-def _table(rows: Iterable[tuple[Term, Value]]) -> Table:
+def _table(rows: Iterable[tuple[Term, Value]]) -> Dict:
     keys: list[Value] = []
     values = []
     for guard, row in rows:
@@ -347,7 +347,7 @@ def _table(rows: Iterable[tuple[Term, Value]]) -> Table:
         need_hashable(key)
         keys.append(key)
         values.append(value)
-    return Table(tuple(keys), tuple(values))
+    return Dict(tuple(keys), tuple(values))
 
 
 def _is_missing(option: tuple[Term, Value]) -> bool:

@@ -10,12 +10,12 @@ from aswritten.compiler.numbers import arithmetic, as_number, integer, number
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
+    Dict,
     Items,
     Known,
     Number,
     Range,
     Set,
-    Table,
     Truth,
     Value,
     first_of,
@@ -45,7 +45,7 @@ def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
             )
         case (ast.Mult(), Items() as items, times) | (ast.Mult(), times, Items() as items):
             return sequences.repeated(path, items, integer(path, times))
-    if any(isinstance(each, Table | Known) and each != NONE for each in (a, b)):
+    if any(isinstance(each, Dict | Known) and each != NONE for each in (a, b)):
         raise UnsupportedError(
             "An operator is used on a dict, function or class.", "Look up or call it first."
         )
@@ -69,7 +69,7 @@ def subscript(path: Path, container: Value, key: Value) -> Value:
         case Range():
             at = sequences.position(path, key, container.length)
             return Number(terms.add(container.start, terms.mul(at, container.step)))
-        case Table():
+        case Dict():
             return looked_up(path, container, key, None)
         case Known() if container != NONE:
             raise UnsupportedError("A class or function is subscripted.", "Name the member: Ground.REEDS.")
@@ -77,14 +77,14 @@ def subscript(path: Path, container: Value, key: Value) -> Value:
 
 
 def slice_of(path: Path, ends: tuple[Value, Value, Value], container: Value) -> Value:
-    if isinstance(container, Range | Table | Known) and container != NONE:
+    if isinstance(container, Range | Dict | Known) and container != NONE:
         raise UnsupportedError(
             "Only a tuple or a list can be sliced.", "Make it a tuple first: tuple(x)[1:]."
         )
     return sequences.sliced(path, container, *ends) if isinstance(container, Items) else path.fail()
 
 
-def looked_up(path: Path, table: Table, key: Value, default: Value | None) -> Value:
+def looked_up(path: Path, table: Dict, key: Value, default: Value | None) -> Value:
     need_hashable(key)
     cases = [case for case in zip(matches(fixed(table.keys), key), table.values) if case[0] is not FALSE]
     if default is not None:

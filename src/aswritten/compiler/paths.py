@@ -23,7 +23,7 @@ class Raised(Exception):
 
 
 @dataclass
-class Outcome:
+class CallEffects:
     """What one call does. Its conditions take for granted that the call happens."""
 
     rule: Rule | None = None
@@ -33,7 +33,7 @@ class Outcome:
     failures: list[Term] = field(default_factory=list)
     doubts: list[tuple[Term, Problem]] = field(default_factory=list)
     """Conditions under which it leaves the provable Python. Each is among the failures too."""
-    calls: list[tuple[Term, "Outcome"]] = field(default_factory=list)
+    calls: list[tuple[Term, "CallEffects"]] = field(default_factory=list)
     """Those that reach a rule."""
     operations: int = 0
     reusable: bool = True
@@ -43,8 +43,8 @@ class Path:
     def __init__(self, place: Place) -> None:
         self.guard = TRUE
         """Relative to the start of the call at hand."""
-        self.outcome = Outcome()
-        self.callers: list[tuple[Term, Outcome]] = []
+        self.outcome = CallEffects()
+        self.callers: list[tuple[Term, CallEffects]] = []
         self.file, self.line = place.file, place.line
 
     @property

@@ -17,9 +17,9 @@ from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import contracts
-from aswritten.compiler.calls import Translation
+from aswritten.compiler.calls import Compiler
 from aswritten.compiler.defaults import LooseDefaults, loose_defaults, loose_problem
-from aswritten.compiler.paths import Outcome, Raised
+from aswritten.compiler.paths import CallEffects, Raised
 from aswritten.compiler.statements import Role
 from aswritten.compiler.symbolic_values import Known, Value
 from aswritten.problems import Problem
@@ -56,7 +56,7 @@ class Program:
     doubts: tuple[tuple[Term, Problem], ...]
     """It is unsupported if one of these can be true. The terms count them as failures."""
     _declared: Shape
-    _outcome: Outcome
+    _outcome: CallEffects
 
     @cached_property
     def result_shape(self) -> Shape:
@@ -121,7 +121,7 @@ def _translate(
     readings: Sequence[Enum],
     loose: LooseDefaults | None,
 ) -> Program:
-    path = Translation(place_of(function), readings)
+    path = Compiler(place_of(function), readings)
     inputs: dict[str, list[Term]] = {}
     domains = []
     turned_away, premises = FALSE, tuple[str, ...]()
@@ -180,7 +180,7 @@ def _translate(
 
 
 def _call_by_name(
-    path: Translation, function: Function, signature: Signature, arguments: dict[str, Value]
+    path: Compiler, function: Function, signature: Signature, arguments: dict[str, Value]
 ) -> Value:
     """A rule that is a machine's step is called like any rule, so its `require` is checked."""
     bound = signature.python.bind_partial()
@@ -188,7 +188,7 @@ def _call_by_name(
     return path.call(Known(function), bound.args, bound.kwargs)
 
 
-def _as_state(path: Translation, shape: Shape | None, value: Value) -> Value:
+def _as_state(path: Compiler, shape: Shape | None, value: Value) -> Value:
     assert shape is not None
     value = path.check(shape, value)
     path.refuse_if(
@@ -205,7 +205,7 @@ def _shape_for(declared: Shape, value: Value | None) -> Shape:
     return shape
 
 
-def _calls(outcome: Outcome, reached: Term, depth: int) -> Iterator[CallTerms]:
+def _calls(outcome: CallEffects, reached: Term, depth: int) -> Iterator[CallTerms]:
     for guard, inner in outcome.calls:
         guard = and_(reached, guard)
         if guard is FALSE:

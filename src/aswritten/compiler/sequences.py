@@ -12,13 +12,13 @@ from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     SET_ORDER,
+    Dict,
     Items,
     Known,
     Number,
     Range,
     Set,
     Stream,
-    Table,
     UnorderedStream,
     Unreadable,
     Value,
@@ -101,7 +101,7 @@ def _items_of(path: Path, value: Value) -> Items:
             return unrolled(path, value)
         case Set():
             return guarded(((guard, lift(member)) for member, guard in value.members), Stream)
-        case Table():
+        case Dict():
             return fixed(value.keys)
         case Known() if is_enum_class(value):
             return fixed(map(lift, members_of(value.object)))

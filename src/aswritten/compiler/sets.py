@@ -1,4 +1,4 @@
-"""Sets, as one truth for each possible member."""
+"""Sets, as one boolean for each possible member."""
 
 import ast
 from collections.abc import Callable, Iterable

@@ -18,11 +18,11 @@ from aswritten.compiler.paths import Path, Raised
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
+    Dict,
     Items,
     Known,
     Number,
     Set,
-    Table,
     UnorderedStream,
     Value,
     first_of,
@@ -276,4 +276,4 @@ def _read_late(source: ast.expr) -> set[str]:
 
 
 def _is_mutable(value: Value) -> bool:
-    return isinstance(value, Table) or (isinstance(value, Items | Set) and value.cls in (list, set))
+    return isinstance(value, Dict) or (isinstance(value, Items | Set) and value.cls in (list, set))

@@ -89,7 +89,7 @@ class Set:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Dict:
     """A dict with constant keys."""
 
     keys: tuple["Value", ...]
@@ -133,7 +133,7 @@ class Either:
     options: tuple[tuple[Term, "Value"], ...]
 
 
-Plain = Truth | Number | Member | Record | Items | Range | Set | Table | Known | Method
+Plain = Truth | Number | Member | Record | Items | Range | Set | Dict | Known | Method
 Value = Plain | Unbound | Unreadable | Either
 
 NONE = Known(None)
@@ -187,7 +187,7 @@ def lift(thing: Any) -> Value:
     if cls in (tuple, list):
         return fixed(map(lift, thing), cls)
     if cls in (dict, MappingProxyType):
-        return Table(tuple(map(lift, viewed_dict(thing))), tuple(map(lift, thing.values())))
+        return Dict(tuple(map(lift, viewed_dict(thing))), tuple(map(lift, thing.values())))
     if cls in (set, frozenset):
         kinds = {type(each) if type(each) is int or isinstance(each, Enum) else object for each in thing}
         of = object if len(kinds) > 1 else next(iter(kinds), None)
@@ -268,8 +268,8 @@ def _kind(value: Value) -> object:
             return value.cls
         case Set():
             return (value, repr(value.members)) if value.of is object else (value.cls, value.of)
-        case Table():
-            return Table, value.keys
+        case Dict():
+            return Dict, value.keys
         case Known() | Method() | Unreadable():
             return value
     return type(value)
@@ -289,8 +289,8 @@ def _merge_alike(condition: Term, a: Any, b: Any) -> Value:
             return Member(a.cls, ite(condition, a.index, b.index))
         case Record():
             return Record(a.cls, each(a.fields, b.fields))
-        case Table():
-            return Table(a.keys, each(a.values, b.values))
+        case Dict():
+            return Dict(a.keys, each(a.values, b.values))
         case Range():
             ends = zip((a.start, a.step, a.length), (b.start, b.step, b.length))
             return Range(*(ite(condition, x, y) for x, y in ends))

@@ -58,7 +58,7 @@ class Fingerprint:
 
 
 class Fingerprints:
-    """Valid while nothing is loaded or changed."""
+    """Computes digests, and remembers its work. It is valid only while no code is loaded or changed."""
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[object, Description]] = {}
@@ -103,7 +103,7 @@ class Fingerprints:
         return type(thing).__name__, [getattr(thing, each.name) for each in dataclasses.fields(thing)]
 
     def _text(self, thing: Any, others: list[object]) -> str:
-        """Values are written out. What has an identity goes to `others`."""
+        """Write a value as text. An object with an identity is added to `others` instead."""
         cls = type(thing)
         if cls in _PLAIN:
             return repr(thing)
@@ -149,7 +149,7 @@ class Fingerprints:
         return self._source(function), code, defaults, cells, outer, disguised
 
     def _source(self, function: FunctionType) -> str:
-        """With its decorators, which its code does not show."""
+        """Return a function's source with its decorators, which its code does not show."""
         code, loader = function.__code__, function.__globals__.get("__loader__")
         text = getattr(loader, "text", None)
         if not isinstance(text, str) or getattr(loader, "path", None) != code.co_filename:
@@ -181,7 +181,7 @@ def _is_library(thing: Any) -> bool:
 
 
 def _class(cls: type[Any]) -> object:
-    """`members_of` and `fields_of` refuse a class with special methods of its own, so those are left out."""
+    """Describe a class. Special methods are left out, since a class that defines any is refused."""
     own = {
         name: value
         for name, value in vars(cls).items()

@@ -5,6 +5,7 @@ is translated again, and the solver is asked only the queries that it has not an
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +25,7 @@ from aswritten.runtime.process_pool import run_jobs
 from aswritten.solver.query import Obligation, answers_kept_in, recording
 
 Subject = Rule | Claim
+_KEPT = (Finding, findings.Evidence, Fraction)
 
 
 def prove(
@@ -33,7 +35,7 @@ def prove(
     parallel: bool = True,
     obligations: dict[str, list[Obligation]] | None = None,
 ) -> list[Verdict]:
-    """If `obligations` is given, it receives the queries behind each verdict, by name."""
+    """Return a verdict for each subject. `obligations`, if given, receives its queries by its name."""
     # Once here, rather than in every worker.
     solver = import_module("aswritten.solver.z3_backend").VERSION
     fingerprints = Fingerprints()
@@ -51,17 +53,15 @@ def prove(
             if each
         }
         for subject, key in keys.items():
-            if kept := Cache(cache).recall(key):
-                found[subject] = findings.proof_from_json(kept, _declarations(prints[subject]))
+            if kept := Cache(cache).recall(key, classes=_KEPT, live=_declarations(prints[subject])):
+                found[subject] = kept
         ready = [each for each in ready if each not in found]
         decide = partial(_decide, found, cache, obligations is not None)
         results = run_jobs(decide, ready, progress="Proving", lost=_lost) if parallel else map(decide, ready)
         for subject, finding in zip(ready, results):
             found[subject] = finding
             if subject in keys and finding.status == "proved":
-                Cache(cache).keep(
-                    keys[subject], findings.proof_to_json(finding, _declarations(prints[subject]))
-                )
+                Cache(cache).keep(keys[subject], finding, live=_declarations(prints[subject]))
         waiting = [each for each in waiting if each not in found]
     if obligations is not None:
         obligations.update({subject.name: finding.obligations for subject, finding in found.items()})
@@ -73,7 +73,7 @@ def _declarations(fingerprint: Fingerprint | None) -> Sequence[Rule | Question]:
 
 
 def _lemmas(subject: Subject) -> list[Claim]:
-    """Those that it is given, and theirs."""
+    """Return the lemmas that a claim is given, and their lemmas in turn."""
     found = list(subject.given) if isinstance(subject, Claim) else []
     for lemma in found:
         found += [each for each in lemma.given if each not in found]

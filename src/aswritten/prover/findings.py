@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import Any
 
 from aswritten.authoring.declarations import Checked, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
@@ -19,7 +17,7 @@ Facts = dict[str, list[Scalar]]
 
 ON_UNKNOWN = (
     "Bound the numbers that it multiplies or divides, give like things one entry with a count, "
-    "or split the claim; for a machine, lend it lemmas with given=."
+    "or split the claim; for a machine, pass lemmas with given=."
 )
 
 
@@ -44,51 +42,6 @@ class Finding:
     premises: tuple[str, ...] = ()
     follows_from_types: bool = False
     obligations: list[Obligation] = field(default_factory=list)
-
-
-def proof_to_json(finding: Finding, declarations: Sequence[Rule | Question]) -> dict[str, Any]:
-    """Rules and questions are written as their positions among the declarations."""
-    at, evidence = declarations.index, finding.evidence
-
-    def written(facts: Facts) -> dict[str, list[Any]]:
-        return {
-            name: [x if isinstance(x, int) else str(x) for x in scalars] for name, scalars in facts.items()
-        }
-
-    return {
-        "witness": evidence
-        and {
-            "facts": written(evidence.facts),
-            "readings": [(at(question), index) for question, index in evidence.readings.items()],
-            "steps": [(step, written(facts)) for step, facts in evidence.steps],
-        },
-        "reaches": [at(rule) for rule in finding.reaches],
-        "questions": [(at(question), kept) for question, kept in finding.questions.items()],
-        "premises": finding.premises,
-        "follows_from_types": finding.follows_from_types,
-    }
-
-
-def proof_from_json(data: Mapping[str, Any], declarations: Sequence[Any]) -> Finding:
-    def read(facts: Mapping[str, list[Any]]) -> Facts:
-        return {
-            name: [x if isinstance(x, int) else Fraction(x) for x in each] for name, each in facts.items()
-        }
-
-    evidence = None
-    if witness := data["witness"]:
-        readings = {declarations[at]: index for at, index in witness["readings"]}
-        evidence = Evidence(
-            read(witness["facts"]), readings, tuple((n, read(x)) for n, x in witness["steps"])
-        )
-    return Finding(
-        "proved",
-        evidence,
-        reaches=tuple(declarations[at] for at in data["reaches"]),
-        questions={declarations[at]: tuple(kept) for at, kept in data["questions"]},
-        premises=tuple(data["premises"]),
-        follows_from_types=data["follows_from_types"],
-    )
 
 
 class UndecidedError(Exception):

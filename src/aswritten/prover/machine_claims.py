@@ -19,7 +19,7 @@ from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_
 
 
 def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None:
-    """Each of the lemmas must have been proved."""
+    """Decide a claim about a machine. The lemmas must have been proved."""
     assert claim.machine is not None
     system = _system(claim.machine)
     program = _program(system, claim)
@@ -129,7 +129,7 @@ def _decide_possible(claim: Claim, search: Search, finding: Finding) -> None:
 
 
 def idle_step(machine: Machine, position: int) -> Problem | None:
-    """A step that no play can take makes every claim weaker than it reads."""
+    """Report a step that no play can take, since it makes every claim weaker than it reads."""
     step = machine.steps[position]
     try:
         system = _system(machine)

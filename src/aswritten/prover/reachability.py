@@ -28,7 +28,7 @@ _MOST_EXPLORATION = 100_000_000
 
 @dataclass(frozen=True)
 class Target:
-    """Conditions over the system's variables. Meeting any one is enough."""
+    """What a play should reach, as conditions over the machine's variables. Any one is enough."""
 
     state: Term = FALSE
     """Of `before`."""
@@ -58,7 +58,7 @@ def bound(variables: Sequence[Term], values: Sequence[Term]) -> dict[Term, Term]
 
 
 def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
-    """None if no play gets there. `likely` says that a play is expected, which only orders the attempts."""
+    """Return the shortest play to the target, or None. `likely` only changes the order of attempts."""
     plays = _Plays(search)
     if likely and (found := plays.shortest_up_to(_SHORT_PLAY, BUDGET // _LITTLE)):
         return found
@@ -103,7 +103,7 @@ def _at_start(search: Search) -> Term:
 
 
 def _induction(search: Search) -> Answer:
-    """`unsat` if it excludes the target. A model is a step to it, from a state that may not occur."""
+    """Try induction. `unsat` rules the target out; a model may start from an unreachable state."""
     system, target = search.system, search.target
     if solve([search.only, _at_start(search)], purpose="start").status != "unsat":
         return Answer("unknown")
@@ -115,7 +115,7 @@ def _induction(search: Search) -> Answer:
 
 
 def _clauses(search: Search) -> tuple[list[Term], Clause, Clause, Clause, Clause]:
-    """The state with the readings; its start and its step; and what neither may get to."""
+    """Return the Horn clauses for the start, the step and the target, over the state and the readings."""
     system, target = search.system, search.target
     readings = [each for each in search.readings.values() if each.op == "var"]
     state = [*system.before, *readings]
@@ -135,7 +135,7 @@ def _excluded_by_invariant(search: Search, budget: int) -> Answer:
 
 
 def _explore(search: Search, work: int) -> tuple[bool, Evidence | None]:
-    """Whether visiting the states settles it, and the play if there is one."""
+    """Visit every state. Return whether that decided it, and the play if there is one."""
     system, target = search.system, search.target
     state, start, step, *forbidden = _clauses(search)
     # Asked of the step that arrives, so that the first hit is a shortest play whichever kind it is.
@@ -161,6 +161,7 @@ def _explore(search: Search, work: int) -> tuple[bool, Evidence | None]:
 
 
 def _evidence(search: Search, opening: Answer, moves: Sequence[Answer]) -> Evidence:
+    """Read a play from the model, leaving out steps that only lead back to an earlier state."""
     system, steps = search.system, []
     for move in moves:
         (picked,) = move.values([system.pick])
@@ -187,7 +188,7 @@ class _Plays:
         )
 
     def shortest_up_to(self, longest: int, budget: int) -> Evidence | None:
-        """Finding a play is far easier than ruling one out, so it skips lengths that it cannot clear."""
+        """Search plays up to a length. Lengths that the solver cannot rule out quickly are skipped."""
         found, tried, misses = None, self.cleared, 0
         while found is None and tried < longest and misses < _MOST_MISSES:
             tried = min(max(2 * tried, _SHORT_PLAY), longest)
@@ -226,7 +227,7 @@ class _Plays:
         self._alive = and_(self._alive, moves)
 
     def _evidence(self, length: int, answer: Answer) -> Evidence:
-        """Without the steps that only lead in a circle, which a play that is not the shortest may have."""
+        """Read a play from the model, leaving out steps that only lead back to an earlier state."""
         scalars = iter(answer.values([scalar for state in self._states[:length] for scalar in state]))
         states = [tuple(next(scalars) for _ in state) for state in self._states[:length]]
         last_visit = {state: turn for turn, state in enumerate(states)}

@@ -46,7 +46,7 @@ def find_parting(verdicts: Mapping[str, Verdict], question: Question) -> Found:
     if any(each.status in ("unsupported", "unproved", "fault") for each in own) and not consulting:
         return None
     if undecided:
-        message = f"It is not known whether the readings of {question.name} ever part. {undecided}"
+        message = f"It is not known whether {question.name} can change a result. {undecided}"
         return Problem(question.place, message, "Consult the question in a smaller rule.")
     cause = "its readings give every rule the same result" if consulting else "no rule consults it"
     remedy = f"Let a rule turn on reading({question.short_name}), or make it a note on its paragraph."
@@ -54,7 +54,7 @@ def find_parting(verdicts: Mapping[str, Verdict], question: Question) -> Found:
 
 
 def _goals(program: Program, question: Question) -> list[Term]:
-    """From the most telling to the least: all readings differ, two results differ, one does not apply."""
+    """Return the goals, best first: all readings differ, two differ, or the rule applies under only one."""
     roots = [program.fails, program.applies, *program.result]
     variable = program.readings[question]
     versions = [substitute(roots, {variable: const(index)}) for index in range(len(question.readings))]

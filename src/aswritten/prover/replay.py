@@ -24,7 +24,7 @@ def chosen_readings(evidence: Evidence) -> list[Enum]:
 
 
 def replay(subject: Rule | Claim, evidence: Evidence) -> Case | None:
-    """None unless it shows what the solver said: a witness for `possible`, else a counterexample."""
+    """Run the solver's evidence in CPython. Return None if it does not show what the solver said."""
     readings = chosen_readings(evidence)
     machine = subject.machine if isinstance(subject, Claim) else None
     if machine is None:
@@ -66,7 +66,7 @@ def take_step(
     choices: Mapping[str, Any],
     readings: Sequence[Enum],
 ) -> Step:
-    """The start if the play is empty, else a step from its last state."""
+    """Run the start if the play is empty, or else one step from its last state."""
     signature = part_signature(function)
     state = dict(zip(signature.parameters, [play[-1].run.value] if play else []))
     outcome = run_function(function, signature, {**state, **choices}, readings)
@@ -76,7 +76,7 @@ def take_step(
 
 
 def case_after(claim: Rule | Claim, play: Sequence[Step], readings: Sequence[Enum]) -> Case:
-    """What the claim says of the end of a play."""
+    """Evaluate the claim at the end of a play."""
     names = list(claim.signature.parameters)
     if not play[-1].run.finished:
         case = Case({}, play[-1].run, ())

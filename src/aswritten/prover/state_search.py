@@ -30,7 +30,7 @@ class Explored:
 def explore(
     state: Sequence[Term], start: Clause, step: Clause, pick: Term, forbidden: Term, work: int
 ) -> Explored:
-    """`forbidden` is over the state and a step's choices. `work` counts the terms that may be evaluated."""
+    """Search the states for one where `forbidden` holds, evaluating at most `work` terms."""
     assert start.after is not None and step.after is not None
     first, later = [start.condition, *start.after], [forbidden, step.condition, *step.after]
     # Each step by itself, so that the numbers of their choices add up and do not multiply.
@@ -76,7 +76,7 @@ def _choices(roots: Sequence[Term], state: Sequence[Term]) -> list[Term]:
 
 
 def _cost(roots: Sequence[Term], state: Sequence[Term]) -> int:
-    """Of evaluating the roots for every choice."""
+    """Return the number of terms that it takes to evaluate the roots for every choice."""
     once = _COST_OF_A_CALL + sum(
         _COST_OF_A_FRACTION if each.sort == "real" else 1 for each in in_order(roots)
     )
@@ -87,7 +87,7 @@ def _cost(roots: Sequence[Term], state: Sequence[Term]) -> int:
 def _options(
     roots: Sequence[Term], state: Sequence[Term], picked: Model
 ) -> Iterator[tuple[Callable[..., tuple[Any, ...]], tuple[Scalar, ...], Model]]:
-    """The roots as a function, with each choice of values. Small ones first, so that a play is small too."""
+    """Compile the roots and list the choices, small values first so that the play found is small."""
     choices = _choices(roots, state)
     function = compiled(roots, [*state, *choices])
     ranges = [sorted(_range(each) or (), key=lambda value: max(value, -value)) for each in choices]
@@ -96,7 +96,7 @@ def _options(
 
 
 def _among(state: Sequence[Term], states: Iterable[State]) -> Term:
-    """Built from the last scalar to the first, so that states with like endings share their terms."""
+    """Return the condition that the state is one of these. States that end alike share terms."""
     endings = dict.fromkeys(sorted(states), TRUE)
     for scalar in reversed(state):
         shorter: dict[State, list[Term]] = {}

@@ -9,7 +9,7 @@ import io
 import os
 import pickle
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -27,28 +27,49 @@ class Cache:
     folder: Path | None
     """None keeps nothing."""
 
-    def recall(self, key: str, *, slot: str = "", classes: Collection[type] = ()) -> Any:
+    def recall(
+        self, key: str, *, slot: str = "", classes: Collection[type] = (), live: Sequence[object] = ()
+    ) -> Any:
         """The value that was kept under this key, or None. It may hold plain data and these classes."""
         try:
             kept = (self.folder / _file_name(slot or key)).read_bytes() if self.folder else b""
             if kept and kept[:32] == _checksum(key, kept[32:]):
-                return _Unpickler(kept[32:], classes).load()
+                return _Unpickler(kept[32:], classes, live).load()
         except (OSError, pickle.UnpicklingError):
             pass
         return None
 
-    def keep(self, key: str, value: object, *, slot: str = "") -> None:
+    def keep(self, key: str, value: object, *, slot: str = "", live: Sequence[object] = ()) -> None:
+        """Keep a value. The objects in `live` are stored as positions, and `recall` is given their like."""
         if self.folder:
-            data = pickle.dumps(value)
+            data = _Pickler.dumps(value, live) if live else pickle.dumps(value)
             write_cached(self.folder, _file_name(slot or key), _checksum(key, data) + data)
+
+
+class _Pickler(pickle.Pickler):
+    positions: dict[int, int]
+
+    @classmethod
+    def dumps(cls, value: object, live: Sequence[object]) -> bytes:
+        pickler = cls(buffer := io.BytesIO())
+        pickler.positions = {id(each): at for at, each in enumerate(live)}
+        pickler.dump(value)
+        return buffer.getvalue()
+
+    def persistent_id(self, thing: object) -> int | None:
+        return self.positions.get(id(thing))
 
 
 class _Unpickler(pickle.Unpickler):
     """A cache may have come with a stranger's project, so it must not be able to name a function."""
 
-    def __init__(self, data: bytes, classes: Collection[type]) -> None:
+    def __init__(self, data: bytes, classes: Collection[type], live: Sequence[object]) -> None:
         super().__init__(io.BytesIO(data))
         self.classes = {(cls.__module__, cls.__qualname__): cls for cls in classes}
+        self.live = live
+
+    def persistent_load(self, position: int) -> object:
+        return self.live[position]
 
     def find_class(self, module: str, name: str) -> type:
         if (module, name) not in self.classes:

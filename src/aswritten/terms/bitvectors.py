@@ -11,7 +11,7 @@ from aswritten.terms.terms import Term
 
 
 def bit_script(condition: Term, cost: Term | None = None) -> Script | None:
-    """None unless every number is an integer with bounds that are not huge."""
+    """Return the query in bit-vectors, or None unless every number is an integer with modest bounds."""
     roots = [regrouped(root) for root in lowered([condition, *([cost] if cost else [])])]
     numbers = [each for each in in_order(roots) if each.sort != "bool"]
     if any(each.sort == "real" or None in each.bounds or _width(each) >= COST_BITS for each in numbers):
@@ -45,7 +45,7 @@ def _ends(term: Term) -> tuple[int, int]:
 
 
 def _width(term: Term) -> int:
-    """In two's complement if it can be negative, else without a sign."""
+    """Return the bits that a term needs, in two's complement only if it can be negative."""
     low, high = _ends(term)
     return _signed_width(term) if low < 0 else max(high.bit_length(), 1)
 

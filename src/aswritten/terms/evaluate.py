@@ -30,7 +30,7 @@ _INFIX = {"and": " and ", "or": " or ", "eq": " == ", "lt": " < ", "add": " + ",
 
 
 def in_order(roots: Iterable[Term], opens: Callable[[Term], bool] | None = None) -> list[Term]:
-    """Each term once, after its arguments; with `opens`, only after those of the terms that it accepts."""
+    """List each term once, after its arguments. `opens` picks the terms whose arguments are visited."""
     done: dict[Term, None] = {}
     stack = [(root, False) for root in reversed(list(roots))]
     while stack:
@@ -57,7 +57,7 @@ def simplest(variable: Term) -> Any:
 
 
 def evaluate(roots: Sequence[Term], values: Mapping[str, Any]) -> list[Any]:
-    """A variable with no value takes its simplest."""
+    """Return the value of each root. A variable that is given no value takes the one nearest to 0."""
     known: dict[Term, Any] = {}
     for term in in_order(roots):
         if term.op == "var":
@@ -104,7 +104,7 @@ def rebuilt(term: Term, args: Sequence[Term]) -> Term:
 
 
 def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list[Term]:
-    """Means the same only where each replacement keeps within the bounds of what it replaces."""
+    """Replace terms in the roots. Each replacement must stay within the bounds of what it replaces."""
     new = dict(replacements)
     for term in in_order(roots):
         if term not in new:

@@ -1,7 +1,7 @@
 """A value of a shape as a flat list of scalars.
 
 An enum is its member's index, an optional `[present, *inner]`, a sequence `[length, *items]` and a set one
-truth for each member. Absent slots hold 0 or false, so that equal values have equal lists.
+boolean for each member. Absent slots hold 0 or false, so that equal values have equal lists.
 """
 
 from collections.abc import Iterator, Sequence
@@ -127,7 +127,7 @@ def _decoded(shape: Shape, scalars: Iterator[Any]) -> Any:
 def need_narrow(shape: Shape, subject: str) -> None:
     if (scalars := width(shape)) > MOST_SCALARS:
         raise LimitError(
-            f"{subject} holds up to {scalars:,} numbers and truths, past the limit of {MOST_SCALARS:,}.",
+            f"{subject} holds up to {scalars:,} numbers and booleans, past the limit of {MOST_SCALARS:,}.",
             "Shorten its tuples, or give like things one entry with a count.",
         )
 

@@ -29,7 +29,7 @@ def lowered(roots: Sequence[Term]) -> list[Term]:
 
 
 def values_of(term: Term, most: int = _MOST_VALUES) -> list[Term] | None:
-    """Every value that it can take, if they are few."""
+    """Return every value that a term can take, or None if there are many."""
     if term.op == "real":
         whole = values_of(term.args[0], most)
         return whole and [terms.real(each) for each in whole]

@@ -40,7 +40,7 @@ class Clause:
 
 
 def script(conditions: Sequence[Term], cost: Term | None = None) -> Script:
-    """Satisfiable where all the conditions can hold at once."""
+    """Return a query that is satisfiable if all the conditions can hold at once."""
     roots = lowered([*conditions, *([cost] if cost else [])])
     variables = variables_of([*conditions, *([cost] if cost else [])])
 
@@ -52,7 +52,7 @@ def script(conditions: Sequence[Term], cost: Term | None = None) -> Script:
 
 
 def horn_script(clauses: Sequence[Clause], state: Sequence[Term]) -> str:
-    """Satisfiable where some set of states, `reachable`, meets all the clauses."""
+    """Return a query that is satisfiable if some set of states, `reachable`, meets all the clauses."""
     lines = [f"(declare-fun {REACHABLE} ({' '.join(_SORTS[part.sort] for part in state)}) Bool)"]
     for clause in clauses:
         variables, text = _clause(clause)
@@ -62,7 +62,7 @@ def horn_script(clauses: Sequence[Clause], state: Sequence[Term]) -> str:
 
 
 def breach_script(clause: Clause, state: Sequence[Term], invariant: str) -> Script:
-    """Satisfiable where the invariant, a formula over s0, s1 and so on, breaks the clause."""
+    """Return a query that is satisfiable if the invariant, over s0, s1 and so on, breaks the clause."""
     variables, text = _clause(clause)
     parameters = " ".join(f"(s{n} {_SORTS[part.sort]})" for n, part in enumerate(state))
     lines = [f"(define-fun {REACHABLE} ({parameters}) Bool {invariant})", *_declarations(variables)]

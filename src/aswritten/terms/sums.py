@@ -11,7 +11,7 @@ from aswritten.terms.terms import ZERO, Term, const
 
 
 def cancelled(term: Term) -> Term:
-    """Without what is both added and subtracted, as in `(x + 1) - (x - 1)`, if that tightens its bounds."""
+    """Drop what is both added and subtracted, as in `(x + 1) - (x - 1)`, if that tightens the bounds."""
     return min(term, _total(_summands({term: 1}).items()), key=_span)
 
 

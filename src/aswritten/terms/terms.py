@@ -1,4 +1,4 @@
-"""Terms: a shared graph of exact operations on truths, integers and rationals.
+"""Terms: a shared graph of exact operations on booleans, integers and rationals.
 
 Equal terms are one object. Every operation is total: a division by zero gives 0, and the fact that Python
 would have raised is a term of its own. The builders simplify, and keep bounds on each number.
@@ -74,7 +74,7 @@ TRUE, FALSE, ZERO, ONE = const(True), const(False), const(0), const(1)
 
 
 def variable(name: str, sort: Sort, low: End = None, high: End = None) -> Term:
-    """Its bounds are part of what it is: whoever gives it a value keeps within them."""
+    """Return a variable. Any value that it is given must lie within its bounds."""
     assert low is None or high is None or low <= high
     return _make("var", (), sort, (low, high), name)
 
@@ -146,7 +146,7 @@ def ite(condition: Term, a: Term, b: Term) -> Term:
 
 
 def _bounds_of_choice(condition: Term, a: Term, b: Term) -> Interval:
-    """Knows that the smaller of two numbers is below both upper bounds, as in `min`."""
+    """Bound an `ite`, using that the smaller of two numbers is below both upper bounds."""
     first, second = a.bounds, b.bounds
     if condition.op == "lt":
         left, right = condition.args
@@ -221,7 +221,7 @@ def mul(a: Term, b: Term) -> Term:
 
 
 def floordiv(a: Term, b: Term) -> Term:
-    """Of integers, rounding down as Python does."""
+    """Divide integers, rounding down as Python does."""
     if _is(b, 0) or _is(b, 1):
         return mul(a, b)
     if a.op == b.op == "const":
@@ -230,7 +230,7 @@ def floordiv(a: Term, b: Term) -> Term:
 
 
 def mod(a: Term, b: Term) -> Term:
-    """Of integers, with the divisor's sign as in Python."""
+    """Return the remainder of integers, with the divisor's sign as in Python."""
     if b.op == "const" and (a.op == "const" or not b.value):
         return const(a.value % b.value) if b.value else ZERO
     return _make("mod", (a, b), "int", intervals.of_remainder(b.bounds))
@@ -271,7 +271,7 @@ def absolute(a: Term) -> Term:
 
 
 def count(*conditions: Term) -> Term:
-    """How many of them are true."""
+    """Return how many of the conditions are true."""
     total = ZERO
     for condition in conditions:
         total = add(total, ite(condition, ONE, ZERO))

@@ -51,12 +51,12 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
 
 
 def _is_open(verdict: Verdict) -> bool:
-    """A case that has replayed needs no second opinion, and what is unsupported may never return."""
+    """Whether to test it: a replayed case needs no test, and unsupported code may never return."""
     return verdict.case is None and verdict.status in ("proved", "refuted", "unknown", "unproved")
 
 
 def _questions(verdict: Verdict, code: Code) -> list[Question]:
-    """Nothing is known of those that an unproved rule consults, so it gets all of its book's."""
+    """Return the questions to vary. An unproved rule may consult any of its book's."""
     own = [each for each in code.questions.values() if each.book == verdict.subject.book]
     return list(dict.fromkeys([*verdict.questions, *(own if verdict.status == "unproved" else [])]))
 

@@ -41,7 +41,7 @@ class _FoundError(Exception):
 
 
 def opinion_on(subject: Rule | Claim, questions: Sequence[Question]) -> Opinion:
-    """Looks for a counterexample; for `possible`, for a witness. It varies these questions' readings."""
+    """Search for a counterexample, or for a witness of `possible`, varying these questions' readings."""
     machine = subject.machine if isinstance(subject, Claim) else None
     fixed = list(machine.readings) if machine else []
     free = [each for each in questions if each.readings not in map(type, fixed)]
@@ -82,7 +82,7 @@ def opinion_on(subject: Rule | Claim, questions: Sequence[Question]) -> Opinion:
 
 
 def keep_files_in(cache: Path | None) -> None:
-    """Hypothesis would otherwise leave a folder in the user's project."""
+    """Keep Hypothesis's files in the cache, and out of the user's project."""
     set_hypothesis_home_dir((cache or Path(tempfile.gettempdir())) / "hypothesis")
 
 
@@ -112,7 +112,7 @@ def _plays(claim: Claim) -> st.SearchStrategy[Any]:
 def _play(
     claim: Claim, drawn: Any, readings: Sequence[Enum], judge: Callable[[Case, Sequence[Enum]], None]
 ) -> None:
-    """A step that is not available is left out."""
+    """Run a drawn play and judge each state. A step that is not available is skipped."""
     assert claim.machine is not None
     play: list[Step] = []
     for function, choices in [(claim.machine.start, drawn[0]), *drawn[1]]:
