@@ -7,7 +7,7 @@ import venv
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import ROOT, environment
+from support import PATIENCE, ROOT, environment
 from texts.desk import Desk
 
 settings.register_profile(
@@ -69,8 +69,9 @@ def installed(install, tmp_path_factory):
 # Not for the session: Playwright's loop would stay in the way of other tests that start their own.
 @pytest.fixture(scope="module")
 def browser(chromium):
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -88,9 +89,9 @@ def visit(browser, usual_phone):
     def open_page(address, **options):
         """Given options, it is a new phone. A test that makes the site store something needs one."""
         context = browser.new_context(**{**PHONE, **options}) if options else usual_phone
+        context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
         opened.append(context if options else page)
-        page.set_default_timeout(15_000)
         own = ("file:", "data:", "http://127.0.0.1:")
         page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
         page.on("dialog", lambda dialog: (faults.append(f"{page.url}: a dialog"), dialog.dismiss()))
