@@ -1,1 +1,1 @@
-"""What a published reference holds, with no markup."""
+"""Works out the contents of a published reference, independently of any markup."""

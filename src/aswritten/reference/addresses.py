@@ -1,7 +1,7 @@
-"""Where things stand, relative to a language's folder, and the link to a ruling.
+"""Gives the address of each page, relative to a language's folder, and writes the link to a ruling.
 
-People keep these addresses, so none may change: docs/publishing.md promises them. static/link.js reads
-what `ruling_fragment` writes.
+People keep these addresses, so none may change: docs/publishing.md promises them. In the browser,
+site/static/engine/link.js reads what `ruling_fragment` writes.
 """
 
 from collections.abc import Iterator, Mapping
@@ -53,7 +53,7 @@ def reading_key(rule: Rule, question: Question) -> str:
 def ruling_fragment(
     rule: Rule, facts: Mapping[str, object], readings: Mapping[Question, Enum], version: str
 ) -> str:
-    """The version stands last, so that a link that was cut short can be told from a whole one."""
+    """Writes a link's fragment. The version comes last, so that a truncated link can be recognised."""
     facts = {**rule.signature.defaults, **facts}
     pairs = [("v1", rule.name)]
     for name, shape in rule.signature.parameters.items():
@@ -64,7 +64,7 @@ def ruling_fragment(
 
 
 def entries(shape: Shape, value: Any, path: str) -> Iterator[tuple[str, str]]:
-    """A value as a link and a form hold it: a text for each dotted path."""
+    """Yields a value as links and forms store it, which is one text for each dotted path."""
     match shape:
         case OptionalShape():
             yield from [(path, ABSENT)] if value is None else entries(shape.inner, value, path)

@@ -16,7 +16,7 @@ Range = IntShape | FractionShape
 
 
 def bands_of(rule: Rule, name: str, shape: Range) -> dict[int | Fraction, Range]:
-    """A value from each band, upwards. Empty unless the rule only compares the number with constants."""
+    """Maps a sample value to each band, in ascending order, if the number is only compared with constants."""
     cuts = _thresholds(rule, name)
     if cuts is None:
         return {}
@@ -29,7 +29,7 @@ def bands_of(rule: Rule, name: str, shape: Range) -> dict[int | Fraction, Range]
 
 
 def _band(shape: Range, low: Any, high: Any) -> tuple[int | Fraction, Range]:
-    """What lies strictly between two ends, or the one number if they are the same."""
+    """Returns a sample and the range strictly between two ends, or that one number if the ends are equal."""
     strict = low is None or low != high
     if isinstance(shape, IntShape):
         low, high = (None if low is None else low + strict), (None if high is None else high - strict)

@@ -1,14 +1,25 @@
-"""What a site shows, and what refers to what. All of it comes from one check's report."""
+"""Indexes one check's report, so that a page can find the rules, claims and examples of a paragraph."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
+from typing import TypeVar
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
 from aswritten.authoring.run import Run, run
 from aswritten.check.check_project import Report
-from aswritten.project.examples import Example
 from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+def _grouped(values: Iterable[V], keys_of: Callable[[V], Iterable[K]]) -> dict[K, list[V]]:
+    groups = defaultdict(list)
+    for value in values:
+        for key in keys_of(value):
+            groups[key].append(value)
+    return groups
 
 
 class Contents:
@@ -28,68 +39,48 @@ class Contents:
             for id, words in report.sources[book.id].quotes.items()
             if words
         }
-        """The only way by which a book's own words reach the site."""
+        """A book's own words reach the site only through this mapping."""
 
-        self.amendments_to: dict[str, list[Amendment]] = defaultdict(list)
-        for amendment in self.amendments.values():
-            self.amendments_to[amendment.amends].append(amendment)
-
-        followed = {id for rule in self.code.rules.values() for id in rule.cites}
+        rules, questions = self.code.rules.values(), self.code.questions.values()
+        followed = {id for rule in rules for id in rule.cites}
         self.unfollowed = {id for id, each in self.amendments.items() if each.kind != "faq"} - followed
-        """Errata and house rules that no rule cites yet, and that may therefore overturn a result."""
+        """These errata and house rules are not cited by any rule yet, so they may overturn a result."""
 
-        self.rules_on: dict[str, list[Rule]] = defaultdict(list)
-        self.rules_asking: dict[Question, list[Rule]] = defaultdict(list)
-        for rule in self.code.rules.values():
-            for paragraph in self.cited(rule.cites):
-                self.rules_on[paragraph.id].append(rule)
-            for question in self.questions_of(rule):
-                self.rules_asking[question].append(rule)
-        for id, rules in self.rules_on.items():
-            rules.sort(key=lambda rule: self.cited(rule.cites)[0].id != id)
+        self.amendments_to = _grouped(self.amendments.values(), lambda each: [each.amends])
+        self.rules_asking = _grouped(rules, self.questions_of)
+        self.rules_on = _grouped(rules, lambda each: self._cited_ids(each.cites))
+        for id, citing in self.rules_on.items():
+            citing.sort(key=lambda rule: self._cited_ids(rule.cites)[0] != id)
+        self.questions_on = _grouped(questions, lambda each: self._cited_ids(each.cites))
 
-        self.questions_on: dict[str, list[Question]] = defaultdict(list)
-        for question in self.code.questions.values():
-            for paragraph in self.cited(question.cites):
-                self.questions_on[paragraph.id].append(question)
+        claims = self.code.claims.values()
+        self.claims_on = _grouped(claims, lambda each: self._cited_ids(self.verdicts[each.name].paragraphs))
+        self.claims_reaching = _grouped(claims, lambda each: self.verdicts[each.name].reaches)
 
-        self.claims_on: dict[str, list[Claim]] = defaultdict(list)
-        self.claims_reaching: dict[Rule, list[Claim]] = defaultdict(list)
-        for claim in self.code.claims.values():
-            verdict = self.verdicts[claim.name]
-            for paragraph in self.cited(verdict.paragraphs):
-                self.claims_on[paragraph.id].append(claim)
-            for rule in verdict.reaches:
-                self.claims_reaching[rule].append(claim)
+        examples = [each for examples in report.examples.values() for each in examples]
+        self.examples_of = _grouped(examples, lambda each: [each.rule])
+        self.examples_on = _grouped(examples, lambda each: self._cited_ids([each.paragraph]))
 
-        self.examples_of: dict[Rule, list[Example]] = defaultdict(list)
-        self.examples_on: dict[str, list[Example]] = defaultdict(list)
-        for example in (each for examples in report.examples.values() for each in examples):
-            self.examples_of[example.rule].append(example)
-            for paragraph in self.cited([example.paragraph]):
-                self.examples_on[paragraph.id].append(example)
-
-        ruled = (each for each in self.code.questions.values() if self.ruling_on(each))
-        self._ruled = {each.readings: self.in_force(each) for each in ruled}
-
-        self._declared: dict[tuple[str, type], list[Declaration]] = defaultdict(list)
+        self._ruled = {each.readings: self.in_force(each) for each in questions if self.ruling_on(each)}
         in_text_order = [each for id in self.paragraphs for each in self.questions_on[id]]
-        questions = dict.fromkeys((*in_text_order, *self.code.questions.values()))
-        for declared in (*self.code.checked.values(), *questions):
-            self._declared[self.book_of(declared).id, type(declared)].append(declared)
+        declared = dict.fromkeys((*self.code.checked.values(), *in_text_order, *questions))
+        self._declared = _grouped(declared, lambda each: [(self.book_of(each).id, type(each))])
+
+    def _cited_ids(self, ids: Iterable[str]) -> list[str]:
+        return [paragraph.id for paragraph in self.cited(ids)]
 
     def cited(self, ids: Iterable[str]) -> list[Paragraph]:
-        """The paragraphs behind these citations, each once. An amendment stands for what it amends."""
+        """Returns each cited paragraph once. An amendment counts as the paragraph that it amends."""
         originals = (self.amendments[id].amends if id in self.amendments else id for id in ids)
         return [self.paragraphs[id] for id in dict.fromkeys(originals) if id in self.paragraphs]
 
     def amendments_for(self, *rules: Rule) -> list[Amendment]:
-        """Those to the paragraphs that these rules cite."""
+        """Returns the amendments to the paragraphs that these rules cite."""
         paragraphs = self.cited(id for rule in rules for id in rule.cites)
         return [each for paragraph in paragraphs for each in self.amendments_to[paragraph.id]]
 
     def book_of(self, subject: Declaration | Paragraph) -> Book:
-        """Code in a folder that is no book's, such as a claim about two books, goes with the first."""
+        """Returns the subject's book. Code outside every book's folder is listed under the first book."""
         id = subject.id.partition(":")[0] if isinstance(subject, Paragraph) else subject.book
         return self.books.get(id or "") or next(iter(self.books.values()))
 
@@ -113,7 +104,7 @@ class Contents:
         return question.readings[ruling.reading] if ruling else next(iter(question.readings))
 
     def is_overruled(self, claim: Claim) -> bool:
-        """Whether a ruling picks a reading that its proof, or its witness, does not cover."""
+        """Returns whether a ruling picks a reading that the claim's proof or witness does not cover."""
         verdict = self.verdicts[claim.name]
         covered = {question.readings: kept for question, kept in verdict.narrowed.items()}
         covered |= {type(each): (each,) for each in (verdict.case.readings if verdict.case else ())}
@@ -123,10 +114,10 @@ class Contents:
         return [each for each in self.questions_in(book) if each.short_name not in book.rulings]
 
     def run(self, rule: Rule, facts: Mapping[str, object], chosen: Iterable[Enum] = ()) -> Run:
-        """Under the chosen readings, and otherwise under those in force."""
+        """Runs the rule under the chosen readings, and under those in force for all other questions."""
         return run(rule, facts, {**self._ruled, **{type(each): each for each in chosen}}.values())
 
     def readings_for(self, rule: Rule, chosen: Iterable[Enum] = ()) -> dict[Question, Enum]:
-        """A reading of each question that the rule can consult: the chosen one, else the one in force."""
+        """Maps each question that the rule can consult to the chosen reading, or to the one in force."""
         picked = {type(each): each for each in chosen}
         return {each: picked.get(each.readings, self.in_force(each)) for each in self.questions_of(rule)}

@@ -1,4 +1,4 @@
-"""Runs a rule with few inputs on all of them, in CPython, for its quick-reference table."""
+"""Runs a small rule on every input in CPython, to fill its quick-reference table."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from aswritten.reference.contents import Contents
 _MOST_INPUTS = 4
 _MOST_CASES = 250
 _MOST_RUNS = 32
-"""Of one situation, under different readings."""
+"""One situation is run under at most this many combinations of readings."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,18 +26,18 @@ class Axis:
     shape: Shape
     values: Sequence[Any]
     bands: dict[Any, Range]
-    """For a number with many values: the band that each one tried stands for."""
+    """For a number with too many values to list, this maps each sample to the band that it represents."""
 
 
 class Result(NamedTuple):
     applies: bool
     value: Any
     parts: bool
-    """Whether other readings give another."""
+    """This is true if other readings give a different result."""
 
 
 Branch = tuple[tuple[tuple[Axis, tuple[Any, ...]], ...], Result]
-"""Which values some facts must have, and the result whatever the others are."""
+"""A branch pairs the values that some facts must have with the result, which no other fact changes."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ class Cases:
     axes: list[Axis]
     results: dict[tuple[Any, ...], Result]
     readings: list[Enum]
-    """Those in force that the results which part rest on."""
+    """These are the readings in force behind the results that other readings would change."""
 
     @cached_property
     def branches(self) -> list[Branch]:
-        """The shortest decision list that any order of the facts gives."""
+        """Returns the shortest decision list that any order of the facts gives."""
         return min((self._branches(order, {}) for order in permutations(self.axes)), key=len)
 
     def _branches(self, order: tuple[Axis, ...], given: dict[Axis, Any]) -> list[Branch]:
@@ -69,7 +69,7 @@ class Cases:
 
 
 def tabulate(contents: Contents, rule: Rule) -> Cases | None:
-    """None if there are too many situations."""
+    """Returns the rule's result in every situation, or None if there are too many situations."""
     if not 0 < len(rule.signature.parameters) <= _MOST_INPUTS:
         return None
     axes = []
@@ -93,7 +93,7 @@ def tabulate(contents: Contents, rule: Rule) -> Cases | None:
 def _under_all_readings(
     contents: Contents, rule: Rule, facts: dict[str, Any], fixed: tuple[Enum, ...]
 ) -> Iterator[Run]:
-    """Those in force first. Only a question that a run consults can make a difference to it."""
+    """Yields the run under the readings in force, then varies each question that a run has consulted."""
     yield (outcome := contents.run(rule, facts, fixed))
     for consulted in outcome.readings:
         if all(each is not consulted for each in fixed):

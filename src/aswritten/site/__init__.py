@@ -1,4 +1,4 @@
-"""The Sphinx extension. Add "aswritten.site" to `extensions`, or run `aswritten site`."""
+"""This package is a Sphinx extension. Add "aswritten.site" to `extensions`, or run `aswritten site`."""
 
 from typing import TYPE_CHECKING
 

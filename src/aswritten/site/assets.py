@@ -1,4 +1,4 @@
-"""Scripts and styles. They are classic scripts, since modules and `fetch` fail from file://."""
+"""Bundles the scripts and styles. The scripts are not modules, since modules fail from file://."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ _BUNDLES = {
 
 
 def bundles() -> dict[str, bytes]:
-    """By their path in the site."""
+    """Returns the content of each bundle by its path in the site."""
     return {
         f"assets/{name}": b"\n".join((STATIC / part).read_bytes() for part in parts)
         for name, parts in _BUNDLES.items()
@@ -28,7 +28,7 @@ def bundles() -> dict[str, bytes]:
 
 
 def asset_addresses(assets: dict[str, bytes]) -> dict[str, str]:
-    """By file name. The address changes with the content, so that no browser uses an old copy."""
+    """Maps each file name to an address that changes with the content, so that no old copy is used."""
     return {path.rpartition("/")[2]: f"{path}?v={digest(data)}" for path, data in assets.items()}
 
 
@@ -41,5 +41,5 @@ def compact_json(data: object) -> str:
 
 
 def data_script(name: str, data: object) -> bytes:
-    """A script that sets `aswritten.<name>`. An object literal would take "__proto__" for more than a key."""
+    """Returns a script that sets `aswritten.<name>`. It uses JSON, since a literal mishandles `__proto__`."""
     return f"aswritten.{name} = JSON.parse({compact_json(compact_json(data))});\n".encode()

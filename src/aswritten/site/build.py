@@ -15,7 +15,7 @@ from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from aswritten.check.check_project import Report
-from aswritten.problems import Place, Problem
+from aswritten.problems import Place, Problem, refusal
 from aswritten.site.sphinx.extension import Job, jobs
 from aswritten.site.write_folder import write_site
 
@@ -42,30 +42,38 @@ class _Application(Sphinx):
 
 
 def build_site(report: Report, out: Path, *, with_quotes: bool = False) -> list[Problem]:
-    """Sphinx's warnings. If there are any, nothing was written."""
+    """Builds the site and returns Sphinx's warnings. If there are any, nothing has been written."""
     if not report.ok:
         raise ValueError("a site is built only from a check that has passed")
+    try:
+        with tempfile.TemporaryDirectory(prefix="aswritten-") as scratch:
+            return _build(report, Path(scratch), out, with_quotes)
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        remedy = "Check the free space and the permissions, or name another temporary folder in TMPDIR."
+        raise refusal(f"The site cannot be built: {error.strerror or error}{where}.", remedy) from None
+
+
+def _build(report: Report, scratch: Path, out: Path, with_quotes: bool) -> list[Problem]:
     docs = report.root / "docs"
     has_conf = (docs / "conf.py").is_file()
     job = Job(
         report, with_quotes, has_manual=has_conf or any(docs.glob("index.md")) or any(docs.glob("index.rst"))
     )
+    if not job.has_manual:
+        docs = scratch / "docs"
+        docs.mkdir()
+        (docs / "index.md").write_text("# Rules\n")
+    confdir = docs if has_conf else None
+    settings: dict[str, Any] = {**({} if has_conf else _WITHOUT_CONF), **_ALWAYS}
     warnings = io.StringIO()
-    # What conf.py prints must not end up inside --json output.
-    with tempfile.TemporaryDirectory(prefix="aswritten-") as name, redirect_stdout(sys.stderr):
-        scratch = Path(name)
-        if not job.has_manual:
-            docs = scratch / "docs"
-            docs.mkdir()
-            (docs / "index.md").write_text("# Rules\n")
-        confdir = docs if has_conf else None
-        settings: dict[str, Any] = {**({} if has_conf else _WITHOUT_CONF), **_ALWAYS}
-        try:
-            with patch_docutils(confdir), docutils_namespace():
-                folders = (docs, confdir, scratch / "html", scratch / "doctrees")
-                _Application(job, *folders, "html", settings, status=None, warning=warnings).build()
-        except SphinxError as error:
-            return [*_problems(warnings.getvalue()), _failure(error, docs)]
+    try:
+        # What conf.py prints must not end up inside --json output.
+        with redirect_stdout(sys.stderr), patch_docutils(confdir), docutils_namespace():
+            folders = (docs, confdir, scratch / "html", scratch / "doctrees")
+            _Application(job, *folders, "html", settings, status=None, warning=warnings).build()
+    except SphinxError as error:
+        return [*_problems(warnings.getvalue()), _failure(error, docs)]
     if problems := _problems(warnings.getvalue()):
         return problems
     write_site(job.files, out)
@@ -86,7 +94,7 @@ def _problems(warnings: str) -> list[Problem]:
 
 
 def _failure(error: SphinxError, docs: Path) -> Problem:
-    """Sphinx puts a whole traceback into its message about conf.py; the line and the cause are enough."""
+    """Reduces Sphinx's message about conf.py, which holds a whole traceback, to the line and the cause."""
     conf, cause = docs / "conf.py", error.__cause__
     if isinstance(cause, SyntaxError) and cause.filename == str(conf):
         return Problem(Place(conf, cause.lineno or 1), f"SyntaxError: {cause.msg}", _REMEDY)

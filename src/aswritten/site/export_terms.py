@@ -1,4 +1,4 @@
-"""A rule's terms as JSON, for static/terms.js. These are the terms that the prover reasons about."""
+"""Exports the terms that the prover reasons about as JSON, for static/engine/evaluator.js."""
 
 import hashlib
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -28,7 +28,7 @@ _COMMUTATIVE = ("and", "or", "eq", "add", "mul")
 class Export:
     data: dict[str, Any]
     version: str
-    """Changes whenever a ruling could: not with comments, labels or line numbers."""
+    """This changes whenever a result could change, but not with comments, labels or line numbers."""
     called: tuple[Rule, ...]
 
 
@@ -110,7 +110,7 @@ class _Graph:
         return [self.tree(shape, iter(inputs[name])) for name, shape in rule.signature.parameters.items()]
 
     def tree(self, shape: Shape, terms: Iterator[Term]) -> object:
-        """A flat layout, nested again, so that the browser need not know any widths."""
+        """Nests a value's flat list of terms like its shape, so that the browser need not know any widths."""
         match shape:
             case OptionalShape():
                 return [self.number(next(terms)), self.tree(shape.inner, terms)]
@@ -125,14 +125,14 @@ class _Graph:
 
 
 def _plain_arguments(term: Term) -> list[Term]:
-    """Bounds help the prover, and mean nothing to an evaluator."""
+    """Returns the term's arguments without their bounds, which only the prover uses."""
     return [unnarrowed(each) for each in term.args]
 
 
 def _new_terms(
     root: Term, known: Container[Term], arguments: Callable[[Term], Sequence[Term]]
 ) -> Iterator[Term]:
-    """Arguments first, without recursion. The caller adds each term to `known` before taking the next."""
+    """Yields unknown terms, arguments first. The caller must add each to `known` before taking the next."""
     stack = [root]
     while stack:
         if stack[-1] in known:

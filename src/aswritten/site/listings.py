@@ -1,4 +1,4 @@
-"""A project's Python files, highlighted once and cut at each rule, claim and question."""
+"""Highlights a project's Python files, and splits them at each rule, claim and question."""
 
 import ast
 from collections.abc import Iterable
@@ -15,14 +15,14 @@ from aswritten.project.import_hook import read_python
 
 
 @dataclass(frozen=True)
-class Passage:
+class CodeExcerpt:
     declared: Declaration | None
     first_line: int
     lines: list[Markup]
 
 
-def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[Passage]:
-    """The whole file, less the blank lines between passages."""
+def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[CodeExcerpt]:
+    """Splits the whole file into excerpts, leaving out only the blank lines between them."""
     text = read_python(file)
     marked_up = highlight(text, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
     lines = [Markup(line) for line in marked_up.split("\n")]
@@ -36,7 +36,7 @@ def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[Passage
 
     def add(declared: Declaration | None, first: int, last: int) -> None:
         if filled := [number for number in range(first, last + 1) if lines[number - 1].strip()]:
-            passages.append(Passage(declared, filled[0], lines[filled[0] - 1 : filled[-1]]))
+            passages.append(CodeExcerpt(declared, filled[0], lines[filled[0] - 1 : filled[-1]]))
 
     reached = 0
     for declared in sorted(declarations, key=lambda each: each.place.line):

@@ -1,6 +1,7 @@
-"""Serves a built site to this computer alone."""
+"""Serves a built site to this computer only."""
 
-import errno
+import mimetypes
+import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -11,6 +12,9 @@ _USUAL_PORT = 8000
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    # Python's own table comes before the system's, since the Windows registry can call .js plain text.
+    extensions_map = mimetypes.MimeTypes().types_map[True]
+
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")
         super().end_headers()
@@ -26,18 +30,20 @@ class _Handler(SimpleHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64
+    # On Windows, this option would let the server bind a port that another program is listening on.
+    allow_reuse_address = sys.platform != "win32"
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A browser that leaves a page drops its connections. That is no news."""
+        """Stays silent, because a browser drops its connections whenever it leaves a page."""
 
 
 def open_server(folder: Path, port: int | None = None) -> ThreadingHTTPServer:
-    """With no port given, the usual one if it is free, else any."""
+    """Binds the given port. Without one, it takes port 8000 if that is free, and any other port if not."""
     handler = partial(_Handler, directory=str(folder))
     try:
         return _Server(("127.0.0.1", _USUAL_PORT if port is None else port), handler)
     except OSError as error:
-        if port is None and error.errno == errno.EADDRINUSE:
+        if port is None:
             return open_server(folder, 0)
-        message = f"The site cannot be served on port {port or _USUAL_PORT}: {error.strerror}."
+        message = f"The site cannot be served on port {port}: {error.strerror}."
         raise refusal(message, "Choose another with --port.") from None

@@ -3,20 +3,18 @@
 import json
 import tempfile
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from aswritten.problems import refusal
-from aswritten.runtime.files import write_atomically
+from aswritten.runtime.files import DRAFT_PREFIX, holds, remove, write_atomically, write_lock
 
 MANIFEST = ".aswritten-site.json"
 _FORMAT = 1
-_DRAFT = ".aswritten-draft-"
 _ELSEWHERE = "Name a new or empty folder for the site."
 
 
 def own_files(folder: Path) -> set[str]:
-    """What the last build wrote. Refuses a folder that holds other things and no site."""
+    """Returns the files that the last build wrote, and refuses a folder that has other files but no site."""
     try:
         if not folder.exists():
             return set()
@@ -46,41 +44,25 @@ def read_folder(folder: Path) -> dict[str, bytes]:
 
 
 def write_site(files: Mapping[str, bytes], folder: Path) -> None:
-    """Everything is written aside before anything is replaced, so a full disk leaves the old site whole."""
-    before = own_files(folder)
-    try:
-        changed = [name for name, data in files.items() if not _holds(folder / name, data)]
-        for name in changed:
+    """Writes all files aside before it replaces any, so that a full disk leaves the old site whole."""
+    with write_lock(folder), tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=folder) as drafts:
+        before = own_files(folder)
+        changed = [name for name, data in files.items() if not holds(folder / name, data)]
+        for number, name in enumerate(changed):
             if name not in before and (folder / name).exists():
                 message = f"The site would replace {folder / name}, which `aswritten site` did not write."
                 raise refusal(message, "Move that file away.")
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=folder) as drafts:
-            for number, name in enumerate(changed):
-                Path(drafts, str(number)).write_bytes(files[name])
-            _write_manifest(folder, before | set(files))
-            for number, name in enumerate(changed):
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                Path(drafts, str(number)).replace(folder / name)
+            Path(drafts, str(number)).write_bytes(files[name])
+        _write_manifest(folder, before | set(files))
+        for number, name in enumerate(changed):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            Path(drafts, str(number)).replace(folder / name)
         for name in before - set(files):
-            _remove(folder, name)
+            (folder / name).unlink(missing_ok=True)
+            remove(*(folder / parent for parent in PurePosixPath(name).parents[:-1]))
         _write_manifest(folder, set(files))
-    except OSError as error:
-        message = f"The site cannot be written to {folder}: {error.strerror}."
-        raise refusal(message, "Check the folder's permissions and the free space.") from None
-
-
-def _holds(file: Path, data: bytes) -> bool:
-    return file.is_file() and file.read_bytes() == data
 
 
 def _write_manifest(folder: Path, names: set[str]) -> None:
     manifest = {"format": _FORMAT, "files": sorted(names)}
     write_atomically(folder / MANIFEST, json.dumps(manifest, indent=0).encode())
-
-
-def _remove(folder: Path, name: str) -> None:
-    (folder / name).unlink(missing_ok=True)
-    with suppress(OSError):
-        for parent in PurePosixPath(name).parents[:-1]:
-            (folder / parent).rmdir()
