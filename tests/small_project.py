@@ -1,5 +1,7 @@
 """A small trilingual project for the upkeep tests."""
 
+import subprocess
+
 from support import write_files
 
 
@@ -88,6 +90,17 @@ FILES = {
 
 def make_pond(folder, **replaced):
     return write_files(folder, {name: text.rstrip(" ") for name, text in (FILES | replaced).items()})
+
+
+def git(folder, *words):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    subprocess.run(["git", *identity, *map(str, words)], cwd=folder, check=True, capture_output=True)
+
+
+def commit(folder):
+    git(folder, "init")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-m", "Rules")
 
 
 def snapshot(folder):

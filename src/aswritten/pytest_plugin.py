@@ -3,82 +3,115 @@
 pytest loads this in every project that has the package installed, so it imports the toolkit only on need.
 """
 
+import re
+import sys
 from collections.abc import Iterator
-from functools import cache
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from aswritten.problems import Place
+
 if TYPE_CHECKING:
-    from aswritten.project.code import Code
     from aswritten.prover.decide import Subject
 
-_PACKAGES = ("rules", "proofs")
+
+class LoadedProject:
+    """A project's code, imported from its source as `check` imports it.
+
+    The tests may have imported the same modules with their assertions rewritten or optimised away. They
+    then keep their copies, and ours are in `sys.modules` only while a proof runs.
+    """
+
+    def __init__(self, root: Path, first_file: Path) -> None:
+        from aswritten.project.code import load_code
+        from aswritten.runtime.installed import own_modules
+
+        self.root, self.first_file = root, first_file
+        theirs = {name: sys.modules.pop(name) for name in own_modules(root)}
+        self.code = load_code(root)
+        self._modules = {name: sys.modules[name] for name in own_modules(root)}
+        if theirs.keys() & self._modules.keys():
+            for name in self._modules:
+                del sys.modules[name]
+        sys.modules.update(theirs)
+        # pytest's importer goes first again, so that it still rewrites the assertions of later tests.
+        sys.meta_path.sort(key=lambda finder: not type(finder).__module__.startswith("_pytest."))
+
+    @contextmanager
+    def imported(self) -> Iterator[None]:
+        theirs = {name: sys.modules.pop(name) for name in self._modules if name in sys.modules}
+        sys.modules.update(self._modules)
+        try:
+            yield
+        finally:
+            for name in self._modules:
+                sys.modules.pop(name, None)
+            sys.modules.update(theirs)
 
 
-@cache
-def _root_of(folder: Path) -> Path | None:
-    """The project in whose rules/ or proofs/ the folder lies."""
-    roots = (each.parent for each in (folder, *folder.parents) if each.name in _PACKAGES)
-    return next((root for root in roots if any(root.glob("specs/*/book.toml"))), None)
+_PROJECTS = pytest.StashKey[dict[Path, LoadedProject]]()
 
 
-@cache
-def _code_of(root: Path) -> "Code":
-    from aswritten.project.code import load_code
+def _root_of(file: Path) -> Path | None:
+    """Return the project that has this Python file under rules/ or proofs/."""
+    folders = file.parent.resolve().joinpath(file.name).parents if file.suffix == ".py" else ()
+    roots = (each.parent for each in folders if each.name in ("rules", "proofs"))
+    return next((root for root in roots if any(map(_is_book, root.glob("specs/*/book.toml")))), None)
 
-    return load_code(root)
+
+def _is_book(file: Path) -> bool:
+    """Tell our book.toml, even a broken one, from mdBook's, which has no index and no top-level `format`."""
+    top_level = re.split(rb"(?m)^\s*\[", file.read_bytes())[0]
+    return file.with_name("index.toml").exists() or bool(re.search(rb"\bformat\s*=", top_level))
+
+
+def _is_test_file(file: Path, parent: pytest.Collector) -> bool:
+    return any(map(file.match, parent.config.getini("python_files")))
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    # pytest asks `pytest_pycollect_makemodule` about a file that is named on the command line.
-    if (
-        file_path.suffix == ".py"
-        and _root_of(file_path.parent.resolve())
-        and not _is_module(file_path, parent)
-    ):
+    if _root_of(file_path) and (_is_test_file(file_path, parent) or not parent.session.isinitpath(file_path)):
         return RulesFile.from_parent(parent, path=file_path)
     return None
 
 
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> Any:
-    if _root_of(module_path.parent.resolve()) and not _is_test_file(module_path, parent):
+    """Take a file of rules that is named on the command line, which pytest would import as a test."""
+    if _root_of(module_path) and not _is_test_file(module_path, parent):
         return RulesFile.from_parent(parent, path=module_path)
     return None
 
 
-def _is_test_file(path: Path, parent: pytest.Collector) -> bool:
-    return any(map(path.match, parent.config.getini("python_files")))
-
-
-def _is_module(path: Path, parent: pytest.Collector) -> bool:
-    return parent.session.isinitpath(path) or _is_test_file(path, parent)
-
-
 class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        file = self.path.resolve()
-        root = _root_of(file.parent)
+        file, root = self.path.parent.resolve() / self.path.name, _root_of(self.path)
         assert root is not None
-        code = _code_of(root)
-        own = [each for each in code.problems if each.place and each.place.file == file]
-        strays = [each for each in code.problems if not each.place or each.place.file not in code.files]
-        if problems := own or (strays if file in code.files[:1] else []):
-            lines = [
+        projects = self.config.stash.setdefault(_PROJECTS, {})
+        if root not in projects:
+            projects[root] = LoadedProject(root, file)
+        project = projects[root]
+
+        def belongs_here(place: Place | None) -> bool:
+            """The first file that is collected also takes whatever has its place in no such file."""
+            return file == (place.file if place and place.file in project.code.files else project.first_file)
+
+        if problems := [each for each in project.code.problems if belongs_here(each.place)]:
+            lines = (
                 f"{p.place.shown_from(root) if p.place else ''}: {p.message} {p.remedy}" for p in problems
-            ]
+            )
             raise self.CollectError("\n".join(lines))
-        for subject in code.checked.values():
-            if subject.place.file == file:
-                yield Proof.from_parent(self, name=subject.name, subject=subject, code=code)
+        for subject in project.code.checked.values():
+            if belongs_here(subject.place):
+                yield Proof.from_parent(self, name=subject.name, subject=subject, project=project)
 
 
 class Proof(pytest.Item):
-    def __init__(self, *, subject: "Subject", code: "Code", **others: Any) -> None:
+    def __init__(self, *, subject: "Subject", project: LoadedProject, **others: Any) -> None:
         super().__init__(**others)
-        self.subject = subject
-        self.code = code
+        self.subject, self.project = subject, project
 
     def runtest(self) -> None:
         from aswritten.cli.render.verdict_report import verdict_lines
@@ -88,12 +121,12 @@ class Proof(pytest.Item):
         from aswritten.prover.fuzz.retest import retest
         from aswritten.runtime.cache import cache_folder
 
-        root = self.code.root
-        assert root is not None
-        (verdict,) = prove([self.subject], cache=cache_folder(root), parallel=False)
-        retest([verdict], self.code, cache_folder(root), parallel=False)
+        root = self.project.root
+        with self.project.imported():
+            (verdict,) = prove([self.subject], cache=cache_folder(root), parallel=False)
+            retest([verdict], self.project.code, cache_folder(root), parallel=False)
         if not verdict.passed:
             pytest.fail(inert("\n".join(verdict_lines(verdict, root, read_books(root, [])))), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.subject.place.line - 1, self.name
+        return self.subject.place.file, self.subject.place.line - 1, self.name

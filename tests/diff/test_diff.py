@@ -1,17 +1,16 @@
 import json
-import subprocess
 
 import pytest
-from small_project import make_pond, snapshot
+from small_project import commit, make_pond, snapshot
 from support import aswritten, edit, write_files
 
 from aswritten.cli.main import main
 
 HEAD = """
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from annotated_types import Interval, MaxLen, Unit
 from aswritten import *
 
@@ -56,6 +55,11 @@ SAME, SIGNATURE = {"change": "equivalent", "example": None}, {"change": "signatu
 EVERY_KIND = (
     "f: Fraction, s: frozenset[E], t: Annotated[tuple[E, ...], MaxLen(2)], o: tuple[int, bool] | None"
 )
+CLASSES = (
+    "class I(IntEnum):\n    A = 5\nclass P(NamedTuple):\n    a: int\n"
+    "@dataclass(frozen=True, slots=True, kw_only=True)\nclass R:\n    p: P = P(1)\n"
+)
+DEFAULTS = "r: R = R(), n: I = I.A, s: frozenset[I] = frozenset(I)"
 LIST = "(items: Annotated[tuple[E, ...], MaxLen({})]) -> bool"
 
 # Each is a file of its own, before and after. Where a situation is expected, it is the only one.
@@ -166,6 +170,13 @@ CASES = {
         rule("() -> Annotated[int, Unit('in')]", "1"),
         SIGNATURE,
     ),
+    "same_number_as_a_fraction": (rule("() -> int", "1"), rule("() -> Fraction", "Fraction(1)"), SIGNATURE),
+    "field_default_changed": (
+        rule("(r: R) -> int", "r.a", record("R", "a: int = 1")),
+        rule("(r: R) -> int", "r.a", record("R", "a: int = 2")),
+        SIGNATURE,
+    ),
+    "defaults_of_every_kind": (*[rule(f"({DEFAULTS}) -> int", "r.p.a + n", CLASSES)] * 2, SAME),
     "other_result": (rule("() -> bool", "True"), rule("() -> int", "1"), SIGNATURE),
     "readings_reordered": (reads("ABC", "reading(Q) is Q.B"), reads("ACB", "reading(Q) is Q.B"), SAME),
     "other_default": (
@@ -198,17 +209,6 @@ CASES = {
     "added": ("", bounded(9, "n"), {"change": "added"}),
     "removed": (bounded(9, "n"), "", {"change": "removed"}),
 }
-
-
-def git(folder, *words):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *words], cwd=folder, check=True, capture_output=True)
-
-
-def commit(folder):
-    git(folder, "init")
-    git(folder, "add", "-A")
-    git(folder, "commit", "-m", "Rules")
 
 
 def write_cases(folder, side):
@@ -245,6 +245,10 @@ def test_how_a_rule_changed(compared, name):
 def test_notes_say_what_changed_in_a_signature(compared):
     assert compared["pond.wider"]["notes"] == ["n was int 0..9 and is now int 0..12."]
     assert compared["pond.member_added"]["notes"] == ["e gained X."]
+    assert compared["pond.field_default_changed"]["notes"] == [
+        "r.a had the default 1 and now has the default 2."
+    ]
+    assert compared["pond.idle_fact_added"]["notes"] == ["The facts gained b."]
     ruled = compared["pond.ruled"]
     assert (ruled["readings_before"], ruled["readings_after"]) == ({"Q_ruled": "A"}, {"Q_ruled": "B"})
 

@@ -158,6 +158,68 @@ def test_a_change_under_another_reading_is_not_equivalent(tmp_path, mutate):
     assert (survivor["example"], survivor["readings"]) == ({"n": 4}, {"Edge": "IN"})
 
 
+def missed(report, line):
+    return {
+        each["mutated"]: each for each in report["survivors"] + report["undecided"] if each["line"] == line
+    }
+
+
+ONLY_FOR_A_BOOL = """@rule('pond:jumps.1')
+def g(n: N) -> int:
+    match n:
+        case True:
+            return 7
+    return n
+"""
+
+
+def test_a_branch_that_only_a_callers_bool_reaches_is_not_equivalent(tmp_path, mutate):
+    project(tmp_path, ONLY_FOR_A_BOOL + FAR.replace("bool", "int").replace("n > 4", "g(n > 4)"))
+    survivor = missed(mutate()[1], 9)["8"]
+    assert (survivor["rule"], survivor["before"], survivor["after"]) == ("pond.f", 7, 8)
+
+
+def test_a_branch_that_only_a_claims_bool_reaches_is_not_equivalent(tmp_path, mutate):
+    project(tmp_path, ONLY_FOR_A_BOOL)
+    without = counts(mutate()[1])
+    project(tmp_path, ONLY_FOR_A_BOOL, claims="@invariant\ndef seven() -> bool:\n    return g(True) == 7\n")
+    assert (without, counts(mutate()[1])) == ((0, 0, 3, 0), (3, 0, 0, 0))
+
+
+def test_a_branch_that_only_a_subclass_reaches_is_not_equivalent(tmp_path, mutate):
+    rules = """from dataclasses import dataclass
+@dataclass(frozen=True)
+class Frog:
+    n: N
+@dataclass(frozen=True)
+class Toad(Frog):
+    pass
+@rule('pond:jumps.1')
+def g(frog: Frog) -> int:
+    match frog:
+        case Toad():
+            return 7
+    return frog.n
+"""
+    project(tmp_path, rules + FAR.replace("bool", "int").replace("n > 4", "g(Toad(n))"))
+    assert set(missed(mutate()[1], 16)) == {"6", "8"}
+
+
+def test_a_constant_is_followed_into_a_table_that_is_filled_on_import(tmp_path, mutate):
+    rules = (
+        "EDGE = 4\nTABLE = {}\ndef fill():\n    TABLE['edge'] = EDGE\nfill()\nCOPY = tuple(TABLE.values())\n"
+        "@rule('pond:jumps.1')\ndef g(n: N) -> int:\n    return EDGE - EDGE\n"
+    )
+    project(tmp_path, rules + FAR.replace("n > 4", "n > sum(COPY)"))
+    assert {each["rule"] for each in missed(mutate()[1], 5).values()} == {"pond.f"}
+
+
+def test_a_mutant_that_is_too_large_is_blamed_and_not_the_rule(tmp_path, mutate):
+    project(tmp_path, FAR.replace("n > 4", "n > sum(n for _ in range(1_000_000 // 1_000_000))"))
+    (reason,) = [each["reason"] for each in mutate()[1]["undecided"] if "*" in each["mutated"]]
+    assert reason.startswith("This mutant of pond.f cannot be proved.") and "limit" in reason
+
+
 def test_what_z3_cannot_decide_counts_against_the_book(tmp_path, mutate, monkeypatch):
     project(tmp_path, FAR, [(0, False), (9, True)])
     monkeypatch.setattr(run_mutants, "compare", lambda *_: Comparison("unknown"))
@@ -165,7 +227,12 @@ def test_what_z3_cannot_decide_counts_against_the_book(tmp_path, mutate, monkeyp
     assert (status, counts(report)) == (1, (1, 0, 0, 3))
 
 
-def test_an_unproved_rule_is_never_equivalent_and_an_endless_one_is_stopped(tmp_path, mutate, monkeypatch):
+@pytest.mark.parametrize("lacking", [(), ("os.fork", "signal.setitimer", "signal.SIGVTALRM")])
+def test_an_unproved_rule_is_never_equivalent_and_an_endless_one_is_stopped(
+    tmp_path, mutate, monkeypatch, lacking
+):
+    for name in lacking:
+        monkeypatch.delattr(name)
     monkeypatch.setattr(run_mutants, "_SECONDS", 0.3)
     body = "    while n > 0:\n        n -= 1\n    return n\n"
     project(tmp_path, f"@rule('pond:jumps.1', unproved='loops')\ndef f(n: N) -> int:\n{body}", [(3, 0)])

@@ -1,4 +1,4 @@
-"""How each rule and each verdict changed between a git revision and the files as they are now."""
+"""Finds how each rule and each verdict changed between a git revision and today's files."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,15 +6,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from aswritten.diff.equivalence import Outcome, Situation, Version, compare
-from aswritten.diff.git_checkout import commit_named, write_out
-from aswritten.diff.revision import Survey, in_own_process, outcomes, survey
-from aswritten.problems import Place, Problem, Refusal, refusal
-from aswritten.project.code import Code, load_code
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.diff.equivalence import (
+    Inputs,
+    Readings,
+    RuleResult,
+    Version,
+    compare,
+    readings_of,
+    result_of,
+    version_of,
+)
+from aswritten.diff.git_checkout import Checkout, check_out
+from aswritten.diff.old_process import run_in
+from aswritten.problems import Place, Problem, Refusal
+from aswritten.project.code import load_code
 from aswritten.project.examples import Example, read_examples
 from aswritten.project.specs import Book, read_books
+from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
-from aswritten.runtime.process_pool import run_jobs
+from aswritten.runtime.process_pool import LOST, run_jobs
+from aswritten.solver.query import answers_kept_in
 
 
 @dataclass(frozen=True)
@@ -22,9 +34,10 @@ class RuleChange:
     name: str
     change: Literal["equivalent", "differs", "signature", "added", "removed", "unknown"]
     notes: list[str] = field(default_factory=list)
-    situation: Situation | None = None
-    before: Outcome | None = None
-    after: Outcome | None = None
+    inputs: tuple[Inputs, Inputs] | None = None
+    """The old version gives `before` for the first, and the new one gives `after` for the second."""
+    before: RuleResult | None = None
+    after: RuleResult | None = None
     through: list[str] = field(default_factory=list)
     """The rules that it calls and that differ too."""
 
@@ -34,6 +47,21 @@ class ClaimChange:
     name: str
     before: str | None
     after: str | None
+
+
+@dataclass
+class Survey:
+    """What `diff` needs to know of one revision's code. Each mapping is by full name."""
+
+    problems: list[Problem]
+    questions: dict[str, Readings] = field(default_factory=dict)
+    versions: dict[str, Version | str] = field(default_factory=dict)
+    """Each rule's terms, or the reason why it cannot be compiled."""
+    cites: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    reaches: dict[str, list[str]] = field(default_factory=dict)
+    statuses: dict[str, str] = field(default_factory=dict)
+    summaries: dict[str, str] = field(default_factory=dict)
+    """Each claim's docstring."""
 
 
 @dataclass(frozen=True)
@@ -52,87 +80,100 @@ class Difference:
 
 
 def difference_since(root: Path, revision: str, only: Sequence[str] = ()) -> Difference:
-    commit, cache = commit_named(root, revision), cache_folder(root)
-    faults: list[Problem] = []
-    books = read_books(root, faults, only)
-    code = load_code(root, only)
-    if faults or code.problems:
-        raise Refusal(*faults, *code.problems)
-    with TemporaryDirectory(prefix="aswritten-") as folder:
-        past = Path(folder).resolve()
-        old = _earlier(root, commit, revision, past, only)
-        new = Revision(books, survey(root, only, _picked(books), cache))
-        names = list(new.survey.versions | old.survey.versions)
+    cache = cache_folder(root).absolute()
+    with TemporaryDirectory(prefix="aswritten-") as folder, answers_kept_in(cache):
+        checkout = check_out(root, revision, Path(folder).resolve())
+        faults: list[Problem] = []
+        books, code = read_books(root, faults, only), load_code(root, only)
+        if faults or code.problems:
+            raise Refusal(*faults, *code.problems)
+        past = checkout.counterpart(root)
+        old = _earlier(checkout, past, revision, only, cache)
+        # A rule may consult a question of a book that `only` leaves out.
+        new = Revision(books, _survey(root, only, _rulings(read_books(root, []) if only else books), cache))
         examples = [each for book in books.values() for each in read_examples(book, code, [])]
         rules = run_jobs(
-            lambda name: _compared(name, old.survey, new.survey, code, examples),
-            names,
+            lambda name: _compared(name, old.survey, new.survey, examples),
+            list(new.survey.versions | old.survey.versions),
             progress="Comparing",
-            lost=_lost,
+            lost=lambda name: RuleChange(name, "unknown", [LOST]),
         )
-        parted = {each.name: each.situation for each in rules if each.situation}
-        situations = {name: (each.old_facts, each.old_readings) for name, each in parted.items()}
-        before = in_own_process(outcomes, past, only, situations) if parted else {}
-    after = outcomes(root, only, {name: (each.facts, each.new_readings) for name, each in parted.items()})
-    rules = [_replayed(each, before, after, new.survey) if each.situation else each for each in rules]
-    return Difference(commit, old, new, rules, _claim_changes(old.survey, new.survey))
+        old_inputs, new_inputs = ({r.name: r.inputs[side] for r in rules if r.inputs} for side in (0, 1))
+        before = run_in(checkout, cache, _results, past, only, old_inputs) if old_inputs else {}
+    after = _results(root, only, new_inputs)
+    rules = [_replayed(each, before, after, new.survey) if each.inputs else each for each in rules]
+    return Difference(checkout.commit, old, new, rules, _claim_changes(old.survey, new.survey))
 
 
-def _earlier(root: Path, commit: str, revision: str, past: Path, only: Sequence[str]) -> Revision:
-    try:
-        write_out(root, commit, past)
-    except OSError as error:
-        raise refusal(f"That revision cannot be written out: {error.strerror}.", "Free some space.") from None
+def _earlier(checkout: Checkout, past: Path, revision: str, only: Sequence[str], cache: Path) -> Revision:
     faults: list[Problem] = []
     try:
-        books = {id: book for id, book in read_books(past, faults).items() if not only or id in only}
+        books = read_books(past, faults)
         # Other faults in the specs cost a label at most.
         if faults := [each for each in faults if each.place and each.place.file.name == "rulings.toml"]:
             raise Refusal(*faults)
-        found = in_own_process(survey, past, only, _picked(books), cache_folder(root).absolute())
+        found = run_in(checkout, cache, _survey, past, only, _rulings(books), cache)
         if found.problems:
             raise Refusal(*found.problems)
     except Refusal as refused:
         raise Refusal(*(_in_revision(each, past, revision) for each in refused.problems)) from None
-    return Revision(books, found)
+    return Revision({id: book for id, book in books.items() if not only or id in only}, found)
+
+
+def _survey(root: Path, only: Sequence[str], rulings: Mapping[str, str], cache: Path) -> Survey:
+    code = load_code(root, only)
+    if code.problems:
+        return Survey(code.problems)
+    found = Survey([], readings_of(code.questions.values(), rulings))
+    for name, rule in code.rules.items():
+        found.cites[name] = rule.cites
+        try:
+            found.versions[name] = version_of(rule, rulings)
+        except UnsupportedError as error:
+            found.versions[name] = (
+                f"It is marked unproved: {rule.unproved}" if rule.unproved else error.construct
+            )
+    for verdict in prove(list(code.checked.values()), cache=cache):
+        found.statuses[verdict.subject.name] = verdict.status
+        found.reaches[verdict.subject.name] = [each.name for each in verdict.reaches]
+    found.summaries = {name: claim.summary for name, claim in code.claims.items()}
+    return found
+
+
+def _results(root: Path, only: Sequence[str], inputs: Mapping[str, Inputs]) -> dict[str, RuleResult]:
+    code = load_code(root, only)
+    return {name: result_of(code.rules[name], each) for name, each in inputs.items()}
 
 
 def _in_revision(problem: Problem, past: Path, revision: str) -> Problem:
-    """The folder is about to go, so the place is given as git names it."""
+    """Name the problem's place as git does, because the temporary folder is about to go."""
     if problem.place is None:
         return problem
     place = Place(Path(f"{revision}:{problem.place.path_from(past)}"), problem.place.line)
-    remedy = (
-        problem.remedy if "Upgrade" in problem.remedy else "Compare with a revision that has no such fault."
-    )
+    remedy = problem.remedy if "Upgrade" in problem.remedy else "Compare with a revision without this fault."
     return Problem(place, problem.message.replace(f"{past}/", ""), remedy)
 
 
-def _picked(books: Mapping[str, Book]) -> dict[str, str]:
+def _rulings(books: Mapping[str, Book]) -> dict[str, str]:
     return {f"{id}.{name}": each.reading for id, book in books.items() for name, each in book.rulings.items()}
 
 
-def _compared(name: str, old: Survey, new: Survey, code: Code, examples: Sequence[Example]) -> RuleChange:
+def _compared(name: str, old: Survey, new: Survey, examples: Sequence[Example]) -> RuleChange:
     if name not in old.versions or name not in new.versions:
         return RuleChange(name, "added" if name in new.versions else "removed")
     earlier, later = old.versions[name], new.versions[name]
     if not (isinstance(earlier, Version) and isinstance(later, Version)):
         return RuleChange(name, "unknown", [later if isinstance(later, str) else f"Before: {earlier}"])
-    familiar = [each.facts for each in examples if each.rule.name == name]
-    found = compare(earlier, old.questions, code.rules[name], new.questions, familiar)
-    undecided = ["Z3 could not decide within its budget."] if found.change == "unknown" else []
-    return RuleChange(name, found.change, found.notes + undecided, found.situation)
-
-
-def _lost(name: str) -> RuleChange:
-    return RuleChange(name, "unknown", ["The solver's process was ended at the limit of its time or memory."])
+    facts = [each.facts for each in examples if each.rule.name == name]
+    found = compare(earlier, later, old.questions.keys() & new.questions.keys(), facts)
+    return RuleChange(name, found.change, found.notes, found.inputs)
 
 
 def _replayed(
-    rule: RuleChange, before: Mapping[str, Outcome], after: Mapping[str, Outcome], new: Survey
+    rule: RuleChange, before: Mapping[str, RuleResult], after: Mapping[str, RuleResult], new: Survey
 ) -> RuleChange:
     if before[rule.name] == after[rule.name]:
-        note = "Z3's situation gave the same ruling twice in CPython, which is a fault of aswritten."
+        note = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
         return RuleChange(rule.name, "unknown", [note])
     through = [name for name in new.reaches[rule.name] if name in before]
     return replace(rule, before=before[rule.name], after=after[rule.name], through=through)

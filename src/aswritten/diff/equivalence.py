@@ -1,39 +1,33 @@
-"""Compares two versions of a rule with Z3: the same ruling everywhere, or a situation that parts them.
+"""Asks Z3 whether two versions of a rule give the same result for all facts, under every reading."""
 
-The two may come from different processes, so a version holds terms and names, and no class.
-"""
-
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
+from aswritten.authoring.shapes import RecordShape, Shape
 from aswritten.authoring.values import facts_from_json, show, to_json
 from aswritten.compiler.program import program_of
 from aswritten.diff.type_comparison import (
-    Form,
     changes,
     comparable,
-    form_of,
     holds,
-    json_of,
     name_changes,
-    named_forms,
-    record_of,
+    same_layout,
     same_member,
     same_value,
+    split,
 )
-from aswritten.project.code import Code
 from aswritten.solver.query import Answer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
-from aswritten.terms.layout import encode
-from aswritten.terms.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable
+from aswritten.terms.layout import decode
+from aswritten.terms.terms import Term, and_, const, eq, ite, not_, or_, variable
 
 
 @dataclass(frozen=True)
 class Readings:
-    """An open question, as one revision has it."""
+    """The readings of an open question in one revision."""
 
     names: tuple[str, ...]
     in_force: str
@@ -41,11 +35,15 @@ class Readings:
 
 @dataclass(frozen=True)
 class Version:
-    facts: dict[str, Form]
-    result: Form
-    inputs: dict[str, list[Term]]
+    """One version of a rule, compiled to terms."""
+
+    facts: RecordShape
+    """The parameters, as the fields of one record."""
+    result: Shape
+    questions: dict[str, Readings]
+    """The questions that the rule can consult, by full name. `readings` has a variable for each."""
     readings: dict[str, Term]
-    """By the full name of each question that it can consult."""
+    inputs: list[Term]
     domain: Term
     applies: Term
     fails: Term
@@ -54,25 +52,15 @@ class Version:
     value: list[Term]
 
     @property
-    def all_facts(self) -> Form:
-        return record_of(self.facts)
-
-    @property
-    def all_inputs(self) -> list[Term]:
-        return [term for name in self.facts for term in self.inputs[name]]
-
-    @property
     def terms(self) -> list[Term]:
-        inputs = [term for terms in self.inputs.values() for term in terms]
         conditions = [self.domain, self.applies, self.fails, self.doubt]
-        return [*inputs, *self.readings.values(), *conditions, *self.value]
+        return [*self.inputs, *self.readings.values(), *conditions, *self.value]
 
-    def with_terms(self, terms: Sequence[Term]) -> "Version":
-        """The inverse of `terms`."""
-        rest = iter(terms)
+    def substituted(self, replacements: Mapping[Term, Term]) -> "Version":
+        rest = iter(substitute(self.terms, replacements))
         return replace(
             self,
-            inputs={name: [next(rest) for _ in own] for name, own in self.inputs.items()},
+            inputs=[next(rest) for _ in self.inputs],
             readings={name: next(rest) for name in self.readings},
             domain=next(rest),
             applies=next(rest),
@@ -82,62 +70,60 @@ class Version:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Arguments go first, so that pickle need not recurse through a deep graph.
+        # Each term follows its arguments, so that pickle need not recurse through a deep graph.
         return _unpickled, (in_order(self.terms), vars(self))
 
 
 def _unpickled(copies: list[Term], fields: dict[str, Any]) -> Version:
-    """Equal terms must be one object, which pickle's copies are not."""
+    """Rebuild the terms, because equal terms must be one object and pickle's copies are not."""
     leaves = {
         each: const(each.value) if each.op == "const" else variable(each.value, each.sort, *each.bounds)
         for each in copies
         if not each.args
     }
-    version = Version(**fields)
-    return version.with_terms(substitute(version.terms, leaves))
+    return Version(**fields).substituted(leaves)
 
 
 @dataclass(frozen=True)
-class Situation:
-    """Facts as in JSON, and each side's readings by the question's full name."""
+class Inputs:
+    """The facts of one call as JSON, and the reading of each question by the question's full name."""
 
     facts: dict[str, Any]
-    old_facts: dict[str, Any]
-    """The same, but for the facts that only one side has."""
-    old_readings: dict[str, str]
-    new_readings: dict[str, str]
+    readings: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Comparison:
     change: Literal["equivalent", "differs", "signature", "unknown"]
-    situation: Situation | None = None
     notes: list[str] = field(default_factory=list)
-    """How its facts, its result's type or its questions changed."""
+    """Sentences on how the types or questions changed, and on why the change is unknown."""
+    inputs: tuple[Inputs, Inputs] | None = None
+    """Inputs of the old and the new version that give different results. Callers must replay them."""
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What a rule made of a situation in CPython."""
+class RuleResult:
+    """What one call of a rule gave in CPython."""
 
     status: Literal["result", "not_applicable", "fails"]
     value: Any = None
     shown: str = field(default="", compare=False)
     readings: dict[str, str] = field(default_factory=dict, compare=False)
-    """Those that it consulted, by the question's own name."""
+    """The readings that the call consulted, by the question's short name."""
 
     def to_json(self) -> object:
         return self.value if self.status == "result" else {"status": self.status}
 
 
-def version_of(rule: Rule) -> Version:
-    """Raises UnsupportedError."""
+def version_of(rule: Rule, rulings: Mapping[str, str]) -> Version:
+    """Compile a rule, or raise UnsupportedError."""
     program, signature = program_of(rule), rule.signature
     return Version(
-        named_forms(signature.parameters, signature.defaults),
-        form_of(program.result_shape),
-        program.inputs,
+        RecordShape(dict, tuple(signature.parameters.items()), dict(signature.defaults)),
+        program.result_shape,
+        readings_of(program.readings, rulings),
         {question.name: term for question, term in program.readings.items()},
+        [term for terms in program.inputs.values() for term in terms],
         program.domain,
         program.applies,
         program.fails,
@@ -146,144 +132,119 @@ def version_of(rule: Rule) -> Version:
     )
 
 
-def readings_of(code: Code, picked: Mapping[str, str]) -> dict[str, Readings]:
-    """`picked` holds the rulings, by the question's full name."""
+def readings_of(questions: Iterable[Question], rulings: Mapping[str, str]) -> dict[str, Readings]:
+    """Return each question's readings. `rulings` maps a question's full name to the chosen reading."""
     found = {}
-    for name, question in code.questions.items():
-        names = tuple(each.name for each in question.readings)
-        found[name] = Readings(names, picked[name] if picked.get(name) in names else names[0])
+    for question in questions:
+        names, chosen = tuple(each.name for each in question.readings), rulings.get(question.name, "")
+        found[question.name] = Readings(names, chosen if chosen in names else names[0])
     return found
 
 
-def outcome_of(rule: Rule, facts: Mapping[str, Any], readings: Mapping[str, str], code: Code) -> Outcome:
-    values = facts_from_json(rule.signature.parameters, {}, facts)
-    ran = run(rule, values, [code.questions[name].readings[each] for name, each in readings.items()])
+def result_of(rule: Rule, inputs: Inputs) -> RuleResult:
+    """Run a provable rule in CPython."""
+    readings = [each.readings[inputs.readings[each.name]] for each in program_of(rule).readings]
+    ran = run(rule, facts_from_json(rule.signature.parameters, {}, inputs.facts), readings)
     consulted = {type(each).__name__: each.name for each in ran.readings}
     if ran.failure:
-        return Outcome("fails", None, f"fails: {ran.failure.message}", consulted)
+        return RuleResult("fails", None, f"fails: {ran.failure.message}", consulted)
     if not ran.applies:
-        return Outcome("not_applicable", None, "does not apply", consulted)
-    return Outcome("result", to_json(ran.value), show(ran.value), consulted)
+        return RuleResult("not_applicable", None, "does not apply", consulted)
+    return RuleResult("result", to_json(ran.value), show(ran.value), consulted)
 
 
 def compare(
-    old: Version,
-    old_questions: Mapping[str, Readings],
-    rule: Rule,
-    new_questions: Mapping[str, Readings],
-    familiar: Sequence[Mapping[str, Any]] = (),
+    old: Version, new: Version, kept: Collection[str], examples: Sequence[Mapping[str, Any]] = ()
 ) -> Comparison:
-    """An earlier version against a rule. A situation is the solver's word until it has been replayed.
+    """Compare two versions of a rule. `kept` names the questions that both revisions declare.
 
-    One of the `familiar` facts is shown if it will do, as those say more to a player than the smallest.
+    A difference is shown on the facts of one of the `examples` if possible, since players know those.
     """
-    new = version_of(rule)
-    asked = list(old.readings | new.readings)
-    notes = list(_notes(old, new, asked, old_questions, new_questions))
-    if not (comparable(old.all_facts, new.all_facts) and comparable(old.result, new.result)):
-        return Comparison("signature", notes=notes)
-
-    unlike = [name for name, form in old.facts.items() if form != new.facts.get(name)]
-    apart = [name for name in old.readings if old_questions[name] != new_questions.get(name)]
-    old = _renamed(
-        old, [*(t for name in unlike for t in old.inputs[name]), *map(old.readings.__getitem__, apart)]
-    )
-    parted = and_(old.domain, new.domain, not_(or_(old.doubt, new.doubt, _same_ruling(old, new))))
-    doubted = (each for each in (old, new) if each.doubt is not FALSE)
-    undecided = any(solve([each.domain, each.doubt]).status != "unsat" for each in doubted)
-    same_call, same_shared = (
-        same_value(old.all_facts, old.all_inputs, new.all_facts, new.all_inputs, whole)
-        for whole in (True, False)
-    )
-    # Where only a fact that one side lacks parts them, no question that both take has another answer.
-    searches: dict[Term, Literal["differs", "signature"]] = {same_call: "differs"}
-    searches.setdefault(same_shared, "signature")
+    notes = list(_notes(old, new, kept))
+    if not (comparable(old.facts, new.facts) and comparable(old.result, new.result)):
+        return Comparison("signature", notes)
+    old = _with_own_variables(old, new)
+    doubts = (solve([each.domain, each.doubt]).status for each in (old, new))
+    undecided = "On some facts it leaves the Python that can be proved." * any(s != "unsat" for s in doubts)
+    different = and_(old.domain, new.domain, not_(or_(old.doubt, new.doubt, _same_result(old, new))))
+    # A difference that needs a fact which only one version has counts as a change of signature.
+    sides = old.facts, old.inputs, new.facts, new.inputs
+    searches: dict[Term, Literal["differs", "signature"]] = {same_value(*sides, at_defaults=True): "differs"}
+    searches.setdefault(same_value(*sides), "signature")
     for facts, change in searches.items():
-        goal = and_(parted, facts)
-        for readings in _pairings(old, old_questions, new, new_questions) if goal is not FALSE else ():
-            answer = solve([goal, readings], small=True)
+        for readings in _pairings(old, new, kept):
+            goal = [and_(different, facts), readings]
+            answer = solve(goal, small=True)
             if answer.status == "sat":
-                if (
-                    familiar
-                    and (told := solve([goal, readings, _among(familiar, rule, new)])).status == "sat"
-                ):
-                    answer = told
-                sides = [json_of(each.all_facts, answer.values(each.all_inputs)) for each in (new, old)]
-                chosen = _chosen(old, old_questions, answer), _chosen(new, new_questions, answer)
-                return Comparison(change, Situation(sides[0], sides[1], *chosen), notes)
-            undecided |= answer.status != "unsat"
-    return Comparison("unknown" if undecided else "signature" if notes else "equivalent", notes=notes)
+                if examples and (familiar := solve([*goal, _among(examples, new)])).status == "sat":
+                    answer = familiar
+                return Comparison(change, notes, (_inputs(old, answer), _inputs(new, answer)))
+            if answer.status != "unsat":
+                undecided = undecided or answer.why or "Z3 could not decide."
+    if undecided:
+        return Comparison("unknown", [*notes, undecided])
+    return Comparison("signature" if notes else "equivalent", notes)
 
 
-def _among(familiar: Sequence[Mapping[str, Any]], rule: Rule, version: Version) -> Term:
-    shapes = rule.signature.parameters
-    return or_(
-        *(
-            and_(*(holds(version.inputs[name], encode(shape, facts[name])) for name, shape in shapes.items()))
-            for facts in familiar
-        )
-    )
+def _among(examples: Sequence[Mapping[str, Any]], version: Version) -> Term:
+    facts = split(version.facts, version.inputs)
+    return or_(*(and_(*(holds(*facts[name], example[name]) for name in facts)) for example in examples))
 
 
-def _notes(
-    old: Version,
-    new: Version,
-    asked: Sequence[str],
-    old_questions: Mapping[str, Readings],
-    new_questions: Mapping[str, Readings],
-) -> Iterator[str]:
-    yield from name_changes(list(old.facts), list(new.facts), "The facts")
-    for name in (name for name in old.facts if name in new.facts):
-        yield from changes(old.facts[name], new.facts[name], name)
+def _notes(old: Version, new: Version, kept: Collection[str]) -> Iterator[str]:
+    yield from changes(old.facts, new.facts, "")
     # A result's bounds are a claim about the rule, and change no ruling.
     yield from changes(old.result, new.result, "The result", with_limits=False)
-    for name in asked:
-        if name in old_questions and name in new_questions:
-            yield from name_changes(old_questions[name].names, new_questions[name].names, name)
-        else:
-            yield f"The question {name} is {'new' if name in new_questions else 'gone'}."
+    for name in old.questions | new.questions:
+        if name in old.questions and name in new.questions:
+            yield from name_changes(old.questions[name].names, new.questions[name].names, name)
+        elif name not in kept:
+            yield f"The question {name} is {'new' if name in new.questions else 'gone'}."
 
 
-def _renamed(version: Version, terms: Sequence[Term]) -> Version:
-    """With variables of its own where the other version's mean something else."""
-    own = {
-        each: variable(f"before {each.value}", each.sort, each.low, each.high) for each in variables_of(terms)
+def _with_own_variables(old: Version, new: Version) -> Version:
+    """Rename each variable of the old version whose namesake in the new one means something else."""
+    shapes = dict(new.facts.fields)
+    terms = [term for name, term in old.readings.items() if old.questions[name] != new.questions.get(name)]
+    for name, (shape, own) in split(old.facts, old.inputs).items():
+        if name not in shapes or not same_layout(shape, shapes[name]):
+            terms += own
+    renamed = {
+        each: variable(f"before {each.value}", each.sort, *each.bounds) for each in variables_of(terms)
     }
-    return version.with_terms(substitute(version.terms, own)) if own else version
+    return old.substituted(renamed) if renamed else old
 
 
-def _same_ruling(old: Version, new: Version) -> Term:
-    same_result = same_value(old.result, old.value, new.result, new.value)
-    same_answer = ite(old.applies, and_(new.applies, same_result), not_(new.applies))
+def _same_result(old: Version, new: Version) -> Term:
+    equal = same_value(old.result, old.value, new.result, new.value)
+    same_answer = ite(old.applies, and_(new.applies, equal), not_(new.applies))
     return ite(or_(old.fails, new.fails), and_(old.fails, new.fails), same_answer)
 
 
-def _pairings(
-    old: Version, old_questions: Mapping[str, Readings], new: Version, new_questions: Mapping[str, Readings]
-) -> list[Term]:
-    """First each side's readings in force, as players meet them; then every reading against itself."""
-    sides = [(old, old_questions), (new, new_questions)]
-    in_force = [
+def _pairings(old: Version, new: Version, kept: Collection[str]) -> list[Term]:
+    """Return the conditions on readings to try: those in force on each side, then each against itself."""
+    ours, theirs = (
         {
-            name: eq(term, const(questions[name].names.index(questions[name].in_force)))
-            for name, term in version.readings.items()
+            name: eq(version.readings[name], const(each.names.index(each.in_force)))
+            for name, each in version.questions.items()
         }
-        for version, questions in sides
-    ]
+        for version in (old, new)
+    )
     alike = [
-        same_member(old_questions[name].names, term, new_questions[name].names, new.readings[name])
-        if set(old_questions[name].names) & set(new_questions[name].names)
-        else and_(in_force[0][name], in_force[1][name])
+        same_member(old.questions[name].names, term, new.questions[name].names, new.readings[name])
+        if set(old.questions[name].names) & set(new.questions[name].names)
+        else and_(ours[name], theirs[name])
         for name, term in old.readings.items()
         if name in new.readings
     ]
-    gone = [term for name, term in in_force[0].items() if name not in new_questions]
-    come = [term for name, term in in_force[1].items() if name not in old_questions]
+    gone = [term for name, term in ours.items() if name not in kept and name not in theirs]
+    come = [term for name, term in theirs.items() if name not in kept and name not in ours]
     # One may be the other under a new name, and nothing tells which of their readings belong together.
     renamed = [*gone, *come] if gone and come else []
-    return list(dict.fromkeys([and_(*in_force[0].values(), *in_force[1].values()), and_(*alike, *renamed)]))
+    return list(dict.fromkeys([and_(*ours.values(), *theirs.values()), and_(*alike, *renamed)]))
 
 
-def _chosen(version: Version, questions: Mapping[str, Readings], answer: Answer) -> dict[str, str]:
+def _inputs(version: Version, answer: Answer) -> Inputs:
     indexes = answer.values(list(version.readings.values()))
-    return {name: questions[name].names[int(index)] for name, index in zip(version.readings, indexes)}
+    readings = {name: each.names[int(at)] for (name, each), at in zip(version.questions.items(), indexes)}
+    return Inputs(to_json(decode(version.facts, answer.values(version.inputs))), readings)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from aswritten.authoring import shapes
 from aswritten.diff.compare import Difference, Revision, RuleChange
-from aswritten.diff.equivalence import Outcome, Version
-from aswritten.diff.type_comparison import Form, record_of
+from aswritten.diff.equivalence import RuleResult, Version
 from aswritten.i18n.phrases import say
 from aswritten.i18n.units import with_unit
 from aswritten.project.labels import Labels, stand_in
@@ -84,9 +84,9 @@ class _Writer:
             ]
             if rules:
                 yield f"## {self.phrase(change)}"
-            if named := [each.name for each in rules if not each.situation]:
+            if named := [each.name for each in rules if not each.inputs]:
                 yield "\n".join(f"- {_text(self._title(name) + self._cited(name))}" for name in named)
-            yield from (block for rule in rules if rule.situation for block in self._changed(rule))
+            yield from (block for rule in rules if rule.inputs for block in self._changed(rule))
         old, new = self.difference.old, self.difference.new
         claims = [each for each in self.difference.claims if self._owns(each.name)]
         for key, side, names in (
@@ -116,11 +116,11 @@ class _Writer:
     def _changed(self, rule: RuleChange) -> Iterator[str]:
         old, new = self.difference.old, self.difference.new
         earlier, version = old.survey.versions[rule.name], new.survey.versions[rule.name]
-        assert rule.situation and rule.before and rule.after
+        assert rule.inputs and rule.before and rule.after
         assert isinstance(earlier, Version) and isinstance(version, Version)
         yield f"### {_text(self._title(rule.name) + self._cited(rule.name))}"
-        if facts := rule.situation.old_facts | rule.situation.facts:
-            whole = record_of(earlier.facts | version.facts)
+        if facts := rule.inputs[0].facts | rule.inputs[1].facts:
+            whole = dict(earlier.facts.fields + version.facts.fields)
             situation = self._fields(whole, rule.name.partition(".")[2], facts, self._labels(new))
             yield _text(self._pair(self.phrase("example"), situation))
         rows = (("before", old, rule.before), ("after", new, rule.after))
@@ -129,7 +129,7 @@ class _Writer:
             for key, side, outcome in rows
         )
 
-    def _ruling(self, rule: RuleChange, side: Revision, outcome: Outcome) -> str:
+    def _ruling(self, rule: RuleChange, side: Revision, outcome: RuleResult) -> str:
         version, labels = side.survey.versions[rule.name], self._labels(side)
         assert isinstance(version, Version)
         if outcome.status == "result":
@@ -147,31 +147,31 @@ class _Writer:
         found = (side.survey.questions.get(f"{self.book.id}.{question}") for side in sides)
         return all(each and each.in_force == reading for each in found)
 
-    def _value(self, form: Form, data: Any, labels: Labels, nested: bool = False) -> str:
+    def _value(self, shape: shapes.Shape, data: Any, labels: Labels, nested: bool = False) -> str:
         if data is None or data == []:
             return say(self.language, "none")
-        match form.kind:
-            case "optional":
-                return self._value(form.parts[0], data, labels, nested)
-            case "bool":
+        match shape:
+            case shapes.OptionalShape():
+                return self._value(shape.inner, data, labels, nested)
+            case shapes.BoolShape():
                 return say(self.language, "yes" if data else "no")
-            case "number":
-                return with_unit(str(int(data) if isinstance(data, bool) else data), form.unit)
-            case "enum":
-                return self._member(form.class_name, data, labels)
-            case "record":
-                listed = self._fields(form, form.class_name, data, labels)
+            case shapes.IntShape() | shapes.FractionShape():
+                return with_unit(str(int(data) if isinstance(data, bool) else data), shape.unit)
+            case shapes.EnumShape():
+                return self._member(shape.cls.__name__, data, labels)
+            case shapes.RecordShape():
+                listed = self._fields(dict(shape.fields), shape.cls.__name__, data, labels)
             case _:
-                parts = form.parts if form.kind == "tuple" else form.parts * len(data)
                 listed = say(self.language, "separator").join(
-                    self._value(*each, labels, nested=True) for each in zip(parts, data)
+                    self._value(*each, labels, nested=True)
+                    for each in zip(shapes.parts(shape) * len(data), data)
                 )
         return f"({listed})" if nested else listed
 
-    def _fields(self, form: Form, owner: str, data: Any, labels: Labels) -> str:
+    def _fields(self, fields: dict[str, shapes.Shape], owner: str, data: Any, labels: Labels) -> str:
         return say(self.language, "separator").join(
             self._pair(labels.fact(owner, name), self._value(part, data[name], labels, nested=True))
-            for name, part in zip(form.names, form.parts)
+            for name, part in fields.items()
         )
 
     def _member(self, class_name: str, name: str, labels: Labels) -> str:

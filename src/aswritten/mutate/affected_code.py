@@ -1,6 +1,6 @@
-"""Which top-level statements can be affected by another, judged by the names that they mention.
+"""Finds the top-level statements that depend on another one, by the names that they mention.
 
-Names count alike in every module, so the answer may hold too much, and never too little.
+A name counts the same in every module, so the answer may hold too much. It misses side effects on import.
 """
 
 import ast
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from aswritten.problems import Place
 
-_ANYTHING = frozenset({"globals", "vars", "eval", "exec", "getattr"})
+_ANYTHING = frozenset({"globals", "locals", "vars", "__dict__", "eval", "exec", "getattr"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Statement:
     mentions: frozenset[str]
 
     def computes_with(self, other: "Statement") -> bool:
-        """Whether it mentions the other outside annotations."""
+        """Return whether this statement mentions the other outside annotations."""
         return not other.defines.isdisjoint(_names(self.node, skipped=("annotation", "returns")))
 
     def holds(self, place: Place) -> bool:
@@ -45,7 +45,7 @@ class Mentions:
     def affected_by(
         self, changed: Statement, stop_at: Callable[[Statement], bool] = lambda _: False
     ) -> list[Statement]:
-        """The statement itself and all that use it, directly or not, nearest first."""
+        """Return the statement and all that use it, directly or not, nearest first."""
         found = [changed]
         for statement in found:
             if not stop_at(statement):
@@ -90,7 +90,7 @@ def _names(node: ast.AST, skipped: tuple[str, ...] = ()) -> Iterator[str]:
 
 
 def children(node: ast.AST, skipped: tuple[str, ...]) -> Iterator[ast.AST]:
-    """Those outside the skipped fields."""
+    """Yield a node's children, except those in the skipped fields."""
     for name, field in ast.iter_fields(node):
         if name not in skipped:
             yield from (

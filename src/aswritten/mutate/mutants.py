@@ -1,4 +1,4 @@
-"""Every small change that can be made to a file of rules: to constants, comparisons, operators, branches.
+"""Lists the small changes that can be made to a file's constants, comparisons, operators and branches.
 
 Types, bounds, defaults, citations and assertions are left alone. They say what a rule takes, not what
 it decides.
@@ -43,7 +43,7 @@ _OPERATORS: dict[type[ast.operator], type[ast.operator]] = {
     ast.BitXor: ast.BitOr,
 }
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any", "floor": "ceil", "ceil": "floor"}
-# A table's key that is changed only goes missing, which any use of the table would notice.
+# Changing a table's key only removes an entry, which any use of the table would notice.
 _UNTOUCHED_FIELDS = ("annotation", "returns", "decorator_list", "bases", "keys")
 
 
@@ -55,7 +55,7 @@ class Mutant:
     statement: int
     """The position of the top-level statement that it is in."""
     span: tuple[int, int]
-    """In bytes of UTF-8, as `ast` counts."""
+    """The start and end of the replaced text, in bytes of UTF-8, as `ast` counts."""
     replacement: str
 
     def applied_to(self, source: str) -> str:
@@ -64,7 +64,7 @@ class Mutant:
 
 
 def mutants_of(file: Path, source: str, namespace: Mapping[str, object]) -> list[Mutant]:
-    """`namespace` is the module's, and tells which names are enums and types."""
+    """Return a file's mutants. The module's `namespace` tells which names are enums and types."""
     starts = [0]
     for line in source.encode().splitlines(keepends=True):
         starts.append(starts[-1] + len(line))
@@ -99,7 +99,7 @@ def _changes_within(node: ast.AST, namespace: Mapping[str, object]) -> Iterator[
 
 
 def is_type(node: ast.AST, namespace: Mapping[str, object]) -> bool:
-    """Whether this is `Annotated[…]`, `X | None`, a bound or the like, and so decides nothing."""
+    """Return whether the node is a type or a bound, such as `Annotated[…]` or `X | None`."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
         return any(isinstance(side, ast.Constant) and side.value is None for side in (node.left, node.right))
     if not isinstance(node, ast.Subscript | ast.Call):
@@ -165,7 +165,7 @@ def _operators(node: ast.AST) -> Iterator[Change]:
         case ast.Call(func=ast.Name(id=name)) if name in ("min", "max", "any", "all"):
             yield node, _with(node, func=ast.Name(_OPPOSITES[name]))
         case ast.Call(func=ast.Name(id="floor" | "ceil" as name)):
-            # The opposite may not be imported, and either is the other's mirror image.
+            # The opposite function may not be imported, but ceil(x) is -floor(-x), and the reverse.
             mirrored = _with(node, args=[ast.UnaryOp(ast.USub(), each) for each in node.args])
             yield node, ast.UnaryOp(ast.USub(), mirrored)
         case ast.Call(func=ast.Attribute(attr="floor" | "ceil" as name) as function):

@@ -1,56 +1,52 @@
-"""Tries each mutant of a book against its examples, then Z3's equivalence, then its claims.
+"""Tries each mutant of a book: runs the examples, compares the rules with Z3, then proves the claims.
 
-A mutant is caught only by something that passes without it, and equivalent only by proof.
+A mutant counts as killed only if something fails that passes without it, and as equivalent only by proof.
 """
 
 import ast
-import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.check.coverage import example_problem
-from aswritten.diff.equivalence import Outcome, Version, compare, outcome_of, readings_of, version_of
+from aswritten.diff.equivalence import Inputs, RuleResult, Version, compare, result_of, version_of
 from aswritten.mutate.affected_code import Mentions, Statement
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
-from aswritten.project.examples import Example, example_tables, examples_from
+from aswritten.project.example_files import example_tables
+from aswritten.project.examples import Example, examples_from
 from aswritten.project.import_hook import SourceLoader, read_python
 from aswritten.project.specs import Book
+from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
-from aswritten.runtime.process_pool import run_jobs
+from aswritten.runtime.process_pool import LOST, run_jobs
+from aswritten.runtime.time_limit import TimeLimitReached, time_limit
+from aswritten.solver.query import answers_kept_in
 
 _SECONDS = 10
-"""Of processor time, for loading the code or running one example."""
+"""The processor time that loading the code, or running one example, may take."""
 _CHECK_FIRST = "`aswritten check` tells why. Put that right first."
-
-
-@dataclass(frozen=True)
-class Telling:
-    """A situation in which a rule and its mutant part."""
-
-    rule: str
-    facts: dict[str, Any]
-    readings: dict[str, str]
-    mutated: Outcome
-    original: Outcome | None = None
 
 
 @dataclass(frozen=True)
 class Fate:
     mutant: Mutant
     status: Literal["killed", "survived", "equivalent", "undecided", "bound"]
-    """`bound` only widens or narrows a type, and is not counted."""
-    telling: Telling | None = None
+    """A `bound` mutant changes only a type or a default, and is not counted."""
     reason: str = ""
+    rule: str | None = None
+    """A rule that gives `original` for the `inputs` as written, and `mutated` with the mutant."""
+    inputs: Inputs | None = None
+    mutated: RuleResult | None = None
+    original: RuleResult | None = None
 
 
 @dataclass
@@ -64,7 +60,7 @@ class Mutation:
 
 
 def mutate_book(root: Path, book: Book) -> Mutation:
-    """Has no fates where the book fails as it stands, since then every mutant would seem caught."""
+    """Try every mutant, unless the book already fails, which would make every mutant seem caught."""
     result = Mutation(book.id)
     code = load_code(root, [book.id])
     result.problems += code.problems
@@ -73,35 +69,38 @@ def mutate_book(root: Path, book: Book) -> Mutation:
     trial = _Trial(root, book, code, result.problems)
     if any(not each.warning for each in result.problems):
         return result
-    fates = run_jobs(trial.fate_of, list(trial.mutants()), progress=f"Mutating {book.id}", lost=_lost)
+    mutants = list(trial.mutants())
+    with answers_kept_in(cache_folder(root)):
+        fates = run_jobs(
+            trial.fate_of,
+            mutants,
+            progress=f"Mutating {book.id}",
+            lost=lambda each: Fate(each, "undecided", LOST),
+        )
     code = load_code(root, [book.id])
     result.fates = [_replayed(fate, code) for fate in fates]
     return result
 
 
-def _lost(mutant: Mutant) -> Fate:
-    return Fate(mutant, "undecided", reason="Its process was ended at the limit of its time or memory.")
-
-
 def _replayed(fate: Fate, code: Code) -> Fate:
-    if (told := fate.telling) is None:
+    if fate.rule is None or fate.inputs is None:
         return fate
-    original = outcome_of(code.rules[told.rule], told.facts, told.readings, code)
-    if original == told.mutated:
-        reason = "Z3's situation did not tell it apart in CPython, which is a fault of aswritten."
-        return Fate(fate.mutant, "undecided", reason=reason)
-    return Fate(fate.mutant, fate.status, replace(told, original=original), fate.reason)
+    original = result_of(code.rules[fate.rule], fate.inputs)
+    if original == fate.mutated:
+        reason = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
+        return Fate(fate.mutant, "undecided", reason)
+    return replace(fate, original=original)
 
 
 class _Trial:
-    """What is known of the book as it stands."""
+    """Holds what is known of the unchanged book, and tries mutants against it."""
 
     def __init__(self, root: Path, book: Book, code: Code, problems: list[Problem]) -> None:
         self.root, self.book = root, book
         self.sources = {file: read_python(file) for file in code.files}
         self.namespaces = {file: vars(import_module(module_name(root, file))) for file in code.files}
         self.mentions = Mentions(_loaded_sources() | self.sources)
-        self.questions = readings_of(code, {})
+        self.digests = _digests(code)
         self.declared: dict[Statement, list[str]] = {}
         for name, checked in code.checked.items():
             for statement in self.mentions.statements:
@@ -113,9 +112,8 @@ class _Trial:
         self.proved = self._proved(code, problems)
         self.versions: dict[str, Version] = {}
         for name, rule in code.rules.items():
-            if not rule.unproved:
-                with suppress(UnsupportedError):
-                    self.versions[name] = version_of(rule)
+            with suppress(UnsupportedError):
+                self.versions[name] = version_of(rule, {})
         self.seconds: dict[str, float] = {}
 
     def _proved(self, code: Code, problems: list[Problem]) -> set[str]:
@@ -138,7 +136,7 @@ class _Trial:
                 yield from (each for each in mutants if each.statement not in skipped)
 
     def _decides(self, statement: Statement) -> bool:
-        """False for a claim, and for what no rule uses except as a type."""
+        """Return whether a rule uses the statement, other than as a type."""
 
         def is_alias(each: Statement) -> bool:
             return isinstance(each.node, ast.Assign) and is_type(
@@ -162,44 +160,59 @@ class _Trial:
         affected = self._names(self.mentions.affected_by(changed))
         tables = [each.table for each in self.examples if each.rule.name in affected]
         try:
-            with _time_limit(_SECONDS):
+            with time_limit(_SECONDS):
                 code = load_code(
                     self.root, [self.book.id], edits={file: mutant.applied_to(self.sources[file])}
                 )
-        except _Endless:
+        except TimeLimitReached:
             return Fate(mutant, "killed")
         examples = examples_from(tables, self.book, code)
         if code.problems or len(examples) < len(tables) or any(map(_failure_of, examples)):
             return Fate(mutant, "killed")
-        fate = self._compared(mutant, changed, code)
-        if fate.status in ("equivalent", "bound"):
+        fate = self._compared(mutant, affected, code)
+        if fate.status == "bound":
             return fate
-        return self._against_claims(fate, [name for name in affected if name in self.proved], code)
+        # Even an equivalent mutant can break a claim, which may pass a bool for an int, say.
+        claims = [name for name in affected if name in self.proved and name in code.checked]
+        return self._against_claims(fate, claims, code)
 
-    def _compared(self, mutant: Mutant, changed: Statement, code: Code) -> Fate:
-        # Types are checked at each call, so what calls only equivalent rules is equivalent too.
-        def is_rule(statement: Statement) -> bool:
-            return bool(self.rules.intersection(self.declared.get(statement, ())))
+    def _compared(self, mutant: Mutant, affected: list[str], code: Code) -> Fate:
+        """Compare every rule that the mutant can reach.
 
+        The callers of an equivalent rule can still differ: they may pass it a value of a subtype, or tell
+        apart two results that are equal, such as 1 and True.
+        """
         fate = Fate(mutant, "equivalent")
-        for name in filter(self.rules.__contains__, self._names(self.mentions.affected_by(changed, is_rule))):
-            comparison = None
-            with suppress(UnsupportedError):
-                if name in self.versions and name in code.rules:
-                    comparison = compare(
-                        self.versions[name], self.questions, code.rules[name], self.questions
-                    )
-            if comparison is None:
-                fate = Fate(mutant, "undecided", reason=f"{name} is outside the Python that can be proved.")
-            elif situation := comparison.situation:
-                readings = situation.old_readings | situation.new_readings
-                mutated = outcome_of(code.rules[name], situation.facts, readings, code)
-                return Fate(mutant, "survived", Telling(name, situation.facts, readings, mutated))
-            elif comparison.change == "unknown":
-                fate = Fate(mutant, "undecided", reason=f"Z3 could not tell whether {name} changes.")
-            elif comparison.change == "signature" and fate.status == "equivalent":
+        for name in self._rules_to_compare(affected, code):
+            if name not in self.versions:
+                fate = Fate(mutant, "undecided", f"{name} is outside the Python that can be proved.")
+                continue
+            if name not in code.rules:
+                return Fate(mutant, "undecided", f"With this mutant, there is no rule {name}.")
+            try:
+                found = compare(self.versions[name], version_of(code.rules[name], {}), code.questions)
+            except UnsupportedError as error:
+                fate = Fate(mutant, "undecided", f"This mutant of {name} cannot be proved. {error.construct}")
+                continue
+            if found.inputs:
+                old, new = found.inputs
+                inputs = Inputs(new.facts, old.readings | new.readings)
+                return Fate(mutant, "survived", "", name, inputs, result_of(code.rules[name], inputs))
+            if found.change == "unknown":
+                reason = f"It is unknown whether this mutant changes {name}."
+                fate = Fate(mutant, "undecided", " ".join([reason, *found.notes]))
+            elif found.change == "signature" and fate.status == "equivalent":
                 fate = Fate(mutant, "bound")
         return fate
+
+    def _rules_to_compare(self, affected: list[str], code: Code) -> Iterator[str]:
+        """Yield the affected rules, then any others that changed, as through a table filled on import."""
+        yield from (name for name in affected if name in self.rules)
+        digests = _digests(code)
+        for name, digest in self.digests.items():
+            changed = digest != digests.get(name, "gone") or (digest is None and name in self.versions)
+            if changed and name not in affected:
+                yield name
 
     def _against_claims(self, fate: Fate, names: list[str], code: Code) -> Fate:
         for name in sorted(names, key=lambda name: self.seconds.get(name, 0)):
@@ -213,39 +226,23 @@ class _Trial:
         return fate
 
 
+def _digests(code: Code) -> dict[str, str | None]:
+    fingerprints = Fingerprints()
+    return {
+        name: each.digest if (each := fingerprints.of(rule)) else None for name, rule in code.rules.items()
+    }
+
+
 def _loaded_sources() -> dict[Path, str]:
-    """A rule may reach the book's code by way of a module outside it."""
+    """Return the text of each project module, since a rule may reach its book through one outside it."""
     loaders = (getattr(module, "__loader__", None) for module in list(sys.modules.values()))
     return {Path(each.path): each.text or "" for each in loaders if isinstance(each, SourceLoader)}
 
 
 def _failure_of(example: Example) -> Problem | None:
     try:
-        with _time_limit(_SECONDS):
+        with time_limit(_SECONDS):
             return example_problem(example)
-    except _Endless:
+    except TimeLimitReached:
         message = f"{example.rule.name} gives no result for this example within {_SECONDS} seconds."
         return Problem(example.place, message, "Look for a loop that never ends.")
-
-
-class _Endless(BaseException):
-    """Not an Exception, so that it passes through the rule that runs."""
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """An unproved rule may loop. Processor time is counted, so that a busy machine catches no mutant."""
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
-
-    def expire(*_: object) -> None:
-        raise _Endless
-
-    handler = signal.signal(signal.SIGVTALRM, expire)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, handler)

@@ -7,12 +7,14 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
 J = TypeVar("J")
 R = TypeVar("R")
+
+LOST = "The process was ended at the limit of its time or memory."
 
 _PR_SET_PDEATHSIG = 1
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -33,7 +35,7 @@ def in_worker() -> bool:
 
 @contextmanager
 def deadline(seconds: int) -> Iterator[None]:
-    """Ends a worker that is stuck in native code, where nothing gentler can reach it."""
+    """End a worker that stays in the block too long, even if it is stuck in native code."""
     if _is_worker:
         signal.alarm(seconds)
     try:
@@ -54,7 +56,7 @@ def run_jobs(
     progress: str | None = None,
     lost: Callable[[J], R] | None = None,
 ) -> list[R]:
-    """The results in the jobs' order. `lost` stands in where a job's process ran out of time or memory."""
+    """Return the results in the jobs' order. `lost` gives the result of a job whose process died."""
     if _is_worker or not hasattr(os, "fork"):
         return [function(job) for job in jobs]
     results: dict[int, R] = {}
@@ -182,6 +184,6 @@ def _progress_bar(label: str | None, total: int) -> Iterator[Callable[[int], Any
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    with ExitStack() as stack:
-        task = stack.enter_context(bar).add_task(label, total=total)
+    with bar:
+        task = bar.add_task(label, total=total)
         yield lambda done: bar.update(task, completed=done, refresh=True)

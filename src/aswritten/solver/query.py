@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from aswritten.solver.z3_backend import Reply
 
 BUDGET = 20_000_000
-"""In Z3's resource units, which count work and so repeat across machines."""
+"""The work allowed for one query, in Z3's resource units, which are the same on every machine."""
 
 _FIRST_SHARE, _BITS_SHARE = 20, 3
 _LIMITS = {
@@ -35,11 +35,11 @@ _PRICE_OF_A_READING, _PRICE_OF_A_FRACTION = 1_000, 50
 class Answer:
     status: Literal["sat", "unsat", "unknown"]
     model: Mapping[str, Scalar] = field(default_factory=dict)
-    """By the names of variables. Those that are left out take their simplest value."""
+    """Each variable's value, by name. A variable that is left out takes its simplest value."""
     why: str = ""
-    """Names the limit, where the status is unknown."""
+    """If the status is unknown, this sentence names the limit that Z3 reached."""
     over_budget: bool = False
-    """That limit is the only one that a larger budget moves."""
+    """Whether the limit was the budget, so that a larger one might help."""
 
     def values(self, roots: Sequence[Term]) -> list[Any]:
         return evaluate(roots, self.model)
@@ -84,9 +84,9 @@ def solve(
     budget: int = BUDGET,
     purpose: str = "",
 ) -> Answer:
-    """With `small`, the model is shrunk, and takes default readings where it can.
+    """Decide whether all the conditions can be true together.
 
-    `hasty` leaves out the longest attempt, for one query among many.
+    With `small`, the model has small values and prefers default readings. `hasty` skips the longest attempt.
     """
     whole = terms.and_(*conditions)
     if whole is FALSE:
@@ -101,7 +101,7 @@ def solve(
 
 
 def _search(whole: Term, small: bool, hasty: bool, budget: int) -> Answer:
-    """Arithmetic settles most queries at once. Counting, products and long plays go better bit by bit."""
+    """Try integer arithmetic briefly, then bit-vectors, which suit counts, products and long plays."""
     plain = smtlib.script([whole])
     first = answer = _answer("check", plain, budget // _FIRST_SHARE)
     in_bits = bitvectors.bit_script(whole) if first.status == "unknown" else None
@@ -118,7 +118,7 @@ def _search(whole: Term, small: bool, hasty: bool, budget: int) -> Answer:
 
 
 def find_invariant(clauses: Sequence[Clause], state: Sequence[Term], budget: int) -> Answer:
-    """`unsat` if nothing forbidden is reachable. Spacer's invariant is believed only after a plain check."""
+    """Answer `unsat` if no forbidden state is reachable. Plain queries check the invariant that Z3 finds."""
     reply = _ask("solve_horn", smtlib.horn_script(clauses, state), budget)
     if reply.status != "sat":
         return Answer("sat") if reply.status == "unsat" else Answer("unknown", why=_why(reply, budget))
@@ -172,7 +172,7 @@ def _ask(method: str, text: str, budget: int) -> "Reply":
     cache, key = _cache.get(Cache(None)), digest(z3_backend.VERSION, method, str(budget), text)
     reply: Reply | None = cache.recall(key, classes=[z3_backend.Reply])
     if reply is None:
-        reply = getattr(z3_backend, method)(text, budget)
+        reply = z3_backend.ask(getattr(z3_backend, method), text, budget)
         if reply.limit not in ("time", "memory"):
             cache.keep(key, reply)
     return reply
@@ -181,8 +181,4 @@ def _ask(method: str, text: str, budget: int) -> "Reply":
 def _why(reply: "Reply", budget: int) -> str:
     from aswritten.solver.z3_backend import MEGABYTES, SECONDS
 
-    return (
-        _LIMITS[reply.limit].format(budget=budget, seconds=SECONDS, megabytes=MEGABYTES)
-        if reply.limit
-        else ""
-    )
+    return _LIMITS.get(reply.limit or "", "").format(budget=budget, seconds=SECONDS, megabytes=MEGABYTES)

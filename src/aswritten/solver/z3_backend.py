@@ -1,8 +1,10 @@
-"""The only module that imports Z3. It takes SMT-LIB text and gives plain data.
+"""Passes SMT-LIB text to Z3 and returns plain data. No other module imports Z3.
 
 Each query gets a context of its own, so that its answer does not depend on what was asked before.
 """
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -22,28 +24,28 @@ z3.set_param("memory_max_size", MEGABYTES)
 class Reply:
     status: Literal["sat", "unsat", "unknown"]
     model: dict[str, str] = field(default_factory=dict)
-    """Each value as `true`, `3` or `7/2`; for Horn clauses, the invariant."""
+    """Each value is written as `true`, `3` or `7/2`. For Horn clauses, the model is the invariant."""
     limit: Literal["budget", "irrational", "time", "memory", "gave up"] | None = None
 
 
-def check(text: str, budget: int) -> Reply:
-    return _guarded(_check, text, budget)
-
-
-def minimise(text: str, budget: int) -> Reply:
-    """A model with the least `cost` that the budget allows."""
-    return _guarded(_minimise, text, budget)
-
-
-def solve_horn(text: str, budget: int) -> Reply:
-    return _guarded(_solve_horn, text, budget)
-
-
-def _guarded(run: Any, text: str, budget: int) -> Reply:
+def ask(method: Callable[[Any, str, int], Reply], text: str, budget: int) -> Reply:
+    """Run one query. Ctrl-C interrupts it, and is raised as usual."""
+    context = z3.Context()
     try:
-        with deadline(SECONDS + 15):
-            reply: Reply = run(text, budget)
-            return reply
+        if in_worker():
+            with deadline(SECONDS + 15):
+                return method(context, text, budget)
+        # Z3's own handler would take Ctrl-C for a time limit, so Python's stays, and this thread waits.
+        with ThreadPoolExecutor(1) as pool:
+            query = pool.submit(method, context, text, budget)
+            try:
+                while not query.done():
+                    wait([query], 0.1)
+            finally:
+                while not query.done():
+                    context.interrupt()
+                    wait([query], 0.01)
+            return query.result()
     except z3.Z3Exception as error:
         if "memory" not in str(error):
             raise
@@ -51,23 +53,18 @@ def _guarded(run: Any, text: str, budget: int) -> Reply:
 
 
 def _loaded(solver: Any, text: str, budget: int) -> Any:
-    solver.set("rlimit", budget, "timeout", SECONDS * 1000, "ctrl_c", not in_worker())
+    solver.set("rlimit", budget, "timeout", SECONDS * 1000, "ctrl_c", False)
     solver.from_string(text)
     return solver
 
 
-def _in_bits(text: str) -> bool:
-    return text.startswith(IN_BITS)
-
-
-def _solver_for(text: str, budget: int) -> Any:
-    context = z3.Context()
-    solver = z3.Tactic("qfbv", context).solver() if _in_bits(text) else z3.SimpleSolver(ctx=context)
+def _solver_for(context: Any, text: str, budget: int) -> Any:
+    solver = z3.Tactic("qfbv", context).solver() if text.startswith(IN_BITS) else z3.SimpleSolver(ctx=context)
     return _loaded(solver, text, budget)
 
 
-def _check(text: str, budget: int) -> Reply:
-    return _reply(_solver_for(text, budget), budget)
+def check(context: Any, text: str, budget: int) -> Reply:
+    return _reply(_solver_for(context, text, budget), budget)
 
 
 def _reply(solver: Any, budget: int, *assumptions: Any) -> Reply:
@@ -86,8 +83,6 @@ def _reply(solver: Any, budget: int, *assumptions: Any) -> Reply:
 
 def _unknown(solver: Any, budget: int) -> Reply:
     reason, statistics = solver.reason_unknown(), solver.statistics()
-    if "keyboard" in reason:
-        raise KeyboardInterrupt
     if "memory" in reason:
         return Reply("unknown", limit="memory")
     if "rlimit count" in statistics.keys() and statistics.get_key_value("rlimit count") >= budget:  # noqa: SIM118
@@ -95,14 +90,15 @@ def _unknown(solver: Any, budget: int) -> Reply:
     return Reply("unknown", limit="time" if "timeout" in reason or "cancel" in reason else "gave up")
 
 
-def _minimise(text: str, budget: int) -> Reply:
-    solver = _solver_for(text, budget)
-    cost = z3.BitVec(COST, COST_BITS, solver.ctx) if _in_bits(text) else z3.Int(COST, solver.ctx)
+def minimise(context: Any, text: str, budget: int) -> Reply:
+    """Find a model with the least `cost` that the budget allows."""
+    solver = _solver_for(context, text, budget)
+    cost = z3.BitVec(COST, COST_BITS, context) if text.startswith(IN_BITS) else z3.Int(COST, context)
     best = _reply(solver, budget)
     solver.set("rlimit", budget // 20)
     least, misses = 0, 0
     while best.status == "sat" and least < int(best.model[COST]) and misses < 3:
-        # Small costs are the likely ones, so it feels its way up from below.
+        # Small costs are the likely ones, so the search starts low.
         aim = min((least + int(best.model[COST])) // 2, 4 * least + 8)
         reply = _reply(solver, budget // 20, cost <= aim)
         misses += reply.status == "unknown"
@@ -110,8 +106,8 @@ def _minimise(text: str, budget: int) -> Reply:
     return best
 
 
-def _solve_horn(text: str, budget: int) -> Reply:
-    solver = z3.SolverFor("HORN", ctx=z3.Context())
+def solve_horn(context: Any, text: str, budget: int) -> Reply:
+    solver = z3.SolverFor("HORN", ctx=context)
     # Inlining would give an invariant with quantifiers, which is hard to check again.
     for option in ("xform.inline_linear", "xform.inline_eager", "xform.slice"):
         solver.set(option, False)

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _watch(root: Path, flags: list[str]) -> NoReturn:
-    """Each check has a process of its own, so nothing is left over from the last."""
+    """Check after each change, in a new process, so that nothing is left over from the last check."""
     while True:
         checked = _snapshot(root)
         subprocess.run([sys.executable, "-m", "aswritten", "check", *flags], cwd=root, check=False)

@@ -1,7 +1,7 @@
 """Show how rulings changed since a git revision.
 
-For each rule, Z3 proves that it rules as it did, or finds a situation in which it does not. The
-revision's rules are run, from a temporary folder; the working tree stays as it is.
+For each rule, Z3 proves that it gives the same results as before, or finds facts for which it does
+not. The revision's rules are run from a temporary folder; the working tree stays as it is.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from collections import Counter
 from aswritten.ask.parse.to_command import ask_command
 from aswritten.cli.terminal import Style, inert, print_json, say, styled, write
 from aswritten.diff.compare import Difference, RuleChange, difference_since
-from aswritten.diff.equivalence import Outcome
+from aswritten.diff.equivalence import RuleResult
 from aswritten.problems import refusal
 from aswritten.project.root import need_root
 
@@ -63,7 +63,7 @@ def _json(rule: RuleChange) -> dict[str, object]:
     return {
         "name": rule.name,
         "change": rule.change,
-        "example": rule.situation and rule.situation.facts,
+        "example": rule.inputs and rule.inputs[1].facts,
         "before": rule.before and rule.before.to_json(),
         "after": rule.after and rule.after.to_json(),
         "readings_before": rule.before.readings if rule.before else {},
@@ -76,10 +76,11 @@ def _json(rule: RuleChange) -> dict[str, object]:
 def _print(difference: Difference, revision: str) -> None:
     for rule in (each for change in _STYLES for each in difference.rules if each.change == change):
         write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
-        if rule.situation and rule.before and rule.after:
-            say(f"  For {ask_command(rule.name, rule.situation.facts, _readings(rule.after))}")
-            if rule.situation.old_facts != rule.situation.facts:
-                say(f"  which was {ask_command(rule.name, rule.situation.old_facts, _readings(rule.before))}")
+        if rule.inputs and rule.before and rule.after:
+            old, new = rule.inputs
+            say(f"  For {ask_command(rule.name, new.facts, _readings(rule.after))}")
+            if old.facts != new.facts:
+                say(f"  which was {ask_command(rule.name, old.facts, _readings(rule.before))}")
             other_readings = rule.before.readings != rule.after.readings
             for word, outcome in (("before", rule.before), ("after ", rule.after)):
                 under = (
@@ -104,5 +105,5 @@ def _print(difference: Difference, revision: str) -> None:
     say(f"Since {revision}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold")
 
 
-def _readings(outcome: Outcome) -> list[str]:
+def _readings(outcome: RuleResult) -> list[str]:
     return [f"{question}.{reading}" for question, reading in outcome.readings.items()]

@@ -67,23 +67,22 @@ def _percent(result: Mutation) -> float:
 
 
 def _readings(fate: Fate) -> dict[str, str]:
-    told = fate.telling
-    return (told.original.readings if told.original else {}) | told.mutated.readings if told else {}
+    return fate.original.readings | fate.mutated.readings if fate.original and fate.mutated else {}
 
 
 def _json(result: Mutation, fate: Fate, root: Path) -> dict[str, object]:
-    mutant, told = fate.mutant, fate.telling
+    mutant = fate.mutant
     return {
         "book": result.book,
         "file": mutant.place.path_from(root),
         "line": mutant.place.line,
         "original": mutant.before,
         "mutated": mutant.after,
-        "rule": told and told.rule,
-        "example": told and told.facts,
+        "rule": fate.rule,
+        "example": fate.inputs and fate.inputs.facts,
         "readings": _readings(fate),
-        "before": told and told.original and told.original.to_json(),
-        "after": told and told.mutated.to_json(),
+        "before": fate.original and fate.original.to_json(),
+        "after": fate.mutated and fate.mutated.to_json(),
         "reason": fate.reason or None,
     }
 
@@ -96,10 +95,10 @@ def _print_findings(result: Mutation, root: Path) -> None:
         say(f"  - {fate.mutant.before}\n  + {fate.mutant.after}")
         if fate.reason:
             say(f"  {fate.reason}")
-        if (told := fate.telling) and told.original:
+        if fate.rule and fate.inputs and fate.original and fate.mutated:
             readings = [f"{question}.{reading}" for question, reading in _readings(fate).items()]
-            say(f"  Tell them apart: {ask_command(told.rule, told.facts, readings)}")
-            say(f"    as written: {told.original.shown}\n    mutated:    {told.mutated.shown}")
+            say(f"  Tell them apart: {ask_command(fate.rule, fate.inputs.facts, readings)}")
+            say(f"    as written: {fate.original.shown}\n    mutated:    {fate.mutated.shown}")
         say()
 
 

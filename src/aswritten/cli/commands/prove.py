@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _batches(
     root: Path | None, files: Sequence[Path], books: Sequence[str], problems: list[Problem]
 ) -> Iterator[tuple[Code, list[Subject]]]:
-    """One at a time, since loading a file of another project unloads the last."""
+    """Yield the code to prove one batch at a time, since loading another project unloads the last."""
     if root and not files:
         book_folders(root, books)
         code = load_code(root, books)
@@ -90,7 +90,7 @@ def _batches(
 
 
 def _books(root: Path | None) -> Mapping[str, "Book"]:
-    """Only to say where a paragraph stands; `check` reports faults in the specs."""
+    """Read the books, only to locate cited paragraphs. Faults in the specs are left to `check`."""
     if root is None:
         return {}
     from aswritten.project.specs import read_books

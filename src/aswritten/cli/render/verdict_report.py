@@ -1,4 +1,4 @@
-"""Verdicts and reports, as a rules author reads them in a terminal or in CI."""
+"""Prints verdicts and reports for a rules author, in a terminal or in CI."""
 
 import os
 from collections import Counter
@@ -31,16 +31,17 @@ def print_report(report: "Report", *, verbose: bool = False) -> None:
     for book in report.summaries:
         covered = f"{book['encoded']} encoded, {book['not_rules']} no rule, {book['uncovered']} uncovered"
         counts = ", ".join(_counted(book[f"{noun}s"], noun) for noun in ("rule", "question", "example"))
-        whole = ", ".join(book["languages"]) or "no language"
+        languages = ", ".join(book["languages"])
+        complete = f"complete in {languages}" if languages else "not complete in any language"
         say(f"{book['id']}: {_counted(book['paragraphs'], 'paragraph')} ({covered})")
-        say(f"  {counts}; whole in {whole}; text {book['source']}")
+        say(f"  {counts}; {complete}; text {book['source']}")
     print_summary(list(report.verdicts.values()), problems)
 
 
 def print_verdicts(
     verdicts: Sequence[Verdict], root: Path | None, books: Mapping[str, "Book"], *, verbose: bool
 ) -> None:
-    """Failures come last, where the eye rests."""
+    """Print the verdicts with the failures last, so that they stay on the screen."""
     for verdict in sorted(verdicts, key=lambda each: (not each.passed, isinstance(each.subject, Claim))):
         if verbose or verdict.status != "proved":
             print_verdict(verdict, root, books)
@@ -139,7 +140,7 @@ def _case_lines(
 
 
 def _play_lines(play: Sequence[Step]) -> Iterator[str]:
-    """The first state whole, then what each step changes."""
+    """Yield the first state in full, then what each step changes."""
     before = None
     for number, step in enumerate(play):
         yield f"  {number or 'start':>6}  {step.function.__name__}({show_facts(step.choices)})"
@@ -189,7 +190,7 @@ def _failure_lines(run: Run, root: Path | None) -> Iterator[str]:
 
 
 def _call_to_try(calls: Sequence[Call]) -> Call | None:
-    """The last of the outermost calls that gave a result, and that `ask` would accept."""
+    """Return the last of the outermost calls that gave a result and that `ask` would accept."""
     valid = [
         call
         for call in reversed(calls)
