@@ -8,6 +8,9 @@ from compatibility.surface import RELEASES, open_stored
 from playwright.sync_api import expect
 from support import aswritten
 
+from aswritten.cli.main import main
+from aswritten.project.catalogue import read_catalogue
+
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -47,6 +50,22 @@ def test_shared_links_give_their_rulings(release, stored_site, visit):
         page = visit(f"{site.as_uri()}/ruling.html#{fragment}")
         expect(page.locator(".ruling .result")).to_contain_text(result)
         expect(page.locator(".link-notices")).to_be_empty()
+
+
+@each_release
+def test_texts_in_any_encoding_verify_and_import_again(release, tmp_path, monkeypatch, capsys):
+    root = shutil.copytree(release / "encodings", tmp_path / "project")
+    (root / "texts").rename(root / "sources")
+    books = json.loads((root / "quotes.json").read_text("utf-8"))
+    catalogue = read_catalogue(root)
+    assert catalogue.quotes == {id: words for quotes in books.values() for id, words in quotes.items()}
+    assert not catalogue.differing
+    monkeypatch.chdir(root)
+    for book, quotes in books.items():
+        (file,) = (*root.glob(f"specs/{book}/text.*"), *root.glob(f"sources/{book}.*"))
+        assert main(["import", str(file), "--book", book, "--json"]) == 0
+        again = json.loads(capsys.readouterr().out)["paragraphs"]
+        assert {each["id"]: each["text"] for each in again if each["change"] == "unchanged"} == quotes
 
 
 def test_the_project_on_the_srd_opens(shared, tmp_path):

@@ -284,7 +284,7 @@ def test_quoting_a_text_again_loads_no_reader(desk):
         "from pathlib import Path; from aswritten.project import index, sources\n"
         "folder = Path.cwd() / 'specs/pond'\n"
         "print(sources.verify_source(Path.cwd(), folder, index.read_index(folder, [])).status,"
-        " sys.modules.keys() & {'markdown_it', 'pypdf', 'rapidfuzz', 'charset_normalizer'})"
+        " sys.modules.keys() & {'markdown_it', 'pypdf', 'rapidfuzz'})"
     )
     assert python(desk, code).stdout == "verified set()\n"
 

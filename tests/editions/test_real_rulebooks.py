@@ -14,7 +14,7 @@ from texts.desk import by_id, rewrap
 from aswritten.editions.plan import plan_import
 from aswritten.project.index import index_text, read_index
 from aswritten.project.sources import verify_source
-from aswritten.texts.readers.formats import read_document
+from aswritten.texts.readers.formats import Rulebook, read_document
 
 BUNDLED = ["activation", "assault", "combat", "skirmish", "tunnels"]
 
@@ -91,7 +91,7 @@ def words(text):
 )
 def test_no_word_is_lost_or_doubled(desk, shared, name):
     file = shared / "rulebooks" / name
-    blocks = read_document(file.read_bytes(), file).blocks
+    blocks = read_document(Rulebook(file, file.read_bytes())).blocks
     found, expected = words(" ".join(block.text for block in blocks)), words(extracted(file))
     assert (found - expected, expected - found) == ({}, {})
     paragraphs = [text for text in by_id(desk.take(file)).values() if text]

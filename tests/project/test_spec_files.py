@@ -57,6 +57,8 @@ def test_wrapping_and_split_umlauts_do_not_count(folder):
         ("result = 2,5", "2.5"),
         ('en = "either\\or"', "backslash"),
         ('en: "Hop"', "colon"),
+        ("result = REEDS", "in quotes"),
+        ("facts = { ground = REEDS, size = 2 }", "in quotes"),
     ],
 )
 def test_a_usual_slip_is_named(tmp_path, typed, advice):

@@ -13,7 +13,7 @@ from aswritten.cli.main import main
 from aswritten.project.index import read_index
 from aswritten.project.sources import verify_source
 from aswritten.texts.blocks import passages
-from aswritten.texts.readers.formats import read_document
+from aswritten.texts.readers.formats import Rulebook, read_document
 
 POND = """\
 Pond Raid
@@ -88,8 +88,8 @@ def as_bytes(content):
     return content if isinstance(content, bytes) else textwrap.dedent(content).encode()
 
 
-def read(content, name="rules.txt"):
-    return list(passages(read_document(as_bytes(content), Path(name)).blocks))
+def read(content, name="rules.txt", language="en"):
+    return list(passages(read_document(Rulebook(Path(name), as_bytes(content), language)).blocks))
 
 
 def texts(content, name="rules.txt"):

@@ -3,15 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from texts.desk import POND, by_id, rewrap
 
-from aswritten.texts.fingerprint import Wording, fingerprint, tokens_of
+from aswritten.texts.fingerprint import TokenStream, fingerprint, tokens_of
 from aswritten.texts.word_diff import word_difference
 
 SAVED = {
     "mark and bare CR": b"\xef\xbb\xbf" + POND.replace("\n", "\r").encode(),
     "cp1252 and CRLF": POND.replace("\n", "\r\n").encode("cp1252"),
-    "Mac Roman": POND.encode("mac_roman"),
     "UTF-16": POND.encode("utf-16"),
-    "UTF-16 with no mark": POND.encode("utf-16-be"),
     "decomposed": POND.replace("é", "e\u0301"),
     "wrapped at 40": rewrap(POND, 40),
     "wrapped at 72": rewrap(POND, 72),
@@ -73,7 +71,7 @@ def test_a_paragraph_that_opens_with_a_quote_after_a_figure_is_verified(desk):
 
 @given(st.text("ab Z1.,-–'“…²\n\xad\xa0é骨"))
 def test_the_quick_way_to_tokens_agrees_with_the_full_one(text):
-    assert tokens_of(text) == Wording(text).tokens
+    assert tokens_of(text) == TokenStream(text).tokens
 
 
 def test_a_difference_shows_whole_words_and_ignores_typography():

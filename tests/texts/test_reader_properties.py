@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from texts.desk import Desk, by_id, docx, paragraph_of, pdf, read, rewrap
 
 from aswritten.problems import Refusal
-from aswritten.texts.readers.formats import read_document
+from aswritten.texts.readers.formats import Rulebook, read_document
 
 WORDS = [
     "frog",
@@ -145,7 +145,7 @@ def test_plain_text_loses_no_sentence_and_doubles_none(pieces):
     text = "".join(
         f" Rule x{at}x holds." if piece == "A frog rests." else piece for at, piece in enumerate(pieces)
     )
-    blocks = read_document(f"Jump.\n{text}".encode(), Path("rules.txt")).blocks
+    blocks = read_document(Rulebook(Path("rules.txt"), f"Jump.\n{text}".encode())).blocks
     assert re.findall(r"x\d+x", " ".join(each.text for each in blocks)) == re.findall(r"x\d+x", text)
 
 

@@ -216,7 +216,7 @@ def test_html_as_people_write_it(monkeypatch):
         <p class="Heading-2">Skok<p>Żaba&nbsp;skacze <del>2</del> 3<br><br>pola.<![if x]><![odd[ ]>
         <ol><li>One<ul><li>Two</ul><li><p>Three</ol>
         <table><tr><td><h2>Dive</h2><p>Deep.<td>Aside.</table><iframe src=b.html></iframe>"""
-    found = read(page.encode("cp1250"), "saved page")
+    found = read(page.encode("cp1250"), "saved page", "pl")
     assert [(each.line, each.heading, each.text) for each in found] == [
         (3, "Skok", "Żaba skacze 3"),
         (3, "Skok", "pola."),

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal, TypeVar
 
 from aswritten.editions.similarity import Similarity, in_order, words_of
@@ -66,7 +65,6 @@ def reworded(old: Side, new: Side) -> bool:
     return False
 
 
-@lru_cache(maxsize=64)
 def _heading_tokens(heading: str) -> list[str]:
     return tokens_of(_COUNTED.sub("", heading).casefold())
 

@@ -11,12 +11,13 @@ from aswritten.editions.splitting import SPLITTING_FILE, Request, Splitting, spl
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.archive import words_at_hand
 from aswritten.project.index import INDEX_FILE, Entry, Index, Pending, read_index
+from aswritten.project.sources import imported_encoding
 from aswritten.project.specs import LANGUAGE, refuse_later_format
 from aswritten.project.tomlfile import read_toml
-from aswritten.texts.blocks import Document, Passage
+from aswritten.texts.blocks import Document, RawParagraph
 from aswritten.texts.fingerprint import fingerprint_of, measure
 from aswritten.texts.ids import give_names, slug
-from aswritten.texts.readers.formats import Format, format_of, read_document, read_rulebook
+from aswritten.texts.readers.formats import Rulebook, read_document, read_rulebook
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,7 @@ class Imported:
 class Plan:
     root: Path
     folder: Path
-    file: Path
-    data: bytes
-    format: Format
+    rulebook: Rulebook
     document: Document
     details: Details
     known_details: Details | None
@@ -64,6 +63,7 @@ def plan_import(
     book: str,
     *,
     language: str | None = None,
+    encoding: str | None = None,
     public: bool = False,
     title: str | None = None,
     corrections: Sequence[Request] = (),
@@ -74,10 +74,10 @@ def plan_import(
     _check_id(book, folder)
     known, old = _known_book(folder)
     language = _language(language, known, folder)
-    data = read_rulebook(file)
-    format = format_of(data, file)
-    document = read_document(data, file, format)
-    splitting = split_text(folder, old, document, corrections, (data, file, format))
+    rulebook = read_rulebook(file, language, encoding)
+    rulebook = replace(rulebook, encoding=encoding or imported_encoding(rulebook, old))
+    document = read_document(rulebook)
+    splitting = split_text(folder, old, document, corrections, rulebook)
     title = title or (known.title if known else _title(document, splitting.passages, book))
     details = Details(" ".join(title.split()), language, public or bool(known and known.public))
 
@@ -106,14 +106,13 @@ def plan_import(
         pending,
         fingerprint_of([side.fingerprint for side in sides])[-12:],
         splitting.fingerprint,
+        (rulebook.encoding or "") if rulebook.is_text else "",
     )
     unsure = {old.entries[at].id: [ids[each] for each in near] for at, near in pairing.unsure()}
     return Plan(
         root,
         folder,
-        file,
-        data,
-        format,
+        rulebook,
         document,
         details,
         known,
@@ -185,7 +184,7 @@ def _language(asked: str | None, known: Details | None, folder: Path) -> str:
     return language
 
 
-def _title(document: Document, passages: Sequence[Passage], book: str) -> str:
+def _title(document: Document, passages: Sequence[RawParagraph], book: str) -> str:
     first = document.blocks[0]
     only = sum(block.level == first.level for block in document.blocks) == 1
     if first.level and (only or not document.title):
@@ -193,7 +192,7 @@ def _title(document: Document, passages: Sequence[Passage], book: str) -> str:
     return document.title or book
 
 
-def _side_of_passage(passage: Passage) -> Side:
+def _side_of_passage(passage: RawParagraph) -> Side:
     fingerprint, words, signs = measure(passage.text)
     return Side(fingerprint, passage.path, passage.number, words, signs, passage.text)
 
@@ -204,7 +203,7 @@ def _side_of_entry(entry: Entry, words: Mapping[str, str]) -> Side:
     )
 
 
-def _entry(id: str, passage: Passage, side: Side) -> Entry:
+def _entry(id: str, passage: RawParagraph, side: Side) -> Entry:
     return Entry(
         id,
         passage.number,
@@ -219,7 +218,7 @@ def _entry(id: str, passage: Passage, side: Side) -> Entry:
 
 
 def _ids(
-    book: str, old: Index, pairing: Pairing, passages: Sequence[Passage], same: Sequence[tuple[str, str]]
+    book: str, old: Index, pairing: Pairing, passages: Sequence[RawParagraph], same: Sequence[tuple[str, str]]
 ) -> list[str]:
     kept = {new: old.entries[at].id for new, at in pairing.back.items()}
     # A paragraph that comes back before its removal was accepted is still the same paragraph.

@@ -3,17 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from aswritten.texts.blocks import Block, Passage
+from aswritten.texts.blocks import Block, RawParagraph
 from aswritten.texts.corrections import Cut, Draft
-from aswritten.texts.fingerprint import Wording, opens
+from aswritten.texts.fingerprint import TokenStream, opens
 from aswritten.texts.locate import Sought, match
 
 _LOOK_AHEAD = 8
 
 
-def same_edition(known: Sequence[Sought], text: str) -> list[Passage] | None:
+def same_edition(known: Sequence[Sought], text: str) -> list[RawParagraph] | None:
     """The known paragraphs at their new lines, if the text holds just them."""
-    wording = Wording(text)
+    wording = TokenStream(text)
     found = match(known, wording, search=False)
     if found.differing:
         return None
@@ -35,7 +35,9 @@ def same_edition(known: Sequence[Sought], text: str) -> list[Passage] | None:
         elif not span:
             start = stop = cursor
         words = found.quote(position) if span else ""
-        passages.append(Passage(words, bisect_right(breaks, start) + 1, paragraph.path, paragraph.number))
+        passages.append(
+            RawParagraph(words, bisect_right(breaks, start) + 1, paragraph.path, paragraph.number)
+        )
         cursor = stop
     return passages
 

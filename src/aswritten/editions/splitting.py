@@ -9,11 +9,11 @@ from aswritten.editions.recutting import recut, same_edition
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project.index import Index
 from aswritten.project.toml_writer import toml_table
-from aswritten.project.tomlfile import Table, read_toml
-from aswritten.texts.blocks import Document, Passage, passages
+from aswritten.project.tomlfile import TomlTable, read_toml
+from aswritten.texts.blocks import Document, RawParagraph, passages
 from aswritten.texts.corrections import Action, Anchor, Correction, Cut, Draft
 from aswritten.texts.fingerprint import fingerprint_of
-from aswritten.texts.readers.formats import Format, text_of
+from aswritten.texts.readers.formats import Rulebook
 
 SPLITTING_FILE = "splitting.toml"
 
@@ -34,7 +34,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Splitting:
-    passages: Sequence[Passage]
+    passages: Sequence[RawParagraph]
     file_text: str | None
     """The new content of splitting.toml, where it has to change."""
     fingerprint: str
@@ -47,7 +47,7 @@ def split_text(
     old: Index,
     document: Document,
     requests: Sequence[Request],
-    source: tuple[bytes, Path, Format],
+    rulebook: Rulebook,
 ) -> Splitting:
     problems: list[Problem] = []
     saved = read_corrections(folder, problems)
@@ -72,10 +72,10 @@ def split_text(
         blocks = draft.cut(list(cuts.values()))
     corrections = [*(each for each, _ in current), *lost]
     found = None
-    data, file, format = source
+    format = rulebook.format
     # Deleting a correction must undo it, so the last edition's cuts count only under the same corrections.
     if old.entries and not requests and _fingerprint(saved) == old.corrections:
-        found = same_edition(old.entries, text_of(data, file)) if format == "plain text" else None
+        found = same_edition(old.entries, rulebook.text) if format == "plain text" else None
         if found is None and format in ("plain text", "PDF"):
             blocks = recut(blocks, old.entries)
     warnings = [
@@ -117,7 +117,7 @@ def read_corrections(folder: Path, problems: list[Problem]) -> dict[Correction, 
     return corrections
 
 
-def _anchor(table: Table, key: str, value: str | None) -> Anchor | None:
+def _anchor(table: TomlTable, key: str, value: str | None) -> Anchor | None:
     if value is None:
         return None
     fingerprint, _, length = value.partition("/")

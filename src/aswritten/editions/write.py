@@ -26,10 +26,9 @@ _SUFFIXES = {"Markdown": ".md", "HTML": ".html"}
 def kept_file(plan: Plan) -> Path:
     """Where the text is afterwards: the imported file itself, if it lies where texts are sought."""
     at_hand = public_files(plan.folder) if plan.details.public else private_files(plan.root)
-    inside = [
-        each for each in at_hand if each.is_relative_to(plan.root) and each.resolve() == plan.file.resolve()
-    ]
-    return inside[0] if inside else _copy_name(plan, _SUFFIXES.get(plan.format, ".txt"))
+    imported = plan.rulebook.path.resolve()
+    inside = [each for each in at_hand if each.is_relative_to(plan.root) and each.resolve() == imported]
+    return inside[0] if inside else _copy_name(plan, _SUFFIXES.get(plan.rulebook.format, ".txt"))
 
 
 def _copy_name(plan: Plan, suffix: str) -> Path:
@@ -66,7 +65,7 @@ def carry_out(plan: Plan) -> None:
         cause = f"The file cannot be replaced: {error.strerror}."
         raise refusal(cause, "Close whatever holds it open, and import again.", Place(path)) from None
     copies = {_copy_name(plan, suffix) for suffix in (".txt", *_SUFFIXES.values())}
-    remove(*(each for each in copies - {kept} if each.resolve() != plan.file.resolve()))
+    remove(*(each for each in copies - {kept} if each.resolve() != plan.rulebook.path.resolve()))
     for place in (plan.folder, plan.root / "sources", plan.root / "sources" / ".editions"):
         remove(*place.glob(waiting_name(book, "?" * len(plan.index.edition), "*")))
     if plan.details.public:
@@ -84,9 +83,8 @@ def _files(plan: Plan, kept: Path) -> dict[Path, bytes]:
     if plan.splitting.file_text is not None:
         files[plan.folder / SPLITTING_FILE] = plan.splitting.file_text.encode()
     files[plan.folder / INDEX_FILE] = index_text(plan.index).encode()
-    if kept.resolve() != plan.file.resolve():
-        extracted = plan.format in ("DOCX", "PDF")
-        files[kept] = as_text(plan.document.blocks).encode() if extracted else plan.data
+    if kept.resolve() != plan.rulebook.path.resolve():
+        files[kept] = plan.rulebook.data if plan.rulebook.is_text else as_text(plan.document.blocks).encode()
     if plan.details != plan.known_details:
         files[plan.folder / "book.toml"] = _details(plan).encode()
     return files

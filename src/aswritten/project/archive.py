@@ -10,9 +10,11 @@ from typing import Literal
 from aswritten.problems import Problem, Refusal
 from aswritten.project.index import INDEX_FILE, Entry, Index, index_text, read_index
 from aswritten.project.sources import public_files, quotes_in, verify_source
+from aswritten.project.tomlfile import language_of
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.files import write_atomically
 from aswritten.texts.fingerprint import fingerprint
+from aswritten.texts.readers.formats import Rulebook
 from aswritten.texts.word_diff import word_difference
 
 _ARCHIVE_FORMAT = 1
@@ -82,7 +84,7 @@ def words_at_hand(root: Path, folder: Path, index: Index) -> dict[str, str]:
     # A public text that was edited in place has its last edition in version control.
     for file in public_files(folder):
         if lacking() and (data := _committed(file)):
-            take(quotes_in(data, file, index))
+            take(quotes_in(Rulebook(file, data, language_of(folder)), index))
     return words
 
 

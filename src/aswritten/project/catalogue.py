@@ -68,9 +68,9 @@ class Catalogue:
 
 
 _CACHED = (
-    *(Catalogue, WorkedExample, Declared, Place, Problem, tomlfile.Table, tomlfile._File, type(Path())),
+    *(Catalogue, WorkedExample, Declared, Place, Problem, tomlfile.TomlTable, tomlfile._File, type(Path())),
     *(index.Entry, index.Index, index.Pending),
-    *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.Term, specs.Words),
+    *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.GlossaryTerm, specs.Words),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),
 )
 

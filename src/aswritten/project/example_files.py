@@ -6,7 +6,7 @@ from typing import Any
 
 from aswritten.problems import Problem
 from aswritten.project.specs import Book
-from aswritten.project.tomlfile import Table, read_toml
+from aswritten.project.tomlfile import TomlTable, read_toml
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class WorkedExample:
     paragraph: str
 
 
-def example_tables(book: Book, problems: list[Problem]) -> Iterator[Table]:
+def example_tables(book: Book, problems: list[Problem]) -> Iterator[TomlTable]:
     for file in sorted(book.folder.glob("examples/[!.]*.toml")):
         top = read_toml(file, problems)
         top.allow_only("example")
@@ -35,7 +35,7 @@ def worked_examples(book: Book) -> list[WorkedExample]:
     return [example for table in example_tables(book, []) if (example := worked_example(table, book))]
 
 
-def worked_example(table: Table, book: Book) -> WorkedExample | None:
+def worked_example(table: TomlTable, book: Book) -> WorkedExample | None:
     table.allow_only("rule", "facts", "result", "paragraph", "readings", "applies", "name")
     rule, paragraph = table.need("rule", str), table.need("paragraph", str)
     if rule is None or paragraph is None:

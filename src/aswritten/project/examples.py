@@ -13,7 +13,7 @@ from aswritten.project.code import Code
 from aswritten.project.example_files import example_tables as example_tables
 from aswritten.project.example_files import worked_example
 from aswritten.project.specs import Book
-from aswritten.project.tomlfile import Table
+from aswritten.project.tomlfile import TomlTable
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Example:
     result: Any
     paragraph: str
     name: str | None
-    table: Table
+    table: TomlTable
 
     @property
     def place(self) -> Place:
@@ -38,7 +38,7 @@ def read_examples(book: Book, code: Code, problems: list[Problem]) -> list[Examp
     return examples_from(example_tables(book, problems), book, code)
 
 
-def examples_from(tables: Iterable[Table], book: Book, code: Code) -> list[Example]:
+def examples_from(tables: Iterable[TomlTable], book: Book, code: Code) -> list[Example]:
     """Bind examples to the rules. They can be read once and then bound to each fresh load of the code."""
     return [example for table in tables if (example := _example(table, book, code))]
 
@@ -59,7 +59,7 @@ def find_reading(written: str, book: str, code: Code) -> Enum:
     return found
 
 
-def _example(table: Table, book: Book, code: Code) -> Example | None:
+def _example(table: TomlTable, book: Book, code: Code) -> Example | None:
     if (written := worked_example(table, book)) is None:
         return None
     rule = code.rules.get(written.rule)

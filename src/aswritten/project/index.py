@@ -7,7 +7,7 @@ from typing import Literal
 
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.toml_writer import toml_table
-from aswritten.project.tomlfile import Table, read_toml
+from aswritten.project.tomlfile import TomlTable, read_toml
 
 INDEX_FILE = "index.toml"
 FORMAT = 1
@@ -68,7 +68,9 @@ class Index:
     """A fingerprint of the whole text."""
     corrections: str = ""
     """A fingerprint of the corrections under which the text was split."""
-    _tables: dict[str, Table] = field(default_factory=dict, compare=False, repr=False)
+    encoding: str = ""
+    """The encoding that `import --encoding` named, if any."""
+    _tables: dict[str, TomlTable] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def by_id(self) -> dict[str, Entry]:
@@ -88,7 +90,7 @@ def read_index(folder: Path, problems: list[Problem]) -> Index:
         raise refusal(message, "Upgrade aswritten.", top.place("format"))
 
     entries: list[Entry] = []
-    tables: dict[str, Table] = {}
+    tables: dict[str, TomlTable] = {}
     for table in top.tables("paragraph"):
         if (entry := _entry(table, book)) is None:
             continue
@@ -106,10 +108,11 @@ def read_index(folder: Path, problems: list[Problem]) -> Index:
             tables.setdefault(was.id, table)
     retired = tuple(f"{book}:{name}" for name in top.texts("retired"))
     edition, corrections = top.get("edition", str) or "", top.get("corrections", str) or ""
-    return Index(file, tuple(entries), retired, tuple(pending), edition, corrections, tables)
+    encoding = top.get("encoding", str) or ""
+    return Index(file, tuple(entries), retired, tuple(pending), edition, corrections, encoding, tables)
 
 
-def _entry(table: Table, book: str) -> Entry | None:
+def _entry(table: TomlTable, book: str) -> Entry | None:
     name, fingerprint = table.need("id", str), table.need("fingerprint", str)
     line, words, signs = table.need("line", int), table.need("words", int), table.need("signs", int)
     if name is None or fingerprint is None or line is None or words is None or signs is None:
@@ -128,6 +131,7 @@ def index_text(index: Index) -> str:
         "format": FORMAT,
         "edition": index.edition,
         "corrections": index.corrections,
+        "encoding": index.encoding,
         "retired": [_name(id) for id in index.retired],
     }
     parts = [_table(_HEADER, top)]

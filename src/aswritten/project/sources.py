@@ -2,22 +2,27 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
 from aswritten.problems import Refusal
 from aswritten.project.index import Index
+from aswritten.project.tomlfile import language_of
 from aswritten.runtime.cache import Cache, cache_folder, digest
 from aswritten.texts.blocks import as_text, passages
-from aswritten.texts.fingerprint import Wording, fingerprint
+from aswritten.texts.fingerprint import TokenStream, fingerprint
 from aswritten.texts.locate import Match, match
-from aswritten.texts.readers import formats
+from aswritten.texts.readers.formats import Format, Rulebook, read_document, read_rulebook
 
 _RECOGNISED_SHARE = 0.2
+_EARLIER_ENCODINGS = ("cp1252", "mac_roman", "cp850", "utf_32", "utf_16_le", "utf_16_be")
+
+_Read = Callable[[Rulebook, Format | None], TokenStream | None]
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ def waiting_name(book: str, edition: str, name: str) -> str:
 
 
 def verify_source(root: Path, folder: Path, index: Index, *, caching: bool = True) -> Source:
-    """What the file that is most like the indexed text has to say."""
+    """Compare the index with the file at hand that is most like the indexed text."""
     if not index.entries:
         return Source("absent")
     files = public_files(folder) + private_files(root)
@@ -68,39 +73,64 @@ def verify_source(root: Path, folder: Path, index: Index, *, caching: bool = Tru
     files.sort(key=lambda file: file.parent != folder and not file.name.startswith(folder.name))
     for place in (folder, root / "sources"):
         files += place.glob(waiting_name("*", index.edition, "*")) if index.edition.isalnum() else ()
-    cache = Cache(cache_folder(root) if caching else None)
-    for file, wording in _readings(cache, files):
+    read = lru_cache(maxsize=16)(partial(_wording, Cache(cache_folder(root) if caching else None)))
+    rulebooks = partial(_rulebooks, language=language_of(folder))
+    for file, wording in _readings(read, lambda: rulebooks(files), index):
         if not (found := match(index.entries, wording, search=False)).differing:
             return _source(index, found, file)
-    nearest = _nearest(index, _readings(cache, files))
-    return (_as_imported(index, nearest.file) if nearest.file and nearest.differing else None) or nearest
+    nearest = _nearest(index, _readings(read, lambda: rulebooks(files), index))
+    for rulebook in rulebooks([nearest.file] if nearest.file and nearest.differing else []):
+        for each in _decodings(rulebook, index):
+            if source := _as_imported(index, each):
+                return source
+    return nearest
 
 
-def _as_imported(index: Index, file: Path) -> Source | None:
-    """However odd a file is, it is verified if the importer makes just these paragraphs of it."""
+def quotes_in(rulebook: Rulebook, index: Index) -> dict[str, str]:
+    """Return the words of those paragraphs that this version of a file has unchanged."""
+    return _nearest(index, _readings(partial(_wording, Cache(None)), lambda: [rulebook], index)).quotes
+
+
+def imported_encoding(rulebook: Rulebook, index: Index) -> str | None:
+    """Return the encoding that must be named for this file to be the indexed text, if there is one."""
+    if len(decodings := _decodings(rulebook, index)) > 1:
+        for each in decodings:
+            wording = _wording(Cache(None), each, each.format)
+            if wording and not match(index.entries, wording, search=False).differing:
+                return each.encoding
+    return None
+
+
+def _decodings(rulebook: Rulebook, index: Index) -> list[Rulebook]:
+    """Return the file in each encoding that it may have been imported in. Fingerprints tell which one it was.
+
+    Version 0.1.0 recorded no encoding. It chose a fixed one, an HTML page's own, or the library's best guess.
+    """
+    data, names = rulebook.data, [index.encoding]
+    plain_utf8 = rulebook.is_text and b"\0" not in data and data.decode(errors="ignore").encode() == data
+    if rulebook.is_text and index.entries and not plain_utf8:
+        from charset_normalizer import from_bytes
+
+        declared = re.findall(rb"""(?i)(?:charset|encoding)=["']?([\w-]+)""", data[:2048])[:1]
+        guess = from_bytes(data).best()
+        names += [*map(bytes.decode, declared), *_EARLIER_ENCODINGS, guess.encoding if guess else ""]
+    return [rulebook, *(replace(rulebook, encoding=name) for name in dict.fromkeys(names) if name)]
+
+
+def _as_imported(index: Index, rulebook: Rulebook) -> Source | None:
+    """Verify a file, however odd, if importing it gives exactly the indexed paragraphs."""
     try:
-        data = formats.read_rulebook(file)
-        slow = formats.format_of(data, file) == "PDF"
-        found = [] if slow else list(passages(formats.read_document(data, file).blocks))
+        found = [] if rulebook.format == "PDF" else list(passages(read_document(rulebook).blocks))
     except Refusal:
         return None
     made = [(fingerprint(each.text), each.path, each.number) for each in found]
     if made != [(entry.fingerprint, entry.path, entry.number) for entry in index.entries]:
         return None
-    return Source(
-        "verified", {entry.id: each.text for entry, each in zip(index.entries, found) if each.text}, (), file
-    )
+    quotes = {entry.id: each.text for entry, each in zip(index.entries, found) if each.text}
+    return Source("verified", quotes, (), rulebook.path)
 
 
-def quotes_in(data: bytes, file: Path, index: Index) -> dict[str, str]:
-    """The words of the paragraphs that one version of a file has as the index says."""
-    wordings = (
-        each for thorough in (False, True) for each in _wordings(Cache(None), data, file, thorough=thorough)
-    )
-    return _nearest(index, ((file, each) for each in wordings)).quotes
-
-
-def _nearest(index: Index, readings: Iterable[tuple[Path, Wording]]) -> Source:
+def _nearest(index: Index, readings: Iterable[tuple[Path, TokenStream]]) -> Source:
     entries, best = index.entries, Source("absent")
     for file, wording in readings:
         found = match(entries, wording)
@@ -118,36 +148,43 @@ def _source(index: Index, found: Match, file: Path) -> Source:
     return Source("differs" if differing else "verified", quotes, differing, file)
 
 
-def _readings(cache: Cache, files: Sequence[Path]) -> Iterator[tuple[Path, Wording]]:
+def _rulebooks(files: Sequence[Path], language: str) -> Iterator[Rulebook]:
+    for file in files:
+        with suppress(Refusal):
+            yield read_rulebook(file, language)
+
+
+def _readings(
+    read: _Read, rulebooks: Callable[[], Iterable[Rulebook]], index: Index
+) -> Iterator[tuple[Path, TokenStream]]:
+    """Yield each file read in the obvious way, and then in every other format and encoding it may have."""
     for thorough in (False, True):
-        for file in files:
-            try:
-                data = formats.read_rulebook(file)
-            except Refusal:
-                continue
-            yield from ((file, each) for each in _wordings(cache, data, file, thorough=thorough))
+        for rulebook in rulebooks():
+            for each in _decodings(rulebook, index) if thorough else [rulebook]:
+                obvious, *others = _formats(each)
+                tried = (others if each is rulebook else [obvious, *others]) if thorough else [obvious]
+                yield from ((each.path, wording) for format in tried if (wording := read(each, format)))
 
 
-def _wordings(cache: Cache, data: bytes, file: Path, *, thorough: bool) -> Iterator[Wording]:
-    """First by the file's evident format, with plain text as typed; when thorough, by what else it may be."""
-    format = formats.format_of(data, file)
-    tried: list[formats.Format | None] = [None if format == "plain text" else format]
-    if thorough and format == "plain text":
-        tried = ["plain text", "Markdown"] if re.search(rb"[#*_\[|`]", data) else ["plain text"]
-    elif thorough:
-        tried = [None] if file.suffix == ".txt" else []
-    return filter(None, (_wording(cache, data, file, each) for each in tried))
+def _formats(rulebook: Rulebook) -> list[Format | None]:
+    """Return the formats to try, the likeliest first. None stands for the text as typed."""
+    if rulebook.format != "plain text":
+        return [rulebook.format, None] if rulebook.path.suffix == ".txt" else [rulebook.format]
+    return (
+        [None, "plain text", "Markdown"] if re.search(rb"[#*_\[|`]", rulebook.data) else [None, "plain text"]
+    )
 
 
-@lru_cache(maxsize=16)
-def _wording(cache: Cache, data: bytes, file: Path, format: formats.Format | None) -> Wording | None:
+def _wording(cache: Cache, rulebook: Rulebook, format: Format | None) -> TokenStream | None:
     try:
         if format is None:
-            return Wording(formats.text_of(data, file))
-        key = digest("text", format, sha256(data).hexdigest())
+            return TokenStream(rulebook.text)
+        key = digest(
+            "text", format, rulebook.language, rulebook.encoding or "", sha256(rulebook.data).hexdigest()
+        )
         if (text := cache.recall(key)) is None:
-            text = as_text(formats.read_document(data, file, format).blocks)
+            text = as_text(read_document(rulebook, format).blocks)
             cache.keep(key, text)
-        return Wording(text)
+        return TokenStream(text)
     except Refusal:
         return None

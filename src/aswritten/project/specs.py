@@ -12,7 +12,7 @@ from pathlib import Path
 from aswritten.problems import Place, Problem, nearest, refusal
 from aswritten.project.index import Entry, Index, read_index
 from aswritten.project.root import book_folders
-from aswritten.project.tomlfile import Table, read_toml
+from aswritten.project.tomlfile import TomlTable, read_toml
 
 FORMAT = 1
 NO_RULE_REASONS = ("flavour", "advice", "example", "procedure", "missing")
@@ -39,7 +39,7 @@ class Words:
     """One thing, said in each language that it has been written in."""
 
     by_language: Mapping[str, str]
-    table: Table
+    table: TomlTable
 
     @property
     def place(self) -> Place:
@@ -85,7 +85,7 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Term:
+class GlossaryTerm:
     """A glossary entry. In each language the usual word comes first."""
 
     words: Mapping[str, tuple[str, ...]]
@@ -115,7 +115,7 @@ class Book:
     """Entries of paragraphs.toml whose id is not in the index."""
     labels: Mapping[tuple[str, str], Words]
     """By section and key."""
-    glossary: tuple[Term, ...]
+    glossary: tuple[GlossaryTerm, ...]
     amendments: Mapping[str, Amendment]
     rulings: Mapping[str, Ruling]
     """By the name of the question's class."""
@@ -189,7 +189,7 @@ def _unread_files(folder: Path) -> Iterator[Problem]:
             yield Problem(Place(file), "Nothing reads a file of this name, so it has no effect.", remedy)
 
 
-def refuse_later_format(details: Table, version: int | None) -> None:
+def refuse_later_format(details: TomlTable, version: int | None) -> None:
     if version is not None and version > FORMAT:
         raise refusal(
             f"The book has format {version}, and this aswritten reads formats up to {FORMAT}.",
@@ -198,7 +198,7 @@ def refuse_later_format(details: Table, version: int | None) -> None:
         )
 
 
-def _check_details(details: Table) -> None:
+def _check_details(details: TomlTable) -> None:
     refuse_later_format(details, details.need("format", int))
     details.allow_only(
         *("format", "title", "author", "origin", "edition", "language", "languages"),
@@ -226,7 +226,7 @@ def _unwrapped(text: str | None) -> str:
     return "\n\n".join(" ".join(map(str.strip, each.split("\n"))) for each in paragraphs)
 
 
-def _words(table: Table, *other_keys: str) -> Words:
+def _words(table: TomlTable, *other_keys: str) -> Words:
     texts = {}
     for key in table.values:
         if key in other_keys:
@@ -239,7 +239,7 @@ def _words(table: Table, *other_keys: str) -> Words:
     return Words(texts, table)
 
 
-def _text_or_words(table: Table, key: str, language: str) -> Words:
+def _text_or_words(table: TomlTable, key: str, language: str) -> Words:
     """Plain text is in the book's language; a table gives several."""
     if isinstance(table.values.get(key), dict) and table.values[key]:
         return _words(table.table(key))
@@ -247,7 +247,7 @@ def _text_or_words(table: Table, key: str, language: str) -> Words:
     return Words({language: text} if text else {}, table)
 
 
-def _entries(table: Table, prefix: str = "") -> Iterator[tuple[str, Table]]:
+def _entries(table: TomlTable, prefix: str = "") -> Iterator[tuple[str, TomlTable]]:
     """The innermost tables by dotted key, so that `"a.b"` and `a.b` mean the same."""
     for key in table.values:
         inner = table.table(key)
@@ -257,8 +257,8 @@ def _entries(table: Table, prefix: str = "") -> Iterator[tuple[str, Table]]:
             yield " ".join((prefix + key).split()), inner
 
 
-def _paragraphs(book: str, index: Index, table: Table) -> tuple[dict[str, Paragraph], dict[str, Words]]:
-    written: dict[str, Table] = {}
+def _paragraphs(book: str, index: Index, table: TomlTable) -> tuple[dict[str, Paragraph], dict[str, Words]]:
+    written: dict[str, TomlTable] = {}
     for key, inner in _entries(table):
         if written.setdefault(_full_id(book, key), inner) is not inner:
             inner.complain(None, f"{key} has two entries.", "Merge them into one.")
@@ -275,7 +275,7 @@ def _paragraphs(book: str, index: Index, table: Table) -> tuple[dict[str, Paragr
     return paragraphs, {id: _words(inner, "no_rule", "see_also", "notes") for id, inner in written.items()}
 
 
-def _labels(table: Table) -> dict[tuple[str, str], Words]:
+def _labels(table: TomlTable) -> dict[tuple[str, str], Words]:
     table.allow_only(*LABEL_SECTIONS)
     return {
         (section, key): _words(inner)
@@ -284,16 +284,16 @@ def _labels(table: Table) -> dict[tuple[str, str], Words]:
     }
 
 
-def _glossary(table: Table) -> Iterator[Term]:
+def _glossary(table: TomlTable) -> Iterator[GlossaryTerm]:
     table.allow_only("term")
     for term in table.tables("term"):
         for key in term.values:
             if not LANGUAGE.fullmatch(key):
                 term.complain(key, f"`{key}` is not a language code.", 'Write one such as de = ["Wort"].')
-        yield Term({key: term.texts(key) for key in term.values}, term.place())
+        yield GlossaryTerm({key: term.texts(key) for key in term.values}, term.place())
 
 
-def _date(table: Table) -> datetime.date | None:
+def _date(table: TomlTable) -> datetime.date | None:
     written = table.values.get("date", "")
     try:
         return datetime.date.fromisoformat(str(written.date() if hasattr(written, "date") else written))
@@ -303,7 +303,7 @@ def _date(table: Table) -> datetime.date | None:
         return None
 
 
-def _amendments(book: str, language: str, table: Table) -> dict[str, Amendment]:
+def _amendments(book: str, language: str, table: TomlTable) -> dict[str, Amendment]:
     table.allow_only("amendment")
     amendments: dict[str, Amendment] = {}
     for entry in table.tables("amendment"):
@@ -321,7 +321,7 @@ def _amendments(book: str, language: str, table: Table) -> dict[str, Amendment]:
     return amendments
 
 
-def _rulings(book: str, language: str, table: Table) -> dict[str, Ruling]:
+def _rulings(book: str, language: str, table: TomlTable) -> dict[str, Ruling]:
     table.allow_only("ruling")
     rulings: dict[str, Ruling] = {}
     for entry in table.tables("ruling"):

@@ -47,7 +47,7 @@ def edited_toml(file: Path, changes: Mapping[str, object], **comments: str) -> s
         if value is None:
             document.pop(name, None)
         else:
-            document[name] = tomlkit.value(toml_value(value))
+            item = document[name] = tomlkit.value(toml_value(value))
             if name in comments:
-                document.item(name).comment(comments[name])
+                item.comment(comments[name])
     return document.as_string()

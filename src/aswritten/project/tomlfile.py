@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from aswritten.problems import Place, Problem, Refusal, nearest
-from aswritten.texts.decoding import read_text
+from aswritten.texts.decoding import decode, read_bytes
 
 T = TypeVar("T")
 KeyPath = tuple[str | int, ...]
@@ -29,9 +29,11 @@ _USUAL_SLIPS = {
     r"^\s*date\s*=": "Write year, month and day: date = 2026-03-14.",
     r"=\s*(?:True|False|TRUE|FALSE|(?i:yes|no))\s*(?:[,}#]|$)": "Write true or false, in small letters.",
     r"=\s*-?\d+[,/]\d+\s*(?:[,}#]|$)": 'Write a fraction as 2.5 or "5/2".',
+    r"""^[^"']*=\s*[^\W\d][\w.]*\s*(?:[,}#]|$)""": 'Put a name or a word in quotes: "REEDS".',
     r'"[^"]*\\[^"\\nt]': "Within quotes, write a backslash twice.",
     r"^\s*[\w-]+\s*:": "Write = in place of the colon.",
 }
+_BARE: dict[type, str] = {int: r"-?\d+", bool: "true|false"}
 _KINDS: dict[type, str] = {
     str: "text in quotes",
     int: "a whole number",
@@ -75,7 +77,7 @@ def _names(dotted: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Table:
+class TomlTable:
     """A TOML table. A getter that meets a fault records a problem and returns nothing."""
 
     values: dict[str, Any]
@@ -100,7 +102,10 @@ class Table:
         value = self.values.get(key)
         if value is None or type(value) is kind:
             return value
-        self.complain(key, f"`{key}` cannot be {value!r}.", f"Write {_KINDS[kind]}.")
+        bare, remedy = str(value).strip().lower(), f"Write {_KINDS[kind]}."
+        if isinstance(value, str) and kind in _BARE and re.fullmatch(_BARE[kind], bare):
+            remedy = f"Drop the quotes: {bare}."
+        self.complain(key, f"`{key}` cannot be {value!r}.", remedy)
         return None
 
     def need(self, key: str, kind: type[T]) -> T | None:
@@ -125,16 +130,16 @@ class Table:
         self.complain(key, f"`{key}` cannot be {value!r}.", 'Write texts in quotes: ["one", "two"].')
         return ()
 
-    def table(self, key: str) -> "Table":
-        return Table(self.get(key, dict) or {}, self._file, (*self._path, key))
+    def table(self, key: str) -> "TomlTable":
+        return TomlTable(self.get(key, dict) or {}, self._file, (*self._path, key))
 
-    def tables(self, key: str) -> Iterator["Table"]:
+    def tables(self, key: str) -> Iterator["TomlTable"]:
         value = self.values.get(key, [])
         if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
             self.complain(key, f"`{key}` is not a list of entries.", f"Start each entry with `[[{key}]]`.")
             return
         for position, item in enumerate(value):
-            yield Table(item, self._file, (*self._path, key, position))
+            yield TomlTable(item, self._file, (*self._path, key, position))
 
     def allow_only(self, *keys: str) -> None:
         for key in self.values:
@@ -143,19 +148,31 @@ class Table:
                 self.complain(key, f"`{key}` means nothing here.", remedy)
 
 
-def read_toml(path: Path, problems: list[Problem]) -> Table:
+def read_toml(path: Path, problems: list[Problem]) -> TomlTable:
     """The file's top table: empty if the file is absent, or is broken and has been reported."""
     file = _File(path, "", problems)
     try:
-        file.text = read_text(path) if path.exists() else ""
-        return Table(_parsed(file), file)
+        if path.exists():
+            language = language_of(path.parent.parent if path.parent.name == "examples" else path.parent)
+            file.text = decode(read_bytes(path), path, language).text
+        return TomlTable(_parsed(file), file)
     except Refusal as refused:
         problems.extend(refused.problems)
     except RecursionError:
         problems.append(Problem(Place(path), "The brackets nest too deeply.", "Flatten the entry."))
     except ValueError as error:
         problems.append(_malformed(file, str(error)))
-    return Table({}, file)
+    return TomlTable({}, file)
+
+
+def language_of(folder: Path) -> str:
+    """Return the language in a book's book.toml. It is read from the bytes, since decoding needs it."""
+    try:
+        data = read_bytes(folder / "book.toml").replace(b"\0", b"")
+    except Refusal:
+        return "en"
+    found = re.search(rb"(?:^|[\r\n])[^\w#\r\n]*language\W+([\w-]+)", data)
+    return found[1].decode() if found else "en"
 
 
 def _parsed(file: _File) -> dict[str, Any]:

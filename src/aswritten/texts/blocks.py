@@ -45,7 +45,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Passage:
+class RawParagraph:
     """A paragraph that has no id yet. Its text is empty where it stands for a heading with no text."""
 
     text: str
@@ -59,25 +59,25 @@ class Passage:
         return self.path[-1] if self.path else ""
 
 
-def passages(blocks: Iterable[Block]) -> Iterator[Passage]:
+def passages(blocks: Iterable[Block]) -> Iterator[RawParagraph]:
     """Every heading ends up in some passage's path, so no word is lost."""
     above: list[Block] = []
     bare: Block | None = None
     for block in blocks:
         path = tuple(heading.text for heading in above)
         if not block.level:
-            yield Passage(block.text, block.line, path, block.number, block.page)
+            yield RawParagraph(block.text, block.line, path, block.number, block.page)
             bare = None
         elif block.collapsed:
-            yield Passage("", block.line, (*path, block.text), page=block.page)
+            yield RawParagraph("", block.line, (*path, block.text), page=block.page)
             bare = None
         else:
             if bare and bare.level >= block.level:
-                yield Passage("", bare.line, path, page=bare.page)
+                yield RawParagraph("", bare.line, path, page=bare.page)
             above = [*(heading for heading in above if heading.level < block.level), block]
             bare = block
     if bare:
-        yield Passage("", bare.line, tuple(heading.text for heading in above), page=bare.page)
+        yield RawParagraph("", bare.line, tuple(heading.text for heading in above), page=bare.page)
 
 
 def heading_text(text: str) -> str:

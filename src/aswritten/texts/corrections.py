@@ -8,7 +8,7 @@ from typing import Literal
 
 from aswritten.problems import refusal
 from aswritten.texts.blocks import Block, heading_text
-from aswritten.texts.fingerprint import Wording, fingerprint_of
+from aswritten.texts.fingerprint import TokenStream, fingerprint_of
 
 Action = Literal["split", "join", "heading", "text"]
 
@@ -49,7 +49,7 @@ class Draft:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks
-        self.wording = Wording("\n\n".join(block.text for block in blocks))
+        self.wording = TokenStream("\n\n".join(block.text for block in blocks))
         self._offsets = [0, *accumulate(len(block.text) + 2 for block in blocks)]
 
     def block_at(self, position: int) -> int:
@@ -65,7 +65,7 @@ class Draft:
     def correction(self, action: Action, phrase: str, level: int = 0) -> Correction:
         """The correction at the one place where the phrase stands. A `|` ends a heading within it."""
         title, _, context = phrase.partition("|") if action == "heading" else (phrase, "", "")
-        sought = Wording(f"{title} {context}")
+        sought = TokenStream(f"{title} {context}")
         found = self.wording.find(sought.fingerprint, len(sought.tokens)) if sought.tokens else ()
         if not found:
             raise refusal(f"The text has no “{phrase}”.", "Copy the words exactly, with their capitals.")
@@ -75,7 +75,7 @@ class Draft:
                 "Add `|` and the words that follow the heading." if action == "heading" else "Add more words."
             )
             raise refusal(f"“{phrase}” stands {len(found)} times in the text, in lines {lines}.", more)
-        length = len(Wording(title).tokens) if action == "heading" else 0
+        length = len(TokenStream(title).tokens) if action == "heading" else 0
         return self.anchored(Cut(action, found[0], length, level))
 
     def anchored(self, cut: Cut) -> Correction:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Container, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import sha256
 from itertools import accumulate
 from zlib import crc32
@@ -39,7 +39,7 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-class Wording:
+class TokenStream:
     """A text as a stream of tokens (words, numbers and signs), each with its place in `text`."""
 
     def __init__(self, text: str) -> None:
@@ -112,12 +112,11 @@ class Wording:
 
 
 def tokens_of(text: str) -> list[str]:
-    """The same as `Wording(text).tokens`, and quicker where no quote or dash needs its neighbours."""
+    """The same as `TokenStream(text).tokens`, and quicker where no quote or dash needs its neighbours."""
     tokens: list[str] = _TOKEN.findall(tidy(text))
-    return tokens if "-" not in tokens and _PLAIN.keys().isdisjoint(tokens) else Wording(text).tokens
+    return tokens if "-" not in tokens and _PLAIN.keys().isdisjoint(tokens) else TokenStream(text).tokens
 
 
-@lru_cache(maxsize=2**15)
 def measure(text: str) -> tuple[str, int, int]:
     """A paragraph's fingerprint, and how many words and signs it has."""
     tokens = tokens_of(text)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from aswritten.texts.blocks import Passage
+from aswritten.texts.blocks import RawParagraph
 
 _MAX_SLUG_LENGTH = 48
 _SPELT_OUT = str.maketrans(
@@ -35,7 +35,7 @@ def slug(heading: str) -> str:
     return whole or "section"
 
 
-def give_names(passages: Sequence[Passage], kept: Mapping[int, str], taken: Iterable[str]) -> list[str]:
+def give_names(passages: Sequence[RawParagraph], kept: Mapping[int, str], taken: Iterable[str]) -> list[str]:
     """A name for each passage: the one that it keeps, by position, or one that was never taken."""
     used = {*taken, *kept.values()}
     counts: dict[str, int] = defaultdict(int)
@@ -61,7 +61,7 @@ def give_names(passages: Sequence[Passage], kept: Mapping[int, str], taken: Iter
     return names
 
 
-def _stems(passages: Sequence[Passage]) -> dict[tuple[str, ...], str]:
+def _stems(passages: Sequence[RawParagraph]) -> dict[tuple[str, ...], str]:
     """Each section's slug. Namesakes are told apart by the heading above them."""
     stems = {passage.path: slug(passage.heading) for passage in passages}
     namesakes: dict[str, int] = defaultdict(int)

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Protocol
 
 from aswritten.texts.blocks import BULLET, LIST_MARK
-from aswritten.texts.fingerprint import Wording, compounds, opens, tokens_of, unwrap
+from aswritten.texts.fingerprint import TokenStream, compounds, opens, tokens_of, unwrap
 
 _LOOK_AHEAD = 24
 _TRIES = 50
@@ -32,7 +32,7 @@ class Sought(Protocol):
 
 @dataclass(frozen=True)
 class Match:
-    wording: Wording
+    wording: TokenStream
     spans: dict[int, range]
     """For each paragraph that was found, by its position in the index: its tokens."""
     differing: frozenset[int]
@@ -50,7 +50,7 @@ class Match:
         return compounds(self.wording.text)
 
 
-def match(paragraphs: Sequence[Sought], wording: Wording, *, search: bool = True) -> Match:
+def match(paragraphs: Sequence[Sought], wording: TokenStream, *, search: bool = True) -> Match:
     """Without `search` it gives up at the first paragraph that is not in its place, which is far quicker."""
     spans = _spans(paragraphs, wording, search)
     differing = {at for at, each in enumerate(paragraphs) if each.words + each.signs and at not in spans}
@@ -61,7 +61,7 @@ def match(paragraphs: Sequence[Sought], wording: Wording, *, search: bool = True
     return Match(wording, spans, frozenset(differing))
 
 
-def _spans(paragraphs: Sequence[Sought], wording: Wording, search: bool) -> dict[int, range]:
+def _spans(paragraphs: Sequence[Sought], wording: TokenStream, search: bool) -> dict[int, range]:
     spans: dict[int, range] = {}
     claimed = bytearray(len(wording.tokens))
     cursor = skip = 0
@@ -104,7 +104,7 @@ def _lead_in(path: tuple[str, ...], paragraph: Sought) -> tuple[str, ...]:
     return (*paragraph.path[shared:], paragraph.number or "")
 
 
-def _stands_apart(wording: Wording, start: int, stop: int) -> bool:
+def _stands_apart(wording: TokenStream, start: int, stop: int) -> bool:
     """`2 to hit` is not found in `-2 to hit`."""
     tokens, starts, ends = wording.tokens, wording.starts, wording.ends
     glued_before = start > 0 and ends[start - 1] == starts[start] and tokens[start - 1] not in ".:)•"
@@ -113,7 +113,7 @@ def _stands_apart(wording: Wording, start: int, stop: int) -> bool:
 
 
 def _blame_gap(
-    paragraphs: Sequence[Sought], wording: Wording, spans: dict[int, range], previous: int, following: int
+    paragraphs: Sequence[Sought], wording: TokenStream, spans: dict[int, range], previous: int, following: int
 ) -> list[int]:
     """Between two paragraphs may stand only markup, and the headings and number that the index gives."""
     start = wording.ends[spans[previous].stop - 1] if previous in spans else 0

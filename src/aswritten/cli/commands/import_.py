@@ -18,9 +18,10 @@ from aswritten.cli.terminal import print_json, print_problems
 from aswritten.editions.plan import plan_import
 from aswritten.editions.splitting import Request
 from aswritten.editions.write import carry_out
-from aswritten.problems import refusal
+from aswritten.problems import Place, Problem, refusal
 from aswritten.project.root import find_root, root_without_books
 from aswritten.runtime.files import write_lock
+from aswritten.texts.readers.formats import Rulebook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--book", metavar="ID", required=True, help="a short name, which starts every paragraph's id"
     )
     parser.add_argument("--language", metavar="L", help="of the text, such as en; needed for a new book")
+    parser.add_argument("--encoding", metavar="NAME", help="of a text that is misread, such as mac_roman")
     parser.add_argument("--title", help="the book's title, if not its first heading")
     parser.add_argument("--public", action="store_true", help="you may publish the text: commit and quote it")
     parser.add_argument("--dry-run", action="store_true", help="list every paragraph, and write nothing")
@@ -68,6 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.file.absolute(),
             arguments.book,
             language=arguments.language,
+            encoding=arguments.encoding,
             public=arguments.public,
             title=arguments.title,
             corrections=_corrections(arguments),
@@ -79,8 +82,17 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(report_json(plan, written=not arguments.dry_run))
     else:
         print_report(plan, arguments.file, written=not arguments.dry_run)
-    print_problems(warnings_of(plan), root, sys.stderr)
+    print_problems([*warnings_of(plan), *_guessed_encoding(plan.rulebook)], root, sys.stderr)
     return 0
+
+
+def _guessed_encoding(rulebook: Rulebook) -> list[Problem]:
+    """Warn of a code page, since the bytes alone cannot prove that it is the right one."""
+    if not rulebook.is_text or rulebook.encoding or rulebook.decoded.encoding.startswith("utf"):
+        return []
+    message = f"The file is not UTF-8, and was read as {rulebook.decoded.encoding}."
+    remedy = "If any letters look wrong, import it again with --encoding, such as --encoding mac_roman."
+    return [Problem(Place(rulebook.path), message, remedy, warning=True)]
 
 
 def _corrections(arguments: argparse.Namespace) -> list[Request]:

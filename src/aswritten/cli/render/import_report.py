@@ -33,7 +33,10 @@ def warnings_of(plan: Plan) -> list[Problem]:
         f"of one. These lines were taken to continue theirs: {lines}."
     )
     remedy = 'If one starts a paragraph, import again with --split "its first words".'
-    return [*plan.splitting.warnings, Problem(Place(plan.file, unsure[0]), message, remedy, warning=True)]
+    return [
+        *plan.splitting.warnings,
+        Problem(Place(plan.rulebook.path, unsure[0]), message, remedy, warning=True),
+    ]
 
 
 def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
@@ -84,7 +87,7 @@ def print_report(plan: Plan, file: Path, *, written: bool) -> None:
         "table": sum(block.table for block in plan.document.blocks),
         "correction": plan.splitting.applied,
     }
-    say(f"{plan.details.title} ({plan.folder.name}), read from {file.name} as {plan.format}", "bold")
+    say(f"{plan.details.title} ({plan.folder.name}), read from {file.name} as {plan.rulebook.format}", "bold")
     say(", ".join(_counted(count, noun) for noun, count in found.items() if count))
     for each in plan.document.left_out:
         say(f"Left out: {each}.")
@@ -211,7 +214,7 @@ def _print_next_steps(plan: Plan, file: str, *, written: bool) -> None:
     else:
         say(f"The text is private. It {verb} kept in {kept}, which git ignores, and")
         say("the site does not quote it. If you have the right to publish it, import it with --public.")
-    original = plan.file.resolve()
+    original = plan.rulebook.path.resolve()
     if (
         not plan.details.public
         and original.is_relative_to(plan.root)

@@ -15,7 +15,7 @@ from aswritten.texts import size_limits
 from aswritten.texts.blocks import Block, Document
 from aswritten.texts.numbering import leading_number
 from aswritten.texts.readers.docx_styles import Numbering, Styles, switched_on, value
-from aswritten.texts.readers.styled import Row, Run, blocks_of_runs, blocks_of_table
+from aswritten.texts.readers.styled import Row, TextRun, blocks_of_runs, blocks_of_table
 
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Word stores a text box twice, the second time for older programs.
@@ -41,7 +41,7 @@ def read_docx(data: bytes, path: Path) -> Document:
         NotImplementedError,
     ):
         raise refusal("The file is damaged, or is no DOCX.", _SAVE_AGAIN, Place(path)) from None
-    reader = _Reader(parts)
+    reader = _DocxReader(parts)
     blocks = reader.blocks(parts["document"])
     if not blocks and parts["document"].find(".//blip") is not None:
         raise refusal(
@@ -118,7 +118,7 @@ def _tree(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Elem
     return builder.close()
 
 
-class _Reader:
+class _DocxReader:
     def __init__(self, parts: dict[str, Element]) -> None:
         self.left_out: dict[str, None] = {}
         self._styles = Styles(parts.get("styles"))
@@ -159,7 +159,7 @@ class _Reader:
             self.left_out["a contents list"] = None
             return []
         asides: list[Element] = []
-        runs = list(self._runs(paragraph, Run("", bold=style.bold), asides))
+        runs = list(self._runs(paragraph, TextRun("", bold=style.bold), asides))
         label = (
             self._numbering.label(style.list_id, style.list_level)
             if paragraph.find("pPr/rPr/del") is None
@@ -167,11 +167,11 @@ class _Reader:
         )
         # A number that Word works out is as much the rule's as a typed one.
         if runs and label != "•" and (leading_number(label) or (style.level and label) or " " in label):
-            runs, label = [Run(f"{label} ", bold=runs[0].bold), *runs], ""
+            runs, label = [TextRun(f"{label} ", bold=runs[0].bold), *runs], ""
         blocks = blocks_of_runs(runs, style.level, label)
         return blocks + [replace(each, linked=False) for aside in asides for each in self.blocks(aside)]
 
-    def _runs(self, holder: Element, style: Run, asides: list[Element]) -> Iterator[Run]:
+    def _runs(self, holder: Element, style: TextRun, asides: list[Element]) -> Iterator[TextRun]:
         """Text boxes and notes go to `asides`, to follow their paragraph."""
         for child in holder:
             if child.tag in _UNSEEN:

@@ -1,7 +1,8 @@
 """From a file's bytes to finished blocks, whatever its format. Each reader is imported on first need."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Literal
 
 from aswritten.problems import Place, refusal
 from aswritten.texts.blocks import Block, Document
-from aswritten.texts.decoding import decode, read_bytes
+from aswritten.texts.decoding import Decoded, decode, read_bytes
 from aswritten.texts.fingerprint import compounds, tidy, unwrap
 from aswritten.texts.numbering import numbered
 from aswritten.texts.readers import page_furniture
@@ -40,18 +41,55 @@ _FOREIGN = {
 }
 
 
-def read_rulebook(path: Path) -> bytes:
-    """Only PDF and DOCX, whose bulk is pictures, may be larger than a text."""
+@dataclass(frozen=True)
+class Rulebook:
+    """A rulebook's file, with what is needed to decode it."""
+
+    path: Path
+    data: bytes
+    language: str = "en"
+    encoding: str | None = None
+    """The encoding that the author named, if any."""
+
+    @cached_property
+    def format(self) -> Format:
+        return _format_of(self.data, self.path)
+
+    @property
+    def is_text(self) -> bool:
+        return self.format not in ("DOCX", "PDF")
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        if len(self.data) > MAX_TEXT_BYTES:
+            raise too_large(self.path, "The text", MAX_TEXT_BYTES)
+        return decode(self.data, self.path, self.language, self.encoding)
+
+    @cached_property
+    def text(self) -> str:
+        """The content as typed, with a line feed for each kind of line end and no terminal colours."""
+        text = self.decoded.text
+        # Unicode has line ends of its own. Among ordinary ones, U+0085 is more likely a garbled ellipsis.
+        text = text if "\n" in text else text.replace("\x85", "\n")
+        text = text.replace("\u2028", "\n").replace("\u2029", "\n\n")
+        if text.count("\n") > MAX_LINES:
+            raise too_many(self.path, "lines", MAX_LINES)
+        return re.sub("\x1b\\[[0-9;]*m", "", text)
+
+
+def read_rulebook(path: Path, language: str, encoding: str | None = None) -> Rulebook:
+    """Read a file. Only PDF and DOCX, which are mostly pictures, may be larger than a text."""
     try:
         with path.open("rb") if path.is_file() else BytesIO() as stream:
             start = stream.read(1024)
     except OSError:
         start = b""
-    return read_bytes(path, MAX_FILE_BYTES if format_of(start, path) in ("DOCX", "PDF") else MAX_TEXT_BYTES)
+    limit = MAX_TEXT_BYTES if Rulebook(path, start).is_text else MAX_FILE_BYTES
+    return Rulebook(path, read_bytes(path, limit), language, encoding)
 
 
-def format_of(data: bytes, path: Path) -> Format:
-    """By content first, since a file may have any name."""
+def _format_of(data: bytes, path: Path) -> Format:
+    """Tell the format by the content first, since a file may have any name."""
     if data.startswith(b"PK\x03\x04"):
         return "DOCX"
     if re.search(rb"(?m)^%PDF-\d", data[:1024]):
@@ -67,13 +105,14 @@ def format_of(data: bytes, path: Path) -> Format:
     return "Markdown" if len(re.findall(rb"(?<![^\r\n])#{1,6} \S", start)) > 1 else "plain text"
 
 
-def read_document(data: bytes, path: Path, format: Format | None = None) -> Document:
-    format = format or format_of(data, path)
+def read_document(rulebook: Rulebook, format: Format | None = None) -> Document:
+    """Read the file's headings and paragraphs, in the given format or else in its own."""
+    data, path, format = rulebook.data, rulebook.path, format or rulebook.format
     for start, (cause, remedy) in _FOREIGN.items():
         if data.startswith(start):
             raise refusal(cause, remedy, Place(path))
     try:
-        document = _read(data, path, format) if data else Document()
+        document = _read(rulebook, format) if data else Document()
     except MemoryError:
         raise refusal(
             "Reading the file takes more memory than there is.", SPLIT_THE_BOOK, Place(path)
@@ -103,7 +142,8 @@ def read_document(data: bytes, path: Path, format: Format | None = None) -> Docu
     return document
 
 
-def _read(data: bytes, path: Path, format: Format) -> Document:
+def _read(rulebook: Rulebook, format: Format) -> Document:
+    data, path = rulebook.data, rulebook.path
     if format == "PDF":
         from aswritten.texts.readers.pdf import read_pdf
 
@@ -112,7 +152,7 @@ def _read(data: bytes, path: Path, format: Format) -> Document:
         from aswritten.texts.readers.docx import read_docx
 
         return read_docx(data, path)
-    text = text_of(data, path, html=format == "HTML")
+    text = rulebook.text
     # A rough count refuses at once what would take the readers minutes.
     starts = re.finditer(r"(?i)<(?:p|li|tr|h\d)\b" if format == "HTML" else r"\n\n\S|\n *[-*+•#]+ ", text)
     if next(islice(starts, MAX_PARAGRAPHS * (2 if format == "HTML" else 1), None), None):
@@ -128,22 +168,6 @@ def _read(data: bytes, path: Path, format: Format) -> Document:
     from aswritten.texts.readers.plain import read_plain
 
     return read_plain(text)
-
-
-def text_of(data: bytes, path: Path, *, html: bool = False) -> str:
-    if len(data) > MAX_TEXT_BYTES:
-        raise too_large(path, "The text", MAX_TEXT_BYTES)
-    charset = re.search(rb"""(?i)(?:charset|encoding)=["']?([\w-]+)""", data[:2048]) if html else None
-    declared = charset[1].decode() if charset else None
-    # Browsers read Latin-1 as Windows-1252, and authors rely on that.
-    text = decode(data, path, "cp1252" if (declared or "").lower() == "iso-8859-1" else declared)
-    # Unicode has line ends of its own. Among ordinary ones, U+0085 is more likely a garbled ellipsis.
-    text = text if "\n" in text else text.replace("\x85", "\n")
-    text = text.replace("\u2028", "\n").replace("\u2029", "\n\n")
-    if text.count("\n") > MAX_LINES:
-        raise too_many(path, "lines", MAX_LINES)
-    # Text that was saved from a terminal has its colours.
-    return re.sub("\x1b\\[[0-9;]*m", "", text)
 
 
 def _with_lines_of_copy(blocks: list[Block]) -> list[Block]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aswritten.problems import Place, refusal
 from aswritten.texts.blocks import Block, Document
-from aswritten.texts.readers.styled import Row, Run, blocks_of_runs, blocks_of_table, describe_struck
+from aswritten.texts.readers.styled import Row, TextRun, blocks_of_runs, blocks_of_table, describe_struck
 from aswritten.texts.size_limits import MAX_NESTING, MAX_PARAGRAPHS, too_deep, too_many
 
 
@@ -52,7 +52,7 @@ class _Element:
     level: int = 0
     unseen: bool = False
     pre: bool = False
-    style: Run = field(default_factory=lambda: Run(""))
+    style: TextRun = field(default_factory=lambda: TextRun(""))
     count: int | None = None
     """For a numbered list: its next item's number."""
 
@@ -75,7 +75,7 @@ class MarkupReader(HTMLParser):
         self._blocks = self._document.blocks
         self._open = [_Element("")]
         self._tables: list[_Table] = []
-        self._runs: list[Run] = []
+        self._runs: list[TextRun] = []
         self._mark = ""
         self._struck: list[int] = []
         self._navigation = False
@@ -158,7 +158,7 @@ class MarkupReader(HTMLParser):
             level,
             unseen=parent.unseen or tag in _UNSEEN or "headerlink" in classes,
             pre=parent.pre or tag == "pre",
-            style=Run(
+            style=TextRun(
                 "",
                 bold=style.bold or tag in ("b", "strong") or "font-weight:bold" in css,
                 shift=style.shift or (tag == "sup" or "vertical-align:super" in css) - (tag == "sub"),
@@ -202,7 +202,7 @@ class MarkupReader(HTMLParser):
         elif not style.struck:
             # Only a <br> or <pre> can make an empty line, which ends a paragraph.
             text = text if broken else re.sub(r"\s+", lambda gap: "\r" if "\n" in gap[0] else " ", text)
-            self._runs.append(Run(text, line, style.bold, style.shift, False, style.linked, picture))
+            self._runs.append(TextRun(text, line, style.bold, style.shift, False, style.linked, picture))
 
     def _flush(self) -> None:
         if blocks := blocks_of_runs(self._runs, self._open[-1].level, self._mark):

@@ -14,7 +14,7 @@ from aswritten.problems import Place, Refusal, refusal
 from aswritten.texts import size_limits
 from aswritten.texts.blocks import Document
 from aswritten.texts.readers.pdf_drawing import Dot, Dots, Widths, codes_shown
-from aswritten.texts.readers.pdf_layout import Fragment, Line, lay_out, lines_of
+from aswritten.texts.readers.pdf_layout import Fragment, PdfLine, lay_out, lines_of
 
 if TYPE_CHECKING:
     from pypdf import PageObject, PdfReader
@@ -85,7 +85,7 @@ def _complaints() -> Iterator[list[str]]:
         logger.removeHandler(listener)
 
 
-def _lines(reader: "PdfReader", path: Path) -> list[list[Line]]:
+def _lines(reader: "PdfReader", path: Path) -> list[list[PdfLine]]:
     # Many published files are encrypted with the empty password, and open in any viewer.
     if reader.is_encrypted and not reader.decrypt(""):
         raise refusal(

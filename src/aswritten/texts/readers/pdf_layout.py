@@ -39,7 +39,7 @@ class Fragment(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class PdfLine:
     text: str
     cells: tuple[str, ...]
     page: int
@@ -56,7 +56,7 @@ class Line:
         return bool(ITEM.match(self.text) or leading_number(self.text))
 
 
-def lines_of(fragments: Iterable[Fragment], dots: Sequence[Dot], page: int) -> list[Line]:
+def lines_of(fragments: Iterable[Fragment], dots: Sequence[Dot], page: int) -> list[PdfLine]:
     rows: list[list[Fragment]] = []
     for fragment in fragments:
         for offset, text in enumerate(fragment.text.strip("\n").split("\n")):
@@ -78,7 +78,7 @@ def lines_of(fragments: Iterable[Fragment], dots: Sequence[Dot], page: int) -> l
     return [_with_bullet(line, dots) for row in rows if (line := _line(row, page)).text]
 
 
-def _with_bullet(line: Line, dots: Sequence[Dot]) -> Line:
+def _with_bullet(line: PdfLine, dots: Sequence[Dot]) -> PdfLine:
     """Browsers and some word processors draw a bullet, and do not write it."""
     if not line.marked and any(
         0.3 * line.size < line.x - dot.x < 2.5 * line.size and 0 < dot.y - line.y < 0.6 * line.size
@@ -88,7 +88,7 @@ def _with_bullet(line: Line, dots: Sequence[Dot]) -> Line:
     return line
 
 
-def _line(row: list[Fragment], page: int) -> Line:
+def _line(row: list[Fragment], page: int) -> PdfLine:
     main = max(
         row,
         key=lambda each: (
@@ -108,7 +108,7 @@ def _line(row: list[Fragment], page: int) -> Line:
             else each.text
         )
     cells = [" ".join(tidy(f"{cell}\n").replace("\0", "\ufffd").split()) for cell in cells]
-    return Line(
+    return PdfLine(
         " ".join(filter(None, cells)),
         tuple(cells),
         page,
@@ -134,7 +134,7 @@ class _Body:
     """Whether an indent does."""
 
     @classmethod
-    def measure(cls, lines: Sequence[Line]) -> "_Body":
+    def measure(cls, lines: Sequence[PdfLine]) -> "_Body":
         sizes: Counter[float] = Counter()
         for line in lines:
             sizes[line.size] += len(line.text)
@@ -152,21 +152,21 @@ class _Body:
         width = widths[len(widths) // 2] if widths else max(line.width for line in lines)
         return cls(size, leading, width or 1, sum(ends) * 3 > len(ends), sum(indents) * 3 > len(indents))
 
-    def apart(self, upper: Line, lower: Line) -> bool:
+    def apart(self, upper: PdfLine, lower: PdfLine) -> bool:
         return upper.y - lower.y > 1.15 * self.leading * max(
             upper.size / self.size, lower.size / self.size, 0.9
         )
 
-    def large(self, line: Line) -> bool:
+    def large(self, line: PdfLine) -> bool:
         return line.size >= _LARGER * self.size
 
 
-def lay_out(pages: Sequence[Sequence[Line]]) -> Document:
+def lay_out(pages: Sequence[Sequence[PdfLine]]) -> Document:
     document = Document()
     lines = [line for page in pages for line in page]
     body = _Body.measure(lines)
     lines = _with_rows(_without_furniture(lines, body, len(pages), document.left_out))
-    groups: list[list[Line]] = []
+    groups: list[list[PdfLine]] = []
     for line, following in zip(lines, [*lines[1:], None]):
         if groups and _continues(groups[-1], line, following, body):
             groups[-1].append(line)
@@ -187,7 +187,7 @@ def lay_out(pages: Sequence[Sequence[Line]]) -> Document:
     return document
 
 
-def _without_furniture(lines: list[Line], body: _Body, pages: int, left_out: list[str]) -> list[Line]:
+def _without_furniture(lines: list[PdfLine], body: _Body, pages: int, left_out: list[str]) -> list[PdfLine]:
     margins = []
     for page, members in groupby(range(len(lines)), lambda at: lines[at].page):
         downwards = sorted(members, key=lambda at: -lines[at].y)
@@ -227,10 +227,10 @@ def _without_furniture(lines: list[Line], body: _Body, pages: int, left_out: lis
     return lines
 
 
-def _with_rows(lines: list[Line]) -> list[Line]:
+def _with_rows(lines: list[PdfLine]) -> list[PdfLine]:
     """Two or more lines in a row that are set in columns make a table."""
 
-    def in_columns(line: Line) -> bool:
+    def in_columns(line: PdfLine) -> bool:
         return len(line.cells) > 1 and not (len(line.cells) == 2 and line.marked and len(line.cells[1]) > 20)
 
     for at in range(1, len(lines)):
@@ -239,7 +239,7 @@ def _with_rows(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _continues(group: list[Line], line: Line, following: Line | None, body: _Body) -> bool:
+def _continues(group: list[PdfLine], line: PdfLine, following: PdfLine | None, body: _Body) -> bool:
     first, last = group[0], group[-1]
     if line.row or last.row:
         return line.row and last.row
@@ -280,7 +280,7 @@ def _continues(group: list[Line], line: Line, following: Line | None, body: _Bod
     )
 
 
-def _heads(group: list[Line], following: list[list[Line]], body: _Body) -> bool:
+def _heads(group: list[PdfLine], following: list[list[PdfLine]], body: _Body) -> bool:
     line, text = group[0], " ".join(each.text for each in group)
     if line.row or len(text) > _LONGEST_HEADING or not any(map(str.isalpha, text)):
         return False

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aswritten.texts.blocks import BULLET, Block, Document, heading_text, table_text, titular
-from aswritten.texts.readers.plain_lines import COLLAPSED, ITEM, Line, end_in_colons, groups_of, unsure_starts
+from aswritten.texts.readers.plain_lines import (
+    COLLAPSED,
+    ITEM,
+    TextLine,
+    end_in_colons,
+    groups_of,
+    unsure_starts,
+)
 
 
 def read_plain(text: str) -> Document:
@@ -16,7 +23,7 @@ def read_plain(text: str) -> Document:
     return document
 
 
-def _blocks(groups: list[list[Line]]) -> Iterator[Block]:
+def _blocks(groups: list[list[TextLine]]) -> Iterator[Block]:
     titles = [group[0].text for group in groups if len(group) == 1 and titular(group[0].text)]
     colons = end_in_colons(titles)
     listing = False
@@ -47,13 +54,13 @@ def _blocks(groups: list[list[Line]]) -> Iterator[Block]:
             yield Block(text, line)
 
 
-def _announces_items(groups: list[list[Line]], position: int) -> bool:
+def _announces_items(groups: list[list[TextLine]], position: int) -> bool:
     text = groups[position][0].text
     listed = any(ITEM.match(each[0].text) for each in groups[position + 1 : position + 2])
     return listed and text.endswith(":") and len(text.split()) > 2
 
 
-def _in_bare_list(groups: list[list[Line]], position: int, continuing: bool) -> bool:
+def _in_bare_list(groups: list[list[TextLine]], position: int, continuing: bool) -> bool:
     """Short lines in a row, after a sentence that announces them or with figures in them, are no headings."""
 
     def short(at: int) -> bool:
@@ -77,7 +84,7 @@ def _in_bare_list(groups: list[list[Line]], position: int, continuing: bool) -> 
     return (before.text.endswith(":") and not line.after_gap) or (figured(position) and figured(position + 1))
 
 
-def _heads(groups: list[list[Line]], position: int) -> bool:
+def _heads(groups: list[list[TextLine]], position: int) -> bool:
     line = groups[position][0]
     before = groups[position - 1][0] if position else None
     after = groups[position + 1][0] if position + 1 < len(groups) else None
@@ -97,12 +104,12 @@ def _heads(groups: list[list[Line]], position: int) -> bool:
     return True
 
 
-def _count(line: Line | None) -> int | None:
+def _count(line: TextLine | None) -> int | None:
     found = re.match(r"(\d{1,3})\.\s", line.text) if line else None
     return int(found[1]) if found else None
 
 
-def _heads_alone(group: list[Line]) -> bool:
+def _heads_alone(group: list[TextLine]) -> bool:
     return len(group) == 1 and titular(group[0].text) and not re.match(BULLET, group[0].text)
 
 

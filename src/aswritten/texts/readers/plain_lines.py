@@ -25,7 +25,7 @@ _COLUMNS = re.compile(r"[^\s.!?:](?:\t| {3})")
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     text: str
     number: int
     width: int
@@ -47,7 +47,7 @@ class Line:
         return bool(ITEM.match(self.text) or self.rule or COLLAPSED.match(self.text))
 
 
-def groups_of(text: str, left_out: list[str]) -> list[list[Line]]:
+def groups_of(text: str, left_out: list[str]) -> list[list[TextLine]]:
     """The lines of each paragraph, item, heading or table."""
     lines = _with_rows(_without_furniture(_lines(tidy(text)), left_out))
     wrap = _Wrap.measure(lines)
@@ -59,7 +59,7 @@ def groups_of(text: str, left_out: list[str]) -> list[list[Line]]:
             if _stands_out(line, following, wrap) and not wrap.broke(before, line)
         ]
     )
-    groups: list[list[Line]] = []
+    groups: list[list[TextLine]] = []
     for line, following in zip(lines, [*lines[1:], None]):
         heading = _stands_out(line, following, wrap) and (line.text.endswith(":") or not colons)
         if groups and _continues(groups[-1], line, wrap, heading=heading):
@@ -69,7 +69,7 @@ def groups_of(text: str, left_out: list[str]) -> list[list[Line]]:
     return groups
 
 
-def unsure_starts(groups: list[list[Line]]) -> list[int]:
+def unsure_starts(groups: list[list[TextLine]]) -> list[int]:
     """Where a line end alone can end a paragraph, one that ends a sentence at the margin says nothing."""
     parted_by_line_ends = any(
         before[-1].closed and not (first.after_gap or first.marked or first.row) and (rest or first.closed)
@@ -88,8 +88,8 @@ def end_in_colons(titles: list[str]) -> bool:
     return len(titles) > 3 and sum(title.endswith(":") for title in titles) > 0.7 * len(titles)
 
 
-def _lines(text: str) -> list[Line]:
-    lines: list[Line] = []
+def _lines(text: str) -> list[TextLine]:
+    lines: list[TextLine] = []
     after_gap, page = True, 1
     for number, raw in enumerate(text.split("\n"), 1):
         page += raw.count("\f")
@@ -100,16 +100,16 @@ def _lines(text: str) -> list[Line]:
             after_gap |= stripped[0] not in "|+"
             continue
         if stripped:
-            lines.append(Line(stripped, number, len(raw.rstrip()), after_gap, page))
+            lines.append(TextLine(stripped, number, len(raw.rstrip()), after_gap, page))
         after_gap = not stripped
     return lines
 
 
-def _without_furniture(lines: list[Line], left_out: list[str]) -> list[Line]:
+def _without_furniture(lines: list[TextLine], left_out: list[str]) -> list[TextLine]:
     running = _running(lines)
     if running:
         left_out.append(page_furniture.describe_running([lines[at].text for at in sorted(running)]))
-    kept: list[Line] = []
+    kept: list[TextLine] = []
     for at, line in enumerate(lines):
         if at in running:
             continue
@@ -126,7 +126,7 @@ def _without_furniture(lines: list[Line], left_out: list[str]) -> list[Line]:
     return kept
 
 
-def _running(lines: list[Line]) -> set[int]:
+def _running(lines: list[TextLine]) -> set[int]:
     """Page headers and footers. A line further in counts only if nearly every page has it."""
     running = page_furniture.page_numbers([each.text for each in lines])
     pages = [list(page) for _, page in groupby(range(len(lines)), lambda at: lines[at].page)]
@@ -139,10 +139,10 @@ def _running(lines: list[Line]) -> set[int]:
     return running
 
 
-def _with_rows(lines: list[Line]) -> list[Line]:
+def _with_rows(lines: list[TextLine]) -> list[TextLine]:
     """Two or more lines in a row that are set in columns make a table."""
 
-    def in_columns(line: Line) -> bool:
+    def in_columns(line: TextLine) -> bool:
         return line.text[0] == "|" or (
             not line.marked and bool(_COLUMNS.search(line.text)) and not line.closed
         )
@@ -165,7 +165,7 @@ class _Wrap:
     most: float
 
     @classmethod
-    def measure(cls, lines: list[Line]) -> "_Wrap":
+    def measure(cls, lines: list[TextLine]) -> "_Wrap":
         broken = [
             (line, following)
             for line, following in pairwise(lines)
@@ -185,25 +185,25 @@ class _Wrap:
             return cls(widest + 1, widest)
         return cls(0.93 * reaches[len(reaches) // 4], 1.2 * widths[len(widths) * 9 // 10])
 
-    def broke(self, line: Line, following: Line | None) -> bool:
+    def broke(self, line: TextLine, following: TextLine | None) -> bool:
         """Whether the next word had no room on the line."""
         if following is None or following.after_gap:
             return False
         return _reach(line, following) >= self.least and line.width <= self.most
 
 
-def _reach(line: Line, following: Line) -> int:
+def _reach(line: TextLine, following: TextLine) -> int:
     return line.width + 1 + len(following.text.split(maxsplit=1)[0])
 
 
-def _stands_out(line: Line, following: Line | None, wrap: _Wrap) -> bool:
+def _stands_out(line: TextLine, following: TextLine | None, wrap: _Wrap) -> bool:
     """Whether a line looks like a heading with its text right below."""
     return bool(
         following and titular(line.text) and not following.after_gap and not wrap.broke(line, following)
     )
 
 
-def _continues(group: list[Line], line: Line, wrap: _Wrap, *, heading: bool) -> bool:
+def _continues(group: list[TextLine], line: TextLine, wrap: _Wrap, *, heading: bool) -> bool:
     last = group[-1]
     if line.after_gap or line.underline:
         return False
@@ -220,7 +220,7 @@ def _continues(group: list[Line], line: Line, wrap: _Wrap, *, heading: bool) -> 
     return (full and not heading) if last.closed else (full or not heading)
 
 
-def _siblings(one: Line, other: Line) -> bool:
+def _siblings(one: TextLine, other: TextLine) -> bool:
     """Whether two lines are marked as neighbours in one list."""
     if one.rule and other.rule:
         return next_rule(one.text, other.text) and bool(other.rule[1])

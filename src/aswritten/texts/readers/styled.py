@@ -17,7 +17,7 @@ _MOST_WORDS_BEFORE_A_STOP = 6
 _MOST_BLOCKS_IN_A_CELL = 5
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     """A line feed is a break that the reader sees; a carriage return is one in the file only."""
     line: int = 1
@@ -34,7 +34,7 @@ def shifted(text: str, shift: int) -> str:
     return text.translate(_RAISED if shift > 0 else _LOWERED) if shift else text
 
 
-def blocks_of_runs(runs: Sequence[Run], level: int = 0, mark: str = "") -> list[Block]:
+def blocks_of_runs(runs: Sequence[TextRun], level: int = 0, mark: str = "") -> list[Block]:
     """A picture within a sentence, such as a die's face, stands for its description. One alone is dropped."""
     worded = [run for run in runs if run.text.strip() and not run.picture]
     if not worded:
