@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: site test lint soak bench bytecode
+.PHONY: site test lint soak bench bytecode messages
 
 site: $(VENV)/.toolkit
 	$(BIN)/aswritten site
@@ -20,6 +20,9 @@ lint: $(VENV)/.dev
 soak: $(VENV)/.peers
 	$(BIN)/python -m pytest --quiet --numprocesses auto -m soak -rP
 	$(BIN)/aswritten mutate
+
+messages: $(VENV)/.toolkit
+	$(BIN)/python tools/update_catalogues.py $(NEW)
 
 bench: $(VENV)/.peers bytecode
 	$(BIN)/python -m benchmarks $(ONLY)

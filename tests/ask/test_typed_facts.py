@@ -1,14 +1,12 @@
 from fractions import Fraction
 from pathlib import Path
-from string import Formatter
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from aswritten.ask.inquiry import inquiry_from_words
-from aswritten.i18n.phrases_of_answers import PHRASES
-from aswritten.i18n.phrases_of_refusals import REFUSALS
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import read_catalogue
 
@@ -148,17 +146,10 @@ def test_nothing_typed_gets_past_the_types(pond):
     def check(fact, text):
         rule, name = fact.split()
         try:
-            inquiry = inquiry_from_words(catalogue, [rule, f"{name}={text}"], [], "en", None)
+            inquiry = inquiry_from_words(catalogue, [rule, f"{name}={text}"], [], Messages("en"), None)
         except Refusal:
             return
         outcome = inquiry.run(inquiry.facts({}), {})
         assert isinstance(outcome.value, int | Fraction) or not outcome.applies
 
     check()
-
-
-def test_each_phrase_has_the_same_blanks_in_every_language():
-    for key, wordings in {**PHRASES, **REFUSALS}.items():
-        blanks = [sorted(name for _, name, _, _ in Formatter().parse(each) if name) for each in wordings]
-        assert blanks == [blanks[0]] * 3, key
-    assert all(each.count(" // ") == 1 for wordings in REFUSALS.values() for each in wordings)

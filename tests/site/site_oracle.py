@@ -140,8 +140,10 @@ def ruling(rule, outcome, wording):
         [call.rule.name, call.depth, plain(call.rule.signature.result, call.value)] for call in outcome.calls
     ]
     if not outcome.applies:
-        return ["not_applicable", None, wording.outcome(rule, outcome), steps]
-    return ["value", plain(rule.signature.result, outcome.value), wording.outcome(rule, outcome), steps]
+        words = wording.say.name_of("not_applicable")
+        return ["not_applicable", None, words[0].upper() + words[1:], steps]
+    shape = rule.signature.result
+    return ["value", plain(shape, outcome.value), wording.value(shape, outcome.value), steps]
 
 
 def cases_for(rule, view):

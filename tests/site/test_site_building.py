@@ -6,14 +6,11 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
-from string import Formatter
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from support import aswritten, edit, environment, write_files
 
-from aswritten.i18n.interface import LOCALES
 from aswritten.problems import Refusal
 from aswritten.site.serve import open_server
 from aswritten.site.write_folder import MANIFEST, write_site
@@ -178,15 +175,3 @@ def test_in_an_existing_sphinx_project(pond):
     edit(pond / "rules/pond/fighting.py", "def sixes", "def count_sixes")
     assert (done := sphinx_build(pond)).returncode == 1
     assert "dice.rst:4" in done.stderr
-
-
-def test_every_locale_has_the_same_words_and_blanks():
-    def blanks(file):
-        words = tomllib.loads(file.read_text(encoding="utf-8"))
-        return {
-            (table, key): sorted(name for _, name, _, _ in Formatter().parse("".join(text)) if name)
-            for table in words
-            for key, text in words[table].items()
-        }
-
-    assert blanks(LOCALES / "de.toml") == blanks(LOCALES / "fr.toml") == blanks(LOCALES / "en.toml")

@@ -142,7 +142,7 @@ def test_guarantees_state_their_limits_and_witnesses(open_page):
 
 def test_a_question_shows_where_its_readings_part(open_page):
     page = open_page("en/pond/questions.html")
-    expect(paragraph(page, "Shallows")).to_contain_text("Ruled by Head judge on March 14, 2026")
+    expect(paragraph(page, "Shallows")).to_contain_text("Ruling by Head judge, March 14, 2026")
     expect(paragraph(page, "Shallows").locator(".in-force")).to_contain_text("Like water")
     expect(paragraph(page, "Shallows").locator(".outcome u")).to_have_text(["no", "yes"])
     paragraph(page, "Shallows").locator(".outcome a").first.click()

@@ -10,10 +10,10 @@ from aswritten.ask.compare_readings import part
 from aswritten.ask.deciding_paragraph import Precedents
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.results import Alternative, Answer, Status, Step
+from aswritten.ask.speech import question_for
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
-from aswritten.i18n.speech import question_for
 
 if TYPE_CHECKING:
     from aswritten.ask.relevance import Mattering, Relevance
@@ -84,7 +84,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
-        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.language),
+        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.say),
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
             Alternative(
@@ -114,7 +114,7 @@ def _waiting(
         rule=inquiry.rule.name,
         status=status,
         value=None,
-        sentence=_sentence(inquiry, inquiry.speech(status)),
+        sentence=_sentence(inquiry, inquiry.speech.say.name_of(status)),
         paragraphs=grounds.paragraphs,
         estimated=grounds.estimated,
         missing=tuple(gap.name for gap in gaps),
@@ -123,7 +123,7 @@ def _waiting(
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, questions)),
         rulings=rulings_followed(inquiry, questions),
-        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.language),
+        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.say),
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=(),
         trace=tuple(_steps(calls)),
@@ -147,7 +147,7 @@ def _steps(calls: Iterable[Call]) -> list[Step]:
 
 
 def _sentence(inquiry: Inquiry, result: str) -> str:
-    sentence = inquiry.speech.pair(inquiry.speech.title(inquiry.rule), result)
+    sentence = inquiry.speech.say.pair(inquiry.speech.title(inquiry.rule), result)
     return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
 
 
@@ -155,7 +155,7 @@ def result_in_words(inquiry: Inquiry, applies: bool, value: object) -> str:
     return (
         inquiry.speech.value(inquiry.rule.signature.result, value)
         if applies
-        else inquiry.speech("not_applicable")
+        else inquiry.speech.say("the rule does not apply")
     )
 
 
@@ -176,7 +176,7 @@ def rulings_followed(inquiry: Inquiry, questions: Iterable[type[Enum]]) -> tuple
             "by": ruling.by,
             "date": ruling.date.isoformat(),
             "why": in_language(
-                ruling.why, speech.language, speech.about(question_for(inquiry.in_force(each))).book
+                ruling.why, speech.say.language, speech.about(question_for(inquiry.in_force(each))).book
             )
             or "",
         }

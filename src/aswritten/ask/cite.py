@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from aswritten.i18n.phrases import refuse, say
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Book, Paragraph, Words
@@ -13,6 +13,7 @@ from aswritten.project.urls import published_address
 from aswritten.search.fuzzy_names import suggestion
 from aswritten.search.rank import name_key, rank
 from aswritten.search.stored_index import index_of
+from aswritten.texts.language_tags import primary_language
 
 USUAL_COUNT = 3
 
@@ -51,14 +52,16 @@ class Citation:
 
 
 def cite(
-    catalogue: Catalogue, query: str, language: str, book: str | None, limit: int | None
+    catalogue: Catalogue, query: str, say: Messages, book: str | None, limit: int | None
 ) -> list[Citation]:
     """Without a limit: all that an id, a name or a heading stands for, else the best few."""
-    need_book(catalogue, book, language)
+    need_book(catalogue, book, say)
     if not query.strip():
-        raise refuse(language, "no query")
+        raise say.refuse(
+            "There is nothing to look for.", "Give a few words, a paragraph's id or a rule's name."
+        )
     if limit is not None and limit < 1:
-        raise refuse(language, "bad limit", limit=limit)
+        raise say.refuse("The limit cannot be {limit}.", "Give 1 or more.", limit=limit)
     found = _identified(catalogue, query.strip(), book)
     if not found and not is_id_like(catalogue, query):
         index = index_of(catalogue)
@@ -68,12 +71,17 @@ def cite(
     books = {id.partition(":")[0] for id in found[:limit]} or ([book] if book else catalogue.books)
     if problems := [each for id in sorted(books) for each in catalogue.grave_problems(id)]:
         raise Refusal(*problems)
-    return [citation for id in found[:limit] if (citation := citation_of(catalogue, id, language))]
+    return [citation for id in found[:limit] if (citation := citation_of(catalogue, id, say))]
 
 
-def need_book(catalogue: Catalogue, book: str | None, language: str) -> None:
+def need_book(catalogue: Catalogue, book: str | None, say: Messages) -> None:
     if book is not None and book not in catalogue.books:
-        raise refuse(language, "no book", book=book, books=", ".join(catalogue.books))
+        raise say.refuse(
+            "There is no book “{book}”.",
+            "The books are: {books}.",
+            book=book,
+            books=", ".join(catalogue.books),
+        )
 
 
 def is_id_like(catalogue: Catalogue, query: str) -> bool:
@@ -84,14 +92,14 @@ def is_id_like(catalogue: Catalogue, query: str) -> bool:
     )
 
 
-def why_nothing(catalogue: Catalogue, query: str, language: str, book: str | None) -> str:
+def why_nothing(catalogue: Catalogue, query: str, say: Messages, book: str | None) -> str:
     query = query.strip()
     if any(query.lower() in each.index.retired for each in catalogue.books.values()):
-        return say(language, "retired", id=query)
+        return say("The paragraph {id} was removed in a later edition.", id=query)
     if is_id_like(catalogue, query):
         ids = (id for each in catalogue.books.values() if book in (None, each.id) for id in each.paragraphs)
-        return f"{say(language, 'no paragraph', id=query)} {suggestion(query, ids, language, count=2)}"
-    return say(language, "no match", query=query)
+        return f"{say('There is no paragraph {id}.', id=query)} {suggestion(query, ids, say, count=2)}"
+    return say("No paragraph matches “{query}”. Try other words, in any language of the books.", query=query)
 
 
 def _identified(catalogue: Catalogue, query: str, book: str | None) -> list[str]:
@@ -116,16 +124,16 @@ def _identified(catalogue: Catalogue, query: str, book: str | None) -> list[str]
 
 def in_language(words: Words, language: str, book: Book) -> str | None:
     """In the reader's language, else in one that they may know."""
-    others = (language.partition("-")[0], book.language, "en", *words.by_language)
+    others = (primary_language(language), book.language, "en", *words.by_language)
     return next(filter(None, map(words.get, (language, *others))), None)
 
 
-def citation_of(catalogue: Catalogue, id: str, language: str) -> Citation | None:
+def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None:
     paragraph = catalogue.paragraph(id)
     if paragraph is None:
         return None
     id, entry, book = paragraph.id, paragraph.entry, catalogue.books[paragraph.id.partition(":")[0]]
-    site_language = language if language in book.languages else book.language
+    site_language = say.language if say.language in book.languages else book.language
     return Citation(
         id=id,
         book=book.id,
@@ -135,21 +143,21 @@ def citation_of(catalogue: Catalogue, id: str, language: str) -> Citation | None
         line=entry.line,
         page=entry.page,
         quote=catalogue.quotes.get(id) or None,
-        text=in_language(paragraph.restatement, language, book),
+        text=in_language(paragraph.restatement, say.language, book),
         unreviewed=bool(catalogue.unreviewed([id])),
         empty=entry.empty,
         no_rule=paragraph.no_rule,
-        notes=tuple(filter(None, (in_language(note, language, book) for note in paragraph.notes))),
-        amendments=amendments_on(catalogue, [id], language),
+        notes=tuple(filter(None, (in_language(note, say.language, book) for note in paragraph.notes))),
+        amendments=amendments_on(catalogue, [id], say),
         see_also=paragraph.see_also,
         rules=tuple(each.name for each in catalogue.citing("rule", id)),
         questions=tuple(each.name for each in catalogue.citing("question", id)),
-        citation=f"{place_in_book(book, paragraph, language)} ({id})",
+        citation=f"{place_in_book(book, paragraph, say)} ({id})",
         link=published_address(book.site, site_language, id) if book.site else None,
     )
 
 
-def amendments_on(catalogue: Catalogue, ids: Iterable[str], language: str) -> tuple[dict[str, Any], ...]:
+def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tuple[dict[str, Any], ...]:
     """Oldest first. One is `encoded` once a rule cites it."""
     amended = {paragraph.id for id in ids if (paragraph := catalogue.paragraph(id))}
     amendments = [
@@ -159,7 +167,7 @@ def amendments_on(catalogue: Catalogue, ids: Iterable[str], language: str) -> tu
             "date": each.date.isoformat(),
             "author": each.author,
             "amends": each.amends,
-            "text": in_language(each.text, language, book) or "",
+            "text": in_language(each.text, say.language, book) or "",
             "encoded": any(each.id in rule.cites for rule in catalogue.declared("rule")),
         }
         for book in catalogue.books.values()
@@ -169,14 +177,14 @@ def amendments_on(catalogue: Catalogue, ids: Iterable[str], language: str) -> tu
     return tuple(sorted(amendments, key=lambda each: str(each["date"])))
 
 
-def place_in_book(book: Book, paragraph: Paragraph, language: str) -> str:
+def place_in_book(book: Book, paragraph: Paragraph, say: Messages) -> str:
     """Title and heading stay as the book has them, so that they can be found."""
     entry = paragraph.entry
     parts = [
         book.title,
-        book.edition and say(language, "edition", edition=book.edition),
+        book.edition and say("edition {edition}", edition=book.edition),
         entry.heading if entry.heading != book.title else None,
-        entry.number and say(language, "rule number", number=entry.number),
-        say(language, "page", page=entry.page) if entry.page else say(language, "line", line=entry.line),
+        entry.number and say("rule {number}", number=entry.number),
+        say("page {page}", page=entry.page) if entry.page else say("line {line}", line=entry.line),
     ]
     return ", ".join(filter(None, parts))

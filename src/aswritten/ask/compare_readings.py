@@ -29,7 +29,11 @@ def part(inquiry: Inquiry, trial: Trial[T]) -> Parted[T]:
     for each in _trials(inquiry, trial, {}):
         trials.append(each)
         if len(trials) > MOST_COMBINATIONS:
-            raise inquiry.speech.refuse("too many readings", limit=MOST_COMBINATIONS)
+            raise inquiry.speech.say.refuse(
+                "The open questions combine in more than {limit} ways.",
+                "Settle some in rulings.toml.",
+                limit=MOST_COMBINATIONS,
+            )
     _, result, consulted = trials[0]
     differing = sorted((each for each in trials if each[1] != result), key=lambda each: len(each[0]))
     # By name, since members of two IntEnums can be equal.

@@ -14,6 +14,7 @@ from aswritten.authoring.facts import Fact
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import under
 from aswritten.authoring.shapes import BoolShape, SequenceShape, SetShape
+from aswritten.i18n.messages import mark
 
 _SIGNS: dict[type[ast.cmpop], str] = {
     ast.Eq: "=",
@@ -28,6 +29,14 @@ _SIGNS: dict[type[ast.cmpop], str] = {
     ast.GtE: "≥",
 }
 _OPERATORS: dict[type[ast.operator], str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "×", ast.Div: "/"}
+_CALLS = {
+    "any": mark("{condition} (in at least one of the {items})"),
+    "all": mark("{condition} (in each of the {items})"),
+    "len": mark("count ({of})"),
+    "sum": mark("total ({of})"),
+    "min": mark("least ({of})"),
+    "max": mark("greatest ({of})"),
+}
 
 
 def requirement_in_words(inquiry: Inquiry) -> str | None:
@@ -45,7 +54,7 @@ def requirement_in_words(inquiry: Inquiry) -> str | None:
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.lineno in lines)
     required = (each.args[0] for each in calls if each.args and ast.unparse(each.func).endswith("require"))
     reader = _Reader(inquiry, {each.name: each for each in inquiry.situation.top.parts()})
-    return inquiry.speech.listed(map(reader.condition, required)) or None
+    return inquiry.speech.say.listed(map(reader.condition, required)) or None
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,8 @@ class _Reader:
                 texts = [
                     f"({text})" if _is_compound(each) else text for text, each in zip(texts, node.values)
                 ]
-                return f" {speech('and' if isinstance(node.op, ast.And) == holds else 'or')} ".join(texts)
+                word = speech.say("and") if isinstance(node.op, ast.And) == holds else speech.say("or")
+                return f" {word} ".join(texts)
             case ast.Compare():
                 signs = (_SIGNS[type(sign)] for sign in node.ops)
                 rest = (f" {sign} {self.operand(each)}" for sign, each in zip(signs, node.comparators))
@@ -78,12 +88,12 @@ class _Reader:
                 ],
             ) if (whole := self._fact(loop.iter)) and isinstance(whole.inner, SequenceShape | SetShape):
                 inner = replace(self, facts={**self.facts, name: whole.part(0)}).condition(each.elt)
-                text = speech(kind, items=speech.fact(whole), condition=inner)
+                text = speech.say(_CALLS[kind], items=speech.fact(whole), condition=inner)
             case _ if self._is_a_label(node):
-                return speech.stated(self.operand(node), speech("yes" if holds else "no"))
+                return speech.stated(self.operand(node), speech.value(BoolShape(), holds))
             case _:
                 text = self.operand(node)
-        return text if holds else f"{speech('not')} ({text})"
+        return text if holds else f"{speech.say('not')} ({text})"
 
     def operand(self, node: ast.expr) -> str:
         speech, constant = self.inquiry.speech, self._constant(node)
@@ -96,9 +106,9 @@ class _Reader:
             return speech.number(constant)
         match node:
             case ast.Constant(value=None):
-                return speech("none")
+                return speech.say("none")
             case ast.Tuple() | ast.List() | ast.Set():
-                return f"({speech.listed(map(self.operand, node.elts))})"
+                return f"({speech.say.listed(map(self.operand, node.elts))})"
             case ast.BinOp() if type(node.op) in _OPERATORS:
                 left, right = (
                     f"({self.operand(each)})" if isinstance(each, ast.BinOp) else self.operand(each)
@@ -106,7 +116,7 @@ class _Reader:
                 )
                 return f"{left} {_OPERATORS[type(node.op)]} {right}"
             case ast.Call(func=ast.Name(id="len" | "sum" | "min" | "max" as name), keywords=[]):
-                return speech(name, of=speech.listed(map(self.operand, node.args)))
+                return speech.say(_CALLS[name], of=speech.say.listed(map(self.operand, node.args)))
             case ast.Call() if rule := rule_of(self._constant(node.func)):
                 return speech.title(rule)
         if name_of_helper := self._helper(node):

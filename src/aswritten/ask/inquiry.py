@@ -16,12 +16,14 @@ from aswritten.ask.parse.rule_names import (
     tried_readings,
 )
 from aswritten.ask.situation import Situation, any_value, completed
+from aswritten.ask.speech import Speech, question_for
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact, FactPath, facts_of
 from aswritten.authoring.run import Run, run
-from aswritten.i18n.speech import Speech, question_for
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import Catalogue
+from aswritten.project.labels import Labels
 from aswritten.project.specs import Ruling
 
 Readings = Mapping[type[Enum], Enum]
@@ -63,8 +65,16 @@ class Inquiry:
         with redirect_stdout(sys.stderr):
             outcome = run(self.rule, facts, {**self.readings, **changed}.values())
         if outcome.failure:
-            message = self.speech("rule fails", rule=self.rule.name, why=outcome.failure.message)
-            raise refusal(message, self.speech("tell the author"), outcome.failure.place)
+            message = self.speech.say(
+                "The rule {rule} fails on these facts: {why}.",
+                rule=self.rule.name,
+                why=outcome.failure.message,
+            )
+            raise refusal(
+                message,
+                self.speech.say("This is a fault in the rule; `aswritten check` shows it to its author."),
+                outcome.failure.place,
+            )
         return outcome
 
     def knowing(self, situation: Situation) -> "Inquiry":
@@ -76,28 +86,26 @@ def inquiry_about(
     name: str,
     facts: Iterable[tuple[str, object]],
     readings: Iterable[str | Enum],
-    language: str,
+    say: Messages,
     book: str | None = None,
 ) -> Inquiry:
     pairs = list(facts)
-    return _inquiry(catalogue, name, (lambda *_: pairs) if pairs else None, readings, language, book)
+    return _inquiry(catalogue, name, (lambda *_: pairs) if pairs else None, readings, say, book)
 
 
 def inquiry_from_words(
-    catalogue: Catalogue, words: Sequence[str], readings: Iterable[str], language: str, book: str | None
+    catalogue: Catalogue, words: Sequence[str], readings: Iterable[str], say: Messages, book: str | None
 ) -> Inquiry:
     """The rule's name may be several words, and so may the first fact's."""
     first_fact = next((n for n, word in enumerate(words) if "=" in word), len(words))
-    named = (
-        n for n in range(first_fact, 0, -1) if rules_named(catalogue, " ".join(words[:n]), language, book)
-    )
+    named = (n for n in range(first_fact, 0, -1) if rules_named(catalogue, " ".join(words[:n]), say, book))
     end = next(named, first_fact)
     name, rest = " ".join(words[:end]), words[end:]
     if rest and first_fact == len(words) and not any(sign in name for sign in "._:"):
         # With no fact in sight, a title followed by more words is more likely another rule's, mistyped.
         name, rest = " ".join(words), []
     written = (lambda speech, top: assignments(speech, top, rest)) if rest else None
-    return _inquiry(catalogue, name, written, readings, language, book)
+    return _inquiry(catalogue, name, written, readings, say, book)
 
 
 def _inquiry(
@@ -105,16 +113,16 @@ def _inquiry(
     name: str,
     written: _Written | None,
     readings: Iterable[str | Enum],
-    language: str,
+    say: Messages,
     book: str | None,
 ) -> Inquiry:
     """Where a paragraph or a title stands for several rules, the facts may fit just one, or one exactly."""
-    named = rules_named(catalogue, name, language, book)
+    named = rules_named(catalogue, name, say, book)
     fitting, exact = [], []
     for declared in named:
         rule, speech = (
             load_rule(catalogue, declared),
-            Speech(catalogue, catalogue.books[declared.book], language),
+            Speech(Labels(catalogue.books[declared.book], say.language), say, catalogue),
         )
         top = facts_of(rule)
         try:
@@ -130,7 +138,7 @@ def _inquiry(
                 exact.append(fitting[-1])
     fitting = exact or fitting
     if len(fitting) != 1:
-        raise no_single_rule(catalogue, name, language, book, [each[0] for each in fitting] or named)
+        raise no_single_rule(catalogue, name, say, book, [each[0] for each in fitting] or named)
     _, rule, speech, top, pairs = fitting[0]
     situation = read_situation(speech, top, pairs)
     ruled, tried = ruled_readings(speech), tried_readings(speech, readings)

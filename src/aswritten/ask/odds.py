@@ -46,9 +46,14 @@ def odds(inquiry: Inquiry) -> Odds:
         gaps = list(relevance.gaps(None).gaps) if relevance else gaps
     dice = [gap for gap in gaps if dice_of(gap)]
     if _count(dice) > MOST_CASES:
-        mark = inquiry.speech("thousands mark")
+        mark = inquiry.speech.say(",", context="thousands separator")
         count, limit = (f"{number:,}".replace(",", mark) for number in (_count(dice), MOST_CASES))
-        raise inquiry.speech.refuse("too many cases", count=count, limit=limit)
+        raise inquiry.speech.say.refuse(
+            "These dice make {count} cases, and the limit is {limit}.",
+            "Give the result of some of them.",
+            count=count,
+            limit=limit,
+        )
     rolls, shape = _Rolls(inquiry, dice), inquiry.rule.signature.result
     questions = relevance.questions() if relevance and _unrolled(gaps) else None
 
@@ -70,7 +75,7 @@ def odds(inquiry: Inquiry) -> Odds:
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, parted.consulted)),
         rulings=rulings_followed(inquiry, parted.consulted),
-        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.language),
+        amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.say),
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
             OtherOdds(readings, are_in_force(inquiry, readings), *result)
@@ -127,11 +132,13 @@ def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:
         if dice and isinstance(gap.inner, SequenceShape) and isinstance(gap.inner.item, IntShape):
             count = min(max(3, gap.inner.shortest), gap.inner.longest or 1)
             pool = f"{count}{speech.dice(dice)}" if dice.n == 1 else f"{count}x{speech.dice(dice)}"
-            hint = speech("how many dice", example=f"{gap.name}={pool}")
+            hint = speech.say("say how many dice, as in {example}", example=f"{gap.name}={pool}")
         elif dice and isinstance(gap.inner, IntShape):
-            hint = f"{speech.dice(dice)} {speech('or')} {speech('none')}"
-        lines += [f"  {gap.name}", f"    {speech.pair(speech.fact(gap), hint)}"]
-    return speech.refuse("odds need facts", facts="\n".join(lines))
+            hint = speech.either(speech.dice(dice), speech.say("none"))
+        lines += [f"  {gap.name}", f"    {speech.say.pair(speech.fact(gap), hint)}"]
+    return speech.say.refuse(
+        "The odds turn on facts for which the text gives no die.", "Add:\n{facts}", facts="\n".join(lines)
+    )
 
 
 class _Rolls:

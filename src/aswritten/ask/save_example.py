@@ -17,7 +17,11 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
     """The file that gained it, or None if the book has this example already."""
     speech, rule = inquiry.speech, inquiry.rule
     if gaps := inquiry.situation.gaps():
-        raise speech.refuse("save needs facts", facts=", ".join(gap.name for gap in gaps))
+        raise speech.say.refuse(
+            "An example needs every fact, so nothing was saved.",
+            "Add: {facts}.",
+            facts=", ".join(gap.name for gap in gaps),
+        )
     facts = inquiry.facts({})
     # Examples ignore rulings.toml, so they name every reading that is not the first.
     readings = [
@@ -49,10 +53,16 @@ def _append(inquiry: Inquiry, entry: str) -> Path:
         tomllib.loads(after)
         write_atomically(file, after.encode())
     except tomllib.TOMLDecodeError as error:
-        raise refusal(speech("cannot write", why=error), speech("nothing saved"), Place(file)) from None
+        raise refusal(
+            speech.say("The file cannot be written: {why}.", why=error),
+            speech.say("Nothing was saved."),
+            Place(file),
+        ) from None
     except OSError as error:
         raise refusal(
-            speech("cannot write", why=error.strerror), speech("nothing saved"), Place(file)
+            speech.say("The file cannot be written: {why}.", why=error.strerror),
+            speech.say("Nothing was saved."),
+            Place(file),
         ) from None
     return file
 

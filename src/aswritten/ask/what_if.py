@@ -50,10 +50,12 @@ def sure_verdict(inquiry: Inquiry, answer: Answer) -> str | None:
         return None
     from aswritten.ask.relevance import relevance_of
 
+    words = speech.say("no not forbidden impossible", context="first words of a label that means no")
+    negative = "|".join(map(re.escape, words.split()))
     by_verdict: dict[str, list[Enum]] = {}
     for member in shape.members:
         # Never a yes: "yes, if the roll suffices" is a condition, not a reason.
-        if written := re.match(f"(?i)((?:{speech('negative')})\\b[^,]*),", speech.labels.member(member)):
+        if written := re.match(f"(?i)((?:{negative})\\b[^,]*),", speech.labels.member(member)):
             by_verdict.setdefault(written[1], []).append(member)
     for verdict, members in by_verdict.items():
         if members[1:] and (relevance := relevance_of(inquiry)) and relevance.always_gives(members):
@@ -75,6 +77,10 @@ def _gist(answer: Answer) -> object:
 
 def _in_words(inquiry: Inquiry, answer: Answer) -> str:
     if answer.missing:
-        return inquiry.speech(answer.status)
+        return inquiry.speech.say.name_of(answer.status)
     words = result_in_words(inquiry, answer.status != "not_applicable", answer.value)
-    return inquiry.speech("by this reading", result=words) if answer.alternatives else words
+    return (
+        inquiry.speech.say("{result} (depends on the reading)", result=words)
+        if answer.alternatives
+        else words
+    )

@@ -102,7 +102,7 @@ def _facts(positional: list[str], word: str) -> list[str]:
     for fact in find_facts(speech, top, name):
         shape = fact.inner.item if isinstance(fact.inner, SetShape) else fact.inner
         values += ["none"] if isinstance(fact.shape, OptionalShape) else []
-        values += [speech("yes"), speech("no")] if isinstance(shape, BoolShape) else []
+        values += [speech.say("yes"), speech.say("no")] if isinstance(shape, BoolShape) else []
         members = [each.name for each in shape.members] if isinstance(shape, EnumShape) else []
         values += members if word[len(name) + 1 :][:1].isupper() else map(str.lower, members)
     return [f"{name}={value}" for value in values]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from aswritten.cli.screen import Screen
 from aswritten.cli.terminal import print_problems
+from aswritten.i18n.messages import Messages
 from aswritten.i18n.negotiate import choose_language
-from aswritten.i18n.phrases import refuse, say
 from aswritten.problems import Problem, Refusal
 from aswritten.project.catalogue import Catalogue, read_catalogue
 from aswritten.project.root import bundled_root, find_root
@@ -19,7 +19,9 @@ FORMATS = ("text", "markdown")
 
 def add_common(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--book", metavar="ID", help="look in this book only")
-    parser.add_argument("--lang", metavar="LANG", help="answer in de, en or fr (default: your locale's)")
+    parser.add_argument(
+        "--lang", metavar="LANG", help="answer in this language, such as de (default: your locale's)"
+    )
     parser.add_argument("--format", choices=FORMATS, help="print a short form, to paste into a forum or chat")
 
 
@@ -32,23 +34,23 @@ def add_situation(parser: argparse.ArgumentParser) -> None:
     add_common(parser)
 
 
-def answering(arguments: argparse.Namespace, answer: Callable[[Catalogue, str], int]) -> int:
+def answering(arguments: argparse.Namespace, answer: Callable[[Catalogue, Messages], int]) -> int:
     """Open the books, choose the language, and show a refusal in it."""
     root = find_root()
     catalogue = read_catalogue(root or bundled_root())
-    language = choose_language(arguments.lang, catalogue)
+    say = choose_language(arguments.lang, catalogue)
     errors = Screen(sys.stderr)
     if root is None:
-        errors.line(say(language, "bundled"), style="dim")
+        errors.line(say("No project here: using the bundled books."), style="dim")
     try:
         if arguments.json and arguments.format:
-            raise refuse(language, "two formats")
-        code = answer(catalogue, language)
+            raise say.refuse("--json and --format exclude each other.", "Keep one.")
+        code = answer(catalogue, say)
     except Refusal as refused:
         _warn([each for each in catalogue.problems if each not in refused.problems])
         if arguments.json:
             raise
-        show_refusal(refused, language, errors)
+        show_refusal(refused, say, errors)
         return 2
     _warn(catalogue.problems)
     return code
@@ -58,13 +60,11 @@ def _warn(problems: Iterable[Problem]) -> None:
     print_problems((replace(each, warning=True) for each in problems), Path.cwd(), sys.stderr)
 
 
-def show_refusal(refused: Refusal, language: str, screen: Screen) -> None:
+def show_refusal(refused: Refusal, say: Messages, screen: Screen) -> None:
     for problem in refused.problems:
         if problem.place:
             print_problems([problem], Path.cwd(), screen.stream)
             continue
-        screen.line(
-            say(language, "pair", name=say(language, "error"), value=problem.message), style="red", hang=2
-        )
+        screen.line(say.pair(say("error"), problem.message), style="red", hang=2)
         for line in problem.remedy.splitlines():
             screen.line(line, indent=2 + len(line) - len(line.lstrip(" ")))

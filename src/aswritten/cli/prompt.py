@@ -7,7 +7,7 @@ from dataclasses import replace
 from aswritten.ask.ask import ask
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.parse.fact_arguments import with_answer
-from aswritten.ask.parse.value_text import NO
+from aswritten.ask.parse.value_text import boolean_written
 from aswritten.ask.results import Answer
 from aswritten.ask.situation import Situation
 from aswritten.ask.what_if import sure_verdict
@@ -17,7 +17,6 @@ from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, Se
 from aswritten.cli.options import show_refusal
 from aswritten.cli.screen import Screen
 from aswritten.problems import Refusal
-from aswritten.search.fuzzy_names import spelling
 
 
 def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inquiry, Answer]:
@@ -25,7 +24,13 @@ def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inqu
     if not _next_gap(inquiry, answer, skipped):
         return inquiry, answer
     screen.gap()
-    screen.line(inquiry.speech("prompt" if inquiry.situation.entries else "first prompt"), style="dim")
+    if inquiry.situation.entries:
+        screen.line(inquiry.speech.say("Some facts are missing. Enter skips one."), style="dim")
+    else:
+        screen.line(
+            inquiry.speech.say("Answer here for a ruling (? skips a fact), or press Enter to leave."),
+            style="dim",
+        )
     while gap := _next_gap(inquiry, answer, skipped):
         _show_question(screen, inquiry, gap)
         try:
@@ -43,7 +48,7 @@ def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inqu
         except Refusal as refused:
             show_refusal(
                 _briefly(refused) if isinstance(gap.shape, EnumShape) else refused,
-                inquiry.speech.language,
+                inquiry.speech.say,
                 screen,
             )
             continue
@@ -77,16 +82,16 @@ def _holds_records(gap: Fact) -> bool:
 def _show_question(screen: Screen, inquiry: Inquiry, gap: Fact) -> None:
     speech, shape = inquiry.speech, gap.shape
     if isinstance(shape, EnumShape):
-        screen.line(speech.pair(speech.fact(gap), ""), style="bold")
+        screen.line(speech.say.pair(speech.fact(gap), ""), style="bold")
         for number, member in enumerate(shape.members, 1):
             screen.line(f"{number}) {speech.labels.member(member)}", indent=2, hang=3)
         return
     accepts = speech.accepts(shape)
     if isinstance(gap.inner, SequenceShape) and _holds_records(gap):
-        accepts = speech("how many", lengths=speech.lengths(gap.inner))
+        accepts = speech.say("how many entries? {lengths}", lengths=speech.lengths(gap.inner))
     elif isinstance(gap.inner, RecordShape):
-        accepts = speech("is there one")
-    screen.line(speech.pair(speech.fact(gap), accepts), hang=2, style="bold")
+        accepts = speech.say("is there one? yes or no")
+    screen.line(speech.say.pair(speech.fact(gap), accepts), hang=2, style="bold")
 
 
 def _told(inquiry: Inquiry, gap: Fact, typed: str) -> Situation:
@@ -97,6 +102,10 @@ def _told(inquiry: Inquiry, gap: Fact, typed: str) -> Situation:
         written = shape.members[number - 1]
     elif _holds_records(gap) and number is not None:
         written = [{}] * number
-    elif isinstance(shape, OptionalShape) and isinstance(shape.inner, RecordShape) and spelling(typed) in NO:
+    elif (
+        isinstance(shape, OptionalShape)
+        and isinstance(shape.inner, RecordShape)
+        and boolean_written(inquiry.speech.say, typed) is False
+    ):
         written = None
     return with_answer(inquiry.speech, inquiry.situation, gap, written)

@@ -1,39 +1,36 @@
-"""Which language to answer in."""
+"""Chooses the language to answer in."""
 
 import os
-import re
 
-from aswritten.i18n.phrases import LANGUAGES, refuse
+from aswritten.i18n.messages import Messages, in_every_language
 from aswritten.project.catalogue import Catalogue
+from aswritten.texts.language_tags import best_language
 
 
 def languages_of(catalogue: Catalogue) -> list[str]:
-    return sorted({*LANGUAGES, *(code for book in catalogue.books.values() for code in book.languages)})
+    """Return the languages that the toolkit or any book is translated into."""
+    of_books = (code for book in catalogue.books.values() for code in book.languages)
+    return sorted({*(each.language for each in in_every_language()), *of_books})
 
 
-def choose_language(wanted: str | None, catalogue: Catalogue) -> str:
-    """The one asked for, else the locale's, else English."""
+def choose_language(wanted: str | None, catalogue: Catalogue) -> Messages:
+    """Return the messages in the language that was asked for, else in the locale's, else in English."""
     known = languages_of(catalogue)
-    by_tag = {_tag(code): code for code in known}
-
-    def offered(written: str) -> str | None:
-        return by_tag.get(_tag(written)) or by_tag.get(_tag(written).partition("-")[0])
-
-    spoken = next(filter(None, map(offered, _locales())), "en")
+    say = Messages(best_language(_locales(), known) or "en")
     if wanted is None:
-        return spoken
-    if chosen := offered(wanted):
-        return chosen
-    raise refuse(spoken, "no language", wanted=wanted, languages=", ".join(known))
-
-
-def _tag(written: str) -> str:
-    """`de_CH.UTF-8` becomes `de-ch`."""
-    return re.split("[.@]", written)[0].replace("_", "-").lower()
+        return say
+    if chosen := best_language([wanted], known):
+        return Messages(chosen)
+    raise say.refuse(
+        "There is no language “{wanted}”.",
+        "The languages are: {languages}.",
+        wanted=wanted,
+        languages=", ".join(known),
+    )
 
 
 def _locales() -> list[str]:
-    """In gettext's order."""
+    """Return the user's locales, in the order in which gettext tries them."""
     names = ("LC_ALL", "LC_MESSAGES", "LANG")
     chosen = next(filter(None, map(os.environ.get, names)), None)
     if chosen is None and os.name == "nt":

@@ -1,27 +1,27 @@
-"""The ways in which players write a unit."""
+"""Recognises the ways in which players write a unit."""
+
+from functools import cache
 
 from aswritten.i18n.folding import fold
+from aswritten.i18n.messages import in_every_language, mark
 
-_SPELLINGS = {
-    "in": "in inch inches \" ″ ” “ '' ′′ zoll pouce pouces po ps",
-    "cm": "cm zentimeter centimeter centimeters centimetre centimetres",
-    "mm": "mm millimeter millimeters millimetre millimetres",
-    "m": "m meter metern meters metre metres",
-    "ft": "ft foot feet ' ′ fuß pied pieds",
-    "%": "% percent prozent pourcent",
-    "d": "d day days tag tage tagen jour jours",
-}
-_UNITS = {fold(word): unit for unit, words in _SPELLINGS.items() for word in words.split()}
-_SIGNS = {"in": '"', "+": "+"}
+_SIGNS = {**dict.fromkeys(('"', "″", "”", "“", "''", "′′"), "in"), "'": "ft", "′": "ft"}
+_WORDS = mark("in=inch,inches ft=foot,feet m=meter,meters,metre,metres %=percent d=day,days")
+_SMALL = mark(
+    "cm=centimeter,centimeters,centimetre,centimetres mm=millimeter,millimeters,millimetre,millimetres"
+)
 
 
+@cache
 def unit_named(written: str) -> str:
-    """One name for all spellings of a unit. A unit that is not listed has just its own."""
+    """Return one name for all spellings of a unit, in any language. An unknown unit keeps its spelling."""
     folded = fold(written.casefold().removesuffix("."))
-    return _UNITS.get(folded, folded)
+    lists = (each for say in in_every_language() for each in f"{say(_WORDS)} {say(_SMALL)}".split())
+    spellings = (each.partition("=") for each in lists)
+    named = (unit for unit, _, words in spellings if folded in map(fold, words.split(",")))
+    return _SIGNS.get(folded) or next(named, folded)
 
 
-def with_unit(number: str, unit: str | None) -> str:
-    if unit is None:
-        return number
-    return number + _SIGNS.get(unit_named(unit), f" {unit}")
+def unit_sign(unit: str | None) -> str:
+    """Return what follows a number of this unit in plain text."""
+    return "" if unit is None else {"in": '"', "+": "+"}.get(unit_named(unit), f" {unit}")

@@ -57,11 +57,14 @@ class Situations:
         wording, signature = self.view.wording(rule), rule.signature
         rows = partial(wording.rows, rule.short_name, signature.parameters, facts)
         version = self.versions.get(rule)
+        failure = wording.say.name_of("fails" if outcome.applies else "not_applicable")
         return Situation(
             rule,
             rows(signature.defaults) or rows(None),
             self.readings(each for each in chosen if each in outcome.readings),
-            wording.outcome(rule, outcome),
+            wording.value(signature.result, outcome.value)
+            if outcome.finished
+            else failure[0].upper() + failure[1:],
             version and ruling_fragment(rule, facts, readings, version),
         )
 
@@ -71,7 +74,7 @@ class Situations:
         named = view.say.spoken == "en" or len(view.contents.book_of(rule).languages) == 1
         return [
             (
-                (named and each.name) or view.say("preset", n=number),
+                (named and each.name) or view.say("Example {n}", n=number),
                 self.of(rule, each.facts, each.readings),
                 each.paragraph,
             )

@@ -8,11 +8,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
-from aswritten.i18n.interface import Interface, language_tag
-from aswritten.i18n.wording import Wording
+from aswritten.i18n.format_values import Formatter
+from aswritten.i18n.messages import Messages
 from aswritten.project.labels import Labels
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.reference.contents import Contents
+from aswritten.texts.language_tags import language_tag
 
 
 class Text(NamedTuple):
@@ -31,9 +32,9 @@ class Translation:
     def __init__(self, contents: Contents, language: str) -> None:
         self.contents = contents
         self.language = language
-        self.say = Interface(language)
+        self.say = Messages(language, typeset=True)
         self._wordings = {
-            id: Wording(Labels(book, language), self.say) for id, book in contents.books.items()
+            id: Formatter(Labels(book, language), self.say) for id, book in contents.books.items()
         }
         self._positions: dict[str, int] = {}
         """Which paragraph of its heading each one is; 0 for the only one."""
@@ -44,7 +45,7 @@ class Translation:
                 seen[heading] += 1
                 self._positions[id] = seen[heading] if total[heading] > 1 else 0
 
-    def wording(self, subject: Book | Declaration | Paragraph) -> Wording:
+    def wording(self, subject: Book | Declaration | Paragraph) -> Formatter:
         return self._wordings[(subject if isinstance(subject, Book) else self.contents.book_of(subject)).id]
 
     def title(self, subject: Book | Declaration) -> str:
@@ -72,9 +73,9 @@ class Translation:
     def proviso(self, claim: Claim) -> str:
         """What must stand beside "Proved" wherever a claim is named without its readings."""
         if self.contents.is_overruled(claim):
-            return self.say("overruled")
+            return self.say("A ruling has picked another reading, so do not rely on this.")
         verdict = self.contents.verdicts[claim.name]
-        return self.say("some_readings") if verdict.narrowed and not verdict.case else ""
+        return self.say("Not under every reading.") if verdict.narrowed and not verdict.case else ""
 
     def reading(self, question: Question, reading: Enum) -> str:
         return self.wording(question).labels.member(reading)
@@ -95,7 +96,7 @@ class Translation:
     def reference(self, id: str) -> str:
         """A short name for a paragraph or an amendment, such as "Movement §2"."""
         if amendment := self.contents.amendments.get(id):
-            return f"{self.say(amendment.kind)}{self.say('colon')}{self.reference(amendment.amends)}"
+            return f"{self.say.name_of(amendment.kind)}{self.say(': ')}{self.reference(amendment.amends)}"
         if id not in self.contents.paragraphs:
             return id
         paragraph = self.contents.paragraphs[id]
@@ -120,10 +121,14 @@ class Translation:
     def place(self, paragraph: Paragraph) -> str:
         """Where to look in the original."""
         entry = paragraph.entry
-        return self.say("page", page=entry.page) if entry.page else self.say("line", line=entry.line)
+        return (
+            self.say("page {page}", page=entry.page)
+            if entry.page
+            else self.say("line {line}", line=entry.line)
+        )
 
     def credit(self, book: Book) -> list[str]:
-        edition = book.edition and self.say("edition", edition=book.edition)
+        edition = book.edition and self.say("edition {edition}", edition=book.edition)
         return [part for part in (book.author, book.origin, edition) if part]
 
     def citation(self, paragraph: Paragraph) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import IntShape
-from aswritten.i18n.wording import Wording
+from aswritten.i18n.format_values import Formatter
 from aswritten.reference.bands import joined
 from aswritten.reference.tabulate import Axis, Cases, Result
 
@@ -45,11 +45,11 @@ class Table:
         return len(self.columns) > 4 and any(len(row.facts[0][1]) > 6 for row in self.rows)
 
 
-def lay_out(rule: Rule, cases: Cases, wording: Wording) -> Table | None:
+def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> Table | None:
     """A grid if one fits, else a list. None if that would be too long."""
 
     def label(axis: Axis) -> str:
-        return wording.fact(rule.short_name, axis.name, axis.shape)
+        return wording.fact_label(rule.short_name, axis.name, axis.shape)
 
     def cell(result: Result) -> Cell:
         return Cell(
@@ -76,10 +76,10 @@ def lay_out(rule: Rule, cases: Cases, wording: Wording) -> Table | None:
     ]
     if not 0 < sum(len(row.facts) for row in rows) <= _MOST_LINES:
         return None
-    return Table(label(axes[0]) if len(axes) == 1 else None, None, [wording.say("table_result")], rows)
+    return Table(label(axes[0]) if len(axes) == 1 else None, None, [wording.say("Result")], rows)
 
 
-def _span(axis: Axis, values: Sequence[Any], wording: Wording) -> str:
+def _span(axis: Axis, values: Sequence[Any], wording: Formatter) -> str:
     if axis.bands:
         return wording.bounds(joined(axis.bands[values[0]], axis.bands[values[-1]]))
     if isinstance(axis.shape, IntShape):

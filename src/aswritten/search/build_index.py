@@ -12,7 +12,7 @@ from aswritten.project.scan_rules import Declared
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.search.rank import SearchIndex, name_key
 from aswritten.search.stopwords import FILLERS, NUMBER_WORDS, STEMMERS, WEAK_WORDS
-from aswritten.search.synonyms import SYNONYMS
+from aswritten.texts.language_tags import primary_language
 
 _WEIGHTS = {
     "text": 1.0,
@@ -93,7 +93,7 @@ class _Vocabulary:
         self.phrases: dict[tuple[int, ...], None] = {}
         self._numbers: dict[object, int] = {}
         self._starting: dict[tuple[str, int], list[tuple[int, list[int]]]] = defaultdict(list)
-        entries = [*(entry.words for book in books for entry in book.glossary), *SYNONYMS]
+        entries = [entry.words for book in books for entry in book.glossary]
         german = [each.text for each in texts if each.language == "de"]
         german += [phrase for entry in entries for phrase in entry.get("de", ())]
         self._german = set(split_words(" ".join(german)))
@@ -161,7 +161,7 @@ def _infinitive(word: str, known: set[str]) -> str:
 
 @cache
 def _stem(word: str, language: str) -> str:
-    name = STEMMERS.get(re.split("[-_]", language)[0])
+    name = STEMMERS.get(primary_language(language))
     if name is None:
         return word
     # Not snowballstemmer.stemmer(), which changes its algorithms where PyStemmer is installed.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from aswritten.i18n.folding import fold, split_words
-from aswritten.i18n.phrases import say
+from aswritten.i18n.messages import Messages
 from aswritten.problems import nearest
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ def _short_forms(label: str) -> set[str]:
     return {spelling(each) for each in (written[1], *names)} if written else set()
 
 
-def suggestion_among(typed: str, choices: Iterable[Sequence[str]], language: str) -> str:
+def suggestion_among(typed: str, choices: Iterable[Sequence[str]], say: Messages) -> str:
     """Each choice is a name and its labels. A label of another language is answered with the reader's.
 
     The choices are listed anyway, so one that is not at all like what was typed would only mislead.
@@ -53,16 +53,16 @@ def suggestion_among(typed: str, choices: Iterable[Sequence[str]], language: str
     shown = {name: name if name == names[0] else names[1] for names in choices for name in names}
     wanted = spelling(typed[:200])
     return "".join(
-        say(language, "did you mean", names=shown[name])
+        say("Did you mean {names}?", names=shown[name])
         for name in _nearest(typed, shown, 1)
         if wanted
         and (wanted in spelling(name) or SequenceMatcher(None, wanted, spelling(name)).ratio() >= 0.6)
     )
 
 
-def suggestion(typed: str, names: Iterable[str], language: str, *, count: int = 1) -> str:
+def suggestion(typed: str, names: Iterable[str], say: Messages, *, count: int = 1) -> str:
     near = _nearest(typed, names, count)
-    return say(language, "did you mean", names=f" {say(language, 'or')} ".join(near)) if near else ""
+    return say("Did you mean {names}?", names=f" {say('or')} ".join(near)) if near else ""
 
 
 def _nearest(typed: str, names: Iterable[str], count: int) -> list[str]:

@@ -17,7 +17,7 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
-from aswritten.i18n.wording import Wording, unit_sign
+from aswritten.i18n.format_values import Formatter
 from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address, entries, reading_key
@@ -62,8 +62,9 @@ def _rule(view: Translation, rule: Rule, version: str | None) -> Json:
 
 def _amendment(view: Translation, amendment: Amendment) -> Json:
     book = view.contents.books[amendment.id.partition(":")[0]]
+    kind = view.say.name_of(amendment.kind)
     return {
-        "heading": f"{view.say(amendment.kind)} · {amendment.author} · {view.say.date(amendment.date)}",
+        "heading": f"{kind} · {amendment.author} · {view.say.date(amendment.date)}",
         "paragraph": view.reference(amendment.amends),
         "address": paragraph_address(amendment.amends),
         "text": view.text(amendment.text, book),
@@ -85,7 +86,7 @@ def _question(view: Translation, rule: Rule, question: Question) -> Json:
 
 
 def _fields(
-    wording: Wording, owner: str, shapes: Mapping[str, Shape], defaults: Mapping[str, object]
+    wording: Formatter, owner: str, shapes: Mapping[str, Shape], defaults: Mapping[str, object]
 ) -> list[Json]:
     return [
         {
@@ -98,19 +99,18 @@ def _fields(
     ]
 
 
-def _shape(wording: Wording, shape: Shape) -> Json:
+def _shape(wording: Formatter, shape: Shape) -> Json:
     mark = {} if shape.supplier is Supplier.PLAYER else {"mark": shape.supplier.value}
     return {**_unmarked(wording, shape), **mark}
 
 
-def _unmarked(wording: Wording, shape: Shape) -> Json:
+def _unmarked(wording: Formatter, shape: Shape) -> Json:
     match shape:
         case BoolShape():
             return {"kind": "bool"}
         case IntShape():
             dice = shape.dice
-            name = dice and f"{dice.n if dice.n > 1 else ''}{wording.say('die')}{dice.sides}"
-            roll = {"dice": {"n": dice.n, "sides": dice.sides, "name": name}} if dice else {}
+            roll = {"dice": {"n": dice.n, "sides": dice.sides, "name": wording.dice(dice)}} if dice else {}
             return {"kind": "int", **_number(wording, shape), **roll}
         case FractionShape():
             strict = {"aboveLow": shape.above_low, "belowHigh": shape.below_high}
@@ -130,15 +130,15 @@ def _unmarked(wording: Wording, shape: Shape) -> Json:
             return {"kind": "set", "members": _members(wording, shape.item), **_size(wording, shape)}
 
 
-def _number(wording: Wording, shape: IntShape | FractionShape) -> Json:
+def _number(wording: Formatter, shape: IntShape | FractionShape) -> Json:
     # As text, since JavaScript's numbers are not exact.
     low, high = (end if end is None else str(end) for end in (shape.low, shape.high))
-    return {"low": low, "high": high, "unit": unit_sign(shape), "limits": wording.limits(shape)}
+    return {"low": low, "high": high, "unit": wording.unit(shape.unit), "limits": wording.limits(shape)}
 
 
-def _size(wording: Wording, shape: SequenceShape | SetShape) -> Json:
+def _size(wording: Formatter, shape: SequenceShape | SetShape) -> Json:
     return {"shortest": shape.shortest, "longest": shape.longest, "limits": wording.limits(shape)}
 
 
-def _members(wording: Wording, shape: EnumShape) -> list[list[str]]:
+def _members(wording: Formatter, shape: EnumShape) -> list[list[str]]:
     return [[member.name, wording.labels.member(member)] for member in shape.members]

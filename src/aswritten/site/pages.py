@@ -19,7 +19,7 @@ from aswritten.reference.localised import Translation
 from aswritten.reference.tables import lay_out
 from aswritten.reference.tabulate import tabulate
 from aswritten.search.build_index import build_index
-from aswritten.site.assets import asset_addresses, bundles, data_script, digest
+from aswritten.site.assets import STATIC, asset_addresses, bundles, data_script, digest
 from aswritten.site.export_terms import Export, export
 from aswritten.site.form_data import form_data
 from aswritten.site.listings import passages_of
@@ -50,7 +50,9 @@ class Reference:
     def render(self) -> dict[str, bytes]:
         contents = self.contents
         for view in self.views.values():
-            self.files[f"{view.language}/interface.js"] = data_script("words", view.say.for_scripts)
+            self.files[f"{view.language}/interface.js"] = data_script(
+                "words", view.say.for_scripts(sorted(STATIC.rglob("*.js")))
+            )
             self.files[f"{view.language}/search.js"] = data_script("shown", dict(self._search_results(view)))
         index = build_index(contents.books, read_outline(contents.report.root), contents.quotes)
         self.files["assets/search-index.js"] = data_script("index", index)
@@ -104,9 +106,9 @@ class Reference:
         for id, paragraph in contents.paragraphs.items():
             restated = view.restatement(paragraph)
             text = restated or view.quote(paragraph)
-            notes = [view.say("restated" if restated else "original")] if text else []
-            notes += [view.say("missing")] if paragraph.no_rule == "missing" else []
-            notes += dict.fromkeys(view.say(each.kind) for each in contents.amendments_to[id])
+            notes = [view.say("Restated") if restated else view.say("Original wording")] if text else []
+            notes += [view.say("missing from the text")] if paragraph.no_rule == "missing" else []
+            notes += dict.fromkeys(view.say.name_of(each.kind) for each in contents.amendments_to[id])
             shown = {
                 "book": view.title(contents.book_of(paragraph)),
                 "title": view.reference(id),
@@ -147,7 +149,7 @@ class Reference:
 
     def _site_title(self, view: Translation) -> str:
         books = list(self.contents.books.values())
-        return self._title or (view.title(books[0]) if len(books) == 1 else view.say("site"))
+        return self._title or (view.title(books[0]) if len(books) == 1 else view.say("Rules"))
 
     def _code_address(self, declared: Declaration) -> str | None:
         if declared not in self._passages:

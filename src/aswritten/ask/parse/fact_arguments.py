@@ -7,8 +7,16 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from aswritten.ask.parse.value_text import NONE, YES, bad_value, dice_written, plain_value
+from aswritten.ask.parse.value_text import (
+    bad_value,
+    boolean_written,
+    dice_written,
+    die_pattern,
+    is_none,
+    plain_value,
+)
 from aswritten.ask.situation import Blank, Situation
+from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
     EnumShape,
@@ -22,7 +30,8 @@ from aswritten.authoring.shapes import (
     parts,
     walk,
 )
-from aswritten.i18n.speech import Speech
+from aswritten.i18n.messages import mark
+from aswritten.problems import refusal
 from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 
 Entries = Iterator[tuple[FactPath, Any]]
@@ -51,7 +60,12 @@ def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple
 
     def finish_value(rest: Sequence[str]) -> None:
         if rest and not pairs:
-            raise speech.refuse("no equals sign", words=" ".join(rest), facts=_listed(speech, whole))
+            raise speech.say.refuse(
+                "“{words}” is not a fact.",
+                "Write each as fact=value. The facts are: {facts}.",
+                words=" ".join(rest),
+                facts=_listed(speech, whole),
+            )
         if rest:
             pairs[-1] = pairs[-1][0], " ".join([pairs[-1][1], *rest])
 
@@ -116,9 +130,20 @@ def _fact_named(speech: Speech, whole: Fact, name: str) -> Fact:
     if len(found) == 1:
         return found[0]
     if found:
-        raise speech.refuse("ambiguous", typed=name, choices=", ".join(each.name for each in found))
-    near = suggestion_among(name, _names(speech, whole), speech.language)
-    raise speech.refuse("no fact", name=name, near=near, facts=_listed(speech, whole))
+        raise speech.say.refuse(
+            "“{typed}” can mean several things.",
+            "Write one of: {choices}.",
+            typed=name,
+            choices=", ".join(each.name for each in found),
+        )
+    near = suggestion_among(name, _names(speech, whole), speech.say)
+    raise speech.say.refuse(
+        "The rule has no fact “{name}”.",
+        "{near} Its facts are: {facts}.",
+        name=name,
+        near=near,
+        facts=_listed(speech, whole),
+    )
 
 
 def _names(speech: Speech, whole: Fact) -> list[list[str]]:
@@ -129,10 +154,10 @@ def _names(speech: Speech, whole: Fact) -> list[list[str]]:
 
 
 def _listed(speech: Speech, whole: Fact) -> str:
-    return speech.listed(
+    return speech.say.listed(
         f"{name} ({labels[0]})" if labels and spelling(labels[0]) != spelling(name) else name
         for name, *labels in _names(speech, whole)
-    ) or speech("none")
+    ) or speech.say("none")
 
 
 def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) -> dict[FactPath, Any]:
@@ -142,7 +167,9 @@ def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) 
         fact = _fact_named(speech, whole, name)
         for other in named:
             if all(mine == theirs for mine, theirs in zip(fact.path, other.path)):
-                raise speech.refuse("given twice", fact=max(fact.name, other.name, key=len))
+                raise speech.say.refuse(
+                    "{fact} is given twice.", "Give it once.", fact=max(fact.name, other.name, key=len)
+                )
         named.append(fact)
         entries.update(_entries(speech, fact, value))
     return entries
@@ -181,11 +208,13 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
         yield fact.path, Blank.UNKNOWN
         for part in [] if optional else fact.parts():
             yield from _typed_entries(speech, part, text)
-    elif optional and spelling(text) in NONE and not is_member:
+    elif optional and is_none(text) and not is_member:
         yield fact.path, None
     elif isinstance(shape, IntShape) and (dice := dice_written(text)):
+        if shape.dice is None:
+            raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives no die for this."))
         if dice != shape.dice:
-            raise bad_value(speech, fact, text, "other dice" if shape.dice else "no dice")
+            raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives other dice."))
         yield fact.path, Blank.PRESENT
     elif not parts(shape) and not isinstance(shape, RecordShape | TupleShape):
         yield fact.path, plain_value(speech, fact, text)
@@ -195,7 +224,7 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
         words = re.sub(r"[,;](?=[^,;=]*=)", " ", _unbracketed(text)).split()
         yield fact.path, Blank.PRESENT
         yield from _merged(speech, fact, assignments(speech, fact, words)).items()
-    elif isinstance(shape, RecordShape) and optional and spelling(text) in YES - {"1"}:
+    elif isinstance(shape, RecordShape) and optional and text != "1" and boolean_written(speech.say, text):
         yield fact.path, Blank.PRESENT
     else:
         yield from _item_entries(speech, fact, _items(speech, fact, _unbracketed(text)), text)
@@ -217,14 +246,20 @@ def _item_entries(speech: Speech, fact: Fact, items: Sequence[object], written: 
     if not isinstance(shape, SequenceShape | SetShape):
         raise bad_value(speech, fact, written)
     if len(items) < shape.shortest or (shape.longest is not None and len(items) > shape.longest):
-        raise speech.refuse("bad length", fact=fact.name, count=len(items), lengths=speech.lengths(shape))
+        cause = speech.say(
+            "{fact} cannot have {n} entry.",
+            plural="{fact} cannot have {n} entries.",
+            fact=fact.name,
+            n=len(items),
+        )
+        raise refusal(cause, speech.say("It takes {lengths}.", lengths=speech.lengths(shape)))
     entries = [entry for n, item in enumerate(items) for entry in _entries(speech, fact.part(n), item)]
     if isinstance(shape, SequenceShape):
         yield from [(fact.path, len(items)), *entries]
         return
     members = frozenset(member for _, member in entries)
     if len(members) < len(items) or Blank.UNKNOWN in members:
-        raise bad_value(speech, fact, written, "bad set")
+        raise bad_value(speech, fact, written, mark("{fact}={value} must name each member, once."))
     yield fact.path, members
 
 
@@ -234,12 +269,17 @@ def _items(speech: Speech, fact: Fact, text: str) -> list[str]:
     members = item.members if isinstance(item, EnumShape) else ()
     if matching(text, ((member, speech.names_of_member(member)) for member in members)):
         return [text]  # A label may hold a comma, or be "none".
-    if not text or (item and spelling(text) in NONE):
+    if not text or (item and is_none(text)):
         return []
     items = _split(text, ";")
     if len(items) == 1 and not (item and parts(item)):
         if re.search(r"\d,\d", text) and any(isinstance(each, FractionShape) for each in walk(shape)):
-            raise bad_value(speech, fact, text, "unclear comma")
+            raise speech.say.refuse(
+                "In {fact}={value}, a comma could be a decimal one.",
+                "Separate with `;`: '2,5;3' or '2,5;'.",
+                fact=fact.name,
+                value=text,
+            )
         items = _split(text, ",")
     if len(items) > 1 and not items[-1]:
         items.pop()
@@ -248,7 +288,7 @@ def _items(speech: Speech, fact: Fact, text: str) -> list[str]:
 
 def _repeated(item: str) -> list[str]:
     """`3x4` is three items of 4, and `3d6` is three dice that are still to be rolled."""
-    written = re.fullmatch(r"(?i)([0-9]{1,3})(?:\s*[x×*]\s*(.+)|([wd][0-9]+))", item)
+    written = re.fullmatch(rf"([0-9]{{1,3}})(?:\s*[xX×*]\s*(.+)|({die_pattern()}[0-9]+))", item)
     return [written[2] or written[3]] * int(written[1]) if written else [item]
 
 

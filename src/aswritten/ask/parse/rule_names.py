@@ -7,10 +7,10 @@ from enum import Enum
 from importlib import import_module
 
 from aswritten.ask.cite import need_book
+from aswritten.ask.speech import Speech
 from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in, question_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.i18n.phrases import refuse, say
-from aswritten.i18n.speech import Speech
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.import_hook import install
@@ -23,15 +23,15 @@ from aswritten.search.stored_index import index_of
 _MOST_SUGGESTED = 5
 
 
-def rules_named(catalogue: Catalogue, name: str, language: str, book: str | None) -> list[Declared]:
+def rules_named(catalogue: Catalogue, name: str, say: Messages, book: str | None) -> list[Declared]:
     """By function, by title in any language, or by the id of a paragraph that they cite."""
-    need_book(catalogue, book, language)
+    need_book(catalogue, book, say)
     rules = catalogue.declared("rule", book)
     if found := [each for each in rules if name.lower() in (each.name.lower(), each.short_name.lower())]:
         return [each for each in found if name in (each.name, each.short_name)] or found
     if paragraphs := _paragraphs_named(catalogue, name, book):
         return list(dict.fromkeys(each for id in paragraphs for each in catalogue.citing("rule", id)))
-    return matching(name, ((each, _names(catalogue, each, language)) for each in rules))
+    return matching(name, ((each, _names(catalogue, each, say)) for each in rules))
 
 
 def _paragraphs_named(catalogue: Catalogue, name: str, book: str | None) -> list[str]:
@@ -40,34 +40,42 @@ def _paragraphs_named(catalogue: Catalogue, name: str, book: str | None) -> list
     return list(dict.fromkeys(paragraph.id for id in ids if (paragraph := catalogue.paragraph(id))))
 
 
-def _names(catalogue: Catalogue, declared: Declared, language: str) -> list[str]:
+def _names(catalogue: Catalogue, declared: Declared, say: Messages) -> list[str]:
     book, name = catalogue.books[declared.book], declared.short_name
-    return [name, *labels_of(book, f"{declared.kind}s", name, language=language)]
+    return [name, *labels_of(book, f"{declared.kind}s", name, language=say.language)]
 
 
 def no_single_rule(
-    catalogue: Catalogue, name: str, language: str, book: str | None, found: Sequence[Declared]
+    catalogue: Catalogue, name: str, say: Messages, book: str | None, found: Sequence[Declared]
 ) -> Refusal:
     if found:
-        return refuse(language, "several rules", name=name, rules=_listed(catalogue, found, language))
+        return say.refuse(
+            "“{name}” stands for several rules.",
+            "Name one:\n{rules}",
+            name=name,
+            rules=_listed(catalogue, found, say),
+        )
     if catalogue.problems:
         return Refusal(*catalogue.problems)
     if paragraphs := _paragraphs_named(catalogue, name, book):
-        return refuse(language, "no rule on paragraph", id=paragraphs[0])
-    near = _listed(catalogue, _nearest_rules(catalogue, name, language, book), language)
-    return refuse(
-        language, "no rule", name=name, near=f"{say(language, 'nearest rules')}\n{near}\n" if near else ""
+        return say.refuse(
+            "No rule rests on {id}.", "`aswritten cite {id}` shows the paragraph.", id=paragraphs[0]
+        )
+    near = _listed(catalogue, _nearest_rules(catalogue, name, say, book), say)
+    return say.refuse(
+        "There is no rule “{name}”.",
+        "{near}`aswritten cite` finds a rule from your own words.",
+        name=name,
+        near=f"{say('The nearest are:')}\n{near}\n" if near else "",
     )
 
 
-def _nearest_rules(catalogue: Catalogue, name: str, language: str, book: str | None) -> list[Declared]:
+def _nearest_rules(catalogue: Catalogue, name: str, say: Messages, book: str | None) -> list[Declared]:
     """Those that are spelt much alike, then those on the paragraphs that the words find."""
     from difflib import get_close_matches
 
     rules = catalogue.declared("rule", book)
-    by_name = {
-        each.casefold(): rule for rule in rules for each in (rule.name, *_names(catalogue, rule, language))
-    }
+    by_name = {each.casefold(): rule for rule in rules for each in (rule.name, *_names(catalogue, rule, say))}
     typed = name[:200].casefold()
     alike = [by_name[each] for each in get_close_matches(typed, by_name, 3, 0.75)]
     cited = [
@@ -78,9 +86,9 @@ def _nearest_rules(catalogue: Catalogue, name: str, language: str, book: str | N
     return list(dict.fromkeys(near))[:_MOST_SUGGESTED]
 
 
-def _listed(catalogue: Catalogue, rules: Iterable[Declared], language: str) -> str:
+def _listed(catalogue: Catalogue, rules: Iterable[Declared], say: Messages) -> str:
     titles = (
-        (each.name, Labels(catalogue.books[each.book], language).rule(each.short_name)) for each in rules
+        (each.name, Labels(catalogue.books[each.book], say.language).rule(each.short_name)) for each in rules
     )
     return "\n".join(f"  {name}\n    {title}" for name, title in titles)
 
@@ -142,13 +150,22 @@ def ruled_readings(speech: Speech) -> list[Enum]:
             if name not in questions:
                 if catalogue.problems:
                     raise Refusal(*catalogue.problems)
-                remedy = suggestion(name, questions, speech.language)
-                raise refusal(speech("ruling on nothing", name=name), remedy, ruling.place)
+                remedy = suggestion(name, questions, speech.say)
+                raise refusal(
+                    speech.say("This ruling names {name}, which the rules do not have.", name=name),
+                    remedy,
+                    ruling.place,
+                )
             members = _question(catalogue, questions[name]).readings.__members__
             if ruling.reading not in members:
-                remedy = suggestion(ruling.reading, members, speech.language)
+                remedy = suggestion(ruling.reading, members, speech.say)
                 raise refusal(
-                    speech("ruling on nothing", name=f"{name}.{ruling.reading}"), remedy, ruling.place
+                    speech.say(
+                        "This ruling names {name}, which the rules do not have.",
+                        name=f"{name}.{ruling.reading}",
+                    ),
+                    remedy,
+                    ruling.place,
                 )
             readings.append(members[ruling.reading])
     return readings
@@ -158,14 +175,21 @@ def tried_readings(speech: Speech, written: Iterable[str | Enum]) -> list[Enum]:
     readings = [_reading(speech, each) for each in written]
     for one in readings:
         if any(type(other) is type(one) and other is not one for other in readings):
-            raise speech.refuse("two readings", question=type(one).__name__)
+            raise speech.say.refuse(
+                "Two readings of {question} are given.", "Keep one.", question=type(one).__name__
+            )
     return readings
 
 
 def _reading(speech: Speech, written: str | Enum) -> Enum:
     if isinstance(written, Enum):
         if question_of(type(written)) is None:
-            raise speech.refuse("no reading", name=written, near="")
+            raise speech.say.refuse(
+                "There is no reading “{name}”.",
+                "{near} Write Question.READING, as an answer shows it.",
+                name=written,
+                near="",
+            )
         # By name, since the rules may have been imported afresh since the caller got this member.
         written = f"{type(written).__name__}.{written.name}"
     catalogue = speech.catalogue
@@ -189,9 +213,16 @@ def _reading(speech: Speech, written: str | Enum) -> Enum:
         return found[0]
     if found:
         choices = ", ".join(f"{type(each).__name__}.{each.name}" for each in found)
-        raise speech.refuse("ambiguous", typed=written, choices=choices)
-    near = suggestion(written, (names[0] for _, names in readings), speech.language, count=3)
-    raise speech.refuse("no reading", name=written, near=near)
+        raise speech.say.refuse(
+            "“{typed}” can mean several things.", "Write one of: {choices}.", typed=written, choices=choices
+        )
+    near = suggestion(written, (names[0] for _, names in readings), speech.say, count=3)
+    raise speech.say.refuse(
+        "There is no reading “{name}”.",
+        "{near} Write Question.READING, as an answer shows it.",
+        name=written,
+        near=near,
+    )
 
 
 def _book_of(reading: Enum) -> str | None:

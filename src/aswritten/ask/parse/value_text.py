@@ -2,23 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import Enum
 from fractions import Fraction
 
+from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import BoolShape, EnumShape, FractionShape, IntShape
 from aswritten.authoring.values import misfit
-from aswritten.i18n.speech import Speech
+from aswritten.i18n.messages import Messages, in_every_language, mark
 from aswritten.i18n.units import unit_named
 from aswritten.problems import Refusal
 from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
-
-YES = frozenset(map(spelling, ("yes", "y", "true", "ja", "j", "wahr", "oui", "o", "vrai", "1")))
-NO = frozenset(map(spelling, ("no", "n", "false", "nein", "falsch", "non", "faux", "0")))
-NONE = frozenset(
-    ("none", "null", "nothing", "kein", "keine", "keiner", "keins", "nichts", "aucun", "aucune", "rien", "-")
-)
 
 _DIGITS = "[0-9]{1,99}"
 _NUMBER = re.compile(
@@ -27,8 +23,33 @@ _NUMBER = re.compile(
 )
 
 
+def boolean_written(own: Messages, text: str) -> bool | None:
+    """Read yes or no in any language. Where languages disagree on a word, only the player's own counts."""
+    for languages in ([own], in_every_language()):
+        yes = _is_among(text, (say("yes y true", context="typed for yes") + " 1" for say in languages))
+        no = _is_among(text, (say("no n false", context="typed for no") + " 0" for say in languages))
+        if yes != no:
+            return yes
+    return None
+
+
+def is_none(text: str) -> bool:
+    lists = (say("none null nothing", context="typed for none") for say in in_every_language())
+    return _is_among(text, ["-", *lists])
+
+
+def _is_among(text: str, lists: Iterable[str]) -> bool:
+    return spelling(text) in {spelling(word) for words in lists for word in words.split()}
+
+
+def die_pattern() -> str:
+    """Return a regular expression for the letter that stands for a die, in any language."""
+    letters = (re.escape(say("D", context="die, as in 2D6")) for say in in_every_language())
+    return f"(?i:{'|'.join(letters)})"
+
+
 def dice_written(text: str) -> Dice | None:
-    written = re.fullmatch(r"(?i)([1-9][0-9]{0,5})?[wd]([1-9][0-9]{0,5})", text)
+    written = re.fullmatch(f"([1-9][0-9]{{0,5}})?{die_pattern()}([1-9][0-9]{{0,5}})", text)
     return Dice(int(written[1] or 1), int(written[2])) if written else None
 
 
@@ -36,15 +57,18 @@ def plain_value(speech: Speech, fact: Fact, text: str) -> bool | int | Fraction 
     shape = fact.inner
     if isinstance(shape, EnumShape):
         return _member(speech, fact, shape, text)
-    if isinstance(shape, BoolShape) and spelling(text) in YES | NO:
-        return spelling(text) in YES
+    if isinstance(shape, BoolShape) and (boolean := boolean_written(speech.say, text)) is not None:
+        return boolean
     if isinstance(shape, IntShape | FractionShape):
         return _number(speech, fact, shape, text)
     raise bad_value(speech, fact, text)
 
 
-def bad_value(speech: Speech, fact: Fact, text: object, key: str = "bad value", **more: object) -> Refusal:
-    return speech.refuse(key, fact=fact.name, value=text, accepts=speech.accepts(fact.shape), **more)
+def bad_value(speech: Speech, fact: Fact, text: object, cause: str = "", **more: object) -> Refusal:
+    cause, remedy = cause or mark("{fact} cannot be “{value}”."), mark("It takes: {accepts}.")
+    return speech.say.refuse(
+        cause, remedy, fact=fact.name, value=text, accepts=speech.accepts(fact.shape), **more
+    )
 
 
 def _member(speech: Speech, fact: Fact, shape: EnumShape, text: str) -> Enum:
@@ -53,15 +77,27 @@ def _member(speech: Speech, fact: Fact, shape: EnumShape, text: str) -> Enum:
     if len(found) == 1:
         return found[0]
     if found:
-        raise speech.refuse("ambiguous", typed=text, choices=", ".join(each.name for each in found))
-    near = suggestion_among(text, (each for _, each in names), speech.language)
-    choices = speech.listed(
+        raise speech.say.refuse(
+            "“{typed}” can mean several things.",
+            "Write one of: {choices}.",
+            typed=text,
+            choices=", ".join(each.name for each in found),
+        )
+    near = suggestion_among(text, (each for _, each in names), speech.say)
+    choices = speech.say.listed(
         label
         if spelling(label := speech.labels.member(member)) == spelling(member.name)
         else f"{label} ({member.name})"
         for member in shape.members
     )
-    raise speech.refuse("bad choice", fact=fact.name, value=text, near=near, choices=choices)
+    raise speech.say.refuse(
+        "{fact} cannot be “{value}”.",
+        "{near} The choices are: {choices}.",
+        fact=fact.name,
+        value=text,
+        near=near,
+        choices=choices,
+    )
 
 
 def _number(speech: Speech, fact: Fact, shape: IntShape | FractionShape, text: str) -> int | Fraction:
@@ -70,7 +106,12 @@ def _number(speech: Speech, fact: Fact, shape: IntShape | FractionShape, text: s
     if written is None or (written["below"] and not int(written["below"])):
         raise bad_value(speech, fact, text)
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]00", written["decimal"] or ""):
-        raise bad_value(speech, fact, text, "thousands")
+        raise speech.say.refuse(
+            "{fact}={value} could be thousands or a decimal.",
+            "Leave out the separator, or the last zeros.",
+            fact=fact.name,
+            value=text,
+        )
     if written["decimal"]:
         number = Fraction(written["decimal"].replace(",", "."))
     else:
@@ -79,10 +120,20 @@ def _number(speech: Speech, fact: Fact, shape: IntShape | FractionShape, text: s
     # "4+" is how players say the roll that they need, so it fits any whole number that is no measure or roll.
     own_unit = shape.unit or ("+" if isinstance(shape, IntShape) and not shape.dice else "")
     if written["unit"] and unit_named(written["unit"]) != unit_named(own_unit):
-        raise bad_value(speech, fact, text, "wrong unit" if shape.unit else "no unit", unit=shape.unit)
+        if shape.unit:
+            raise bad_value(
+                speech,
+                fact,
+                text,
+                mark("{fact}={value} has the wrong unit: the rule measures in “{unit}”."),
+                unit=shape.unit,
+            )
+        raise bad_value(
+            speech, fact, text, mark("{fact}={value} has a unit or a sign after it, and this fact has none.")
+        )
     if isinstance(shape, IntShape) and number.denominator != 1:
-        raise bad_value(speech, fact, text, "not whole")
+        raise bad_value(speech, fact, text, mark("{fact}={value} is not a whole number."))
     value = int(number) if isinstance(shape, IntShape) else number
     if misfit(shape, value, fact.name):
-        raise bad_value(speech, fact, text, "out of range")
+        raise bad_value(speech, fact, text, mark("{fact}={value} is out of range."))
     return value

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from aswritten.texts.language_tags import primary_language
+
 _DICE_LETTERS = {
     **dict.fromkeys(("cs", "hr", "hu", "pl", "sk", "sl"), "k"),
     **dict.fromkeys(("da", "nb", "nn", "no", "sv"), "t"),
@@ -70,7 +72,7 @@ def figures_in(text: str, language: str) -> list[Figure]:
     text = re.sub(r"([-+−]) (?=\d⁄)", r"\1", text).replace("⁄", "/")
     figures: list[Figure] = []
     end, after_dice = 0, False
-    language = re.split("[-_]", language)[0]
+    language = primary_language(language)
     for found in _pattern(language).finditer(text):
         sign = _SIGN.search(text, end, found.start())
         for position, value in enumerate(_values(found)):

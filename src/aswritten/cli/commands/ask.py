@@ -24,7 +24,7 @@ from aswritten.cli.render.answer import Ruling
 from aswritten.cli.render.paste import Paste
 from aswritten.cli.screen import Screen
 from aswritten.cli.terminal import print_json
-from aswritten.i18n.phrases import refuse
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Place
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.root import find_root
@@ -36,14 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda catalogue, language: _ask(arguments, catalogue, language))
+    return answering(arguments, lambda catalogue, say: _ask(arguments, catalogue, say))
 
 
-def _ask(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> int:
+def _ask(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:
     if arguments.save and find_root() is None:
-        raise refuse(language, "save needs project")
+        raise say.refuse(
+            "The bundled books cannot be changed.", "Make a copy with `aswritten init DIR --book ID`."
+        )
     words = [arguments.rule, *arguments.facts]
-    inquiry = inquiry_from_words(catalogue, words, arguments.reading, language, arguments.book)
+    inquiry = inquiry_from_words(catalogue, words, arguments.reading, say, arguments.book)
     answer, screen = ask(inquiry), Screen()
     if answer.status == "needs_facts" and not (arguments.json or arguments.format):
         if not inquiry.situation.entries:
@@ -65,10 +67,16 @@ def _ask(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> 
         Ruling(inquiry, answer).show(screen)
     if arguments.save:
         Screen(sys.stderr).line(
-            inquiry.speech("saved", file=saved) if saved else inquiry.speech("saved before")
+            inquiry.speech.say("Saved as an example in {file}.", file=saved)
+            if saved
+            else inquiry.speech.say("The book has this example already.")
         )
     if saved and answer.estimated:
-        Screen(sys.stderr).line(inquiry.speech("check paragraph", id=answer.paragraphs[0]))
+        Screen(sys.stderr).line(
+            inquiry.speech.say(
+                "Its paragraph, {id}, is an estimate: please check it.", id=answer.paragraphs[0]
+            )
+        )
     return 1 if answer.status == "not_applicable" else 0
 
 

@@ -23,6 +23,7 @@ from aswritten.cli.render.paste import Paste
 from aswritten.cli.render.search_results import show_found
 from aswritten.cli.screen import Screen
 from aswritten.cli.terminal import print_json
+from aswritten.i18n.messages import Messages
 from aswritten.project.catalogue import Catalogue
 
 
@@ -33,21 +34,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda catalogue, language: _cite(arguments, catalogue, language))
+    return answering(arguments, lambda catalogue, say: _cite(arguments, catalogue, say))
 
 
-def _cite(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> int:
+def _cite(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:
     query = " ".join(arguments.words)
     limit = 1 if arguments.format and arguments.limit is None else arguments.limit
-    found = cite(catalogue, query, language, arguments.book, limit)
+    found = cite(catalogue, query, say, arguments.book, limit)
     if arguments.json:
         print_json({"results": [each.to_json() for each in found]})
     if not found:
         Screen(sys.stderr if arguments.json else None).line(
-            why_nothing(catalogue, query, language, arguments.book)
+            why_nothing(catalogue, query, say, arguments.book)
         )
         return 1
-    paragraphs = Paragraphs(catalogue, language)
+    paragraphs = Paragraphs(catalogue, say)
     if arguments.format:
         paste = Paste(arguments.format == "markdown")
         for citation in found:
@@ -55,5 +56,5 @@ def _cite(arguments: argparse.Namespace, catalogue: Catalogue, language: str) ->
             paste.items(paragraphs.cautions((), catalogue.unreviewed([citation.id])))
         paste.print()
     elif not arguments.json:
-        show_found(Screen(), catalogue, language, found, query)
+        show_found(Screen(), catalogue, say, found, query)
     return 0

@@ -17,6 +17,7 @@ from aswritten.cli.render.odds_chart import Chart
 from aswritten.cli.render.paste import Paste
 from aswritten.cli.screen import Screen
 from aswritten.cli.terminal import print_json
+from aswritten.i18n.messages import Messages
 from aswritten.project.catalogue import Catalogue
 
 
@@ -25,12 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda catalogue, language: _odds(arguments, catalogue, language))
+    return answering(arguments, lambda catalogue, say: _odds(arguments, catalogue, say))
 
 
-def _odds(arguments: argparse.Namespace, catalogue: Catalogue, language: str) -> int:
+def _odds(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:
     words = [arguments.rule, *arguments.facts]
-    inquiry = inquiry_from_words(catalogue, words, arguments.reading, language, arguments.book)
+    inquiry = inquiry_from_words(catalogue, words, arguments.reading, say, arguments.book)
     chances = odds(inquiry)
     if arguments.json:
         print_json(chances.to_json())

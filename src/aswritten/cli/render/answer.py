@@ -34,7 +34,7 @@ from aswritten.cli.screen import Screen
 class Ruling:
     def __init__(self, inquiry: Inquiry, answer: Answer) -> None:
         self._inquiry, self._answer, self._speech = inquiry, answer, inquiry.speech
-        self._paragraphs = Paragraphs(inquiry.speech.catalogue, inquiry.speech.language)
+        self._paragraphs = Paragraphs(inquiry.speech.catalogue, inquiry.speech.say)
         self._verdict = sure_verdict(inquiry, answer)
         """A no, where the missing facts can change only the reason."""
 
@@ -54,7 +54,7 @@ class Ruling:
         for line in self._doubtful_defaults():
             screen.line(f"• {line}", indent=2, hang=2, style="yellow")
         if answer.status == "settled" and inquiry.situation.gaps() and not answer.provided:
-            screen.line(speech("rest cannot matter"))
+            screen.line(speech.say("No other fact can change the result."))
         if answer.missing:
             self._show_missing(screen)
         for question, alternatives in by_question(inquiry, answer.alternatives).items():
@@ -73,15 +73,15 @@ class Ruling:
         """For a rule that was named with no facts at all."""
         inquiry, speech = self._inquiry, self._speech
         screen.line(speech.title(inquiry.rule), style="bold")
-        screen.line(speech.pair(speech("rule takes"), ""))
+        screen.line(speech.say.pair(speech.say("The rule takes"), ""))
         self._show_facts(screen, list(nameable(inquiry.situation.top)))
         worked = examples_of(speech.catalogue, inquiry.rule.name)
         example = ask_words(
             inquiry.rule.name,
             worked[0].facts if worked else to_json(inquiry.facts({})),
-            yes_no=(speech("yes"), speech("no")),
+            yes_no=(speech.say("yes"), speech.say("no")),
         )
-        screen.line(speech.pair(speech("for example"), ""))
+        screen.line(speech.say.pair(speech.say("For example"), ""))
         screen.command(example, indent=2)
         self._paragraphs.show_grounds(screen, inquiry.rule.cites[:1], self._answer.amendments)
 
@@ -106,7 +106,7 @@ class Ruling:
         speech = self._speech
         if self._verdict is None:
             return self._answer.sentence
-        return speech.pair(speech.title(self._inquiry.rule), f"{self._verdict}.")
+        return speech.say.pair(speech.title(self._inquiry.rule), f"{self._verdict}.")
 
     def _rulings(self) -> list[str]:
         answer = self._answer
@@ -115,48 +115,69 @@ class Ruling:
 
     def _proviso(self) -> list[str]:
         condition = self._answer.provided and requirement_in_words(self._inquiry)
-        return [self._speech.pair(self._speech("provided"), condition)] if condition else []
+        return [self._speech.say.pair(self._speech.say("Provided that"), condition)] if condition else []
 
     def _firmness(self) -> str | None:
         answer, speech = self._answer, self._speech
         if answer.status == "not_applicable":
             condition = requirement_in_words(self._inquiry)
-            return condition and speech.pair(speech("requires"), condition)
+            return condition and speech.say.pair(speech.say("It applies only where"), condition)
         if answer.status != "settled" and not self._verdict:
-            return speech(answer.status) if answer.alternatives else None
+            return (
+                speech.say("The text does not settle this: it depends on the reading.")
+                if answer.alternatives
+                else None
+            )
         if self._paragraphs.cautions(answer.amendments, answer.unreviewed):
             return None
         amended = any(each["encoded"] for each in answer.amendments)
-        return speech(
-            "settled by ruling" if answer.rulings else "settled by amendment" if amended else "settled"
+        if answer.rulings:
+            return speech.say("Settled, with the ruling below.")
+        return (
+            speech.say("The text settles this, as amended.")
+            if amended
+            else speech.say("The text settles this.")
         )
 
     def _show_missing(self, screen: Screen) -> None:
         answer, speech = self._answer, self._speech
         gaps = [gap for gap in self._inquiry.situation.gaps() if gap.name in answer.missing]
-        opening = "reason turns on" if self._verdict else "turns on" if answer.certain else "may turn on"
-        screen.line(speech.pair(speech(opening), ""))
+        opening = (
+            speech.say("It turns on")
+            if answer.certain
+            else speech.say("It could not be ruled out that these matter")
+        )
+        screen.line(speech.say.pair(speech.say("Only the reason turns on") if self._verdict else opening, ""))
         self._show_facts(screen, [each for gap in gaps for each in _typed_parts(gap)])
         for case in self._cases():
             screen.line(f"• {case}", indent=2, hang=2)
         if all(map(dice_of, gaps)):
-            screen.line(speech("see odds"), style="dim")
+            screen.line(speech.say("For the chances, put `odds` in place of `ask`."), style="dim")
 
     def _show_facts(self, screen: Screen, facts: Sequence[Fact]) -> None:
         speech = self._speech
         defaults = {leaf.fact: leaf.value for leaf in self._inquiry.situation.leaves("assumed")}
         for fact in facts:
-            remarks = [] if fact.supplier is Supplier.PLAYER else [speech(fact.supplier.value)]
+            remarks = [] if fact.supplier is Supplier.PLAYER else [speech.say.name_of(fact.supplier.value)]
             if fact in defaults:
-                remarks.append(speech("default", value=speech.value(fact.shape, defaults[fact])))
-            remark = f" ({speech.listed(remarks)})" if remarks else ""
+                remarks.append(
+                    speech.say("if not given: {value}", value=speech.value(fact.shape, defaults[fact]))
+                )
+            remark = f" ({speech.say.listed(remarks)})" if remarks else ""
             screen.line(f"{fact.name}=…", indent=2, style="green")
             label = speech.fact(fact, alone=True)
-            screen.line(speech.pair(label, speech.accepts(fact.shape)) + remark, indent=4)
+            screen.line(speech.say.pair(label, speech.accepts(fact.shape)) + remark, indent=4)
         for part in self._inquiry.situation.top.parts():
             listed = any(fact.path[:2] == (*part.path, 0) for fact in facts)
             if listed and isinstance(part.inner, SequenceShape) and part in self._inquiry.situation.gaps():
-                screen.line(speech("numbered", count=part.inner.longest, name=part.name), indent=2)
+                screen.line(
+                    speech.say(
+                        "Up to {count} of {name}: number them {name}.1, {name}.2, …",
+                        count=part.inner.longest,
+                        name=part.name,
+                    ),
+                    indent=2,
+                )
 
     def _cases(self) -> list[str]:
         speech, lines = self._speech, []
@@ -165,13 +186,14 @@ class Ruling:
                 speech.stated(speech.fact(fact), speech.value(fact.shape, value))
                 for fact, value in facts.items()
             )
-            lines.append(f"{speech.listed(stated)} → {result}")
+            lines.append(f"{speech.say.listed(stated)} → {result}")
         return lines
 
     def _doubtful_defaults(self) -> list[str]:
         speech = self._speech
         return [
-            speech("with instead", fact=f"{fact.name}={speech.value(fact.shape, value)}") + f" → {result}"
+            speech.say("but with {fact}", fact=f"{fact.name}={speech.value(fact.shape, value)}")
+            + f" → {result}"
             for fact, value, result in doubtful_defaults(self._inquiry, self._answer)
         ]
 

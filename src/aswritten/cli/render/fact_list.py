@@ -6,8 +6,8 @@ from typing import Protocol, TypeVar
 
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.situation import Branch, Leaf, completed, leaves_of
+from aswritten.ask.speech import Speech, question_for
 from aswritten.authoring.shapes import RecordShape, walk
-from aswritten.i18n.speech import Speech, question_for
 
 
 class _UnderReadings(Protocol):
@@ -21,8 +21,9 @@ A = TypeVar("A", bound=_UnderReadings)
 def facts_in_words(inquiry: Inquiry, sources: Sequence[str] = ("given", "assumed")) -> list[str]:
     """What was understood, so that a slip in typing shows, and what was taken by default."""
     speech, tree = inquiry.speech, inquiry.situation.tree()
+    titles = {"given": speech.say("Given"), "assumed": speech.say("Assumed")}
     lists = ((source, list(_facts(speech, tree, source))) for source in sources)
-    return [speech.pair(speech(source), speech.listed(facts)) for source, facts in lists if facts]
+    return [speech.say.pair(titles[source], speech.say.listed(facts)) for source, facts in lists if facts]
 
 
 def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
@@ -37,15 +38,15 @@ def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
     elif isinstance(node, Branch) and source in sources:
         parts = [text for part in node.parts for text in _facts(speech, part, source)]
         is_record = label and isinstance(node.fact.shape, RecordShape)
-        yield from [f"{label} ({speech.listed(parts)})"] if is_record else parts
+        yield from [f"{label} ({speech.say.listed(parts)})"] if is_record else parts
 
 
 def missing_in_words(inquiry: Inquiry, names: Sequence[str]) -> str:
     """With the names to type."""
     speech = inquiry.speech
     gaps = (gap for gap in inquiry.situation.gaps() if gap.name in names)
-    return speech.pair(
-        speech("turns on"), speech.listed(f"{speech.fact(gap)} ({gap.name}=…)" for gap in gaps)
+    return speech.say.pair(
+        speech.say("It turns on"), speech.say.listed(f"{speech.fact(gap)} ({gap.name}=…)" for gap in gaps)
     )
 
 
@@ -59,18 +60,21 @@ def rulings_in_words(
             continue
         who = {"by": ruling.by, "date": ruling.date.isoformat()}
         if inquiry.is_open(type(reading)):
-            lines.append(speech("against ruling", **who))
+            lines.append(speech.say("This departs from the ruling by {by}, {date}.", **who))
         else:
-            picked = speech.pair(speech.question(question_for(reading)), speech.reading(reading))
-            why = speech.pair(speech("why"), reasons[ruling.question])
-            lines.append(f"{speech.pair(speech('ruled', **who), picked)}. {why}")
+            picked = speech.say.pair(speech.question(question_for(reading)), speech.reading(reading))
+            why = speech.say.pair(speech.say("Why"), reasons[ruling.question])
+            lines.append(f"{speech.say.pair(speech.say('Ruling by {by}, {date}', **who), picked)}. {why}")
     return lines
 
 
 def idle_readings(inquiry: Inquiry, consulted: Sequence[Enum]) -> list[str]:
     """Those that were tried in vain, which would else pass for having been followed."""
     idle = (each for question, each in inquiry.tried.items() if question not in map(type, consulted))
-    return [inquiry.speech("reading is idle", reading=reading_options([each])) for each in idle]
+    return [
+        inquiry.speech.say("{reading} makes no difference here.", reading=reading_options([each]))
+        for each in idle
+    ]
 
 
 def by_question(inquiry: Inquiry, alternatives: Iterable[A]) -> dict[str, list[A]]:
@@ -78,7 +82,11 @@ def by_question(inquiry: Inquiry, alternatives: Iterable[A]) -> dict[str, list[A
     speech = inquiry.speech
     grouped: dict[str, list[A]] = {}
     for each in alternatives:
-        heading = speech("together") if each.readings[1:] else speech.question(question_for(each.readings[0]))
+        heading = (
+            speech.say("Only together")
+            if each.readings[1:]
+            else speech.question(question_for(each.readings[0]))
+        )
         grouped.setdefault(heading, []).append(each)
     return grouped
 
@@ -89,7 +97,7 @@ def readings_in_words(inquiry: Inquiry, readings: Sequence[Enum]) -> str:
     question = type(readings[0])
     if readings[1:] or readings[0] is not inquiry.in_force(question):
         return words
-    return f"{words} ({speech('tried' if question in inquiry.tried else 'first reading')})"
+    return f"{words} ({speech.say('as you asked') if question in inquiry.tried else speech.say('default')})"
 
 
 def reading_options(readings: Iterable[Enum]) -> str:

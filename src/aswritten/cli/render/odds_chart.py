@@ -29,8 +29,7 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 class Chart:
     def __init__(self, inquiry: Inquiry, odds: Odds) -> None:
         self._inquiry, self._odds, self._speech = inquiry, odds, inquiry.speech
-        catalogue, language = inquiry.speech.catalogue, inquiry.speech.language
-        self._paragraphs = Paragraphs(catalogue, language)
+        self._paragraphs = Paragraphs(inquiry.speech.catalogue, inquiry.speech.say)
 
     def show(self, screen: Screen) -> None:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
@@ -39,7 +38,9 @@ class Chart:
         for line in self._remarks():
             screen.line(line, hang=2)
         if odds.alternatives:
-            screen.line(speech("depends_on_reading"), style="yellow")
+            screen.line(
+                speech.say("The text does not settle this: it depends on the reading."), style="yellow"
+            )
         for question, alternatives in by_question(inquiry, odds.alternatives).items():
             screen.gap()
             screen.line(question, style="bold")
@@ -48,7 +49,7 @@ class Chart:
                 if each.missing:
                     screen.line(missing_in_words(inquiry, each.missing), indent=2)
                 elif each.outcomes == odds.outcomes:
-                    screen.line(speech("as above"), indent=2, style="dim")
+                    screen.line(speech.say("as above"), indent=2, style="dim")
                 else:
                     self._show_rows(screen, each.outcomes)
         self._paragraphs.show_grounds(screen, odds.paragraphs[:1], odds.amendments)
@@ -62,14 +63,16 @@ class Chart:
         for line in self._remarks():
             paste.plain(line)
         for question, alternatives in by_question(inquiry, odds.alternatives).items():
-            paste.plain(f"{speech('depends_on_reading')} {question}")
+            paste.plain(
+                f"{speech.say('The text does not settle this: it depends on the reading.')} {question}"
+            )
             paste.items(
                 [
                     f"{readings_in_words(inquiry, each.readings)} → "
                     + (
                         missing_in_words(inquiry, each.missing)
                         if each.missing
-                        else speech.listed(self._in_words(each.outcomes))
+                        else speech.say.listed(self._in_words(each.outcomes))
                     )
                     for each in alternatives
                 ]
@@ -80,7 +83,7 @@ class Chart:
     def _further(self) -> list[str]:
         """The paragraph that is shown is only the first that the rule cites."""
         ids = [each.id for each in self._paragraphs.citations(self._odds.paragraphs)][1:]
-        return [f"{self._speech('see also')} {', '.join(ids)}"] if ids else []
+        return [f"{self._speech.say('See also')} {', '.join(ids)}"] if ids else []
 
     def _remarks(self) -> list[str]:
         inquiry, odds, speech = self._inquiry, self._odds, self._speech
@@ -94,7 +97,9 @@ class Chart:
             for (label, its), count in dice.items()
         ]
         return [
-            speech.pair(speech("rolled"), speech.listed(rolled)) if rolled else speech("no roll"),
+            speech.say.pair(speech.say("Rolled"), speech.say.listed(rolled))
+            if rolled
+            else speech.say("No die that is still to be rolled changes the result."),
             *self._paragraphs.cautions(odds.amendments, odds.unreviewed),
             *facts_in_words(inquiry),
             *rulings_in_words(inquiry, odds.readings, odds.rulings),
@@ -113,7 +118,7 @@ class Chart:
 
     def _in_words(self, outcomes: Sequence[Outcome]) -> list[str]:
         return [
-            self._speech.pair(label, f"{fraction} ({percent})")
+            self._speech.say.pair(label, f"{fraction} ({percent})")
             for label, fraction, percent in self._rows(outcomes)
         ]
 
@@ -133,16 +138,15 @@ class Chart:
         if len(outcomes) > 1 and (mean := mean_of(outcomes)) is not None:
             exact = self._speech.number(mean)
             about = f" ≈ {self._speech.number(round(mean, 2))}" if "/" in exact else ""
-            screen.line(self._speech.pair(self._speech("mean"), exact + about), indent=2)
+            screen.line(self._speech.say.pair(self._speech.say("Mean"), exact + about), indent=2)
 
     def _percent(self, probability: Fraction) -> str:
         """Only what is impossible or certain reads as 0 or 100."""
         tenths = int(probability * 1000 + Fraction(1, 2))
         sign = "<" if tenths == 0 else ">" if tenths == 1000 and probability < 1 else ""
         tenths = min(999, max(1, tenths)) if sign else tenths
-        return self._speech(
-            "percent", number=f"{sign}{tenths // 10}{self._speech('decimal point')}{tenths % 10}"
-        )
+        point = self._speech.say(".", context="decimal point")
+        return self._speech.say("{number}%", number=f"{sign}{tenths // 10}{point}{tenths % 10}")
 
 
 def _pool_of(die: Fact) -> Fact:

@@ -8,6 +8,7 @@ from aswritten.ask.parse.to_command import ask_words
 from aswritten.ask.suggest_example import Lead, Leads
 from aswritten.cli.render.paragraph import Paragraphs
 from aswritten.cli.screen import Screen
+from aswritten.i18n.messages import Messages
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import stand_in
 from aswritten.project.scan_rules import Declared
@@ -16,10 +17,10 @@ _COMMANDS = 3
 
 
 def show_found(
-    screen: Screen, catalogue: Catalogue, language: str, found: Sequence[Citation], query: str
+    screen: Screen, catalogue: Catalogue, say: Messages, found: Sequence[Citation], query: str
 ) -> None:
     """The runners-up are kept short, so that the best match does not scroll away."""
-    findings = _Findings(screen, catalogue, language, query)
+    findings = _Findings(screen, catalogue, say, query)
     best, *others = found
     findings.show_in_full(best, "[1] " if others else "")
     for number, citation in enumerate(others, 2):
@@ -27,15 +28,16 @@ def show_found(
         findings.show_briefly(citation, f"[{number}] ")
     if others:
         screen.gap()
-        screen.line(Paragraphs(catalogue, language).say("in full"), style="dim")
+        screen.line(
+            say("`aswritten cite ID` shows a paragraph with all its rules, notes and links."), style="dim"
+        )
 
 
 class _Findings:
-    def __init__(self, screen: Screen, catalogue: Catalogue, language: str, query: str) -> None:
-        self._screen, self._library, self._language = screen, catalogue, language
+    def __init__(self, screen: Screen, catalogue: Catalogue, say: Messages, query: str) -> None:
+        self._screen, self._library, self._say = screen, catalogue, say
         self._leads = Leads(catalogue, query)
-        self._paragraphs = Paragraphs(catalogue, language)
-        self._say, self._pair = self._paragraphs.say, self._paragraphs.pair
+        self._paragraphs = Paragraphs(catalogue, say)
         self._shown: set[Declared] = set()
         self._commands: list[list[str]] = []
 
@@ -43,17 +45,19 @@ class _Findings:
         screen = self._screen
         self._show_paragraph(citation, prefix, with_readings=True)
         for note in citation.notes:
-            screen.line(self._pair("note", note), indent=2, hang=2)
+            screen.line(self._say.pair(self._say("Note"), note), indent=2, hang=2)
         found = self._leads.on(citation.id)
         if found:
-            screen.line(self._say("to go on"), indent=2, style="dim")
+            screen.line(
+                self._say("To get a ruling, put your own facts into an example:"), indent=2, style="dim"
+            )
         for lead in found[:_COMMANDS]:
             self._show_lead(lead)
         if rest := [lead.rule.name for lead in found[_COMMANDS:]]:
-            screen.line(self._pair("more rules", ", ".join(rest)), indent=2, hang=2)
+            screen.line(self._say.pair(self._say("More rules"), ", ".join(rest)), indent=2, hang=2)
         for other in self._paragraphs.citations(citation.see_also):
             gist = other.text or other.quote or other.heading
-            screen.line(f"{self._say('see also')} {other.id}", indent=2, hang=2)
+            screen.line(f"{self._say('See also')} {other.id}", indent=2, hang=2)
             screen.line(textwrap.shorten(gist, screen.width - 4, placeholder=" …"), indent=4, style="dim")
 
     def show_briefly(self, citation: Citation, prefix: str) -> None:
@@ -66,7 +70,9 @@ class _Findings:
         for line in self._paragraphs.cautions((), self._library.unreviewed([citation.id])):
             self._screen.line(line, indent=2, style="red")
         if citation.no_rule and not citation.empty:
-            self._screen.line(self._say(citation.no_rule), indent=2)
+            self._screen.line(
+                self._say.pair(self._say("No rule"), self._say.name_of(citation.no_rule)) + ".", indent=2
+            )
         for question in self._library.citing("question", citation.id):
             if question not in self._shown:
                 self._show_question(question, with_readings)
@@ -75,20 +81,26 @@ class _Findings:
         screen, book, name = self._screen, self._library.books[question.book], question.short_name
         self._shown.add(question)
         ruling, wording = book.rulings.get(name), self._paragraphs.labels(book.id).question(name)
-        screen.line(self._pair("ruled question" if ruling else "open question", wording), indent=2, hang=2)
+        screen.line(
+            self._say.pair(self._say("Decided") if ruling else self._say("Open question"), wording),
+            indent=2,
+            hang=2,
+        )
 
         def reading(member: str) -> str:
-            return book.label("values", f"{name}.{member}", language=self._language) or stand_in(member)
+            return book.label("values", f"{name}.{member}", language=self._say.language) or stand_in(member)
 
         if ruling is None:
             for member in question.parts if with_readings else ():
                 screen.line(f"• {reading(member)}", indent=4, hang=2)
             return
-        who = self._say("ruled", by=ruling.by, date=ruling.date.isoformat())
+        who = self._say("Ruling by {by}, {date}", by=ruling.by, date=ruling.date.isoformat())
+        screen.line(self._say.pair(who, reading(ruling.reading)), indent=4, hang=2, style="yellow")
         screen.line(
-            self._say("pair", name=who, value=reading(ruling.reading)), indent=4, hang=2, style="yellow"
+            self._say.pair(self._say("Why"), in_language(ruling.why, self._say.language, book) or ""),
+            indent=4,
+            hang=2,
         )
-        screen.line(self._pair("why", in_language(ruling.why, self._language, book) or ""), indent=4, hang=2)
 
     def _show_lead(self, lead: Lead) -> None:
         rule = lead.rule
@@ -96,5 +108,5 @@ class _Findings:
         words = ask_words(rule.name, lead.facts, yes_no=(self._say("yes"), self._say("no")))
         if words not in self._commands:
             self._commands.append(words)
-            self._screen.line(self._pair("rule", title), indent=2, hang=2)
+            self._screen.line(self._say.pair(self._say("Rule"), title), indent=2, hang=2)
             self._screen.command(words, indent=4)

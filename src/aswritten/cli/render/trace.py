@@ -7,10 +7,10 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.parse.rule_names import loaded_rule
 from aswritten.ask.results import Answer, Step
 from aswritten.ask.situation import any_value
+from aswritten.ask.speech import Speech
 from aswritten.authoring.declarations import Rule
 from aswritten.cli.render.fact_list import facts_in_words
 from aswritten.cli.screen import Screen
-from aswritten.i18n.speech import Speech
 
 _FEW_CITATIONS = 3
 _MOST_STEPS = 12
@@ -20,7 +20,7 @@ def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
     speech, precedents = inquiry.speech, Precedents(inquiry)
     screen.gap()
     if answer.trace:
-        screen.line(speech("steps"), style="bold")
+        screen.line(speech.say("Steps"), style="bold")
     for line in facts_in_words(inquiry, ["given"]):
         screen.line(line, indent=2 if answer.trace else 0, hang=2)
     shown: set[tuple[str, str]] = set()
@@ -28,7 +28,9 @@ def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
     deepest = _deepest_to_show(steps)
     for step in (each for each in steps if each.depth <= deepest):
         rule = loaded_rule(speech.catalogue, step.rule)
-        line = speech.pair(speech.title(rule), speech.about(rule).value(rule.signature.result, step.value))
+        line = speech.say.pair(
+            speech.title(rule), speech.about(rule).value(rule.signature.result, step.value)
+        )
         facts = _facts(speech.about(rule), rule, step) if step.depth else ""
         if (line, facts) in shown:
             continue
@@ -44,7 +46,7 @@ def show_steps(screen: Screen, inquiry: Inquiry, answer: Answer) -> None:
         for detail in (facts, f"[{_ids([id.removeprefix(f'{speech.book.id}:') for id in ids])}{more}]"):
             screen.line(detail, indent=2 + len(number), style="dim")
     if any(each.depth > deepest for each in steps):
-        screen.line(speech("deeper steps"), indent=2, style="dim")
+        screen.line(speech.say("`--json` has the smaller steps too."), indent=2, style="dim")
 
 
 def _deepest_to_show(steps: Sequence[Step]) -> int:
@@ -54,7 +56,7 @@ def _deepest_to_show(steps: Sequence[Step]) -> int:
 
 def _facts(speech: Speech, rule: Rule, step: Step) -> str:
     shapes = rule.signature.parameters
-    return speech.listed(
+    return speech.say.listed(
         speech.stated(speech.labels.fact(rule.short_name, name), speech.value(shapes[name], value))
         for name, value in step.facts.items()
         if _is_short(value)

@@ -53,16 +53,19 @@ def catalogue(contents: Contents, language: str, folder: str) -> dict[str, dict[
         found["rule" if is_rule else "claim"][name] = Target(
             view.title(subject),
             f"{top}/{address(contents, subject)}",
-            ((view.say(verdict.status), proviso and f"{proviso} "),),
+            ((view.say.name_of(verdict.status), proviso and f"{proviso} "),),
             textwrap.dedent(inspect.getsource(subject.body)).rstrip() if is_rule else None,
             tuple(paragraph.id for paragraph in contents.cited(verdict.paragraphs)),
         )
     for id, paragraph in contents.paragraphs.items():
         book = contents.book_of(paragraph)
         texts = [
-            (view.say("original"), view.quote(paragraph)),
-            (view.say("restated"), view.restatement(paragraph)),
-            *((view.say(each.kind), view.text(each.text, book)) for each in contents.amendments_to[id]),
+            (view.say("Original wording"), view.quote(paragraph)),
+            (view.say("Restated"), view.restatement(paragraph)),
+            *(
+                (view.say.name_of(each.kind), view.text(each.text, book))
+                for each in contents.amendments_to[id]
+            ),
         ]
         shown = (*((what, text.words) for what, text in texts if text), ("", view.citation(paragraph)))
         found["paragraph"][id] = Target(view.reference(id), f"{top}/{paragraph_address(id)}", shown)

@@ -12,7 +12,7 @@ from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
 
 from aswritten.check.check_project import Report, check_project
-from aswritten.i18n.interface import Interface
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal
 from aswritten.project.root import find_root
 from aswritten.reference.contents import Contents
@@ -21,6 +21,7 @@ from aswritten.site.offline import offline_files
 from aswritten.site.pages import Reference
 from aswritten.site.sphinx.domain import BUILDERS_WITH_REFERENCE, RulesDomain, catalogue
 from aswritten.site.write_folder import read_folder, write_site
+from aswritten.texts.language_tags import best_language
 
 logger = logging.getLogger(__name__)
 
@@ -79,7 +80,7 @@ def on_builder_inited(app: Sphinx) -> None:
     theme = {
         "aswritten_folder": _folder(app),
         "aswritten_language": _language(app),
-        "aswritten_say": Interface(app.config.language),
+        "aswritten_say": Messages(app.config.language, typeset=True),
         "aswritten_assets": asset_addresses(bundles()),
     }
     app.connect("html-page-context", lambda app, page, template, context, doctree: context.update(theme))
@@ -140,9 +141,7 @@ def _folder(app: Sphinx) -> str:
 
 def _language(app: Sphinx) -> str:
     contents = _contents[app]
-    wanted = str(app.config.language)
-    spellings = (wanted, wanted.replace("_", "-"), wanted.replace("_", "-").partition("-")[0])
-    return next((each for each in spellings if each in contents.languages), contents.main_language)
+    return best_language([app.config.language], contents.languages) or contents.main_language
 
 
 def _domain(app: Sphinx) -> RulesDomain:

@@ -5,7 +5,10 @@ aswritten.answer = (() => {
   const SHORT_PART = 48;
   const FIRST_STEPS = 8;
 
-  const outcomeWords = (shape, { status, value }) => (status === "value" ? facts.words(shape, value) : say(status));
+  function outcomeWords(shape, { status, value }) {
+    if (status === "value") return facts.words(shape, value);
+    return sentence(status === "fails" ? say("the rule gives no answer") : say("the rule does not apply"));
+  }
 
   const citations = ({ cites }) =>
     cites.map(([name, address], at) => [at > 0 && ", ", el("a", { href: base + address }, name)]);
@@ -27,7 +30,7 @@ aswritten.answer = (() => {
     if (fields && outcome.value) {
       const line = ({ label, shape: part }, at) => {
         const words = facts.words(part, outcome.value[at], Boolean((part.inner ?? part).fields));
-        return el("span", {}, sentence(label), say("colon"), words.length > SHORT_PART ? words : el("b", {}, words), " ");
+        return el("span", {}, sentence(label), say(": "), words.length > SHORT_PART ? words : el("b", {}, words), " ");
       };
       return el("p.result.long.record", {}, fields.map(line));
     }
@@ -64,9 +67,9 @@ aswritten.answer = (() => {
       const member = (at) => questions[at].members[joint.readings[at]];
       const label = moved.map((at) => el("span", {}, `${questions[at].label} ${sentence(member(at)[1])}`));
       const changes = moved.map((at) => [questions[at].key, member(at)[0]]);
-      parting.push([el("p", {}, say("together")), button(label, joint.outcome, changes, false)]);
+      parting.push([el("p", {}, say("Only together")), button(label, joint.outcome, changes, false)]);
     }
-    return parting.some(Boolean) && el("section.parting", {}, el("h2", {}, say("readings_part")), parting);
+    return parting.some(Boolean) && el("section.parting", {}, el("h2", {}, say("It depends on the reading")), parting);
   }
 
   /** The step as a ruling of its own, with the same readings. */
@@ -86,7 +89,7 @@ aswritten.answer = (() => {
     const distinct = situation.steps().filter(({ key }) => !seen.has(key) && seen.add(key));
     if (!distinct.length) return null;
     const described = (rule, given) =>
-      rule.facts.map(({ label, shape }, at) => label + say("colon") + facts.words(shape, given[at], true));
+      rule.facts.map(({ label, shape }, at) => label + say(": ") + facts.words(shape, given[at], true));
     const inForm = new Set(described(situation.signature, situation.facts));
     const rows = distinct.map((step, at) => {
       const { rule } = step;
@@ -96,7 +99,7 @@ aswritten.answer = (() => {
       return el(
         `li.depth-${Math.min(step.depth, 2)}`,
         { hidden: at >= FIRST_STEPS },
-        el("p", {}, title, say("colon"), el(result.length > SHORT_PART ? "small" : "b", {}, result)),
+        el("p", {}, title, say(": "), el(result.length > SHORT_PART ? "small" : "b", {}, result)),
         news.length > 0 && el("p.quiet.given", {}, news.join("; ")),
         el("p.quiet", {}, citations(rule)),
       );
@@ -111,17 +114,17 @@ aswritten.answer = (() => {
     const conclusion = el(
       "li.depth-0.conclusion",
       {},
-      el("p", {}, signature.title, result.length <= SHORT_RESULT && [say("colon"), el("b", {}, result)]),
+      el("p", {}, signature.title, result.length <= SHORT_RESULT && [say(": "), el("b", {}, result)]),
       el("p.quiet", {}, citations(signature)),
     );
-    const more = rows.length > FIRST_STEPS && el("button", { type: "button", click }, say("more_steps", { n: rows.length }));
-    return el("section", {}, el("h2", {}, say("steps")), el("ol.steps", {}, rows, more && el("li", {}, more), conclusion));
+    const more = rows.length > FIRST_STEPS && el("button", { type: "button", click }, say("Show all steps ({n})", { n: rows.length }));
+    return el("section", {}, el("h2", {}, say("How it follows")), el("ol.steps", {}, rows, more && el("li", {}, more), conclusion));
   }
 
   function whole({ signature, outcome }) {
     const lines = outcome.value && (signature.result.inner ?? signature.result).fields?.length;
     if (outcomeWords(signature.result, outcome).length <= SHORT_RESULT && !(lines > 3)) return null;
-    return el("section.whole", {}, el("h2", {}, say("in_full")), inFull(signature.result, outcome.value));
+    return el("section.whole", {}, el("h2", {}, say("The result in full")), inFull(signature.result, outcome.value));
   }
 
   return { outcomeWords, ruling, readings, steps, whole };

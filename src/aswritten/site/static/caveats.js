@@ -5,16 +5,18 @@ aswritten.caveats = (() => {
 
   /** A sentence for the facts that the text omits, and one for those that are the judge's. */
   function ofUnstated(unstated, fields) {
-    return [["not_in_text", "rests_on_silence"], ["judge", "rests_on_judge"]].flatMap(([mark, key]) => {
-      const titles = unstated.filter((each) => each.mark === mark).map(({ path }) => fields.get(path).title);
-      return titles.length ? say(key, { facts: titles.join("; ") }) : [];
-    });
+    const titles = (mark) => unstated.filter((each) => each.mark === mark).map(({ path }) => fields.get(path).title);
+    const [silent, judged] = ["not_in_text", "judge"].map((mark) => titles(mark).join(say("; ")));
+    return [
+      silent && say("Rests on what the text does not say: {facts}.", { facts: silent }),
+      judged && say("Rests on what the judge decides: {facts}.", { facts: judged }),
+    ].filter(Boolean);
   }
 
   function whyNot(situation, fields) {
     const paths = situation.outcome.status === "not_applicable" ? leaning.obstacles(situation) : [];
     const titles = paths.slice(0, MOST_NAMED).map((path) => fields.get(path).title);
-    return paths.length ? [say("because_of", { facts: titles.join("; ") + (paths.length > MOST_NAMED ? "; …" : "") })] : [];
+    return paths.length ? [say("Because of: {facts}.", { facts: titles.join("; ") + (paths.length > MOST_NAMED ? "; …" : "") })] : [];
   }
 
   function amendmentsOf(situation) {
@@ -26,18 +28,18 @@ aswritten.caveats = (() => {
   function of(situation, alternatives, fields) {
     const { questions } = situation.rule;
     const doubts = ofUnstated(leaning.doubts(situation).unstated, fields);
-    if (alternatives.depends) doubts.push(say("depends"));
-    else if (!alternatives.explored) doubts.push(say("unexplored"));
+    if (alternatives.depends) doubts.push(say("Another reading changes this."));
+    else if (!alternatives.explored) doubts.push(say("Too many open questions to try them all."));
     const followed = [];
     questions.forEach(({ ruling, members, inForce }, at) => {
       if (!ruling) return;
       // Two departures can change the result though neither does alone, so each is named.
-      if (members[situation.readings[at]][0] !== inForce) doubts.push(say("departs", ruling));
-      else if (alternatives.single[at].some(({ key }) => key !== situation.outcome.key)) followed.push(say("follows", ruling));
+      if (members[situation.readings[at]][0] !== inForce) doubts.push(say("Departs from the ruling by {by}.", ruling));
+      else if (alternatives.single[at].some(({ key }) => key !== situation.outcome.key)) followed.push(say("Follows the ruling by {by}.", ruling));
     });
-    if (amendmentsOf(situation).some((each) => each.unfollowed)) doubts.push(say("may_be_overturned"));
+    if (amendmentsOf(situation).some((each) => each.unfollowed)) doubts.push(say("An amendment may overturn this."));
     const notes = [...new Set([...whyNot(situation, fields), ...doubts, ...followed])];
-    return { firm: !doubts.length, notes: questions.length && !notes.length ? [say("settled")] : notes };
+    return { firm: !doubts.length, notes: questions.length && !notes.length ? [say("No open question changes this.")] : notes };
   }
 
   function amendments(situation) {
@@ -48,10 +50,10 @@ aswritten.caveats = (() => {
         el("p.kind", {}, heading),
         text && el("p.words", { lang: text[1], dir: "auto" }, text[0]),
         el("p.quiet", {}, el("a", { href: base + address }, paragraph)),
-        unfollowed && el("p.caution", {}, say("unfollowed")),
+        unfollowed && el("p.caution", {}, say("The rules on this site do not follow this amendment yet.")),
       ),
     );
-    return boxes.length > 0 && el("section", {}, el("h2", {}, say("amendments")), boxes);
+    return boxes.length > 0 && el("section", {}, el("h2", {}, say("Amendments")), boxes);
   }
 
   return { of, ofUnstated, amendments };

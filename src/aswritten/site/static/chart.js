@@ -42,7 +42,7 @@ aswritten.chart = (() => {
     const sum = (all) => all.reduce((ways, each) => ways + each.ways, 0n);
     const others = exact.fraction(sum(rest), sum(rest) + sum(likeliest));
     const brief = rows.every((each) => each.firstChild.textContent.length <= 10) && !rest.length;
-    return el(brief ? "ul.odds.brief" : "ul.odds", {}, rows, rest.length > 0 && row(say("other_results", { n: rest.length }), others));
+    return el(brief ? "ul.odds.brief" : "ul.odds", {}, rows, rest.length > 0 && row(say("Other results: {n}", { n: rest.length }), others));
   }
 
   const spreadOf = (outcomes) => outcomes.map(({ key, ways }) => `${key}:${ways}`).sort().join();
@@ -70,9 +70,9 @@ aswritten.chart = (() => {
       changes.forEach((at) => shown.add(at));
       const words = (at) => sentence(all[at].members[readings[at]][1]);
       const label = changes.map((at) => el("p.read-as", {}, all[at].label, " ", el("b", {}, words(at))));
-      yield el("div.open", {}, el("span.kind", {}, say("other_odds")), label, bars(situation, outcomes));
+      yield el("div.open", {}, el("span.kind", {}, say("Under another reading")), label, bars(situation, outcomes));
     }
-    if (!explored) yield el("p.caution", {}, say("unexplored"));
+    if (!explored) yield el("p.caution", {}, say("Too many open questions to try them all."));
   }
 
   return function chart(situation, fields) {
@@ -85,9 +85,9 @@ aswritten.chart = (() => {
     async function draw() {
       const free = dice.filter(({ path }) => dice.length === 1 || !rolled.has(path));
       if (odds.casesOf(free) > odds.MOST_CASES) {
-        return area.replaceChildren(el("p", {}, say("too_many_rolls", { n: odds.MOST_CASES.toLocaleString(language) })));
+        return area.replaceChildren(el("p", {}, say("There are more than {n} ways for these dice to fall. Mark some as already rolled.", { n: odds.MOST_CASES.toLocaleString(language) })));
       }
-      const waiting = el("p.quiet", {}, say("working"));
+      const waiting = el("p.quiet", {}, say("Working out the odds…"));
       area.replaceChildren(waiting);
       const outcomes = await odds.roll(situation, free, () => waiting.isConnected);
       if (!outcomes) return;
@@ -104,10 +104,10 @@ aswritten.chart = (() => {
         draw();
       };
       const box = el("input", { type: "checkbox", checked: rolled.has(path), change });
-      return el("label.option", {}, box, el("span", {}, sentence(fields.get(path).title), say("colon"), `${value}`));
+      return el("label.option", {}, box, el("span", {}, sentence(fields.get(path).title), say(": "), `${value}`));
     });
     draw();
-    const held = el("fieldset.options", {}, el("legend.kind", {}, say("already_rolled")), switches);
-    return el("section", {}, el("h2", {}, say("odds")), area, dice.length > 1 && held);
+    const held = el("fieldset.options", {}, el("legend.kind", {}, say("Already rolled")), switches);
+    return el("section", {}, el("h2", {}, say("Odds before rolling")), area, dice.length > 1 && held);
   };
 })();

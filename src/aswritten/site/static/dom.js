@@ -17,7 +17,11 @@ globalThis.aswritten = {
 
   present: (children) => children.flat(Infinity).filter((child) => child !== false && child != null),
 
-  say: (key, values) => aswritten.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]),
+  /** Translates a message. It must be a literal, so that `make messages` and the build can find it. */
+  say(message, { context, ...values } = {}) {
+    const translated = aswritten.words[context ? `${context}\x04${message}` : message] ?? message;
+    return translated.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  },
 
   sentence: (text) => text.charAt(0).toUpperCase() + text.slice(1),
 
@@ -81,7 +85,7 @@ globalThis.aswritten = {
       setTimeout(() => toast.remove(), 2500);
     } catch {
       // There is no clipboard without HTTPS, as on a club's own network.
-      prompt(aswritten.say("copy_failed"), text);
+      prompt(aswritten.say("Copy this:"), text);
     }
   },
 };

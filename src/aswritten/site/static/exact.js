@@ -29,12 +29,13 @@ aswritten.exact = (() => {
     return fraction(sign === "-" ? -n : n, BigInt(below) * 10n ** BigInt(decimals.length));
   }
 
-  /** As a decimal where four places are enough, else as a fraction. */
-  function show({ n, d }, point = ".") {
+  /** As a decimal where this many places are enough, else as a fraction. */
+  function show({ n, d }, point = ".", places = 4) {
     if (d === 1n) return `${n}`;
-    if (10000n % d) return `${n}/${d}`;
-    const digits = `${(magnitude(n) * 10000n) / d}`.padStart(5, "0");
-    return `${n < 0n ? "-" : ""}${digits.slice(0, -4)}${point}${digits.slice(-4).replace(/0+$/, "")}`;
+    const scale = 10n ** BigInt(places);
+    if (scale % d) return `${n}/${d}`;
+    const digits = `${(magnitude(n) * scale) / d}`.padStart(places + 1, "0");
+    return `${n < 0n ? "-" : ""}${digits.slice(0, -places)}${point}${digits.slice(-places).replace(/0+$/, "")}`;
   }
 
   return { fraction, mod, floordiv, less, parse, show };

@@ -7,6 +7,7 @@ aswritten.facts = (() => {
 
   const partsOf = (shape) => shape.fields ?? shape.items.map((item, name) => ({ name, shape: item }));
   const indexOf = (members, name) => members.findIndex(([each]) => each === name);
+  const stated = (label, text) => (label.endsWith("?") ? `${label} ${text}` : `${label} = ${text}`);
   const clipped = (text) => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
 
   function within(shape, number) {
@@ -27,8 +28,8 @@ aswritten.facts = (() => {
       this.used = new Set();
     }
 
-    complain(path, key, values) {
-      this.problems.set(path, say(key, values));
+    complain(path, message) {
+      this.problems.set(path, message);
     }
 
     text(path) {
@@ -39,19 +40,19 @@ aswritten.facts = (() => {
 
     choice(members, path) {
       const text = this.text(path);
-      if (!text) return this.complain(path, "need_choice");
+      if (!text) return this.complain(path, say("Choose one to get a ruling."));
       const index = indexOf(members, text);
-      return index < 0 ? this.complain(path, "bad_choice", { value: clipped(text) }) : BigInt(index);
+      return index < 0 ? this.complain(path, say("“{value}” is not one of the choices.", { value: clipped(text) })) : BigInt(index);
     }
 
     number(shape, path) {
       const text = this.text(path);
-      if (!text?.trim()) return this.complain(path, "need_value");
+      if (!text?.trim()) return this.complain(path, say("Enter this to get a ruling."));
       const number = parseNumber(text);
       // "1,000" is not 1 to everybody.
-      if (shape.kind === "int" && (!number || /[.,/]/.test(text))) return this.complain(path, "need_whole");
-      if (!number) return this.complain(path, "need_number");
-      if (!within(shape, number)) return this.complain(path, "need_range", { range: shape.limits });
+      if (shape.kind === "int" && (!number || /[.,/]/.test(text))) return this.complain(path, say("Enter a whole number."));
+      if (!number) return this.complain(path, say("Enter a number, such as 2.5 or 7/2."));
+      if (!within(shape, number)) return this.complain(path, say("Allowed: {range}.", { range: shape.limits }));
       return shape.kind === "int" ? number.n : number;
     }
 
@@ -62,12 +63,12 @@ aswritten.facts = (() => {
 
     set(shape, path) {
       const text = this.text(path);
-      if (text === undefined) return this.complain(path, "need_choice");
+      if (text === undefined) return this.complain(path, say("Choose one to get a ruling."));
       const names = new Set(text ? text.split(",") : []);
       const stranger = [...names].find((name) => indexOf(shape.members, name) < 0);
-      if (stranger !== undefined) return this.complain(path, "bad_choice", { value: clipped(stranger) });
+      if (stranger !== undefined) return this.complain(path, say("“{value}” is not one of the choices.", { value: clipped(stranger) }));
       if (names.size < shape.shortest || names.size > (shape.longest ?? Infinity)) {
-        return this.complain(path, "need_range", { range: shape.limits });
+        return this.complain(path, say("Allowed: {range}.", { range: shape.limits }));
       }
       return shape.members.map(([name]) => names.has(name));
     }
@@ -150,22 +151,22 @@ aswritten.facts = (() => {
     }
   }
 
-  /** As site/wording.py has it. */
+  /** Formats a value exactly as i18n/format_values.py does. */
   function words(shape, value, nested = false) {
     let parts;
     switch (shape.kind) {
       case "optional":
-        return value === null ? say("nothing") : words(shape.inner, value, nested);
+        return value === null ? say("none") : words(shape.inner, value, nested);
       case "bool":
-        return say(value ? "yes" : "no");
+        return value ? say("yes") : say("no");
       case "int":
         return `${value}${shape.unit}`;
       case "fraction":
-        return exact.show(value, say("decimal")) + shape.unit;
+        return exact.show(value, say(".", { context: "decimal point" }), 3) + shape.unit;
       case "enum":
         return shape.members[value][1];
       case "record":
-        parts = shape.fields.map((field, at) => field.label + say("colon") + words(field.shape, value[at], true));
+        parts = shape.fields.map((field, at) => stated(field.label, words(field.shape, value[at], true)));
         break;
       case "set":
         parts = shape.members.filter((_, at) => value[at]).map(([, label]) => label);
@@ -173,8 +174,8 @@ aswritten.facts = (() => {
       default:
         parts = value.map((item, at) => words(shape.item ?? shape.items[at], item, true));
     }
-    const text = parts.join("; ") || say("nothing");
-    return nested && (parts.length > 1 || shape.kind === "record") ? `(${text})` : text;
+    const text = parts.join(say("; ")) || say("none");
+    return nested && parts.length > 1 ? `(${text})` : text;
   }
 
   return { ABSENT, Reader, partsOf, parseNumber, within, eachSlot, decode, entriesOf, words };

@@ -7,11 +7,11 @@ aswritten.Form = (() => {
 
   /** The choices of a shape that has few enough to tap on, as [text, label]. */
   function choicesOf(shape) {
-    if (shape.kind === "bool") return ["no", "yes"].map((text) => [text, say(text)]);
+    if (shape.kind === "bool") return [["no", say("no")], ["yes", say("yes")]];
     if (shape.kind === "enum") return shape.members;
     if (shape.kind === "optional") {
       const inner = choicesOf(shape.inner);
-      return inner && [[ABSENT, say("nothing")], ...inner];
+      return inner && [[ABSENT, say("none")], ...inner];
     }
     const count = shape.kind === "int" && shape.low && shape.high && Number(BigInt(shape.high) - BigInt(shape.low)) + 1;
     if (!count || count > MOST_SEGMENTS || shape.unit.length > 1) return null;
@@ -70,7 +70,7 @@ aswritten.Form = (() => {
       this.fields = new Map();
       const readings = questions.map((question) => this.question(question));
       const unusual = questions.some(({ key, inForce }) => entries.get(key) !== inForce);
-      const summary = el("summary", {}, say("readings_all"), " ", el("span.quiet", {}, `${questions.length}`));
+      const summary = el("summary", {}, say("Open questions"), " ", el("span.quiet", {}, `${questions.length}`));
       this.container.replaceChildren(
         ...rules[name].facts.map((fact) => this.field(fact.shape, fact.name, fact.label, [])),
         ...(readings.length ? [el("details", { open: Boolean(wasOpen || unusual) }, summary, readings)] : []),
@@ -108,7 +108,7 @@ aswritten.Form = (() => {
       const caption = [
         sentence(label),
         hint && [" ", el("span.hint", {}, hint)],
-        shape.mark && [" ", el("span.badge.unproved", {}, say(shape.mark))],
+        shape.mark && [" ", el("span.badge.unproved", {}, shape.mark === "judge" ? say("the judge decides") : say("not in the text"))],
       ].filter(Boolean);
       const inputs = controls({ name: path, "aria-describedby": message.id }, id);
       if (kind === "single") return el("div.field", {}, el("label.caption", { for: id }, caption), inputs, message);
@@ -124,7 +124,7 @@ aswritten.Form = (() => {
       const absent = optional && this.entries.get(path) === ABSENT;
       const change = () => this.restructure(path, absent ? plain({ shape: inner }, path) : [[path, ABSENT]]);
       const box = el("input", { type: "checkbox", checked: absent, change, "data-path": path });
-      const toggle = optional && el("label.option.absent", {}, box, say("nothing"));
+      const toggle = optional && el("label.option.absent", {}, box, say("none"));
       if (absent) return this.frame("inline", shape, path, label, above, () => toggle);
       if (inner.kind === "int" || inner.kind === "fraction") {
         const hint = [inner.dice?.name, inner.limits || inner.unit.trim()].filter(Boolean).join(" · ");
@@ -155,7 +155,7 @@ aswritten.Form = (() => {
         return this.frame(style === "segments" ? "inline" : "stacked", shape, path, label, above, controls, hint);
       }
       const known = choices.some(([value]) => value === current);
-      const options = [...(known ? [] : [["", say("choose")]]), ...choices].map(([value, words]) =>
+      const options = [...(known ? [] : [["", say("Choose…")]]), ...choices].map(([value, words]) =>
         el("option", { value, selected: value === current }, sentence(words)),
       );
       const controls = (attributes, id) => el("select", { ...attributes, id, change }, options);
@@ -163,7 +163,7 @@ aswritten.Form = (() => {
     }
 
     question({ key, label, members, inForce, ruling }) {
-      const note = () => [" ", el("span.badge", {}, ruling ? say("ruled", ruling) : say("by_default"))];
+      const note = () => [" ", el("span.badge", {}, ruling ? say("Ruling by {by}, {date}", ruling) : say("default"))];
       const choices = members.map(([name, words]) => [name, words, name === inForce && note()]);
       return this.choice({ kind: "question" }, key, label, [], choices);
     }
@@ -172,7 +172,7 @@ aswritten.Form = (() => {
       const signed = !shape.low || shape.low.startsWith("-");
       const shown = (text = "") => {
         const number = shape.kind === "fraction" && facts.parseNumber(text);
-        return number ? exact.show(number, say("decimal")) : text;
+        return number ? exact.show(number, say(".", { context: "decimal point" })) : text;
       };
       const field = el("input", {
         ...attributes,
@@ -185,18 +185,18 @@ aswritten.Form = (() => {
         input: () => this.set(path, field.value === ABSENT ? "" : field.value.trim().replace(",", ".")),
         focus: () => field.select(),
       });
-      const button = (sign, key, by) => {
+      const button = (sign, name, by) => {
         const click = () => {
           const now = facts.parseNumber(field.value);
           const sound = now && facts.within(shape, now) && (shape.kind !== "int" || now.d === 1n);
           const next = sound ? exact.fraction(now.n + by * now.d, now.d) : exact.parse(firstNumber(shape));
           if (!facts.within(shape, next)) return;
-          field.value = exact.show(next, say("decimal"));
+          field.value = exact.show(next, say(".", { context: "decimal point" }));
           this.set(path, exact.show(next));
         };
-        return el("button", { type: "button", "aria-label": say(key) + say("colon") + label, click }, sign);
+        return el("button", { type: "button", "aria-label": name + say(": ") + label, click }, sign);
       };
-      return el("div.stepper", {}, button("−", "less", -1n), field, button("+", "more", 1n));
+      return el("div.stepper", {}, button("−", say("Less"), -1n), field, button("+", say("More"), 1n));
     }
 
     members(shape, path, attributes) {
@@ -224,7 +224,7 @@ aswritten.Form = (() => {
       };
       const rows = positions.map((at) => {
         const click = () => become(positions.filter((other) => other !== at).map(entriesOf));
-        const name = `${say("remove")}${say("colon")}${above.at(-1)} ${at + 1}`;
+        const name = `${say("Remove")}${say(": ")}${above.at(-1)} ${at + 1}`;
         const remove = length > shape.shortest && el("button.remove", { type: "button", "aria-label": name, click }, "×");
         return el("div.item", {}, this.field(shape.item, `${path}.${at}`, `${at + 1}.`, above), remove);
       });
@@ -232,7 +232,7 @@ aswritten.Form = (() => {
       // The next entry is most often like the last.
       const next = () => (length ? entriesOf(length - 1) : plain({ shape: shape.item }, ""));
       const click = () => full || become([...positions.map(entriesOf), next()]);
-      const add = el("button.add", { type: "button", click, "data-path": path, "aria-disabled": `${full}` }, `+ ${say("add")}`);
+      const add = el("button.add", { type: "button", click, "data-path": path, "aria-disabled": `${full}` }, `+ ${say("Add one")}`);
       return [rows, shape.shortest < shape.longest || length < shape.shortest ? add : null];
     }
   };

@@ -65,14 +65,14 @@
     const original = paragraph.querySelector(".original .words");
     const restated = paragraph.querySelector(":scope > .versions .words:not(.beside)");
     const amendments = all(".amendment", paragraph).map(
-      (each) => `${each.querySelector(".kind").textContent}${say("colon")}${each.querySelector(".words").textContent}`,
+      (each) => `${each.querySelector(".kind").textContent}${say(": ")}${each.querySelector(".words").textContent}`,
     );
     const words = original
       ? `“${original.textContent}”`
-      : restated && `${paragraph.dataset.restated}${say("colon")}${restated.textContent}`;
+      : restated && `${paragraph.dataset.restated}${say(": ")}${restated.textContent}`;
     const address = aswritten.shareable(`index.html#${encodeURIComponent(paragraph.id)}`);
     const lines = [words, ...amendments, `— ${paragraph.dataset.citation}`, address];
-    aswritten.copy(lines.filter(Boolean).join("\n"), say("copied"));
+    aswritten.copy(lines.filter(Boolean).join("\n"), say("Copied"));
   }
 
   function setUpSideBySide() {
@@ -115,7 +115,7 @@
     const own = document.querySelector("meta[name=aswritten-build]")?.content;
     if (!own || own === (await answer.text())) return;
     if (!touched) return location.reload();
-    aswritten.toast(say("new_build"), " ", el("button", { click: () => location.reload() }, say("reload")));
+    aswritten.toast(say("These rules have been updated."), " ", el("button", { click: () => location.reload() }, say("Reload")));
   }
 
   /** Following the link would put its anchor in the place of a ruling's address. */

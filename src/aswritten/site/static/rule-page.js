@@ -9,7 +9,7 @@
   const presets = find(".presets");
   if (!program) {
     find(".try").hidden = true;
-    return notices.append(el("p.notice", {}, say("load_failed")));
+    return notices.append(el("p.notice", {}, say("The rule could not be loaded. Check your connection and reload.")));
   }
   const form = new aswritten.Form(rule, find(".fields"), edited);
   /** Set while a damaged link's facts wait for the reader's word. */
@@ -38,8 +38,8 @@
     form.report(situation.problems);
     if (situation.problems.size || doubted) {
       const fields = [...situation.problems.keys()].slice(0, 3).map((path) => form.fields.get(path).title);
-      const check = fields.length > 0 && el("p.caveats", {}, say("check_fields", { fields: fields.join(", ") }));
-      showCard("none", [el("p.result.medium", {}, say("no_ruling")), check]);
+      const check = fields.length > 0 && el("p.caveats", {}, say("Check: {fields}", { fields: fields.join(", ") }));
+      showCard("none", [el("p.result.medium", {}, say("No ruling yet")), check]);
       return explanation.replaceChildren();
     }
     const alternatives = situation.alternatives();
@@ -64,13 +64,20 @@
     aswritten.replaceAddress(`#${link.write(rule, situation.entries)}`);
   }
 
+  function faultWords(fault) {
+    if (fault === "link_changed") return say("This rule has changed since the link was made. The ruling below follows today’s rule.");
+    if (fault === "link_cut") return say("This link was cut short. Check the facts, or ask for the link again.");
+    if (fault === "link_newer") return say("This link comes from a newer version of the site. Reload, or ask for the link again.");
+    return say("This link is damaged. Check the facts, or ask for the link again.");
+  }
+
   function open({ entries, fault }) {
     const { entries: used, problems } = new aswritten.Situation(rule, program, entries);
     const strays = used.length < entries.size && !problems.size;
     fault ??= strays ? "link_damaged" : null;
     doubted = Boolean(fault) && fault !== "link_changed";
-    const confirm = doubted && !problems.size && [" ", el("button", { type: "button", click: edited }, say("use_facts"))];
-    notices.replaceChildren(...present([fault && el("p.notice", {}, say(fault), confirm)]));
+    const confirm = doubted && !problems.size && [" ", el("button", { type: "button", click: edited }, say("Rule on these facts"))];
+    notices.replaceChildren(...present([fault && el("p.notice", {}, faultWords(fault), confirm)]));
     form.show(entries);
     decide();
   }
@@ -85,7 +92,7 @@
   });
   find(".share").addEventListener("click", () => {
     const url = aswritten.shareable(`${aswritten.root}ruling.html#${link.write(rule, situation.entries)}`);
-    const copy = () => aswritten.copy(url, say("link_copied"));
+    const copy = () => aswritten.copy(url, say("Link copied"));
     if (!navigator.share || !matchMedia("(pointer: coarse)").matches) return copy();
     navigator.share({ title: situation.signature.title, url }).catch((error) => error.name === "AbortError" || copy());
   });

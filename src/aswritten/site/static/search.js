@@ -48,7 +48,7 @@ document.addEventListener("DOMContentLoaded", () => {
         more.remove();
         showFrom(ids.slice(AT_ONCE), query).querySelector("a").focus();
       };
-      const more = list.appendChild(el("li", {}, el("button", { type: "button", click }, say("more_results"))));
+      const more = list.appendChild(el("li", {}, el("button", { type: "button", click }, say("Show more"))));
     }
     return shown[0];
   }
@@ -59,9 +59,9 @@ document.addEventListener("DOMContentLoaded", () => {
     const ready = query && (await load());
     if (query !== field.value.trim()) return;
     list.replaceChildren();
-    if (!ready) return void (status.textContent = query && say("search_failed"));
+    if (!ready) return void (status.textContent = query && say("The search could not be loaded. Check your connection and type again."));
     const ids = aswrittenSearch(aswritten.index, query);
-    status.textContent = ids.length ? say("found", { n: ids.length }) : say("nothing_found");
+    status.textContent = ids.length ? say("Paragraphs found: {n}", { n: ids.length }) : say("Nothing found. Try another word.");
     showFrom(ids, query);
     scrollTo(0, 0);
   }

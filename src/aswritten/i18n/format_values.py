@@ -1,15 +1,15 @@
-"""Values, bounds and names in a player's words. static/facts.js words a live result the same way."""
+"""Formats values and their bounds for players: in the terminal, on the site and in errata notes.
+
+The site's script `facts.js` formats a live result in the same way, and a test compares the two.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from aswritten.authoring.declarations import Rule
-from aswritten.authoring.marks import Supplier
-from aswritten.authoring.run import Run
+from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.shapes import (
     BoolShape,
     EnumShape,
@@ -22,46 +22,51 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
-from aswritten.i18n.interface import Interface
-from aswritten.i18n.units import with_unit
+from aswritten.i18n.messages import Messages
+from aswritten.i18n.units import unit_sign
 from aswritten.project.labels import Labels
-
-_DECIMAL_PLACES = 4
-
-
-def unit_sign(shape: Shape) -> str:
-    """What follows a number, with its space."""
-    return with_unit("", shape.unit).replace(" ", "\u00a0").replace('"', "″")
 
 
 @dataclass(frozen=True)
-class Wording:
+class Formatter:
     labels: Labels
-    say: Interface
+    say: Messages
+
+    def unit(self, unit: str | None) -> str:
+        """Return what follows a number of this unit, with its space."""
+        sign = unit_sign(unit)
+        return sign.replace(" ", "\u00a0").replace('"', "″") if self.say.typeset else sign
 
     def number(self, number: int | Fraction) -> str:
-        scaled = Fraction(number) * 10**_DECIMAL_PLACES
-        if number.denominator == 1 or scaled.denominator != 1:
+        """Write a number as a decimal where three places are exact, and else as a fraction."""
+        thousandths = number * 1000
+        if number.denominator == 1 or thousandths.denominator != 1:
             return str(Fraction(number))
-        exact = Decimal(f"{scaled.numerator}e-{_DECIMAL_PLACES}")
-        return f"{exact:f}".rstrip("0").replace(".", self.say("decimal"))
+        whole, rest = divmod(abs(int(thousandths)), 1000)
+        point = self.say(".", context="decimal point")
+        return f"{'-' if number < 0 else ''}{whole}{point}{rest:03}".rstrip("0")
+
+    def dice(self, dice: Dice) -> str:
+        return f"{dice.n if dice.n > 1 else ''}{self.say('D', context='die, as in 2D6')}{dice.sides}"
+
+    def stated(self, label: str, value: str) -> str:
+        return f"{label} {value}" if label.endswith("?") else f"{label} = {value}"
 
     def value(self, shape: Shape, value: Any, *, nested: bool = False) -> str:
+        """Write a value. With `nested`, one that has several parts is put in brackets."""
         match shape:
             case OptionalShape():
-                return self.say("nothing") if value is None else self.value(shape.inner, value, nested=nested)
+                return self.say("none") if value is None else self.value(shape.inner, value, nested=nested)
             case BoolShape():
-                return self.say("yes" if value else "no")
+                return self.say("yes") if value else self.say("no")
             case IntShape() | FractionShape():
-                return self.number(value) + unit_sign(shape)
+                return self.number(value) + self.unit(shape.unit)
             case EnumShape():
                 return self.labels.member(value)
             case RecordShape():
+                label = partial(self.labels.fact, shape.cls.__name__)
                 parts = [
-                    self.pair(
-                        self.labels.fact(shape.cls.__name__, name),
-                        self.value(part, getattr(value, name), nested=True),
-                    )
+                    self.stated(label(name), self.value(part, getattr(value, name), nested=True))
                     for name, part in shape.fields
                 ]
             case TupleShape():
@@ -70,16 +75,13 @@ class Wording:
                 parts = [self.value(shape.item, item, nested=True) for item in value]
             case SetShape():
                 parts = [self.labels.member(member) for member in shape.item.members if member in value]
-        text = "; ".join(parts) or self.say("nothing")
-        return f"({text})" if nested and (len(parts) > 1 or isinstance(shape, RecordShape)) else text
+        text = self.say.listed(parts) or self.say("none")
+        return f"({text})" if nested and len(parts) > 1 else text
 
-    def fact(self, owner: str, name: str, shape: Shape) -> str:
-        """Its label. One that players cannot know says so, lest its value pass for the book's."""
-        label = self.labels.fact(owner, name)
-        return label if shape.supplier is Supplier.PLAYER else f"{label} ({self.say(shape.supplier.value)})"
-
-    def pair(self, label: str, text: str) -> str:
-        return f"{label}{self.say('colon')}{text}"
+    def fact_label(self, owner: str, name: str, shape: Shape) -> str:
+        """Return a fact's label. If the book does not give its value, the label says so."""
+        label, supplier = self.labels.fact(owner, name), shape.supplier
+        return label if supplier is Supplier.PLAYER else f"{label} ({self.say.name_of(supplier.value)})"
 
     def rows(
         self,
@@ -88,12 +90,12 @@ class Wording:
         facts: Mapping[str, Any],
         defaults: Mapping[str, object] | None,
     ) -> list[tuple[str, str]]:
-        """A row for each fact and each field of a record. Given `defaults`, what is as usual is left out."""
+        """Return a label and a value for each fact and field, except those that equal their `defaults`."""
         rows = []
         for name, shape in shapes.items():
             if name not in facts or (defaults and name in defaults and defaults[name] == facts[name]):
                 continue
-            label, value = self.fact(owner, name, shape), facts[name]
+            label, value = self.fact_label(owner, name, shape), facts[name]
             inner = shape.inner if isinstance(shape, OptionalShape) and value is not None else shape
             if isinstance(inner, RecordShape):
                 fields = {field: getattr(value, field) for field, _ in inner.fields}
@@ -107,47 +109,47 @@ class Wording:
                 rows.append((label, self.value(shape, value)))
         return rows
 
-    def outcome(self, rule: Rule, run: Run) -> str:
-        if run.finished:
-            return self.value(rule.signature.result, run.value)
-        return self.say("fails" if run.applies else "not_applicable")
+    def either(self, *choices: str) -> str:
+        return f" {self.say('or')} ".join(choices)
 
     def bounds(self, shape: Shape) -> str:
-        """Which values a shape admits."""
+        """Describe the values that a shape admits."""
+        say = self.say
         match shape:
             case BoolShape():
-                return self.say("either", one=self.say("yes"), other=self.say("no"))
+                return self.either(say("yes"), say("no"))
             case IntShape() | FractionShape():
-                return self.limits(shape) or self.say("any_number")
+                return self.limits(shape) or say("any number")
             case EnumShape():
                 return " / ".join(map(self.labels.member, shape.members))
             case OptionalShape():
-                return self.say("either", one=self.bounds(shape.inner), other=self.say("nothing"))
+                return self.either(self.bounds(shape.inner), say("none"))
             case RecordShape():
                 fields = self.fact_bounds(shape.cls.__name__, dict(shape.fields))
-                return f"({'; '.join(self.pair(*each) for each in fields)})"
+                return f"({say.listed(say.pair(*each) for each in fields)})"
             case TupleShape():
-                return f"({'; '.join(map(self.bounds, shape.items))})"
+                return f"({say.listed(map(self.bounds, shape.items))})"
             case SequenceShape():
                 return f"{self.bounds(shape.item)} ({self.limits(shape)})"
             case SetShape():
-                members = self.say("any_of", members=self.bounds(shape.item))
+                members = say("any of: {members}", members=self.bounds(shape.item))
                 return f"{members} ({self.limits(shape)})" if self.limits(shape) else members
 
     def fact_bounds(self, owner: str, shapes: Mapping[str, Shape]) -> list[tuple[str, str]]:
         return [(self.labels.fact(owner, name), self.bounds(shape)) for name, shape in shapes.items()]
 
     def limits(self, shape: IntShape | FractionShape | SequenceShape | SetShape) -> str:
-        """The range of a number or of a length. Empty where there is none."""
+        """Describe the range of a number or of a length. The text is empty if there is no limit."""
+        say = self.say
         if isinstance(shape, SequenceShape | SetShape):
             count = self.limits(IntShape(shape.shortest or None, shape.longest))
-            return count and self.say("entries", count=count)
+            return count and say("entries: {count}", count=count)
         low, high = (end if end is None else self.value(shape, end) for end in (shape.low, shape.high))
         above, below = (shape.above_low, shape.below_high) if isinstance(shape, FractionShape) else (0, 0)
         if low and high and not (above or below):
-            return low if low == high else self.say("range", low=low, high=high)
+            return low if low == high else say("{low} to {high}", low=low, high=high)
         ends = [
-            low and self.say("above" if above else "at_least", low=low),
-            high and self.say("below" if below else "at_most", high=high),
+            low and (say("more than {end}", end=low) if above else say("at least {end}", end=low)),
+            high and (say("less than {end}", end=high) if below else say("at most {end}", end=high)),
         ]
         return ", ".join(filter(None, ends))

@@ -1,0 +1,102 @@
+"""Names a project's rules, facts and readings for a player, and describes what may be typed for a fact."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from aswritten.authoring.declarations import Declaration, Question, Rule, question_of
+from aswritten.authoring.facts import Fact
+from aswritten.authoring.shapes import (
+    EnumShape,
+    FractionShape,
+    IntShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+)
+from aswritten.i18n.format_values import Formatter
+from aswritten.project.catalogue import Catalogue
+from aswritten.project.labels import Labels, labels_of
+from aswritten.project.specs import Book
+
+
+def question_for(reading: Enum) -> Question:
+    question = question_of(type(reading))
+    assert question is not None
+    return question
+
+
+@dataclass(frozen=True)
+class Speech(Formatter):
+    catalogue: Catalogue
+
+    @property
+    def book(self) -> Book:
+        return self.labels.book
+
+    def about(self, declared: Declaration) -> "Speech":
+        """Switch to the labels of the book that declares this, since a rule may call another book's rule."""
+        book = self.catalogue.books.get(declared.book or "", self.book)
+        return replace(self, labels=Labels(book, self.say.language))
+
+    def title(self, rule: Rule) -> str:
+        return self.about(rule).labels.rule(rule.short_name)
+
+    def question(self, question: Question) -> str:
+        return self.about(question).labels.question(question.short_name)
+
+    def reading(self, reading: Enum) -> str:
+        return self.about(question_for(reading)).labels.member(reading)
+
+    def fact(self, fact: Fact, *, alone: bool = False) -> str:
+        """Return a fact's label. With `alone`, a field is named without the record that holds it."""
+        steps, label = list(zip(fact.path, fact.owners)), ""
+        start = max(n for n, (key, _) in enumerate(steps) if isinstance(key, str)) if alone else 0
+        for key, owner in steps[start:]:
+            label += f" {key + 1}" if isinstance(key, int) else f", {self.labels.fact(owner, key)}"
+        return label.removeprefix(", ")
+
+    def names_of_fact(self, fact: Fact) -> list[str]:
+        """Return the name of the last step of a fact's path, and then its labels in all languages."""
+        name, owner = str(fact.path[-1]), fact.owners[-2]
+        return [name, *labels_of(self.book, "facts", f"{owner}.{name}", name, language=self.say.language)]
+
+    def names_of_member(self, member: Enum) -> list[str]:
+        key = f"{type(member).__name__}.{member.name}"
+        return [member.name, *labels_of(self.book, "values", key, language=self.say.language)]
+
+    def accepts(self, shape: Shape) -> str:
+        """Describe what may be typed for a fact of this shape."""
+        say = self.say
+        match shape:
+            case IntShape() | FractionShape():
+                return self._numbers(shape)
+            case EnumShape():
+                return " | ".join(map(self.labels.member, shape.members))
+            case OptionalShape():
+                return self.either(f"{self.accepts(shape.inner)},", say("none"))
+            case RecordShape():
+                return ", ".join(f"{name}=…" for name, _ in shape.fields)
+            case TupleShape():
+                kinds = list(map(self.accepts, shape.items))
+                count, each = str(len(kinds)), kinds[0] if len(set(kinds)) == 1 else say.listed(kinds)
+            case SequenceShape() | SetShape():
+                count, each = self.lengths(shape), self.accepts(shape.item)
+            case _:
+                return self.bounds(shape)
+        return say("a list of {count} ('a;b'), each: {each}", count=count, each=each)
+
+    def lengths(self, shape: SequenceShape | SetShape) -> str:
+        most = len(shape.item.members) if isinstance(shape, SetShape) else None
+        return self.limits(IntShape(shape.shortest, most if shape.longest is None else shape.longest))
+
+    def _numbers(self, shape: IntShape | FractionShape) -> str:
+        ends = self.limits(shape)
+        if isinstance(shape, IntShape) and shape.dice:
+            return f"{self.dice(shape.dice)}, {ends}"
+        if isinstance(shape, IntShape) and None not in (shape.low, shape.high):
+            return ends
+        kind = self.say("a whole number") if isinstance(shape, IntShape) else self.say("a number")
+        return f"{kind}, {ends}" if ends else f"{kind} ({shape.unit})" if shape.unit else kind
