@@ -44,11 +44,15 @@ def test_every_claim_is_listed_and_later_tests_keep_pytests_assertions(tmp_path)
     files = {
         "proofs/pond/test_named.py": claim.format("in_a_test_file"),
         "proofs/pond/__init__.py": claim.format("in_a_package"),
-        "elsewhere.py": claim.format("behind_a_link"),
+        "proofs/pond/build/walls.py": claim.format("in_a_skipped_folder"),
+        "elsewhere/claims.py": claim.format("behind_a_link"),
+        "proofs/pond/common.py": "from aswritten import invariant\ndef declare(f):\n    return invariant(f)",
+        "proofs/pond/limits.py": "from .common import declare\ndef by_a_helper() -> bool:\n    return False\n"
+        "declare(by_a_helper)",
         "tests/test_later.py": "def test_sum():\n    two = 2\n    assert two + two == 5",
     }
-    (make_pond(tmp_path, **files) / "proofs/pond/linked.py").symlink_to(tmp_path / "elsewhere.py")
+    (make_pond(tmp_path, **files) / "proofs/pond/linked").symlink_to(tmp_path / "elsewhere")
     out = run_pytest(tmp_path)
-    for name in ("in_a_test_file", "in_a_package", "behind_a_link"):
+    for name in ("in_a_test_file", "in_a_package", "in_a_skipped_folder", "behind_a_link", "by_a_helper"):
         assert out.count(f"refuted  pond.{name}") == 1
     assert "assert (2 + 2) == 5" in out

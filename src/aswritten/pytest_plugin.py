@@ -55,10 +55,9 @@ class LoadedProject:
 _PROJECTS = pytest.StashKey[dict[Path, LoadedProject]]()
 
 
-def _root_of(file: Path) -> Path | None:
-    """Return the project that has this Python file under rules/ or proofs/."""
-    folders = file.parent.resolve().joinpath(file.name).parents if file.suffix == ".py" else ()
-    roots = (each.parent for each in folders if each.name in ("rules", "proofs"))
+def _root_of(path: Path) -> Path | None:
+    """Return the project that has this path under rules/ or proofs/."""
+    roots = (each.parent for each in path.parents if each.name in ("rules", "proofs"))
     return next((root for root in roots if any(map(_is_book, root.glob("specs/*/book.toml")))), None)
 
 
@@ -72,8 +71,15 @@ def _is_test_file(file: Path, parent: pytest.Collector) -> bool:
     return any(map(file.match, parent.config.getini("python_files")))
 
 
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """Enter a folder of rules even if pytest would skip it for its name, such as `build`."""
+    skipped = collection_path.name in config.getini("norecursedirs")
+    return False if skipped and _root_of(collection_path) else None
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if _root_of(file_path) and (_is_test_file(file_path, parent) or not parent.session.isinitpath(file_path)):
+    taken_below = parent.session.isinitpath(file_path) and not _is_test_file(file_path, parent)
+    if file_path.suffix == ".py" and not taken_below and _root_of(file_path):
         return RulesFile.from_parent(parent, path=file_path)
     return None
 
@@ -87,8 +93,9 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 
 class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        file, root = self.path.parent.resolve() / self.path.name, _root_of(self.path)
+        root = _root_of(self.path)
         assert root is not None
+        file, root = root.resolve() / self.path.relative_to(root), root.resolve()
         projects = self.config.stash.setdefault(_PROJECTS, {})
         if root not in projects:
             projects[root] = LoadedProject(root, file)

@@ -167,7 +167,7 @@ def missed(report, line):
 ONLY_FOR_A_BOOL = """@rule('pond:jumps.1')
 def g(n: N) -> int:
     match n:
-        case True:
+        case bool():
             return 7
     return n
 """
@@ -183,7 +183,7 @@ def test_a_branch_that_only_a_claims_bool_reaches_is_not_equivalent(tmp_path, mu
     project(tmp_path, ONLY_FOR_A_BOOL)
     without = counts(mutate()[1])
     project(tmp_path, ONLY_FOR_A_BOOL, claims="@invariant\ndef seven() -> bool:\n    return g(True) == 7\n")
-    assert (without, counts(mutate()[1])) == ((0, 0, 3, 0), (3, 0, 0, 0))
+    assert (without, counts(mutate()[1])) == ((0, 0, 2, 0), (2, 0, 0, 0))
 
 
 def test_a_branch_that_only_a_subclass_reaches_is_not_equivalent(tmp_path, mutate):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.diff.equivalence import (
+    NOT_REPLAYED,
     Inputs,
     Readings,
     RuleResult,
@@ -173,8 +174,7 @@ def _replayed(
     rule: RuleChange, before: Mapping[str, RuleResult], after: Mapping[str, RuleResult], new: Survey
 ) -> RuleChange:
     if before[rule.name] == after[rule.name]:
-        note = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
-        return RuleChange(rule.name, "unknown", [note])
+        return RuleChange(rule.name, "unknown", [NOT_REPLAYED])
     through = [name for name in new.reaches[rule.name] if name in before]
     return replace(rule, before=before[rule.name], after=after[rule.name], through=through)
 

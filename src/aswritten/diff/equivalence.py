@@ -24,6 +24,8 @@ from aswritten.terms.evaluate import in_order, substitute, variables_of
 from aswritten.terms.layout import decode
 from aswritten.terms.terms import Term, and_, const, eq, ite, not_, or_, variable
 
+NOT_REPLAYED = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
+
 
 @dataclass(frozen=True)
 class Readings:
@@ -164,8 +166,8 @@ def compare(
     if not (comparable(old.facts, new.facts) and comparable(old.result, new.result)):
         return Comparison("signature", notes)
     old = _with_own_variables(old, new)
-    doubts = (solve([each.domain, each.doubt]).status for each in (old, new))
-    undecided = "On some facts it leaves the Python that can be proved." * any(s != "unsat" for s in doubts)
+    doubtful = any(solve([each.domain, each.doubt]).status != "unsat" for each in (old, new))
+    undecided = "On some facts it may leave the Python that can be proved." if doubtful else ""
     different = and_(old.domain, new.domain, not_(or_(old.doubt, new.doubt, _same_result(old, new))))
     # A difference that needs a fact which only one version has counts as a change of signature.
     sides = old.facts, old.inputs, new.facts, new.inputs

@@ -15,7 +15,15 @@ from typing import Literal
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.check.coverage import example_problem
-from aswritten.diff.equivalence import Inputs, RuleResult, Version, compare, result_of, version_of
+from aswritten.diff.equivalence import (
+    NOT_REPLAYED,
+    Inputs,
+    RuleResult,
+    Version,
+    compare,
+    result_of,
+    version_of,
+)
 from aswritten.mutate.affected_code import Mentions, Statement
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
 from aswritten.problems import Problem
@@ -71,25 +79,12 @@ def mutate_book(root: Path, book: Book) -> Mutation:
         return result
     mutants = list(trial.mutants())
     with answers_kept_in(cache_folder(root)):
-        fates = run_jobs(
-            trial.fate_of,
-            mutants,
-            progress=f"Mutating {book.id}",
-            lost=lambda each: Fate(each, "undecided", LOST),
-        )
-    code = load_code(root, [book.id])
-    result.fates = [_replayed(fate, code) for fate in fates]
+        result.fates = run_jobs(trial.fate_of, mutants, progress=f"Mutating {book.id}", lost=_lost)
     return result
 
 
-def _replayed(fate: Fate, code: Code) -> Fate:
-    if fate.rule is None or fate.inputs is None:
-        return fate
-    original = result_of(code.rules[fate.rule], fate.inputs)
-    if original == fate.mutated:
-        reason = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
-        return Fate(fate.mutant, "undecided", reason)
-    return replace(fate, original=original)
+def _lost(mutant: Mutant) -> Fate:
+    return Fate(mutant, "undecided", LOST)
 
 
 class _Trial:
@@ -106,7 +101,7 @@ class _Trial:
             for statement in self.mentions.statements:
                 if statement.holds(checked.place):
                     self.declared.setdefault(statement, []).append(name)
-        self.rules = set(code.rules)
+        self.rules = code.rules
         self.examples = examples_from(example_tables(book, problems), book, code)
         problems += filter(None, map(_failure_of, self.examples))
         self.proved = self._proved(code, problems)
@@ -149,7 +144,7 @@ class _Trial:
         else:
             users.append(statement)
         affected = [each for user in users for each in self.mentions.affected_by(user, is_alias)]
-        return not self.rules.isdisjoint(self._names(affected))
+        return not self.rules.keys().isdisjoint(self._names(affected))
 
     def _names(self, statements: Sequence[Statement]) -> list[str]:
         return [name for each in statements for name in self.declared.get(each, ())]
@@ -197,7 +192,10 @@ class _Trial:
             if found.inputs:
                 old, new = found.inputs
                 inputs = Inputs(new.facts, old.readings | new.readings)
-                return Fate(mutant, "survived", "", name, inputs, result_of(code.rules[name], inputs))
+                mutated, original = (result_of(rules[name], inputs) for rules in (code.rules, self.rules))
+                if mutated == original:
+                    return Fate(mutant, "undecided", NOT_REPLAYED)
+                return Fate(mutant, "survived", "", name, inputs, mutated, original)
             if found.change == "unknown":
                 reason = f"It is unknown whether this mutant changes {name}."
                 fate = Fate(mutant, "undecided", " ".join([reason, *found.notes]))

@@ -4,16 +4,15 @@ Cached bytecode is trusted on size and time, so it could run an old constant und
 """
 
 import sys
-import sysconfig
 from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, ModuleType
 
-PACKAGES = ("rules", "proofs")
+from aswritten.runtime.installed import is_own_file
 
-_TOOLKIT = Path(__file__).resolve().parent.parent
+PACKAGES = ("rules", "proofs")
 
 
 class SourceLoader(SourceFileLoader):
@@ -60,7 +59,6 @@ class ProjectFinder:
         self.folders = [folder for folder in (*folders, root) if folder is not None]
         self.edits = edits
         self.loaded: dict[str, SourceLoader] = {}
-        self._installed = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -93,9 +91,7 @@ class ProjectFinder:
         )
 
     def _is_ours(self, location: str) -> bool:
-        path = Path(location)
-        installed = any(path.is_relative_to(folder) for folder in (_TOOLKIT, *self._installed))
-        return not installed and any(path.is_relative_to(folder) for folder in self.folders)
+        return any(is_own_file(Path(location), folder) for folder in self.folders)
 
     def is_current(self) -> bool:
         """Whether every file that it has run is still the same on disk."""

@@ -1,6 +1,5 @@
 """Tells a project's own files from installed ones, which may lie inside it, as in a `.venv`."""
 
-import os
 import sys
 import sysconfig
 from pathlib import Path
@@ -20,6 +19,7 @@ def own_modules(folder: Path) -> list[str]:
     for name, module in list(sys.modules.items()):
         spec = getattr(module, "__spec__", None)
         places = ([spec.origin] if spec.has_location else spec.submodule_search_locations) if spec else None
-        if name != "__main__" and any(is_own_file(Path(os.path.realpath(p)), folder) for p in places or ()):
+        paths = (path for each in places or () for path in (Path(each), Path(each).resolve()))
+        if name != "__main__" and any(is_own_file(path, folder) for path in paths):
             found.append(name)
     return found

@@ -1,15 +1,15 @@
 """Runs jobs on all cores, in forked processes that never outlive their parent."""
 
 import os
-import pickle
-import select
 import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import Any, BinaryIO, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -19,14 +19,6 @@ LOST = "The process was ended at the limit of its time or memory."
 _PR_SET_PDEATHSIG = 1
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _is_worker = False
-
-
-@dataclass
-class _Worker:
-    pid: int
-    orders: BinaryIO
-    replies: BinaryIO
-    job: int = -1
 
 
 def in_worker() -> bool:
@@ -59,42 +51,48 @@ def run_jobs(
     """Return the results in the jobs' order. `lost` gives the result of a job whose process died."""
     if _is_worker or not hasattr(os, "fork"):
         return [function(job) for job in jobs]
+    from multiprocessing.connection import Pipe, wait
+
     results: dict[int, R] = {}
     waiting = list(reversed(range(len(jobs))))
-    workers: dict[BinaryIO, _Worker] = {}
+    pids: dict[Any, int] = {}
+    running: dict[Any, int] = {}
+    worker: Any
 
-    def employ(worker: _Worker) -> None:
-        worker.job = waiting.pop()
-        with suppress(BrokenPipeError):
-            worker.orders.write(worker.job.to_bytes(8))
+    def employ(worker: "Connection") -> None:
+        running[worker] = waiting.pop()
+        with suppress(ConnectionError):
+            worker.send(running[worker])
 
     try:
         with _progress_bar(progress, len(jobs)) as advance:
             while len(results) < len(jobs):
-                while waiting and len(workers) < cores():
-                    with _interrupts_held():
-                        worker = _start(function, jobs, list(workers.values()))
-                        workers[worker.replies] = worker
+                while waiting and len(pids) < cores():
+                    worker, own_end = Pipe()
+                    sys.stdout.flush()
+                    sys.stderr.flush()
+                    parent = os.getpid()
+                    with _interrupts_held(), own_end:
+                        pids[worker] = os.fork() or _serve(function, jobs, parent, own_end, [worker, *pids])
                     employ(worker)
-                for replies in select.select(list(workers), [], [], 0.2)[0]:
-                    worker = workers[replies]
-                    alive, results[worker.job] = _receive(worker, jobs[worker.job], lost)
+                for worker in wait(list(pids), 0.2):
+                    alive, results[running[worker]] = _receive(worker, jobs[running[worker]], lost)
                     if alive and waiting:
                         employ(worker)
                     else:
-                        _stop(workers.pop(replies))
+                        _stop(worker, pids.pop(worker))
                 advance(len(results))
     finally:
         with _interrupts_held():
-            for worker in workers.values():
-                _stop(worker)
+            for worker, pid in pids.items():
+                _stop(worker, pid)
     return [results[at] for at in range(len(jobs))]
 
 
-def _receive(worker: _Worker, job: J, lost: Callable[[J], R] | None) -> tuple[bool, R]:
+def _receive(worker: "Connection", job: J, lost: Callable[[J], R] | None) -> tuple[bool, R]:
     try:
-        succeeded, result = pickle.load(worker.replies)
-    except (EOFError, pickle.UnpicklingError):
+        succeeded, result = worker.recv()
+    except (EOFError, OSError):
         if lost is None:
             raise RuntimeError(f"The process that worked on {job!r} ended without an answer.") from None
         return False, lost(job)
@@ -112,39 +110,31 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(function: Callable[[J], R], jobs: Sequence[J], others: list[_Worker]) -> _Worker:
-    (order_out, order_in), (reply_out, reply_in) = os.pipe(), os.pipe()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    parent = os.getpid()
-    if pid := os.fork():
-        os.close(order_out)
-        os.close(reply_in)
-        return _Worker(pid, os.fdopen(order_in, "wb", buffering=0), os.fdopen(reply_out, "rb"))
-    for descriptor in (order_in, reply_out, *(end.fileno() for w in others for end in (w.orders, w.replies))):
-        os.close(descriptor)
-    _serve(function, jobs, parent, order_out, reply_in)
-
-
-def _serve(function: Callable[[J], R], jobs: Sequence[J], parent: int, orders: int, answers: int) -> NoReturn:
+def _serve(
+    function: Callable[[J], R],
+    jobs: Sequence[J],
+    parent: int,
+    pipe: "Connection",
+    inherited: list["Connection"],
+) -> NoReturn:
     global _is_worker
     try:
         _is_worker = True
+        for each in inherited:
+            each.close()
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         if sys.platform == "linux":
             _set_up_on_linux()
         # What a rule prints must not end up inside --json output.
         sys.stdout = sys.stderr
-        replies = os.fdopen(answers, "wb")
-        while os.getppid() == parent and (order := os.read(orders, 8)):
+        while os.getppid() == parent:
+            job = jobs[pipe.recv()]
             try:
-                reply = pickle.dumps((True, function(jobs[int.from_bytes(order)])))
+                pipe.send((True, function(job)))
             except MemoryError:
                 break
             except Exception:
-                reply = pickle.dumps((False, traceback.format_exc()))
-            replies.write(reply)
-            replies.flush()
+                pipe.send((False, traceback.format_exc()))
     finally:
         os._exit(0)
 
@@ -160,11 +150,10 @@ def _set_up_on_linux() -> None:
         libc.mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
 
 
-def _stop(worker: _Worker) -> None:
-    os.kill(worker.pid, signal.SIGKILL)
-    os.waitpid(worker.pid, 0)
-    worker.orders.close()
-    worker.replies.close()
+def _stop(worker: "Connection", pid: int) -> None:
+    os.kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+    worker.close()
 
 
 @contextmanager

@@ -4,9 +4,11 @@ Checking runs the project's Python, so check only what you trust.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -54,21 +56,11 @@ def _watch(root: Path, flags: list[str]) -> NoReturn:
 
 def _snapshot(root: Path) -> dict[Path, tuple[int, int, int]]:
     found = {}
-    pending = [root]
-    while pending:
-        path = pending.pop()
-        try:
-            if not path.is_dir():
-                status = path.stat()
-                found[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
-            elif path == root or not path.is_symlink():
-                pending += [each for each in path.iterdir() if _is_watched(each, root)]
-        except OSError:
-            continue  # An editor is replacing it.
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _UNWATCHED]
+        for file in (Path(folder, name) for name in names if not name.startswith(".")):
+            if file.suffix == ".py" or file.relative_to(root).parts[0] in ("specs", "sources"):
+                with suppress(OSError):  # An editor is replacing it.
+                    status = file.stat()
+                    found[file] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
     return found
-
-
-def _is_watched(path: Path, root: Path) -> bool:
-    if path.name.startswith(".") or path.name in _UNWATCHED:
-        return False
-    return path.suffix == ".py" or path.is_dir() or path.relative_to(root).parts[0] in ("specs", "sources")
