@@ -135,7 +135,7 @@ def test_without_the_private_text_it_is_still_stale_and_says_where_to_look(root)
     bring(root, JUMP, SWIM.replace("cannot", "can"), SONG, SPARE)
     shutil.rmtree(root / "sources")
     (problem,) = stale(root)
-    assert "old: not at hand; see Moves, line 5" in problem.message
+    assert "old: not available; see Moves, line 5" in problem.message
 
 
 def test_a_table_keeps_its_rows(root):

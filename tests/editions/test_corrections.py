@@ -69,7 +69,7 @@ def test_a_correction_that_no_longer_applies_is_reported_and_kept(desk):
 
 
 @pytest.mark.parametrize(
-    ("words", "cause"), [("A frog", "stands 2 times"), ("A toad", "has no"), ("", "has no")]
+    ("words", "cause"), [("A frog", "occurs 2 times"), ("A toad", "has no"), ("", "has no")]
 )
 def test_words_that_name_no_one_place_are_refused(desk, words, cause):
     before = desk.files

@@ -97,7 +97,7 @@ def test_a_change_waits_until_it_is_accepted_however_many_editions_follow(desk):
     for _ in range(2):
         desk.take(POND.replace("up to 3", "up to 5"))
         assert waiting(desk) == {"pond:jumping.1": ("reworded", old, old.replace("3", "5"))}
-    assert accept_paragraphs(desk.folder, ["jumping.1", "pond:diving.1"]) == ["pond:jumping.1"]
+    accept_paragraphs(desk.index, ["pond:jumping.1", "pond:diving.1"])
     assert waiting(desk) == {}
 
 
@@ -114,7 +114,7 @@ def test_going_back_to_the_accepted_edition_undoes_everything(desk):
 def test_an_id_is_never_given_again(desk):
     desk.take("Jumping\n\nFrogs jump.\n\nNewts crawl.")
     assert desk.take("Jumping\n\nFrogs jump.")["removed"] == ["pond:jumping.2"]
-    accept_paragraphs(desk.folder, ["jumping.2"])
+    accept_paragraphs(desk.index, ["pond:jumping.2"])
     assert list(by_id(desk.take("Jumping\n\nFrogs jump.\n\nHerons wade."))) == ["jumping.1", "jumping.3"]
 
 

@@ -1,4 +1,4 @@
-"""Records a review: of paragraphs that a new edition changed, and of translations."""
+"""Records that changed paragraphs and translations have been reviewed."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,12 +25,11 @@ class Acceptance:
 
     def write(self) -> None:
         write_reviewed(self.book, self.hashes)
-        if self.paragraphs:
-            accept_paragraphs(self.book.folder, self.paragraphs)
+        accept_paragraphs(self.book.index, self.paragraphs)
 
 
 def acceptances(books: Mapping[str, Book], code: Code, named: Sequence[str] | None) -> list[Acceptance]:
-    """Of the named ids, or of everything. One unknown id refuses them all."""
+    """Plan the acceptance of the named ids, or of everything. One unknown id refuses them all."""
     wanted = None if named is None else _resolved(named, books, code)
     concerned = books if wanted is None else {id.partition(":")[0] for id in wanted}
     return [_acceptance(book, code, wanted) for book in books.values() if book.id in concerned]
@@ -43,7 +42,7 @@ def _acceptance(book: Book, code: Code, wanted: set[str] | None) -> Acceptance:
         raise Refusal(*unreadable)
     dated = [each for each in translated_in(book, code) if each.dated and each.translations]
     chosen = [each for each in dated if wanted is None or each.id in wanted]
-    # A file that fails to import hides its claims, whose records must outlast that.
+    # A file that fails to import hides its claims, and their records must be kept.
     kept = {each.key for each in dated}.union(recorded if code.problems else ())
     hashes = {key: hash for key, hash in recorded.items() if key in kept}
     return Acceptance(
@@ -69,7 +68,7 @@ def _resolved(named: Iterable[str], books: Mapping[str, Book], code: Code) -> se
         elif found:
             problems.append(Problem(None, f"Several books have {name}.", f"Write {' or '.join(found)}."))
         elif citing := code.rules.get(name) or code.questions.get(name):
-            message = f"{name} is accepted with the paragraphs that it rests on."
+            message = f"{name} is accepted with the paragraphs that it cites."
             problems.append(Problem(None, message, f"Name those that you reviewed: {' '.join(citing.cites)}"))
         else:
             guess = "".join(f"Did you mean {near}? " for near in nearest(name, known))

@@ -1,4 +1,4 @@
-"""The whole check of a project. One run reports everything that is wrong."""
+"""Runs every check of a project, and reports all faults in one run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class Report:
     examples: dict[str, list[Example]] = field(default_factory=dict)
     sources: dict[str, Source] = field(default_factory=dict)
     languages: dict[str, Sequence[str]] = field(default_factory=dict)
-    """For each book, those in which nothing is missing or stale."""
+    """For each book, the languages in which no translation is missing or out of date."""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     partings: dict[str, Parting] = field(default_factory=dict)
 
@@ -87,7 +87,7 @@ def check_project(root: Path, only: Sequence[str] = (), *, hypothesis: bool = Tr
     report.verdicts = {verdict.subject.name: verdict for verdict in verdicts}
     for verdict in verdicts:
         report.problems += verdict.warnings
-        # Its message stands in the verdict; a program that reads `problems` must find the line there too.
+        # The verdict has this message, but programs that read only `problems` need it too.
         if verdict.status == "unsupported" and verdict.reason and verdict.reason not in report.problems:
             report.problems.append(verdict.reason)
     _check_examples(report)
@@ -102,7 +102,7 @@ def check_project(root: Path, only: Sequence[str] = (), *, hypothesis: bool = Tr
 
 
 def read_project(root: Path, only: Sequence[str] = ()) -> Report:
-    """A report of all that can be checked without running a rule."""
+    """Run the checks that need not execute a rule, and return their report."""
     problems: list[Problem] = []
     books = read_books(root, problems, only)
     code = load_code(root, only)

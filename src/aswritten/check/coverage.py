@@ -1,4 +1,4 @@
-"""Holds a book's rules against its paragraphs, its worked examples and its text."""
+"""Checks that every paragraph is cited, that the examples give their results, and that the text matches."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,7 +13,7 @@ from aswritten.project.specs import Book
 
 
 def citing_rules(code: Code) -> dict[str, list[Rule]]:
-    """By the id that they cite."""
+    """Return the rules that cite each paragraph, keyed by the paragraph's id."""
     citing: dict[str, list[Rule]] = {}
     for rule in code.rules.values():
         for id in rule.cites:
@@ -26,7 +26,7 @@ def uncovered(book: Book, citing: Mapping[str, Sequence[Rule]]) -> list[str]:
 
 
 def completeness_problems(book: Book, code: Code, examples: Sequence[Example]) -> Iterator[Problem]:
-    # Where a file failed to import, its rules are missing for that reason.
+    # The rules of a file that failed to import are missing, and that is reported already.
     if not book.complete or code.problems:
         return
     for id in uncovered(book, citing_rules(code)):
@@ -69,5 +69,5 @@ def source_problems(book: Book, source: Source, citing: Mapping[str, Sequence[Ru
             Place(source.file, book.paragraphs[id].entry.line) if source.file else book.index.place_of(id),
             f"The text of {id} differs from the edition that was imported. "
             + (f"It is cited by {rules}." if rules else "No rule cites it."),
-            f"Restore the text, or read it in as a new edition: `aswritten import FILE --book {book.id}`.",
+            f"Restore the text, or import it as a new edition: `aswritten import FILE --book {book.id}`.",
         )

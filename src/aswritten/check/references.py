@@ -1,4 +1,4 @@
-"""Checks that everything which names a paragraph, question or reading names one that exists."""
+"""Checks that every reference to a paragraph, question or reading names one that exists."""
 
 from collections.abc import Iterator, Mapping
 
@@ -28,7 +28,7 @@ class References:
             if not each.cites:
                 own = self.books.get(each.book or "")
                 example = next(iter(own.paragraphs), None) if own else None
-                remedy = f'Name the paragraph that it rests on, as in ("{example or "book:heading.1"}").'
+                remedy = f'Name the paragraph that it is based on, as in ("{example or "book:heading.1"}").'
                 yield Problem(each.place, f"{each.name} cites no paragraph.", remedy)
             for id in each.cites:
                 yield from self._paragraph(id, each.place, f"{each.name} cites", each.book)
@@ -73,7 +73,7 @@ class References:
             return
         searched = [likely] if (likely := book or self.books.get(home or "")) else self.books.values()
         near = nearest(id, [known for each in searched for known in (*each.paragraphs, *each.amendments)])
-        remedy = f"Did you mean {near[0]}?" if near else "Read the book's text in with `aswritten import`."
+        remedy = f"Did you mean {near[0]}?" if near else "Import the book's text with `aswritten import`."
         if not id.strip():
             yield Problem(
                 place, f"{lead} an empty id.", f"Name a paragraph, such as {near[0]}." if near else remedy

@@ -1,4 +1,4 @@
-"""Finds what rests on paragraphs that a new edition reworded or removed."""
+"""Finds what depends on paragraphs that a new edition reworded or removed."""
 
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from aswritten.project.specs import Book
 
 
 def stale_problems(root: Path, book: Book, code: Code, examples: Sequence[Example]) -> list[Problem]:
-    """A problem for each thing that needs another look. A change that nothing rests on is none."""
+    """Return a problem for each rule, example or text that depends on a changed paragraph."""
     resting = {
         each.was.id: list(_resting_on(each.was.id, book, code, examples)) for each in book.index.pending
     }
@@ -26,7 +26,7 @@ def stale_problems(root: Path, book: Book, code: Code, examples: Sequence[Exampl
             if change.now:
                 remedy = f"Check it against the new words, then run {accept}."
             else:
-                remedy = f"Delete it, or rest it on another paragraph; then run {accept}."
+                remedy = f"Delete it, or base it on another paragraph; then run {accept}."
             problems.append(Problem(place, message, remedy))
     return problems
 
@@ -38,7 +38,7 @@ def _evidence(change: Unreviewed) -> Iterator[str]:
         elif entry:
             where = f"page {entry.page}" if entry.page else f"line {entry.line}"
             where = f"{entry.heading}, {where}" if entry.heading else where
-            yield f"{side}: not at hand; see {where} of that edition"
+            yield f"{side}: not available; see {where} of that edition"
     if change.now and change.difference:
         is_table = "\n" in (change.new or "")
         yield _hanging(
@@ -47,7 +47,7 @@ def _evidence(change: Unreviewed) -> Iterator[str]:
 
 
 def _hanging(label: str, words: str) -> str:
-    """A table keeps a line for each row."""
+    """Put a label before the words, and indent any further lines, such as the rows of a table."""
     return f"{label}: " + words.replace("\n", "\n" + " " * (len(label) + 4))
 
 

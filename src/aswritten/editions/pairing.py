@@ -36,7 +36,7 @@ class Side:
     words: int
     signs: int
     text: str | None
-    """None where the old words are not at hand."""
+    """The paragraph's text, or None if the old edition is not available."""
 
     @property
     def heading(self) -> str:
@@ -44,12 +44,12 @@ class Side:
 
     @property
     def identity(self) -> tuple[str, str]:
-        """A heading with no text has only its name to go by."""
+        """What equal paragraphs share: the fingerprint, and the heading if there is no text."""
         return self.fingerprint, "" if self.words + self.signs else self.heading
 
 
 def reworded(old: Side, new: Side) -> bool:
-    """Also when a figure changed in a heading above, as from `Storm (+2)` to `Storm (+3)`."""
+    """Return whether the text changed, or a number in a heading above it, as in `Storm (+2)`."""
     if old.fingerprint != new.fingerprint:
         return True
     # The outermost heading is often the book's title, with its year or version.
@@ -103,7 +103,7 @@ class Pairing:
         return [change(at) for at in range(len(self.new))]
 
     def unsure(self) -> list[tuple[int, list[int]]]:
-        """Each old paragraph that stayed single, with the new ones that stand about where it stood."""
+        """Return each unpaired old paragraph with the unpaired new ones near its former position."""
         found = []
         singles = _group(self._single_new(), lambda at: self.new[at].path)
         for olds, news in self._gaps():
@@ -133,7 +133,7 @@ class Pairing:
         return [at for at in range(len(self.new)) if at not in self.back]
 
     def _section(self, old: int) -> tuple[str, ...]:
-        """What an old paragraph's section is called now."""
+        """Return the new edition's path for the section of an old paragraph."""
         return self._sections.get(self.old[old].path, self.old[old].path)
 
     def _pair_equals(self) -> None:
@@ -141,7 +141,7 @@ class Pairing:
         self._pair_by(lambda at: old[at].identity, lambda at: new[at].identity, unique=True)
         self._keep_statistics_in_place()
         self._follow_sections()
-        # Twins are told apart by their section, then by their neighbours, and only then by their order.
+        # Equal paragraphs are told apart by their section, then by their neighbours, and then by order.
         self._pair_by(
             lambda at: (old[at].identity, self._section(at)),
             lambda at: (new[at].identity, new[at].path),
@@ -165,7 +165,7 @@ class Pairing:
         self._follow_sections()
 
     def _pair_wanderers(self) -> None:
-        """Twins in other sections come last: a paragraph was more likely reworded where it stands."""
+        """Pair equal paragraphs across sections. This runs late, since a rewording in place is likelier."""
         old, new = self.old, self.new
         self._pair_by(
             lambda at: (old[at].identity, old[at].heading), lambda at: (new[at].identity, new[at].heading)
@@ -183,7 +183,7 @@ class Pairing:
                     self.link(old, new)
 
     def _keep_statistics_in_place(self) -> None:
-        """When the range of bows becomes what that of slings was, nothing moved: a figure changed."""
+        """Treat a statistic as reworded, not moved, when it merely takes the value that another one had."""
         olds = _group(range(len(self.old)), lambda at: self.old[at].path)
         news = _group(range(len(self.new)), lambda at: self.new[at].path)
         twins = {self.new[at].identity: self.new[at] for at in range(len(self.new))}
@@ -263,13 +263,13 @@ class Pairing:
                         yield min(abs(rank - bisect_left(news, new)), _WINDOW) / 1000 - placed, old, new
 
     def _stands_out(self, similarity: Similarity, old: int, score: float) -> bool:
-        """Where all rules follow one formula, being alike means nothing: the neighbours are alike too."""
+        """Return whether a match clearly beats the paragraph's likeness to its own neighbours."""
         around = range(max(old - _WINDOW, 0), min(old + _WINDOW + 1, len(self.old)))
         others = (self.old[at].text for at in around if at != old)
         return all(score >= similarity.with_text(old, text) + _MARGIN for text in others if text)
 
     def _pair_unread(self) -> None:
-        """Without the old words, only a paragraph that stands alone in its place and opens as before."""
+        """Pair a paragraph without its old text, if it is alone in its gap and starts the same way."""
         for olds, news in list(self._gaps()):
             if len(olds) == len(news) == 1 and self.old[olds[0]].text is None:
                 old, new = self.old[olds[0]], self.new[news[0]]
@@ -282,7 +282,7 @@ class Pairing:
                     self.link(olds[0], news[0])
 
     def _backbone(self) -> list[int]:
-        """The most old paragraphs that kept their order."""
+        """Return the longest sequence of paired old paragraphs that kept their order."""
         tails: list[int] = []
         before: dict[int, int | None] = {}
         for old in sorted(self.forward):
@@ -295,7 +295,7 @@ class Pairing:
         return chain[::-1]
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
-        """The single paragraphs of both editions between two that kept their order."""
+        """Yield the unpaired old and new paragraphs between each two pairs that kept their order."""
         old_start = new_start = 0
         ends = [(old, self.forward[old]) for old in self._backbone()]
         for old, new in (*ends, (len(self.old), len(self.new))):

@@ -1,4 +1,4 @@
-"""Works out what importing a file would do. Nothing here writes; `keeping.carry_out` does."""
+"""Works out what importing a file would do, without writing. `write.carry_out` applies the plan."""
 
 import keyword
 import re
@@ -22,7 +22,7 @@ from aswritten.texts.readers.formats import Rulebook, read_document, read_rulebo
 
 @dataclass(frozen=True)
 class Details:
-    """What book.toml says, or will."""
+    """The settings in book.toml that an import reads or writes."""
 
     title: str
     language: str
@@ -45,16 +45,16 @@ class Plan:
     document: Document
     details: Details
     known_details: Details | None
-    """None for a new book."""
+    """The details before the import, or None for a new book."""
     splitting: Splitting
     old: Index
     index: Index
     paragraphs: Sequence[Imported]
     removed: Sequence[Entry]
     unsure: Mapping[str, Sequence[str]]
-    """For a removed paragraph: the added ones that it may have become."""
+    """For each removed paragraph, the added ones that it may have become."""
     old_words: Mapping[str, str]
-    """By fingerprint, as far as they are at hand."""
+    """The available text of old paragraphs, keyed by fingerprint."""
 
 
 def plan_import(
@@ -69,7 +69,7 @@ def plan_import(
     corrections: Sequence[Request] = (),
     same: Sequence[tuple[str, str]] = (),
 ) -> Plan:
-    """`same` pairs an old id with the id that its paragraph would otherwise have now."""
+    """Plan an import. `same` pairs an old id with the id that its paragraph would otherwise get."""
     folder = root / "specs" / book
     _check_id(book, folder)
     known, old = _known_book(folder)
@@ -96,7 +96,7 @@ def plan_import(
     present = set(ids)
     removed = [entry for entry in old.entries if entry.id not in present and entry.id not in merged]
     pending = _pending(old, paragraphs, removed, words if details.public else {})
-    # Correcting the splitting of a book on which nothing rests yet leaves nothing to review.
+    # Correcting the splitting of a book that nothing cites yet leaves nothing to review.
     if splitting.fingerprint != old.corrections and not _in_use(root, folder):
         pending = ()
     index = Index(
@@ -135,7 +135,7 @@ def _in_use(root: Path, folder: Path) -> bool:
 
 
 def _check_id(book: str, folder: Path) -> None:
-    """The id also names the book's Python package in rules/ and proofs/."""
+    """Refuse a new book's id that cannot name a Python package in rules/ and proofs/."""
     if re.fullmatch(r"[a-z][a-z0-9_]{0,39}", book) and not keyword.iskeyword(book):
         return
     if re.fullmatch(r"\w[\w-]{0,99}", book) and (folder / "book.toml").is_file():
@@ -259,7 +259,7 @@ def _ids(
 def _pending(
     old: Index, paragraphs: Sequence[Imported], removed: Sequence[Entry], words: Mapping[str, str]
 ) -> tuple[Pending, ...]:
-    """Each change is measured against what was last accepted, however many editions ago."""
+    """Return the changes that await review, each compared with the last accepted edition."""
     accepted = {each.was.id: each for each in old.pending}
 
     def since(entry: Entry) -> Pending:

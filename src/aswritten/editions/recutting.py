@@ -1,4 +1,4 @@
-"""Where a reader has to guess at paragraphs, words that stayed the same are cut as in the last edition."""
+"""Splits unchanged text as in the last edition, for formats in which paragraph breaks are guessed."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ _LOOK_AHEAD = 8
 
 
 def same_edition(known: Sequence[Sought], text: str) -> list[RawParagraph] | None:
-    """The known paragraphs at their new lines, if the text holds just them."""
+    """Return the known paragraphs with their new line numbers, or None if the text has changed."""
     wording = TokenStream(text)
     found = match(known, wording, search=False)
     if found.differing:
@@ -43,7 +43,7 @@ def same_edition(known: Sequence[Sought], text: str) -> list[RawParagraph] | Non
 
 
 def recut(blocks: Sequence[Block], known: Sequence[Sought]) -> list[Block]:
-    """Only whole blocks that whole known paragraphs fill are cut afresh, so an added sentence still shows."""
+    """Split again those blocks that consist only of known paragraphs, so an added sentence still shows."""
     draft = Draft(blocks)
     tokens = draft.wording.tokens
     edges = draft.edges()

@@ -1,4 +1,4 @@
-"""How alike two paragraphs are, and which ones are worth comparing."""
+"""Scores how alike two paragraphs are, and finds the ones that are worth comparing."""
 
 import math
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 from aswritten.texts.fingerprint import tokens_of
 
 _COMMON = 12
-"""A phrase that stands in more paragraphs than this points at none of them."""
+"""A phrase that occurs in more paragraphs than this is too common to identify one."""
 _CANDIDATES = 4
 
 
@@ -19,12 +19,12 @@ def words_of(text: str) -> list[str]:
 
 
 def in_order(one: list[str], other: list[str]) -> float:
-    """The share of words that two texts have in common, in the same order."""
+    """Return the share of words that two texts have in common, in the same order."""
     return Indel.normalized_similarity(one, other)
 
 
 class Similarity:
-    """Rules are formulaic, so rare words count for more than common ones."""
+    """Scores pairs of paragraphs. Rules are formulaic, so rare words count for more than common ones."""
 
     def __init__(self, old: Mapping[int, str], new: Mapping[int, str], others: Iterable[str]) -> None:
         self.old = {at: words_of(text) for at, text in old.items()}

@@ -1,4 +1,4 @@
-"""A book's splitting.toml: the author's corrections to how its text is cut into paragraphs."""
+"""Reads, applies and writes splitting.toml, the author's corrections to the paragraph breaks."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _HEADER = """\
 
 @dataclass(frozen=True)
 class Request:
-    """A correction as the author asks for it: by the words at which it applies."""
+    """A correction as given on the command line, with the words at which it applies."""
 
     action: Action
     phrase: str
@@ -67,7 +67,7 @@ def split_text(
                 cuts[cut.position] = cut
             else:
                 lost.append(correction)
-        # Anchoring them afresh lets corrections outlast any number of editions.
+        # New anchors at each import keep the corrections valid through any number of editions.
         current = [(draft.anchored(cut), blocks[draft.block_at(at)].line) for at, cut in sorted(cuts.items())]
         blocks = draft.cut(list(cuts.values()))
     corrections = [*(each for each, _ in current), *lost]
@@ -128,7 +128,7 @@ def _anchor(table: TomlTable, key: str, value: str | None) -> Anchor | None:
 
 
 def corrections_text(corrections: Iterable[tuple[Correction, int | None]]) -> str:
-    """The content of splitting.toml. The line at which each correction applies is for the reader's eye."""
+    """Return the content of splitting.toml. Its line numbers only help people to find the place."""
     parts = [_HEADER]
     for each, line in corrections:
         values: dict[str, object] = {"line": line, "length": each.length or None, "level": each.level or None}

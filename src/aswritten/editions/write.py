@@ -1,7 +1,7 @@
-"""Writes what an import planned, so that a kill or a full disk leaves one edition or the other, whole.
+"""Writes a planned import, so that a kill or a full disk leaves the complete old or new edition.
 
-Every file is first written in full under a hidden name. Then each takes its place, and the renaming of
-the index is the moment at which the edition changes.
+Every file is first written in full under a hidden name. Then each is renamed. The edition changes at
+the moment when the index is renamed.
 """
 
 import os
@@ -24,7 +24,7 @@ _SUFFIXES = {"Markdown": ".md", "HTML": ".html"}
 
 
 def kept_file(plan: Plan) -> Path:
-    """Where the text is afterwards: the imported file itself, if it lies where texts are sought."""
+    """Return where the text is kept: in a copy, or in the imported file if that is already in place."""
     at_hand = public_files(plan.folder) if plan.details.public else private_files(plan.root)
     imported = plan.rulebook.path.resolve()
     inside = [each for each in at_hand if each.is_relative_to(plan.root) and each.resolve() == imported]
@@ -74,7 +74,7 @@ def carry_out(plan: Plan) -> None:
 
 
 def _files(plan: Plan, kept: Path) -> dict[Path, bytes]:
-    """In the order in which they take their places."""
+    """Return the content of each file to write, in the order in which they must be replaced."""
     files: dict[Path, bytes] = {}
     if not plan.details.public:
         if not (ignore := plan.root / "sources" / ".gitignore").exists():
@@ -91,7 +91,7 @@ def _files(plan: Plan, kept: Path) -> dict[Path, bytes]:
 
 
 def _archive(plan: Plan) -> bytes:
-    """The old edition's words stay too, since the archive takes its place before the index does."""
+    """Return the archive's content. It keeps the old text too, since it is replaced before the index."""
     return archive_data({**plan.old_words, **{each.entry.fingerprint: each.text for each in plan.paragraphs}})
 
 

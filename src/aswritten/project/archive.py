@@ -1,14 +1,13 @@
-"""What new editions changed and nobody has reviewed yet, and the words of earlier editions."""
+"""Lists the changes that await review, and keeps the text of earlier editions to compare them with."""
 
 import json
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from aswritten.problems import Problem, Refusal
-from aswritten.project.index import INDEX_FILE, Entry, Index, index_text, read_index
+from aswritten.project.index import Entry, Index, index_text
 from aswritten.project.sources import public_files, quotes_in, verify_source
 from aswritten.project.tomlfile import language_of
 from aswritten.runtime.cache import cache_folder
@@ -27,7 +26,7 @@ class Unreviewed:
     was: Entry
     now: Entry | None
     old: str | None
-    """The words as they were last accepted, if they are at hand."""
+    """The text as it was last accepted, if it is available."""
     new: str | None
 
     @property
@@ -38,7 +37,7 @@ class Unreviewed:
 
 
 def unreviewed(root: Path, folder: Path, index: Index) -> list[Unreviewed]:
-    """Every paragraph that was reworded or removed since it was last accepted."""
+    """Return every paragraph that was reworded or removed since it was last accepted."""
     if not index.pending:
         return []
     archived, quotes = archived_words(root, folder.name), verify_source(root, folder, index).quotes
@@ -53,21 +52,15 @@ def unreviewed(root: Path, folder: Path, index: Index) -> list[Unreviewed]:
     return changes
 
 
-def accept_paragraphs(folder: Path, ids: Iterable[str]) -> list[str]:
-    """Record that these paragraphs were reviewed. Returns the full ids of those that were waiting."""
-    problems: list[Problem] = []
-    index = read_index(folder, problems)
-    if problems:
-        raise Refusal(*problems)
-    named = {id if ":" in id else f"{folder.name}:{id}" for id in ids}
-    waiting = tuple(each for each in index.pending if each.was.id not in named)
-    if len(waiting) < len(index.pending):
-        write_atomically(folder / INDEX_FILE, index_text(replace(index, pending=waiting)).encode())
-    return [each.was.id for each in index.pending if each.was.id in named]
+def accept_paragraphs(index: Index, ids: Collection[str]) -> None:
+    """Record in the index's file that these paragraphs were reviewed."""
+    waiting = tuple(each for each in index.pending if each.was.id not in ids)
+    if waiting != index.pending:
+        write_atomically(index.file, index_text(replace(index, pending=waiting)).encode())
 
 
 def words_at_hand(root: Path, folder: Path, index: Index) -> dict[str, str]:
-    """By fingerprint: the words of the indexed and the unreviewed paragraphs, as far as they can be found."""
+    """Return the available text of the indexed and the unreviewed paragraphs, keyed by fingerprint."""
     archived = archived_words(root, folder.name)
     entries = (*index.entries, *(each.was for each in index.pending))
     words = {each.fingerprint: text for each in entries if (text := _checked(archived, each)) is not None}
@@ -97,7 +90,7 @@ def _committed(file: Path) -> bytes | None:
 
 
 def archive_file(root: Path, book: str, *, public: bool) -> Path:
-    """Where an import leaves its paragraphs' words, so that they outlast an edit of the text itself."""
+    """Return the file in which an import keeps the paragraphs, in case the text is edited in place."""
     return (cache_folder(root) / "editions" if public else root / "sources" / ".editions") / f"{book}.json"
 
 

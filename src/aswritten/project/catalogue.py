@@ -1,4 +1,4 @@
-"""All that can be known of a project without running a rule."""
+"""Reads and caches everything about a project that can be known without running a rule."""
 
 import datetime
 from collections.abc import Iterable, Mapping
@@ -25,20 +25,20 @@ class Catalogue:
     quotes: Mapping[str, str]
     """The verified words of paragraphs, by id."""
     differing: frozenset[str]
-    """Paragraphs that read otherwise in the text at hand than in the index."""
+    """The ids of paragraphs whose available text does not match the index."""
     examples: Mapping[str, list[WorkedExample]]
-    """By the rule's full name."""
+    """The worked examples, keyed by their rule's full name."""
     problems: tuple[Problem, ...]
 
     def paragraph(self, id: str) -> Paragraph | None:
-        """For an amendment's id, the paragraph that it amends."""
+        """Return the paragraph with this id, or the one that the amendment with this id amends."""
         book = self.books.get(id.partition(":")[0])
         amended = book.amendments[id].amends if book and id in book.amendments else id
         book = self.books.get(amended.partition(":")[0])
         return book.paragraphs.get(amended) if book else None
 
     def unreviewed(self, ids: Iterable[str]) -> tuple[str, ...]:
-        """Those that a new edition removed, or reworded without anyone having accepted it since."""
+        """Return those of the ids that a new edition removed, or reworded without a review since."""
         indexes = [book.index for book in self.books.values()]
         changed = {id for one in indexes for id in (*one.retired, *(each.was.id for each in one.pending))}
         return tuple(id for id in dict.fromkeys(ids) if id in changed)
@@ -51,14 +51,14 @@ class Catalogue:
         ]
 
     def citing(self, kind: str, id: str) -> list[Declared]:
-        """Those that rest on a paragraph or on its amendments, and first those that name it first."""
+        """Return the rules or questions that cite a paragraph or its amendments, main citations first."""
         amendments = (each for book in self.books.values() for each in book.amendments.values())
         ids = {id, *(each.id for each in amendments if each.amends == id)}
         found = [each for each in self.declared(kind) if ids.intersection(each.cites)]
         return sorted(found, key=lambda each: each.cites[0] not in ids)
 
     def grave_problems(self, book: str) -> list[Problem]:
-        """Those that might hide a ruling, an erratum or a paragraph. Any other only costs some wording."""
+        """Return the book's problems that might hide a ruling, an erratum or a paragraph."""
         folder = self.root / "specs" / book
         return [
             each

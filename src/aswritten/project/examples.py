@@ -21,9 +21,9 @@ class Example:
     rule: Rule
     facts: dict[str, Any]
     readings: tuple[Enum, ...]
-    """Other questions take their default reading, whatever has been ruled."""
+    """The named readings. Other questions take their first reading, regardless of rulings."""
     applies: bool
-    """False where the example shows facts that the rule's `require` turns away."""
+    """False if the facts fail the rule's `require`."""
     result: Any
     paragraph: str
     name: str | None
@@ -44,7 +44,7 @@ def examples_from(tables: Iterable[TomlTable], book: Book, code: Code) -> list[E
 
 
 def find_reading(written: str, book: str, code: Code) -> Enum:
-    """The reading that `Question.READING` names."""
+    """Return the reading that is written as `Question.READING`."""
     readings = {
         f"{question.short_name}.{member.name}": member
         for question in code.questions.values()

@@ -1,4 +1,4 @@
-"""A book's index.toml: which paragraphs it has, under which ids, and none of their words."""
+"""Reads and writes a book's index.toml, which holds each paragraph's id and fingerprint but no text."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,20 +19,20 @@ _RESTORE = "Restore the file from version control: only `aswritten import` write
 @dataclass(frozen=True)
 class Entry:
     id: str
-    """With its book: `assault:spezialwaffen.1`."""
+    """The full id, such as `pond:jumping.1`."""
     number: str | None
     """The rule's number in the current edition, where the book numbers its rules."""
     heading: str
-    """Empty for text before the first heading."""
+    """The nearest heading, which is empty for text before the first one."""
     line: int
     words: int
     fingerprint: str
     signs: int = 0
-    """How many punctuation marks and symbols stand among the words."""
+    """The number of punctuation marks and symbols in the paragraph."""
     under: tuple[str, ...] = ()
     """The headings above `heading`, outermost first."""
     page: int | None = None
-    """Known for a PDF only."""
+    """The page number, which is known only for a PDF."""
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -50,11 +50,11 @@ class Pending:
 
     change: Literal["reworded", "removed"]
     was: Entry
-    """The paragraph as it stood when it was last accepted."""
+    """The paragraph as it was when it was last accepted."""
     edition: str
-    """The edition in which it stood so."""
+    """The edition that was last accepted."""
     text: str = ""
-    """Its words then, for a public book only."""
+    """The text in that edition, which is stored only for a public book."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Index:
 
 
 def read_index(folder: Path, problems: list[Problem]) -> Index:
-    """The index of the book in specs/<book>; empty if nothing was imported yet."""
+    """Read the index of the book in specs/<book>. It is empty if nothing was imported yet."""
     file, book = folder / INDEX_FILE, folder.name
     top = read_toml(file, problems)
     version = top.need("format", int) if top.values else FORMAT
@@ -95,7 +95,7 @@ def read_index(folder: Path, problems: list[Problem]) -> Index:
         if (entry := _entry(table, book)) is None:
             continue
         if entry.id in tables:
-            table.complain("id", f"The id `{entry.id}` stands twice.", _RESTORE)
+            table.complain("id", f"The id `{entry.id}` occurs twice.", _RESTORE)
             continue
         entries.append(entry)
         tables[entry.id] = table
@@ -126,7 +126,7 @@ def _entry(table: TomlTable, book: str) -> Entry | None:
 
 
 def index_text(index: Index) -> str:
-    """The content of index.toml. Ids stand without their book, so that a book's folder can be renamed."""
+    """Return the content of index.toml. Ids omit their book, so that its folder can be renamed."""
     top = {
         "format": FORMAT,
         "edition": index.edition,

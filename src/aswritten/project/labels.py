@@ -1,4 +1,4 @@
-"""What to call things in one language. Where no label is written, the name stands in."""
+"""Looks up labels in one language. If a label is missing, the Python name is used instead."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -7,7 +7,7 @@ from aswritten.project.specs import Book
 
 
 def stand_in(name: str) -> str:
-    """`power_fist` and `POWER_FIST` become "power fist"."""
+    """Turn a Python name such as `deep_water` or `DEEP_WATER` into "deep water"."""
     return name.replace("_", " ").strip().lower()
 
 
@@ -26,7 +26,7 @@ class Labels:
         return self._find("rules", short_name) or stand_in(short_name).capitalize()
 
     def claim(self, short_name: str, docstring: str) -> str:
-        """A claim's docstring is its English wording."""
+        """Return a claim's label, or else its docstring, which is its English wording."""
         return self._find("claims", short_name) or docstring or stand_in(short_name).capitalize()
 
     def step(self, name: str) -> str:
@@ -36,11 +36,11 @@ class Labels:
         return self._find("questions", short_name) or short_name
 
     def fact(self, owner: str, name: str) -> str:
-        """`owner` is the function that has this parameter, or the class that has this field."""
+        """Return the label of a parameter or field. `owner` is the name of its function or class."""
         return self._find("facts", f"{owner}.{name}", name) or stand_in(name)
 
     def member(self, member: Enum) -> str:
-        """A value of an enum, or a reading of a question."""
+        """Return the label of an enum's member, or of a question's reading."""
         return self._find("values", f"{type(member).__name__}.{member.name}") or stand_in(member.name)
 
     def _find(self, section: str, *keys: str) -> str | None:
@@ -48,7 +48,7 @@ class Labels:
 
 
 def labels_of(book: Book, section: str, *keys: str, language: str) -> list[str]:
-    """In every language that has one, `language` first."""
+    """Return the label in every language that has one, starting with `language`."""
     written = [book.labels[section, key].by_language for key in keys if (section, key) in book.labels]
     languages = dict.fromkeys([language, *(code for each in written for code in each)])
     return [label for code in languages if (label := book.label(section, *keys, language=code))]

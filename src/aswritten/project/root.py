@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def find_root(start: Path | None = None) -> Path | None:
-    """The nearest folder, from here upwards, that holds a book."""
+    """Return the nearest folder, from here upwards, that holds a book."""
     here = (start or Path.cwd()).resolve()
     return next((folder for folder in (here, *here.parents) if any(folder.glob("specs/*/book.toml"))), None)
 
@@ -47,6 +47,6 @@ def book_folders(root: Path, only: Sequence[str] = ()) -> dict[str, Path]:
 
 
 def bundled_root() -> Path:
-    """The project of the five books: inside the wheel, or the checkout for an editable install."""
+    """Return the root of the bundled books: inside the wheel, or the checkout for an editable install."""
     packed = _PACKAGE / "bundled"
     return packed if (packed / "specs").is_dir() else _PACKAGE.parent.parent

@@ -1,4 +1,4 @@
-"""Which rules and questions a project has, and what they cite, found without importing them."""
+"""Finds a project's rules and questions, and what they cite, without importing them."""
 
 import ast
 import json
@@ -41,7 +41,7 @@ def rule_files(root: Path) -> list[Path]:
 def read_outline(
     root: Path, problems: list[Problem] | None = None, imported: list[Path] | None = None
 ) -> list[Declared]:
-    """In the order of files and lines.
+    """Return the rules and questions, in the order of their files and lines.
 
     A book that computes its citations is run in another process, and `imported` gains the files that ran.
     """
@@ -126,21 +126,13 @@ def _print_by_running(root: Path, book: str) -> int:
     from aswritten.project.import_hook import ProjectFinder
 
     code = load_code(root, [book])
-    rows = [
-        [
-            "rule",
-            each.module,
-            each.short_name,
-            each.cites,
-            each.summary,
-            [*inspect.signature(each.body).parameters],
-        ]
-        for each in code.rules.values()
-    ]
-    rows += [
-        ["question", each.module, each.short_name, each.cites, "", [one.name for one in each.readings]]
-        for each in code.questions.values()
-    ]
+    rows = []
+    for rule in code.rules.values():
+        parameters = list(inspect.signature(rule.body).parameters)
+        rows.append(("rule", rule.module, rule.short_name, rule.cites, rule.summary, parameters))
+    for question in code.questions.values():
+        readings = [each.name for each in question.readings]
+        rows.append(("question", question.module, question.short_name, question.cites, "", readings))
     finder = next(each for each in sys.meta_path if isinstance(each, ProjectFinder))
     print(json.dumps([rows, [loader.path for loader in finder.loaded.values()]]))
     return 1 if code.problems else 0

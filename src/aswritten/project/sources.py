@@ -1,4 +1,4 @@
-"""Recognises a book's text among the files at hand, by content, and verifies it against the index."""
+"""Recognises a book's text among the available files by its content, and verifies it against the index."""
 
 import os
 import re
@@ -29,13 +29,13 @@ _Read = Callable[[Rulebook, Format | None], TokenStream | None]
 class Source:
     status: Literal["verified", "absent", "differs"]
     quotes: dict[str, str] = field(default_factory=dict)
-    """The exact words of each paragraph that is as the index says. A heading with no text has none."""
+    """The exact text of each paragraph that matches the index. Headings without text are left out."""
     differing: tuple[str, ...] = ()
     file: Path | None = None
 
 
 def source_files(root: Path) -> list[Path]:
-    """Every file that verification could read, for any book of the project."""
+    """Return every file that verification could read, for any book of the project."""
     public = [file for folder in sorted(root.glob("specs/*")) for file in public_files(folder)]
     return public + private_files(root)
 
@@ -60,7 +60,7 @@ def _files_in(place: Path) -> Iterator[Path]:
 
 
 def waiting_name(book: str, edition: str, name: str) -> str:
-    """What an import calls its copy of the text until the index of that edition is in place."""
+    """Return the hidden name that an import gives a file until the new index is in place."""
     return f".import-{book}-{edition}-{name}"
 
 

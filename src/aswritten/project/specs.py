@@ -1,4 +1,4 @@
-"""What a book says: its details, paragraphs, labels, glossary, amendments and rulings.
+"""Reads a book's spec files: its details, paragraphs, labels, glossary, amendments and rulings.
 
 Reading specs runs no rule module. Each fault becomes a problem, and the rest is still read.
 """
@@ -36,7 +36,7 @@ _FILES = (
 
 @dataclass(frozen=True)
 class Words:
-    """One thing, said in each language that it has been written in."""
+    """One text in each of the languages that it has been written in."""
 
     by_language: Mapping[str, str]
     table: TomlTable
@@ -102,7 +102,7 @@ class Book:
     edition: str | None
     language: str
     languages: tuple[str, ...]
-    """Those that the book is to be published in, its own among them."""
+    """The languages to publish the book in, including its own."""
     public: bool
     complete: bool
     model_written: bool
@@ -110,18 +110,18 @@ class Book:
     site: str | None
     index: Index
     paragraphs: Mapping[str, Paragraph]
-    """By full id, in the book's order."""
+    """The paragraphs in the book's order, keyed by full id."""
     orphans: Mapping[str, Words]
     """Entries of paragraphs.toml whose id is not in the index."""
     labels: Mapping[tuple[str, str], Words]
-    """By section and key."""
+    """The labels, keyed by section and key."""
     glossary: tuple[GlossaryTerm, ...]
     amendments: Mapping[str, Amendment]
     rulings: Mapping[str, Ruling]
-    """By the name of the question's class."""
+    """The rulings, keyed by the name of the question's class."""
 
     def label(self, section: str, *keys: str, language: str) -> str | None:
-        """The label of the first key that has one in this language."""
+        """Return the label of the first key that has one in this language."""
         found = (self.labels[section, key].get(language) for key in keys if (section, key) in self.labels)
         return next((text for text in found if text), None)
 
@@ -168,7 +168,7 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
 
 
 def _unread_files(folder: Path) -> Iterator[Problem]:
-    """A ruling in `ruling.toml`, or in what an editor saved as `rulings.toml.txt`, must not go unnoticed."""
+    """Report TOML files that nothing reads, such as `ruling.toml` or `rulings.toml.txt`."""
     known = [f"{name}.toml" for name in _FILES]
     for file in sorted(folder.rglob("[!.]*")):
         if not re.search(r"(?i)\.toml(\.txt|\.rtf)?$", file.name):
@@ -221,7 +221,7 @@ def _full_id(book: str, written: str) -> str:
 
 
 def _unwrapped(text: str | None) -> str:
-    """An empty line starts a paragraph; any other line end is only wrapping."""
+    """Join wrapped lines. Only an empty line starts a new paragraph."""
     paragraphs = re.split(r"\n\s*\n", (text or "").strip())
     return "\n\n".join(" ".join(map(str.strip, each.split("\n"))) for each in paragraphs)
 
@@ -240,7 +240,7 @@ def _words(table: TomlTable, *other_keys: str) -> Words:
 
 
 def _text_or_words(table: TomlTable, key: str, language: str) -> Words:
-    """Plain text is in the book's language; a table gives several."""
+    """Read a string as a text in the book's language, or a table as one in several languages."""
     if isinstance(table.values.get(key), dict) and table.values[key]:
         return _words(table.table(key))
     text = _unwrapped(table.need(key, str))
@@ -248,7 +248,7 @@ def _text_or_words(table: TomlTable, key: str, language: str) -> Words:
 
 
 def _entries(table: TomlTable, prefix: str = "") -> Iterator[tuple[str, TomlTable]]:
-    """The innermost tables by dotted key, so that `"a.b"` and `a.b` mean the same."""
+    """Yield the innermost tables with their dotted keys, so that `"a.b"` and `a.b` mean the same."""
     for key in table.values:
         inner = table.table(key)
         if inner.values and all(isinstance(value, dict) for value in inner.values.values()):

@@ -51,7 +51,7 @@ class _File:
 
     @cached_property
     def lines(self) -> dict[KeyPath, int]:
-        """Where each table and key starts; tomllib keeps no positions."""
+        """The line at which each table and key starts, since tomllib keeps no positions."""
         found: dict[KeyPath, int] = {}
         latest: dict[KeyPath, int] = {}
         table: KeyPath = ()
@@ -122,7 +122,7 @@ class TomlTable:
         return None
 
     def texts(self, key: str) -> tuple[str, ...]:
-        """A list of texts, where a lone text stands for a list of one."""
+        """Return a list of strings. A single string counts as a list of one."""
         value = self.values.get(key, [])
         items = value if isinstance(value, list) else [value]
         if all(isinstance(item, str) for item in items):
@@ -149,7 +149,7 @@ class TomlTable:
 
 
 def read_toml(path: Path, problems: list[Problem]) -> TomlTable:
-    """The file's top table: empty if the file is absent, or is broken and has been reported."""
+    """Return the file's top table. It is empty if the file is absent, or broken and reported."""
     file = _File(path, "", problems)
     try:
         if path.exists():

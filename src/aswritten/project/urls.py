@@ -1,4 +1,4 @@
-"""The addresses of paragraphs on a site. People keep them, so none may change."""
+"""Builds the addresses of paragraphs on a site. People save these links, so they must never change."""
 
 from urllib.parse import quote
 
@@ -8,11 +8,11 @@ def paragraph_anchor(id: str) -> str:
 
 
 def paragraph_address(id: str) -> str:
-    """Of a paragraph or an amendment."""
+    """Return the relative address of a paragraph or an amendment."""
     return f"{quote(id.partition(':')[0])}/index.html#{quote(paragraph_anchor(id))}"
 
 
 def published_address(site: str, language: str, id: str) -> str:
-    """A paragraph's whole address on a published site."""
+    """Return a paragraph's absolute address on a published site."""
     # Brackets would end a Markdown link, and control characters must not reach a terminal.
     return f"{quote(site.rstrip('/'), safe=':/%@~+,=')}/{quote(language)}/{paragraph_address(id)}"

@@ -28,7 +28,7 @@ _TITLES = {"en": "Pond Hop", "de": "Teichhüpfen", "fr": "Saute-étang"}
 
 
 def make_project(folder: Path, book: str | None, languages: Sequence[str]) -> None:
-    """Of the tiny game, or of a bundled `book`. Without `languages`: English, or the book's."""
+    """Create a project with the sample game, or with a copy of the bundled `book`."""
     try:
         if any(folder.glob("specs/*/book.toml")):
             raise refusal(f"{folder} is a project already.", "Add a book to it with `aswritten import`.")

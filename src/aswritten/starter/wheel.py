@@ -13,7 +13,7 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: aswritten init\nRoot-Is-Purelib: true\n
 
 
 def own_wheel() -> tuple[str, bytes]:
-    """Its file name and its content."""
+    """Return the file name and the content of a wheel of the running toolkit."""
     installed = distribution("aswritten")
     stem = f"aswritten-{installed.version}"
     files = {

@@ -1,1 +1,1 @@
-"""From files to paragraphs."""
+"""Turns rulebook files into paragraphs with ids and fingerprints."""

@@ -1,4 +1,4 @@
-"""What every reader makes of its file, and the paragraphs under headings that follow from it."""
+"""Defines the blocks that every reader produces, and groups them into paragraphs under headings."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,18 +17,18 @@ _CLOSED = re.compile(r"""[.!?:…。][)\]"'”“’»\s]*$""")
 @dataclass(frozen=True)
 class Block:
     text: str
-    """Without markup or bullet. Once a reading is finished: on one line, tables aside, and without number."""
+    """The text without markup or bullet. `read_document` also unwraps it and removes its number."""
     line: int
     level: int = 0
-    """For a heading its depth, from 1; for a paragraph 0."""
+    """A heading's depth, from 1, or 0 for a paragraph."""
     number: str | None = None
     collapsed: bool = False
-    """A heading whose content was folded away. What follows it belongs to the section around it."""
+    """Whether this is a heading whose content is folded away. What follows is not under it."""
     page: int | None = None
     mark: str = ""
-    """What made it an item of a list: a bullet, or a count such as `3.`."""
+    """A list item's bullet, or its number such as `3.`."""
     table: bool = False
-    """A whole table, with a line for each row."""
+    """Whether this is a table. Its text then has a line for each row."""
     linked: bool = False
     """Whether it is nothing but a link to another part of the book."""
     bold: bool = False
@@ -39,7 +39,7 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     title: str = ""
     left_out: list[str] = field(default_factory=list)
-    """What was dropped on purpose, in words for the author."""
+    """Descriptions, for the author, of what was dropped on purpose."""
     unsure_starts: list[int] = field(default_factory=list)
     """Lines that were joined to the one before, though they may start a paragraph."""
 
@@ -60,7 +60,7 @@ class RawParagraph:
 
 
 def passages(blocks: Iterable[Block]) -> Iterator[RawParagraph]:
-    """Every heading ends up in some passage's path, so no word is lost."""
+    """Yield the paragraphs with their headings. A heading without text yields an empty one."""
     above: list[Block] = []
     bare: Block | None = None
     for block in blocks:
@@ -85,7 +85,7 @@ def heading_text(text: str) -> str:
 
 
 def titular(text: str) -> bool:
-    """Whether a line has the shape of a heading."""
+    """Return whether a line looks like a heading: short, capitalised and without final punctuation."""
     return (
         len(text) <= _MAX_HEADING_LENGTH
         and len(text.split()) <= _MAX_HEADING_WORDS
@@ -96,15 +96,15 @@ def titular(text: str) -> bool:
 
 
 def closed(text: str) -> bool:
-    """Whether a line ends as a sentence does."""
+    """Return whether a line ends as a sentence does."""
     return bool(_CLOSED.search(text[-8:]))
 
 
 def table_text(rows: Iterable[Sequence[str]]) -> str:
-    """The bars count as wording, so that a value cannot change its column unnoticed."""
+    """Return a table as text. Its bars are fingerprinted, so no value changes its column unnoticed."""
     return "\n".join(" ".join(f"| {' | '.join(row)} |".split()) for row in rows)
 
 
 def as_text(blocks: Iterable[Block]) -> str:
-    """The blocks as plain text, with an empty line after each."""
+    """Return the blocks as plain text, with an empty line after each."""
     return "".join(f"{block.number or ''} {block.text}".lstrip() + "\n\n" for block in blocks)

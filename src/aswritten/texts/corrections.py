@@ -1,4 +1,4 @@
-"""An author's corrections to the splitting. They point at words by fingerprint, so they hold none."""
+"""Applies an author's corrections to paragraph breaks. They refer to words by fingerprint only."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -27,16 +27,16 @@ class Correction:
     before: Anchor
     """The correction applies before these words."""
     after: Anchor | None
-    """And after these, which find the spot when the others are reworded."""
+    """The words that precede the position. They locate it if those in `before` are reworded."""
     length: int = 0
     """How many tokens a heading has."""
     level: int = 0
-    """A heading's depth; 0 for that of the heading before it."""
+    """A heading's depth, or 0 for the depth of the heading before it."""
 
 
 @dataclass(frozen=True)
 class Cut:
-    """A correction, found in a text."""
+    """A correction whose position in a text has been found."""
 
     action: Action
     position: int
@@ -45,7 +45,7 @@ class Cut:
 
 
 class Draft:
-    """A reader's blocks as one stream of tokens, to be cut afresh."""
+    """A reader's blocks as one stream of tokens, which can be split again."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks
@@ -56,14 +56,14 @@ class Draft:
         return bisect_right(self._offsets, self.wording.starts[position]) - 1
 
     def edges(self) -> list[int]:
-        """The position of each block's first token, and the end."""
+        """Return the position of each block's first token, followed by the end position."""
         return [bisect_left(self.wording.starts, offset) for offset in self._offsets]
 
     def fingerprint_between(self, start: int, stop: int) -> str:
         return fingerprint_of(self.wording.tokens[start:stop])
 
     def correction(self, action: Action, phrase: str, level: int = 0) -> Correction:
-        """The correction at the one place where the phrase stands. A `|` ends a heading within it."""
+        """Return the correction at the phrase, which must occur once. A `|` ends a heading within it."""
         title, _, context = phrase.partition("|") if action == "heading" else (phrase, "", "")
         sought = TokenStream(f"{title} {context}")
         found = self.wording.find(sought.fingerprint, len(sought.tokens)) if sought.tokens else ()
@@ -74,7 +74,7 @@ class Draft:
             more = (
                 "Add `|` and the words that follow the heading." if action == "heading" else "Add more words."
             )
-            raise refusal(f"“{phrase}” stands {len(found)} times in the text, in lines {lines}.", more)
+            raise refusal(f"“{phrase}” occurs {len(found)} times in the text, in lines {lines}.", more)
         length = len(TokenStream(title).tokens) if action == "heading" else 0
         return self.anchored(Cut(action, found[0], length, level))
 
@@ -84,7 +84,7 @@ class Draft:
         return Correction(cut.action, before, self._anchor(cut.position, -1), cut.length, cut.level)
 
     def _anchor(self, position: int, direction: int) -> Anchor | None:
-        """The fewest tokens on one side of a position, but at least a few, that stand only once."""
+        """Return the shortest run of at least six tokens beside a position that occurs only once."""
         length = _ANCHOR_TOKENS
         while True:
             first, last = sorted((position, max(0, position + direction * length)))

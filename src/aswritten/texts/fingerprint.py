@@ -1,4 +1,4 @@
-"""What counts as the same wording.
+"""Computes fingerprints, which decide whether two texts have the same wording.
 
 Spacing, wrapping, hyphenation and the style of quotes and dashes do not count. Every word, digit and sign
 does. Fingerprints are kept in users' indexes, so nothing here can change without a new index format.
@@ -32,7 +32,7 @@ _PLAIN = {
 
 
 def tidy(text: str) -> str:
-    """The text in NFC, without typesetting aids. Lines stay where they are."""
+    """Return the text in NFC, without ligatures and invisible characters. Line ends are kept."""
     if text.isascii():
         return text
     text = _INVISIBLE.sub("", re.sub("[ﬀ-ﬆ]", lambda found: _LIGATURES[found[0]], text))
@@ -64,7 +64,7 @@ class TokenStream:
             ends.append(found.end())
 
     def _ends_broken_word(self, token: str, start: int) -> bool:
-        """A hyphen within a word cannot be told from one that a line end put there, so neither counts."""
+        """Return whether the token continues a word after a hyphen, which a line end may have added."""
         before = self.tokens[-2]
         return (
             self.text[self.ends[-2] : self.ends[-1]] in ("-", "\xad", "\u2010", "\u2011")
@@ -79,7 +79,7 @@ class TokenStream:
         return fingerprint_of(self.tokens)
 
     def find(self, fingerprint: str, length: int) -> Sequence[int]:
-        """Every position from which so many tokens have that fingerprint."""
+        """Return every position from which `length` tokens have this fingerprint."""
         opening, size = fingerprint[:_OPENING_DIGITS], min(length, _OPENING_TOKENS)
         if (opening, length) not in self._found:
             table = self._found[opening, length] = {}
@@ -112,13 +112,13 @@ class TokenStream:
 
 
 def tokens_of(text: str) -> list[str]:
-    """The same as `TokenStream(text).tokens`, and quicker where no quote or dash needs its neighbours."""
+    """Return `TokenStream(text).tokens`, more quickly if the text has no quote or dash."""
     tokens: list[str] = _TOKEN.findall(tidy(text))
     return tokens if "-" not in tokens and _PLAIN.keys().isdisjoint(tokens) else TokenStream(text).tokens
 
 
 def measure(text: str) -> tuple[str, int, int]:
-    """A paragraph's fingerprint, and how many words and signs it has."""
+    """Return a paragraph's fingerprint, and its numbers of words and of signs."""
     tokens = tokens_of(text)
     words = len([token for token in tokens if token[0].isalnum()])
     return fingerprint_of(tokens), words, len(tokens) - words
@@ -129,7 +129,7 @@ def fingerprint(text: str) -> str:
 
 
 def fingerprint_of(tokens: Sequence[str]) -> str:
-    """Four digits from the first tokens, by which a paragraph is found in a text, then 16 from them all."""
+    """Return 4 hex digits that hash the first tokens, for searching, and 16 that hash them all."""
     return _opening(tokens[:_OPENING_TOKENS]) + _digest(" ".join(tokens).encode())
 
 
@@ -138,7 +138,7 @@ def _digest(joined: bytes) -> str:
 
 
 def opens(tokens: Sequence[str], start: int, length: int, fingerprint: str) -> bool:
-    """Whether so many tokens from `start` have the fingerprint."""
+    """Return whether the `length` tokens from `start` have this fingerprint."""
     first = tokens[start : start + min(length, _OPENING_TOKENS)]
     return (
         fingerprint.startswith(_opening(first))
@@ -147,7 +147,7 @@ def opens(tokens: Sequence[str], start: int, length: int, fingerprint: str) -> b
 
 
 def same_opening(one: str, other: str) -> bool:
-    """Whether the texts behind two fingerprints very likely start with the same words."""
+    """Return whether the texts behind two fingerprints very likely start with the same words."""
     return one[:_OPENING_DIGITS] == other[:_OPENING_DIGITS]
 
 
@@ -156,14 +156,14 @@ def _opening(tokens: Sequence[str]) -> str:
 
 
 def unwrap(text: str, hyphenated: Container[str] = ()) -> str:
-    """The text on one line, with words that a line end broke made whole, or joined as in `hyphenated`."""
+    """Join the lines and mend hyphenated words. The compounds in `hyphenated` keep their hyphen."""
     if "\n" in text:
         text = _BROKEN.sub(lambda broken: _mend(broken, hyphenated), text)
     return " ".join(text.split())
 
 
 def compounds(text: str) -> set[str]:
-    """The pairs of words that the text joins with a hyphen within a line."""
+    """Return the pairs of words that the text joins with a hyphen within a line."""
     return {pair.casefold() for pair in re.findall(r"\b(?=(\w{1,60}-\w{1,60}))", text)}
 
 

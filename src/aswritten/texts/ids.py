@@ -1,4 +1,4 @@
-"""The part of an id after the book: a heading's slug and a count, or a rule's number."""
+"""Chooses the part of an id after the book: a heading's slug and a count, or a rule's number."""
 
 import re
 import unicodedata
@@ -36,7 +36,7 @@ def slug(heading: str) -> str:
 
 
 def give_names(passages: Sequence[RawParagraph], kept: Mapping[int, str], taken: Iterable[str]) -> list[str]:
-    """A name for each passage: the one that it keeps, by position, or one that was never taken."""
+    """Return a name for each paragraph: the one in `kept` at its position, or one never used before."""
     used = {*taken, *kept.values()}
     counts: dict[str, int] = defaultdict(int)
     for each in used:
@@ -62,7 +62,7 @@ def give_names(passages: Sequence[RawParagraph], kept: Mapping[int, str], taken:
 
 
 def _stems(passages: Sequence[RawParagraph]) -> dict[tuple[str, ...], str]:
-    """Each section's slug. Namesakes are told apart by the heading above them."""
+    """Return each section's slug. Sections of the same name are prefixed with their parent's."""
     stems = {passage.path: slug(passage.heading) for passage in passages}
     namesakes: dict[str, int] = defaultdict(int)
     for stem in stems.values():

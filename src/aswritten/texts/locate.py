@@ -34,7 +34,7 @@ class Sought(Protocol):
 class Match:
     wording: TokenStream
     spans: dict[int, range]
-    """For each paragraph that was found, by its position in the index: its tokens."""
+    """The token range of each paragraph that was found, keyed by its position in the index."""
     differing: frozenset[int]
     """Paragraphs that are missing, out of order, or next to words that the index does not know."""
 
@@ -51,7 +51,7 @@ class Match:
 
 
 def match(paragraphs: Sequence[Sought], wording: TokenStream, *, search: bool = True) -> Match:
-    """Without `search` it gives up at the first paragraph that is not in its place, which is far quicker."""
+    """Find the paragraphs in a text. Without `search`, stop early at the first that is out of place."""
     spans = _spans(paragraphs, wording, search)
     differing = {at for at, each in enumerate(paragraphs) if each.words + each.signs and at not in spans}
     found = sorted(spans)
@@ -99,13 +99,13 @@ def _spans(paragraphs: Sequence[Sought], wording: TokenStream, search: bool) -> 
 
 
 def _lead_in(path: tuple[str, ...], paragraph: Sought) -> tuple[str, ...]:
-    """The headings and the number that stand before a paragraph, after one under `path`."""
+    """Return the headings and the number expected before a paragraph that follows one under `path`."""
     shared = next((at for at, pair in enumerate(zip(path, paragraph.path)) if pair[0] != pair[1]), len(path))
     return (*paragraph.path[shared:], paragraph.number or "")
 
 
 def _stands_apart(wording: TokenStream, start: int, stop: int) -> bool:
-    """`2 to hit` is not found in `-2 to hit`."""
+    """Return whether no token is attached to the range, so `2 to hit` is not found in `-2 to hit`."""
     tokens, starts, ends = wording.tokens, wording.starts, wording.ends
     glued_before = start > 0 and ends[start - 1] == starts[start] and tokens[start - 1] not in ".:)•"
     glued_after = stop < len(tokens) and ends[stop - 1] == starts[stop] and tokens[stop - 1] not in ".!?"
@@ -115,7 +115,7 @@ def _stands_apart(wording: TokenStream, start: int, stop: int) -> bool:
 def _blame_gap(
     paragraphs: Sequence[Sought], wording: TokenStream, spans: dict[int, range], previous: int, following: int
 ) -> list[int]:
-    """Between two paragraphs may stand only markup, and the headings and number that the index gives."""
+    """Return the paragraphs that differ if the gap holds more than markup, headings and a number."""
     start = wording.ends[spans[previous].stop - 1] if previous in spans else 0
     stop = wording.starts[spans[following].start] if following in spans else len(wording.text)
     expected: list[str] = []

@@ -26,7 +26,7 @@ _ROMAN = [tens + ones for tens in ("", "x", "xx") for ones in _ONES]
 
 
 def leading_number(text: str) -> tuple[str, str] | None:
-    """What could be a rule's number at the start of a text, and the rest."""
+    """Split a text into what could be a rule's number and the rest, or return None."""
     if not (found := _NUMBERED.match(text)):
         return None
     bracketed, rest = found["square"] or found["round"], text[found.end() :]
@@ -41,7 +41,7 @@ def leading_number(text: str) -> tuple[str, str] | None:
 
 
 def follows(before: str, after: str) -> bool:
-    """Whether two rule numbers could be neighbours in one scheme."""
+    """Return whether two rule numbers could be neighbours in one scheme."""
     one, other = (re.findall(r"\d+|[A-Za-z]", each) for each in (before, after))
     if one[0].isdecimal() and other[0].isdecimal():
         step = int(other[0]) - int(one[0])
@@ -52,14 +52,14 @@ def follows(before: str, after: str) -> bool:
 
 
 def next_rule(before: str, after: str) -> bool:
-    """Whether two lines open neighbouring rules. `(4.2)` below `4.1` is only a reference."""
+    """Return whether two lines start neighbouring rules. `(4.2)` below `4.1` is only a reference."""
     one, other = leading_number(before), leading_number(after)
     frames = {found[0] if (found := re.match(r"[\[(]|R\D", each)) else "" for each in (before, after)}
     return bool(one and other and len(frames) == 1 and follows(one[0], other[0]))
 
 
 def numbered(blocks: Sequence[Block]) -> list[Block]:
-    """The blocks with rule numbers moved from their text into `number`."""
+    """Return the blocks with rule numbers moved from their text into `number`."""
     pieces = [piece for block in blocks for piece in _at_numbers(block)]
     found = {at: hit for at, each in enumerate(pieces) if not each.table and (hit := _opening(each))}
     sure = {at for at, (_, rest) in found.items() if not rest or pieces[at].text[0] == "§"}
@@ -94,7 +94,7 @@ def _opening(block: Block) -> tuple[str, str] | None:
 
 
 def _at_numbers(block: Block) -> Iterator[Block]:
-    """Numbered rules often follow each other with no empty line between them."""
+    """Split a block where one numbered rule follows another with no empty line between them."""
     lines = [] if block.table or block.level else block.text.split("\n")
     numbers = dict.fromkeys(at for at, line in enumerate(lines) if leading_number(line))
     starts = [0]
@@ -117,7 +117,7 @@ def _at_numbers(block: Block) -> Iterator[Block]:
 
 
 def _with_signs(blocks: list[Block]) -> list[Block]:
-    """The dash of `– 1 to hit` is a minus where it stands alone, or in a list with `+ 1 to hit`."""
+    """Treat the dash of `– 1 to hit` as a minus if it is alone, or in a list with `+ 1 to hit`."""
 
     def is_bonus(block: Block) -> bool:
         return bool(re.match(r"\+\s+\d", block.text))
@@ -136,7 +136,7 @@ def _with_signs(blocks: list[Block]) -> list[Block]:
 
 
 def _with_lone_marks(blocks: list[Block]) -> list[Block]:
-    """A count that continues no list is wording, as in `(c) 2016` or `3. Runde`."""
+    """Put a list mark that continues no list back into the text, as in `(c) 2016` or `3. Runde`."""
     counts = {at: _counts(block.mark) for at, block in enumerate(blocks) if any(map(str.isalnum, block.mark))}
     listed = {at for at, readings in counts.items() if any(count == 1 for _, count in readings)}
     latest: dict[tuple[str, int], int] = {}
@@ -162,7 +162,7 @@ def _counts(mark: str) -> list[tuple[str, int]]:
 
 
 def _counted(blocks: list[Block]) -> list[Block]:
-    """`1.`, `2.` … are rule numbers where they run through the whole book and never start again."""
+    """Treat `1.`, `2.` … as rule numbers if they run through the whole book and never restart."""
     counts = {at: block.mark[:-1] for at, block in enumerate(blocks) if re.fullmatch(r"\d+\.", block.mark)}
     paragraphs = sum(not block.level for block in blocks)
     if len(counts) < max(_FEWEST_COUNTED_RULES, paragraphs / 2) or any(block.number for block in blocks):

@@ -1,4 +1,4 @@
-"""What a rulebook may weigh. A thousand pages are about 4 MB of text and 20,000 paragraphs."""
+"""Sets the size limits for rulebooks. A thousand pages are about 4 MB of text and 20,000 paragraphs."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from aswritten.problems import Place, Refusal, refusal
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 300 * MEGABYTE
-"""For PDF and DOCX, whose bulk is pictures."""
+"""This applies to PDF and DOCX, which are mostly pictures."""
 MAX_TEXT_BYTES = 32 * MEGABYTE
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_FILE_BYTES = 1_000 * MEGABYTE

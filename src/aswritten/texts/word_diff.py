@@ -1,4 +1,4 @@
-"""How two wordings differ, word by word."""
+"""Compares two texts word by word."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -11,7 +11,7 @@ MARKS = {"same": "{}", "old": "[-{}-]", "new": "{{+{}+}}"}
 
 
 def word_difference(old: str, new: str) -> str:
-    """The new text on one line, with what went as `[-old-]` and what came as `{+new+}`."""
+    """Return the new text on one line, with deletions as `[-old-]` and insertions as `{+new+}`."""
     return "".join(MARKS[kind].format(text) for kind, text in pieces(old, new))
 
 
@@ -32,7 +32,7 @@ def pieces(old: str, new: str) -> Iterator[Piece]:
 
 
 def _words(text: str) -> list[tuple[str, str]]:
-    """Each word with its signs, so that `-1` changes as a whole: what is compared, and what is shown."""
+    """Return each word as it is compared and as it is shown. Signs stay attached, as in `-1`."""
     return [
         (word if word.isascii() and word.isalpha() else " ".join(tokens_of(word)), word)
         for word in text.split()

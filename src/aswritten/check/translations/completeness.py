@@ -1,4 +1,4 @@
-"""Checks a book's languages: nothing missing, nothing out of date, and the same figures in each."""
+"""Checks that a book's translations are complete, up to date, and have the same numbers as the original."""
 
 import shlex
 from collections.abc import Iterable, Iterator
@@ -18,11 +18,11 @@ from aswritten.project.code import Code
 from aswritten.project.specs import Book
 
 Flaw = tuple[Problem, Iterable[str]]
-"""A problem, with the languages that it keeps from being whole."""
+"""A problem, and the languages whose translation is incomplete because of it."""
 
 
 def language_problems(book: Book, code: Code) -> tuple[list[Problem], list[str]]:
-    """The problems, and those of the book's languages that are whole."""
+    """Return the translation problems, and the languages that the book is fully translated into."""
     problems: list[Problem] = []
     vocabulary = vocabulary_of(book, code)
     translated = [each for each in translated_in(book, code) if each.translations]
@@ -37,7 +37,7 @@ def language_problems(book: Book, code: Code) -> tuple[list[Problem], list[str]]
 def _missing_restatements(book: Book) -> Iterator[Flaw]:
     for id, paragraph in book.paragraphs.items():
         written = paragraph.restatement
-        # A public text speaks for itself in its own language.
+        # A public text is quoted, so it needs no restatement in its own language.
         wanted = [each for each in book.languages if not (book.public and each == book.language)]
         lacking = [each for each in wanted if not written.get(each)]
         if lacking and (written.by_language or not paragraph.entry.empty):

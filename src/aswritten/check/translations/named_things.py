@@ -1,4 +1,4 @@
-"""What a book's code gives names to, and which of those names players get to see."""
+"""Collects the names in a book's code that can have a label, and notes which of them players see."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,9 +16,9 @@ class Vocabulary:
     keys: dict[str, dict[str, None]] = field(default_factory=lambda: {each: {} for each in LABEL_SECTIONS})
     """By section, every key that a label may have."""
     shown: dict[tuple[str, tuple[str, ...]], None] = field(default_factory=dict)
-    """What needs a label: its section, and the keys of which any one will do, the most general last."""
+    """The section and keys of each name that needs a label. Any key will do; the most general is last."""
     whole: bool = True
-    """False where some code could not be read, so that keys may be lacking."""
+    """False if some code could not be read, so that keys may be missing."""
 
     def add(self, section: str, *keys: str, shown: bool = True) -> None:
         self.keys[section].update(dict.fromkeys(keys))

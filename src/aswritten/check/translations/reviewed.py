@@ -1,4 +1,4 @@
-"""Everything that a book says in several languages, and reviewed.toml, which dates the translations.
+"""Lists a book's translated texts, and reads and writes reviewed.toml, which records their reviews.
 
 The file keeps a hash of each original as it was when its translations were last accepted. Editing a
 translation needs no review. Editing the original does, even if the translations changed as well,
@@ -62,7 +62,7 @@ def label_noun(section: str, key: str) -> str:
 
 
 def given_original(book: Book, code: Code, section: str, key: str) -> tuple[str, str] | None:
-    """The language and words of an original that stands outside labels.toml."""
+    """Return the language and text of a label's original, if that is written outside labels.toml."""
     if section == "claims":
         claim = code.claims.get(f"{book.id}.{key}")
         return ("en", claim.summary) if claim and claim.summary else None
@@ -72,7 +72,7 @@ def given_original(book: Book, code: Code, section: str, key: str) -> tuple[str,
 
 
 def translated_in(book: Book, code: Code) -> Iterator[Translated]:
-    """Includes originals that have no translation yet."""
+    """Yield each of the book's translatable texts, including those that have no translation yet."""
 
     def of(
         name: str, noun: str, words: Words, *, part: str = "", given: tuple[str, str] | None = None

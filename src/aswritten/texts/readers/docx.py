@@ -72,7 +72,7 @@ def _parts(archive: zipfile.ZipFile, path: Path) -> dict[str, Element]:
 
 
 def _weigh(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
-    """Counting is quick and takes no memory, unlike building the tree."""
+    """Refuse an oversized part by counting its tags, which is much cheaper than parsing it."""
     elements = paragraphs = 0
     with archive.open(member) as stream:
         while chunk := stream.read(size_limits.MEGABYTE):
@@ -85,7 +85,7 @@ def _weigh(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Non
 
 
 def _tree(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Element:
-    """Without namespaces, which differ between the format's editions."""
+    """Parse a part and drop its namespaces, which differ between the format's editions."""
     builder, parser, depth = TreeBuilder(), expat.ParserCreate(), 0
     local: dict[str, str] = {}
 
@@ -165,14 +165,14 @@ class _DocxReader:
             if paragraph.find("pPr/rPr/del") is None
             else ""
         )
-        # A number that Word works out is as much the rule's as a typed one.
+        # An automatic number counts as the rule's number, just as a typed one does.
         if runs and label != "•" and (leading_number(label) or (style.level and label) or " " in label):
             runs, label = [TextRun(f"{label} ", bold=runs[0].bold), *runs], ""
         blocks = blocks_of_runs(runs, style.level, label)
         return blocks + [replace(each, linked=False) for aside in asides for each in self.blocks(aside)]
 
     def _runs(self, holder: Element, style: TextRun, asides: list[Element]) -> Iterator[TextRun]:
-        """Text boxes and notes go to `asides`, to follow their paragraph."""
+        """Yield an element's runs of text. Text boxes and notes go to `asides`, to follow the paragraph."""
         for child in holder:
             if child.tag in _UNSEEN:
                 continue
@@ -203,7 +203,7 @@ class _DocxReader:
 
 
 def _within(holder: Element, tag: str) -> Iterator[Element]:
-    """The children with this tag, also where a content control wraps them."""
+    """Yield the children with this tag, including those inside a content control."""
     for child in holder:
         if child.tag == tag:
             yield child

@@ -1,4 +1,4 @@
-"""What a DOCX paragraph's style makes of it, and the number that Word would print before it."""
+"""Resolves a DOCX paragraph's style, and computes the number that Word would print before it."""
 
 import re
 from dataclasses import dataclass, replace
@@ -44,7 +44,7 @@ class Style:
     list_level: int = 0
 
     def under(self, element: Element) -> "Style":
-        """With what a style or a paragraph sets for itself."""
+        """Return this style, overridden by the properties of a derived style or a paragraph."""
         if not element.findall("pPr/*") and element.find("rPr") is None:
             return self
         outline = _whole(value(element, "pPr/outlineLvl"), -1)
@@ -96,7 +96,7 @@ class Numbering:
         self._begun: set[tuple[str, int]] = set()
 
     def label(self, list_id: str, level: int) -> str:
-        """Counts the paragraph, so it is called once for each, in order."""
+        """Advance the list's counter and return the label. Call this once for each paragraph, in order."""
         if (list_ := self._lists.get(list_id)) is None:
             return ""
         scheme = value(list_, "abstractNumId") or ""

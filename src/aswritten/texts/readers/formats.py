@@ -1,4 +1,4 @@
-"""From a file's bytes to finished blocks, whatever its format. Each reader is imported on first need."""
+"""Turns a file of any format into blocks. Each reader is imported only when it is needed."""
 
 import re
 from dataclasses import dataclass, replace
@@ -171,7 +171,7 @@ def _read(rulebook: Rulebook, format: Format) -> Document:
 
 
 def _with_lines_of_copy(blocks: list[Block]) -> list[Block]:
-    """DOCX and PDF have no lines of their own, so those of `as_text` stand in."""
+    """Number the blocks by their lines in `as_text`, since DOCX and PDF have no lines of their own."""
     line = 1
     for position, block in enumerate(blocks):
         blocks[position] = replace(block, line=line)

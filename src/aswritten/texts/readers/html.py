@@ -54,7 +54,7 @@ class _Element:
     pre: bool = False
     style: TextRun = field(default_factory=lambda: TextRun(""))
     count: int | None = None
-    """For a numbered list: its next item's number."""
+    """The number of the next item, if this is a numbered list."""
 
 
 @dataclass
@@ -62,14 +62,14 @@ class _Table:
     outer: list[Block]
     rows: list[Row] = field(default_factory=list)
     spanned: dict[int, int] = field(default_factory=dict)
-    """For each column that a cell reaches down in: its last row."""
+    """The last row of each column that a cell with `rowspan` occupies."""
 
 
 class MarkupReader(HTMLParser):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.line: int | None = None
-        """Set by a caller that knows better than the parser where the markup stands."""
+        """The current line, if the caller knows it better than the parser does."""
         self._path = path
         self._document = Document()
         self._blocks = self._document.blocks

@@ -120,7 +120,7 @@ def _parser() -> MarkdownIt:
 
 
 def _times(state: StateInline, silent: bool) -> bool:
-    """A star between two words or figures multiplies them, and two that close nothing raise to a power."""
+    """Keep the stars of `2*3` and `2**3` as text, instead of reading them as emphasis."""
     stars = _OPERATOR.match(state.src, state.pos)
     if not stars or (stars[0] == "**" and any(each.open for each in state.delimiters[-2:])):
         return False
@@ -130,7 +130,7 @@ def _times(state: StateInline, silent: bool) -> bool:
 
 
 def _link_target(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """`[Range]: 12` is a line of text, whatever CommonMark says."""
+    """Accept a link definition only if it has an address, so that `[Range]: 12` stays text."""
     line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
     return bool(re.match(r"\[[^^\]][^\]]*\]:\s*<?(?:#|\S*[/.][A-Za-z/]|<>)", line)) and reference(
         state, start, end, silent

@@ -25,7 +25,7 @@ _FRONT_MATTER_LINES = 6
 
 
 def contents(lines: Sequence[Block]) -> list[range]:
-    """The runs of lines that only repeat the lines or headings after them, each with its title."""
+    """Return the line ranges of the tables of contents, each including its title."""
     entries, found, at = _Entries(lines), list[range](), 0
     while at < len(lines):
         titled = bool(_CONTENTS.fullmatch(lines[at].text))
@@ -44,7 +44,7 @@ class _Entries:
         self._unpaged = [_unpaged(line.text) for line in lines]
 
     def run_from(self, start: int) -> range:
-        """A list is over where one of its entries comes again, as a heading."""
+        """Return the possible entries from `start`, up to where one of them is repeated as a heading."""
         stop, seen = start, set[str]()
         while (
             stop < len(self._lines)
@@ -79,7 +79,7 @@ class _Entries:
         )
 
     def _are_goods(self, run: range) -> bool:
-        """A game's "Contents" may be those of its box: `6 Dice`, `40 Cards`. Chapters and pages only rise."""
+        """Return whether the list gives the contents of the game's box, such as `6 Dice`, `40 Cards`."""
         texts = [self._lines[at].text for at in run]
         counts = [int(found[1]) for text in texts if (found := re.match(rf"(?:{BULLET})?(\d{{1,4}}) ", text))]
         pages = [
@@ -106,7 +106,7 @@ class _Entries:
         return self._unpaged[at][1]
 
     def _repeated(self, at: int) -> int:
-        """Where the line stands last, with or without its page number."""
+        """Return the line's last position in the text, with or without its page number."""
         return max(self._last.get(self._unpaged[at][0], 0), self._last.get(self._keys[at], 0))
 
 
@@ -121,7 +121,7 @@ def _key(text: str) -> str:
 
 
 def _unpaged(text: str) -> tuple[str, bool]:
-    """The line without a page number at its end, and whether dots or a tab led to that."""
+    """Return the line without a final page number, and whether dots or a tab led up to that number."""
     found = _PAGE.search(text, max(len(text) - 24, 0)) if len(text) <= _LONGEST_ENTRY else None
     return (_key(text[: found.start()]), bool(found["leader"])) if found else (_key(text), False)
 
@@ -129,7 +129,7 @@ def _unpaged(text: str) -> tuple[str, bool]:
 def running_lines(
     margins: Iterable[tuple[int, int, str]], pages: int, *, everywhere: bool = False
 ) -> set[int]:
-    """Of the lines at the edges of pages (position, page, text): those that only repeat or count pages."""
+    """Return the positions of headers and footers, given (position, page, text) of lines at page edges."""
     alike: dict[tuple[object, ...], dict[int, int]] = defaultdict(dict)
     for position, page, text in margins:
         if len(text) <= _LONGEST_ENTRY:
@@ -154,7 +154,7 @@ def _running_keys(text: str, page: int) -> Iterator[tuple[object, ...]]:
 
 
 def page_numbers(texts: Sequence[str]) -> set[int]:
-    """The lines such as `Page 3 of 12`, in a text that does not mark its pages."""
+    """Return the positions of lines such as `Page 3 of 12`, in a text that has no page breaks."""
     found = {
         at: int(hit[1] or hit[2]) for at, text in enumerate(texts) if (hit := _PAGE_NUMBER.fullmatch(text))
     }

@@ -3,10 +3,12 @@
 import logging
 import math
 import re
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 _INSTALL = "Install it with: pip install 'pypdf[crypto]'"
 _RECOGNISE = "Run text recognition on it, for example with `ocrmypdf`, and import the result."
+_DAMAGE = re.compile(r"(?i)decompress|not defined|could not find object")
 _MAX_PAGE_BYTES = 10 * size_limits.MEGABYTE
 
 
@@ -48,9 +51,9 @@ def read_pdf(data: bytes, path: Path) -> Document:
         ) from None
     except pypdf.errors.LimitReachedError:
         raise size_limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES) from None
-    except Exception:  # pypdf meets a damaged file with errors of every kind.
+    except Exception:  # pypdf raises errors of every kind for a damaged file.
         raise damaged from None
-    if any(re.search(r"(?i)decompress|not defined|could not find object", each) for each in complaints):
+    if any(_DAMAGE.search(each.getMessage()) for each in complaints):
         raise damaged
 
     text = "".join(line.text for page in pages for line in page)
@@ -68,19 +71,13 @@ def read_pdf(data: bytes, path: Path) -> Document:
 
 
 @contextmanager
-def _complaints() -> Iterator[list[str]]:
-    """pypdf logs what it skips, and would print that to the user's terminal."""
-    heard: list[str] = []
-
-    class Listener(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            heard.append(record.getMessage())
-
-    logger, listener = logging.getLogger("pypdf"), Listener()
+def _complaints() -> Iterator[list[logging.LogRecord]]:
+    """Collect pypdf's log messages about what it skips, and keep them off the user's terminal."""
+    logger, listener = logging.getLogger("pypdf"), BufferingHandler(capacity=sys.maxsize)
     logger.addHandler(listener)
     try:
         with warnings.catch_warnings(action="ignore"):
-            yield heard
+            yield listener.buffer
     finally:
         logger.removeHandler(listener)
 
@@ -106,7 +103,7 @@ def _lines(reader: "PdfReader", path: Path) -> list[list[PdfLine]]:
 
 
 def _streams(page: "PageObject", path: Path) -> Iterator[Any]:
-    """What draws the page: its contents, and the forms that they may call."""
+    """Yield the streams that draw a page: its contents, and the forms that they may call."""
     contents: Any = page["/Contents"] if "/Contents" in page else []  # noqa: SIM401 (`get` does not resolve)
     listed = (each.get_object() for each in (contents if isinstance(contents, list) else [contents]))
     yield from (each for each in listed if hasattr(each, "get_data"))

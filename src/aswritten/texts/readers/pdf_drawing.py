@@ -1,4 +1,4 @@
-"""What pypdf's text leaves out: bullets that are drawn as shapes, and how wide the letters are."""
+"""Recovers what pypdf's text lacks: bullets that are drawn as shapes, and the widths of letters."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -48,7 +48,7 @@ def codes_shown(operator: bytes, operands: Sequence[Any]) -> bytes:
 
 
 class Widths:
-    """As shares of a font's size."""
+    """Looks up the widths of letters, as fractions of their font's size."""
 
     def __init__(self) -> None:
         self._fonts: dict[int, tuple[Any, int, dict[int, float], float]] = {}
@@ -65,7 +65,7 @@ class Widths:
 
 
 def _table(font: Any) -> tuple[int, dict[int, float], float]:
-    """The bytes in a code, the codes' widths, and that of any other code. A font need not say."""
+    """Return a font's bytes per character code, the widths of its codes, and its default width."""
     with suppress(LookupError, TypeError, ValueError):
         if "/Widths" in font:
             listed = (float(each.get_object()) for each in font["/Widths"])

@@ -1,4 +1,4 @@
-"""From the lines on a PDF's pages to headings, paragraphs and tables, by size, spacing and indent.
+"""Groups the lines of a PDF into headings, paragraphs and tables, by their size, spacing and indent.
 
 Lines are taken in the order in which the file draws them, which keeps columns apart.
 """
@@ -48,7 +48,7 @@ class PdfLine:
     size: float
     bold: bool
     width: float
-    """Before any stretching to fill the line."""
+    """The line's natural width, before justification."""
     row: bool = False
 
     @property
@@ -79,7 +79,7 @@ def lines_of(fragments: Iterable[Fragment], dots: Sequence[Dot], page: int) -> l
 
 
 def _with_bullet(line: PdfLine, dots: Sequence[Dot]) -> PdfLine:
-    """Browsers and some word processors draw a bullet, and do not write it."""
+    """Prefix the line with a bullet if one is drawn before it, as browsers and word processors do."""
     if not line.marked and any(
         0.3 * line.size < line.x - dot.x < 2.5 * line.size and 0 < dot.y - line.y < 0.6 * line.size
         for dot in dots[:_MOST_DOTS]
@@ -122,16 +122,16 @@ def _line(row: list[Fragment], page: int) -> PdfLine:
 
 @dataclass(frozen=True)
 class _Body:
-    """How the book's running text is set."""
+    """The measurements of the book's body text."""
 
     size: float
     leading: float
     width: float
-    """Of a line that was wrapped."""
+    """The usual width of a wrapped line."""
     spaced: bool
-    """Whether space sets its paragraphs apart."""
+    """Whether paragraphs are separated by vertical space."""
     indented: bool
-    """Whether an indent does."""
+    """Whether paragraphs start with an indent."""
 
     @classmethod
     def measure(cls, lines: Sequence[PdfLine]) -> "_Body":
@@ -228,7 +228,7 @@ def _without_furniture(lines: list[PdfLine], body: _Body, pages: int, left_out: 
 
 
 def _with_rows(lines: list[PdfLine]) -> list[PdfLine]:
-    """Two or more lines in a row that are set in columns make a table."""
+    """Mark two or more consecutive lines that are set in columns as the rows of a table."""
 
     def in_columns(line: PdfLine) -> bool:
         return len(line.cells) > 1 and not (len(line.cells) == 2 and line.marked and len(line.cells[1]) > 20)

@@ -61,7 +61,7 @@ def _announces_items(groups: list[list[TextLine]], position: int) -> bool:
 
 
 def _in_bare_list(groups: list[list[TextLine]], position: int, continuing: bool) -> bool:
-    """Short lines in a row, after a sentence that announces them or with figures in them, are no headings."""
+    """Return whether a short line is an item of a list without bullets, and so not a heading."""
 
     def short(at: int) -> bool:
         return (
@@ -114,7 +114,7 @@ def _heads_alone(group: list[TextLine]) -> bool:
 
 
 def _with_levels(blocks: list[Block]) -> list[Block]:
-    """A heading that is followed at once by another stands above the headings after it."""
+    """Give the headings their depths. One that is followed at once by another is its parent."""
     level = 2
     for position, (block, following) in enumerate(zip(blocks, [*blocks[1:], None])):
         if block.level and not block.collapsed:

@@ -48,7 +48,7 @@ class TextLine:
 
 
 def groups_of(text: str, left_out: list[str]) -> list[list[TextLine]]:
-    """The lines of each paragraph, item, heading or table."""
+    """Return the lines of each paragraph, item, heading or table."""
     lines = _with_rows(_without_furniture(_lines(tidy(text)), left_out))
     wrap = _Wrap.measure(lines)
     # The last line of a paragraph can look like a heading, but it follows a full one.
@@ -70,7 +70,7 @@ def groups_of(text: str, left_out: list[str]) -> list[list[TextLine]]:
 
 
 def unsure_starts(groups: list[list[TextLine]]) -> list[int]:
-    """Where a line end alone can end a paragraph, one that ends a sentence at the margin says nothing."""
+    """Return the lines that were joined to a full line before them, but may start a paragraph."""
     parted_by_line_ends = any(
         before[-1].closed and not (first.after_gap or first.marked or first.row) and (rest or first.closed)
         for before, (first, *rest) in pairwise(groups)
@@ -84,7 +84,7 @@ def unsure_starts(groups: list[list[TextLine]]) -> list[int]:
 
 
 def end_in_colons(titles: list[str]) -> bool:
-    """Whether the book's way is to end its headings with a colon."""
+    """Return whether this book usually ends its headings with a colon."""
     return len(titles) > 3 and sum(title.endswith(":") for title in titles) > 0.7 * len(titles)
 
 
@@ -127,7 +127,7 @@ def _without_furniture(lines: list[TextLine], left_out: list[str]) -> list[TextL
 
 
 def _running(lines: list[TextLine]) -> set[int]:
-    """Page headers and footers. A line further in counts only if nearly every page has it."""
+    """Return the positions of headers and footers. An inner line counts only if most pages have it."""
     running = page_furniture.page_numbers([each.text for each in lines])
     pages = [list(page) for _, page in groupby(range(len(lines)), lambda at: lines[at].page)]
     for inner in (False, True, True):
@@ -140,7 +140,7 @@ def _running(lines: list[TextLine]) -> set[int]:
 
 
 def _with_rows(lines: list[TextLine]) -> list[TextLine]:
-    """Two or more lines in a row that are set in columns make a table."""
+    """Mark two or more consecutive lines that are set in columns as the rows of a table."""
 
     def in_columns(line: TextLine) -> bool:
         return line.text[0] == "|" or (
@@ -159,7 +159,7 @@ def _with_rows(lines: list[TextLine]) -> list[TextLine]:
 
 @dataclass(frozen=True)
 class _Wrap:
-    """Where the text was wrapped, as far as the lines that break in mid-sentence show."""
+    """The width at which the text was wrapped, estimated from lines that break in mid-sentence."""
 
     least: float
     most: float
@@ -186,7 +186,7 @@ class _Wrap:
         return cls(0.93 * reaches[len(reaches) // 4], 1.2 * widths[len(widths) * 9 // 10])
 
     def broke(self, line: TextLine, following: TextLine | None) -> bool:
-        """Whether the next word had no room on the line."""
+        """Return whether the next word had no room on the line."""
         if following is None or following.after_gap:
             return False
         return _reach(line, following) >= self.least and line.width <= self.most
@@ -197,7 +197,7 @@ def _reach(line: TextLine, following: TextLine) -> int:
 
 
 def _stands_out(line: TextLine, following: TextLine | None, wrap: _Wrap) -> bool:
-    """Whether a line looks like a heading with its text right below."""
+    """Return whether a line looks like a heading with its text right below."""
     return bool(
         following and titular(line.text) and not following.after_gap and not wrap.broke(line, following)
     )
@@ -221,7 +221,7 @@ def _continues(group: list[TextLine], line: TextLine, wrap: _Wrap, *, heading: b
 
 
 def _siblings(one: TextLine, other: TextLine) -> bool:
-    """Whether two lines are marked as neighbours in one list."""
+    """Return whether two lines are marked as neighbours in one list."""
     if one.rule and other.rule:
         return next_rule(one.text, other.text) and bool(other.rule[1])
     marks = [

@@ -1,4 +1,4 @@
-"""What HTML, Markdown and DOCX have in common: runs of styled text, and tables of them."""
+"""Turns runs of styled text, and tables of them, into blocks for the HTML, Markdown and DOCX readers."""
 
 import re
 from collections.abc import Sequence
@@ -30,12 +30,12 @@ class TextRun(NamedTuple):
 
 
 def shifted(text: str, shift: int) -> str:
-    """A raised 2 after a 2 must not read as 22."""
+    """Write raised or lowered digits as superscripts or subscripts, so that 2² does not become 22."""
     return text.translate(_RAISED if shift > 0 else _LOWERED) if shift else text
 
 
 def blocks_of_runs(runs: Sequence[TextRun], level: int = 0, mark: str = "") -> list[Block]:
-    """A picture within a sentence, such as a die's face, stands for its description. One alone is dropped."""
+    """Join runs into blocks. A picture within a sentence becomes its description; others are dropped."""
     worded = [run for run in runs if run.text.strip() and not run.picture]
     if not worded:
         return []
@@ -63,7 +63,7 @@ def blocks_of_runs(runs: Sequence[TextRun], level: int = 0, mark: str = "") -> l
 
 
 def blocks_of_table(rows: Sequence[Row]) -> list[Block]:
-    """One paragraph for a table of values; the cells' own paragraphs for one that only lays out a page."""
+    """Return one block for a table of values, or the cells' own blocks for a layout table."""
     rows = [row for row in rows if any(row)]
     # A column of pictures leaves a column of nothing.
     filled = {column for row in rows for column, cell in enumerate(row) if cell}
@@ -93,7 +93,7 @@ def blocks_of_table(rows: Sequence[Row]) -> list[Block]:
 
 
 def with_bold_headings(blocks: list[Block]) -> list[Block]:
-    """An author who uses no heading styles sets headings in bold."""
+    """Treat short bold lines as headings, if the document uses no heading styles."""
     if sum(block.level > 0 for block in blocks) > 1:
         return blocks
     level = max(block.level for block in blocks) + 1 if blocks else 1
