@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from aswritten.prover.decide import prove
-from random_programs.oracle import load
+from random_programs.loading import load
 
 IMPORTS = """\
 import dataclasses, functools, itertools, statistics

@@ -10,7 +10,7 @@ from support import environment
 
 from aswritten.prover import reachability
 from aswritten.prover.decide import prove
-from random_programs.oracle import load
+from random_programs.loading import load
 
 HELPERS = "\n".join(
     f"def same{n}(x): return same{n - 1}(x) + same{n - 1}(x)\ndef other{n}(x): return other{n - 1}(2 * x) + other{n - 1}(x + 1)"

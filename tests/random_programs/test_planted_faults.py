@@ -1,4 +1,4 @@
-"""The random programs can fail: each fault that is planted in the prover makes one of them disagree."""
+"""The random programs can fail: each fault that is planted in the toolkit makes one of them disagree."""
 
 import inspect
 import random
@@ -8,20 +8,28 @@ from functools import cache
 
 import pytest
 
+from aswritten.ask import odds, relevance
+from aswritten.authoring import annotations, declarations
 from aswritten.compiler import (
     builtin_functions,
     calls,
     comparisons,
+    contracts,
     expressions,
     machine,
     numbers,
+    program,
     sequences,
     statements,
 )
+from aswritten.diff import equivalence
 from aswritten.prover import machine_claims, reachability
 from aswritten.terms import bitvectors, smtlib
-from random_programs.generator import write_function, write_machine
-from random_programs.oracle import hold_function, hold_machine
+from random_programs.families import hold_family
+from random_programs.functions import write_function, write_machine
+from random_programs.hold_terms import hold_function
+from random_programs.hold_verdicts import hold_machine
+from random_programs.surroundings import write_surroundings
 
 PROGRAMS = {write_function: 3_000, write_machine: 400}
 # The fault, the function that it goes into, and the edit. A program must hold the last text to be tried.
@@ -48,7 +56,7 @@ IN_FUNCTIONS = {
         "(6 //",
     ),
     "no negative index": (sequences.from_front, "add(written, size)", "written", "[-"),
-    "a slice that includes its end": (sequences.sliced, "lt(at, last)", "le(at, last)", ":"),
+    "a slice that includes its end": (sequences.sliced, "lt(at, last)", "le(at, last)", ":1]"),
     "an unstable sort": (
         builtin_functions._beats,
         "less(path, first, second)",
@@ -57,7 +65,7 @@ IN_FUNCTIONS = {
     ),
     "the largest of nothing": (builtin_functions._extreme, "path.fail_if(not_(found))", "pass", "max(p"),
     "assumed bounds": (
-        calls.Translation.check,
+        calls.Compiler.check,
         "self.fail_if(not_(contracts.fits(shape, value)))",
         "pass",
         "",
@@ -66,7 +74,7 @@ IN_FUNCTIONS = {
     "an assume that hides a raise": (statements.Body._premise, ", unfailed)", ")", "assume("),
     "a break that continues": (statements.Body._statement, "isinstance(node, ast.Break)", "False", "break"),
     "tuples equal by their front": (comparisons._equal, "eq(length(x), length(y)), ", "", "=="),
-    "a zero that is true": (comparisons._truth, "not_(eq(number.term, ZERO))", "TRUE", ""),
+    "a zero that is true": (comparisons._truth, "not_(eq(number.term, ZERO))", "TRUE", "or 2)"),
     "bits without a sign": (bitvectors._resized, "'sign' if _ends(term)[0] < 0 else 'zero'", "'zero'", ""),
     "one reading only": (calls.reading_variable, "len(question.readings) - 1", "0", "reading("),
 }
@@ -79,6 +87,72 @@ IN_MACHINES = {
     ),
     "a step that breaks unnoticed": (machine_claims._with_lemmas, ", system.breaks)", ")", ""),
     "an assume that bars no step": (machine._finishes, "program.applies, ", "", "assume("),
+}
+# The last item is the feature that a program must have to be tried.
+IN_SURROUNDINGS = {
+    "a parameter's type read late": (
+        annotations.parameter_hint,
+        "vars(inner).get(_RECORD, {}).get(name)",
+        "None",
+        "a rebound bound",
+    ),
+    "a field's type read late": (
+        annotations.field_hint,
+        "vars(base).get(_RECORD, {}).get(name)",
+        "None",
+        "a class from a factory",
+    ),
+    "an int taken for a Fraction": (
+        program.translate,
+        "loose_defaults(signature, shapes)",
+        "None",
+        "a default for a Fraction",
+    ),
+    "a subclass's own bounds unchecked": (
+        contracts.fits,
+        "own_fields=True",
+        "own_fields=False",
+        "a subclass",
+    ),
+    "a list among a dict's keys": (
+        comparisons._contains,
+        "is KeyStream",
+        "is KeyStream and False",
+        "an unhashable key",
+    ),
+    "a claim lost inside a function": (
+        declarations._record,
+        ".append(declared)",
+        ".extend([declared] * ('<locals>' not in subject.__qualname__))",
+        "a closure",
+    ),
+}
+# The last item is the family that must notice.
+IN_COMMANDS = {
+    "a fact that seems not to matter": (
+        relevance._can_change,
+        "and_(*map(eq, result, other_result))",
+        "TRUE",
+        "ask",
+    ),
+    "all sums of dice equally likely": (
+        odds._ways,
+        "n, sides = dice.n, dice.sides",
+        "return [(each, 1) for each in _sums(die)]",
+        "odds",
+    ),
+    "a mutant whose result is not compared": (
+        equivalence._same_result,
+        "and_(new.applies, equal)",
+        "new.applies",
+        "mutate",
+    ),
+    "an edit whose result is not compared": (
+        equivalence._same_result,
+        "and_(new.applies, equal)",
+        "new.applies",
+        "diff",
+    ),
 }
 
 
@@ -116,9 +190,38 @@ def test_a_planted_fault_is_caught(fault, plant, monkeypatch):
     function, old, new, needle = (IN_FUNCTIONS | IN_MACHINES)[fault]
     write, hold = (write_function, hold_function)
     if fault in IN_MACHINES:
-        write, hold = write_machine, lambda text, _: hold_machine(text)
+        write, hold = write_machine, hold_machine
     plant(function, old, new)
     text = first_disagreement(write, hold, needle)
     assert text is not None
     monkeypatch.undo()
     hold(text, random.Random(0))
+
+
+def assert_caught(family, seeds, batch, monkeypatch):
+    """Some program disagrees with the planted fault, and agrees without it."""
+    batches = (seeds[start : start + batch] for start in range(0, len(seeds), batch))
+    caught = next(filter(None, (hold_family(family, each).disagreements for each in batches)), None)
+    assert caught
+    monkeypatch.undo()
+    assert not hold_family(family, list(caught)[:1]).disagreements
+
+
+@cache
+def features_by_seed():
+    return {seed: write_surroundings(random.Random(seed))[1] for seed in range(4_000)}
+
+
+@pytest.mark.parametrize("fault", IN_SURROUNDINGS)
+def test_a_fault_planted_around_a_function_is_caught(fault, plant, monkeypatch):
+    *edit, feature = IN_SURROUNDINGS[fault]
+    plant(*edit)
+    seeds = [seed for seed, names in features_by_seed().items() if names == [feature]]
+    assert_caught("surroundings", seeds, 8, monkeypatch)
+
+
+@pytest.mark.parametrize("fault", IN_COMMANDS)
+def test_a_fault_planted_in_a_command_is_caught(fault, plant, monkeypatch):
+    *edit, family = IN_COMMANDS[fault]
+    plant(*edit)
+    assert_caught(family, range(60), 12 if family == "diff" else 1, monkeypatch)

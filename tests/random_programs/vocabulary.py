@@ -1,19 +1,21 @@
-"""The types, tables and functions that random programs are written with."""
+"""The types, tables and helpers that random programs are written with."""
 
 import math
 from dataclasses import dataclass, field, replace
-from enum import Enum, IntEnum, auto
+from enum import Enum, IntEnum
 from fractions import Fraction
 from typing import Annotated, NamedTuple, assert_never
 
 from annotated_types import Interval, Len, MaxLen
 
-from aswritten import always, assume, invariant, machine, possible, question, reading, require, rule
+from aswritten import Dice
 
-IMPORTED = (math, replace, assert_never, always, assume, invariant, machine, possible, reading)
+IMPORTED = (math, replace, assert_never)
 
 Small = Annotated[int, Interval(ge=-3, le=3)]
 Tiny = Annotated[int, Interval(gt=0, lt=4)]
+Die = Annotated[int, Dice(1, 4)]
+Roll = Annotated[int, Dice(2, 3)]
 Pool = Annotated[tuple[Annotated[int, Interval(ge=-1, le=1)], ...], MaxLen(3)]
 Hand = Annotated[tuple[Tiny, ...], Len(1, 2)]
 Share = Annotated[Fraction, Interval(gt=-2, le=2)]
@@ -37,12 +39,6 @@ class Band(IntEnum):
     NONE = 0
     NEAR = 2
     FAR = -3
-
-
-@question()
-class Edge(Enum):
-    INSIDE = auto()
-    OUTSIDE = auto()
 
 
 class Spot(NamedTuple):
@@ -99,22 +95,6 @@ BY_NUMBER = {0: 5, 1: -1, 2: 3, -1: 2}
 GRID = ((1, 2, 3), (0, -1, 4))
 STEPS = [2, -1, 0, 3]
 HALF = Fraction(1, 2)
-
-
-@rule()
-def capped(level: Small, bonus: Tiny = 1) -> Annotated[int, Interval(ge=-2, le=4)]:
-    return min(level + bonus, 4)
-
-
-@rule()
-def shared(total: int, among: int) -> Fraction:
-    require(among > 0)
-    return Fraction(total, max(among, 1))
-
-
-@rule()
-def within(distance: Fraction) -> bool:
-    return distance <= 1 if reading(Edge) is Edge.INSIDE else distance < 1
 
 
 def loosely(level: Tiny) -> Tiny:
