@@ -173,4 +173,16 @@ def _converted(shape: Shape, data: Any, name: str) -> object:
             return tuple(_converted(item, each, f"{name}[{n}]") for n, each in enumerate(data))
         case SetShape(item=member), list():
             return frozenset(_converted(member, each, name) for each in data)
-    raise BadValueError(f"{name} cannot be {data!r}.", f"Give a value of its type: {describe(shape)}.")
+    remedy = _about_quotes(shape, data) or f"Give a value of its type: {describe(shape)}."
+    raise BadValueError(f"{name} cannot be {data!r}.", remedy)
+
+
+def _about_quotes(shape: Shape, data: object) -> str | None:
+    """Return the remedy for a value that has quotes it must not have, or lacks quotes that it needs."""
+    bare = str(data).strip().lower()
+    if isinstance(shape, EnumShape):
+        names = (name for name in shape.cls.__members__ if name.lower() == bare)
+        return next((f'Put the name in quotes: "{name}".' for name in names), None)
+    pattern = {BoolShape: "true|false", IntShape: r"[-+]?\d+"}.get(type(shape), "")
+    quoted = isinstance(data, str) and pattern and re.fullmatch(pattern, bare)
+    return f"Drop the quotes: {bare}." if quoted else None

@@ -81,8 +81,8 @@ def plan_import(
     title = title or (known.title if known else _title(document, splitting.passages, book))
     details = Details(" ".join(title.split()), language, public or bool(known and known.public))
 
-    words = words_at_hand(root, folder, old)
     sides = [_side_of_passage(each) for each in splitting.passages]
+    words = words_at_hand(root, folder, old, {each.fingerprint: each.text or "" for each in sides})
     pairing = Pairing([_side_of_entry(each, words) for each in old.entries], sides)
     ids = _ids(book, old, pairing, splitting.passages, same)
     before = {**{each.was.id: each.was for each in old.pending}, **old.by_id}

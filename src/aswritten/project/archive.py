@@ -59,11 +59,16 @@ def accept_paragraphs(index: Index, ids: Collection[str]) -> None:
         write_atomically(index.file, index_text(replace(index, pending=waiting)).encode())
 
 
-def words_at_hand(root: Path, folder: Path, index: Index) -> dict[str, str]:
-    """Return the available text of the indexed and the unreviewed paragraphs, keyed by fingerprint."""
+def words_at_hand(root: Path, folder: Path, index: Index, current: Mapping[str, str]) -> dict[str, str]:
+    """Return the available text of the indexed and the unreviewed paragraphs, keyed by fingerprint.
+
+    `current` holds the new edition in the same way. Text that it shares need not be fingerprinted again.
+    """
     archived = archived_words(root, folder.name)
     entries = (*index.entries, *(each.was for each in index.pending))
-    words = {each.fingerprint: text for each in entries if (text := _checked(archived, each)) is not None}
+    words = {key: text for key, text in current.items() if archived.get(key) == text}
+    unchecked = (each for each in entries if each.fingerprint not in words)
+    words |= {each.fingerprint: text for each in unchecked if (text := _checked(archived, each)) is not None}
     words |= {each.was.fingerprint: each.text for each in index.pending if each.text}
 
     def lacking() -> bool:

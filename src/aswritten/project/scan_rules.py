@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aswritten.problems import Place, Problem
+from aswritten.project.import_hook import ProjectFinder, source_files_in
 
 _DECORATORS = ("rule", "question")
 
@@ -34,8 +35,7 @@ class _NeedsRunning(Exception):
 
 
 def rule_files(root: Path) -> list[Path]:
-    files = sorted((root / "rules").rglob("*.py"))
-    return [file for file in files if not any(part[0] == "." for part in file.parts[len(root.parts) :])]
+    return source_files_in(root / "rules")
 
 
 def read_outline(
@@ -123,7 +123,6 @@ def _print_by_running(root: Path, book: str) -> int:
     import inspect
 
     from aswritten.project.code import load_code
-    from aswritten.project.import_hook import ProjectFinder
 
     code = load_code(root, [book])
     rows = []

@@ -1,4 +1,4 @@
-"""The numbers, signs and dice terms of a sentence, in a form that is the same in every language."""
+"""Extracts a sentence's numbers, signs and dice terms, in a form that is the same in every language."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ _NUMBER_WORDS = {
     "en": "two three four five six seven eight nine ten eleven twelve",
     "fr": "deux trois quatre cinq six sept huit neuf dix onze douze",
 }
-"""From two, since the word for one is also an article."""
+"""The lists start at two, because the word for one is also an article."""
 _SPELLINGS = {"<=": "≤", ">=": "≥", "+/-": "±", "+/−": "±", "*": "×", "＋": "+", "－": "-"}
 _DASHES = "-‐‑‒–—"
 _SIGN = re.compile(rf"(<=|>=|\+/[-−]|[+−＋－±<>≤≥×÷*{re.escape(_DASHES)}])(\s*)$")
@@ -45,7 +45,7 @@ class Figure:
 
 
 def disagreement(ours: list[Figure], theirs: list[Figure]) -> tuple[list[Figure], list[Figure]]:
-    """What only the one has, and only the other. Order is free; how often a figure stands is not."""
+    """Return the figures that only one side or the other has. Order is ignored, but repetitions count."""
     partners: dict[int, int] = {}
     # Digits find their partners first, since a spare word is forgiven and a spare digit is not.
     ours, theirs = (sorted(side, key=lambda figure: figure.in_words) for side in (ours, theirs))
