@@ -55,7 +55,7 @@ class Project:
         **more_facts: object,
     ) -> "Answer":
         """Rule on a situation. A fact is a Python value, or text as on the command line."""
-        from aswritten.ask.ask import ask
+        from aswritten.ask.evaluate.ask import ask
 
         return ask(self._inquiry(rule, facts, more_facts, readings, lang))
 
@@ -70,7 +70,7 @@ class Project:
         **more_facts: object,
     ) -> "Odds":
         """The exact chance of each result, over the dice that are not given."""
-        from aswritten.ask.odds import odds
+        from aswritten.ask.evaluate.odds import odds
 
         return odds(self._inquiry(rule, facts, more_facts, readings, lang))
 
@@ -82,7 +82,7 @@ class Project:
         readings: Iterable[str | Enum],
         lang: str | None,
     ) -> "Inquiry":
-        from aswritten.ask.inquiry import inquiry_about
+        from aswritten.ask.parse.build_inquiry import inquiry_about
 
         catalogue = read_catalogue(self._root)
         written = [*(facts or {}).items(), *more_facts.items()]

@@ -7,8 +7,8 @@ import shlex
 import pytest
 from support import ROOT
 
-from aswritten.ask.parse.rule_names import loaded_rule
-from aswritten.ask.parse.to_command import ask_words
+from aswritten.ask.explain.to_command import ask_words
+from aswritten.ask.load_rules import loaded_rule
 from aswritten.authoring.values import from_json, to_json
 from aswritten.project.catalogue import read_catalogue
 from aswritten.project.labels import Labels

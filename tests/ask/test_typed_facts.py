@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from aswritten.ask.inquiry import inquiry_from_words
+from aswritten.ask.parse.build_inquiry import inquiry_from_words
 from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import read_catalogue

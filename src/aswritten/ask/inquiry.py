@@ -1,42 +1,29 @@
 """One rule, the facts that are known, and the readings in force: what `ask` and `odds` start from."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
-from aswritten.ask.parse.fact_arguments import assignments, read_situation
-from aswritten.ask.parse.rule_names import (
-    load_rule,
-    no_single_rule,
-    ruled_readings,
-    rules_named,
-    tried_readings,
-)
-from aswritten.ask.situation import Situation, any_value, completed
+from aswritten.ask.situation import KnownFacts, any_value, completed
 from aswritten.ask.speech import Speech, question_for
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.facts import Fact, FactPath, facts_of
+from aswritten.authoring.facts import FactPath
 from aswritten.authoring.run import Run, run
-from aswritten.i18n.messages import Messages
-from aswritten.problems import Refusal, refusal
-from aswritten.project.catalogue import Catalogue
-from aswritten.project.labels import Labels
+from aswritten.problems import refusal
 from aswritten.project.specs import Ruling
 
 Readings = Mapping[type[Enum], Enum]
 """By question. One that is left out takes its first reading."""
-
-_Written = Callable[[Speech, Fact], Iterable[tuple[str, object]]]
 
 
 @dataclass(frozen=True)
 class Inquiry:
     speech: Speech
     rule: Rule
-    situation: Situation
+    situation: KnownFacts
     ruled: Readings
     tried: Readings
 
@@ -77,71 +64,13 @@ class Inquiry:
             )
         return outcome
 
-    def knowing(self, situation: Situation) -> "Inquiry":
+    def knowing(self, situation: KnownFacts) -> "Inquiry":
         return replace(self, situation=situation)
 
-
-def inquiry_about(
-    catalogue: Catalogue,
-    name: str,
-    facts: Iterable[tuple[str, object]],
-    readings: Iterable[str | Enum],
-    say: Messages,
-    book: str | None = None,
-) -> Inquiry:
-    pairs = list(facts)
-    return _inquiry(catalogue, name, (lambda *_: pairs) if pairs else None, readings, say, book)
-
-
-def inquiry_from_words(
-    catalogue: Catalogue, words: Sequence[str], readings: Iterable[str], say: Messages, book: str | None
-) -> Inquiry:
-    """The rule's name may be several words, and so may the first fact's."""
-    first_fact = next((n for n, word in enumerate(words) if "=" in word), len(words))
-    named = (n for n in range(first_fact, 0, -1) if rules_named(catalogue, " ".join(words[:n]), say, book))
-    end = next(named, first_fact)
-    name, rest = " ".join(words[:end]), words[end:]
-    if rest and first_fact == len(words) and not any(sign in name for sign in "._:"):
-        # With no fact in sight, a title followed by more words is more likely another rule's, mistyped.
-        name, rest = " ".join(words), []
-    written = (lambda speech, top: assignments(speech, top, rest)) if rest else None
-    return _inquiry(catalogue, name, written, readings, say, book)
-
-
-def _inquiry(
-    catalogue: Catalogue,
-    name: str,
-    written: _Written | None,
-    readings: Iterable[str | Enum],
-    say: Messages,
-    book: str | None,
-) -> Inquiry:
-    """Where a paragraph or a title stands for several rules, the facts may fit just one, or one exactly."""
-    named = rules_named(catalogue, name, say, book)
-    fitting, exact = [], []
-    for declared in named:
-        rule, speech = (
-            load_rule(catalogue, declared),
-            Speech(Labels(catalogue.books[declared.book], say.language), say, catalogue),
+    def result_in_words(self, applies: bool, value: object) -> str:
+        speech = self.speech
+        return (
+            speech.value(self.rule.signature.result, value)
+            if applies
+            else speech.say.name_of("not_applicable")
         )
-        top = facts_of(rule)
-        try:
-            pairs = list(written(speech, top)) if written else []
-            # Names alone tell rules apart: a bad value must be reported, not lead to another rule.
-            named_only = read_situation(speech, top, ((fact, "?") for fact, _ in pairs))
-        except Refusal:
-            if len(named) == 1:
-                raise
-        else:
-            fitting.append((declared, rule, speech, top, pairs))
-            if pairs and {path[0] for path in named_only.entries} == set(rule.signature.parameters):
-                exact.append(fitting[-1])
-    fitting = exact or fitting
-    if len(fitting) != 1:
-        raise no_single_rule(catalogue, name, say, book, [each[0] for each in fitting] or named)
-    _, rule, speech, top, pairs = fitting[0]
-    situation = read_situation(speech, top, pairs)
-    ruled, tried = ruled_readings(speech), tried_readings(speech, readings)
-    return Inquiry(
-        speech, rule, situation, {type(each): each for each in ruled}, {type(each): each for each in tried}
-    )

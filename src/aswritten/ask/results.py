@@ -1,11 +1,13 @@
 """What `ask` and `odds` return. `to_json` gives what they print with `--json`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from typing import Any, Literal
 
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.values import to_json
 
 Status = Literal[
@@ -13,12 +15,19 @@ Status = Literal[
 ]
 
 
-def _readings(readings: Iterable[Enum]) -> dict[str, str]:
-    return {type(each).__name__: each.name for each in readings}
+class _AsJson:
+    def to_json(self) -> dict[str, Any]:
+        return {name: _field_to_json(name, value) for name, value in vars(self).items()}
+
+
+def _field_to_json(name: str, value: Any) -> Any:
+    if name == "readings":
+        return {type(each).__name__: each.name for each in value}
+    return [each.to_json() for each in value] if name in ("alternatives", "trace") else to_json(value)
 
 
 @dataclass(frozen=True)
-class Step:
+class TraceStep(_AsJson):
     rule: str
     depth: int
     """0 for the rule that was asked."""
@@ -26,12 +35,9 @@ class Step:
     value: Any
     paragraphs: tuple[str, ...]
 
-    def to_json(self) -> dict[str, Any]:
-        return {name: to_json(value) for name, value in vars(self).items()}
-
 
 @dataclass(frozen=True)
-class Alternative:
+class Alternative(_AsJson):
     """The result with these readings in place of those in force."""
 
     readings: tuple[Enum, ...]
@@ -41,15 +47,9 @@ class Alternative:
     missing: tuple[str, ...]
     """The facts that it would turn on. Where there are any, there is no value."""
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **{name: to_json(value) for name, value in vars(self).items()},
-            "readings": _readings(self.readings),
-        }
-
 
 @dataclass(frozen=True)
-class Answer:
+class Answer(_AsJson):
     rule: str
     status: Status
     value: Any
@@ -76,24 +76,28 @@ class Answer:
     unreviewed: tuple[str, ...]
     """Those of the paragraphs cited that a new edition has changed since the rule was reviewed."""
     alternatives: tuple[Alternative, ...]
-    trace: tuple[Step, ...]
-
-    def to_json(self) -> dict[str, Any]:
-        plain = {
-            name: to_json(value)
-            for name, value in vars(self).items()
-            if name not in ("alternatives", "trace")
-        }
-        return {
-            **plain,
-            "readings": _readings(self.readings),
-            "alternatives": [each.to_json() for each in self.alternatives],
-            "trace": [each.to_json() for each in self.trace],
-        }
+    trace: tuple[TraceStep, ...]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Details:
+    """What the explanation of an answer needs beside the answer. None of it is in the JSON."""
+
+    sure_no: str | None
+    """The word for no, where the missing facts can change only the reason."""
+    require_lines: Set[int | None]
+    """The source lines of each `require` that keeps the rule from applying, or still could."""
+    cases: Sequence[tuple[Mapping[Fact, Any], Answer]]
+    """The answer for each value of the missing facts, where they have only a few."""
+    doubtful_defaults: Sequence[tuple[Fact, bool, Answer]]
+    """Each assumed boolean that decides the case, with the opposite value and the answer for that."""
+    steps: Sequence[tuple[Rule, TraceStep, tuple[str, ...]]]
+    """The steps to show, each with its likeliest paragraphs if it cites too many to list."""
+    has_deeper_steps: bool
+
+
+@dataclass(frozen=True)
+class Chance(_AsJson):
     value: Any
     probability: Fraction
     applies: bool
@@ -101,32 +105,24 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class OtherOdds:
+class OtherOdds(_AsJson):
     """The outcomes with these readings in place of those in force."""
 
     readings: tuple[Enum, ...]
     in_force: bool
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Chance, ...]
     missing: tuple[str, ...]
     """The facts that they would turn on. Where there are any, there are no outcomes."""
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "readings": _readings(self.readings),
-            "in_force": self.in_force,
-            "outcomes": to_json(self.outcomes),
-            "missing": list(self.missing),
-        }
-
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(_AsJson):
     rule: str
     paragraphs: tuple[str, ...]
     """Those that the rule cites, then those of the rules that it called."""
     dice: tuple[str, ...]
     """The facts that were rolled."""
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Chance, ...]
     mean: Fraction | None
     """Where every outcome is a number."""
     assumed: Mapping[str, Any]
@@ -136,9 +132,8 @@ class Odds:
     unreviewed: tuple[str, ...]
     alternatives: tuple[OtherOdds, ...]
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **{name: to_json(value) for name, value in vars(self).items() if name != "alternatives"},
-            "readings": _readings(self.readings),
-            "alternatives": [each.to_json() for each in self.alternatives],
-        }
+
+def mean_of(outcomes: Sequence[Chance]) -> Fraction | None:
+    if all(type(each.value) in (int, Fraction) for each in outcomes):
+        return sum((each.value * each.probability for each in outcomes), Fraction())
+    return None

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from aswritten.authoring.facts import Fact, FactPath
+from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import (
     BoolShape,
     EnumShape,
@@ -17,6 +18,7 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     Shape,
     TupleShape,
+    parts,
 )
 
 
@@ -44,7 +46,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Situation:
+class KnownFacts:
     top: Fact
     entries: Mapping[FactPath, Any] = field(default_factory=dict)
     """Plain values, None, blanks, and the length of each list."""
@@ -58,8 +60,8 @@ class Situation:
     def gaps(self) -> list[Fact]:
         return [leaf.fact for leaf in self.leaves("open")]
 
-    def having(self, entries: Mapping[FactPath, Any]) -> "Situation":
-        return Situation(self.top, {**self.entries, **entries})
+    def having(self, entries: Mapping[FactPath, Any]) -> "KnownFacts":
+        return KnownFacts(self.top, {**self.entries, **entries})
 
     def _node(self, fact: Fact, default: Any) -> Leaf | Branch:
         path, shape = fact.path, fact.shape
@@ -157,3 +159,23 @@ def few_values(shape: Shape, most: int) -> list[Any] | None:
         case OptionalShape() if (inner := few_values(shape.inner, most)) is not None:
             values = [None, *inner]
     return values if values is not None and len(values) <= most else None
+
+
+def nameable(whole: Fact) -> Iterator[Fact]:
+    """The facts that are typed one by one. The first item of a list of records stands for all."""
+    for part in whole.parts():
+        shape = part.inner
+        if holds_records(shape):
+            yield from nameable(part.part(0))
+        elif isinstance(shape, RecordShape) or any(isinstance(each, RecordShape) for each in parts(shape)):
+            yield from nameable(part) if part.parts() else [part]
+        else:
+            yield part
+
+
+def holds_records(shape: Shape) -> bool:
+    return isinstance(shape, SequenceShape) and isinstance(shape.item, RecordShape)
+
+
+def dice_of(fact: Fact) -> Dice | None:
+    return fact.shape.dice if isinstance(fact.shape, IntShape) else None

@@ -33,7 +33,7 @@ def examples_of(catalogue: Catalogue, rule: str) -> list[WorkedExample]:
 
 class Leads:
     def __init__(self, catalogue: Catalogue, query: str) -> None:
-        self._library = catalogue
+        self._catalogue = catalogue
         is_id = catalogue.paragraph(query.strip().lower()) is not None
         self._asked = set() if is_id else _words(query) - _words(" ".join(index_of(catalogue)["fillers"]))
         self._denied = _words(" ".join(_DENIED.findall(query)))
@@ -41,12 +41,12 @@ class Leads:
 
     def on(self, paragraph: str) -> list[Lead]:
         """Best first. A word counts for less the more of these rules have it."""
-        rules = self._library.citing("rule", paragraph)
+        rules = self._catalogue.citing("rule", paragraph)
         titles = {rule: self._asked_in(rule.book, [rule.short_name]) for rule in rules}
         examples = {
             rule: [
                 (each, self._asked_in(rule.book, [each.name, *_spoken_of([each.facts, each.result])]))
-                for each in examples_of(self._library, rule.name)
+                for each in examples_of(self._catalogue, rule.name)
             ]
             for rule in rules
         }
@@ -76,7 +76,7 @@ class Leads:
         """The asked words in these names of rules, facts and values, and in their labels."""
         if not self._asked:
             return set()
-        heard, labels = self._heard.setdefault(book, {}), self._library.books[book].labels
+        heard, labels = self._heard.setdefault(book, {}), self._catalogue.books[book].labels
         for name in names:
             if name not in heard:
                 texts = [

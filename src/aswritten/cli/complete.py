@@ -47,23 +47,23 @@ def _candidates(before: list[str], word: str) -> Iterable[str]:
     if command in ("ask", "odds") and positional:
         return _facts(positional, word)
     if command in ("ask", "odds", "cite", "accept"):
-        return _names(_library(), word, rules=command != "accept", paragraphs=command in ("cite", "accept"))
+        return _names(_catalogue(), word, rules=command != "accept", paragraphs=command in ("cite", "accept"))
     if command == "mutate":
-        return _library().books
+        return _catalogue().books
     return [str(choice) for action in actions if not action.option_strings for choice in action.choices or ()]
 
 
-def _library() -> Catalogue:
+def _catalogue() -> Catalogue:
     return read_catalogue(find_root() or bundled_root())
 
 
 def _values(action: argparse.Action, positional: list[str]) -> Iterable[str]:
     if "--book" in action.option_strings:
-        return _library().books
+        return _catalogue().books
     if "--lang" in action.option_strings:
-        return languages_of(_library())
+        return languages_of(_catalogue())
     if "--reading" in action.option_strings:
-        catalogue = _library()
+        catalogue = _catalogue()
         books = {
             each.book for each in catalogue.declared("rule") if {each.name, each.short_name} & {*positional}
         }
@@ -87,11 +87,12 @@ def _names(catalogue: Catalogue, word: str, *, rules: bool, paragraphs: bool) ->
 
 
 def _facts(positional: list[str], word: str) -> list[str]:
-    from aswritten.ask.inquiry import inquiry_about
-    from aswritten.ask.parse.fact_arguments import find_facts, nameable
+    from aswritten.ask.parse.build_inquiry import inquiry_about
+    from aswritten.ask.parse.fact_arguments import find_facts
+    from aswritten.ask.situation import nameable
     from aswritten.authoring.shapes import BoolShape, EnumShape, OptionalShape, SetShape
 
-    catalogue = _library()
+    catalogue = _catalogue()
     inquiry = inquiry_about(catalogue, positional[0], (), (), choose_language(None, catalogue))
     speech, top = inquiry.speech, inquiry.situation.top
     name, equals, _ = word.partition("=")

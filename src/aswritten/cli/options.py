@@ -34,7 +34,9 @@ def add_situation(parser: argparse.ArgumentParser) -> None:
     add_common(parser)
 
 
-def answering(arguments: argparse.Namespace, answer: Callable[[Catalogue, Messages], int]) -> int:
+def answering(
+    arguments: argparse.Namespace, answer: Callable[[argparse.Namespace, Catalogue, Messages], int]
+) -> int:
     """Open the books, choose the language, and show a refusal in it."""
     root = find_root()
     catalogue = read_catalogue(root or bundled_root())
@@ -45,7 +47,7 @@ def answering(arguments: argparse.Namespace, answer: Callable[[Catalogue, Messag
     try:
         if arguments.json and arguments.format:
             raise say.refuse("--json and --format exclude each other.", "Keep one.")
-        code = answer(catalogue, say)
+        code = answer(arguments, catalogue, say)
     except Refusal as refused:
         _warn([each for each in catalogue.problems if each not in refused.problems])
         if arguments.json:

@@ -4,13 +4,13 @@ import re
 import signal
 from dataclasses import replace
 
-from aswritten.ask.ask import ask
+from aswritten.ask.evaluate.ask import ask
+from aswritten.ask.evaluate.details import sure_no
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.parse.fact_arguments import with_answer
 from aswritten.ask.parse.value_text import boolean_written
 from aswritten.ask.results import Answer
-from aswritten.ask.situation import Situation
-from aswritten.ask.what_if import sure_verdict
+from aswritten.ask.situation import KnownFacts, holds_records
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape
@@ -64,7 +64,7 @@ def _read() -> str:
 
 
 def _next_gap(inquiry: Inquiry, answer: Answer, skipped: set[Fact]) -> Fact | None:
-    if sure_verdict(inquiry, answer):
+    if sure_no(inquiry, answer):
         return None
     gaps = (gap for gap in inquiry.situation.gaps() if gap.name in answer.missing and gap not in skipped)
     return next((gap for gap in gaps if gap.supplier is Supplier.PLAYER), None)
@@ -75,10 +75,6 @@ def _briefly(refused: Refusal) -> Refusal:
     return Refusal(*(replace(each, remedy="") for each in refused.problems))
 
 
-def _holds_records(gap: Fact) -> bool:
-    return isinstance(gap.inner, SequenceShape) and isinstance(gap.inner.item, RecordShape)
-
-
 def _show_question(screen: Screen, inquiry: Inquiry, gap: Fact) -> None:
     speech, shape = inquiry.speech, gap.shape
     if isinstance(shape, EnumShape):
@@ -87,20 +83,20 @@ def _show_question(screen: Screen, inquiry: Inquiry, gap: Fact) -> None:
             screen.line(f"{number}) {speech.labels.member(member)}", indent=2, hang=3)
         return
     accepts = speech.accepts(shape)
-    if isinstance(gap.inner, SequenceShape) and _holds_records(gap):
+    if isinstance(gap.inner, SequenceShape) and holds_records(gap.inner):
         accepts = speech.say("how many entries? {lengths}", lengths=speech.lengths(gap.inner))
     elif isinstance(gap.inner, RecordShape):
         accepts = speech.say("is there one? yes or no")
     screen.line(speech.say.pair(speech.fact(gap), accepts), hang=2, style="bold")
 
 
-def _told(inquiry: Inquiry, gap: Fact, typed: str) -> Situation:
+def _told(inquiry: Inquiry, gap: Fact, typed: str) -> KnownFacts:
     shape = gap.shape
     written: object = typed
     number = int(typed) if re.fullmatch("[0-9]{1,3}", typed) else None
     if isinstance(shape, EnumShape) and number and number <= len(shape.members):
         written = shape.members[number - 1]
-    elif _holds_records(gap) and number is not None:
+    elif holds_records(gap.inner) and number is not None:
         written = [{}] * number
     elif (
         isinstance(shape, OptionalShape)

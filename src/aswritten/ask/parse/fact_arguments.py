@@ -15,7 +15,7 @@ from aswritten.ask.parse.value_text import (
     is_none,
     plain_value,
 )
-from aswritten.ask.situation import Blank, Situation
+from aswritten.ask.situation import Blank, KnownFacts, nameable
 from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
@@ -45,11 +45,11 @@ class _Fields(dict[str, object]):
         self.pairs = pairs
 
 
-def read_situation(speech: Speech, top: Fact, written: Iterable[tuple[str, object]]) -> Situation:
-    return Situation(top, _merged(speech, top, written))
+def read_situation(speech: Speech, top: Fact, written: Iterable[tuple[str, object]]) -> KnownFacts:
+    return KnownFacts(top, _merged(speech, top, written))
 
 
-def with_answer(speech: Speech, situation: Situation, gap: Fact, written: object) -> Situation:
+def with_answer(speech: Speech, situation: KnownFacts, gap: Fact, written: object) -> KnownFacts:
     return situation.having(dict(_entries(speech, gap, written)))
 
 
@@ -111,18 +111,6 @@ def _step(speech: Speech, whole: Fact, name: str) -> list[Fact]:
         longest = len(shape.items) if isinstance(shape, TupleShape) else shape.longest or 0
         return [whole.part(int(name) - 1)] if 1 <= int(name) <= longest else []
     return []
-
-
-def nameable(whole: Fact) -> Iterator[Fact]:
-    """The facts that are typed one by one. The first item of a list of records stands for all."""
-    for part in whole.parts():
-        shape = part.inner
-        if isinstance(shape, SequenceShape) and isinstance(shape.item, RecordShape):
-            yield from nameable(part.part(0))
-        elif isinstance(shape, RecordShape) or any(isinstance(each, RecordShape) for each in parts(shape)):
-            yield from nameable(part) if part.parts() else [part]
-        else:
-            yield part
 
 
 def _fact_named(speech: Speech, whole: Fact, name: str) -> Fact:

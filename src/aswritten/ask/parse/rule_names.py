@@ -1,19 +1,16 @@
-"""Finds the rule or reading that was named, and imports no more of the project than it needs."""
+"""Finds the rule or the reading that a player has named."""
 
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
 from enum import Enum
-from importlib import import_module
 
 from aswritten.ask.cite import need_book
+from aswritten.ask.load_rules import load_question
 from aswritten.ask.speech import Speech
-from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in, question_of
-from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.declarations import question_of
 from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import Catalogue
-from aswritten.project.import_hook import install
 from aswritten.project.labels import Labels, labels_of
 from aswritten.project.scan_rules import Declared
 from aswritten.search.fuzzy_names import matching, suggestion
@@ -93,50 +90,6 @@ def _listed(catalogue: Catalogue, rules: Iterable[Declared], say: Messages) -> s
     return "\n".join(f"  {name}\n    {title}" for name, title in titles)
 
 
-def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
-    if problems := catalogue.grave_problems(declared.book):
-        raise Refusal(*problems)
-    install(catalogue.root, [], {})
-    rule = loaded_rule(catalogue, declared.name)
-    try:
-        rule.signature  # noqa: B018
-    except UnsupportedError as error:
-        raise Refusal(error.problem) from None
-    return rule
-
-
-def loaded_rule(catalogue: Catalogue, name: str) -> Rule:
-    """Once `load_rule` has made the project importable."""
-    declared = next((each for each in catalogue.outline if each.name == name and each.kind == "rule"), None)
-    if declared is None:
-        raise refusal(f"The rule {name} is declared outside rules/.", "Move it to its book's folder there.")
-    rule = _load(catalogue, declared)
-    assert isinstance(rule, Rule)
-    return rule
-
-
-def _load(catalogue: Catalogue, declared: Declared) -> Declaration:
-    try:
-        with redirect_stdout(sys.stderr):
-            module = import_module(declared.module)
-    except (Exception, SystemExit):
-        module = None
-    found = [each for each in declared_in(module) if each.name == declared.name] if module else []
-    if len(found) == 1 and sum(each.name == declared.name for each in catalogue.outline) == 1:
-        return found[0]
-    from aswritten.project.code import load_code
-
-    if problems := load_code(catalogue.root, [declared.book]).problems:
-        raise Refusal(*problems)
-    raise refusal(f"{declared.name} cannot be loaded.", "Declare it with aswritten's own decorator.")
-
-
-def _question(catalogue: Catalogue, declared: Declared) -> Question:
-    question = _load(catalogue, declared)
-    assert isinstance(question, Question)
-    return question
-
-
 def ruled_readings(speech: Speech) -> list[Enum]:
     """Those that organisers have picked, in the rule's book and in any other that it has imported."""
     catalogue, readings = speech.catalogue, []
@@ -156,7 +109,7 @@ def ruled_readings(speech: Speech) -> list[Enum]:
                     remedy,
                     ruling.place,
                 )
-            members = _question(catalogue, questions[name]).readings.__members__
+            members = load_question(catalogue, questions[name]).readings.__members__
             if ruling.reading not in members:
                 remedy = suggestion(ruling.reading, members, speech.say)
                 raise refusal(
@@ -194,7 +147,9 @@ def _reading(speech: Speech, written: str | Enum) -> Enum:
         written = f"{type(written).__name__}.{written.name}"
     catalogue = speech.catalogue
     books = [id for id in catalogue.books if id == speech.book.id or f"rules.{id}" in sys.modules]
-    questions = [_question(catalogue, each) for id in books for each in catalogue.declared("question", id)]
+    questions = [
+        load_question(catalogue, each) for id in books for each in catalogue.declared("question", id)
+    ]
     readings = [
         (
             member,

@@ -16,12 +16,14 @@ labels, in any language and letter case.
 import argparse
 import sys
 
-from aswritten.ask.ask import ask
-from aswritten.ask.inquiry import Inquiry, inquiry_from_words
+from aswritten.ask.evaluate.ask import ask
+from aswritten.ask.evaluate.details import details_of
+from aswritten.ask.explain.answer import explain_answer, explain_needs
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.parse.build_inquiry import inquiry_from_words
 from aswritten.ask.results import Answer
 from aswritten.cli.options import add_situation, answering
-from aswritten.cli.render.answer import Ruling
-from aswritten.cli.render.paste import Paste
+from aswritten.cli.render.explanation import render
 from aswritten.cli.screen import Screen
 from aswritten.cli.terminal import print_json
 from aswritten.i18n.messages import Messages
@@ -36,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda catalogue, say: _ask(arguments, catalogue, say))
+    return answering(arguments, _ask)
 
 
 def _ask(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:
@@ -46,25 +48,22 @@ def _ask(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> 
         )
     words = [arguments.rule, *arguments.facts]
     inquiry = inquiry_from_words(catalogue, words, arguments.reading, say, arguments.book)
-    answer, screen = ask(inquiry), Screen()
+    answer = ask(inquiry)
     if answer.status == "needs_facts" and not (arguments.json or arguments.format):
         if not inquiry.situation.entries:
-            Ruling(inquiry, answer).show_needs(screen)
+            render(explain_needs(inquiry, answer))
         if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
             from aswritten.cli.prompt import with_prompts
 
-            inquiry, answer = with_prompts(screen, inquiry, answer)
+            inquiry, answer = with_prompts(Screen(), inquiry, answer)
         if not (inquiry.situation.entries or arguments.save):
             return 0
     saved = _save(inquiry, answer) if arguments.save else None
     if arguments.json:
         print_json({**answer.to_json(), **({"saved": saved} if arguments.save else {})})
-    elif arguments.format:
-        paste = Paste(arguments.format == "markdown")
-        Ruling(inquiry, answer).paste(paste)
-        paste.print()
     else:
-        Ruling(inquiry, answer).show(screen)
+        details = details_of(inquiry, answer)
+        render(explain_answer(inquiry, answer, details, brief=bool(arguments.format)), arguments.format)
     if arguments.save:
         Screen(sys.stderr).line(
             inquiry.speech.say("Saved as an example in {file}.", file=saved)

@@ -17,10 +17,10 @@ import argparse
 import sys
 
 from aswritten.ask.cite import USUAL_COUNT, cite, why_nothing
+from aswritten.ask.explain.paragraph import Paragraphs
+from aswritten.ask.explain.search_results import explain_found
 from aswritten.cli.options import add_common, answering
-from aswritten.cli.render.paragraph import Paragraphs
-from aswritten.cli.render.paste import Paste
-from aswritten.cli.render.search_results import show_found
+from aswritten.cli.render.explanation import render
 from aswritten.cli.screen import Screen
 from aswritten.cli.terminal import print_json
 from aswritten.i18n.messages import Messages
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda catalogue, say: _cite(arguments, catalogue, say))
+    return answering(arguments, _cite)
 
 
 def _cite(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:
@@ -48,13 +48,7 @@ def _cite(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) ->
             why_nothing(catalogue, query, say, arguments.book)
         )
         return 1
-    paragraphs = Paragraphs(catalogue, say)
-    if arguments.format:
-        paste = Paste(arguments.format == "markdown")
-        for citation in found:
-            paragraphs.paste(paste, citation)
-            paste.items(paragraphs.cautions((), catalogue.unreviewed([citation.id])))
-        paste.print()
-    elif not arguments.json:
-        show_found(Screen(), catalogue, say, found, query)
+    if not arguments.json:
+        paragraphs = Paragraphs(catalogue, say, brief=bool(arguments.format))
+        render(explain_found(paragraphs, found, query), arguments.format)
     return 0

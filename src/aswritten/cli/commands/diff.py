@@ -7,7 +7,7 @@ not. The revision's rules are run from a temporary folder; the working tree stay
 import argparse
 from collections import Counter
 
-from aswritten.ask.parse.to_command import ask_command
+from aswritten.ask.explain.to_command import ask_command
 from aswritten.cli.terminal import Style, inert, print_json, say, styled, write
 from aswritten.diff.compare import Difference, RuleChange, difference_since
 from aswritten.diff.equivalence import RuleResult

@@ -5,7 +5,7 @@ changes that no example or claim notices. No file is edited.
 import argparse
 from pathlib import Path
 
-from aswritten.ask.parse.to_command import ask_command
+from aswritten.ask.explain.to_command import ask_command
 from aswritten.cli.terminal import inert, print_json, print_problems, say, styled, write
 from aswritten.mutate.run_mutants import Fate, Mutation, mutate_book
 from aswritten.problems import Problem, Refusal, refusal

@@ -10,12 +10,11 @@ has been rolled. The limit is 100,000 cases."""
 
 import argparse
 
-from aswritten.ask.inquiry import inquiry_from_words
-from aswritten.ask.odds import odds
+from aswritten.ask.evaluate.odds import odds
+from aswritten.ask.explain.distribution import explain_odds
+from aswritten.ask.parse.build_inquiry import inquiry_from_words
 from aswritten.cli.options import add_situation, answering
-from aswritten.cli.render.odds_chart import Chart
-from aswritten.cli.render.paste import Paste
-from aswritten.cli.screen import Screen
+from aswritten.cli.render.explanation import render
 from aswritten.cli.terminal import print_json
 from aswritten.i18n.messages import Messages
 from aswritten.project.catalogue import Catalogue
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, lambda catalogue, say: _odds(arguments, catalogue, say))
+    return answering(arguments, _odds)
 
 
 def _odds(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:
@@ -35,10 +34,6 @@ def _odds(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) ->
     chances = odds(inquiry)
     if arguments.json:
         print_json(chances.to_json())
-    elif arguments.format:
-        paste = Paste(arguments.format == "markdown")
-        Chart(inquiry, chances).paste(paste)
-        paste.print()
     else:
-        Chart(inquiry, chances).show(Screen())
+        render(explain_odds(inquiry, chances, brief=bool(arguments.format)), arguments.format)
     return 0 if any(each.applies for each in chances.outcomes) else 1

@@ -133,7 +133,7 @@ def _case_lines(
     if case.readings:
         yield f"  Readings: {', '.join(map(_reading_name, case.readings))}"
     if (tried := _call_to_try(calls)) and tried.rule.name.partition(".")[0] in books:
-        from aswritten.ask.parse.to_command import ask_command
+        from aswritten.ask.explain.to_command import ask_command
 
         others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
         yield f"  Try it: {ask_command(tried.rule.name, to_json(tried.facts), others)}"

@@ -6,17 +6,17 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from aswritten.ask.cite import amendments_on, in_language
-from aswritten.ask.compare_readings import part
-from aswritten.ask.deciding_paragraph import Precedents
+from aswritten.ask.evaluate.compare_readings import part
+from aswritten.ask.evaluate.deciding_paragraph import Precedents
 from aswritten.ask.inquiry import Inquiry, Readings
-from aswritten.ask.results import Alternative, Answer, Status, Step
+from aswritten.ask.results import Alternative, Answer, Status, TraceStep
 from aswritten.ask.speech import question_for
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
 
 if TYPE_CHECKING:
-    from aswritten.ask.relevance import Mattering, Relevance
+    from aswritten.ask.evaluate.relevance import Mattering, Relevance
 
 _WAITING: dict[Supplier, Status] = {
     Supplier.PLAYER: "needs_facts",
@@ -36,7 +36,7 @@ def ask(inquiry: Inquiry) -> Answer:
     gaps = inquiry.situation.gaps()
     if not gaps:
         return _decided(inquiry, None, None)
-    from aswritten.ask.relevance import relevance_of
+    from aswritten.ask.evaluate.relevance import relevance_of
 
     relevance = relevance_of(inquiry)
     if relevance is None:
@@ -64,7 +64,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
     known = {name: value for name, value in facts.items() if name not in open_fact_names}
     calls = relevance.sure_calls() if relevance else outcome.calls
     cited = _cited(inquiry, [*outcome.calls, *calls])
-    own_step = Step(inquiry.rule.name, 0, known, outcome.value, inquiry.rule.cites)
+    own_step = TraceStep(inquiry.rule.name, 0, known, outcome.value, inquiry.rule.cites)
     disputed = [id for readings, _ in parted.others for each in readings for id in question_for(each).cites]
     grounds = Precedents(inquiry).grounds(inquiry.rule, facts, _gap_paths(inquiry), disputed=disputed)
     return Answer(
@@ -75,7 +75,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         if parted.others
         else "settled",
         value=outcome.value,
-        sentence=_sentence(inquiry, result_in_words(inquiry, outcome.applies, outcome.value)),
+        sentence=_sentence(inquiry, inquiry.result_in_words(outcome.applies, outcome.value)),
         paragraphs=grounds.paragraphs,
         estimated=grounds.estimated,
         missing=(),
@@ -138,9 +138,9 @@ def _cited(inquiry: Inquiry, calls: Iterable[Call]) -> list[str]:
     return [*inquiry.rule.cites, *(id for call in calls for id in call.rule.cites)]
 
 
-def _steps(calls: Iterable[Call]) -> list[Step]:
+def _steps(calls: Iterable[Call]) -> list[TraceStep]:
     return [
-        Step(each.rule.name, each.depth + 1, each.facts, each.value, each.rule.cites)
+        TraceStep(each.rule.name, each.depth + 1, each.facts, each.value, each.rule.cites)
         for each in calls
         if each.returned
     ]
@@ -149,14 +149,6 @@ def _steps(calls: Iterable[Call]) -> list[Step]:
 def _sentence(inquiry: Inquiry, result: str) -> str:
     sentence = inquiry.speech.say.pair(inquiry.speech.title(inquiry.rule), result)
     return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
-
-
-def result_in_words(inquiry: Inquiry, applies: bool, value: object) -> str:
-    return (
-        inquiry.speech.value(inquiry.rule.signature.result, value)
-        if applies
-        else inquiry.speech.say("the rule does not apply")
-    )
 
 
 def assumed_facts(inquiry: Inquiry) -> dict[str, Any]:

@@ -47,7 +47,7 @@ class Grounds:
 
 class Precedents:
     def __init__(self, inquiry: Inquiry) -> None:
-        self._library = inquiry.speech.catalogue
+        self._catalogue = inquiry.speech.catalogue
         self._examples = inquiry.speech.catalogue.examples
         self._readings = tuple(inquiry.readings.values())
         self._cases: dict[Rule, list[tuple[_Case, str]]] = {}
@@ -85,7 +85,7 @@ class Precedents:
 
     def _paragraphs(self, ids: Sequence[str]) -> list[str]:
         """An amendment stands for the paragraph that it amends."""
-        return list(dict.fromkeys(each.id if (each := self._library.paragraph(id)) else id for id in ids))
+        return list(dict.fromkeys(each.id if (each := self._catalogue.paragraph(id)) else id for id in ids))
 
     def _by_words(self, case: _Case, ids: list[str]) -> dict[str, float]:
         """From 0 to 1: how far each paragraph, and no other, speaks of the choices and the true facts."""
@@ -93,9 +93,9 @@ class Precedents:
         spoken = word_starts(" ".join(map(str, [*names, getattr(case.result, "name", "")])))
         written = {}
         for id in ids:
-            paragraph = self._library.paragraph(id)
+            paragraph = self._catalogue.paragraph(id)
             texts = paragraph.restatement.by_language.values() if paragraph else ()
-            written[id] = spoken & word_starts(" ".join(texts) or self._library.quotes.get(id, ""))
+            written[id] = spoken & word_starts(" ".join(texts) or self._catalogue.quotes.get(id, ""))
         counts = {
             id: fsum(1 / sum(word in each for each in written.values()) for word in words)
             for id, words in written.items()

@@ -18,7 +18,7 @@ class _UnderReadings(Protocol):
 A = TypeVar("A", bound=_UnderReadings)
 
 
-def facts_in_words(inquiry: Inquiry, sources: Sequence[str] = ("given", "assumed")) -> list[str]:
+def facts_in_words(inquiry: Inquiry, sources: Sequence[str]) -> list[str]:
     """What was understood, so that a slip in typing shows, and what was taken by default."""
     speech, tree = inquiry.speech, inquiry.situation.tree()
     titles = {"given": speech.say("Given"), "assumed": speech.say("Assumed")}

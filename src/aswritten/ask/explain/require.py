@@ -2,8 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Mapping
-from contextlib import redirect_stdout
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from enum import Enum, EnumType
 from fractions import Fraction
@@ -11,8 +10,6 @@ from fractions import Fraction
 from aswritten.ask.inquiry import Inquiry
 from aswritten.authoring.declarations import rule_of
 from aswritten.authoring.facts import Fact
-from aswritten.authoring.premises import UnmetPremiseError
-from aswritten.authoring.readings import under
 from aswritten.authoring.shapes import BoolShape, SequenceShape, SetShape
 from aswritten.i18n.messages import mark
 
@@ -39,26 +36,20 @@ _CALLS = {
 }
 
 
-def requirement_in_words(inquiry: Inquiry) -> str | None:
-    """The `require` that turns the facts away. With gaps it could be any, so all are given."""
+def requirement_in_words(inquiry: Inquiry, lines: Set[int | None]) -> str | None:
+    """Word the condition of each `require` on these lines of the rule's source."""
+    if not lines:
+        return None
     rule = inquiry.rule
     tree = ast.parse("".join(inspect.findsource(rule.body)[0]))
-    lines = {line for _, _, line in rule.body.__code__.co_lines()}
-    if not inquiry.situation.gaps():
-        bound = inspect.BoundArguments(rule.signature.python, inquiry.facts({}))
-        try:
-            with under(*inquiry.readings.values()), redirect_stdout(None):
-                rule.body(*bound.args, **bound.kwargs)
-        except UnmetPremiseError as error:
-            lines = {error.line}
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.lineno in lines)
     required = (each.args[0] for each in calls if each.args and ast.unparse(each.func).endswith("require"))
-    reader = _Reader(inquiry, {each.name: each for each in inquiry.situation.top.parts()})
-    return inquiry.speech.say.listed(map(reader.condition, required)) or None
+    writer = _ConditionWriter(inquiry, {each.name: each for each in inquiry.situation.top.parts()})
+    return inquiry.speech.say.listed(map(writer.condition, required)) or None
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _ConditionWriter:
     inquiry: Inquiry
     facts: Mapping[str, Fact]
     """By the name of their variable."""

@@ -8,14 +8,13 @@ from itertools import product
 from math import comb, prod
 from typing import Any
 
-from aswritten.ask.ask import are_in_force, assumed_facts, rulings_followed
 from aswritten.ask.cite import amendments_on
-from aswritten.ask.compare_readings import part
+from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_followed
+from aswritten.ask.evaluate.compare_readings import part
 from aswritten.ask.inquiry import Inquiry, Readings
-from aswritten.ask.results import Odds, OtherOdds, Outcome
-from aswritten.ask.situation import any_value, completed
+from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of
+from aswritten.ask.situation import any_value, completed, dice_of
 from aswritten.authoring.facts import Fact
-from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import (
     IntShape,
     OptionalShape,
@@ -38,7 +37,7 @@ _Result = tuple[bool, Any]
 def odds(inquiry: Inquiry) -> Odds:
     gaps, relevance = inquiry.situation.gaps(), None
     if _unrolled(gaps) or _count(gaps) > _WORTH_PRUNING:
-        from aswritten.ask.relevance import relevance_of
+        from aswritten.ask.evaluate.relevance import relevance_of
 
         relevance = relevance_of(inquiry)
         if needed := _unrolled(relevance.gaps({}).gaps if relevance else gaps):
@@ -57,7 +56,7 @@ def odds(inquiry: Inquiry) -> Odds:
     rolls, shape = _Rolls(inquiry, dice), inquiry.rule.signature.result
     questions = relevance.questions() if relevance and _unrolled(gaps) else None
 
-    def trial(changed: Readings) -> tuple[tuple[tuple[Outcome, ...], tuple[str, ...]], Iterable[type[Enum]]]:
+    def trial(changed: Readings) -> tuple[tuple[tuple[Chance, ...], tuple[str, ...]], Iterable[type[Enum]]]:
         if relevance and questions and (needed := _unrolled(relevance.gaps(changed).gaps)):
             return ((), tuple(gap.name for gap in needed)), questions
         counts, consulted = rolls.count(changed)
@@ -82,16 +81,6 @@ def odds(inquiry: Inquiry) -> Odds:
             for readings, result in parted.others
         ),
     )
-
-
-def mean_of(outcomes: Sequence[Outcome]) -> Fraction | None:
-    if all(type(each.value) in (int, Fraction) for each in outcomes):
-        return sum((each.value * each.probability for each in outcomes), Fraction())
-    return None
-
-
-def dice_of(fact: Fact) -> Dice | None:
-    return fact.shape.dice if isinstance(fact.shape, IntShape) else None
 
 
 def _sums(die: Fact) -> range:
@@ -170,11 +159,11 @@ class _Rolls:
         return (outcome.applies, outcome.value), tuple(map(type, outcome.readings))
 
 
-def _outcomes(shape: Shape, counts: Mapping[_Result, int]) -> tuple[Outcome, ...]:
+def _outcomes(shape: Shape, counts: Mapping[_Result, int]) -> tuple[Chance, ...]:
     total = sum(counts.values())
     ordered = sorted(counts, key=lambda result: (0, _rank(shape, result[1])) if result[0] else (1, 0))
     return tuple(
-        Outcome(value, Fraction(counts[applies, value], total), applies) for applies, value in ordered
+        Chance(value, Fraction(counts[applies, value], total), applies) for applies, value in ordered
     )
 
 

@@ -1,0 +1,127 @@
+"""Works out what an explanation needs beside the answer itself, such as the results for other facts."""
+
+import inspect
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import redirect_stdout
+from enum import Enum
+from itertools import product
+from math import prod
+from typing import Any
+
+from aswritten.ask.evaluate.ask import ask
+from aswritten.ask.evaluate.deciding_paragraph import Precedents
+from aswritten.ask.inquiry import Inquiry
+from aswritten.ask.load_rules import loaded_rule
+from aswritten.ask.results import Answer, Details, TraceStep
+from aswritten.ask.situation import any_value, few_values
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.facts import Fact
+from aswritten.authoring.premises import UnmetPremiseError
+from aswritten.authoring.readings import under
+from aswritten.authoring.shapes import BoolShape, EnumShape, RecordShape
+from aswritten.problems import Refusal
+
+_MOST_CASES = 8
+_MOST_STEPS = 12
+_FEW_CITATIONS = 3
+
+
+def details_of(inquiry: Inquiry, answer: Answer) -> Details:
+    depths = sorted(each.depth for each in answer.trace)
+    deepest = max(1, depths[_MOST_STEPS] - 1) if len(depths) > _MOST_STEPS else max(depths, default=0)
+    return Details(
+        sure_no=sure_no(inquiry, answer),
+        require_lines=_require_lines(inquiry)
+        if answer.provided or answer.status == "not_applicable"
+        else set(),
+        cases=_cases(inquiry, answer),
+        doubtful_defaults=list(_doubtful_defaults(inquiry, answer)),
+        steps=[_with_rule(inquiry, step) for step in _as_finished(answer) if step.depth <= deepest],
+        has_deeper_steps=max(depths, default=0) > deepest,
+    )
+
+
+def sure_no(inquiry: Inquiry, answer: Answer) -> str | None:
+    """Return the "no" of labels such as "no, too far", if every result that is still possible has it."""
+    speech, shape = inquiry.speech, inquiry.rule.signature.result
+    if not answer.missing or not isinstance(shape, EnumShape):
+        return None
+    from aswritten.ask.evaluate.relevance import relevance_of
+
+    words = speech.say("no not forbidden impossible", context="first words of a label that means no")
+    negative = "|".join(map(re.escape, words.split()))
+    by_verdict: dict[str, list[Enum]] = {}
+    for member in shape.members:
+        # A yes is never sure: "yes, if the roll suffices" states a condition, not a reason.
+        if written := re.match(f"(?i)((?:{negative})\\b[^,]*),", speech.labels.member(member)):
+            by_verdict.setdefault(written[1], []).append(member)
+    for verdict, members in by_verdict.items():
+        if members[1:] and (relevance := relevance_of(inquiry)) and relevance.always_gives(members):
+            return verdict
+    return None
+
+
+def _require_lines(inquiry: Inquiry) -> set[int | None]:
+    """Return the line of the `require` that fails. With facts missing it could be any, so return all."""
+    rule = inquiry.rule
+    if not inquiry.situation.gaps():
+        bound = inspect.BoundArguments(rule.signature.python, inquiry.facts({}))
+        try:
+            with under(*inquiry.readings.values()), redirect_stdout(None):
+                rule.body(*bound.args, **bound.kwargs)
+        except UnmetPremiseError as error:
+            return {error.line}
+    return {line for _, _, line in rule.body.__code__.co_lines()}
+
+
+def _cases(inquiry: Inquiry, answer: Answer) -> list[tuple[dict[Fact, Any], Answer]]:
+    gaps = [gap for gap in inquiry.situation.gaps() if gap.name in answer.missing]
+    choices = [few_values(gap.shape, _MOST_CASES) or [] for gap in gaps]
+    if not gaps or prod(map(len, choices)) > _MOST_CASES:
+        return []
+    supposed = [dict(zip(gaps, values)) for values in product(*choices)]
+    found = [
+        (facts, other) for facts in supposed if (other := _supposing(inquiry, facts)) and not other.missing
+    ]
+    return found if len(found) == len(supposed) else []
+
+
+def _doubtful_defaults(inquiry: Inquiry, answer: Answer) -> Iterator[tuple[Fact, bool, Answer]]:
+    # A record may just hand a fact back, which decides nothing.
+    if answer.missing or isinstance(inquiry.rule.signature.result, RecordShape):
+        return
+    for leaf in inquiry.situation.leaves("assumed"):
+        if isinstance(leaf.fact.shape, BoolShape):
+            other = _supposing(inquiry, {leaf.fact: not leaf.value})
+            if other and (other.status, other.value) != (answer.status, answer.value):
+                yield leaf.fact, not leaf.value, other
+
+
+def _supposing(inquiry: Inquiry, facts: Mapping[Fact, Any]) -> Answer | None:
+    """Return the answer with these facts, or None if the rule fails on them, since nobody has given them."""
+    try:
+        return ask(inquiry.knowing(inquiry.situation.having({each.path: facts[each] for each in facts})))
+    except Refusal:
+        return None
+
+
+def _as_finished(answer: Answer) -> list[TraceStep]:
+    """Put each step after those that it needed. The trace has them in the order in which they began."""
+    done: list[TraceStep] = []
+    begun: list[TraceStep] = []
+    for step in answer.trace:
+        while begun and begun[-1].depth >= step.depth:
+            done.append(begun.pop())
+        begun.append(step)
+    return done + begun[::-1]
+
+
+def _with_rule(inquiry: Inquiry, step: TraceStep) -> tuple[Rule, TraceStep, tuple[str, ...]]:
+    rule = loaded_rule(inquiry.speech.catalogue, step.rule)
+    if not step.depth or len(step.paragraphs) <= _FEW_CITATIONS:
+        return rule, step, ()
+    shapes = rule.signature.parameters
+    stand_ins = {name: any_value(shape) for name, shape in shapes.items() if name not in step.facts}
+    grounds = Precedents(inquiry).grounds(rule, {**step.facts, **stand_ins}, [(name,) for name in stand_ins])
+    return rule, step, grounds.paragraphs

@@ -1,0 +1,41 @@
+"""The blocks that an explanation consists of. They are all that a renderer knows of an answer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+Tone = Literal["strong", "firm", "doubtful", "alarming", "aside"]
+
+
+class Sentence(NamedTuple):
+    text: str
+    tone: Tone | None = None
+    indent: int = 0
+    kind: Literal["gap", "headline", "text", "item", "quote", "source", "gist"] = "text"
+    """An `item` is an entry of a list, and a `gist` may be cut short to fit on one line."""
+    marker: str = ""
+    """A bullet or a number, with its space."""
+    link: str | None = None
+
+
+class Command(NamedTuple):
+    words: Sequence[str]
+    indent: int
+
+
+class Bar(NamedTuple):
+    label: str
+    probability: Fraction
+    percent: str
+
+
+class Chart(NamedTuple):
+    bars: Sequence[Bar]
+
+
+Blocks = Iterator[Sentence | Command | Chart]
+GAP = Sentence("", kind="gap")
+
+
+def items(texts: Iterable[str], tone: Tone | None = None, indent: int = 0, marker: str = "") -> Blocks:
+    return (Sentence(text, tone, indent, "item", marker) for text in texts)

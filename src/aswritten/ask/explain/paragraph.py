@@ -1,0 +1,88 @@
+"""Presents paragraphs: their words, their place in the book and their amendments."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from aswritten.ask.cite import Citation, citation_of
+from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
+from aswritten.i18n.messages import Messages
+from aswritten.project.catalogue import Catalogue
+from aswritten.project.labels import Labels
+
+Amendments = Iterable[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Paragraphs:
+    catalogue: Catalogue
+    say: Messages
+    brief: bool = False
+    """Whether to give the short form, for a forum or a chat."""
+
+    def citations(self, ids: Iterable[str]) -> list[Citation]:
+        """Look up each paragraph once. An amendment's id stands for the paragraph that it amends."""
+        found = (citation_of(self.catalogue, id, self.say) for id in dict.fromkeys(ids))
+        return list({each.id: each for each in found if each}.values())
+
+    def grounds(self, deciding: Sequence[str], amendments: Amendments, *, estimated: bool = False) -> Blocks:
+        """Present the deciding paragraphs, and then the amendments to any other paragraph."""
+        citations = self.citations(deciding)
+        for position, citation in enumerate(citations):
+            yield GAP
+            if estimated and not position:
+                yield Sentence(self.say("Several paragraphs bear on this. Probably decisive:"), "aside")
+            yield from self.paragraph(citation)
+        others = (each for each in amendments if all(each["amends"] != one.id for one in citations))
+        yield from items((f"{self._amendment(each)} ({each['amends']})" for each in others), "doubtful", 2)
+
+    def paragraph(self, citation: Citation, marker: str = "") -> Blocks:
+        labels = self.labels(citation.book)
+        if not self.brief:
+            title = " ".join(filter(None, (citation.number, labels.heading(citation.heading))))
+            yield Sentence(title or labels.title(), "strong", marker=marker)
+        yield from (Sentence(text, None, 2, "quote") for text in self._words(citation))
+        if citation.id in self.catalogue.differing and not self.brief:
+            differs = self.say("Your copy of the text reads differently here, so it is not quoted.")
+            yield Sentence(differs, "doubtful", 2)
+        yield Sentence(citation.citation, "aside", 2, "source", link=citation.link)
+        yield from items(map(self._amendment, citation.amendments), "doubtful", 2)
+
+    def cautions(self, amendments: Amendments, unreviewed: Iterable[str]) -> list[str]:
+        """Warn where the result may lag behind the book. An FAQ entry only explains, so it never does."""
+        changed = (
+            self.say(
+                "Caution: a new edition changed or removed {id}, and what rests on it has not been reviewed.",
+                id=id,
+            )
+            for id in unreviewed
+        )
+        lagging = (
+            self.say(
+                "Caution: no rule follows the amendment {id} yet, so it may overturn this result.",
+                id=each["id"],
+            )
+            for each in amendments
+            if each["kind"] != "faq" and not each["encoded"]
+        )
+        return [*changed, *lagging]
+
+    def labels(self, book: str) -> Labels:
+        return Labels(self.catalogue.books[book], self.say.language)
+
+    def _amendment(self, amendment: Mapping[str, str]) -> str:
+        origin = f"{self.say.name_of(amendment['kind'])} ({amendment['author']}, {amendment['date']})"
+        return self.say.pair(origin, amendment["text"])
+
+    def _words(self, citation: Citation) -> list[str]:
+        say, book = self.say, self.catalogue.books[citation.book]
+        words = (
+            [say("This section is empty: the book has the heading, but no text.")] if citation.empty else []
+        )
+        if citation.quote:
+            words.append(say("“{text}”", text=citation.quote))
+        helps = say.language != book.language and book.paragraphs[citation.id].restatement.get(say.language)
+        if citation.text and (not words or (helps and not citation.empty)):
+            label = say("Restated by a language model") if book.model_written else say("Restated")
+            words.append(say.pair(label, citation.text.replace("\n", " ")))
+        return words or [say("The text is not at hand, and there is no restatement. Look it up in the book.")]

@@ -1,0 +1,56 @@
+"""Imports the module of one rule or question, and no more of the project than that needs."""
+
+import sys
+from contextlib import redirect_stdout
+from importlib import import_module
+
+from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.problems import Refusal, refusal
+from aswritten.project.catalogue import Catalogue
+from aswritten.project.import_hook import install
+from aswritten.project.scan_rules import Declared
+
+
+def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
+    if problems := catalogue.grave_problems(declared.book):
+        raise Refusal(*problems)
+    install(catalogue.root, [], {})
+    rule = loaded_rule(catalogue, declared.name)
+    try:
+        rule.signature  # noqa: B018
+    except UnsupportedError as error:
+        raise Refusal(error.problem) from None
+    return rule
+
+
+def loaded_rule(catalogue: Catalogue, name: str) -> Rule:
+    """Once `load_rule` has made the project importable."""
+    declared = next((each for each in catalogue.outline if each.name == name and each.kind == "rule"), None)
+    if declared is None:
+        raise refusal(f"The rule {name} is declared outside rules/.", "Move it to its book's folder there.")
+    rule = _load(catalogue, declared)
+    assert isinstance(rule, Rule)
+    return rule
+
+
+def _load(catalogue: Catalogue, declared: Declared) -> Declaration:
+    try:
+        with redirect_stdout(sys.stderr):
+            module = import_module(declared.module)
+    except (Exception, SystemExit):
+        module = None
+    found = [each for each in declared_in(module) if each.name == declared.name] if module else []
+    if len(found) == 1 and sum(each.name == declared.name for each in catalogue.outline) == 1:
+        return found[0]
+    from aswritten.project.code import load_code
+
+    if problems := load_code(catalogue.root, [declared.book]).problems:
+        raise Refusal(*problems)
+    raise refusal(f"{declared.name} cannot be loaded.", "Declare it with aswritten's own decorator.")
+
+
+def load_question(catalogue: Catalogue, declared: Declared) -> Question:
+    question = _load(catalogue, declared)
+    assert isinstance(question, Question)
+    return question
