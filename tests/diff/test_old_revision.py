@@ -76,6 +76,8 @@ def test_a_repository_that_only_the_environment_names(tmp_path, diff, monkeypatc
     monkeypatch.setenv("GIT_WORK_TREE", str(root))
     edit(root / RULES, "FULL_JUMP = 3", "FULL_JUMP = 4")
     assert diff(root) == [("differs", 1)]
+    monkeypatch.setenv("GIT_WORK_TREE", str(root / "specs"))
+    assert "not among the files of the repository" in diff(root)
 
 
 def test_a_shallow_clone_is_told_to_fetch(tmp_path, diff):

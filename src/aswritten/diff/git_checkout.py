@@ -45,6 +45,8 @@ def check_out(root: Path, revision: str, folder: Path) -> Checkout:
             "Name one commit, tag or branch, such as HEAD or main. `git log --oneline` lists the commits.",
         )
     checkout = Checkout(commit, Path(top).resolve(), folder / "files")
+    if checkout.counterpart(root) == root:
+        raise refusal(f"The project is not among the files of the repository at {top}.", no_history)
     _write_out(_Git(checkout.work_tree, variables), commit, checkout.folder, folder / "index")
     checkout.counterpart(root).mkdir(parents=True, exist_ok=True)
     return checkout
