@@ -17,7 +17,7 @@ from aswritten.search.rank import SearchIndex, rank
 from aswritten.search.stored_index import index_of
 from benchmarks.harness import ROOT
 
-ENGINE = ROOT / "src/aswritten/site/static/search-engine.js"
+ENGINE = ROOT / "src/aswritten/site/static/engine/search.js"
 
 
 def read_queries(file: Path) -> dict[str, dict[str, list[str]]]:

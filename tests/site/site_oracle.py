@@ -16,7 +16,7 @@ from aswritten.authoring.values import misfit
 from aswritten.check.check_project import check_project
 from aswritten.reference.addresses import entries, reading_key, rule_page
 from aswritten.reference.contents import Contents
-from aswritten.reference.localised import Translation
+from aswritten.reference.localised import LocalisedView
 from aswritten.site.build import build_site
 
 INPUTS = 200
@@ -176,7 +176,7 @@ def main(root, folder):
     report = check_project(root, hypothesis=False)
     assert report.ok, "the project fails its check"
     assert (problems := build_site(report, folder / "site")) == [], problems
-    view = Translation(Contents(report, with_quotes=False), "de")
+    view = LocalisedView(Contents(report, with_quotes=False), "de")
     (folder / "cases").mkdir()
     for name, rule in report.code.rules.items():
         if not rule.unproved:

@@ -1,4 +1,4 @@
-"""Situations in a player's words: worked examples, witnesses, and where readings part."""
+"""Describes worked examples, witnesses and disagreements between readings in a player's words."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, signature_of
 from aswritten.prover.verdicts import Step
 from aswritten.reference.addresses import ruling_fragment
-from aswritten.reference.localised import Translation
+from aswritten.reference.localised import LocalisedView
 
 Pairs = list[tuple[str, str]]
 
@@ -20,13 +20,13 @@ _SMALL_STATE = 6
 
 
 @dataclass(frozen=True)
-class Situation:
+class ShownCase:
     rule: Rule
     facts: Pairs
     readings: Pairs
     result: str
     fragment: str | None
-    """None where the rule has no form."""
+    """This is the fragment of the link to the ruling, or None if the rule has no form."""
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,16 @@ class Witness:
     facts: Pairs
     play: list[Move]
     readings: Pairs
-    rulings: list[Situation]
+    rulings: list[ShownCase]
 
 
 @dataclass(frozen=True)
-class Situations:
-    view: Translation
+class ShownCases:
+    view: LocalisedView
     versions: Mapping[Rule, str]
 
-    def of(self, rule: Rule, facts: Mapping[str, object], chosen: Iterable[Enum]) -> Situation:
-        """The ruling under the chosen readings, and otherwise under those in force."""
+    def of(self, rule: Rule, facts: Mapping[str, object], chosen: Iterable[Enum]) -> ShownCase:
+        """Describes the result under the chosen readings, and under those in force for other questions."""
         chosen = tuple(chosen)
         readings = self.view.contents.readings_for(rule, chosen)
         outcome = self.view.contents.run(rule, facts, chosen)
@@ -58,7 +58,7 @@ class Situations:
         rows = partial(wording.rows, rule.short_name, signature.parameters, facts)
         version = self.versions.get(rule)
         failure = wording.say.name_of("fails" if outcome.applies else "not_applicable")
-        return Situation(
+        return ShownCase(
             rule,
             rows(signature.defaults) or rows(None),
             self.readings(each for each in chosen if each in outcome.readings),
@@ -68,8 +68,8 @@ class Situations:
             version and ruling_fragment(rule, facts, readings, version),
         )
 
-    def examples(self, rule: Rule) -> list[tuple[str, Situation, str]]:
-        """Name, situation and paragraph. Names have no translations, and are taken to be English."""
+    def examples(self, rule: Rule) -> list[tuple[str, ShownCase, str]]:
+        """Returns each example's name, case and paragraph. Names are not translated, and count as English."""
         view = self.view
         named = view.say.spoken == "en" or len(view.contents.book_of(rule).languages) == 1
         return [
@@ -81,7 +81,8 @@ class Situations:
             for number, each in enumerate(view.contents.examples_of[rule], 1)
         ]
 
-    def parting(self, question: Question) -> dict[Enum, Situation]:
+    def disagreement(self, question: Question) -> dict[Enum, ShownCase]:
+        """Returns each reading's result in one situation where the results differ."""
         found = self.view.contents.report.partings.get(question.name)
         if found is None:
             return {}
@@ -109,7 +110,7 @@ class Situations:
         return Witness(facts, [], self.readings(case.readings), rulings[:_MOST_RULINGS])
 
     def _play(self, claim: Claim, play: Iterable[Step]) -> Iterator[Move]:
-        """Of a large state, each step shows only what it changed."""
+        """Yields each step with the parts of the state that it changed. A small start is shown whole."""
         wording = self.view.wording(claim)
         name, shape = next(iter(claim.signature.parameters.items()))
         before: Pairs | None = None
@@ -125,7 +126,7 @@ class Situations:
             before = state
 
     def moves(self, claim: Claim) -> list[Move]:
-        """How a machine starts and goes on, with the bounds of each choice."""
+        """Describes a machine's start and steps, with the bounds of each choice."""
         wording, machine = self.view.wording(claim), claim.machine
         moves = []
         for function in (machine.start, *machine.steps) if machine else ():
@@ -136,7 +137,7 @@ class Situations:
         return moves
 
     def _as_checked(self, rule: Rule, readings: tuple[Enum, ...]) -> list[Enum]:
-        """The check knows nothing of rulings, so where one is in force its default must be spelt out."""
+        """Adds the default readings that the check assumed, wherever a ruling has picked another one."""
         contents = self.view.contents
         given = {type(each) for each in readings}
         defaults = {each: next(iter(each.readings)) for each in contents.questions_of(rule)}

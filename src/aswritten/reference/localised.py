@@ -1,4 +1,4 @@
-"""A site's contents in one language: what things are called, and what stands in for a missing translation."""
+"""Names a site's contents in one language, and falls back to another where a translation is missing."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ from aswritten.texts.language_tags import language_tag
 class Text(NamedTuple):
     words: str
     language: str
-    """As an HTML tag. It differs from the page's where a translation is missing."""
+    """This HTML language tag differs from the page's where a translation is missing."""
 
 
 class Heading(NamedTuple):
@@ -28,7 +28,7 @@ class Heading(NamedTuple):
     anchor: str
 
 
-class Translation:
+class LocalisedView:
     def __init__(self, contents: Contents, language: str) -> None:
         self.contents = contents
         self.language = language
@@ -37,7 +37,7 @@ class Translation:
             id: Formatter(Labels(book, language), self.say) for id, book in contents.books.items()
         }
         self._positions: dict[str, int] = {}
-        """Which paragraph of its heading each one is; 0 for the only one."""
+        """This gives each paragraph's position under its heading, or 0 if it is the only one there."""
         for book in contents.books.values():
             headings = {id: paragraph.entry.heading for id, paragraph in book.paragraphs.items()}
             total, seen = Counter(headings.values()), Counter[str]()
@@ -60,7 +60,7 @@ class Translation:
         return labels.title()
 
     def summary(self, rule: Rule) -> str:
-        """Its docstring, with a label for each fact or rule that it names as code."""
+        """Returns the rule's docstring, with labels in place of the facts and rules that it names as code."""
 
         def label(found: re.Match[str]) -> str:
             if found[1] in rule.signature.parameters:
@@ -71,7 +71,7 @@ class Translation:
         return re.sub(r"`(\w+)`", label, rule.summary)
 
     def proviso(self, claim: Claim) -> str:
-        """What must stand beside "Proved" wherever a claim is named without its readings."""
+        """Returns the caution that must follow "Proved" wherever a claim is named without its readings."""
         if self.contents.is_overruled(claim):
             return self.say("A ruling has picked another reading, so do not rely on this.")
         verdict = self.contents.verdicts[claim.name]
@@ -94,7 +94,7 @@ class Translation:
         return Text(words, language_tag(self.contents.book_of(paragraph).language)) if words else None
 
     def reference(self, id: str) -> str:
-        """A short name for a paragraph or an amendment, such as "Movement §2"."""
+        """Returns a short name for a paragraph or an amendment, such as "Movement §2"."""
         if amendment := self.contents.amendments.get(id):
             return f"{self.say.name_of(amendment.kind)}{self.say(': ')}{self.reference(amendment.amends)}"
         if id not in self.contents.paragraphs:
@@ -105,7 +105,7 @@ class Translation:
         return "\u00a0".join(filter(None, (heading, self.number(paragraph))))
 
     def references(self, ids: Iterable[str]) -> list[tuple[str, str]]:
-        """Each with its id. A heading is not repeated: "Movement §1", "§2"."""
+        """Returns each name with its id. A heading is not repeated, as in "Movement §1", "§2"."""
         named, previous = [], None
         for id in ids:
             heading, _, number = (name := self.reference(id)).rpartition("\u00a0§")
@@ -114,12 +114,12 @@ class Translation:
         return named
 
     def number(self, paragraph: Paragraph) -> str:
-        """The book's own number, else the position under its heading if that has several."""
+        """Returns the book's own number, or else the position under a heading with several paragraphs."""
         number = paragraph.entry.number or self._positions[paragraph.id]
         return f"§{number}" if number else ""
 
     def place(self, paragraph: Paragraph) -> str:
-        """Where to look in the original."""
+        """Returns the paragraph's page or line in the original."""
         entry = paragraph.entry
         return (
             self.say("page {page}", page=entry.page)
@@ -132,13 +132,13 @@ class Translation:
         return [part for part in (book.author, book.origin, edition) if part]
 
     def citation(self, paragraph: Paragraph) -> str:
-        """It names the book and the heading as the original has them, since that is where to look."""
+        """Cites the paragraph with its untranslated book and heading, so that it can be looked up."""
         book, entry = self.contents.book_of(paragraph), paragraph.entry
         parts = [book.title, *self.credit(book), entry.heading, entry.number, self.place(paragraph)]
         return f"{', '.join(filter(None, parts))} ({paragraph.id})"
 
     def outline(self, book: Book) -> Iterator[tuple[list[Heading], Paragraph]]:
-        """Each paragraph, with the headings that open before it."""
+        """Yields each paragraph with the headings that open before it."""
         labels = self.wording(book).labels
         above: tuple[str, ...] = ()
         for paragraph in book.paragraphs.values():

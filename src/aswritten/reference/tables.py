@@ -8,17 +8,17 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import IntShape
 from aswritten.i18n.format_values import Formatter
 from aswritten.reference.bands import joined
-from aswritten.reference.tabulate import Axis, Cases, Result
+from aswritten.reference.tabulate import Axis, CaseResult, Cases
 
 _MOST_LINES = 36
 _MOST_COLUMNS = 11
 _MOST_LETTERS = 46
-"""In one row, on a screen 360 pixels wide."""
+"""This many letters fit in one row on a screen 360 pixels wide."""
 
 
 class Cell(NamedTuple):
     text: str
-    parts: bool
+    disputed: bool
 
 
 class Row(NamedTuple):
@@ -27,11 +27,11 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class QuickTable:
     down: str | None
-    """The fact that heads each row, where it is always the same one."""
+    """This fact heads each row. It is None if the rows have different facts."""
     across: str | None
-    """The fact that heads the columns; None where there is just one column, of results."""
+    """This fact heads the columns. It is None if there is just one column of results."""
     columns: list[str]
     rows: list[Row]
 
@@ -41,19 +41,19 @@ class Table:
 
     @property
     def stacked(self) -> bool:
-        """Whether each row's heading needs a line of its own."""
+        """Returns whether each row's heading needs a line of its own."""
         return len(self.columns) > 4 and any(len(row.facts[0][1]) > 6 for row in self.rows)
 
 
-def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> Table | None:
-    """A grid if one fits, else a list. None if that would be too long."""
+def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> QuickTable | None:
+    """Returns a grid if one fits, or else a list, or None if even the list would be too long."""
 
     def label(axis: Axis) -> str:
         return wording.fact_label(rule.short_name, axis.name, axis.shape)
 
-    def cell(result: Result) -> Cell:
+    def cell(result: CaseResult) -> Cell:
         return Cell(
-            wording.value(rule.signature.result, result.value) if result.applies else "–", result.parts
+            wording.value(rule.signature.result, result.value) if result.applies else "–", result.disputed
         )
 
     axes = cases.axes
@@ -68,7 +68,7 @@ def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> Table | None:
             alike.setdefault(key, ([], cells))[0].append(value)
         rows = [Row([(label(down), _span(down, values, wording))], cells) for values, cells in alike.values()]
         columns = [wording.value(across.shape, value) for value in across.values]
-        if _fits(grid := Table(label(down), label(across), columns, rows)):
+        if _fits(grid := QuickTable(label(down), label(across), columns, rows)):
             return grid
     rows = [
         Row([(label(axis), _span(axis, values, wording)) for axis, values in facts], [cell(result)])
@@ -76,7 +76,7 @@ def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> Table | None:
     ]
     if not 0 < sum(len(row.facts) for row in rows) <= _MOST_LINES:
         return None
-    return Table(label(axes[0]) if len(axes) == 1 else None, None, [wording.say("Result")], rows)
+    return QuickTable(label(axes[0]) if len(axes) == 1 else None, None, [wording.say("Result")], rows)
 
 
 def _span(axis: Axis, values: Sequence[Any], wording: Formatter) -> str:
@@ -87,8 +87,8 @@ def _span(axis: Axis, values: Sequence[Any], wording: Formatter) -> str:
     return " / ".join(wording.value(axis.shape, value) for value in values)
 
 
-def _fits(grid: Table) -> bool:
-    texts = [*grid.columns, *(cell.text + "*" * cell.parts for row in grid.rows for cell in row.cells)]
+def _fits(grid: QuickTable) -> bool:
+    texts = [*grid.columns, *(cell.text + "*" * cell.disputed for row in grid.rows for cell in row.cells)]
     column = max(len(word) for text in texts for word in text.split(" "))
     heading = (
         0 if grid.stacked else max(len(word) for row in grid.rows for word in row.facts[0][1].split(" "))

@@ -29,21 +29,21 @@ class Axis:
     """For a number with too many values to list, this maps each sample to the band that it represents."""
 
 
-class Result(NamedTuple):
+class CaseResult(NamedTuple):
     applies: bool
     value: Any
-    parts: bool
+    disputed: bool
     """This is true if other readings give a different result."""
 
 
-Branch = tuple[tuple[tuple[Axis, tuple[Any, ...]], ...], Result]
+Branch = tuple[tuple[tuple[Axis, tuple[Any, ...]], ...], CaseResult]
 """A branch pairs the values that some facts must have with the result, which no other fact changes."""
 
 
 @dataclass(frozen=True)
 class Cases:
     axes: list[Axis]
-    results: dict[tuple[Any, ...], Result]
+    results: dict[tuple[Any, ...], CaseResult]
     readings: list[Enum]
     """These are the readings in force behind the results that other readings would change."""
 
@@ -84,9 +84,9 @@ def tabulate(contents: Contents, rule: Rule) -> Cases | None:
         first, *others = islice(runs, _MOST_RUNS + 1)
         if len(others) == _MOST_RUNS or first.failure:
             return None
-        parts = any((each.finished, each.value) != (first.finished, first.value) for each in others)
-        results[values] = Result(first.applies, first.value, parts)
-        readings.update({type(each): each for each in first.readings if parts})
+        disputed = any((each.finished, each.value) != (first.finished, first.value) for each in others)
+        results[values] = CaseResult(first.applies, first.value, disputed)
+        readings.update({type(each): each for each in first.readings if disputed})
     return Cases(axes, results, list(readings.values()))
 
 

@@ -7,15 +7,16 @@ from pathlib import Path
 STATIC = Path(__file__).parent / "static"
 
 _BUNDLES = {
-    "site.css": ("base.css", "book.css", "rule.css", "code.css", "manual.css", "print.css"),
-    "page.js": ("dom.js", "page.js", "search.js"),
+    "site.css": ("ui/base.css", "ui/book.css", "ui/rule.css", "ui/code.css", "ui/manual.css", "ui/print.css"),
+    "page.js": ("engine/messages.js", "ui/dom.js", "ui/page.js", "ui/search-box.js"),
     "rule.js": (
-        *("exact.js", "terms.js", "facts.js", "link.js", "rulings.js", "leaning.js", "odds.js"),
-        *("form.js", "caveats.js", "answer.js", "chart.js", "rule-page.js"),
+        *("engine/fractions.js", "engine/evaluator.js", "engine/facts.js", "engine/link.js"),
+        *("engine/situation.js", "engine/dependencies.js", "engine/odds.js"),
+        *("ui/form.js", "ui/warnings.js", "ui/answer.js", "ui/chart.js", "ui/rule-page.js"),
     ),
-    "gateway.js": ("gateway.js",),
-    "search-engine.js": ("search-engine.js",),
-    "icon.svg": ("icon.svg",),
+    "gateway.js": ("ui/redirect.js",),
+    "search-engine.js": ("engine/search.js",),
+    "icon.svg": ("ui/icon.svg",),
 }
 
 

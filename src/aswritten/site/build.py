@@ -10,13 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from aswritten.check.check_project import Report
 from aswritten.problems import Place, Problem, refusal
-from aswritten.site.sphinx.extension import Job, jobs
+from aswritten.reference.contents import Contents
+from aswritten.site.sphinx.extension import SiteBuild
 from aswritten.site.write_folder import write_site
 
 _WITHOUT_CONF = {"html_theme": "aswritten", "myst_heading_anchors": 3}
@@ -29,38 +29,24 @@ _WARNING = re.compile(
 _REMEDY = "Fix this and build again. The previous site is untouched."
 
 
-class _Application(Sphinx):
-    """Loads the extension whether or not conf.py names it."""
-
-    def __init__(self, job: Job, *arguments: Any, **keywords: Any) -> None:
-        jobs[self] = job
-        super().__init__(*arguments, **keywords)
-
-    def preload_builder(self, name: str) -> None:
-        self.setup_extension("aswritten.site")
-        super().preload_builder(name)
-
-
 def build_site(report: Report, out: Path, *, with_quotes: bool = False) -> list[Problem]:
     """Builds the site and returns Sphinx's warnings. If there are any, nothing has been written."""
     if not report.ok:
         raise ValueError("a site is built only from a check that has passed")
     try:
         with tempfile.TemporaryDirectory(prefix="aswritten-") as scratch:
-            return _build(report, Path(scratch), out, with_quotes)
+            return _build(Contents(report, with_quotes=with_quotes), Path(scratch), out)
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         remedy = "Check the free space and the permissions, or name another temporary folder in TMPDIR."
         raise refusal(f"The site cannot be built: {error.strerror or error}{where}.", remedy) from None
 
 
-def _build(report: Report, scratch: Path, out: Path, with_quotes: bool) -> list[Problem]:
-    docs = report.root / "docs"
+def _build(contents: Contents, scratch: Path, out: Path) -> list[Problem]:
+    docs = contents.report.root / "docs"
     has_conf = (docs / "conf.py").is_file()
-    job = Job(
-        report, with_quotes, has_manual=has_conf or any(docs.glob("index.md")) or any(docs.glob("index.rst"))
-    )
-    if not job.has_manual:
+    has_manual = has_conf or any(docs.glob("index.md")) or any(docs.glob("index.rst"))
+    if not has_manual:
         docs = scratch / "docs"
         docs.mkdir()
         (docs / "index.md").write_text("# Rules\n")
@@ -71,12 +57,13 @@ def _build(report: Report, scratch: Path, out: Path, with_quotes: bool) -> list[
         # What conf.py prints must not end up inside --json output.
         with redirect_stdout(sys.stderr), patch_docutils(confdir), docutils_namespace():
             folders = (docs, confdir, scratch / "html", scratch / "doctrees")
-            _Application(job, *folders, "html", settings, status=None, warning=warnings).build()
+            app = SiteBuild(contents, has_manual, *folders, "html", settings, status=None, warning=warnings)
+            app.build()
     except SphinxError as error:
         return [*_problems(warnings.getvalue()), _failure(error, docs)]
     if problems := _problems(warnings.getvalue()):
         return problems
-    write_site(job.files, out)
+    write_site(app.site_files, out)
     return []
 
 

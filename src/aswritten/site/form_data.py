@@ -1,4 +1,4 @@
-"""All that the browser needs, beside the terms, to build a rule's form in one language."""
+"""Describes a rule's form in one language, which is all that the browser needs besides the terms."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,14 +21,14 @@ from aswritten.i18n.format_values import Formatter
 from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address, entries, reading_key
-from aswritten.reference.localised import Translation
+from aswritten.reference.localised import LocalisedView
 from aswritten.site.export_terms import Export
 
 Json = dict[str, Any]
 
 
-def form_data(view: Translation, rule: Rule, exported: Export, versions: Mapping[Rule, str]) -> Json:
-    """Addresses in it are relative to the language's folder."""
+def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mapping[Rule, str]) -> Json:
+    """Returns the form as JSON. Its addresses are relative to the language's folder."""
     contents = view.contents
     examples = contents.examples_of[rule]
     start = next((each for each in examples if each.applies), None)
@@ -46,7 +46,7 @@ def form_data(view: Translation, rule: Rule, exported: Export, versions: Mapping
     }
 
 
-def _rule(view: Translation, rule: Rule, version: str | None) -> Json:
+def _rule(view: LocalisedView, rule: Rule, version: str | None) -> Json:
     wording, signature = view.wording(rule), rule.signature
     return {
         "title": view.title(rule),
@@ -60,7 +60,7 @@ def _rule(view: Translation, rule: Rule, version: str | None) -> Json:
     }
 
 
-def _amendment(view: Translation, amendment: Amendment) -> Json:
+def _amendment(view: LocalisedView, amendment: Amendment) -> Json:
     book = view.contents.books[amendment.id.partition(":")[0]]
     kind = view.say.name_of(amendment.kind)
     return {
@@ -72,7 +72,7 @@ def _amendment(view: Translation, amendment: Amendment) -> Json:
     }
 
 
-def _question(view: Translation, rule: Rule, question: Question) -> Json:
+def _question(view: LocalisedView, rule: Rule, question: Question) -> Json:
     ruling = view.contents.ruling_on(question)
     return {
         "name": question.name,
@@ -131,7 +131,7 @@ def _unmarked(wording: Formatter, shape: Shape) -> Json:
 
 
 def _number(wording: Formatter, shape: IntShape | FractionShape) -> Json:
-    # As text, since JavaScript's numbers are not exact.
+    # The bounds are text, since JavaScript's numbers are not exact.
     low, high = (end if end is None else str(end) for end in (shape.low, shape.high))
     return {"low": low, "high": high, "unit": wording.unit(shape.unit), "limits": wording.limits(shape)}
 

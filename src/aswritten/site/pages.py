@@ -13,9 +13,9 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project import urls
 from aswritten.project.scan_rules import read_outline
 from aswritten.reference import addresses
-from aswritten.reference.cases import Situations
+from aswritten.reference.cases import ShownCases
 from aswritten.reference.contents import Contents
-from aswritten.reference.localised import Translation
+from aswritten.reference.localised import LocalisedView
 from aswritten.reference.tables import lay_out
 from aswritten.reference.tabulate import tabulate
 from aswritten.search.build_index import build_index
@@ -29,7 +29,7 @@ class Reference:
     def __init__(self, contents: Contents, *, title: str | None, manual: str | None) -> None:
         """`manual` is the address of the author's own pages, from the reference's folder."""
         self.contents = contents
-        self.views = {language: Translation(contents, language) for language in contents.languages}
+        self.views = {language: LocalisedView(contents, language) for language in contents.languages}
         self.files = bundles()
         self._title, self._manual = title, manual
         self._exports: dict[Rule, Export] = {}
@@ -61,12 +61,9 @@ class Reference:
         for view in self.views.values():
             self._page(view, "index.html", "home.html")
             for book in contents.books.values():
-                for page, template in (
-                    ("index", "book"),
-                    ("questions", "questions"),
-                    ("guarantees", "guarantees"),
-                ):
-                    self._page(view, f"{book.id}/{page}.html", f"{template}.html", book=book)
+                self._page(view, f"{book.id}/index.html", "book.html", book=book)
+                for page in ("questions.html", "guarantees.html"):
+                    self._page(view, f"{book.id}/{page}", page, book=book)
             for file, passages in self._listings.items():
                 name = file.relative_to(contents.report.root).as_posix()
                 page = addresses.code_page(contents.report.root, file)
@@ -84,7 +81,7 @@ class Reference:
             cases = None  # Bands need terms, which an unproved rule lacks.
         if exported:
             script = data_script("program", exported.data)
-            # Named by content, so that a page can never meet another build's terms.
+            # The name depends on the content, so that a page never loads another build's terms.
             terms = f"terms/{contents.book_of(rule).id}/{digest(script)}.js"
             self.files[terms] = script
         for view in self.views.values():
@@ -101,7 +98,7 @@ class Reference:
                 table=cases and lay_out(rule, cases, view.wording(rule)),
             )
 
-    def _search_results(self, view: Translation) -> Iterator[tuple[str, object]]:
+    def _search_results(self, view: LocalisedView) -> Iterator[tuple[str, object]]:
         contents = self.contents
         for id, paragraph in contents.paragraphs.items():
             restated = view.restatement(paragraph)
@@ -122,7 +119,7 @@ class Reference:
             yield id, shown
 
     def _gateways(self) -> None:
-        """The two pages that have no language. They send the reader on to theirs."""
+        """Renders the two pages that have no language and redirect readers to their own."""
         view = self.views[self.contents.main_language]
         rules = {
             name: addresses.address(self.contents, rule) for name, rule in self.contents.code.rules.items()
@@ -133,13 +130,13 @@ class Reference:
             )
             self.files[page] = html.encode()
 
-    def _page(self, view: Translation, page: str, template: str, **context: object) -> None:
+    def _page(self, view: LocalisedView, page: str, template: str, **context: object) -> None:
         base = "../" * page.count("/")
         html = self._environment.get_template(template).render(
             {"book": None, **context},
             view=view,
             say=view.say,
-            situations=Situations(view, self._versions),
+            situations=ShownCases(view, self._versions),
             site_title=self._site_title(view),
             page=quote(page),
             base=base,
@@ -147,7 +144,7 @@ class Reference:
         )
         self.files[f"{view.language}/{page}"] = html.encode()
 
-    def _site_title(self, view: Translation) -> str:
+    def _site_title(self, view: LocalisedView) -> str:
         books = list(self.contents.books.values())
         return self._title or (view.title(books[0]) if len(books) == 1 else view.say("Rules"))
 

@@ -1,4 +1,4 @@
-"""Roles and directives that link or embed a rule, a paragraph or a claim in an author's own pages."""
+"""Defines the roles and directives that link or embed a rule, a paragraph or a claim in a page."""
 
 import inspect
 import posixpath
@@ -21,7 +21,7 @@ from aswritten.problems import nearest
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address
 from aswritten.reference.contents import Contents
-from aswritten.reference.localised import Translation
+from aswritten.reference.localised import LocalisedView
 
 logger = logging.getLogger(__name__)
 
@@ -31,26 +31,26 @@ BUILDERS_WITH_REFERENCE = ("html", "dirhtml", "singlehtml")
 
 
 @dataclass(frozen=True)
-class Target:
+class LinkTarget:
     title: str
     address: str
-    """From the top of Sphinx's own pages."""
+    """The address is relative to the top of Sphinx's own pages."""
     texts: tuple[tuple[str, str], ...]
-    """Each with what it is, such as "Restated" or "Proved"."""
+    """Each text comes with its caption, such as "Restated" or "Proved"."""
     code: str | None = None
     cites: tuple[str, ...] = ()
 
 
-def catalogue(contents: Contents, language: str, folder: str) -> dict[str, dict[str, Target]]:
-    """By kind and name. It is plain data, since Sphinx pickles it."""
-    view = Translation(contents, language)
+def catalogue(contents: Contents, language: str, folder: str) -> dict[str, dict[str, LinkTarget]]:
+    """Returns all targets by kind and name. They are plain data, since Sphinx pickles them."""
+    view = LocalisedView(contents, language)
     top = posixpath.join(folder, language)
-    found: dict[str, dict[str, Target]] = {kind: {} for kind in KINDS}
+    found: dict[str, dict[str, LinkTarget]] = {kind: {} for kind in KINDS}
     for name, subject in contents.code.checked.items():
         verdict = contents.verdicts[name]
         is_rule = subject.kind == "rule"
         proviso = view.proviso(subject) if isinstance(subject, Claim) else ""
-        found["rule" if is_rule else "claim"][name] = Target(
+        found["rule" if is_rule else "claim"][name] = LinkTarget(
             view.title(subject),
             f"{top}/{address(contents, subject)}",
             ((view.say.name_of(verdict.status), proviso and f"{proviso} "),),
@@ -68,7 +68,7 @@ def catalogue(contents: Contents, language: str, folder: str) -> dict[str, dict[
             ),
         ]
         shown = (*((what, text.words) for what, text in texts if text), ("", view.citation(paragraph)))
-        found["paragraph"][id] = Target(view.reference(id), f"{top}/{paragraph_address(id)}", shown)
+        found["paragraph"][id] = LinkTarget(view.reference(id), f"{top}/{paragraph_address(id)}", shown)
     return found
 
 
@@ -87,7 +87,7 @@ class Embed(SphinxDirective):
         kind, name = self.name.rpartition(":")[2], self.arguments[0]
         box = nodes.admonition(classes=["aswritten-embed"])
         box += nodes.title("", "", self._link(kind, name))
-        target: Target | None = self.env.domaindata["aswritten"]["catalogue"][kind].get(name)
+        target: LinkTarget | None = self.env.domaindata["aswritten"]["catalogue"][kind].get(name)
         if target is None:
             return [box]  # The link in its title reports it.
         if target.code:
@@ -116,9 +116,6 @@ class RulesDomain(Domain):
     roles: ClassVar[dict[str, Any]] = {kind: Link(innernodeclass=nodes.inline) for kind in KINDS}
     directives: ClassVar[dict[str, Any]] = dict.fromkeys(KINDS, Embed)
 
-    broken = False
-    """Whether a link led nowhere. That fails the build, with or without -W."""
-
     def resolve_xref(
         self,
         env: BuildEnvironment,
@@ -129,11 +126,11 @@ class RulesDomain(Domain):
         node: pending_xref,
         contnode: nodes.Element,
     ) -> Any:
-        known: dict[str, Target] = self.data["catalogue"][typ]
+        known: dict[str, LinkTarget] = self.data["catalogue"][typ]
         if target not in known:
             guess = "".join(f" Did you mean {near}?" for near in nearest(target, known))
             logger.error("There is no %s %r.%s", typ, target, guess, location=node)
-            self.broken = True
+            self.data["broken"] = True  # This fails the build, with or without -W.
             return None
         text = contnode if node.get("refexplicit") else nodes.Text(known[target].title)
         if builder.name not in BUILDERS_WITH_REFERENCE:

@@ -1,17 +1,16 @@
-"""The Sphinx wiring: check when the builder starts, and write the reference when it has finished."""
+"""Checks the project when Sphinx's builder starts, and writes the reference when it has finished."""
 
 import posixpath
-from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
-from weakref import WeakKeyDictionary
+from typing import Any, NoReturn
 
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
 
-from aswritten.check.check_project import Report, check_project
+from aswritten.check.check_project import check_project
 from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal
 from aswritten.project.root import find_root
@@ -28,19 +27,17 @@ logger = logging.getLogger(__name__)
 _UNNAMED = "Project name not set"
 
 
-@dataclass
-class Job:
-    """What `aswritten site` brings, in place of the check and the settings."""
+class SiteBuild(Sphinx):
+    """This application is what `aswritten site` runs. It brings its own report and ignores the settings."""
 
-    report: Report
-    with_quotes: bool
-    has_manual: bool
-    files: dict[str, bytes] = field(default_factory=dict)
-    """The finished site, with Sphinx's own pages as its manual."""
+    def __init__(self, contents: Contents, has_manual: bool, *arguments: Any, **keywords: Any) -> None:
+        self.contents, self.has_manual = contents, has_manual
+        self.site_files: dict[str, bytes] = {}
+        super().__init__(*arguments, **keywords)
 
-
-jobs: WeakKeyDictionary[Sphinx, Job] = WeakKeyDictionary()
-_contents: WeakKeyDictionary[Sphinx, Contents] = WeakKeyDictionary()
+    def preload_builder(self, name: str) -> None:
+        self.setup_extension("aswritten.site")  # conf.py need not name it.
+        super().preload_builder(name)
 
 
 def connect(app: Sphinx) -> ExtensionMetadata:
@@ -52,56 +49,52 @@ def connect(app: Sphinx) -> ExtensionMetadata:
     app.add_domain(RulesDomain)
     app.add_html_theme("aswritten", str(Path(__file__).parent.parent / "theme"))
     app.connect("builder-inited", on_builder_inited)
-    app.connect("build-finished", on_build_finished)
     return {
         "version": version("aswritten"),
-        "env_version": 1,
+        "env_version": 2,
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }
 
 
 def _needs_markdown(app: Sphinx) -> bool:
-    """Elsewhere MyST would turn an existing project's README.md into a page, or clash with its own parser."""
+    """Returns whether to load MyST, which can turn a README.md into a page or clash with a parser."""
     if "myst_nb" in app.config.extensions:
         return False
-    return app in jobs or Path(app.srcdir, f"{app.config.root_doc}.md").is_file()
+    return isinstance(app, SiteBuild) or Path(app.srcdir, f"{app.config.root_doc}.md").is_file()
 
 
 def on_builder_inited(app: Sphinx) -> None:
-    if job := jobs.get(app):
-        contents = Contents(job.report, with_quotes=job.with_quotes)
-    else:
-        contents = Contents(_check(app), with_quotes=app.config.aswritten_with_quotes)
-    _contents[app] = contents
-    domain = _domain(app)
-    domain.data["catalogue"] = catalogue(contents, _language(app), _folder(app))
-    domain.broken = False
+    contents = app.contents if isinstance(app, SiteBuild) else _checked_contents(app)
+    language = best_language([app.config.language], contents.languages) or contents.main_language
+    app.env.domaindata["aswritten"].update(
+        catalogue=catalogue(contents, language, _folder(app)), broken=False
+    )
+    app.connect("build-finished", partial(on_build_finished, contents))
     theme = {
         "aswritten_folder": _folder(app),
-        "aswritten_language": _language(app),
+        "aswritten_language": language,
         "aswritten_say": Messages(app.config.language, typeset=True),
         "aswritten_assets": asset_addresses(bundles()),
     }
     app.connect("html-page-context", lambda app, page, template, context, doctree: context.update(theme))
 
 
-def on_build_finished(app: Sphinx, error: Exception | None) -> None:
-    if _domain(app).broken:
+def on_build_finished(contents: Contents, app: Sphinx, error: Exception | None) -> None:
+    if app.env.domaindata["aswritten"]["broken"]:
         app.statuscode = 1
     if error or app.statuscode or app.builder.name not in BUILDERS_WITH_REFERENCE:
         return
-    job = jobs.get(app)
     title = None if app.config.project == _UNNAMED else app.config.project
     start = posixpath.join("/top/manual", app.builder.get_target_uri(app.config.root_doc).partition("#")[0])
     manual = posixpath.relpath(start, posixpath.join("/top/manual", _folder(app)))
-    has_manual = job is None or job.has_manual
-    files = Reference(_contents[app], title=title, manual=manual if has_manual else None).render()
-    if job:
+    has_manual = not isinstance(app, SiteBuild) or app.has_manual
+    files = Reference(contents, title=title, manual=manual if has_manual else None).render()
+    if isinstance(app, SiteBuild):
         built = read_folder(Path(app.outdir)) if has_manual else {}
         own = {f"manual/{name}": data for name, data in built.items() if not name.startswith(".")}
         # GitHub Pages would otherwise drop the manual's folders that start with an underscore.
-        job.files = {**files, **offline_files(files, own), **own, ".nojekyll": b""}
+        app.site_files = {**files, **offline_files(files, own), **own, ".nojekyll": b""}
         return
     try:
         write_site({**files, **offline_files(files, {})}, Path(app.outdir, _folder(app)))
@@ -109,7 +102,7 @@ def on_build_finished(app: Sphinx, error: Exception | None) -> None:
         _stop(f"{refused} (See aswritten_folder in conf.py.)")
 
 
-def _check(app: Sphinx) -> Report:
+def _checked_contents(app: Sphinx) -> Contents:
     start = Path(app.confdir, app.config.aswritten_root or ".").resolve()
     root = find_root(start)
     if root is None or (app.config.aswritten_root and root != start):
@@ -125,26 +118,15 @@ def _check(app: Sphinx) -> Report:
                 place = f"{problem.place.shown_from(report.root)}: " if problem.place else ""
                 faults.append(f"{place}{problem.message}")
         _stop("\n".join(["The rules fail their check; `aswritten check` says more.", *faults]))
-    return report
+    return Contents(report, with_quotes=app.config.aswritten_with_quotes)
 
 
 def _stop(message: str) -> NoReturn:
-    """Sphinx would show an exception as a traceback, and ask for a report to its developers."""
+    """Ends the build. An ordinary exception would make Sphinx show a traceback and ask for a bug report."""
     logger.error("%s", message)
     raise SystemExit(1)
 
 
 def _folder(app: Sphinx) -> str:
-    """Where the reference stands, from Sphinx's own pages."""
-    return ".." if app in jobs else str(app.config.aswritten_folder).strip("/")
-
-
-def _language(app: Sphinx) -> str:
-    contents = _contents[app]
-    return best_language([app.config.language], contents.languages) or contents.main_language
-
-
-def _domain(app: Sphinx) -> RulesDomain:
-    domain = app.env.get_domain(RulesDomain.name)
-    assert isinstance(domain, RulesDomain)
-    return domain
+    """Returns the reference's folder, relative to Sphinx's own pages."""
+    return ".." if isinstance(app, SiteBuild) else str(app.config.aswritten_folder).strip("/")

@@ -1,4 +1,4 @@
-// One rule applied to one situation: the result, the steps, and what other readings would give.
+// Applies one rule to one situation, and finds its result, its steps, and the results under other readings.
 aswritten.Situation = (() => {
   const { facts, Evaluator } = aswritten;
   const MOST_COMBINATIONS = 4096;
@@ -7,7 +7,7 @@ aswritten.Situation = (() => {
   const keyOf = (value) => JSON.stringify(value, (_, part) => (typeof part === "bigint" ? `${part}` : part));
 
   return class {
-    /** `rule` is from site/forms.py, `program` from site/exporting.py, and `entries` from a form or link. */
+    /** `rule` is from site/form_data.py, `program` from site/export_terms.py, and `entries` from a form or link. */
     constructor(rule, program, entries) {
       const reader = new facts.Reader(entries);
       this.rule = rule;
@@ -22,14 +22,15 @@ aswritten.Situation = (() => {
       this.outcome = this.outcomeOf(this.evaluator);
     }
 
-    eachSlot(visit) {
-      const { facts: trees } = this.program;
-      this.signature.facts.forEach(({ name, shape }, at) => facts.eachSlot(shape, trees[at], this.facts[at], name, visit));
+    /** Lists every fact and every value inside a fact. See `facts.walk`. */
+    walk(stopsAt) {
+      const root = ({ name, shape }, at) => ({ shape, value: this.facts[at], path: name, tree: this.program.facts[at] });
+      return this.signature.facts.flatMap((fact, at) => facts.walk(root(fact, at), stopsAt));
     }
 
     evaluate(readings = this.readings) {
       const evaluator = new Evaluator(this.program.nodes);
-      this.eachSlot((slot, scalar) => evaluator.set(slot, scalar));
+      for (const [slot, scalar] of this.walk().flatMap(facts.slotsOf)) evaluator.set(slot, scalar);
       this.setReadings(evaluator, readings);
       evaluator.run();
       return evaluator;
@@ -37,6 +38,23 @@ aswritten.Situation = (() => {
 
     setReadings(evaluator, readings) {
       this.rule.questions.forEach(({ name }, at) => evaluator.set(this.program.readings[name], BigInt(readings[at])));
+    }
+
+    /** Returns the positions of the questions on which these readings differ from the situation's own. */
+    changesIn(readings) {
+      return [...readings.keys()].filter((at) => readings[at] !== this.readings[at]);
+    }
+
+    /** Returns a copy of these readings for each reading of the question at this position. */
+    varied(readings, at) {
+      return this.rule.questions[at].members.map((_, to) => readings.map((old, each) => (each === at ? to : old)));
+    }
+
+    /** Returns every way to read these questions, fewest changes first, or null if there are more than `most`. */
+    combinations(positions, most) {
+      if (positions.reduce((count, at) => count * this.rule.questions[at].members.length, 1) > most) return null;
+      const all = positions.reduce((found, at) => found.flatMap((each) => this.varied(each, at)), [this.readings]);
+      return all.sort((a, b) => this.changesIn(a).length - this.changesIn(b).length);
     }
 
     /** `status` is "value", "not_applicable" or "fails". Equal outcomes have equal keys. */
@@ -47,7 +65,7 @@ aswritten.Situation = (() => {
       return { status, value, key: status + keyOf(value) };
     }
 
-    /** The other rules that it called, in the order in which the calls began. */
+    /** Returns the calls of other rules, in the order in which they began. */
     steps() {
       const { values } = this.evaluator;
       const made = this.outcome.status === "fails" ? [] : this.program.calls.filter((call) => values[call.guard]);
@@ -73,22 +91,14 @@ aswritten.Situation = (() => {
         evaluator.run(affected);
         return this.outcomeOf(evaluator);
       };
-      const changed = (readings, at, reading) => readings.map((old, each) => (each === at ? reading : old));
       const differs = (outcome) => outcome.key !== this.outcome.key;
-      const single = questions.map(({ members }, at) => members.map((_, to) => under(changed(this.readings, at, to))));
+      const single = questions.map((_, at) => this.varied(this.readings, at).map(under));
       const open = [...questions.keys()].filter((at) => !questions[at].ruling);
       if (open.some((at) => single[at].some(differs))) return { single, depends: true, explored: true };
 
-      const count = open.reduce((product, at) => product * questions[at].members.length, 1);
-      if (count > MOST_COMBINATIONS || count * affected.length > MOST_OPERATIONS) {
-        return { single, depends: false, explored: false };
-      }
-      let combinations = [this.readings];
-      for (const at of open) {
-        combinations = combinations.flatMap((each) => questions[at].members.map((_, to) => changed(each, at, to)));
-      }
-      const distance = (readings) => readings.filter((reading, at) => reading !== this.readings[at]).length;
-      const readings = combinations.sort((a, b) => distance(a) - distance(b)).find((each) => differs(under(each)));
+      const combinations = this.combinations(open, Math.min(MOST_COMBINATIONS, MOST_OPERATIONS / affected.length));
+      if (!combinations) return { single, depends: false, explored: false };
+      const readings = combinations.find((each) => differs(under(each)));
       return { single, joint: readings && { readings, outcome: under(readings) }, depends: !!readings, explored: true };
     }
   };

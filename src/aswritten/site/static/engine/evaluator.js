@@ -1,6 +1,6 @@
-// Evaluates the terms that site/exporting.py wrote. It knows operators, and no rule of any game.
+// Evaluates the terms that site/export_terms.py wrote. It knows operators, and no rule of any game.
 aswritten.Evaluator = (() => {
-  const { fraction, mod, floordiv, less, parse } = aswritten.exact;
+  const { fraction, mod, floordiv, less, parse } = aswritten.fractions;
   const BLANK = { bool: false, int: 0n, real: fraction(0n) };
   const isReal = (value) => typeof value === "object";
 
@@ -64,7 +64,7 @@ aswritten.Evaluator = (() => {
       for (const at of operations) this.values[at] = apply(this.nodes[at], this.values);
     }
 
-    /** The operations before `end` that must run again when these variables change. */
+    /** Returns the operations before `end` that must run again when these variables change. */
     affectedBy(variables, end) {
       const changed = new Set(variables);
       const touched = (at) => at < end && this.nodes[at].some((argument) => changed.has(argument));

@@ -1,13 +1,13 @@
-// The link to a ruling, as docs/publishing.md specifies it and reference/addresses.py writes it.
+// Writes and reads the link to a ruling, as docs/publishing.md specifies it and reference/addresses.py writes it.
 aswritten.link = (() => {
-  const escape = (text) => encodeURIComponent(text).replace(/%2F/g, "/").replace(/%2C/g, ",");
+  const encode = (text) => encodeURIComponent(text).replace(/%2F/g, "/").replace(/%2C/g, ",");
 
   function write(rule, entries) {
     const pairs = [["v1", rule.name], ...entries, ["rule-version", rule.version]];
-    return pairs.map(([key, text]) => `${escape(key)}=${escape(text)}`).join("&");
+    return pairs.map(([key, text]) => `${encode(key)}=${encode(text)}`).join("&");
   }
 
-  /** Its entries, and a `fault` unless it is whole and for the rule as it stands. Null if it is no link. */
+  /** Returns a link's entries, with a `fault` if it is damaged or the rule has changed, or null if it is not a link. */
   function read(rule, fragment) {
     if (!/^v\d|=|%3D/i.test(fragment)) return null;
     const [[format, name], ...pairs] = new URLSearchParams(fragment);

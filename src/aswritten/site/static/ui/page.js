@@ -1,4 +1,4 @@
-// What all pages do: colours, languages, citations, the side-by-side view, and working offline.
+// Sets up what all pages have: colours, languages, citations, the side-by-side view, and working offline.
 (() => {
   const { el, say, recall, remember } = aswritten;
   const html = document.documentElement;
@@ -15,7 +15,7 @@
     remember("colours", html.dataset.colours);
   }
 
-  /** The address's own anchor while that is in view, else the first thing that is. */
+  /** Returns the address's own anchor while that is in view, and otherwise the first anchor in view. */
   function readersPlace() {
     const inView = (element) => {
       const { top, bottom } = element.getBoundingClientRect();
@@ -44,7 +44,7 @@
     if (!menu) return;
     const links = all("a", menu);
     for (const link of links) keepPlace(link, link.hreflang);
-    document.addEventListener("click", (event) => menu.contains(event.target) || (menu.open = false));
+    document.addEventListener("click", (event) => (menu.open &&= menu.contains(event.target)));
     menu.addEventListener("keydown", (event) => {
       if (event.key !== "Escape") return;
       menu.open = false;
@@ -97,7 +97,7 @@
 
   function setUpContents() {
     const wide = matchMedia("(min-width: 60rem)");
-    const fit = () => all(".contents").forEach((contents) => (contents.open = wide.matches));
+    const fit = () => document.querySelector(".contents")?.toggleAttribute("open", wide.matches);
     wide.addEventListener("change", fit);
     fit();
   }

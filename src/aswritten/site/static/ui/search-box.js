@@ -1,4 +1,4 @@
-// Search as you type. The engine and its index are fetched when the reader first turns to the field.
+// Searches while the reader types. The engine and its index are fetched when the reader first turns to the field.
 document.addEventListener("DOMContentLoaded", () => {
   const { el, say, root, base } = aswritten;
   const form = document.querySelector(".search.live");
@@ -59,7 +59,8 @@ document.addEventListener("DOMContentLoaded", () => {
     const ready = query && (await load());
     if (query !== field.value.trim()) return;
     list.replaceChildren();
-    if (!ready) return void (status.textContent = query && say("The search could not be loaded. Check your connection and type again."));
+    status.textContent = query && !ready ? say("The search could not be loaded. Check your connection and type again.") : "";
+    if (!ready) return;
     const ids = aswrittenSearch(aswritten.index, query);
     status.textContent = ids.length ? say("Paragraphs found: {n}", { n: ids.length }) : say("Nothing found. Try another word.");
     showFrom(ids, query);

@@ -1,7 +1,7 @@
-// Exact arithmetic. An integer is a BigInt, and a fraction is {n, d} in lowest terms with d > 0.
+// Does exact arithmetic. An integer is a BigInt, and a fraction is {n, d} in lowest terms with d > 0.
 "use strict";
 
-aswritten.exact = (() => {
+aswritten.fractions = (() => {
   const magnitude = (a) => (a < 0n ? -a : a);
 
   function fraction(n, d = 1n) {
@@ -29,7 +29,7 @@ aswritten.exact = (() => {
     return fraction(sign === "-" ? -n : n, BigInt(below) * 10n ** BigInt(decimals.length));
   }
 
-  /** As a decimal where this many places are enough, else as a fraction. */
+  /** Writes a decimal if this many places are enough, and otherwise a fraction. */
   function show({ n, d }, point = ".", places = 4) {
     if (d === 1n) return `${n}`;
     const scale = 10n ** BigInt(places);

@@ -1,26 +1,31 @@
-// Values of the shapes in site/forms.py: read from a form's or a link's texts, taken from terms, put in words.
-// An enum is its member's index, a set a truth for each member, None is null, and the rest are arrays.
+// Reads, walks and formats values of the shapes that site/form_data.py describes.
+// An enum is its member's index, a set has a boolean for each member, None is null, and other containers are arrays.
 aswritten.facts = (() => {
-  const { say, exact } = aswritten;
+  const { say, fractions } = aswritten;
   const ABSENT = "-";
   const LONGEST_NUMBER = 200;
 
-  const partsOf = (shape) => shape.fields ?? shape.items.map((item, name) => ({ name, shape: item }));
+  /** Returns the name and shape of each part of a record, a tuple, or a sequence of this length. */
+  function partsOf(shape, length) {
+    const items = shape.item ? Array(length).fill(shape.item) : (shape.items ?? []);
+    return shape.fields ?? items.map((item, name) => ({ name, shape: item }));
+  }
+
   const indexOf = (members, name) => members.findIndex(([each]) => each === name);
   const stated = (label, text) => (label.endsWith("?") ? `${label} ${text}` : `${label} = ${text}`);
   const clipped = (text) => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
 
   function within(shape, number) {
-    const [low, high] = [shape.low, shape.high].map((end) => end && exact.parse(end));
-    const aboveLow = !low || (shape.aboveLow ? exact.less(low, number) : !exact.less(number, low));
-    return aboveLow && (!high || (shape.belowHigh ? exact.less(number, high) : !exact.less(high, number)));
+    const [low, high] = [shape.low, shape.high].map((end) => end && fractions.parse(end));
+    const aboveLow = !low || (shape.aboveLow ? fractions.less(low, number) : !fractions.less(number, low));
+    return aboveLow && (!high || (shape.belowHigh ? fractions.less(number, high) : !fractions.less(high, number)));
   }
 
   function parseNumber(text = "") {
-    return text.length > LONGEST_NUMBER ? undefined : exact.parse(text.trim().replace("−", "-"));
+    return text.length > LONGEST_NUMBER ? undefined : fractions.parse(text.trim().replace("−", "-"));
   }
 
-  /** Reads `entries`, a Map from dotted path to text. It guesses nothing: each fault becomes a problem. */
+  /** Reads `entries`, a Map from dotted path to text. It never guesses, and records a problem for each bad entry. */
   class Reader {
     constructor(entries) {
       this.entries = entries;
@@ -84,32 +89,30 @@ aswritten.facts = (() => {
           return this.number(shape, path);
         case "optional":
           return this.entries.get(path) === ABSENT && this.text(path) ? null : this.value(shape.inner, path);
-        case "sequence":
-          return Array.from({ length: this.length(shape, path) }, (_, at) => this.value(shape.item, `${path}.${at}`));
         case "set":
           return this.set(shape, path);
         default:
-          return partsOf(shape).map((part) => this.value(part.shape, `${path}.${part.name}`));
+          return partsOf(shape, shape.item && this.length(shape, path)).map((part) => this.value(part.shape, `${path}.${part.name}`));
       }
     }
   }
 
-  /** Calls `visit(slot, scalar, shape, path)` for each slot of `tree` that the value fills. */
-  function eachSlot(shape, tree, value, path, visit) {
-    const inside = (part, slots, item, name) => eachSlot(part, slots, item, `${path}.${name}`, visit);
-    if (shape.kind === "optional") {
-      visit(tree[0], value !== null, shape, path);
-      if (value !== null) eachSlot(shape.inner, tree[1], value, path, visit);
-    } else if (shape.kind === "sequence") {
-      visit(tree[0], BigInt(value.length), shape, path);
-      value.forEach((item, at) => inside(shape.item, tree[at + 1], item, at));
-    } else if (shape.kind === "set") {
-      value.forEach((member, at) => visit(tree[at], member, shape, path));
-    } else if (Array.isArray(tree)) {
-      partsOf(shape).forEach((part, at) => inside(part.shape, tree[at], value[at], part.name));
-    } else {
-      visit(tree, value, shape, path);
-    }
+  /** Lists a value and all values inside it, each with its dotted path and its part of the `tree` of terms. */
+  function walk(node, stopsAt = () => false) {
+    const { shape, value, path, tree } = node;
+    if (value === null || stopsAt(shape)) return [node];
+    if (shape.inner) return [node, ...walk({ ...node, shape: shape.inner, tree: tree?.[1] }, stopsAt)];
+    const trees = shape.item ? tree?.slice(1) : tree;
+    const inside = (part, at) => ({ shape: part.shape, value: value[at], path: `${path}.${part.name}`, tree: trees?.[at] });
+    return [node, ...partsOf(shape, value.length).flatMap((part, at) => walk(inside(part, at), stopsAt))];
+  }
+
+  /** Returns the terms that one node of a walk sets, as [slot, scalar]. */
+  function slotsOf({ shape, value, tree }) {
+    if (shape.inner) return [[tree[0], value !== null]];
+    if (shape.item) return [[tree[0], BigInt(value.length)]];
+    if (shape.kind === "set") return value.map((member, at) => [tree[at], member]);
+    return Array.isArray(tree) ? [] : [[tree, value]];
   }
 
   function decode(shape, tree, values) {
@@ -128,27 +131,20 @@ aswritten.facts = (() => {
     }
   }
 
-  /** The reverse of reading. */
+  const TEXTS = {
+    optional: (value) => (value === null ? ABSENT : undefined),
+    bool: (value) => (value ? "yes" : "no"),
+    int: (value) => `${value}`,
+    fraction: (value) => fractions.show(value),
+    enum: (value, { members }) => members[value][0],
+    set: (value, { members }) => members.flatMap(([name], at) => (value[at] ? name : [])).join(","),
+    sequence: (value) => `${value.length}`,
+  };
+
+  /** Returns the entries from which a Reader would read this value. */
   function entriesOf(shape, value, path) {
-    const inside = (part, at, name) => entriesOf(part, value[at], `${path}.${name}`);
-    switch (shape.kind) {
-      case "optional":
-        return value === null ? [[path, ABSENT]] : entriesOf(shape.inner, value, path);
-      case "bool":
-        return [[path, value ? "yes" : "no"]];
-      case "int":
-        return [[path, `${value}`]];
-      case "fraction":
-        return [[path, exact.show(value)]];
-      case "enum":
-        return [[path, shape.members[value][0]]];
-      case "set":
-        return [[path, shape.members.flatMap(([name], at) => (value[at] ? name : [])).join(",")]];
-      case "sequence":
-        return [[path, `${value.length}`], ...value.flatMap((_, at) => inside(shape.item, at, at))];
-      default:
-        return partsOf(shape).flatMap((part, at) => inside(part.shape, at, part.name));
-    }
+    const entries = walk({ shape, value, path }).map((node) => [node.path, TEXTS[node.shape.kind]?.(node.value, node.shape)]);
+    return entries.filter(([, text]) => text !== undefined);
   }
 
   /** Formats a value exactly as i18n/format_values.py does. */
@@ -162,7 +158,7 @@ aswritten.facts = (() => {
       case "int":
         return `${value}${shape.unit}`;
       case "fraction":
-        return exact.show(value, say(".", { context: "decimal point" }), 3) + shape.unit;
+        return fractions.show(value, say(".", { context: "decimal point" }), 3) + shape.unit;
       case "enum":
         return shape.members[value][1];
       case "record":
@@ -178,5 +174,5 @@ aswritten.facts = (() => {
     return nested && parts.length > 1 ? `(${text})` : text;
   }
 
-  return { ABSENT, Reader, partsOf, parseNumber, within, eachSlot, decode, entriesOf, words };
+  return { ABSENT, Reader, partsOf, parseNumber, within, walk, slotsOf, decode, entriesOf, words };
 })();

@@ -1,23 +1,20 @@
-// Exact odds: every way for the dice to fall, with the other facts as entered.
+// Works out exact odds by trying every way for the dice to fall, with the other facts as entered.
 aswritten.odds = (() => {
-  const { exact, facts } = aswritten;
+  const { fractions, facts } = aswritten;
   const MOST_CASES = 100000;
   const SLICE_MILLISECONDS = 25;
 
-  function diceIn(situation) {
-    const dice = [];
-    situation.eachSlot((slot, value, shape, path) => shape.dice && dice.push({ slot, value, shape, path }));
-    return dice;
-  }
+  const diceIn = (situation) => situation.walk().filter(({ shape }) => shape.dice);
 
-  /** Each sum, with the number of ways to roll it. */
+  /** Returns each sum with the number of ways to roll it. */
   function sums({ n, sides }) {
     let ways = [1n];
     for (let die = 0; die < n; die++) {
       const before = ways;
       let window = 0n;
       ways = Array.from({ length: before.length + sides - 1 }, (_, at) => {
-        return (window += (before[at] ?? 0n) - (before[at - sides] ?? 0n));
+        window += (before[at] ?? 0n) - (before[at - sides] ?? 0n);
+        return window;
       });
     }
     return ways.map((count, at) => [BigInt(n + at), count]);
@@ -25,12 +22,12 @@ aswritten.odds = (() => {
 
   const casesOf = (dice) => dice.reduce((cases, { shape }) => cases * (shape.dice.n * (shape.dice.sides - 1) + 1), 1);
 
-  /** Outcomes with their `chance`. It pauses so that the page stays alive, and gives up once not `wanted()`. */
+  /** Returns each outcome with its `chance`. It pauses to keep the page responsive, and stops once not `wanted()`. */
   async function roll(situation, dice, wanted = () => true, readings = situation.readings) {
     const evaluator = situation.evaluate(readings);
-    const affected = evaluator.affectedBy(dice.map((die) => die.slot), situation.program.deciding);
+    const affected = evaluator.affectedBy(dice.map((die) => die.tree), situation.program.deciding);
     const faces = dice.map(({ shape }) =>
-      sums(shape.dice).map(([sum, ways]) => ({ sum, ways, fits: facts.within(shape, exact.fraction(sum)) })),
+      sums(shape.dice).map(([sum, ways]) => ({ sum, ways, fits: facts.within(shape, fractions.fraction(sum)) })),
     );
     const outside = { status: "not_applicable", value: null, key: "not_applicablenull" };
     const found = new Map();
@@ -41,7 +38,7 @@ aswritten.odds = (() => {
       dice.forEach((die, at) => {
         const face = faces[at][rest % faces[at].length];
         rest = Math.floor(rest / faces[at].length);
-        evaluator.set(die.slot, face.sum);
+        evaluator.set(die.tree, face.sum);
         ways *= face.ways;
         fits &&= face.fits;
       });
@@ -55,7 +52,7 @@ aswritten.odds = (() => {
         resumed = performance.now();
       }
     }
-    return [...found.values()].map((outcome) => ({ ...outcome, chance: exact.fraction(outcome.ways, total) }));
+    return [...found.values()].map((outcome) => ({ ...outcome, chance: fractions.fraction(outcome.ways, total) }));
   }
 
   return { MOST_CASES, diceIn, casesOf, roll };

@@ -1,9 +1,9 @@
-// How firm a ruling is, and the amendments that bear on it.
-aswritten.caveats = (() => {
-  const { el, say, leaning, base } = aswritten;
+// Says why an answer is not settled, and lists the amendments that affect it.
+aswritten.warnings = (() => {
+  const { el, say, dependencies, base } = aswritten;
   const MOST_NAMED = 3;
 
-  /** A sentence for the facts that the text omits, and one for those that are the judge's. */
+  /** Returns one sentence for the facts that the text omits, and one for those that the judge decides. */
   function ofUnstated(unstated, fields) {
     const titles = (mark) => unstated.filter((each) => each.mark === mark).map(({ path }) => fields.get(path).title);
     const [silent, judged] = ["not_in_text", "judge"].map((mark) => titles(mark).join(say("; ")));
@@ -14,7 +14,7 @@ aswritten.caveats = (() => {
   }
 
   function whyNot(situation, fields) {
-    const paths = situation.outcome.status === "not_applicable" ? leaning.obstacles(situation) : [];
+    const paths = situation.outcome.status === "not_applicable" ? dependencies.obstacles(situation) : [];
     const titles = paths.slice(0, MOST_NAMED).map((path) => fields.get(path).title);
     return paths.length ? [say("Because of: {facts}.", { facts: titles.join("; ") + (paths.length > MOST_NAMED ? "; …" : "") })] : [];
   }
@@ -24,10 +24,10 @@ aswritten.caveats = (() => {
     return [...new Set(rules.flatMap((rule) => rule.amendments))].map((id) => situation.rule.amendments[id]);
   }
 
-  /** `firm` is whether the text and the recorded rulings settle it. */
+  /** Returns the notes on an answer. `firm` says whether the text and the recorded rulings settle it. */
   function of(situation, alternatives, fields) {
     const { questions } = situation.rule;
-    const doubts = ofUnstated(leaning.doubts(situation).unstated, fields);
+    const doubts = ofUnstated(dependencies.doubts(situation).unstated, fields);
     if (alternatives.depends) doubts.push(say("Another reading changes this."));
     else if (!alternatives.explored) doubts.push(say("Too many open questions to try them all."));
     const followed = [];

@@ -1,8 +1,6 @@
-// What every script shares. Text reaches a page only as text nodes, never as markup.
-"use strict";
-
-globalThis.aswritten = {
-  /** el("p.notice", {role: "status"}, "text", child, [more]); false and null are left out. */
+// Helpers for building pages and for using the browser. Text reaches a page only as text nodes, never as markup.
+Object.assign(aswritten, {
+  /** Makes an element, as in el("p.notice", {role: "status"}, "text", [children]). False and null are left out. */
   el(selector, attributes, ...children) {
     const [tag, ...classes] = selector.split(".");
     const element = document.createElement(tag);
@@ -17,15 +15,9 @@ globalThis.aswritten = {
 
   present: (children) => children.flat(Infinity).filter((child) => child !== false && child != null),
 
-  /** Translates a message. It must be a literal, so that `make messages` and the build can find it. */
-  say(message, { context, ...values } = {}) {
-    const translated = aswritten.words[context ? `${context}\x04${message}` : message] ?? message;
-    return translated.replace(/\{(\w+)\}/g, (_, name) => values[name]);
-  },
-
   sentence: (text) => text.charAt(0).toUpperCase() + text.slice(1),
 
-  /** From this page to the top of the site, and to the top of its language. */
+  /** These relative addresses lead to the top of the site, and to the top of this page's language. */
   root: document.documentElement.dataset.root,
   base: document.documentElement.dataset.base,
 
@@ -51,7 +43,7 @@ globalThis.aswritten = {
     } catch {}
   },
 
-  /** Of these links, the one in the reader's language: their last choice, else their browser's. */
+  /** Returns the link in the language that the reader last chose, or else in their browser's language. */
   preferred(links) {
     const primary = (tag) => tag.toLowerCase().split("-")[0];
     for (const tag of [aswritten.recall("language"), ...navigator.languages].filter(Boolean)) {
@@ -62,7 +54,7 @@ globalThis.aswritten = {
     return undefined;
   },
 
-  /** An address to hand on. One on this computer is no use to others, if the site is published too. */
+  /** Returns an address to share. A local address is replaced by the published one, if there is one. */
   shareable(address) {
     const url = new URL(address, location.href).href;
     const published = document.documentElement.dataset.site;
@@ -88,4 +80,4 @@ globalThis.aswritten = {
       prompt(aswritten.say("Copy this:"), text);
     }
   },
-};
+});

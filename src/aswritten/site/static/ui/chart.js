@@ -1,16 +1,16 @@
-// The odds of a situation as a bar chart, with a switch for each die that has already been rolled.
+// Draws the odds of a situation as a bar chart, with a switch for each die that has already been rolled.
 aswritten.chart = (() => {
-  const { el, say, sentence, exact, odds, answer, caveats, leaning } = aswritten;
+  const { el, say, sentence, fractions, odds, answer, warnings, dependencies } = aswritten;
   const MOST_BARS = 24;
   const MOST_COMBINATIONS = 64;
   const language = document.documentElement.lang;
   const rolled = new Set();
 
-  /** Numbers upwards, "yes" before "no", members as declared, and what is absent last. */
+  /** Orders numbers upwards, "yes" before "no", enum members as declared, and None last. */
   function compare(a, b) {
     if (a === null || b === null) return (a === null) - (b === null);
     if (Array.isArray(a)) return a.length - b.length || (a.map((part, at) => compare(part, b[at])).find(Boolean) ?? 0);
-    if (typeof a === "object") return exact.less(b, a) - exact.less(a, b);
+    if (typeof a === "object") return fractions.less(b, a) - fractions.less(a, b);
     return typeof a === "boolean" ? b - a : (a > b) - (a < b);
   }
 
@@ -40,26 +40,21 @@ aswritten.chart = (() => {
       .sort((a, b) => compare(a.value, b.value))
       .map((each) => row(sentence(answer.outcomeWords(situation.signature.result, each)), each.chance, each.key === situation.outcome.key));
     const sum = (all) => all.reduce((ways, each) => ways + each.ways, 0n);
-    const others = exact.fraction(sum(rest), sum(rest) + sum(likeliest));
+    const others = fractions.fraction(sum(rest), sum(rest) + sum(likeliest));
     const brief = rows.every((each) => each.firstChild.textContent.length <= 10) && !rest.length;
     return el(brief ? "ul.odds.brief" : "ul.odds", {}, rows, rest.length > 0 && row(say("Other results: {n}", { n: rest.length }), others));
   }
 
   const spreadOf = (outcomes) => outcomes.map(({ key, ways }) => `${key}:${ways}`).sort().join();
 
-  /** The odds under other readings of these questions: each different spread once, by the fewest changes. */
+  /** Yields a chart for each different distribution that other readings give, reached by the fewest changes. */
   async function* otherOdds(situation, dice, questions, usual, wanted) {
-    const moved = (readings) => questions.filter((at) => readings[at] !== situation.readings[at]);
     const { questions: all } = situation.rule;
-    const varied = (readings, at) => all[at].members.map((_, to) => readings.map((old, each) => (each === at ? to : old)));
-    const explored = questions.reduce((count, at) => count * all[at].members.length, 1) <= MOST_COMBINATIONS;
-    const combinations = explored
-      ? questions.reduce((found, at) => found.flatMap((each) => varied(each, at)), [situation.readings])
-      : questions.flatMap((at) => varied(situation.readings, at));
+    const explored = situation.combinations(questions, MOST_COMBINATIONS);
     const seen = new Set([spreadOf(usual)]);
     const shown = new Set();
-    for (const readings of combinations.sort((a, b) => moved(a).length - moved(b).length)) {
-      const changes = moved(readings);
+    for (const readings of explored ?? questions.flatMap((at) => situation.varied(situation.readings, at))) {
+      const changes = situation.changesIn(readings);
       // Where a question alone already changes the odds, its mixtures would only lengthen the page.
       if (!changes.length || (changes.length > 1 && changes.some((at) => shown.has(at)))) continue;
       await new Promise((resume) => setTimeout(resume));
@@ -67,7 +62,7 @@ aswritten.chart = (() => {
       if (!outcomes) return;
       if (seen.has(spreadOf(outcomes))) continue;
       seen.add(spreadOf(outcomes));
-      changes.forEach((at) => shown.add(at));
+      for (const at of changes) shown.add(at);
       const words = (at) => sentence(all[at].members[readings[at]][1]);
       const label = changes.map((at) => el("p.read-as", {}, all[at].label, " ", el("b", {}, words(at))));
       yield el("div.open", {}, el("span.kind", {}, say("Under another reading")), label, bars(situation, outcomes));
@@ -77,7 +72,7 @@ aswritten.chart = (() => {
 
   return function chart(situation, fields) {
     const dice = odds.diceIn(situation);
-    const obstacles = situation.outcome.status === "not_applicable" && leaning.obstacles(situation);
+    const obstacles = situation.outcome.status === "not_applicable" && dependencies.obstacles(situation);
     // No roll helps where other facts alone keep the rule from applying.
     if (!dice.length || (obstacles && !dice.some(({ path }) => obstacles.includes(path)))) return null;
     const area = el("div");
@@ -91,8 +86,8 @@ aswritten.chart = (() => {
       area.replaceChildren(waiting);
       const outcomes = await odds.roll(situation, free, () => waiting.isConnected);
       if (!outcomes) return;
-      const { unstated, questions } = leaning.doubts(situation, free);
-      const cautions = caveats.ofUnstated(unstated, fields).map((note) => el("p.caution", {}, note));
+      const { unstated, questions } = dependencies.doubts(situation, free);
+      const cautions = warnings.ofUnstated(unstated, fields).map((note) => el("p.caution", {}, note));
       waiting.before(bars(situation, outcomes), ...cautions);
       for await (const other of otherOdds(situation, free, questions, outcomes, () => waiting.isConnected)) waiting.before(other);
       waiting.remove();

@@ -1,4 +1,4 @@
-// Puts a ruling into words: the result first, then where readings part, then the steps.
+// Shows an answer: first the result, then the readings that give different results, then the steps.
 aswritten.answer = (() => {
   const { el, say, sentence, facts, link, base } = aswritten;
   const SHORT_RESULT = 90;
@@ -13,13 +13,11 @@ aswritten.answer = (() => {
   const citations = ({ cites }) =>
     cites.map(([name, address], at) => [at > 0 && ", ", el("a", { href: base + address }, name)]);
 
-  /** A record or a list, a part to a line. */
+  /** Shows a record or a list with one part on each line. */
   function inFull(shape, value) {
     const inner = shape.inner ?? shape;
-    if (value === null || !["record", "tuple", "sequence"].includes(inner.kind) || !value.length) {
-      return facts.words(shape, value);
-    }
-    const parts = inner.item ? value.map(() => ({ shape: inner.item })) : facts.partsOf(inner);
+    const parts = value === null ? [] : facts.partsOf(inner, value.length);
+    if (!parts.length) return facts.words(shape, value);
     const row = (part, at) =>
       el("div", {}, el("dt", {}, sentence(part.label ?? `${at + 1}.`)), el("dd", {}, inFull(part.shape, value[at])));
     return el("dl.pairs", {}, parts.map(row));
@@ -63,7 +61,7 @@ aswritten.answer = (() => {
       return [el("p", {}, el("a", { href: base + address }, label)), options];
     });
     if (joint) {
-      const moved = [...questions.keys()].filter((at) => joint.readings[at] !== situation.readings[at]);
+      const moved = situation.changesIn(joint.readings);
       const member = (at) => questions[at].members[joint.readings[at]];
       const label = moved.map((at) => el("span", {}, `${questions[at].label} ${sentence(member(at)[1])}`));
       const changes = moved.map((at) => [questions[at].key, member(at)[0]]);
@@ -72,7 +70,7 @@ aswritten.answer = (() => {
     return parting.some(Boolean) && el("section.parting", {}, el("h2", {}, say("It depends on the reading")), parting);
   }
 
-  /** The step as a ruling of its own, with the same readings. */
+  /** Returns a link to the step on its own rule's page, with the same readings. */
   function addressOf({ name, rule, facts: given }, situation) {
     if (!rule.version) return base + rule.address;
     const entries = rule.facts.flatMap((fact, at) => facts.entriesOf(fact.shape, given[at], fact.name));
@@ -105,7 +103,7 @@ aswritten.answer = (() => {
       );
     });
     const click = (event) => {
-      rows.forEach((row) => (row.hidden = false));
+      for (const row of rows) row.hidden = false;
       rows[FIRST_STEPS].querySelector("a").focus();
       event.target.parentNode.remove();
     };

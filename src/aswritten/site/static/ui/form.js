@@ -1,11 +1,11 @@
-// A form made from a rule's shapes. Its whole state is `entries`, the same texts that a link holds.
+// Builds a form from a rule's shapes. Its whole state is `entries`, the same texts that a link holds.
 aswritten.Form = (() => {
-  const { el, say, sentence, exact, facts } = aswritten;
+  const { el, say, sentence, fractions, facts } = aswritten;
   const { ABSENT } = facts;
   const MOST_SEGMENTS = 7;
   const MOST_LISTED = 6;
 
-  /** The choices of a shape that has few enough to tap on, as [text, label]. */
+  /** Returns the shape's choices as [text, label], or null if it has too many to tap on. */
   function choicesOf(shape) {
     if (shape.kind === "bool") return [["no", say("no")], ["yes", say("yes")]];
     if (shape.kind === "enum") return shape.members;
@@ -19,7 +19,7 @@ aswritten.Form = (() => {
     return numbers.map((number) => [number, number + shape.unit]);
   }
 
-  /** One tap where there is room for it. Null means a drop-down list. */
+  /** Returns a style that needs only one tap if there is room for it, or null for a drop-down list. */
   function styleOf(choices, inList) {
     const lengths = choices.map(([, words]) => words.length);
     const letters = lengths.reduce((sum, length) => sum + length + 3, 0);
@@ -29,14 +29,14 @@ aswritten.Form = (() => {
   }
 
   function firstNumber(shape) {
-    const [low, high] = [shape.low, shape.high].map((end) => end && exact.parse(end));
-    const moved = (end, by) => end && exact.fraction(end.n + by * end.d, end.d);
-    const middle = low && high && exact.fraction(low.n * high.d + high.n * low.d, 2n * low.d * high.d);
-    const tries = [exact.fraction(0n), low, high, moved(low, 1n), moved(high, -1n), middle];
-    return exact.show(tries.find((number) => number && facts.within(shape, number)) ?? tries[0]);
+    const [low, high] = [shape.low, shape.high].map((end) => end && fractions.parse(end));
+    const moved = (end, by) => end && fractions.fraction(end.n + by * end.d, end.d);
+    const middle = low && high && fractions.fraction(low.n * high.d + high.n * low.d, 2n * low.d * high.d);
+    const tries = [fractions.fraction(0n), low, high, moved(low, 1n), moved(high, -1n), middle];
+    return fractions.show(tries.find((number) => number && facts.within(shape, number)) ?? tries[0]);
   }
 
-  /** Entries for the plainest value of a shape, or for a field's own default. */
+  /** Returns the entries for a field's default, or else for the simplest value of its shape. */
   function plain({ shape, preset }, path) {
     if (preset) return preset.map(([rest, text]) => [path + rest, text]);
     const choices = choicesOf(shape);
@@ -44,9 +44,8 @@ aswritten.Form = (() => {
     if (shape.kind === "optional") return [[path, ABSENT]];
     if (shape.kind === "int" || shape.kind === "fraction") return [[path, firstNumber(shape)]];
     if (shape.kind === "set") return [[path, shape.members.slice(0, shape.shortest).map(([name]) => name).join(",")]];
-    if (shape.kind !== "sequence") return facts.partsOf(shape).flatMap((part) => plain(part, `${path}.${part.name}`));
-    const items = Array.from({ length: shape.shortest }, (_, at) => plain({ shape: shape.item }, `${path}.${at}`));
-    return [[path, `${shape.shortest}`], ...items.flat()];
+    const parts = facts.partsOf(shape, shape.shortest).flatMap((part) => plain(part, `${path}.${part.name}`));
+    return shape.item ? [[path, `${shape.shortest}`], ...parts] : parts;
   }
 
   return class {
@@ -54,7 +53,7 @@ aswritten.Form = (() => {
       Object.assign(this, { rule, container, onChange });
     }
 
-    /** The first worked example, under the readings in force. */
+    /** Returns the entries of the first worked example, under the readings in force. */
     start() {
       const given = new Set(this.rule.start.map(([path]) => path.split(".")[0]));
       const others = this.rule.rules[this.rule.name].facts.filter(({ name }) => !given.has(name));
@@ -66,7 +65,7 @@ aswritten.Form = (() => {
       const wasOpen = this.container.querySelector("details")?.open;
       const { questions, rules, name } = this.rule;
       this.entries = entries;
-      /** By path: what a field is called, and where its message goes. */
+      /** Maps each path to the field's title and to the element for its message. */
       this.fields = new Map();
       const readings = questions.map((question) => this.question(question));
       const unusual = questions.some(({ key, inForce }) => entries.get(key) !== inForce);
@@ -91,7 +90,7 @@ aswritten.Form = (() => {
       this.onChange();
     }
 
-    /** For a change that adds or removes fields. Drawing anew loses the focus, so it is put back. */
+    /** Applies a change that adds or removes fields, and restores the focus that redrawing loses. */
     restructure(path, entries) {
       const kept = [...this.entries].filter(([key]) => key !== path && !key.startsWith(`${path}.`));
       this.show(new Map([...kept, ...entries]));
@@ -100,7 +99,7 @@ aswritten.Form = (() => {
       this.onChange();
     }
 
-    /** The frame of a field: its label, hints and message. `controls` gets the attributes for its inputs. */
+    /** Wraps a field in its label, hints and message. `controls` gets the attributes for its inputs. */
     frame(kind, shape, path, label, above, controls, hint) {
       const id = `ui:${path}`;
       const message = el("p.message", { id: `${id}:message` });
@@ -172,7 +171,7 @@ aswritten.Form = (() => {
       const signed = !shape.low || shape.low.startsWith("-");
       const shown = (text = "") => {
         const number = shape.kind === "fraction" && facts.parseNumber(text);
-        return number ? exact.show(number, say(".", { context: "decimal point" })) : text;
+        return number ? fractions.show(number, say(".", { context: "decimal point" })) : text;
       };
       const field = el("input", {
         ...attributes,
@@ -189,10 +188,10 @@ aswritten.Form = (() => {
         const click = () => {
           const now = facts.parseNumber(field.value);
           const sound = now && facts.within(shape, now) && (shape.kind !== "int" || now.d === 1n);
-          const next = sound ? exact.fraction(now.n + by * now.d, now.d) : exact.parse(firstNumber(shape));
+          const next = sound ? fractions.fraction(now.n + by * now.d, now.d) : fractions.parse(firstNumber(shape));
           if (!facts.within(shape, next)) return;
-          field.value = exact.show(next, say(".", { context: "decimal point" }));
-          this.set(path, exact.show(next));
+          field.value = fractions.show(next, say(".", { context: "decimal point" }));
+          this.set(path, fractions.show(next));
         };
         return el("button", { type: "button", "aria-label": name + say(": ") + label, click }, sign);
       };

@@ -1,6 +1,6 @@
 // Wires a rule's page: the address fills the form, the form gives a ruling, and the ruling is the address.
 (() => {
-  const { el, say, present, link, answer, caveats, program } = aswritten;
+  const { el, say, present, link, answer, warnings, program } = aswritten;
   const find = (selector) => document.querySelector(selector);
   const rule = JSON.parse(find(".form-data").textContent);
   const card = find(".ruling");
@@ -12,7 +12,7 @@
     return notices.append(el("p.notice", {}, say("The rule could not be loaded. Check your connection and reload.")));
   }
   const form = new aswritten.Form(rule, find(".fields"), edited);
-  /** Set while a damaged link's facts wait for the reader's word. */
+  /** This is true until the reader has confirmed the facts of a damaged link. */
   let doubted = false;
   let situation;
 
@@ -23,7 +23,7 @@
   }
 
   function toneOf({ status, value }) {
-    // Only a truth has a colour: a number or an enum's member may be good news or bad.
+    // Only a boolean has a colour: a number or an enum's member may be good news or bad.
     return status !== "value" ? "neutral" : value === false ? "no" : value === true ? "yes" : "plain";
   }
 
@@ -43,11 +43,11 @@
       return explanation.replaceChildren();
     }
     const alternatives = situation.alternatives();
-    const { firm, notes } = caveats.of(situation, alternatives, form.fields);
+    const { firm, notes } = warnings.of(situation, alternatives, form.fields);
     showCard(firm ? toneOf(situation.outcome) : "open", answer.ruling(situation, notes));
     const sections = [
       answer.whole(situation),
-      caveats.amendments(situation),
+      warnings.amendments(situation),
       answer.readings(situation, alternatives, chooseReadings),
       aswritten.chart(situation, form.fields),
       answer.steps(situation),
