@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Only `make lint` needs Node.
+BIOME := npx --yes @biomejs/biome@2.6.9
 
 .PHONY: site test lint soak bench bytecode messages
 
@@ -16,6 +18,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIOME) lint --error-on-warnings
 
 soak: $(VENV)/.peers
 	$(BIN)/python -m pytest --quiet --numprocesses auto -m soak -rP
