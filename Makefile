@@ -21,6 +21,7 @@ lint: $(VENV)/.dev
 	$(BIOME) lint --error-on-warnings
 
 soak: $(VENV)/.peers
+	PYTHONPATH=tests $(BIN)/python -m random_programs.soak
 	$(BIN)/python -m pytest --quiet --numprocesses auto -m soak -rP
 	$(BIN)/aswritten mutate
 
