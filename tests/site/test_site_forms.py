@@ -94,10 +94,10 @@ def test_lists_sets_and_optional_records(rule_page):
     page.get_by_label("Remove: frogs 1").click()
     choose(page, "wet", "WATER")
     expect(result(page)).to_contain_text(
-        "Hits: 3; 1 Leader: (hits: 2; tired: no) Dry: reeds <u>&amp;</u>; shallows"
+        "Hits: 3; 1 Leader: (hits = 2; tired = no) Dry: reeds <u>&amp;</u>; shallows"
     )
     page.get_by_label("none").uncheck()
-    expect(result(page)).to_contain_text("Leader: (hits: 0; tired: no)")
+    expect(result(page)).to_contain_text("Leader: (hits = 0; tired = no)")
     before = result(page).text_content()
     page.reload()
     expect(result(page)).to_have_text(before)
