@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from keyword import iskeyword
 from types import CellType, CodeType, FrameType, FunctionType, SimpleNamespace
 from typing import Any, ForwardRef, get_args, get_type_hints
@@ -161,6 +162,8 @@ def _written(text: str, names: FunctionType, frame: FrameType) -> _Written:
     return _Written(hint, known, cells, frame.f_globals)
 
 
+# `mutate` loads a book once for each mutant, and all but one of its files stay the same.
+@lru_cache(maxsize=512)
 def compile_module(source: str, path: str) -> CodeType:
     """Compile a module so that it records what its postponed and quoted annotations mean."""
     tree = ast.parse(source, path)
