@@ -15,7 +15,7 @@ from support import PATIENCE, edit, environment, process_state, read_terminal, r
 import aswritten
 from aswritten import under
 from aswritten.problems import Refusal
-from aswritten.solver.query import Answer
+from aswritten.solver.query import SolverAnswer
 
 
 def flowed(text):
@@ -110,7 +110,7 @@ def test_partial_facts_agree_with_plain_enumeration(pond):
 
 
 def test_where_z3_cannot_tell_it_asks(pond, command, monkeypatch):
-    monkeypatch.setattr("aswritten.ask.evaluate.relevance.solve", lambda _: Answer("unknown", {}))
+    monkeypatch.setattr("aswritten.ask.evaluate.relevance.solve", lambda _: SolverAnswer("unknown", {}))
     answer = command("ask flies_caught rolls=6,5 --json").json
     assert (answer["status"], answer["missing"], answer["certain"]) == ("needs_facts", ["needed"], False)
 

@@ -10,7 +10,7 @@ from support import aswritten, edit, environment, running, write_files
 
 from aswritten.check.check_project import check_project
 from aswritten.prover import decide, function_claims
-from aswritten.solver.query import Answer
+from aswritten.solver.query import SolverAnswer
 
 TEXT = """
     # Jumping
@@ -281,7 +281,7 @@ def test_too_few_valid_inputs_is_a_reported_skip(pond):
 
 
 def test_an_example_that_does_not_replay_is_a_fault_and_no_verdict(pond, monkeypatch):
-    monkeypatch.setattr(function_claims, "solve", lambda *_, **__: Answer("sat"))
+    monkeypatch.setattr(function_claims, "solve", lambda *_, **__: SolverAnswer("sat"))
     report = check_project(pond, hypothesis=False)
     assert not report.ok and {each.status for each in report.verdicts.values()} == {"fault"}
 

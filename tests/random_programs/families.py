@@ -83,7 +83,7 @@ def _hold_by_visiting_states(text, random):
     plays = reachability._Plays.shortest_up_to
     with (
         mock.patch.object(reachability._Plays, "shortest_up_to", lambda it, _, budget: plays(it, 0, budget)),
-        mock.patch.object(reachability, "_induction", lambda search: query.Answer("unknown")),
+        mock.patch.object(reachability, "_induction", lambda search: query.SolverAnswer("unknown")),
         mock.patch.object(reachability, "_HORN_BUDGET", 10),
     ):
         return hold_machine(text, random)

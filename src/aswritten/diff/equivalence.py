@@ -19,7 +19,7 @@ from aswritten.diff.type_comparison import (
     same_value,
     split,
 )
-from aswritten.solver.query import Answer, solve
+from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
 from aswritten.terms.layout import decode
 from aswritten.terms.terms import Term, and_, const, eq, ite, not_, or_, variable
@@ -246,7 +246,7 @@ def _pairings(old: Version, new: Version, kept: Collection[str]) -> list[Term]:
     return list(dict.fromkeys([and_(*ours.values(), *theirs.values()), and_(*alike, *renamed)]))
 
 
-def _inputs(version: Version, answer: Answer) -> Inputs:
+def _inputs(version: Version, answer: SolverAnswer) -> Inputs:
     indexes = answer.values(list(version.readings.values()))
     readings = {name: each.names[int(at)] for (name, each), at in zip(version.questions.items(), indexes)}
     return Inputs(to_json(decode(version.facts, answer.values(version.inputs))), readings)

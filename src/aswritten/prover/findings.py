@@ -8,7 +8,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.program import Program
 from aswritten.problems import Problem
 from aswritten.prover.verdicts import Status
-from aswritten.solver.query import Answer, Obligation, solve
+from aswritten.solver.query import Obligation, SolverAnswer, solve
 from aswritten.terms.evaluate import variables_of
 from aswritten.terms.terms import ZERO, Scalar, Term, const, eq
 
@@ -48,7 +48,7 @@ class UndecidedError(Exception):
     """The solver reached a limit, which the message names."""
 
 
-def decided(answer: Answer) -> Answer:
+def decided(answer: SolverAnswer) -> SolverAnswer:
     if answer.status == "unknown":
         raise UndecidedError(answer.why)
     return answer
@@ -65,11 +65,11 @@ def settle_doubts(program: Program, *context: Term) -> None:
             raise UnsupportedError(problem.message, problem.remedy, problem.place)
 
 
-def facts_in(answer: Answer, inputs: Mapping[str, Sequence[Term]]) -> Facts:
+def facts_in(answer: SolverAnswer, inputs: Mapping[str, Sequence[Term]]) -> Facts:
     return {name: answer.values(scalars) for name, scalars in inputs.items()}
 
 
-def readings_in(answer: Answer, readings: Mapping[Question, Term]) -> dict[Question, int]:
+def readings_in(answer: SolverAnswer, readings: Mapping[Question, Term]) -> dict[Question, int]:
     return dict(zip(readings, answer.values(list(readings.values()))))
 
 

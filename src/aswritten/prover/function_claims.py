@@ -5,7 +5,7 @@ from aswritten.compiler.program import Program, program_of
 from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, Finding, decided
-from aswritten.solver.query import Answer, solve
+from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.terms import and_, not_, or_
 
 
@@ -46,5 +46,5 @@ def decide_function(subject: Rule | Claim, finding: Finding) -> None:
         finding.follows_from_types = subject.kind == "invariant" and not program.reaches
 
 
-def _evidence(answer: Answer, program: Program) -> Evidence:
+def _evidence(answer: SolverAnswer, program: Program) -> Evidence:
     return Evidence(findings.facts_in(answer, program.inputs), findings.readings_in(answer, program.readings))

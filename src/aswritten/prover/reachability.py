@@ -12,7 +12,7 @@ from aswritten.compiler.machine import System
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, UndecidedError
 from aswritten.prover.state_search import explore
-from aswritten.solver.query import BUDGET, Answer, find_invariant, solve
+from aswritten.solver.query import BUDGET, SolverAnswer, find_invariant, solve
 from aswritten.terms.evaluate import substitute, variables_of
 from aswritten.terms.layout import decode
 from aswritten.terms.smtlib import Clause
@@ -87,7 +87,7 @@ def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
     raise UndecidedError(" ".join(filter(None, [*why, "" if likely else _missing_lemma(search, induction)])))
 
 
-def _missing_lemma(search: Search, induction: Answer) -> str:
+def _missing_lemma(search: Search, induction: SolverAnswer) -> str:
     system = search.system
     if induction.status != "sat":
         return ""
@@ -102,11 +102,11 @@ def _at_start(search: Search) -> Term:
     return or_(target.start, and_(system.started, search.in_state(target.state, system.start.result)))
 
 
-def _induction(search: Search) -> Answer:
+def _induction(search: Search) -> SolverAnswer:
     """Try induction. `unsat` rules the target out; a model may start from an unreachable state."""
     system, target = search.system, search.target
     if solve([search.only, _at_start(search)], purpose="start").status != "unsat":
-        return Answer("unknown")
+        return SolverAnswer("unknown")
     here = [search.only, system.typed, search.known_of_states, not_(target.state)]
     known_next = search.in_state(search.known_of_states, system.next)
     arrives = and_(system.moves, known_next, search.in_state(target.state, system.next))
@@ -129,7 +129,7 @@ def _clauses(search: Search) -> tuple[list[Term], Clause, Clause, Clause, Clause
     )
 
 
-def _excluded_by_invariant(search: Search, budget: int) -> Answer:
+def _excluded_by_invariant(search: Search, budget: int) -> SolverAnswer:
     state, *clauses = _clauses(search)
     return find_invariant([clause for clause in clauses if clause.condition is not FALSE], state, budget)
 
@@ -144,7 +144,7 @@ def _explore(search: Search, work: int) -> tuple[bool, Evidence | None]:
         return False, None
     explored = explore(state, start, step, system.pick, hit, work)
     if explored.play:
-        opening, *moves = (Answer("sat", model) for model in explored.play)
+        opening, *moves = (SolverAnswer("sat", model) for model in explored.play)
         return True, _evidence(search, opening, moves)
     if explored.states is None:
         return False, None
@@ -160,7 +160,7 @@ def _explore(search: Search, work: int) -> tuple[bool, Evidence | None]:
     return all(solve(each, purpose="visited-states").status == "unsat" for each in breaches), None
 
 
-def _evidence(search: Search, opening: Answer, moves: Sequence[Answer]) -> Evidence:
+def _evidence(search: Search, opening: SolverAnswer, moves: Sequence[SolverAnswer]) -> Evidence:
     """Read a play from the model, leaving out steps that only lead back to an earlier state."""
     system, steps = search.system, []
     for move in moves:
@@ -205,7 +205,7 @@ class _Plays:
         shrunk = solve([self.search.only, self._hits[steps]], small=True, hasty=True, purpose="play")
         return self._evidence(steps, shrunk if shrunk.status == "sat" else answer)
 
-    def _within(self, length: int, budget: int) -> tuple[int, Answer] | None:
+    def _within(self, length: int, budget: int) -> tuple[int, SolverAnswer] | None:
         while len(self._hits) <= length:
             self._unroll()
         hits = or_(*self._hits[self.cleared + 1 : length + 1])
@@ -226,7 +226,7 @@ class _Plays:
         self._states.append(state)
         self._alive = and_(self._alive, moves)
 
-    def _evidence(self, length: int, answer: Answer) -> Evidence:
+    def _evidence(self, length: int, answer: SolverAnswer) -> Evidence:
         """Read a play from the model, leaving out steps that only lead back to an earlier state."""
         scalars = iter(answer.values([scalar for state in self._states[:length] for scalar in state]))
         states = [tuple(next(scalars) for _ in state) for state in self._states[:length]]
@@ -235,6 +235,8 @@ class _Plays:
         while turn < length:
             turn = last_visit[states[turn]]
             names = [each.value for each in self._renamings[turn]]
-            moves.append(Answer("sat", dict(zip(names, answer.values(list(self._renamings[turn].values()))))))
+            moves.append(
+                SolverAnswer("sat", dict(zip(names, answer.values(list(self._renamings[turn].values())))))
+            )
             turn += 1
         return _evidence(self.search, answer, moves)

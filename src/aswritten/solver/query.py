@@ -32,7 +32,7 @@ _PRICE_OF_A_READING, _PRICE_OF_A_FRACTION = 1_000, 50
 
 
 @dataclass(frozen=True)
-class Answer:
+class SolverAnswer:
     status: Literal["sat", "unsat", "unknown"]
     model: Mapping[str, Scalar] = field(default_factory=dict)
     """Each variable's value, by name. A variable that is left out takes its simplest value."""
@@ -83,16 +83,16 @@ def solve(
     hasty: bool = False,
     budget: int = BUDGET,
     purpose: str = "",
-) -> Answer:
+) -> SolverAnswer:
     """Decide whether all the conditions can be true together.
 
     With `small`, the model has small values and prefers default readings. `hasty` skips the longest attempt.
     """
     whole = terms.and_(*conditions)
     if whole is FALSE:
-        answer = Answer("unsat")
+        answer = SolverAnswer("unsat")
     elif evaluate([whole], {})[0]:
-        answer = Answer("sat")
+        answer = SolverAnswer("sat")
     else:
         answer = _search(whole, small, hasty, budget)
     if purpose and (log := _log.get()) is not None:
@@ -100,7 +100,7 @@ def solve(
     return answer
 
 
-def _search(whole: Term, small: bool, hasty: bool, budget: int) -> Answer:
+def _search(whole: Term, small: bool, hasty: bool, budget: int) -> SolverAnswer:
     """Try integer arithmetic briefly, then bit-vectors, which suit counts, products and long plays."""
     plain = smtlib.script([whole])
     first = answer = _answer("check", plain, budget // _FIRST_SHARE)
@@ -117,20 +117,24 @@ def _search(whole: Term, small: bool, hasty: bool, budget: int) -> Answer:
     return answer
 
 
-def find_invariant(clauses: Sequence[Clause], state: Sequence[Term], budget: int) -> Answer:
+def find_invariant(clauses: Sequence[Clause], state: Sequence[Term], budget: int) -> SolverAnswer:
     """Answer `unsat` if no forbidden state is reachable. Plain queries check the invariant that Z3 finds."""
     reply = _ask("solve_horn", smtlib.horn_script(clauses, state), budget)
     if reply.status != "sat":
-        return Answer("sat") if reply.status == "unsat" else Answer("unknown", why=_why(reply, budget))
+        return (
+            SolverAnswer("sat")
+            if reply.status == "unsat"
+            else SolverAnswer("unknown", why=_why(reply, budget))
+        )
     checks = []
     for clause in clauses:
         script = smtlib.breach_script(clause, state, reply.model[smtlib.REACHABLE])
         if (answer := _answer("check", script, BUDGET)).status != "unsat":
-            return Answer("unknown", why=answer.why or "Z3 offered an invariant that does not hold.")
+            return SolverAnswer("unknown", why=answer.why or "Z3 offered an invariant that does not hold.")
         checks.append(Obligation("found-invariant", "unsat", script.text))
     if (log := _log.get()) is not None:
         log += checks
-    return Answer("unsat")
+    return SolverAnswer("unsat")
 
 
 def _size(variables: Sequence[Term]) -> Term:
@@ -149,7 +153,7 @@ def _size(variables: Sequence[Term]) -> Term:
     return total
 
 
-def _answer(method: str, script: Script, budget: int) -> Answer:
+def _answer(method: str, script: Script, budget: int) -> SolverAnswer:
     reply = _ask(method, script.text, budget)
 
     def value(variable: Term, text: str) -> Scalar:
@@ -163,7 +167,7 @@ def _answer(method: str, script: Script, budget: int) -> Answer:
     model = {
         each.value: value(each, reply.model[name]) for name, each in named.items() if name in reply.model
     }
-    return Answer(reply.status, model, _why(reply, budget), reply.limit == "budget")
+    return SolverAnswer(reply.status, model, _why(reply, budget), reply.limit == "budget")
 
 
 def _ask(method: str, text: str, budget: int) -> "Reply":
