@@ -145,6 +145,7 @@ def _fields(cls):
     if dataclasses.is_dataclass(cls):
         return {each.name: Slot(domain_of(each.type), _default(each)) for each in dataclasses.fields(cls)}
     if hasattr(cls, "_field_defaults"):
+        cls = next(each for each in cls.__mro__ if "_field_defaults" in vars(each))
         return {
             name: Slot(domain_of(each), cls._field_defaults.get(name, NO_DEFAULT))
             for name, each in cls.__annotations__.items()

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import traceback
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 
@@ -14,7 +15,12 @@ SEEDS_APART = 1_000_000
 
 def _hold_chunk(chunk):
     started = sum(os.times()[:4])
-    tally = hold_family(*chunk)
+    try:
+        tally = hold_family(*chunk)
+    except Exception:
+        # One chunk that cannot be written or loaded must not cost the results of the others.
+        name, seeds = chunk
+        tally = Tally(disagreements={seeds[0]: f"{name}, seeds {list(seeds)}:\n{traceback.format_exc()}"})
     tally.seconds = sum(os.times()[:4]) - started
     return tally
 
