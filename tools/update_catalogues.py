@@ -1,7 +1,6 @@
 """Updates the gettext catalogues from the source. Run it with `make messages`, or `make messages NEW=es`."""
 
 import io
-import re
 import sys
 from pathlib import Path
 
@@ -17,11 +16,7 @@ def updated(file: Path) -> bytes:
     new = Catalog()
     new.mime_headers = old.mime_headers
     sources = (each for each in LOCALE.parents[1].rglob("*") if each.suffix in (".py", ".html", ".js"))
-    # The commands for authors print English with another `say`, that of cli/terminal.py.
-    translated = (
-        each for each in sources if not re.search(r"terminal import .*\bsay\b", each.read_text("utf-8"))
-    )
-    for message, context, plural in {found for source in translated for found in messages_in(source)}:
+    for message, context, plural in {found for source in sources for found in messages_in(source)}:
         known = old.get(message, context or None)
         entry = new.add(
             (message, plural) if plural else message, known and known.string, context=context or None

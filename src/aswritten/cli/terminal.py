@@ -37,7 +37,7 @@ def write(text: str = "", stream: TextIO | None = None) -> None:
     print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
 
 
-def say(text: str = "", style: Style | None = None, stream: TextIO | None = None) -> None:
+def print_line(text: str = "", style: Style | None = None, stream: TextIO | None = None) -> None:
     write(styled(text, style, stream), stream)
 
 
@@ -52,4 +52,4 @@ def print_problems(problems: Iterable[Problem], root: Path | None, stream: TextI
         first = problem.place.shown_from(root) if problem.place else lines.pop(0)
         write(f"{word}  {inert(first)}", stream)
         for line in lines:
-            say(f"  {line}", stream=stream)
+            print_line(f"  {line}", stream=stream)

@@ -7,7 +7,7 @@ restatement. `aswritten check` gives the id of each thing that needs a review.
 import argparse
 
 from aswritten.check.accept import acceptances
-from aswritten.cli.terminal import print_json, say
+from aswritten.cli.terminal import print_json, print_line
 from aswritten.problems import Problem, Refusal, refusal
 from aswritten.project.code import load_code
 from aswritten.project.root import need_root
@@ -45,9 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"accepted": accepted})
     elif accepted:
         for id in accepted[:_LISTED]:
-            say(f"accepted  {id}")
+            print_line(f"accepted  {id}")
         if len(accepted) > _LISTED:
-            say(f"and {len(accepted) - _LISTED} more")
+            print_line(f"and {len(accepted) - _LISTED} more")
     else:
-        say("Nothing needed a review.")
+        print_line("Nothing needed a review.")
     return 0

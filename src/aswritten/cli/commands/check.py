@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from aswritten.cli.terminal import print_json, say
+from aswritten.cli.terminal import print_json, print_line
 from aswritten.project.root import book_folders, need_root
 
 _UNWATCHED = ("build", "node_modules", "__pycache__", "venv")
@@ -49,7 +49,7 @@ def _watch(root: Path, flags: list[str]) -> NoReturn:
     while True:
         checked = _snapshot(root)
         subprocess.run([sys.executable, "-m", "aswritten", "check", *flags], cwd=root, check=False)
-        say("Watching for changes. Ctrl-C ends it.\n", "dim", sys.stderr)
+        print_line("Watching for changes. Ctrl-C ends it.\n", "dim", sys.stderr)
         while _snapshot(root) == checked:
             time.sleep(_PAUSE)
 

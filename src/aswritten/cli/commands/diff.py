@@ -8,7 +8,7 @@ import argparse
 from collections import Counter
 
 from aswritten.ask.explain.to_command import ask_command
-from aswritten.cli.terminal import Style, inert, print_json, say, styled, write
+from aswritten.cli.terminal import Style, inert, print_json, print_line, styled, write
 from aswritten.diff.compare import Difference, RuleChange, difference_since
 from aswritten.diff.equivalence import RuleResult
 from aswritten.problems import refusal
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.format == "markdown":
         from aswritten.diff.errata import errata_notes
 
-        say(errata_notes(difference, arguments.revision, arguments.lang))
+        print_line(errata_notes(difference, arguments.revision, arguments.lang))
     else:
         _print(difference, arguments.revision)
     return 0
@@ -78,9 +78,9 @@ def _print(difference: Difference, revision: str) -> None:
         write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
         if rule.inputs and rule.before and rule.after:
             old, new = rule.inputs
-            say(f"  For {ask_command(rule.name, new.facts, _readings(rule.after))}")
+            print_line(f"  For {ask_command(rule.name, new.facts, _readings(rule.after))}")
             if old.facts != new.facts:
-                say(f"  which was {ask_command(rule.name, old.facts, _readings(rule.before))}")
+                print_line(f"  which was {ask_command(rule.name, old.facts, _readings(rule.before))}")
             other_readings = rule.before.readings != rule.after.readings
             for word, outcome in (("before", rule.before), ("after ", rule.after)):
                 under = (
@@ -88,11 +88,11 @@ def _print(difference: Difference, revision: str) -> None:
                     if other_readings and outcome.readings
                     else ""
                 )
-                say(f"    {word}  {outcome.shown}{under}")
+                print_line(f"    {word}  {outcome.shown}{under}")
         if rule.through:
-            say(f"  It calls {', '.join(rule.through)}.")
+            print_line(f"  It calls {', '.join(rule.through)}.")
         for note in rule.notes:
-            say(f"  {note}")
+            print_line(f"  {note}")
     for claim in difference.claims:
         word = styled(f"{'claim':<9}", "green" if claim.after == "proved" else "red")
         if claim.before and claim.after:
@@ -102,7 +102,9 @@ def _print(difference: Difference, revision: str) -> None:
         write(f"{word}  {inert(claim.name)} {what}")
     counts = Counter(each.change for each in difference.rules)
     rules = ", ".join(f"{count} {change}" for change, count in counts.most_common()) or "none"
-    say(f"Since {revision}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold")
+    print_line(
+        f"Since {revision}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold"
+    )
 
 
 def _readings(outcome: RuleResult) -> list[str]:

@@ -8,7 +8,7 @@ import re
 import shlex
 from pathlib import Path
 
-from aswritten.cli.terminal import print_json, say
+from aswritten.cli.terminal import print_json, print_line
 from aswritten.problems import refusal
 from aswritten.project.specs import LANGUAGE
 from aswritten.starter.create import GAME, make_project
@@ -33,15 +33,17 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"path": str(folder.resolve())})
         return 0
     book = arguments.book or GAME
-    say(f"Made a project in {arguments.folder}, with the book {book}.", "bold")
-    say(f"Its rules are in rules/{book}/, and README.md explains the rest. Next:\n")
+    print_line(f"Made a project in {arguments.folder}, with the book {book}.", "bold")
+    print_line(f"Its rules are in rules/{book}/, and README.md explains the rest. Next:\n")
     if folder.resolve() != Path.cwd():
-        say(f"  cd {shlex.quote(arguments.folder)}")
-    say("  aswritten check\n  aswritten site --serve")
+        print_line(f"  cd {shlex.quote(arguments.folder)}")
+    print_line("  aswritten check\n  aswritten site --serve")
     if arguments.book:
-        say(f"\nA house rule is an amendment in specs/{book}/amendments.toml, and an edit to its rule.")
+        print_line(
+            f"\nA house rule is an amendment in specs/{book}/amendments.toml, and an edit to its rule."
+        )
     else:
-        say("  aswritten import YOUR-RULEBOOK --book ID --language en")
+        print_line("  aswritten import YOUR-RULEBOOK --book ID --language en")
     return 0
 
 

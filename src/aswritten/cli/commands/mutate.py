@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from aswritten.ask.explain.to_command import ask_command
-from aswritten.cli.terminal import inert, print_json, print_problems, say, styled, write
+from aswritten.cli.terminal import inert, print_json, print_line, print_problems, styled, write
 from aswritten.mutate.run_mutants import Fate, Mutation, mutate_book
 from aswritten.problems import Problem, Refusal, refusal
 from aswritten.project.root import need_root
@@ -92,20 +92,24 @@ def _print_findings(result: Mutation, root: Path) -> None:
     for fate in result.having("survived") + result.having("undecided"):
         word = styled(fate.status, "red" if fate.status == "survived" else "yellow")
         write(f"{word}  {inert(fate.mutant.place.shown_from(root))}")
-        say(f"  - {fate.mutant.before}\n  + {fate.mutant.after}")
+        print_line(f"  - {fate.mutant.before}\n  + {fate.mutant.after}")
         if fate.reason:
-            say(f"  {fate.reason}")
+            print_line(f"  {fate.reason}")
         if fate.rule and fate.inputs and fate.original and fate.mutated:
             readings = [f"{question}.{reading}" for question, reading in _readings(fate).items()]
-            say(f"  Tell them apart: {ask_command(fate.rule, fate.inputs.facts, readings)}")
-            say(f"    as written: {fate.original.shown}\n    mutated:    {fate.mutated.shown}")
-        say()
+            print_line(f"  Tell them apart: {ask_command(fate.rule, fate.inputs.facts, readings)}")
+            print_line(f"    as written: {fate.original.shown}\n    mutated:    {fate.mutated.shown}")
+        print_line()
 
 
 def _print_summary(results: list[Mutation], at_least: int) -> None:
     for result in (each for each in results if each.fates):
         counts = ", ".join(f"{len(result.having(status))} {status}" for status in _COUNTED)
         percent = _percent(result)
-        say(f"{result.book}: {percent:g}% caught ({counts})", "green" if percent >= at_least else "red")
+        print_line(
+            f"{result.book}: {percent:g}% caught ({counts})", "green" if percent >= at_least else "red"
+        )
     if any(each.having("survived") for each in results):
-        say("For each survivor, work out from the text what the ruling should be, and add it as an example.")
+        print_line(
+            "For each survivor, work out from the text what the ruling should be, and add it as an example."
+        )

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aswritten.cli.terminal import print_json, print_problems, say
+from aswritten.cli.terminal import print_json, print_line, print_problems
 from aswritten.problems import refusal
 from aswritten.project.root import bundled_root, find_root
 from aswritten.site.serve import open_server
@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
         raise refusal(f"{out} holds what the site is built from.", "Name another folder, such as build/site.")
     own_files(out)
     if project is None:
-        say("No project is here, so this is the site of the bundled books.", "dim", sys.stderr)
+        print_line("No project is here, so this is the site of the bundled books.", "dim", sys.stderr)
     if not arguments.serve:
         return _build(root, out, arguments, None)
     with open_server(out, arguments.port) as server:
@@ -71,9 +71,9 @@ def _build(root: Path, out: Path, arguments: Namespace, address: str | None) -> 
         print_json({**checked, "out": str(out) if built else None, "address": address if built else None})
     elif not built:
         print_problems(problems, root)
-        say("The site was not built.", "red")
+        print_line("The site was not built.", "red")
     else:
-        say(f"Built the site. Open {address or (out / 'index.html').as_uri()}", "green")
+        print_line(f"Built the site. Open {address or (out / 'index.html').as_uri()}", "green")
     if built and arguments.with_quotes:
         _note_quotes(report)
     return 0 if built else 1
@@ -82,6 +82,6 @@ def _build(root: Path, out: Path, arguments: Namespace, address: str | None) -> 
 def _note_quotes(report: "Report") -> None:
     private = [id for id, book in report.books.items() if not book.public]
     if quoted := [id for id in private if report.sources[id].quotes]:
-        say(f"It quotes private texts ({', '.join(quoted)}). Do not publish it.", "yellow", sys.stderr)
+        print_line(f"It quotes private texts ({', '.join(quoted)}). Do not publish it.", "yellow", sys.stderr)
     if absent := [id for id in private if id not in quoted]:
-        say(f"No text to quote for {', '.join(absent)}. Put it into sources/.", "yellow", sys.stderr)
+        print_line(f"No text to quote for {', '.join(absent)}. Put it into sources/.", "yellow", sys.stderr)

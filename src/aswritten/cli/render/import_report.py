@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from aswritten.cli.terminal import Style, inert, say, styled, write
+from aswritten.cli.terminal import Style, inert, print_line, styled, write
 from aswritten.editions.plan import Imported, Plan
 from aswritten.editions.write import kept_file
 from aswritten.problems import Place, Problem
@@ -87,21 +87,23 @@ def print_report(plan: Plan, file: Path, *, written: bool) -> None:
         "table": sum(block.table for block in plan.document.blocks),
         "correction": plan.splitting.applied,
     }
-    say(f"{plan.details.title} ({plan.folder.name}), read from {file.name} as {plan.rulebook.format}", "bold")
-    say(", ".join(_counted(count, noun) for noun, count in found.items() if count))
+    print_line(
+        f"{plan.details.title} ({plan.folder.name}), read from {file.name} as {plan.rulebook.format}", "bold"
+    )
+    print_line(", ".join(_counted(count, noun) for noun, count in found.items() if count))
     for each in plan.document.left_out:
-        say(f"Left out: {each}.")
-    say()
+        print_line(f"Left out: {each}.")
+    print_line()
     if plan.old.entries:
         if not written and all(each.change == "unchanged" for each in plan.paragraphs):
             _print_paragraphs(plan.paragraphs)
         _print_changes(plan, whole=not written)
     elif written:
-        say("The sections, each with its first id and its number of paragraphs:")
+        print_line("The sections, each with its first id and its number of paragraphs:")
         _print_sections(plan)
     else:
         _print_paragraphs(plan.paragraphs)
-    say()
+    print_line()
     _print_next_steps(plan, shlex.quote(str(file)), written=written)
 
 
@@ -117,9 +119,9 @@ def _cut(text: str, used: int) -> str:
 
 def _print_some(lines: Sequence[str], *, whole: bool = False) -> None:
     for line in lines if whole else lines[:_MOST_LINES]:
-        say(line)
+        print_line(line)
     if not whole and len(lines) > _MOST_LINES:
-        say(f"  … and {len(lines) - _MOST_LINES:,} more; --dry-run or --json lists them all", "dim")
+        print_line(f"  … and {len(lines) - _MOST_LINES:,} more; --dry-run or --json lists them all", "dim")
 
 
 def _print_sections(plan: Plan) -> None:
@@ -135,16 +137,16 @@ def _print_sections(plan: Plan) -> None:
 
 def _print_paragraphs(paragraphs: Iterable[Imported]) -> None:
     for path, section in groupby(paragraphs, lambda each: each.entry.path):
-        say(" > ".join(path[-3:]) or "(before the first heading)", "bold")
+        print_line(" > ".join(path[-3:]) or "(before the first heading)", "bold")
         for each in section:
-            say(f"  {each.entry.id}  {_cut(each.text or '(no text)', len(each.entry.id) + 4)}")
+            print_line(f"  {each.entry.id}  {_cut(each.text or '(no text)', len(each.entry.id) + 4)}")
 
 
 def _print_changes(plan: Plan, *, whole: bool) -> None:
     counts = Counter[str](each.change for each in plan.paragraphs)
     counts["removed"] = len(plan.removed)
     if counts["unchanged"] == counts.total():
-        say("Every paragraph is unchanged.")
+        print_line("Every paragraph is unchanged.")
         return
     for each in plan.paragraphs:
         if each.change == "reworded" and each.was:
@@ -157,9 +159,9 @@ def _print_changes(plan: Plan, *, whole: bool) -> None:
     for entry in plan.removed:
         _print_change("removed", "red", entry)
         if text := plan.old_words.get(entry.fingerprint):
-            say(f"  {_cut(text, 2)}")
+            print_line(f"  {_cut(text, 2)}")
         if entry.id in plan.unsure:
-            say(f"  Unsure: it may have become {' or '.join(plan.unsure[entry.id])}.")
+            print_line(f"  Unsure: it may have become {' or '.join(plan.unsure[entry.id])}.")
     added = [each for each in plan.paragraphs if each.change == "added"]
     _print_some(
         [f"added     {each.entry.id}  {_cut(each.text, len(each.entry.id) + 12)}" for each in added],
@@ -167,8 +169,8 @@ def _print_changes(plan: Plan, *, whole: bool) -> None:
     )
     moved = [(each.was, each.entry) for each in plan.paragraphs if each.change == "moved" and each.was]
     _print_some([f"moved     {now.id}  {_move(was, now)}" for was, now in moved], whole=whole)
-    say()
-    say(", ".join(f"{counts[change]:,} {change}" for change in _CHANGES), "bold")
+    print_line()
+    print_line(", ".join(f"{counts[change]:,} {change}" for change in _CHANGES), "bold")
 
 
 def _print_change(change: str, colour: Style, entry: Entry) -> None:
@@ -210,26 +212,30 @@ def _print_next_steps(plan: Plan, file: str, *, written: bool) -> None:
     again = f"aswritten import {file} --book {book}"
     verb = "is" if written else "would be"
     if plan.details.public:
-        say(f"The text is public. It {verb} kept in {kept}, to be committed and quoted everywhere.")
+        print_line(f"The text is public. It {verb} kept in {kept}, to be committed and quoted everywhere.")
     else:
-        say(f"The text is private. It {verb} kept in {kept}, which git ignores, and")
-        say("the site does not quote it. If you have the right to publish it, import it with --public.")
+        print_line(f"The text is private. It {verb} kept in {kept}, which git ignores, and")
+        print_line(
+            "the site does not quote it. If you have the right to publish it, import it with --public."
+        )
     original = plan.rulebook.path.resolve()
     if (
         not plan.details.public
         and original.is_relative_to(plan.root)
         and not original.is_relative_to(plan.root / "sources")
     ):
-        say(
+        print_line(
             f"{file} itself lies where git may commit it. Move it into sources/, or out of the project.",
             "yellow",
         )
     carried = sum(each.change != "added" for each in plan.paragraphs)
     if len(plan.old.entries) > 4 and carried * 5 < len(plan.old.entries):
-        say("Hardly anything is as it was. If this is another book, it needs a --book of its own;", "yellow")
-        say("importing the last edition again brings every id back.", "yellow")
+        print_line(
+            "Hardly anything is as it was. If this is another book, it needs a --book of its own;", "yellow"
+        )
+        print_line("importing the last edition again brings every id back.", "yellow")
     if not written:
-        say("Nothing was written. To import it, leave out --dry-run.", "bold")
+        print_line("Nothing was written. To import it, leave out --dry-run.", "bold")
         return
     steps = []
     if plan.unsure:
@@ -252,6 +258,6 @@ def _print_next_steps(plan: Plan, file: str, *, written: bool) -> None:
         steps.append((f"Write a rule in rules/{book}/<topic>.py", f'@rule("{cited}")'))
         steps.append(("Check it", "aswritten check"))
     if steps:
-        say("\nNext:", "bold")
+        print_line("\nNext:", "bold")
     for what, command in steps:
-        say(f"  {what + ':':{max(len(each) for each, _ in steps) + 1}}  {command}")
+        print_line(f"  {what + ':':{max(len(each) for each, _ in steps) + 1}}  {command}")

@@ -10,7 +10,7 @@ from aswritten.authoring.declarations import Claim, Rule
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.shapes import describe
 from aswritten.authoring.values import fields_in, misfit, show, show_facts, to_json
-from aswritten.cli.terminal import inert, print_problems, say, styled, write
+from aswritten.cli.terminal import inert, print_line, print_problems, styled, write
 from aswritten.problems import Place, Problem
 from aswritten.prover.verdicts import Case, Step, Verdict
 
@@ -33,8 +33,8 @@ def print_report(report: "Report", *, verbose: bool = False) -> None:
         counts = ", ".join(_counted(book[f"{noun}s"], noun) for noun in ("rule", "question", "example"))
         languages = ", ".join(book["languages"])
         complete = f"complete in {languages}" if languages else "not complete in any language"
-        say(f"{book['id']}: {_counted(book['paragraphs'], 'paragraph')} ({covered})")
-        say(f"  {counts}; {complete}; text {book['source']}")
+        print_line(f"{book['id']}: {_counted(book['paragraphs'], 'paragraph')} ({covered})")
+        print_line(f"  {counts}; {complete}; text {book['source']}")
     print_summary(list(report.verdicts.values()), problems)
 
 
@@ -53,7 +53,7 @@ def print_verdict(verdict: Verdict, root: Path | None, books: Mapping[str, "Book
         verdict.status, "green" if verdict.status == "proved" else "yellow" if verdict.passed else "red"
     )
     write(colour + inert(first.removeprefix(verdict.status)))
-    say("\n".join([*rest, ""]))
+    print_line("\n".join([*rest, ""]))
 
 
 def print_summary(verdicts: Sequence[Verdict], problems: Sequence[Problem]) -> None:
@@ -63,7 +63,7 @@ def print_summary(verdicts: Sequence[Verdict], problems: Sequence[Problem]) -> N
         parts.append(f"{skipped} skipped by Hypothesis (too few valid inputs)")
     parts += [_counted(n, word) for n, word in ((errors, "error"), (len(problems) - errors, "warning")) if n]
     ok = not errors and all(each.passed for each in verdicts)
-    say(f"{'Passed' if ok else 'Failed'}: {', '.join(parts)}.", "green" if ok else "red")
+    print_line(f"{'Passed' if ok else 'Failed'}: {', '.join(parts)}.", "green" if ok else "red")
 
 
 def _counted(number: int, noun: str) -> str:
@@ -215,7 +215,7 @@ def annotate(
             f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
             for key, value in {**properties, "title": title}.items()
         )
-        say(f"::{level} {listed}::{_escaped(message)}")
+        print_line(f"::{level} {listed}::{_escaped(message)}")
 
     for verdict in verdicts:
         if not verdict.passed:
