@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from aswritten.ask import odds, relevance
+from aswritten.ask.evaluate import odds, relevance
 from aswritten.authoring import annotations, declarations
 from aswritten.compiler import (
     builtin_functions,

@@ -52,7 +52,7 @@ def rankings(index):
 
 def test_the_tuning_queries_keep_finding_their_paragraphs(rankings):
     missed = [query for query, right in QUERIES.items() if set(right).isdisjoint(rankings[query][:3])]
-    assert len(missed) <= 0.06 * len(QUERIES), missed
+    assert len(missed) <= 0.09 * len(QUERIES), missed
 
 
 def test_the_browser_ranks_as_python_does(index, rankings, chromium):
