@@ -1,4 +1,4 @@
-"""Finds paragraphs, and gathers all that a judge needs beside one. No rule module is imported."""
+"""Finds paragraphs with their notes, amendments and rules, without importing any rule module."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -54,7 +54,7 @@ class Citation:
 def cite(
     catalogue: Catalogue, query: str, say: Messages, book: str | None, limit: int | None
 ) -> list[Citation]:
-    """Without a limit: all that an id, a name or a heading stands for, else the best few."""
+    """Find paragraphs. Without a limit, return all that an id, name or heading names, else the best few."""
     need_book(catalogue, book, say)
     if not query.strip():
         raise say.refuse(
@@ -85,7 +85,7 @@ def need_book(catalogue: Catalogue, book: str | None, say: Messages) -> None:
 
 
 def is_id_like(catalogue: Catalogue, query: str) -> bool:
-    """A mistyped id is reported as one: searching its words would offer a neighbour in its place."""
+    """Tell whether a query looks like an id. Searching for a mistyped id would find a wrong paragraph."""
     written = re.fullmatch(r"([\w-]+):\S+", query.strip())
     return written is not None and (
         written[1].lower() in catalogue.books or bool(re.search(r"\.\d+$", query))
@@ -123,7 +123,7 @@ def _identified(catalogue: Catalogue, query: str, book: str | None) -> list[str]
 
 
 def in_language(words: Words, language: str, book: Book) -> str | None:
-    """In the reader's language, else in one that they may know."""
+    """Return a text in the reader's language, or else in one that they may know."""
     others = (primary_language(language), book.language, "en", *words.by_language)
     return next(filter(None, map(words.get, (language, *others))), None)
 
@@ -158,7 +158,7 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
 
 
 def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tuple[dict[str, Any], ...]:
-    """Oldest first. One is `encoded` once a rule cites it."""
+    """Return the amendments to these paragraphs, oldest first. One is `encoded` once a rule cites it."""
     amended = {paragraph.id for id in ids if (paragraph := catalogue.paragraph(id))}
     amendments = [
         {
@@ -178,7 +178,7 @@ def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tu
 
 
 def place_in_book(book: Book, paragraph: Paragraph, say: Messages) -> str:
-    """Title and heading stay as the book has them, so that they can be found."""
+    """Say where a paragraph stands. Title and heading are not translated, so that they can be found."""
     entry = paragraph.entry
     parts = [
         book.title,

@@ -1,4 +1,4 @@
-"""One rule, the facts that are known, and the readings in force: what `ask` and `odds` start from."""
+"""Defines the inquiry that `ask` and `odds` start from: a rule, the known facts and the readings in force."""
 
 import sys
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from aswritten.problems import refusal
 from aswritten.project.specs import Ruling
 
 Readings = Mapping[type[Enum], Enum]
-"""By question. One that is left out takes its first reading."""
+"""The chosen reading of each question. A question that is left out takes its first reading."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Inquiry:
         return self.readings.get(question, next(iter(question)))
 
     def is_open(self, question: type[Enum]) -> bool:
-        """Trying a reading settles nothing, and trying one against a ruling opens the question again."""
+        """Tell whether no ruling backs the reading in force. A reading that is only tried settles nothing."""
         return self.ruled.get(question) is not self.in_force(question)
 
     def ruling_on(self, question: type[Enum]) -> Ruling | None:
@@ -43,7 +43,7 @@ class Inquiry:
         return self.speech.about(declared).book.rulings.get(declared.short_name)
 
     def facts(self, filling: Mapping[FactPath, Any]) -> dict[str, Any]:
-        """A gap that `filling` leaves out gets a stand-in, so it must be known not to matter."""
+        """Return the rule's arguments. A missing fact that is not in `filling` gets an arbitrary value."""
         stand_ins = {gap.path: any_value(gap.shape) for gap in self.situation.gaps()}
         return dict(completed(self.situation.tree(), {**stand_ins, **filling}))
 

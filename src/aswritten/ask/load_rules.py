@@ -25,7 +25,7 @@ def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
 
 
 def loaded_rule(catalogue: Catalogue, name: str) -> Rule:
-    """Once `load_rule` has made the project importable."""
+    """Return a rule by its full name. `load_rule` must have made the project importable first."""
     declared = next((each for each in catalogue.outline if each.name == name and each.kind == "rule"), None)
     if declared is None:
         raise refusal(f"The rule {name} is declared outside rules/.", "Move it to its book's folder there.")

@@ -1,4 +1,4 @@
-"""What `ask` and `odds` return. `to_json` gives what they print with `--json`."""
+"""Defines what `ask` and `odds` return. `to_json` gives what they print with `--json`."""
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ def _field_to_json(name: str, value: Any) -> Any:
 class TraceStep(_AsJson):
     rule: str
     depth: int
-    """0 for the rule that was asked."""
+    """How deeply the call is nested, which is 0 for the rule that was asked."""
     facts: Mapping[str, Any]
     value: Any
     paragraphs: tuple[str, ...]
@@ -53,34 +53,34 @@ class Answer(_AsJson):
     rule: str
     status: Status
     value: Any
-    """None also where the status allows no value."""
+    """The rule's result. It is also None where the status allows no value."""
     sentence: str
     paragraphs: tuple[str, ...]
     """Of those that the steps cite, the one or two that most likely decide this case."""
     estimated: bool
-    """False where they are not a choice among several, or a worked example of this very case names them."""
+    """Whether `paragraphs` is a guess: there were several, and no worked example has this very case."""
     missing: tuple[str, ...]
     """The facts not given that can change the result."""
     provided: tuple[str, ...]
     """The facts not given that cannot change the result, but could keep the rule from applying."""
     certain: bool
-    """False where Z3 could not tell whether all of `missing` matter."""
+    """Whether Z3 could confirm that all of `missing` matter."""
     assumed: Mapping[str, Any]
     """The facts not given that took their defaults."""
     readings: tuple[Enum, ...]
-    """Those in force that were consulted."""
+    """The readings in force that the rule consulted."""
     rulings: tuple[Mapping[str, str], ...]
-    """Who picked which of them, when and why."""
+    """The rulings that picked any of these readings: who decided, when and why."""
     amendments: tuple[Mapping[str, Any], ...]
-    """Those on any paragraph that the rule or a step cites."""
+    """The amendments to any paragraph that the rule or a step cites."""
     unreviewed: tuple[str, ...]
-    """Those of the paragraphs cited that a new edition has changed since the rule was reviewed."""
+    """The cited paragraphs that a new edition has changed since the rule was reviewed."""
     alternatives: tuple[Alternative, ...]
     trace: tuple[TraceStep, ...]
 
 
 @dataclass(frozen=True)
-class Details:
+class AnswerDetails:
     """What the explanation of an answer needs beside the answer. None of it is in the JSON."""
 
     sure_no: str | None
@@ -101,7 +101,7 @@ class Chance(_AsJson):
     value: Any
     probability: Fraction
     applies: bool
-    """False for the rolls that the rule's `require` turns away."""
+    """This is false for the rolls that fail the rule's `require`."""
 
 
 @dataclass(frozen=True)
@@ -119,12 +119,12 @@ class OtherOdds(_AsJson):
 class Odds(_AsJson):
     rule: str
     paragraphs: tuple[str, ...]
-    """Those that the rule cites, then those of the rules that it called."""
+    """The paragraphs that the rule cites, then those of the rules that it called."""
     dice: tuple[str, ...]
     """The facts that were rolled."""
     outcomes: tuple[Chance, ...]
     mean: Fraction | None
-    """Where every outcome is a number."""
+    """The expected value, if every outcome is a number."""
     assumed: Mapping[str, Any]
     readings: tuple[Enum, ...]
     rulings: tuple[Mapping[str, str], ...]

@@ -1,4 +1,4 @@
-"""A situation holds the facts that a player has given so far, and knows which are still open."""
+"""Holds the facts that a player has given so far, and finds the gaps: the facts that are still missing."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -24,7 +24,7 @@ from aswritten.authoring.shapes import (
 
 class Blank(Enum):
     UNKNOWN = auto()
-    """Left open on purpose, whatever its default."""
+    """The player has left the fact open on purpose, so its default does not apply."""
     PRESENT = auto()
     """An optional fact that is not None, though its value is open."""
     NO_DEFAULT = auto()
@@ -49,7 +49,7 @@ class Branch:
 class KnownFacts:
     top: Fact
     entries: Mapping[FactPath, Any] = field(default_factory=dict)
-    """Plain values, None, blanks, and the length of each list."""
+    """What was given for each path: a plain value, None, a blank, or the length of a list."""
 
     def tree(self) -> Leaf | Branch:
         return self._node(self.top, Blank.NO_DEFAULT)
@@ -113,7 +113,7 @@ def leaves_of(node: Leaf | Branch) -> Iterator[Leaf]:
 
 
 def completed(node: Leaf | Branch, filling: Mapping[FactPath, Any]) -> Any:
-    """The Python value, with each gap taken from `filling`."""
+    """Return the Python value of a node, with each missing fact taken from `filling`."""
     if isinstance(node, Leaf):
         return filling[node.fact.path] if node.source == "open" else node.value
     shape, values = node.fact.shape, [completed(part, filling) for part in node.parts]
@@ -123,7 +123,7 @@ def completed(node: Leaf | Branch, filling: Mapping[FactPath, Any]) -> Any:
 
 
 def any_value(shape: Shape) -> Any:
-    """A stand-in for a fact that has been shown not to matter."""
+    """Return some value of a shape, to stand in for a fact that has been shown not to matter."""
     match shape:
         case BoolShape():
             return False
@@ -147,7 +147,7 @@ def any_value(shape: Shape) -> Any:
 
 
 def few_values(shape: Shape, most: int) -> list[Any] | None:
-    """Every value of a plain shape, or None where there are more than `most`."""
+    """Return every value of a plain shape, or None if there are more than `most`."""
     values: list[Any] | None = None
     match shape:
         case BoolShape():
@@ -162,7 +162,7 @@ def few_values(shape: Shape, most: int) -> list[Any] | None:
 
 
 def nameable(whole: Fact) -> Iterator[Fact]:
-    """The facts that are typed one by one. The first item of a list of records stands for all."""
+    """Yield the facts that are typed one by one. The first item of a list of records stands for all."""
     for part in whole.parts():
         shape = part.inner
         if holds_records(shape):

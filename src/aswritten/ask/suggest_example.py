@@ -1,4 +1,4 @@
-"""Which of a paragraph's rules, with which worked example, comes nearest to a player's question."""
+"""Finds which of a paragraph's rules, with which worked example, comes nearest to a player's question."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from aswritten.search.fuzzy_names import word_starts
 from aswritten.search.stored_index import index_of
 
 _IN_EXAMPLE = 0.6
-"""What a word counts in an example, against one in the rule's title."""
+"""The weight of a word in an example, where a word in the rule's title weighs 1."""
 _OWN_EXAMPLE = 0.5
 _PER_FACT = 0.08
 """A rule with fewer facts, and a shorter result, is quicker to use."""
@@ -24,7 +24,7 @@ _DENIED = re.compile(r"(?i)\b(?:without|no|ohne|keine?[mnr]?|sans) (?:(?:an?|the
 class Lead:
     rule: Declared
     facts: Mapping[str, object]
-    """Empty where the rule has no example."""
+    """The facts of the example. They are empty if the rule has none."""
 
 
 def examples_of(catalogue: Catalogue, rule: str) -> list[WorkedExample]:
@@ -40,7 +40,7 @@ class Leads:
         self._heard: dict[str, dict[str, set[str]]] = {}
 
     def on(self, paragraph: str) -> list[Lead]:
-        """Best first. A word counts for less the more of these rules have it."""
+        """Rank a paragraph's rules, best first. A word counts for less the more of these rules have it."""
         rules = self._catalogue.citing("rule", paragraph)
         titles = {rule: self._asked_in(rule.book, [rule.short_name]) for rule in rules}
         examples = {
@@ -73,7 +73,7 @@ class Leads:
         return [lead for _, lead in sorted(scored, key=lambda each: -each[0])]
 
     def _asked_in(self, book: str, names: Sequence[str]) -> set[str]:
-        """The asked words in these names of rules, facts and values, and in their labels."""
+        """Return the words of the query that occur in these names or in their labels."""
         if not self._asked:
             return set()
         heard, labels = self._heard.setdefault(book, {}), self._catalogue.books[book].labels
@@ -99,7 +99,7 @@ def _words(text: str) -> set[str]:
 
 
 def _spoken_of(data: object) -> Iterator[str]:
-    """Choices, numbers, and the names of the facts that are neither false nor 0."""
+    """Yield an example's choices and numbers, and the names of its facts that are neither false nor 0."""
     if isinstance(data, Mapping):
         for name, part in data.items():
             yield from [name, *_spoken_of(part)] if part else []

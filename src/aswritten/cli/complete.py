@@ -1,4 +1,4 @@
-"""What may follow on a command line that has been typed up to the cursor."""
+"""Completes a command line that has been typed up to the cursor."""
 
 import argparse
 import re
@@ -75,7 +75,7 @@ def _values(action: argparse.Action, positional: list[str]) -> Iterable[str]:
 
 
 def _names(catalogue: Catalogue, word: str, *, rules: bool, paragraphs: bool) -> list[str]:
-    """Book by book, so that the first Tab does not list hundreds."""
+    """Offer books first and then their names, so that the first Tab does not list hundreds."""
     if not re.search("[.:]", word):
         signs = "." * rules + ":" * paragraphs
         short_names = [each.short_name for each in catalogue.declared("rule") if rules and word]

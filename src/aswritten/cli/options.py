@@ -1,4 +1,4 @@
-"""The options and the opening that the three commands share."""
+"""Defines the options and the first steps that `cite`, `ask` and `odds` share."""
 
 import argparse
 import sys

@@ -71,7 +71,7 @@ def _next_gap(inquiry: Inquiry, answer: Answer, skipped: set[Fact]) -> Fact | No
 
 
 def _briefly(refused: Refusal) -> Refusal:
-    """The choices follow anyway."""
+    """Drop the remedy, since the prompt lists the choices again."""
     return Refusal(*(replace(each, remedy="") for each in refused.problems))
 
 

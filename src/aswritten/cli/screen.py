@@ -29,7 +29,7 @@ class Screen:
         write("", self.stream)
 
     def line(self, text: str, *, indent: int = 0, hang: int = 0, style: Style | None = None) -> None:
-        """One paragraph. Line breaks in a label cannot pass for lines of the answer."""
+        """Print a wrapped paragraph. Its own line breaks are dropped, so that a label cannot fake a line."""
         lines = textwrap.wrap(
             _NO_BREAK.sub(_GLUE, one_line(text)),
             self.width,
@@ -47,7 +47,7 @@ class Screen:
         )
 
     def command(self, words: Sequence[str], *, indent: int) -> None:
-        """Broken with backslashes, so that it can still be pasted into a shell."""
+        """Print a command, wrapped with backslashes so that it can still be pasted into a shell."""
         line = " " * (indent - 1)
         for word in map(_quoted, words):
             if line.strip() and len(f"{line} {word} \\") > self.width:

@@ -26,7 +26,7 @@ _HEADINGS = {
 
 
 def errata_notes(difference: Difference, revision: str, language: str | None) -> str:
-    """A section for each book that changed, in the given language or else its own."""
+    """Write a section for each book that changed, in the given language or else in the book's own."""
     books = difference.old.books | difference.new.books
     writers = [_Writer(difference, book, Messages(language or book.language)) for book in books.values()]
     blocks = []
@@ -42,7 +42,7 @@ def errata_notes(difference: Difference, revision: str, language: str | None) ->
 
 
 def _text(words: str) -> str:
-    """Shown as typed, whatever Markdown would make of it."""
+    """Escape text so that Markdown shows it as it was typed."""
     escaped = re.sub(r"[\\`*_\[\]<>&#|~${}]", r"\\\g<0>", re.sub(r"[^\S\u00a0\u202f]+", " ", words).strip())
     return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", escaped)
 
@@ -131,7 +131,7 @@ class _Writer:
         return f"{result} ({self.say.pair(self.say('reading'), readings)})" if readings else result
 
     def _usual(self, question: str, reading: str) -> bool:
-        """A reading that was in force and still is goes without saying."""
+        """Tell whether a reading is in force in both revisions, so that it need not be named."""
         sides = (self.difference.old, self.difference.new)
         found = (side.survey.questions.get(f"{self.book.id}.{question}") for side in sides)
         return all(each and each.in_force == reading for each in found)
@@ -162,7 +162,7 @@ class _Writer:
         return self._labels(self._side_with(rule)).rule(rule.partition(".")[2])
 
     def _cited(self, rule: str) -> str:
-        """Where to look in the book: headings and numbers, which give away no private wording."""
+        """Say where to look in the book, by headings and numbers, which give away no private wording."""
         side = self._side_with(rule)
         places = [self._place(id, self._labels(side)) for id in side.survey.cites[rule]]
         return f" ({', '.join(dict.fromkeys(places))})" if places else ""

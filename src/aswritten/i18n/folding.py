@@ -9,12 +9,12 @@ _LIGATURES = str.maketrans({"ß": "ss", "œ": "o", "æ": "a"})
 
 
 def split_words(text: str) -> list[str]:
-    """Lower-case words, accents kept."""
+    """Return the words of a text in lower case, with their accents."""
     return _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("\u00ad", ""))
 
 
 def fold(word: str) -> str:
-    """One spelling for `Fäuste`, `Faeuste` and `Fauste`, and for `1W6` and `d6`."""
+    """Give `Fäuste`, `Faeuste` and `Fauste` one spelling, and likewise `1W6` and `d6`."""
     if dice := _DICE.fullmatch(word):
         return f"{'' if dice[1] == '1' else dice[1]}d{dice[2]}"
     letters = unicodedata.normalize("NFD", word.translate(_LIGATURES))

@@ -1,1 +1,1 @@
-"""The search index, its ranking, and names that forgive their spelling."""
+"""Builds the search index, ranks paragraphs, and matches names that are spelt loosely."""

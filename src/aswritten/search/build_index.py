@@ -24,7 +24,7 @@ _WEIGHTS = {
     "fact": 0.25,
     "context": 0.15,
 }
-"""What one use of a word counts, by where it stands."""
+"""The weight of one use of a word, by the kind of text that it stands in."""
 _SATURATION = 1.2
 _LENGTH_PENALTY = 0.35
 _NO_RULE = 0.8
@@ -45,7 +45,7 @@ class _Text(NamedTuple):
 def build_index(
     books: Mapping[str, Book], outline: Sequence[Declared], quotes: Mapping[str, str]
 ) -> SearchIndex:
-    """Of the books' own texts it holds the headings, and the words of `quotes` alone."""
+    """Build the index. Of the books' own texts it holds only the headings and the words of `quotes`."""
     paragraphs = [(book, paragraph) for book in books.values() for paragraph in book.paragraphs.values()]
     ids = [paragraph.id for _, paragraph in paragraphs]
     amended = {id: each.amends for book in books.values() for id, each in book.amendments.items()}
@@ -109,7 +109,7 @@ class _Vocabulary:
         return len(self._numbers)
 
     def count(self, texts: Iterable[_Text]) -> dict[int, float]:
-        """A word that translations share counts once: each term keeps its best language's count."""
+        """Weigh a paragraph's terms. A term that translations share keeps only its best language's weight."""
         fields: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
         for field, language, text, share in texts:
             best = fields[language, field]
@@ -153,7 +153,7 @@ class _Vocabulary:
 
 
 def _infinitive(word: str, known: set[str]) -> str:
-    """Snowball leaves German verbs apart: `schießt`, `eingeholte` and `fliehende` join theirs, if known."""
+    """Return a German verb's infinitive if it is known. Snowball does not, for `schießt` or `eingeholte`."""
     form = _VERB_FORM.fullmatch(word)
     stems = (form[1], form[1].replace("ge", "", 1)) if form else ()
     return next((stem + end for stem in stems for end in ("en", "n") if stem + end in known), word)

@@ -15,17 +15,17 @@ _UNSPOKEN = re.compile(r"[\s_'’()?!]|(?<=[^\W\d])[-,:](?!\d)")
 
 
 def spelling(text: str) -> str:
-    """The same for `Große Waffe`, `grosse-waffe` and `GROSSE_WAFFE`. Digits and signs count."""
+    """Give `Große Waffe`, `grosse-waffe` and `GROSSE_WAFFE` one spelling. Digits and signs are kept."""
     return fold(_UNSPOKEN.sub("", unicodedata.normalize("NFC", text).casefold().replace("−", "-")))
 
 
 def word_starts(text: str) -> set[str]:
-    """The longer words, cut short so that most inflections meet."""
+    """Return the longer words of a text, cut short so that most inflections of a word are equal."""
     return {fold(word)[:5] for word in split_words(text) if len(word) > 2}
 
 
 def matching(typed: str, choices: Iterable[tuple[T, Sequence[str]]]) -> list[T]:
-    """Each choice comes with its name, then its labels. A name wins over a first label, that over others."""
+    """Find the choices that match. Each has a name, then labels; a match earlier in that list wins."""
     listed = list(choices)
     if exact := [choice for choice, names in listed if names[0] == typed]:
         return exact
@@ -37,14 +37,14 @@ def matching(typed: str, choices: Iterable[tuple[T, Sequence[str]]]) -> list[T]:
 
 
 def _short_forms(label: str) -> set[str]:
-    """`tired (Weary, Worn)` is also `tired`, and each of the names in its brackets."""
+    """Shorten a label: `tired (Weary, Worn)` may also be typed as `tired`, `Weary` or `Worn`."""
     written = re.fullmatch(r"(.+) \((.+)\)", label)
     names = [each for each in written[2].split(", ") if each[:1].isupper()] if written else []
     return {spelling(each) for each in (written[1], *names)} if written else set()
 
 
 def suggestion_among(typed: str, choices: Iterable[Sequence[str]], say: Messages) -> str:
-    """Each choice is a name and its labels. A label of another language is answered with the reader's.
+    """Suggest the nearest choice. If a label in another language is nearest, suggest the reader's own.
 
     The choices are listed anyway, so one that is not at all like what was typed would only mislead.
     """
@@ -66,7 +66,7 @@ def suggestion(typed: str, names: Iterable[str], say: Messages, *, count: int = 
 
 
 def _nearest(typed: str, names: Iterable[str], count: int) -> list[str]:
-    """First those that contain what was typed."""
+    """Return the names that are most like what was typed, first those that contain it."""
     listed, wanted = list(dict.fromkeys(names)), spelling(typed)
     holding = sorted((name for name in listed if len(wanted) > 2 and wanted in spelling(name)), key=len)
     return list(dict.fromkeys([*holding, *nearest(typed[:200], listed, count=count)]))[:count]

@@ -1,6 +1,6 @@
-"""Ranks paragraphs for a query, from an index that `search_index` built.
+"""Ranks paragraphs for a query, from an index that `build_index` made.
 
-site/static/search-engine.js does the same, function for function; a test holds the two together.
+site/static/engine/search.js does the same, function for function, and a test compares the two.
 All knowledge of languages is in the index, so neither side needs a stemmer.
 """
 
@@ -34,7 +34,7 @@ Likeness = dict[int, float]
 MOST_WORDS = 40
 _LONGEST_WORD = 48
 _SURE = 0.7
-"""A likeness from which a word counts as found."""
+"""A word counts as found if its likeness is at least this."""
 _SYNONYM = 0.85
 _INFLECTED = 0.9
 _WEAK_WORD = 0.5
@@ -51,7 +51,7 @@ def name_key(text: str) -> str:
 
 
 def rank(index: SearchIndex, query: str, book: str | None = None) -> list[str]:
-    """Paragraph ids, best first."""
+    """Return the ids of the paragraphs that match a query, best first."""
     wanted = {number for number, id in enumerate(index["ids"]) if book in (None, id.partition(":")[0])}
     scores = {number: score for number, score in _scores(index, query).items() if number in wanted}
     weakest = _WEAKEST_SHARE * max(scores.values(), default=0)
@@ -89,7 +89,7 @@ def _scores(index: SearchIndex, query: str) -> dict[int, float]:
 
 
 def _word_scores(index: SearchIndex, likeness: Likeness) -> dict[int, float]:
-    """A term is worth as much as it is rare, together with all terms that are at least as alike."""
+    """Score paragraphs for one word. Rarity is counted over all terms that match at least as well."""
     best: dict[int, float] = {}
     seen: set[int] = set()
     for level in sorted(set(likeness.values()), reverse=True):
@@ -124,7 +124,7 @@ def _likeness(index: SearchIndex, word: str) -> Likeness:
 
 
 def _alike(word: str, other: str, known: bool) -> float:
-    """Inflected, unfinished, or part of a compound. A word that the books use is mostly taken at its word."""
+    """Rate a word as an inflection, prefix or compound of another. A word that the books use rates lower."""
     size, other_size = len(word), len(other)
     shared = 0
     while shared < size and shared < other_size and word[shared] == other[shared]:
@@ -155,7 +155,7 @@ def _mistyped(word: str, other: str) -> float:
 
 
 def _slips(word: str, other: str, allowed: int) -> int:
-    """Letters added, dropped, changed or swapped; more than `allowed` is not counted out."""
+    """Count the letters added, dropped, changed or swapped. The count may stop once it exceeds `allowed`."""
     start = 0
     while start < len(word) and start < len(other) and word[start] == other[start]:
         start += 1
@@ -171,7 +171,7 @@ def _slips(word: str, other: str, allowed: int) -> int:
 
 
 def _compound_parts(index: SearchIndex, word: str) -> list[str]:
-    """The longest known words that a compound starts and ends with."""
+    """Find the longest known words that a compound starts and ends with."""
     words: Mapping[str, list[int]] = index["words"]
     cuts = range(3, len(word) - 3)
     head = next((word[:-cut] for cut in cuts if word[:-cut] in words), "")

@@ -1,4 +1,4 @@
-"""What search knows of languages: words that carry no topic, number words, and stemmers."""
+"""Lists what search knows of the books' languages: words without a topic, number words, and stemmers."""
 
 FILLERS = {
     "de": """
@@ -25,7 +25,7 @@ FILLERS = {
         règles regle regles s sa se ses si son sont suis sur t ta te tes ton tu un une vos votre vous y
         fonctionne""",
 }
-"""Matched with their accents, so that `dés` is not lost with `des`."""
+"""Search ignores these words. They are matched with their accents, so that `dés` is not lost with `des`."""
 
 WEAK_WORDS = {
     "de": """
@@ -41,7 +41,7 @@ WEAK_WORDS = {
         même non pas pendant permis plus possible prendre prend sans seulement sous toujours tous tout toute
         toutes trop utiliser""",
 }
-"""They may tip the balance, but seldom name the topic."""
+"""These words count for little, since they seldom name the topic."""
 
 NUMBER_WORDS = {
     "2": "zwei two deux",

@@ -1,4 +1,4 @@
-"""A project's search index, from the cache where it is current."""
+"""Gets a project's search index from the cache, or builds it if the project has changed."""
 
 from aswritten.project.catalogue import Catalogue
 from aswritten.runtime.cache import Cache, cache_folder

@@ -1,4 +1,4 @@
-"""Rules on a situation. A value always comes from running the rule; Z3 only says which facts it needs."""
+"""Answers an inquiry. A value always comes from running the rule; Z3 only says which facts it needs."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from aswritten.ask.cite import amendments_on, in_language
-from aswritten.ask.evaluate.compare_readings import part
+from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.evaluate.deciding_paragraph import Precedents
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.results import Alternative, Answer, Status, TraceStep
@@ -59,20 +59,20 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         consulted = map(type, outcome.readings) if questions is None else questions
         return _Result(outcome.applies, outcome.value), consulted
 
-    parted, outcome = part(inquiry, trial), inquiry.run(facts, {})
+    compared, outcome = compare_readings(inquiry, trial), inquiry.run(facts, {})
     open_fact_names = {gap.path[0] for gap in inquiry.situation.gaps()}
     known = {name: value for name, value in facts.items() if name not in open_fact_names}
     calls = relevance.sure_calls() if relevance else outcome.calls
     cited = _cited(inquiry, [*outcome.calls, *calls])
     own_step = TraceStep(inquiry.rule.name, 0, known, outcome.value, inquiry.rule.cites)
-    disputed = [id for readings, _ in parted.others for each in readings for id in question_for(each).cites]
+    disputed = [id for readings, _ in compared.others for each in readings for id in question_for(each).cites]
     grounds = Precedents(inquiry).grounds(inquiry.rule, facts, _gap_paths(inquiry), disputed=disputed)
     return Answer(
         rule=inquiry.rule.name,
         status="not_applicable"
         if not outcome.applies
         else "depends_on_reading"
-        if parted.others
+        if compared.others
         else "settled",
         value=outcome.value,
         sentence=_sentence(inquiry, inquiry.result_in_words(outcome.applies, outcome.value)),
@@ -82,15 +82,15 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         provided=tuple(gap.name for gap in needs.provided) if needs else (),
         certain=True,
         assumed=assumed_facts(inquiry),
-        readings=tuple(map(inquiry.in_force, parted.consulted)),
-        rulings=rulings_followed(inquiry, parted.consulted),
+        readings=tuple(map(inquiry.in_force, compared.consulted)),
+        rulings=rulings_followed(inquiry, compared.consulted),
         amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.say),
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
             Alternative(
                 readings, are_in_force(inquiry, readings), result.applies, result.value, result.missing
             )
-            for readings, result in parted.others
+            for readings, result in compared.others
         ),
         trace=(own_step, *_steps(calls)) if outcome.applies else (),
     )

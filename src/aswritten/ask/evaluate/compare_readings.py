@@ -15,16 +15,16 @@ MOST_COMBINATIONS = 10_000
 
 
 @dataclass(frozen=True)
-class Parted(Generic[T]):
+class ReadingComparison(Generic[T]):
     result: T
-    """Under the readings in force."""
+    """The result under the readings in force."""
     consulted: tuple[type[Enum], ...]
     others: tuple[tuple[tuple[Enum, ...], T], ...]
     """Empty where no reading matters. Else each reading of each question that matters alone,
     the one in force too, and then the smallest combinations that give yet another result."""
 
 
-def part(inquiry: Inquiry, trial: Trial[T]) -> Parted[T]:
+def compare_readings(inquiry: Inquiry, trial: Trial[T]) -> ReadingComparison[T]:
     trials = []
     for each in _trials(inquiry, trial, {}):
         trials.append(each)
@@ -47,13 +47,13 @@ def part(inquiry: Inquiry, trial: Trial[T]) -> Parted[T]:
     for changes, other, _ in differing:
         if all(other != shown for _, shown in others):
             others.append((changes, other))
-    return Parted(result, consulted, tuple(others))
+    return ReadingComparison(result, consulted, tuple(others))
 
 
 def _trials(
     inquiry: Inquiry, trial: Trial[T], fixed: Readings
 ) -> Iterator[tuple[tuple[Enum, ...], T, tuple[type[Enum], ...]]]:
-    """Each combination of readings runs as exactly one of these does. The first changes nothing."""
+    """Yield one trial for each class of readings that run alike. The first keeps the readings in force."""
     changed = {
         question: reading for question, reading in fixed.items() if reading is not inquiry.in_force(question)
     }

@@ -13,7 +13,7 @@ from aswritten.ask.evaluate.ask import ask
 from aswritten.ask.evaluate.deciding_paragraph import Precedents
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.load_rules import loaded_rule
-from aswritten.ask.results import Answer, Details, TraceStep
+from aswritten.ask.results import Answer, AnswerDetails, TraceStep
 from aswritten.ask.situation import any_value, few_values
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact
@@ -27,10 +27,10 @@ _MOST_STEPS = 12
 _FEW_CITATIONS = 3
 
 
-def details_of(inquiry: Inquiry, answer: Answer) -> Details:
+def details_of(inquiry: Inquiry, answer: Answer) -> AnswerDetails:
     depths = sorted(each.depth for each in answer.trace)
     deepest = max(1, depths[_MOST_STEPS] - 1) if len(depths) > _MOST_STEPS else max(depths, default=0)
-    return Details(
+    return AnswerDetails(
         sure_no=sure_no(inquiry, answer),
         require_lines=_require_lines(inquiry)
         if answer.provided or answer.status == "not_applicable"

@@ -1,4 +1,4 @@
-"""The exact distribution of a rule's result over the dice that were not given."""
+"""Computes the exact distribution of a rule's result over the dice that were not given."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 
 from aswritten.ask.cite import amendments_on
 from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_followed
-from aswritten.ask.evaluate.compare_readings import part
+from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of
 from aswritten.ask.situation import any_value, completed, dice_of
@@ -62,8 +62,8 @@ def odds(inquiry: Inquiry) -> Odds:
         counts, consulted = rolls.count(changed)
         return (_outcomes(shape, counts), ()), questions or consulted
 
-    parted = part(inquiry, trial)
-    outcomes, _ = parted.result
+    compared = compare_readings(inquiry, trial)
+    outcomes, _ = compared.result
     cited = tuple(dict.fromkeys(id for rule in rolls.rules for id in rule.cites))
     return Odds(
         rule=inquiry.rule.name,
@@ -72,13 +72,13 @@ def odds(inquiry: Inquiry) -> Odds:
         outcomes=outcomes,
         mean=mean_of(outcomes),
         assumed=assumed_facts(inquiry),
-        readings=tuple(map(inquiry.in_force, parted.consulted)),
-        rulings=rulings_followed(inquiry, parted.consulted),
+        readings=tuple(map(inquiry.in_force, compared.consulted)),
+        rulings=rulings_followed(inquiry, compared.consulted),
         amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.say),
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
             OtherOdds(readings, are_in_force(inquiry, readings), *result)
-            for readings, result in parted.others
+            for readings, result in compared.others
         ),
     )
 
@@ -93,7 +93,7 @@ def _count(dice: Iterable[Fact]) -> int:
 
 
 def _ways(die: Fact) -> list[tuple[int, int]]:
-    """Each sum, and in how many ways the dice make it, by inclusion and exclusion."""
+    """Return each sum with the number of ways to roll it, counted by inclusion and exclusion."""
     dice = dice_of(die)
     assert dice is not None
     n, sides = dice.n, dice.sides
@@ -168,7 +168,7 @@ def _outcomes(shape: Shape, counts: Mapping[_Result, int]) -> tuple[Chance, ...]
 
 
 def _rank(shape: Shape, value: Any) -> Any:
-    """Yes before no, numbers upwards, members as declared."""
+    """Return a sort key that puts yes before no, numbers in rising order, and members as declared."""
     match shape:
         case OptionalShape():
             return (0, 0) if value is None else (1, _rank(shape.inner, value))

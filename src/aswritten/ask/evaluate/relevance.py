@@ -59,7 +59,7 @@ class Relevance:
             raise UnsupportedError("The terms may not be exact for these facts.", "Give every fact.")
 
     def gaps(self, changed: Readings | None) -> Mattering:
-        """Under the readings in force with these changes; for None, under any that no ruling excludes."""
+        """The result under the readings in force."""
         return self._mattering(self._under(changed), self._inquiry.situation.gaps())
 
     def needs(self, changed: Readings) -> Mattering:

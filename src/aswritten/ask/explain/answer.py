@@ -18,7 +18,7 @@ from aswritten.ask.explain.require import requirement_in_words
 from aswritten.ask.explain.to_command import ask_words
 from aswritten.ask.explain.trace import explain_steps
 from aswritten.ask.inquiry import Inquiry
-from aswritten.ask.results import Alternative, Answer, Details
+from aswritten.ask.results import Alternative, Answer, AnswerDetails
 from aswritten.ask.situation import dice_of, holds_records, nameable
 from aswritten.ask.suggest_example import examples_of
 from aswritten.authoring.facts import Fact
@@ -40,7 +40,7 @@ def explain_needs(inquiry: Inquiry, answer: Answer) -> Blocks:
     yield from Paragraphs(speech.catalogue, say).grounds(rule.cites[:1], answer.amendments)
 
 
-def explain_answer(inquiry: Inquiry, answer: Answer, details: Details, *, brief: bool) -> Blocks:
+def explain_answer(inquiry: Inquiry, answer: Answer, details: AnswerDetails, *, brief: bool) -> Blocks:
     """Explain an answer in full or, with `brief`, in the short form for a forum or a chat."""
     speech, say = inquiry.speech, inquiry.speech.say
     paragraphs = Paragraphs(speech.catalogue, say, brief)
@@ -89,7 +89,7 @@ def _how_settled(inquiry: Inquiry, answer: Answer) -> str:
     return say("The text settles this, as amended.") if amended else say("The text settles this.")
 
 
-def _missing(inquiry: Inquiry, answer: Answer, details: Details, brief: bool) -> Blocks:
+def _missing(inquiry: Inquiry, answer: Answer, details: AnswerDetails, brief: bool) -> Blocks:
     speech, say = inquiry.speech, inquiry.speech.say
     gaps = [gap for gap in inquiry.situation.gaps() if gap.name in answer.missing]
     if not brief:

@@ -1,4 +1,4 @@
-"""The parts that a ruling and a table of odds share: the facts, the readings, and who picked them."""
+"""Words what the answers of `ask` and `odds` share: the facts, the readings, and who picked them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
@@ -19,7 +19,7 @@ A = TypeVar("A", bound=_UnderReadings)
 
 
 def facts_in_words(inquiry: Inquiry, sources: Sequence[str]) -> list[str]:
-    """What was understood, so that a slip in typing shows, and what was taken by default."""
+    """List the facts that were given, so that a typing slip shows, or those that took their defaults."""
     speech, tree = inquiry.speech, inquiry.situation.tree()
     titles = {"given": speech.say("Given"), "assumed": speech.say("Assumed")}
     lists = ((source, list(_facts(speech, tree, source))) for source in sources)
@@ -27,7 +27,7 @@ def facts_in_words(inquiry: Inquiry, sources: Sequence[str]) -> list[str]:
 
 
 def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
-    """A record is named once, with its fields in brackets."""
+    """Word the facts of one source. A record is named once, with its fields in brackets."""
     label = speech.fact(node.fact, alone=True) if node.fact.path else ""
     sources = {leaf.source for leaf in leaves_of(node)}
     has_fields = isinstance(node, Branch) and any(
@@ -42,7 +42,7 @@ def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
 
 
 def missing_in_words(inquiry: Inquiry, names: Sequence[str]) -> str:
-    """With the names to type."""
+    """List the missing facts, each with its label and the name to type."""
     speech = inquiry.speech
     gaps = (gap for gap in inquiry.situation.gaps() if gap.name in names)
     return speech.say.pair(
@@ -69,7 +69,7 @@ def rulings_in_words(
 
 
 def idle_readings(inquiry: Inquiry, consulted: Sequence[Enum]) -> list[str]:
-    """Those that were tried in vain, which would else pass for having been followed."""
+    """Report each `--reading` that the rule never consulted, so that it does not seem to have mattered."""
     idle = (each for question, each in inquiry.tried.items() if question not in map(type, consulted))
     return [
         inquiry.speech.say("{reading} makes no difference here.", reading=reading_options([each]))
@@ -78,7 +78,7 @@ def idle_readings(inquiry: Inquiry, consulted: Sequence[Enum]) -> list[str]:
 
 
 def by_question(inquiry: Inquiry, alternatives: Iterable[A]) -> dict[str, list[A]]:
-    """Under the wording of their question, or under one heading for combinations."""
+    """Group alternatives under their question. Combinations of readings share one heading."""
     speech = inquiry.speech
     grouped: dict[str, list[A]] = {}
     for each in alternatives:

@@ -52,7 +52,7 @@ def requirement_in_words(inquiry: Inquiry, lines: Set[int | None]) -> str | None
 class _ConditionWriter:
     inquiry: Inquiry
     facts: Mapping[str, Fact]
-    """By the name of their variable."""
+    """The facts in scope, by the name of their variable."""
 
     def condition(self, node: ast.expr, *, holds: bool = True) -> str:
         speech = self.inquiry.speech
@@ -122,7 +122,7 @@ class _ConditionWriter:
         return False
 
     def _helper(self, node: ast.expr) -> str | None:
-        """The name of the author's own function, method or property."""
+        """Return the name of the author's own function, method or property that a node uses, if any."""
         called = node.func if isinstance(node, ast.Call) else node
         if isinstance(called, ast.Attribute) and (whole := self._fact(called.value)) and whole.parts():
             return called.attr

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 
 def ask_command(rule: str, facts: Mapping[str, object], readings: Iterable[str] = ()) -> str:
-    """`facts` are as in JSON or TOML, and `readings` are written `Question.READING`."""
+    """Return the shell command for facts as in JSON or TOML, and readings written `Question.READING`."""
     return shlex.join(ask_words(rule, facts, readings))
 
 

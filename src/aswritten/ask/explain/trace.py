@@ -6,10 +6,10 @@ from dataclasses import is_dataclass
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
 from aswritten.ask.explain.fact_list import facts_in_words
 from aswritten.ask.inquiry import Inquiry
-from aswritten.ask.results import Details
+from aswritten.ask.results import AnswerDetails
 
 
-def explain_steps(inquiry: Inquiry, details: Details) -> Blocks:
+def explain_steps(inquiry: Inquiry, details: AnswerDetails) -> Blocks:
     say = inquiry.speech.say
     yield GAP
     if details.steps:

@@ -37,7 +37,7 @@ def inquiry_about(
 def inquiry_from_words(
     catalogue: Catalogue, words: Sequence[str], readings: Iterable[str], say: Messages, book: str | None
 ) -> Inquiry:
-    """The rule's name may be several words, and so may the first fact's."""
+    """Parse a command line, in which the names of the rule and of the first fact may be several words."""
     first_fact = next((n for n, word in enumerate(words) if "=" in word), len(words))
     named = (n for n in range(first_fact, 0, -1) if rules_named(catalogue, " ".join(words[:n]), say, book))
     end = next(named, first_fact)
@@ -57,7 +57,7 @@ def _inquiry(
     say: Messages,
     book: str | None,
 ) -> Inquiry:
-    """Where a paragraph or a title stands for several rules, the facts may fit just one, or one exactly."""
+    """Build the inquiry. If the name stands for several rules, the names of the facts must pick one."""
     named = rules_named(catalogue, name, say, book)
     fitting, exact = [], []
     for declared in named:

@@ -54,7 +54,7 @@ def with_answer(speech: Speech, situation: KnownFacts, gap: Fact, written: objec
 
 
 def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple[str, str]]:
-    """Names and values. The shell has split them at spaces, as in `length of jump=50 cm`."""
+    """Pair names with values, although the shell has split them at spaces: `length of jump=50 cm`."""
     pairs: list[tuple[str, str]] = []
     loose: list[str] = []
 
@@ -85,7 +85,7 @@ def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple
 
 
 def find_facts(speech: Speech, whole: Fact, name: str) -> list[Fact]:
-    """All that a name can mean. A field may stand without its record, where no nearer fact has its name."""
+    """Find each fact that a name can mean. A field may stand without its record; the nearest wins."""
     if found := _steps(speech, whole, re.sub(r"\[(\d+)\]", r".\1", name.strip())):
         return found
     records = [part for part in whole.parts() if isinstance(part.inner, RecordShape)]
@@ -275,13 +275,13 @@ def _items(speech: Speech, fact: Fact, text: str) -> list[str]:
 
 
 def _repeated(item: str) -> list[str]:
-    """`3x4` is three items of 4, and `3d6` is three dice that are still to be rolled."""
+    """Expand a repetition: `3x4` is three items of 4, and `3d6` is three dice still to be rolled."""
     written = re.fullmatch(rf"([0-9]{{1,3}})(?:\s*[xX×*]\s*(.+)|({die_pattern()}[0-9]+))", item)
     return [written[2] or written[3]] * int(written[1]) if written else [item]
 
 
 def _split(text: str, separator: str) -> list[str]:
-    """At each separator that is outside brackets."""
+    """Split a text at each separator that is outside brackets."""
     items, depth = [""], 0
     for letter in text:
         depth += (letter in "([{") - (letter in ")]}")

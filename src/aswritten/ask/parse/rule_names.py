@@ -21,7 +21,7 @@ _MOST_SUGGESTED = 5
 
 
 def rules_named(catalogue: Catalogue, name: str, say: Messages, book: str | None) -> list[Declared]:
-    """By function, by title in any language, or by the id of a paragraph that they cite."""
+    """Find rules by their function's name, their title in any language, or a paragraph that they cite."""
     need_book(catalogue, book, say)
     rules = catalogue.declared("rule", book)
     if found := [each for each in rules if name.lower() in (each.name.lower(), each.short_name.lower())]:
@@ -68,7 +68,7 @@ def no_single_rule(
 
 
 def _nearest_rules(catalogue: Catalogue, name: str, say: Messages, book: str | None) -> list[Declared]:
-    """Those that are spelt much alike, then those on the paragraphs that the words find."""
+    """Suggest rules with a similar name, then those on the paragraphs that a search for the name finds."""
     from difflib import get_close_matches
 
     rules = catalogue.declared("rule", book)
@@ -91,7 +91,7 @@ def _listed(catalogue: Catalogue, rules: Iterable[Declared], say: Messages) -> s
 
 
 def ruled_readings(speech: Speech) -> list[Enum]:
-    """Those that organisers have picked, in the rule's book and in any other that it has imported."""
+    """Return the readings that rulings have picked, in the rule's book and in the books that it imports."""
     catalogue, readings = speech.catalogue, []
     for book in catalogue.books.values():
         if book is not speech.book and f"rules.{book.id}" not in sys.modules:
