@@ -53,8 +53,8 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
 
     def trial(changed: Readings) -> tuple[_Result, Iterable[type[Enum]]]:
         its = relevance.needs(changed) if relevance and changed else None
-        if its and its.gaps:
-            return _Result(missing=tuple(gap.name for gap in its.gaps)), questions or ()
+        if relevance and its and (its.gaps or (its.provided and relevance.may_cease_to_apply(changed))):
+            return _Result(missing=tuple(gap.name for gap in its.gaps or its.provided)), questions or ()
         outcome = inquiry.run(inquiry.facts(its.stand_ins) if its else facts, changed)
         consulted = map(type, outcome.readings) if questions is None else questions
         return _Result(outcome.applies, outcome.value), consulted

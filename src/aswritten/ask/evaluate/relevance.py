@@ -81,6 +81,11 @@ class Relevance:
         stand_ins = {gap.path: decode(gap.shape, witness.values(self._slots.get(gap, []))) for gap in gaps}
         return Mattering((), True, every.gaps, stand_ins)
 
+    def may_cease_to_apply(self, changed: Readings) -> bool:
+        """Whether the rule applies to some of the missing facts that these other readings would turn away."""
+        domain, _, applies, *_ = self._under({})
+        return solve([domain, applies, not_(self._under(changed)[2])]).status != "unsat"
+
     def always_gives(self, values: Iterable[object]) -> bool:
         """Whether the result is one of these, whatever the missing facts and the open readings are."""
         domain, fails, applies, *result = self._under(None)

@@ -1,0 +1,43 @@
+"""An answer is settled only if no missing fact can change it, under any open reading."""
+
+import pytest
+from support import write_files
+
+import aswritten
+
+RULES = """
+    from enum import Enum
+    from aswritten import question, reading, require, rule
+
+    @question("pond:1.2")
+    class Weary(Enum):
+        MAY_HOP = 1
+        MAY_NOT = 2
+
+    @rule("pond:1.2")
+    def hop(tired: bool, wet: bool) -> int:
+        require(%s)
+        return 2
+    """
+
+
+@pytest.mark.parametrize(
+    ("condition", "status", "provided", "needed_otherwise"),
+    [
+        ("reading(Weary) is Weary.MAY_HOP or not tired", "depends_on_reading", (), [(), ("tired",)]),
+        (
+            "not (wet if reading(Weary) is Weary.MAY_HOP else tired)",
+            "depends_on_reading",
+            ("wet",),
+            [(), ("tired",)],
+        ),
+        ("reading(Weary) is Weary.MAY_NOT or not tired", "settled", ("tired",), []),
+    ],
+)
+def test_a_require_that_binds_only_under_another_reading(
+    own_pond, condition, status, provided, needed_otherwise
+):
+    write_files(own_pond, {"rules/pond/hopping.py": RULES % condition})
+    answer = aswritten.load().ask("pond.hop")
+    assert (answer.status, answer.value, answer.provided) == (status, 2, provided)
+    assert [each.missing for each in answer.alternatives] == needed_otherwise
