@@ -62,9 +62,10 @@ class Contents:
         self.examples_on = _grouped(examples, lambda each: self._cited_ids([each.paragraph]))
 
         self._ruled = {each.readings: self.in_force(each) for each in questions if self.ruling_on(each)}
-        in_text_order = [each for id in self.paragraphs for each in self.questions_on[id]]
-        declared = dict.fromkeys((*self.code.checked.values(), *in_text_order, *questions))
-        self._declared = _grouped(declared, lambda each: [(self.book_of(each).id, type(each))])
+        in_text_order = [each for id in self.paragraphs for each in self.questions_on[id]] + list(questions)
+        self.rules_in = _grouped(rules, lambda each: [self.book_of(each).id])
+        self.claims_in = _grouped(claims, lambda each: [self.book_of(each).id])
+        self.questions_in = _grouped(dict.fromkeys(in_text_order), lambda each: [self.book_of(each).id])
 
     def _cited_ids(self, ids: Iterable[str]) -> list[str]:
         return [paragraph.id for paragraph in self.cited(ids)]
@@ -84,15 +85,6 @@ class Contents:
         id = subject.id.partition(":")[0] if isinstance(subject, Paragraph) else subject.book
         return self.books.get(id or "") or next(iter(self.books.values()))
 
-    def rules_in(self, book: Book) -> list[Declaration]:
-        return self._declared[book.id, Rule]
-
-    def claims_in(self, book: Book) -> list[Declaration]:
-        return self._declared[book.id, Claim]
-
-    def questions_in(self, book: Book) -> list[Declaration]:
-        return self._declared[book.id, Question]
-
     def questions_of(self, rule: Rule) -> list[Question]:
         return sorted(self.verdicts[rule.name].questions, key=lambda question: question.name)
 
@@ -110,8 +102,8 @@ class Contents:
         covered |= {type(each): (each,) for each in (verdict.case.readings if verdict.case else ())}
         return any(each not in covered.get(asked, (each,)) for asked, each in self._ruled.items())
 
-    def open_questions_in(self, book: Book) -> list[Declaration]:
-        return [each for each in self.questions_in(book) if each.short_name not in book.rulings]
+    def open_questions_in(self, book: Book) -> list[Question]:
+        return [each for each in self.questions_in[book.id] if each.short_name not in book.rulings]
 
     def run(self, rule: Rule, facts: Mapping[str, object], chosen: Iterable[Enum] = ()) -> Run:
         """Runs the rule under the chosen readings, and under those in force for all other questions."""
