@@ -10,8 +10,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import BadValueError, facts_from_json, from_json
 from aswritten.problems import Place, Problem, nearest
 from aswritten.project.code import Code
-from aswritten.project.example_files import example_tables as example_tables
-from aswritten.project.example_files import worked_example
+from aswritten.project.example_files import example_tables, worked_example
 from aswritten.project.specs import Book
 from aswritten.project.tomlfile import TomlTable
 
