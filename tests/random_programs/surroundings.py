@@ -210,14 +210,14 @@ FEATURES = {
         @dataclass(frozen=True)
         class Unit§:
             wounds: «[0..2]»
-            SAVE = #
+            SAVE = <1|2>
             def save(self):
                 return self.SAVE
         KING§ = Unit§(1)
-        <||object.__setattr__(KING§, <'SAVE', #|'wounds', #|'save', lambda: #>)>
+        <|object.__setattr__(KING§, <'SAVE', 4|'SAVE', 4|'wounds', #|'save', lambda: #>)>
         """,
         "x§: «Unit§»",
-        "<KING§|(KING§ if x§.wounds else x§)|replace(KING§, wounds=x§.wounds)>.<SAVE|save()|wounds>",
+        "<KING§|(KING§ if x§.wounds else x§)|replace(KING§, wounds=x§.wounds)>.<SAVE|SAVE|save()|wounds>",
     ),
     "a member's attribute": Feature(
         """
