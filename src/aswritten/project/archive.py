@@ -89,7 +89,7 @@ def words_at_hand(root: Path, folder: Path, index: Index, current: Mapping[str, 
 def _committed(file: Path) -> bytes | None:
     try:
         command = ["git", "show", f"HEAD:./{file.name}"]
-        return subprocess.run(command, cwd=file.parent, capture_output=True, check=True, timeout=10).stdout
+        return subprocess.run(command, cwd=file.parent, capture_output=True, check=True, timeout=60).stdout
     except (OSError, subprocess.SubprocessError):
         return None
 
