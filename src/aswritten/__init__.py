@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from aswritten.api import Project
+    from aswritten.authoring.citations import because, presume
     from aswritten.authoring.declarations import always, invariant, machine, possible, question, rule
     from aswritten.authoring.marks import Dice, JudgesCall, NotInText
     from aswritten.authoring.premises import assume, require
@@ -16,10 +17,12 @@ __all__ = [
     "NotInText",
     "always",
     "assume",
+    "because",
     "invariant",
     "load",
     "machine",
     "possible",
+    "presume",
     "question",
     "reading",
     "require",
@@ -42,7 +45,7 @@ if not TYPE_CHECKING:
         from importlib import import_module
 
         if name in __all__:
-            for module in ("declarations", "marks", "premises", "readings"):
+            for module in ("citations", "declarations", "marks", "premises", "readings"):
                 if found := vars(import_module(f"aswritten.authoring.{module}")).get(name):
                     return found
         raise AttributeError(f"module 'aswritten' has no attribute {name!r}")

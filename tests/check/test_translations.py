@@ -114,7 +114,7 @@ def test_a_wrong_call_changes_nothing(pond, capsys, words, told):
     ("file", "old", "new", "status"),
     [
         ("specs/pond/labels.toml", "[rules]", "[rules", 2),
-        ("specs/pond/book.toml", "format = 1", "format = 2", 2),
+        ("specs/pond/book.toml", "format = 1", "format = 3", 2),
         ("proofs/pond/jumps.py", "import invariant", "import nothing", 0),
     ],
 )

@@ -326,7 +326,7 @@ def test_a_project_without_history_is_refused(tmp_path, monkeypatch, capsys):
     ("file", "good", "bad", "told"),
     [
         ("rules/pond/jumps.py", "FULL_JUMP = 3", "FULL_JUMP = three", "fails to import"),
-        ("specs/pond/book.toml", "format = 1", "format = 2", "Upgrade aswritten"),
+        ("specs/pond/book.toml", "format = 1", "format = 3", "Upgrade aswritten"),
     ],
 )
 def test_a_broken_side_is_refused_not_taken_for_added_or_removed_rules(pond, capsys, file, good, bad, told):

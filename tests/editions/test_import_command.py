@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,7 @@ def test_a_first_import_says_what_it_found_and_keeps_the_text_private(desk):
     ):
         assert words in result.out
     details = tomllib.loads((desk.folder / "book.toml").read_text())
-    assert details == {"format": 1, "title": "Pond Raid", "language": "en", "quote": "private"}
+    assert details == {"format": 2, "title": "Pond Raid", "language": "en", "quote": "private"}
     assert all(name.startswith("sources/") for name, data in desk.files.items() if data and b"frog" in data)
     assert desk.files["sources/.gitignore"] == b"*\n"
     desk.take(FARTHER)
@@ -172,10 +173,10 @@ def test_what_is_no_file_is_refused(desk):
 
 
 @pytest.mark.parametrize("name", ["book.toml", "index.toml"])
-@pytest.mark.parametrize(("line", "cause"), [("format = 2", "Upgrade"), ("<<<<<<< HEAD", "not valid TOML")])
+@pytest.mark.parametrize(("line", "cause"), [("format = 3", "Upgrade"), ("<<<<<<< HEAD", "not valid TOML")])
 def test_specs_that_cannot_be_read_are_not_overwritten(desk, name, line, cause):
     desk.take(POND)
-    (desk.folder / name).write_text((desk.folder / name).read_text().replace("format = 1", line))
+    (desk.folder / name).write_text(re.sub(r"format = \d", line, (desk.folder / name).read_text()))
     before = desk.files
     result = desk.attempt(FARTHER)
     assert (result.code, desk.files) == (2, before)

@@ -1,7 +1,7 @@
 """The decorators, and the records that they leave in the module that uses them."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import Enum
@@ -71,12 +71,25 @@ class Checked(Declaration):
         return signature_of(self.body, with_result=isinstance(self, Rule))
 
 
+@dataclass(frozen=True)
+class Permits:
+    """The results of a rule that mean "yes, you may"."""
+
+    results: tuple[object, ...]
+    field: str | None = None
+    """Where the result is a record, the field that holds one of them."""
+
+    def cover(self, result: object) -> bool:
+        return (getattr(result, self.field, None) if self.field else result) in self.results
+
+
 @dataclass(eq=False)
 class Rule(Checked):
     function: Function
     """What the author's name is bound to."""
     cites: tuple[str, ...]
     unproved: str | None
+    permits: Permits | None = None
     kind: Literal["rule"] = "rule"
 
 
@@ -108,9 +121,14 @@ watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 """Where set, it makes each call of a rule, so that it can check and record the call."""
 
 
-def rule(*paragraphs: str, unproved: str | None = None) -> Callable[[F], F]:
-    """Mark a function as a rule that rests on these paragraphs."""
+def rule(
+    *paragraphs: str,
+    unproved: str | None = None,
+    permits: Collection[object] | Mapping[str, Collection[object]] | None = None,
+) -> Callable[[F], F]:
+    """Mark a function as a rule that rests on these paragraphs. `permits` lists the results that mean yes."""
     _need_ids("rule", paragraphs)
+    permitting = None if permits is None else _permits(permits)
     origin = _origin(sys._getframe(1))
 
     def decorate(body: F) -> F:
@@ -121,7 +139,9 @@ def rule(*paragraphs: str, unproved: str | None = None) -> Callable[[F], F]:
             watching = watcher.get()
             return watching(declared, arguments, keywords) if watching else body(*arguments, **keywords)
 
-        declared = Rule(body.__name__, origin.name, origin.place, body, function, paragraphs, unproved)
+        declared = Rule(
+            body.__name__, origin.name, origin.place, body, function, paragraphs, unproved, permitting
+        )
         _record(origin, function, declared)
         return cast(F, function)
 
@@ -253,6 +273,20 @@ def _book_of(module: str) -> str | None:
 
 def _place(frame: FrameType) -> Place:
     return Place(Path(frame.f_code.co_filename), frame.f_lineno)
+
+
+def _permits(written: object) -> Permits:
+    field, results = None, written
+    if isinstance(written, Mapping) and len(written) == 1:
+        [(field, results)] = written.items()
+    if not (
+        isinstance(results, list | tuple | set | frozenset) and results and isinstance(field, str | None)
+    ):
+        raise TypeError(
+            "permits= takes a list of results, as in [Jump.ALLOWED], or one field of a record with its list, "
+            f'as in {{"verdict": [Jump.ALLOWED]}}, not {written!r}'
+        )
+    return Permits(tuple(results), field)
 
 
 def _need_ids(decorator: str, paragraphs: tuple[object, ...]) -> None:

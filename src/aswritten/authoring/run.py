@@ -11,6 +11,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
+from aswritten.authoring.citations import Mark, passing
 from aswritten.authoring.declarations import Checked, Rule, watcher
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import consulted, under
@@ -29,6 +30,8 @@ class Call:
     """0 for a call made by the function that was run."""
     returned: bool = False
     value: Any = None
+    passed: list["Mark | Call"] = field(default_factory=list)
+    """The marks that it passed and the rules that it called itself or through plain helpers, in order."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Run:
     """The rules that it called, in the order in which the calls began."""
     readings: list[Enum] = field(default_factory=list)
     """The readings that it consulted, each once."""
+    passed: list[Mark | Call] = field(default_factory=list)
+    """The function's own marks and calls, as in a `Call`."""
 
     @property
     def finished(self) -> bool:
@@ -80,17 +85,21 @@ def run_function(
         outcome.calls.append(call)
         _check_facts(rule.body, rule.signature, call.facts)
         depth += 1
+        if (callers := passing.get()) is not None:
+            callers.append(call)
+        inside = passing.set(call.passed)
         try:
             call.value = rule.body(*arguments, **keywords)
         except UnmetPremiseError as error:
             raise _BrokenContract(str(error), _place_of_error(error, rule.body)) from None
         finally:
             depth -= 1
+            passing.reset(inside)
         call.returned = True
         _check_result(rule.body, rule.signature, call.value)
         return call.value
 
-    watching, listening = watcher.set(watch), consulted.set(asked)
+    watching, listening, marking = watcher.set(watch), consulted.set(asked), passing.set(outcome.passed)
     try:
         with under(*readings):
             everything = {**signature.defaults, **facts}
@@ -111,6 +120,7 @@ def run_function(
     finally:
         watcher.reset(watching)
         consulted.reset(listening)
+        passing.reset(marking)
     outcome.readings = list({type(each): each for each in asked}.values())
     return outcome
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from aswritten.check import coverage
+from aswritten.check import coverage, mark_checks
 from aswritten.check.references import References
 from aswritten.check.staleness import stale_problems
 from aswritten.check.translations.completeness import language_problems
@@ -93,6 +93,7 @@ def check_project(root: Path, only: Sequence[str] = (), *, hypothesis: bool = Tr
     _check_examples(report)
     with answers_kept_in(cache):
         _check_questions(report)
+        report.problems += mark_checks.unmarked_paths(report.books, report.verdicts, cache)
         steps = [(machine, at) for machine in code.machines for at in range(len(machine.steps))]
         idle = run_jobs(
             lambda step: idle_step(*step), steps, progress="Playing", lost=lambda s: _lost(s[0].place)
@@ -109,7 +110,11 @@ def read_project(root: Path, only: Sequence[str] = ()) -> Report:
     problems += [*code.problems, *nothing_to_check(code, Place(root / "rules"))]
     others = {id: read_book(folder, []) for id, folder in book_folders(root).items() if id not in books}
     references, citing = References(books | others, code), coverage.citing_rules(code)
-    problems += references.in_code()
+    problems += [
+        *references.in_code(),
+        *mark_checks.mark_problems(code, references),
+        *mark_checks.permits_problems(code),
+    ]
     report = Report(root, books, code, problems)
     for id, book in books.items():
         examples = report.examples[id] = read_examples(book, code, problems)
@@ -130,7 +135,11 @@ def _check_examples(report: Report) -> None:
         for example in each
         if report.verdicts[example.rule.name].status not in ("unsupported", "unknown")
     ]
-    report.problems += filter(None, map(coverage.example_problem, examples))
+    for example in examples:
+        wrong_result = coverage.example_problem(example)
+        report.problems += (
+            [wrong_result] if wrong_result else mark_checks.example_problems(example, report.books)
+        )
 
 
 def _check_questions(report: Report) -> None:

@@ -31,20 +31,29 @@ class References:
                 remedy = f'Name the paragraph that it is based on, as in ("{example or "book:heading.1"}").'
                 yield Problem(each.place, f"{each.name} cites no paragraph.", remedy)
             for id in each.cites:
-                yield from self._paragraph(id, each.place, f"{each.name} cites", each.book)
+                yield from self.paragraph(id, each.place, f"{each.name} cites", each.book)
 
     def in_specs(self, book: Book, examples: list[Example]) -> Iterator[Problem]:
         for paragraph in book.paragraphs.values():
             for id in paragraph.see_also:
                 place = paragraph.restatement.table.place("see_also")
-                yield from self._paragraph(id, place, "`see_also` names", book.id, even_pending=True)
+                yield from self.paragraph(id, place, "`see_also` names", book.id, even_pending=True)
         for id, words in book.orphans.items():
-            yield from self._paragraph(id, words.place, "This entry is for", book.id, or_amendment=False)
+            yield from self.paragraph(id, words.place, "This entry is for", book.id, or_amendment=False)
         for example in examples:
             place = example.table.place("paragraph")
-            yield from self._paragraph(example.paragraph, place, "The example names", book.id)
+            yield from self.paragraph(example.paragraph, place, "The example names", book.id)
+            for id in example.presumed or ():
+                yield from self.note(id, example.table.place("presumed"), "The example names", book.id)
+        for id, confirmation in book.confirmations.items():
+            if id.partition(":")[0] == book.id:
+                yield from self.note(id, confirmation.place, "The ruling confirms", book.id)
+            else:
+                yield Problem(
+                    confirmation.place, f"{id} is a note of another book.", "Move the ruling there."
+                )
         for each in book.amendments.values():
-            yield from self._paragraph(
+            yield from self.paragraph(
                 each.amends, each.place, f"{each.id} amends", book.id, or_amendment=False
             )
             if each.id in book.paragraphs or each.id in book.index.retired:
@@ -52,7 +61,15 @@ class References:
                 yield Problem(each.place, message, 'Give it another, such as "erratum.1".')
         yield from self._rulings(book)
 
-    def _paragraph(
+    def note(self, id: str, place: Place, lead: str, home: str | None) -> Iterator[Problem]:
+        book = self.books.get(id.partition(":")[0]) or self.books.get(home or "")
+        if not (book and id in book.notes):
+            near = nearest(id, book.notes if book else ())
+            remedy = 'Give the note `id = "…"` in paragraphs.toml, and name it as "book:paragraph/id".'
+            guess = f"Did you mean {near[0]}? " if near else ""
+            yield Problem(place, f"{lead} {id}, and there is no such note.", guess + remedy)
+
+    def paragraph(
         self,
         id: str,
         place: Place,

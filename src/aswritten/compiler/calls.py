@@ -8,6 +8,7 @@ from functools import partial
 from types import FunctionType
 from typing import Any, cast
 
+from aswritten.authoring.citations import because, presume
 from aswritten.authoring.classes import cached, fields_of, is_named_tuple, is_record, members_of
 from aswritten.authoring.declarations import Question, Rule, question_of, rule_of
 from aswritten.authoring.premises import assume, require
@@ -27,6 +28,9 @@ from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, or_, var
 
 _signature = cached(inspect.signature)
 
+OnReturn = Callable[[CallEffects], None] | None
+"""It sees each call as it ends, and may put another value in place of the result."""
+
 
 def reading_variable(question: Question) -> Term:
     return variable(f"reading {question.name}", "int", 0, len(question.readings) - 1)
@@ -41,8 +45,9 @@ def need_distinct_names(questions: Iterable[Question]) -> None:
 
 
 class Compiler(Path):
-    def __init__(self, place: Place, fixed_readings: Sequence[Enum] = ()) -> None:
+    def __init__(self, place: Place, fixed_readings: Sequence[Enum] = (), on_return: OnReturn = None) -> None:
         super().__init__(place)
+        self._on_return = on_return
         self.readings: dict[Question, Term] = {}
         self.reaches: dict[Rule, None] = {}
         self._fixed = {type(each): each for each in fixed_readings}
@@ -85,6 +90,8 @@ class Compiler(Path):
         builtin_functions.need_provable(thing)
         if thing is require or thing is assume:
             raise misplaced(thing)
+        if thing is because or thing is presume:
+            raise UnsupportedError(f"`{thing.__name__}` is used as a value.", "Give it a line of its own.")
         if thing is reading:
             return self.each(self._reading, *self._bound(_signature(reading), arguments, keywords).values())
         if model := builtin_functions.FUNCTIONS.get(thing):
@@ -201,4 +208,6 @@ class Compiler(Path):
             self.guard, self.outcome = self.callers.pop()
         outcome.failures = [or_(FALSE, *outcome.failures)]
         outcome.operations = meter.done + meter.reused - started
+        if self._on_return:
+            self._on_return(outcome)
         return outcome

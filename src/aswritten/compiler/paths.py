@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NoReturn
 
+from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler.symbolic_values import Either, Value, first_of
@@ -33,8 +34,8 @@ class CallEffects:
     failures: list[Term] = field(default_factory=list)
     doubts: list[tuple[Term, Problem]] = field(default_factory=list)
     """Conditions under which it leaves the provable Python. Each is among the failures too."""
-    calls: list[tuple[Term, "CallEffects"]] = field(default_factory=list)
-    """Those that reach a rule."""
+    calls: list[tuple[Term, "CallEffects | Mark"]] = field(default_factory=list)
+    """Its marks, and those of its calls that reach a rule or a mark, in order."""
     operations: int = 0
     reusable: bool = True
 

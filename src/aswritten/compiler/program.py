@@ -12,12 +12,13 @@ from functools import cached_property, partial
 from types import FunctionType
 from typing import cast
 
+from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Checked, Question, Rule, rule_of
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import contracts
-from aswritten.compiler.calls import Compiler
+from aswritten.compiler.calls import Compiler, OnReturn
 from aswritten.compiler.defaults import LooseDefaults, loose_defaults, loose_problem
 from aswritten.compiler.paths import CallEffects, Raised
 from aswritten.compiler.statements import Role
@@ -56,20 +57,21 @@ class Program:
     doubts: tuple[tuple[Term, Problem], ...]
     """It is unsupported if one of these can be true. The terms count them as failures."""
     _declared: Shape
-    _outcome: CallEffects
+    effects: CallEffects
+    """Its calls and marks, from which ground_terms.py works."""
 
     @cached_property
     def result_shape(self) -> Shape:
-        return _shape_for(self._declared, self._outcome.value)
+        return _shape_for(self._declared, self.effects.value)
 
     @cached_property
     def result(self) -> list[Term]:
         """Meaningful where it applies and does not fail."""
-        return contracts.to_layout(self.result_shape, self._outcome.value)
+        return contracts.to_layout(self.result_shape, self.effects.value)
 
     def calls(self) -> list[CallTerms]:
         """The calls of rules, in the order in which they begin."""
-        return list(_calls(self._outcome, TRUE, 0))
+        return list(_calls(self.effects, TRUE, 0))
 
 
 def program_of(checked: Checked, prefix: str = "") -> Program:
@@ -90,10 +92,20 @@ def translate(
     state_shape: Shape | None = None,
     gives_state: bool = False,
     readings: Sequence[Enum] = (),
+    on_return: OnReturn = None,
 ) -> Program:
     """The parameters in `states` take a machine's states, and their types are checked, not assumed."""
     run = partial(
-        _translate, function, signature, role, prefix, states or {}, state_shape, gives_state, readings
+        _translate,
+        function,
+        signature,
+        role,
+        prefix,
+        states or {},
+        state_shape,
+        gives_state,
+        readings,
+        on_return,
     )
     program = run(None)
     shapes = [shape for name, shape in signature.parameters.items() if name not in (states or {})]
@@ -119,9 +131,10 @@ def _translate(
     state_shape: Shape | None,
     gives_state: bool,
     readings: Sequence[Enum],
+    on_return: OnReturn,
     loose: LooseDefaults | None,
 ) -> Program:
-    path = Compiler(place_of(function), readings)
+    path = Compiler(place_of(function), readings, on_return)
     inputs: dict[str, list[Term]] = {}
     domains = []
     turned_away, premises = FALSE, tuple[str, ...]()
@@ -175,7 +188,7 @@ def _translate(
         premises=premises,
         doubts=tuple(path.outcome.doubts),
         _declared=state_shape if gives_state and state_shape else signature.result,
-        _outcome=path.outcome,
+        effects=path.outcome,
     )
 
 
@@ -208,7 +221,7 @@ def _shape_for(declared: Shape, value: Value | None) -> Shape:
 def _calls(outcome: CallEffects, reached: Term, depth: int) -> Iterator[CallTerms]:
     for guard, inner in outcome.calls:
         guard = and_(reached, guard)
-        if guard is FALSE:
+        if guard is FALSE or isinstance(inner, Mark):
             continue
         if rule := inner.rule:
             shapes, result = rule.signature.parameters, _shape_for(rule.signature.result, inner.value)

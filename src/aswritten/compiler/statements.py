@@ -14,6 +14,7 @@ from aswritten.authoring.premises import assume, require
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import operators, patterns, sequences
 from aswritten.compiler.expressions import Expressions
+from aswritten.compiler.mark_statements import is_mark, only_marks, record_mark
 from aswritten.compiler.paths import Path, Raised
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -52,7 +53,7 @@ class Body(Expressions):
         self.premises: dict[str, None] = {}
         self._returns: list[tuple[Term, Value]] = []
         self._loops: list[_Loop] = []
-        self._requires = 0
+        self._requires: list[ast.stmt] = []
 
     def run(self) -> Value | None:
         """Its result; None where it never returns."""
@@ -124,6 +125,8 @@ class Body(Expressions):
                 holds = self.condition(node.test)
                 path.fail_if(not_(holds))
                 return holds
+            case ast.Expr(value=ast.Call() as call) if is_mark(self, node):
+                record_mark(self, call)
             case ast.Expr(value=ast.Call() as call) if self.value(call.func) in (
                 Known(require),
                 Known(assume),
@@ -139,10 +142,11 @@ class Body(Expressions):
 
     def _premise(self, node: ast.stmt, call: ast.Call) -> Term:
         if self.value(call.func) == Known(require):
-            at_the_top = node in self.definition.body[: self._requires + 1]
+            rest = (s for s in self.definition.body if s not in self._requires and not only_marks(self, s))
+            at_the_top = node is next(rest, None)
             if not (at_the_top and self.role in ("rule", "called rule")):
                 raise misplaced(require)
-            self._requires += 1
+            self._requires.append(node)
         elif self.role != "claim":
             raise misplaced(assume)
         if len(call.args) != 1 or call.keywords:
@@ -177,7 +181,7 @@ class Body(Expressions):
 
     def _for(self, node: ast.For) -> Term:
         items = sequences.iterate(self.path, self.value(node.iter, stream=True), any_order=True)
-        kinds = {type(each) for statement in node.body for each in ast.walk(statement)}
+        kinds = {type(each) for part in node.body for each in ast.walk(part) if not is_mark(self, each)}
         changed = {name for part in (node.target, *node.body) for name in assigned(part)}
         if changed & _read_late(node.iter):
             raise UnsupportedError("The loop changes what its generator reads.", "Wrap that in tuple(…).")

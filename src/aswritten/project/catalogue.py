@@ -71,6 +71,7 @@ _CACHED = (
     *(Catalogue, WorkedExample, Declared, Place, Problem, tomlfile.TomlTable, tomlfile._File, type(Path())),
     *(index.Entry, index.Index, index.Pending),
     *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.GlossaryTerm, specs.Words),
+    *(specs.Note, specs.Confirmation),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),
 )
 

@@ -21,6 +21,8 @@ class WorkedExample:
     result: Any
     """The expected result, or None where the rule does not apply."""
     paragraph: str
+    presumed: tuple[str, ...] | None
+    """The ids of the notes that take part, or None where the example does not say."""
 
 
 def example_tables(book: Book, problems: list[Problem]) -> Iterator[TomlTable]:
@@ -36,7 +38,7 @@ def worked_examples(book: Book) -> list[WorkedExample]:
 
 
 def worked_example(table: TomlTable, book: Book) -> WorkedExample | None:
-    table.allow_only("rule", "facts", "result", "paragraph", "readings", "applies", "name")
+    table.allow_only("rule", "facts", "result", "paragraph", "readings", "applies", "name", "presumed")
     rule, paragraph = table.need("rule", str), table.need("paragraph", str)
     if rule is None or paragraph is None:
         return None
@@ -51,4 +53,5 @@ def worked_example(table: TomlTable, book: Book) -> WorkedExample | None:
         readings=table.texts("readings"),
         result=table.values.get("result"),
         paragraph=book.full_id(paragraph),
+        presumed=tuple(map(book.full_id, table.texts("presumed"))) if "presumed" in table.values else None,
     )

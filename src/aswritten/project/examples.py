@@ -27,6 +27,7 @@ class Example:
     paragraph: str
     name: str | None
     table: TomlTable
+    presumed: tuple[str, ...] | None = None
 
     @property
     def place(self) -> Place:
@@ -86,4 +87,14 @@ def _example(table: TomlTable, book: Book, code: Code) -> Example | None:
         return None
     except UnsupportedError:
         return None  # The rule's own verdict says why.
-    return Example(rule, facts, readings, applies, result, written.paragraph, written.name or None, table)
+    return Example(
+        rule,
+        facts,
+        readings,
+        applies,
+        result,
+        written.paragraph,
+        written.name or None,
+        table,
+        written.presumed,
+    )

@@ -43,6 +43,10 @@ class Labels:
         """Return the label of an enum's member, or of a question's reading."""
         return self._find("values", f"{type(member).__name__}.{member.name}") or stand_in(member.name)
 
+    def none(self, *owners: str) -> str | None:
+        """Return the label of None as the result of a rule, or as the value of a fact, by their names."""
+        return self._find("values", *(f"{owner}.None" for owner in owners))
+
     def _find(self, section: str, *keys: str) -> str | None:
         return self.book.label(section, *keys, language=self.language)
 

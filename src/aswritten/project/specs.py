@@ -14,7 +14,7 @@ from aswritten.project.index import Entry, Index, read_index
 from aswritten.project.root import book_folders
 from aswritten.project.tomlfile import TomlTable, read_toml
 
-FORMAT = 1
+FORMAT = 2
 NO_RULE_REASONS = ("flavour", "advice", "example", "procedure", "missing")
 AMENDMENT_KINDS = ("erratum", "faq", "house_rule")
 LABEL_SECTIONS = ("book", "headings", "rules", "facts", "values", "questions", "claims", "steps")
@@ -50,12 +50,20 @@ class Words:
 
 
 @dataclass(frozen=True)
+class Note(Words):
+    """Something that a paragraph leaves open."""
+
+    id: str | None
+    """The full id, `book:paragraph/note`, by which `presume` names it."""
+
+
+@dataclass(frozen=True)
 class Paragraph:
     entry: Entry
     restatement: Words
     no_rule: str | None
     see_also: tuple[str, ...]
-    notes: tuple[Words, ...]
+    notes: tuple[Note, ...]
 
     @property
     def id(self) -> str:
@@ -85,6 +93,18 @@ class Ruling:
 
 
 @dataclass(frozen=True)
+class Confirmation:
+    """A ruling that confirms a presumption."""
+
+    presumption: str
+    """The full id of the note."""
+    by: str
+    date: datetime.date
+    why: Words
+    place: Place
+
+
+@dataclass(frozen=True)
 class GlossaryTerm:
     """A glossary entry. In each language the usual word comes first."""
 
@@ -96,6 +116,8 @@ class GlossaryTerm:
 class Book:
     id: str
     folder: Path
+    format: int
+    """In format 1, a check that is newer than that format only warns."""
     title: str
     author: str | None
     origin: str | None
@@ -119,6 +141,13 @@ class Book:
     amendments: Mapping[str, Amendment]
     rulings: Mapping[str, Ruling]
     """The rulings, keyed by the name of the question's class."""
+    confirmations: Mapping[str, Confirmation]
+    """The rulings that confirm presumptions, keyed by the note's full id."""
+
+    @property
+    def notes(self) -> dict[str, Note]:
+        """The notes that have an id, keyed by it."""
+        return {note.id: note for each in self.paragraphs.values() for note in each.notes if note.id}
 
     def label(self, section: str, *keys: str, language: str) -> str | None:
         """Return the label of the first key that has one in this language."""
@@ -127,6 +156,11 @@ class Book:
 
     def full_id(self, written: str) -> str:
         return _full_id(self.id, written)
+
+
+def amended_by(books: Mapping[str, Book]) -> dict[str, str]:
+    """Return the id of the paragraph that each amendment amends, keyed by the amendment's id."""
+    return {id: each.amends for book in books.values() for id, each in book.amendments.items()}
 
 
 def read_books(root: Path, problems: list[Problem], only: Sequence[str] = ()) -> dict[str, Book]:
@@ -144,9 +178,11 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
     languages = details.texts("languages")
     index = read_index(folder, problems)
     paragraphs, orphans = _paragraphs(id, index, read_toml(folder / "paragraphs.toml", problems))
+    rulings, confirmations = _rulings(id, language, read_toml(folder / "rulings.toml", problems))
     return Book(
         id=id,
         folder=folder,
+        format=version if isinstance(version := details.values.get("format"), int) else 1,
         title=details.get("title", str) or id,
         author=details.get("author", str),
         origin=details.get("origin", str),
@@ -163,7 +199,8 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
         labels=_labels(read_toml(folder / "labels.toml", problems)),
         glossary=tuple(_glossary(read_toml(folder / "glossary.toml", problems))),
         amendments=_amendments(id, language, read_toml(folder / "amendments.toml", problems)),
-        rulings=_rulings(id, language, read_toml(folder / "rulings.toml", problems)),
+        rulings=rulings,
+        confirmations=confirmations,
     )
 
 
@@ -270,9 +307,24 @@ def _paragraphs(book: str, index: Index, table: TomlTable) -> tuple[dict[str, Pa
             restatement=_words(inner, "no_rule", "see_also", "notes"),
             no_rule=inner.choice("no_rule", NO_RULE_REASONS) or ("missing" if entry.empty else None),
             see_also=tuple(_full_id(book, other) for other in inner.texts("see_also")),
-            notes=tuple(_words(note) for note in inner.tables("notes")),
+            notes=tuple(_notes(entry.id, inner)),
         )
     return paragraphs, {id: _words(inner, "no_rule", "see_also", "notes") for id, inner in written.items()}
+
+
+def _notes(paragraph: str, table: TomlTable) -> Iterator[Note]:
+    taken = set()
+    for note in table.tables("notes"):
+        # "id" is also the code of Indonesian, but a sentence has spaces.
+        is_text = " " in str(note.values.get("id", "")).strip() and "id" in table.values
+        id = None if is_text else note.get("id", str)
+        if id is not None and not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", id):
+            note.complain("id", f"{id!r} cannot be an id.", 'Use a-z, digits and "-", as in "on-the-spot".')
+        elif id and id in taken:
+            note.complain("id", f"Two notes on {paragraph} have the id {id!r}.", "Give this one another.")
+        taken.add(id)
+        words = _words(note) if is_text else _words(note, "id")
+        yield Note(words.by_language, note, f"{paragraph}/{id}" if id else None)
 
 
 def _labels(table: TomlTable) -> dict[tuple[str, str], Words]:
@@ -321,10 +373,20 @@ def _amendments(book: str, language: str, table: TomlTable) -> dict[str, Amendme
     return amendments
 
 
-def _rulings(book: str, language: str, table: TomlTable) -> dict[str, Ruling]:
+def _rulings(book: str, language: str, table: TomlTable) -> tuple[dict[str, Ruling], dict[str, Confirmation]]:
     table.allow_only("ruling")
     rulings: dict[str, Ruling] = {}
+    confirmations: dict[str, Confirmation] = {}
     for entry in table.tables("ruling"):
+        if "presumption" in entry.values:
+            entry.allow_only("presumption", "by", "date", "why")
+            note, by = entry.need("presumption", str), entry.need("by", str)
+            date, why = _date(entry), _text_or_words(entry, "why", language)
+            if note and (note := _full_id(book, note)) in confirmations:
+                entry.complain("presumption", f"{note} has two rulings.", "Keep the one that is in force.")
+            elif note and by and date:
+                confirmations[note] = Confirmation(note, by, date, why, entry.place())
+            continue
         entry.allow_only("question", "reading", "by", "date", "why")
         question = (entry.need("question", str) or "").removeprefix(f"{book}.")
         reading, by = entry.need("reading", str), entry.need("by", str)
@@ -333,4 +395,4 @@ def _rulings(book: str, language: str, table: TomlTable) -> dict[str, Ruling]:
             entry.complain("question", f"{question} has two rulings.", "Keep the one that is in force.")
         elif question and reading and by and date:
             rulings[question] = Ruling(question, reading, by, date, why, entry.place())
-    return rulings
+    return rulings, confirmations

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from aswritten.authoring.shapes import EnumShape, RecordShape, Shape, walk
+from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, Shape, walk
 from aswritten.authoring.signatures import Function, Signature, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project.code import Code
@@ -69,13 +69,21 @@ def _add_signature(
 ) -> None:
     for position, name in enumerate(signature.parameters):
         found.add("facts", f"{owner}.{name}", name, shown=shown and position >= first_shown)
+    for name, shape in (*signature.parameters.items(), (owner, signature.result)):
+        _add_none(found, name, shape)
     _add_shapes(found, [*signature.parameters.values(), signature.result], shown)
+
+
+def _add_none(found: Vocabulary, name: str, shape: Shape) -> None:
+    if any(isinstance(part, OptionalShape) for part in walk(shape)):
+        found.add("values", f"{name}.None", shown=False)
 
 
 def _add_shapes(found: Vocabulary, shapes: Iterable[Shape], shown: bool) -> None:
     for shape in (part for each in shapes for part in walk(each)):
         if isinstance(shape, RecordShape):
-            for name, _ in shape.fields:
+            for name, part in shape.fields:
+                _add_none(found, name, part)
                 found.add("facts", f"{shape.cls.__name__}.{name}", name, shown=shown)
         elif isinstance(shape, EnumShape):
             for member in shape.members:

@@ -94,6 +94,8 @@ def translated_in(book: Book, code: Code) -> Iterator[Translated]:
         yield from of(id.partition(":")[2], f"the amendment {id}", amendment.text, part="/text")
     for question, ruling in book.rulings.items():
         yield from of(f"rulings/{question}", f"the ruling on {question}", ruling.why)
+    for id, confirmation in book.confirmations.items():
+        yield from of(f"rulings/{id.partition(':')[2]}", f"the ruling on {id}", confirmation.why)
     for (section, key), words in book.labels.items():
         if section != "claims" or f"{book.id}.{key}" in code.claims:
             given = given_original(book, code, section, key)

@@ -1,0 +1,88 @@
+"""Gives the grounds of one run of a rule: the paragraphs that decide it and the presumptions in it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from aswritten.authoring.citations import Mark
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.run import Call, Run
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.deciding import Callee, Deciding, Step, deciding, same_kind
+from aswritten.terms.terms import TRUE, Term, const
+
+if TYPE_CHECKING:
+    from aswritten.compiler.program import Program
+
+
+@dataclass(frozen=True)
+class Grounds:
+    paragraphs: tuple[str, ...]
+    estimated: bool
+    presumed: tuple[str, ...]
+
+
+def grounds_of(rule: Rule, facts: Mapping[str, object], outcome: Run, amended: Mapping[str, str]) -> Grounds:
+    found = _deciding(Call(rule, {}, 0, outcome.applies, outcome.value, outcome.passed), amended)
+    return Grounds(_ids(found), found.estimated is TRUE, presumed_in(rule, facts, outcome))
+
+
+def paragraphs_of(call: Call, amended: Mapping[str, str]) -> tuple[str, ...]:
+    return _ids(_deciding(call, amended))
+
+
+def presumed_in(rule: Rule, facts: Mapping[str, object], outcome: Run) -> tuple[str, ...]:
+    """Return the notes that take part in a run. Only one passed in a called rule needs the rule's terms."""
+    own = set(_notes(outcome.passed))
+    called = {note for call in outcome.calls for note in _notes(call.passed)} - own
+    if called and (translated := _translated(rule)):
+        from aswritten.terms.evaluate import evaluate
+        from aswritten.terms.layout import encode
+
+        program, terms = translated
+        given = {**rule.signature.defaults, **facts}
+        values = {
+            term.value: scalar
+            for name, shape in rule.signature.parameters.items()
+            for term, scalar in zip(program.inputs[name], encode(shape, given[name]))
+            if term.op == "var"
+        }
+        chosen = {type(each): list(type(each)).index(each) for each in outcome.readings}
+        values |= {term.value: chosen.get(each.readings, 0) for each, term in program.readings.items()}
+        doubts = (doubt for doubt, _ in program.doubts)
+        found = evaluate([*(terms.get(note, TRUE) for note in called), program.fails, *doubts], values)
+        if not any(found[len(called) :]):
+            called = {note for note, counts in zip(called, found) if counts}
+    return tuple(sorted(own | called))
+
+
+@lru_cache(maxsize=64)
+def _translated(rule: Rule) -> "tuple[Program, dict[str, Term]] | None":
+    from aswritten.compiler.presumptions import presumption_terms
+    from aswritten.compiler.program import program_of
+
+    try:
+        program = program_of(rule)
+        return program, presumption_terms(rule, program)
+    except UnsupportedError:
+        return None
+
+
+def _notes(passed: Sequence[Mark | Call]) -> Iterator[str]:
+    return (each.id for each in passed if isinstance(each, Mark) and each.kind == "presume")
+
+
+def _deciding(call: Call, amended: Mapping[str, str]) -> Deciding:
+    steps: list[Step] = []
+    for step in call.passed:
+        if isinstance(step, Mark):
+            steps.append((TRUE, step))
+        else:
+            same = call.returned and same_kind(call.rule, step.rule) and call.value == step.value
+            steps.append((TRUE, Callee(_deciding(step, amended), const(bool(same)))))
+    return deciding(call.rule, steps, amended)
+
+
+def _ids(found: Deciding) -> tuple[str, ...]:
+    return tuple(id for id, _ in found.paragraphs)

@@ -1,0 +1,136 @@
+"""Finds where each presumption takes part in a rule's outcome.
+
+The rule is translated again, with a variable in place of the result of each called rule that presumes.
+A presumption takes part where such a variable reaches the outcome. Only a condition that no presumption
+reaches can shut it out: as the test of an `if`, or as the part that decides an `and` or an `or`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from aswritten.authoring.citations import Mark
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler import contracts
+from aswritten.compiler.paths import CallEffects
+from aswritten.compiler.program import Program, translate
+from aswritten.terms import layout
+from aswritten.terms.evaluate import in_order, rebuilt
+from aswritten.terms.limits import meter
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, eq, ite, not_, or_
+
+
+@dataclass(frozen=True)
+class _StandIn:
+    """What a variable stands for: one slot of a call's result."""
+
+    actual: Term
+    notes: Mapping[str, Term]
+    """Where that call passes each note."""
+
+
+def presumption_terms(rule: Rule, program: Program) -> dict[str, Term]:
+    """Return, for each note that the rule can pass, where it is passed and takes part in the outcome."""
+    passed, own = _passed(program.effects, {}), _own_notes(program.effects)
+    if passed == own:
+        return passed
+    try:
+        with meter.counting():
+            reaching = _reaching(rule, program)
+    except UnsupportedError:
+        return passed
+    return {id: or_(own.get(id, FALSE), and_(guard, reaching.get(id, TRUE))) for id, guard in passed.items()}
+
+
+def own_steps(effects: CallEffects, reached: Term = TRUE) -> Iterator[tuple[Term, Mark | CallEffects]]:
+    """Yield the marks and the calls of rules in a function and in its plain helpers, each with its guard."""
+    for guard, step in effects.calls:
+        if isinstance(step, Mark) or step.rule:
+            yield and_(reached, guard), step
+        else:
+            yield from own_steps(step, and_(reached, guard))
+
+
+def _own_notes(effects: CallEffects) -> dict[str, Term]:
+    notes: dict[str, Term] = {}
+    for guard, step in own_steps(effects):
+        if isinstance(step, Mark) and step.kind == "presume":
+            notes[step.id] = or_(notes.get(step.id, FALSE), guard)
+    return notes
+
+
+def _passed(effects: CallEffects, done: dict[int, dict[str, Term]]) -> dict[str, Term]:
+    if id(effects) not in done:
+        notes = done[id(effects)] = _own_notes(effects)
+        for guard, step in own_steps(effects):
+            for note, inner in () if isinstance(step, Mark) else _passed(step, done).items():
+                notes[note] = or_(notes.get(note, FALSE), and_(guard, inner))
+    return done[id(effects)]
+
+
+def _reaching(rule: Rule, program: Program) -> dict[str, Term]:
+    stand_ins: dict[Term, _StandIn] = {}
+
+    def veil(call: CallEffects) -> None:
+        if call.rule and call.value and (notes := _own_notes(call)):
+            shape = contracts.with_lengths(call.rule.signature.result, [call.value])
+            variables, _ = layout.fresh(shape, f"presumed {len(stand_ins)}")
+            for each, actual in zip(variables, contracts.to_layout(shape, call.value), strict=True):
+                if each.op == "var":
+                    stand_ins[each] = _StandIn(actual, notes)
+            call.value = contracts.from_layout(shape, variables)
+
+    twin = translate(rule.body, rule.signature, "rule", "", on_return=veil)
+    if twin.result_shape != program.result_shape:
+        return {}
+    outcome = [twin.fails, twin.applies, *twin.result]
+    # What a variable stands for holds only earlier variables, so it is listed before that variable.
+    order = in_order(
+        [*(t for each in stand_ins.values() for t in (each.actual, *each.notes.values())), *outcome]
+    )
+    actual: dict[Term, Term] = {}
+    for term in order:
+        actual[term] = (
+            actual[stand_ins[term].actual]
+            if term in stand_ins
+            else rebuilt(term, [actual[a] for a in term.args])
+        )
+
+    def spread(source: Callable[[_StandIn], Term], by_any: Mapping[Term, Term] | None) -> dict[Term, Term]:
+        reached: dict[Term, Term] = {}
+        for term in order:
+            if stand_in := stand_ins.get(term):
+                reached[term] = or_(source(stand_in), reached[stand_in.actual])
+            else:
+                reached[term] = _reached(term, reached, by_any or reached, actual)
+        return reached
+
+    by_any = spread(lambda each: or_(*(actual[guard] for guard in each.notes.values())), None)
+    # The twin forgets a result's exact type. Where that shows, every presumption counts.
+    differs = not_(
+        and_(*map(eq, (actual[each] for each in outcome), [program.fails, program.applies, *program.result]))
+    )
+    differs = and_(differs, or_(program.applies, actual[twin.applies]))
+
+    def reaching(note: str) -> Term:
+        reached = spread(lambda each: actual[each.notes[note]] if note in each.notes else FALSE, by_any)
+        in_result = and_(program.applies, or_(*(reached[each] for each in twin.result)))
+        return or_(reached[twin.fails], reached[twin.applies], in_result, differs)
+
+    return {note: reaching(note) for note in {note for each in stand_ins.values() for note in each.notes}}
+
+
+def _reached(
+    term: Term, reached: Mapping[Term, Term], by_any: Mapping[Term, Term], actual: Mapping[Term, Term]
+) -> Term:
+    """Return where a presumption reaches a term, given where it reaches the term's arguments."""
+    somewhere = or_(*(reached[each] for each in term.args))
+    if somewhere is FALSE:
+        return FALSE
+    if term.op == "ite":
+        test, then, otherwise = term.args
+        return ite(by_any[test], somewhere, ite(actual[test], reached[then], reached[otherwise]))
+    if term.op in ("and", "or"):
+        decides = [actual[each] if term.op == "or" else not_(actual[each]) for each in term.args]
+        return and_(somewhere, not_(or_(*(and_(d, not_(by_any[a])) for d, a in zip(decides, term.args)))))
+    return somewhere
