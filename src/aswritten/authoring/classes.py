@@ -1,19 +1,24 @@
-"""Accepts a user's class only if Python alone decides how it is built, compared and converted to bool."""
+"""Accepts a user's class only if the prover can follow how it is built, read and compared."""
 
+import abc
 import collections
 import dataclasses
 import enum
+import functools
 import gc
 import reprlib
+import sys
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from types import FunctionType, MappingProxyType, MemberDescriptorType
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
+from aswritten.authoring.initialisers import attributes_set_by, only_validates
 from aswritten.authoring.unsupported import UnsupportedError
 
 _GENERATED_IN = {"<string>", dataclasses.__file__, reprlib.__file__, collections.__file__, enum.__file__}
 _BOOKKEEPING = {
+    "__abstractmethods__",
     "__annotate__",
     "__annotate_func__",
     "__annotations__",
@@ -27,18 +32,32 @@ _BOOKKEEPING = {
     "__doc__",
     "__firstlineno__",
     "__match_args__",
+    "__final__",
     "__module__",
     "__orig_bases__",
+    "__parameters__",
     "__qualname__",
     "__slotnames__",
     "__slots__",
     "__static_attributes__",
+    "__type_params__",
     "__weakref__",
 }
 _TUPLE_FIELD = type(vars(collections.namedtuple("_", "field"))["field"])
 _SHARED = {"__new__", "__getstate__", "__setstate__", "__replace__"}
 """Python generates each other special method for one class, and names it so."""
 _ENUM_TEXT = {"__format__", "__str__", "__repr__", "__reduce_ex__", "__new_member__"}
+_ORDER = {"__lt__", "__le__", "__gt__", "__ge__"}
+_ARITHMETIC = ("add", "sub", "mul", "floordiv", "truediv", "mod", "and", "or", "xor")
+_OF_ANY_CLASS = {
+    *_ORDER,
+    *(f"__{side}{name}__" for name in _ARITHMETIC for side in ("", "r")),
+    *("__init__", "__str__", "__repr__", "__neg__", "__bool__", "__len__", "__contains__", "__getitem__"),
+}
+"""The special methods that the prover follows."""
+_OF_RECORDS = {*_OF_ANY_CLASS, "__post_init__", "__eq__", "__ne__", "__hash__", "__iter__", "__call__"}
+_OF_MIXED_CLASSES = {"__init__", "__str__", "__repr__"}
+"""A class that is also a tuple, an int, a str or a Flag must behave as one."""
 
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -53,25 +72,55 @@ def is_named_tuple(cls: type) -> bool:
     return issubclass(cls, tuple) and hasattr(cls, "_fields")
 
 
+@cached
 def is_record(cls: type) -> bool:
-    return dataclasses.is_dataclass(cls) or is_named_tuple(cls)
+    """Whether it is a dataclass, a named tuple, or a simple class: one whose bases are all the author's."""
+    if dataclasses.is_dataclass(cls) or is_named_tuple(cls):
+        return True
+    own = authored(cls)
+    return bool(own) and set(cls.__mro__) <= {*own, object, abc.ABC, Generic}
+
+
+def authored(cls: type) -> list[type]:
+    """The class and its bases, without those of Python's own library and of this toolkit."""
+    packages = {base: str(base.__module__).partition(".")[0] for base in cls.__mro__}
+    return [
+        base for base, name in packages.items() if name not in sys.stdlib_module_names and name != "aswritten"
+    ]
+
+
+def is_frozen(cls: type) -> bool:
+    return is_named_tuple(cls) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+
+
+def written_method(cls: type, name: str) -> FunctionType | None:
+    """The special method that the class has by this name, if the author wrote it."""
+    found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
+    generated = _GENERATED_IN | {functools.__file__}
+    return found if isinstance(found, FunctionType) and found.__code__.co_filename not in generated else None
 
 
 @cached
 def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
-    """The members of an Enum or IntEnum, without aliases."""
-    mixed_in = vars(cls).get("_member_type_", object)
-    if issubclass(cls, enum.Flag) or mixed_in not in (object, int) or type(cls) is not enum.EnumType:
+    """The members of an Enum, without aliases. Those of a Flag are its single bits."""
+    mixed_in, is_flag = vars(cls).get("_member_type_", object), issubclass(cls, enum.Flag)
+    if mixed_in not in ((object,) if is_flag else (object, int, str)) or type(cls) is not enum.EnumType:
         raise UnsupportedError(
-            f"{cls.__name__} is neither a plain Enum nor an IntEnum.",
-            "Derive it from Enum or IntEnum alone; for flags use a frozenset of an Enum.",
+            f"{cls.__name__} is not an Enum, IntEnum, StrEnum or Flag.", "Derive it from one of those alone."
         )
-    _refuse_own_dunders(cls)
+    _refuse_other_dunders(cls, _OF_ANY_CLASS if mixed_in is object and not is_flag else _OF_MIXED_CLASSES)
     members = tuple(cls)
     if not members:
         raise UnsupportedError(f"{cls.__name__} has no members.", "Give it at least one.")
+    if is_flag:
+        bits = sum(each._value_ for each in members)
+        if any(each._value_ & ~bits for each in cls.__members__.values()):
+            raise UnsupportedError(
+                f"{cls.__name__} has a bit with no name of its own.", "Use auto() for each."
+            )
+    values = {} if is_flag else cls._value2member_map_
     renamed = any(each.name != each._name_ for each in members)
-    if renamed or any(value != each._value_ for value, each in cls._value2member_map_.items()):
+    if renamed or any(value != each._value_ for value, each in values.items()):
         raise UnsupportedError(
             f"{cls.__name__} changes the name or the value of a member.",
             "Use a property with a name of its own.",
@@ -81,36 +130,82 @@ def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
 
 @cached
 def fields_of(cls: type[Any]) -> tuple[str, ...]:
-    """The field names of a frozen dataclass or a NamedTuple."""
+    """The field names of a record. Those of a simple class are the attributes that `__init__` sets."""
     name = cls.__name__
-    if type(cls) is not type:
-        raise UnsupportedError(f"{name} has a metaclass.", "Use a plain frozen dataclass.")
-    _refuse_own_dunders(cls)
+    if type(cls) not in (type, abc.ABCMeta):
+        raise UnsupportedError(f"{name} has a metaclass.", "Use a plain dataclass.")
+    _refuse_other_dunders(cls, _OF_MIXED_CLASSES - {"__init__"} if is_named_tuple(cls) else _OF_RECORDS)
     if is_named_tuple(cls):
-        if cls.__bases__ != (tuple,) or dataclasses.is_dataclass(cls):
+        if cls.__bases__ not in ((tuple,), (tuple, Generic)) or dataclasses.is_dataclass(cls):
             raise UnsupportedError(f"{name} extends a NamedTuple.", "Derive it from NamedTuple alone.")
         if changed := [each for each in cls._fields if type(vars(cls).get(each)) is not _TUPLE_FIELD]:
             raise UnsupportedError(f"{name}.{changed[0]} is not an ordinary field.", "Leave it as declared.")
         return tuple(cls._fields)
-    options = vars(cls).get("__dataclass_params__")
-    plain_bases = all(dataclasses.is_dataclass(base) for base in cls.__mro__[:-1])
-    if not (options and options.frozen and options.eq and options.init and plain_bases):
-        raise UnsupportedError(
-            f"{name} is not a frozen dataclass that is built and compared by its fields.",
-            "Write @dataclass(frozen=True), without eq=False, init=False or bases that are no dataclasses.",
-        )
-    fields = dataclasses.fields(cls)
-    if cls.__init__.__code__.co_argcount + cls.__init__.__code__.co_kwonlyargcount > len(fields) + 1:
-        raise UnsupportedError(f"{name} has an InitVar.", "Use an ordinary field.")
-    for field in fields:
-        shadow = next((vars(base)[field.name] for base in cls.__mro__ if field.name in vars(base)), None)
-        computed = hasattr(type(shadow), "__get__") and not isinstance(shadow, MemberDescriptorType)
-        if not (field.compare and field.init) or computed:
+    if dataclasses.is_dataclass(cls):
+        names = _dataclass_fields(cls)
+    else:
+        names = tuple(attributes_set_by(initialisers(cls)))
+    for field in names:
+        shadow = next((vars(base)[field] for base in cls.__mro__ if field in vars(base)), None)
+        if field.startswith("__") or (
+            hasattr(type(shadow), "__get__") and not isinstance(shadow, MemberDescriptorType)
+        ):
             raise UnsupportedError(
-                f"{name}.{field.name} is not an ordinary field.",
-                "Remove compare=False or init=False; give a derived value a property of another name.",
+                f"{name}.{field} is not an ordinary field.",
+                "Give it a name that no property has, and that starts with one underscore at most.",
             )
+    return names
+
+
+def initialisers(cls: type) -> list[FunctionType]:
+    """The `__init__` that the author wrote for the class and for each base, the bases' first."""
+    return list(dict.fromkeys(filter(None, (written_method(base, "__init__") for base in cls.__mro__[::-1]))))
+
+
+def _dataclass_fields(cls: type[Any]) -> tuple[str, ...]:
+    name, fields = cls.__name__, dataclasses.fields(cls)
+    declared = [
+        vars(base)["__dataclass_params__"] for base in cls.__mro__ if "__dataclass_params__" in vars(base)
+    ]
+    foreign = set(cls.__mro__) - {*authored(cls), cls, object, abc.ABC, Generic}
+    if foreign or initialisers(cls) or not all(options.init for options in declared):
+        raise UnsupportedError(
+            f"{name} is a dataclass that is not built from its fields alone.",
+            "Remove init=False, its own __init__, and bases that come from a library.",
+        )
+    code = cls.__init__.__code__
+    if code.co_argcount + code.co_kwonlyargcount > sum(field.init for field in fields) + 1:
+        raise UnsupportedError(f"{name} has an InitVar.", "Use an ordinary field.")
     return tuple(field.name for field in fields)
+
+
+@cached
+def validator_of(cls: type) -> FunctionType | None:
+    """The method that raises where fields do not make a valid record. It may also be a plain `__init__`."""
+    if dataclasses.is_dataclass(cls):
+        method = written_method(cls, "__post_init__")
+        return method if method and only_validates(method, ()) else None
+    methods = initialisers(cls)
+    return methods[0] if len(methods) == 1 and only_validates(methods[0], fields_of(cls)) else None
+
+
+def validate(record: Any) -> None:
+    """Raise what the record's class would raise on building it from its fields."""
+    cls = type(record)
+    if (method := validator_of(cls)) and dataclasses.is_dataclass(cls):
+        method(record)
+    elif method:
+        method(object.__new__(cls), **dict(zip(fields_of(cls), field_values(record))))
+
+
+def assembled(cls: type[Any], fields: Mapping[str, object]) -> Any:
+    """A record with these fields, made without running any of the author's code."""
+    if is_named_tuple(cls):
+        return cls(**fields)
+    record = object.__new__(cls)
+    for name, value in fields.items():
+        object.__setattr__(record, name, value)
+    return record
 
 
 def field_values(record: Any) -> list[object]:
@@ -119,7 +214,8 @@ def field_values(record: Any) -> list[object]:
     names = fields_of(cls)
     extra = [name for name in getattr(record, "__dict__", ()) if name not in names]
     extra = [name for name in extra if not isinstance(getattr(cls, name, None), cached_property)]
-    if extra or (is_named_tuple(cls) and len(record) != len(names)):
+    lacking = not all(hasattr(record, name) for name in names)
+    if extra or lacking or (is_named_tuple(cls) and len(record) != len(names)):
         raise UnsupportedError(
             f"A {cls.__name__} holds other attributes than its fields.", "Make each of them a field."
         )
@@ -137,22 +233,29 @@ def viewed_dict(table: Mapping[Any, Any]) -> Mapping[Any, Any]:
     return table
 
 
-def _refuse_own_dunders(cls: type) -> None:
+def _refuse_other_dunders(cls: type, followed: set[str]) -> None:
     for base in cls.__mro__:
-        if base.__module__ in ("builtins", "enum"):
+        if base.__module__ in ("builtins", "enum", "abc", "typing"):
             continue
         for name, attribute in vars(base).items():
             if not (name.startswith("__") and name.endswith("__")) or name in _BOOKKEEPING:
                 continue
             function = getattr(attribute, "__func__", attribute)
+            unhashable = name == "__hash__" and attribute is None and name in followed
+            if unhashable or (issubclass(cls, enum.Flag) and attribute is vars(enum.Flag).get(name, cls)):
+                continue
             if isinstance(function, FunctionType):
+                if name in followed and attribute is written_method(base, name):
+                    continue
                 own = function.__qualname__.split(".")[-2:] == [base.__name__, name]
                 generated = function.__code__.co_filename in _GENERATED_IN and name != "__post_init__"
+                derived = function.__code__.co_filename == functools.__file__ and name in _ORDER & followed
                 generated &= own or name in _SHARED or name in _ENUM_TEXT
+                # Enum moves a class's own __new__ to this name, and has made all members by now.
+                generated |= derived or name == "__new_member__"
             else:
                 generated = issubclass(cls, enum.Enum) and name in _ENUM_TEXT
-            # Enum moves a class's own __new__ to this name.
-            if not generated or (name == "__new_member__" and isinstance(function, FunctionType)):
+            if not generated:
                 raise UnsupportedError(
                     f"{cls.__name__} defines its own {name}.",
                     "Use a method or property with an ordinary name, and bounds on the fields' types.",

@@ -1,13 +1,14 @@
 """A function's signature: the shapes of its parameters and its result, and its defaults."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from aswritten.authoring.annotations import parameter_hint
 from aswritten.authoring.shapes import (
+    AnyShape,
     BoolShape,
     RecordShape,
     SequenceShape,
@@ -74,9 +75,10 @@ def _signature(function: Function, with_result: bool) -> Signature:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             raise UnsupportedError(f"{name} takes any number of arguments.", "Name each, or take a tuple.")
         parameters[parameter.name] = shape = shape_of(parameter_hint(function, parameter.name))
-        need_bounded_lengths(shape, f"`{parameter.name}` of {name}")
         if parameter.default is not parameter.empty:
             defaults[parameter.name] = parameter.default
+    for key, shape in parameters.items():
+        need_bounded_lengths(shape, f"`{key}` of {name}")
     result = shape_of(parameter_hint(function, "return")) if with_result else BoolShape()
     records = [
         each
@@ -100,6 +102,10 @@ def _need_fitting_defaults(shapes: Mapping[str, Shape], defaults: Mapping[str, o
 
 
 def need_bounded_lengths(shape: Shape, subject: str) -> None:
+    if any(isinstance(part, AnyShape) or getattr(part, "floats", False) for part in walk(shape)):
+        raise UnsupportedError(f"{subject} holds a float, or a value of any type.", "Declare an exact type.")
+    if any(isinstance(part, SequenceShape) and issubclass(part.cls, Set | Mapping) for part in walk(shape)):
+        raise UnsupportedError(f"{subject} holds a set or dict with any keys.", "List them in a Literal.")
     if any(isinstance(part, SequenceShape) and part.longest is None for part in walk(shape)):
         raise UnsupportedError(
             f"{subject} holds a tuple of any length.", "Bound it: Annotated[tuple[T, ...], MaxLen(6)]."

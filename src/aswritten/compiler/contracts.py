@@ -161,6 +161,7 @@ def _read(shape: Shape, scalars: Iterator[Term]) -> Value:
         case SequenceShape():
             size = narrowed(next(scalars), shape.shortest, shape.longest)
             return counted([_read(shape.item, scalars) for _ in range(slots(shape))], size, tuple)
+    assert isinstance(shape, SetShape)
     return set_of(frozenset, shape.item.cls, {member: next(scalars) for member in shape.item.members})
 
 

@@ -1,7 +1,8 @@
 """A value of a shape as a flat list of scalars.
 
-An enum is its member's index, an optional `[present, *inner]`, a sequence `[length, *items]` and a set one
-boolean for each member. Absent slots hold 0 or false, so that equal values have equal lists.
+A choice is its member's index, an optional `[present, *inner]`, a union `[index, *each option]`, a sequence
+`[length, *items]`, a set one boolean for each member, and a text its `text_code`. Absent slots hold 0 or
+false, so that equal values have equal lists.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,10 +19,13 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     SetShape,
     Shape,
+    TextShape,
     TupleShape,
+    UnionShape,
     parts,
 )
 from aswritten.authoring.unsupported import LimitError
+from aswritten.authoring.values import option_of
 from aswritten.terms import intervals
 from aswritten.terms.intervals import End
 from aswritten.terms.limits import MOST_SCALARS, need_few_items
@@ -35,13 +39,33 @@ from aswritten.terms.terms import (
     const,
     count,
     eq,
+    floor,
     implies,
     ite,
     le,
     lt,
+    mod,
     not_,
     variable,
 )
+
+_LETTERS = 0x110000
+
+
+def text_code(text: str) -> int:
+    """Number all texts from 0, the shortest first: "", "a", "b" and so on through all of Unicode."""
+    code = 0
+    for letter in reversed(text):
+        code = code * _LETTERS + (ord(letter) - ord("a")) % _LETTERS + 1
+    return code
+
+
+def coded_text(code: int) -> str:
+    letters = []
+    while code > 0:
+        code, digit = divmod(code - 1, _LETTERS)
+        letters.append(chr((digit + ord("a")) % _LETTERS))
+    return "".join(letters)
 
 
 def slots(shape: SequenceShape) -> int:
@@ -56,8 +80,8 @@ def width(shape: Shape) -> int:
             return 1 + slots(shape) * width(shape.item)
         case SetShape():
             return len(shape.item.members)
-        case OptionalShape() | RecordShape() | TupleShape():
-            return isinstance(shape, OptionalShape) + sum(map(width, parts(shape)))
+        case OptionalShape() | UnionShape() | RecordShape() | TupleShape():
+            return isinstance(shape, OptionalShape | UnionShape) + sum(map(width, parts(shape)))
     return 1
 
 
@@ -72,8 +96,10 @@ def blank(shape: Shape) -> list[Scalar]:
             return [False, *blank(shape.inner)]
         case SequenceShape():
             return [0, *blank(shape.item) * slots(shape)]
-        case RecordShape() | TupleShape():
-            return [scalar for part in parts(shape) for scalar in blank(part)]
+        case UnionShape() | RecordShape() | TupleShape():
+            return [0] * isinstance(shape, UnionShape) + [
+                each for part in parts(shape) for each in blank(part)
+            ]
     return [0]
 
 
@@ -86,16 +112,26 @@ def encode(shape: Shape, value: Any) -> list[Scalar]:
         case FractionShape():
             return [Fraction(value)]
         case EnumShape():
-            return [shape.members.index(value)]
+            return [shape.index(value) or 0]
+        case TextShape():
+            return [text_code(value)]
         case OptionalShape():
             return blank(shape) if value is None else [True, *encode(shape.inner, value)]
+        case UnionShape():
+            taken = option_of(shape, value) or 0
+            rows = [
+                encode(each, value) if at == taken else blank(each) for at, each in enumerate(shape.options)
+            ]
+            return [taken, *(scalar for row in rows for scalar in row)]
         case RecordShape():
-            return [scalar for name, part in shape.fields for scalar in encode(part, getattr(value, name))]
+            fields = shape.take(value)
+            return [scalar for name, part in shape.fields for scalar in encode(part, fields[name])]
         case TupleShape():
             return [scalar for part, item in zip(shape.items, value) for scalar in encode(part, item)]
         case SequenceShape():
-            items = [scalar for item in value for scalar in encode(shape.item, item)]
+            items = [scalar for item in shape.take(value) for scalar in encode(shape.item, item)]
             return [len(value), *items, *blank(shape.item) * (slots(shape) - len(value))]
+    assert isinstance(shape, SetShape)
     return [member in value for member in shape.item.members]
 
 
@@ -111,17 +147,23 @@ def _decoded(shape: Shape, scalars: Iterator[Any]) -> Any:
             return Fraction(next(scalars))
         case EnumShape():
             return shape.members[next(scalars)]
+        case TextShape():
+            return coded_text(next(scalars))
         case OptionalShape():
             present, inner = next(scalars), _decoded(shape.inner, scalars)
             return inner if present else None
+        case UnionShape():
+            taken = next(scalars)
+            return [_decoded(each, scalars) for each in shape.options][taken]
         case RecordShape():
-            return shape.cls(**{name: _decoded(part, scalars) for name, part in shape.fields})
+            return shape.build({name: _decoded(part, scalars) for name, part in shape.fields})
         case TupleShape():
             return tuple(_decoded(part, scalars) for part in shape.items)
         case SequenceShape():
             length = next(scalars)
-            return tuple(_decoded(shape.item, scalars) for _ in range(slots(shape)))[:length]
-    return frozenset(member for member in shape.item.members if next(scalars))
+            return shape.build([_decoded(shape.item, scalars) for _ in range(slots(shape))][:length])
+    assert isinstance(shape, SetShape)
+    return shape.build([member for member in shape.item.members if next(scalars)])
 
 
 def need_narrow(shape: Shape, subject: str) -> None:
@@ -150,7 +192,12 @@ def within(shape: IntShape | FractionShape, term: Term) -> Term:
     if isinstance(shape, FractionShape):
         ends = [(shape.low, shape.above_low), (shape.high, shape.below_high)]
     excluded = [not_(eq(term, const(end))) for end, strict in ends if strict and end is not None]
-    return and_(between(term, shape.low, shape.high), *excluded)
+    on_step = (
+        eq(mod(floor(term), const(shape.step)), ZERO)
+        if isinstance(shape, IntShape) and shape.step > 1
+        else TRUE
+    )
+    return and_(between(term, shape.low, shape.high), on_step, *excluded)
 
 
 def _fresh(shape: Shape, name: str, present: Term, conditions: list[Term]) -> Iterator[Term]:
@@ -179,12 +226,23 @@ def _fresh(shape: Shape, name: str, present: Term, conditions: list[Term]) -> It
             conditions.append(implies(present, within(shape, term)))
         case EnumShape():
             yield number(name, "int", 0, len(shape.members) - 1)
+        case TextShape():
+            yield number(name, "int", 0, None)
+        case UnionShape():
+            yield (taken := number(f"type({name})", "int", 0, len(shape.options) - 1))
+            for at, option in enumerate(shape.options):
+                yield from _fresh(option, f"{name}|{at}", and_(present, eq(taken, const(at))), conditions)
         case OptionalShape():
             yield (given := truth(f"{name}?"))
             yield from _fresh(shape.inner, name, given, conditions)
         case RecordShape():
-            for field, part in shape.fields:
-                yield from _fresh(part, f"{name}.{field}", present, conditions)
+            rows = [
+                list(_fresh(part, f"{name}.{field}", present, conditions)) for field, part in shape.fields
+            ]
+            yield from (term for row in rows for term in row)
+            if shape.keys:
+                size = count(*(row[0] for row in rows))
+                conditions.append(implies(present, between(size, shape.shortest, shape.longest)))
         case TupleShape():
             for position, part in enumerate(shape.items):
                 yield from _fresh(part, f"{name}[{position}]", present, conditions)
@@ -193,5 +251,5 @@ def _fresh(shape: Shape, name: str, present: Term, conditions: list[Term]) -> It
             for position in range(slots(shape)):
                 yield from _fresh(shape.item, f"{name}[{position}]", lt(const(position), length), conditions)
         case SetShape():
-            yield from (members := [truth(f"{member.name} in {name}") for member in shape.item.members])
+            yield from (members := [truth(f"{member} in {name}") for member in shape.item.names])
             conditions.append(implies(present, between(count(*members), shape.shortest, shape.longest)))
