@@ -1,0 +1,149 @@
+"""Lists the conditions of a function's `require` and `assume` calls, split at each `and`."""
+
+import ast
+import builtins
+import inspect
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from enum import EnumType
+from functools import cached_property, lru_cache
+from types import FunctionType, ModuleType
+
+from aswritten.authoring.premises import assume, require
+from aswritten.authoring.signatures import Function, place_of
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.syntax import _node_of, assigned
+from aswritten.problems import Place
+
+VARIABLE = object()
+"""What `Scope.constant` returns for an expression that is not a constant."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """Tells what the names in a function's body stand for."""
+
+    function: FunctionType
+    rebound: frozenset[str]
+    """The variables whose value depends on the place in the function."""
+    bindings: Mapping[str, ast.expr]
+    """The value of each local variable that is assigned once, outside any branch or loop."""
+
+    def constant(self, node: ast.expr) -> object:
+        """Return the object that a name from outside the function, or a dotted name, refers to."""
+        code = self.function.__code__
+        match node:
+            case ast.Attribute() if isinstance(whole := self.constant(node.value), EnumType | ModuleType):
+                return getattr(whole, node.attr, VARIABLE)
+            case ast.Name() if node.id in self.bindings:
+                return self.constant(self.bindings[node.id])
+            case ast.Name() if node.id not in (*code.co_varnames, *code.co_cellvars):
+                cells = dict(zip(code.co_freevars, self.function.__closure__ or ()))
+                if node.id in cells:
+                    return cells[node.id].cell_contents
+                return self.function.__globals__.get(node.id, vars(builtins).get(node.id, VARIABLE))
+        return VARIABLE
+
+
+@dataclass(frozen=True)
+class Condition:
+    scope: Scope
+    test: ast.expr
+    guards: tuple[ast.expr, ...]
+    """The condition is demanded only where all of these hold."""
+    traceable: bool
+    """False if it stands in a loop or the like, so that the guards do not tell when it is demanded."""
+    line: int
+    """The line of the `require` or `assume`."""
+
+    @property
+    def place(self) -> Place:
+        return Place(place_of(self.scope.function).file, self.line)
+
+    @cached_property
+    def source(self) -> str:
+        """The condition as Python, with each local variable replaced by its value."""
+        inline = _Inliner(self.scope.bindings)
+        test = ast.unparse(inline.visit(deepcopy(self.test)))
+        if not self.guards:
+            return test
+        guard = ast.BoolOp(ast.And(), list(self.guards)) if self.guards[1:] else self.guards[0]
+        return f"if {ast.unparse(inline.visit(deepcopy(guard)))}: {test}"
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        """The keys of its label. They quote the code, so a label does not outlive a change to it."""
+        source = " ".join(self.source.split())
+        return f"{self.scope.function.__name__}.{source}", source
+
+
+@lru_cache(maxsize=1024)
+def conditions_of(function: Function) -> tuple[Condition, ...]:
+    """Return the function's own conditions in the order of its source, or none if it has no source."""
+    function = inspect.unwrap(function)
+    assert isinstance(function, FunctionType)
+    try:
+        body = _node_of(function).body
+    except UnsupportedError:
+        return ()
+    parameters = inspect.signature(function).parameters
+    stores = Counter([*parameters, *(name for statement in body for name in assigned(statement))])
+    bindings: dict[str, ast.expr] = {}
+    for statement in body:
+        match statement:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=value)
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
+            ) if stores[name] == 1 and _names(value).isdisjoint(stores.keys() - {*parameters, *bindings}):
+                bindings[name] = value
+    rebound = frozenset(name for name in stores if stores[name] > 1 or name not in {*parameters, *bindings})
+    return tuple(_in_block(Scope(function, rebound, bindings), body, (), traceable=True))
+
+
+def _in_block(
+    scope: Scope, block: Sequence[ast.stmt], guards: tuple[ast.expr, ...], *, traceable: bool
+) -> Iterator[Condition]:
+    for statement in block:
+        if isinstance(statement, ast.If):
+            test, otherwise = statement.test, ast.UnaryOp(ast.Not(), statement.test)
+            yield from _in_block(scope, statement.body, (*guards, test), traceable=traceable)
+            yield from _in_block(scope, statement.orelse, (*guards, otherwise), traceable=traceable)
+            if isinstance(statement.body[-1], ast.Return) and not any(map(_returns, statement.orelse)):
+                guards = (*guards, otherwise)
+                continue
+        else:
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Call) and node.args and _is_premise(scope.constant(node.func)):
+                    direct = isinstance(statement, ast.Expr) and statement.value is node
+                    for test in conjuncts(node.args[0]):
+                        yield Condition(scope, test, guards, traceable and direct, node.lineno)
+        traceable = traceable and not _returns(statement)
+
+
+def conjuncts(test: ast.expr) -> list[ast.expr]:
+    """Split a condition at each `and`, in the order in which Python evaluates the parts."""
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+        return [part for each in test.values for part in conjuncts(each)]
+    return [test]
+
+
+def _is_premise(called: object) -> bool:
+    return called is require or called is assume
+
+
+def _returns(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Return) for node in ast.walk(statement))
+
+
+def _names(node: ast.expr) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+class _Inliner(ast.NodeTransformer):
+    def __init__(self, bindings: Mapping[str, ast.expr]) -> None:
+        self._bindings = bindings
+
+    def visit_Name(self, node: ast.Name) -> object:
+        return self.visit(deepcopy(self._bindings[node.id])) if node.id in self._bindings else node
