@@ -47,6 +47,8 @@ FILES = {
         Ground.REEDS = { de = "Schilf", en = "reeds" }
         [claims]
         never_far = { de = "Kein Sprung geht weiter als 3 Felder." }
+        [summaries]
+        reach = { de = "Wie weit ein Frosch springt." }
     """,
     "specs/pond/examples/jumps.toml": """
         [[example]]

@@ -10,7 +10,19 @@ from support import ROOT
 PACKAGE = ROOT / "src" / "aswritten"
 LAYERS = [
     *("__main__", "pytest_plugin", "cli", "starter", "api", "site", "reference", "mutate", "diff", "ask"),
-    *("check", "prover", "solver", "compiler", "terms", "search", "i18n", "editions", "project", "texts"),
+    *(
+        "check",
+        "conditions",
+        "prover",
+        "solver",
+        "compiler",
+        "terms",
+        "search",
+        "i18n",
+        "editions",
+        "project",
+        "texts",
+    ),
     *("authoring", "runtime", "problems"),
 ]
 # The package's own __init__ only exports.

@@ -221,16 +221,20 @@ def test_a_judges_call_shows_the_result_either_way(pond, command):
 
 
 def test_a_rule_that_does_not_apply_says_why(pond, command):
-    assert "frog > heron" in command("ask lead heron=4 frog=4 stride=0").out
-    assert "a ≤ b oder lucky = ja" in command("ask tangle a=2 b=1 lucky=no --lang de").out
+    assert "“frog” is more than “heron”" in command("ask lead heron=4 frog=4 stride=0").out
+    assert "„a“ ist höchstens „b“ oder „lucky“ trifft zu" in flowed(
+        command("ask tangle a=2 b=1 lucky=no --lang de").out
+    )
 
 
-def test_a_requirement_is_said_in_labels(own_pond, command):
+def test_only_the_part_of_a_requirement_that_is_false_is_said(own_pond, command):
     condition = "require(not (ground is Ground.SWAMP or frog.tired) and punch(5) >= MOST_FORCE)"
     first_line = "if ground is Ground.SWAMP:\n        return False"
     edit(own_pond / "rules/pond/play.py", first_line, f"{condition}\n    {first_line}")
-    said = "(nicht (Boden = Großer Schlamm) und frog, müde = nein) und Wucht der Faust ≥ 10"
-    assert said in flowed(command("ask may_jump distance=1 tired=yes ground=grass --lang de").out)
+    for facts in ("distance=1 tired=yes ground=grass", "tired=yes ground=grass"):
+        shown = flowed(command(f"ask may_jump {facts} --lang de").out)
+        assert "„Boden“ ist nicht „Großer Schlamm“ und „frog › müde“ trifft nicht zu" in shown
+        assert "ist mindestens 10" not in shown
 
 
 @pytest.mark.parametrize("new", ["8.2 Energiefäuste verdoppeln die Wucht bis höchstens 12.", ""])

@@ -85,17 +85,23 @@ def test_a_fact_that_can_only_break_the_require_is_a_proviso(says, command):
     assert command("ask lead heron=5 stride=0 --json").json["provided"] == ["frog"]
     for options in ("", "--format text"):
         shown = says(f"ask lead heron=5 stride=0 {options}")
-        assert "Provided that: frog > heron" in shown
+        assert "Provided that: “frog” is more than “heron”" in shown
         assert "No other fact" not in shown
     assert command("ask twins --json").json["missing"] == ["a", "b"]
     assert command("ask croak --json").json["status"] == "judge_decides"
 
 
-def test_a_requirement_shows_no_python(says):
-    assert "size > 0 (in at least one of the frogs)" in says("ask chorus frogs=no,0 most=2")
-    assert "only where: all unlike" in says("ask chorus frogs='no,1;no,1' most=2")
-    assert "wenn gilt: lauter verschiedene" in says("ask chorus frogs='no,1;no,1' most=2 --lang de")
-    assert "count (frogs) + 1 ≤ 2 × most" in says("ask chorus frogs='no,1;no,2' most=1")
+def test_a_requirement_shows_python_only_for_want_of_a_label(says):
+    assert "for at least one entry of “frogs”, “entry › size” is more than 0" in says(
+        "ask chorus frogs=no,0 most=2"
+    )
+    assert "only where: `all_unlike(frogs)`" in says("ask chorus frogs='no,1;no,1' most=2")
+    assert "wenn gilt: „lauter verschiedene“ („frogs“) trifft zu" in says(
+        "ask chorus frogs='no,1;no,1' most=2 --lang de"
+    )
+    assert "(the number of entries in “frogs”) + 1 is at most 2 × “most”" in says(
+        "ask chorus frogs='no,1;no,2' most=1"
+    )
 
 
 def test_where_only_the_reason_is_open_the_verdict_is_given(says, command):

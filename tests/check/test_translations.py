@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from small_project import make_pond, snapshot
@@ -132,3 +133,51 @@ def test_a_damaged_record_is_reported_and_made_anew_only_by_all(pond):
     assert main(["accept", "jumps.1"]) == 2
     assert main(["accept", "--all"]) == 0
     assert checked(pond)[0] == []
+
+
+NEWER_FAULTS = [
+    (
+        "specs/pond/labels.toml",
+        'de = "Wie weit ein Frosch springt."',
+        "",
+        "summary of the rule reach is missing",
+    ),
+    ("specs/pond/labels.toml", "Wie weit ein", "Wie weit 1", "only de has `1`"),
+    ("rules/pond/jumps.py", "How far", "How high", "`aswritten accept pond:summaries/reach`"),
+    (
+        "specs/pond/examples/jumps.toml",
+        "result",
+        'name = "A \\"dry\\" start"\nresult',
+        '"A \\"dry\\" start" = { de',
+    ),
+    (
+        "specs/pond/labels.toml",
+        "[summaries]",
+        '[examples]\nOld = { de = "Alt" }\n[summaries]',
+        "matches nothing",
+    ),
+    (
+        "proofs/pond/jumps.py",
+        "ground: Ground)",
+        "ground: Ground, wet: bool)",
+        "the fact wet is missing in de, en",
+    ),
+    (
+        "proofs/pond/jumps.py",
+        "    return",
+        "    assume(reach(ground) % 2 == 1)\n    return",
+        '"reach(ground) % 2 == 1" = { de = "…", en = "…" }',
+    ),
+]
+
+
+@pytest.mark.parametrize(("file", "old", "new", "told"), NEWER_FAULTS)
+def test_a_newer_check_only_warns_in_format_1(pond, file, old, new, told):
+    edit(pond / "proofs/pond/jumps.py", "import invariant", "import assume, invariant")
+    edit(pond / file, old, new)
+    book, code = read_books(pond, [])["pond"], load_code(pond)
+    for version in (1, 2):
+        (problem,), whole = language_problems(replace(book, format=version), code)
+        assert told in f"{problem.message} {problem.remedy}"
+        assert problem.warning == (version == 1)
+        assert (whole == ["de", "en"]) == (version == 1 or told == "matches nothing")

@@ -1,6 +1,6 @@
 """Defines what `ask` and `odds` return. `to_json` gives what they print with `--json`."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -85,8 +85,6 @@ class AnswerDetails:
 
     sure_no: str | None
     """The word for no, where the missing facts can change only the reason."""
-    require_lines: Set[int | None]
-    """The source lines of each `require` that keeps the rule from applying, or still could."""
     cases: Sequence[tuple[Mapping[Fact, Any], Answer]]
     """The answer for each value of the missing facts, where they have only a few."""
     doubtful_defaults: Sequence[tuple[Fact, bool, Answer]]

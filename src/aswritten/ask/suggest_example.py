@@ -25,6 +25,8 @@ class Lead:
     rule: Declared
     facts: Mapping[str, object]
     """The facts of the example. They are empty if the rule has none."""
+    example: str
+    """The name of the example, which may be empty."""
 
 
 def examples_of(catalogue: Catalogue, rule: str) -> list[WorkedExample]:
@@ -66,10 +68,13 @@ class Leads:
 
         scored = []
         for rule in rules:
-            fits = ((fit(rule.book, each, words), each.facts, each.result) for each, words in examples[rule])
-            score, facts, result = max(fits, key=lambda each: each[0], default=(0, {}, None))
+            fits = (
+                (fit(rule.book, each, words), each.facts, each.result, each.name)
+                for each, words in examples[rule]
+            )
+            score, facts, result, name = max(fits, key=lambda each: each[0], default=(0, {}, None, ""))
             size = max(len(rule.parts), _size(facts)) + _size(result)
-            scored.append((worth(titles[rule]) + score - _PER_FACT * size, Lead(rule, facts)))
+            scored.append((worth(titles[rule]) + score - _PER_FACT * size, Lead(rule, facts, name)))
         return [lead for _, lead in sorted(scored, key=lambda each: -each[0])]
 
     def _asked_in(self, book: str, names: Sequence[str]) -> set[str]:
@@ -82,7 +87,7 @@ class Leads:
                 texts = [
                     text
                     for (section, key), label in labels.items()
-                    if section in ("rules", "facts", "values") and f".{key}".endswith(f".{name}")
+                    if section in ("rules", "facts", "values", "examples") and f".{key}".endswith(f".{name}")
                     for text in label.by_language.values()
                 ]
                 heard[name] = self._asked & _words(" ".join([name, *texts]))

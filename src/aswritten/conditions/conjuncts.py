@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -31,6 +32,12 @@ class Scope:
     bindings: Mapping[str, ast.expr]
     """The value of each local variable that is assigned once, outside any branch or loop."""
 
+    @property
+    def outer(self) -> dict[str, object]:
+        """The values of the names that come from outside the function."""
+        cells = zip(self.function.__code__.co_freevars, self.function.__closure__ or ())
+        return vars(builtins) | self.function.__globals__ | {name: cell.cell_contents for name, cell in cells}
+
     def constant(self, node: ast.expr) -> object:
         """Return the object that a name from outside the function, or a dotted name, refers to."""
         code = self.function.__code__
@@ -40,10 +47,7 @@ class Scope:
             case ast.Name() if node.id in self.bindings:
                 return self.constant(self.bindings[node.id])
             case ast.Name() if node.id not in (*code.co_varnames, *code.co_cellvars):
-                cells = dict(zip(code.co_freevars, self.function.__closure__ or ()))
-                if node.id in cells:
-                    return cells[node.id].cell_contents
-                return self.function.__globals__.get(node.id, vars(builtins).get(node.id, VARIABLE))
+                return self.outer.get(node.id, VARIABLE)
         return VARIABLE
 
 
@@ -65,18 +69,37 @@ class Condition:
     @cached_property
     def source(self) -> str:
         """The condition as Python, with each local variable replaced by its value."""
-        inline = _Inliner(self.scope.bindings)
-        test = ast.unparse(inline.visit(deepcopy(self.test)))
+        test = ast.unparse(self._inlined(self.test))
         if not self.guards:
             return test
         guard = ast.BoolOp(ast.And(), list(self.guards)) if self.guards[1:] else self.guards[0]
-        return f"if {ast.unparse(inline.visit(deepcopy(guard)))}: {test}"
+        return f"if {ast.unparse(self._inlined(guard))}: {test}"
+
+    @property
+    def names(self) -> list[str]:
+        """The identifiers in its source."""
+        return re.findall(r"[^\W\d]\w*", self.source)
 
     @property
     def keys(self) -> tuple[str, str]:
         """The keys of its label. They quote the code, so a label does not outlive a change to it."""
         source = " ".join(self.source.split())
         return f"{self.scope.function.__name__}.{source}", source
+
+    def holds_for(self, facts: Mapping[str, object]) -> bool | None:
+        """Evaluate the condition in CPython. The result is None if these facts do not decide it."""
+        unknown = (inspect.signature(self.scope.function).parameters.keys() - facts) | self.scope.rebound
+        either = [self._inlined(each) for each in (*map(_opposite, self.guards), self.test)]
+        if not self.traceable or any(unknown & _names(each) for each in either):
+            return None
+        try:
+            return any(eval(ast.unparse(each), {**self.scope.outer, **facts}) for each in either)
+        except Exception:  # It may rest on an earlier condition that is undecided.
+            return None
+
+    def _inlined(self, node: ast.expr) -> ast.expr:
+        inlined: ast.expr = _Inliner(self.scope.bindings).visit(deepcopy(node))
+        return inlined
 
 
 @lru_cache(maxsize=1024)
@@ -107,7 +130,7 @@ def _in_block(
 ) -> Iterator[Condition]:
     for statement in block:
         if isinstance(statement, ast.If):
-            test, otherwise = statement.test, ast.UnaryOp(ast.Not(), statement.test)
+            test, otherwise = statement.test, _opposite(statement.test)
             yield from _in_block(scope, statement.body, (*guards, test), traceable=traceable)
             yield from _in_block(scope, statement.orelse, (*guards, otherwise), traceable=traceable)
             if isinstance(statement.body[-1], ast.Return) and not any(map(_returns, statement.orelse)):
@@ -127,6 +150,10 @@ def conjuncts(test: ast.expr) -> list[ast.expr]:
     if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
         return [part for each in test.values for part in conjuncts(each)]
     return [test]
+
+
+def _opposite(test: ast.expr) -> ast.expr:
+    return ast.UnaryOp(ast.Not(), test)
 
 
 def _is_premise(called: object) -> bool:

@@ -24,6 +24,8 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     SetShape,
     Shape,
+    TupleShape,
+    parts,
 )
 from aswritten.authoring.signatures import signature_of
 from aswritten.authoring.type_hints import shape_of
@@ -118,7 +120,11 @@ def _parameters(scope: Scope, formatter: Formatter, states: int) -> dict[str, _P
     names = [labels.fact(owner, name) for name in list(shapes)[states:]]
     if len(set(names)) < len(names):
         raise _Intricate
-    roots = [(say("before the step"),), (say("after the step"),)] if states > 1 else [(say("state of the game"),)] * states
+    roots = (
+        [(say("before the step"),), (say("after the step"),)]
+        if states > 1
+        else [(say("state of the game"),)] * states
+    )
     first = next(iter(shapes.values()), None)
     if states == 1 and isinstance(first, RecordShape):
         fields = {labels.fact(first.cls.__name__, name) for name, _ in first.fields}
@@ -164,7 +170,9 @@ class _Writer:
         what = self._operand(node)
         if not isinstance(what.shape, BoolShape):
             raise _Intricate
-        return _Phrase(say("{what} is true", what=what.text) if holds else say("{what} is false", what=what.text))
+        return _Phrase(
+            say("{what} is true", what=what.text) if holds else say("{what} is false", what=what.text)
+        )
 
     def _comparison(self, first: ast.expr, sign: ast.cmpop, second: ast.expr, holds: bool) -> _Phrase:
         left, kind = self._operand(first), type(sign)
@@ -211,8 +219,7 @@ class _Writer:
                 whole = self._operand(source)
             case _:
                 raise _Intricate
-        known = {*self.facts, *self.scope.bindings, *self.scope.rebound, *self.scope.function.__globals__}
-        hides_a_name = name in known or name in self.scope.function.__code__.co_freevars
+        hides_a_name = name in {*self.facts, *self.scope.bindings, *self.scope.rebound, *self.scope.outer}
         if hides_a_name or not isinstance(whole.inner, SequenceShape | SetShape):
             raise _Intricate
         entry = _fact(self.formatter, (say("entry"),), whole.inner.item)
@@ -270,11 +277,12 @@ class _Writer:
 
     def _helper(self, function: object) -> tuple[str, Shape]:
         """Return the label that the author gave a helper or a property under [facts], and its result."""
-        if inspect.isfunction(function) and "return" in function.__annotations__:
+        if inspect.isfunction(function):
             labels, name = self.formatter.labels, function.__name__
             keys = f"{self.scope.function.__name__}.{name}", name
             if label := labels.book.label("facts", *keys, language=labels.language):
-                return label, shape_of(parameter_hint(function, "return"))
+                typed = "return" in function.__annotations__
+                return label, shape_of(parameter_hint(function, "return")) if typed else BoolShape()
         raise _Intricate
 
     def _constant(self, value: object) -> _Phrase:
@@ -311,10 +319,11 @@ class _Writer:
         if called is Fraction and values and None not in (numbers := [each.number for each in values]):
             return self._constant(Fraction(*numbers))  # type: ignore[arg-type]
         if called is len and isinstance(first, SequenceShape | SetShape):
-            return _Phrase(say("the number of entries in {items}", items=values[0].text), IntShape())
+            return _Phrase(say("the number of entries in {items}", items=values[0].text), IntShape(), True)
         if words := next((words for builtin, words in _TOTALS.items() if builtin is called), None):
-            if isinstance(first, SequenceShape) and _is_number(first.item):
-                return _Phrase(say(words, items=values[0].text), first.item, compound=True)
+            entries = set(parts(first)) if isinstance(first, SequenceShape | TupleShape) else set()
+            if len(entries) == 1 and _is_number(entry := entries.pop()):
+                return _Phrase(say(words, items=values[0].text), entry, compound=True)
             if called is not sum and values[1:] and all(_is_number(each.inner) for each in values):
                 listed = f"({say.listed(each.text for each in values)})"
                 return _Phrase(say(words, items=listed), FractionShape())

@@ -4,11 +4,17 @@ from dataclasses import dataclass
 from enum import Enum
 
 from aswritten.project.specs import Book
+from aswritten.texts.language_tags import primary_language
 
 
 def stand_in(name: str) -> str:
     """Turn a Python name such as `deep_water` or `DEEP_WATER` into "deep water"."""
     return name.replace("_", " ").strip().lower()
+
+
+def language_of_examples(book: Book) -> str:
+    """Examples count as named in English, like docstrings, unless the book has only one language."""
+    return "en" if book.languages[1:] else book.language
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,14 @@ class Labels:
     def claim(self, short_name: str, docstring: str) -> str:
         """Return a claim's label, or else its docstring, which is its English wording."""
         return self._find("claims", short_name) or docstring or stand_in(short_name).capitalize()
+
+    def summary(self, short_name: str) -> str | None:
+        return self._find("summaries", short_name)
+
+    def example(self, name: str) -> str | None:
+        """Return an example's name in this language, if it has been written or translated in it."""
+        own = primary_language(self.language) == primary_language(language_of_examples(self.book))
+        return self._find("examples", " ".join(name.split())) or (name if own else None)
 
     def step(self, name: str) -> str:
         return self._find("steps", name) or stand_in(name).capitalize()

@@ -17,7 +17,12 @@ from aswritten.project.tomlfile import TomlTable, read_toml
 FORMAT = 2
 NO_RULE_REASONS = ("flavour", "advice", "example", "procedure", "missing")
 AMENDMENT_KINDS = ("erratum", "faq", "house_rule")
-LABEL_SECTIONS = ("book", "headings", "rules", "facts", "values", "questions", "claims", "steps")
+NEWER_SECTIONS = ("summaries", "examples", "conditions")
+"""Format 1 did not have these sections of labels.toml, so in a book of that format their checks only warn."""
+LABEL_SECTIONS = (
+    *("book", "headings", "rules", "facts", "values", "questions", "claims", "steps"),
+    *NEWER_SECTIONS,
+)
 
 LANGUAGE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
 

@@ -69,12 +69,12 @@ class ShownCases:
         )
 
     def examples(self, rule: Rule) -> list[tuple[str, ShownCase, str]]:
-        """Returns each example's name, case and paragraph. Names are not translated, and count as English."""
+        """Returns each example's name, case and paragraph. One without a translated name is numbered."""
         view = self.view
-        named = view.say.spoken == "en" or len(view.contents.book_of(rule).languages) == 1
+        labels = view.wording(rule).labels
         return [
             (
-                (named and each.name) or view.say("Example {n}", n=number),
+                (each.name and labels.example(each.name)) or view.say("Example {n}", n=number),
                 self.of(rule, each.facts, each.readings),
                 each.paragraph,
             )

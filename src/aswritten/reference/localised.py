@@ -1,6 +1,5 @@
 """Names a site's contents in one language, and falls back to another where a translation is missing."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import Enum
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages
+from aswritten.i18n.summaries import summary_of
 from aswritten.project.labels import Labels
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.reference.contents import Contents
@@ -60,15 +60,8 @@ class LocalisedView:
         return labels.title()
 
     def summary(self, rule: Rule) -> str:
-        """Returns the rule's docstring, with labels in place of the facts and rules that it names as code."""
-
-        def label(found: re.Match[str]) -> str:
-            if found[1] in rule.signature.parameters:
-                return f"“{self.wording(rule).labels.fact(rule.short_name, found[1])}”"
-            other = self.contents.code.rules.get(f"{rule.book}.{found[1]}")
-            return f"“{self.title(other)}”" if other else found[0]
-
-        return re.sub(r"`(\w+)`", label, rule.summary)
+        labels = self.wording(rule).labels
+        return summary_of(labels, self.say, rule.short_name, rule.summary, rule.signature.parameters)
 
     def proviso(self, claim: Claim) -> str:
         """Returns the caution that must follow "Proved" wherever a claim is named without its readings."""

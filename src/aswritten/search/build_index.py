@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from aswritten.i18n.folding import fold, split_words
+from aswritten.project.example_files import worked_examples
+from aswritten.project.labels import language_of_examples
 from aswritten.project.scan_rules import Declared
 from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.search.rank import SearchIndex, name_key
@@ -22,6 +24,7 @@ _WEIGHTS = {
     "question": 0.4,
     "note": 0.3,
     "fact": 0.25,
+    "example": 0.25,
     "context": 0.15,
 }
 """The weight of one use of a word, by the kind of text that it stands in."""
@@ -56,9 +59,15 @@ def build_index(
             # What a rule is called says less of a paragraph, the more paragraphs it rests on.
             citing[id].append((declared, len(cited) ** (-0.5 if position == 0 else -0.8)))
 
+    examples: dict[str, list[_Text]] = defaultdict(list)
+    for book in books.values():
+        for example in worked_examples(book):
+            examples[amended.get(example.paragraph, example.paragraph)] += _example_texts(book, example.name)
+
     written = []
     for book, paragraph in paragraphs:
         texts = list(_paragraph_texts(book, paragraph, quotes.get(paragraph.id)))
+        texts += examples[paragraph.id]
         for declared, share in citing[paragraph.id]:
             texts += _declared_texts(books.get(declared.book, book), declared, share)
         written.append(texts)
@@ -193,6 +202,11 @@ def _paragraph_texts(book: Book, paragraph: Paragraph, quote: str | None) -> Ite
             yield from _each("text", amendment.text)
 
 
+def _example_texts(book: Book, name: str) -> Iterator[_Text]:
+    yield _Text("example", language_of_examples(book), name)
+    yield from _each("example", book.labels.get(("examples", " ".join(name.split()))))
+
+
 def _declared_texts(book: Book, declared: Declared, share: float) -> Iterator[_Text]:
     name = declared.short_name
     if declared.kind == "question":
@@ -203,6 +217,7 @@ def _declared_texts(book: Book, declared: Declared, share: float) -> Iterator[_T
     yield _Text("title", "en", name, share)
     yield from _each("title", book.labels.get(("rules", name)), share)
     yield _Text("note", "en", declared.summary, share)
+    yield from _each("note", book.labels.get(("summaries", name)), share)
     for fact in declared.parts:
         label = book.labels.get(("facts", f"{name}.{fact}")) or book.labels.get(("facts", fact))
         yield from _each("fact", label, share)

@@ -1,9 +1,7 @@
 """Works out what an explanation needs beside the answer itself, such as the results for other facts."""
 
-import inspect
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
 from enum import Enum
 from itertools import product
 from math import prod
@@ -17,8 +15,6 @@ from aswritten.ask.results import Answer, AnswerDetails, TraceStep
 from aswritten.ask.situation import any_value, few_values
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact
-from aswritten.authoring.premises import UnmetPremiseError
-from aswritten.authoring.readings import under
 from aswritten.authoring.shapes import BoolShape, EnumShape, RecordShape
 from aswritten.problems import Refusal
 
@@ -32,9 +28,6 @@ def details_of(inquiry: Inquiry, answer: Answer) -> AnswerDetails:
     deepest = max(1, depths[_MOST_STEPS] - 1) if len(depths) > _MOST_STEPS else max(depths, default=0)
     return AnswerDetails(
         sure_no=sure_no(inquiry, answer),
-        require_lines=_require_lines(inquiry)
-        if answer.provided or answer.status == "not_applicable"
-        else set(),
         cases=_cases(inquiry, answer),
         doubtful_defaults=list(_doubtful_defaults(inquiry, answer)),
         steps=[_with_rule(inquiry, step) for step in _as_finished(answer) if step.depth <= deepest],
@@ -60,19 +53,6 @@ def sure_no(inquiry: Inquiry, answer: Answer) -> str | None:
         if members[1:] and (relevance := relevance_of(inquiry)) and relevance.always_gives(members):
             return verdict
     return None
-
-
-def _require_lines(inquiry: Inquiry) -> set[int | None]:
-    """Return the line of the `require` that fails. With facts missing it could be any, so return all."""
-    rule = inquiry.rule
-    if not inquiry.situation.gaps():
-        bound = inspect.BoundArguments(rule.signature.python, inquiry.facts({}))
-        try:
-            with under(*inquiry.readings.values()), redirect_stdout(None):
-                rule.body(*bound.args, **bound.kwargs)
-        except UnmetPremiseError as error:
-            return {error.line}
-    return {line for _, _, line in rule.body.__code__.co_lines()}
 
 
 def _cases(inquiry: Inquiry, answer: Answer) -> list[tuple[dict[Fact, Any], Answer]]:

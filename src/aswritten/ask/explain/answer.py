@@ -25,17 +25,22 @@ from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import RecordShape, SequenceShape
 from aswritten.authoring.values import to_json
+from aswritten.i18n.summaries import summary_of
 
 
 def explain_needs(inquiry: Inquiry, answer: Answer) -> Blocks:
     """List the facts of a rule that was named without any, and give an example."""
     speech, say, rule = inquiry.speech, inquiry.speech.say, inquiry.rule
     yield Sentence(speech.title(rule), "strong")
+    if summary := summary_of(speech.labels, say, rule.short_name, rule.summary, rule.signature.parameters):
+        yield Sentence(summary)
     yield Sentence(say.pair(say("The rule takes"), ""))
     yield from _facts_to_type(inquiry, list(nameable(inquiry.situation.top)))
     worked = examples_of(speech.catalogue, rule.name)
     facts = worked[0].facts if worked else to_json(inquiry.facts({}))
-    yield Sentence(say.pair(say("For example"), ""))
+    yield Sentence(
+        say.pair(say("For example"), (speech.labels.example(worked[0].name) or "") if worked else "")
+    )
     yield Command(ask_words(rule.name, facts, yes_no=(say("yes"), say("no"))), 2)
     yield from Paragraphs(speech.catalogue, say).grounds(rule.cites[:1], answer.amendments)
 
@@ -45,7 +50,7 @@ def explain_answer(inquiry: Inquiry, answer: Answer, details: AnswerDetails, *, 
     speech, say = inquiry.speech, inquiry.speech.say
     paragraphs = Paragraphs(speech.catalogue, say, brief)
     cautions = paragraphs.cautions(answer.amendments, answer.unreviewed)
-    condition = requirement_in_words(inquiry, details.require_lines)
+    condition = requirement_in_words(inquiry) if answer.provided or answer.status == "not_applicable" else ""
     headline = (
         say.pair(speech.title(inquiry.rule), f"{details.sure_no}.") if details.sure_no else answer.sentence
     )

@@ -7,6 +7,7 @@ from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Command, Sentence,
 from aswritten.ask.explain.paragraph import Paragraphs
 from aswritten.ask.explain.to_command import ask_words
 from aswritten.ask.suggest_example import Lead, Leads
+from aswritten.i18n.summaries import summary_of
 from aswritten.project.labels import stand_in
 from aswritten.project.scan_rules import Declared
 
@@ -48,7 +49,7 @@ class _SearchResults:
         yield from items((say.pair(say("Note"), note) for note in citation.notes), indent=2)
         if leads:
             yield Sentence(say("To get a ruling, put your own facts into an example:"), "aside", 2)
-        yield from self._commands(leads[:_COMMANDS])
+        yield from self._commands(leads[:_COMMANDS], described=True)
         if rest := [lead.rule.name for lead in leads[_COMMANDS:]]:
             yield from items([say.pair(say("More rules"), ", ".join(rest))], indent=2)
         for other in self._paragraphs.citations(citation.see_also):
@@ -86,12 +87,16 @@ class _SearchResults:
         elif with_readings:
             yield from items(map(reading, question.parts), indent=4, marker="• ")
 
-    def _commands(self, leads: Sequence[Lead]) -> Blocks:
+    def _commands(self, leads: Sequence[Lead], *, described: bool = False) -> Blocks:
         say = self._say
         for lead in leads:
             words = ask_words(lead.rule.name, lead.facts, yes_no=(say("yes"), say("no")))
             if words not in self._shown:
                 self._shown.append(words)
-                title = self._paragraphs.labels(lead.rule.book).rule(lead.rule.short_name)
-                yield from items([say.pair(say("Rule"), title)], indent=2)
+                rule, labels = lead.rule, self._paragraphs.labels(lead.rule.book)
+                yield from items([say.pair(say("Rule"), labels.rule(rule.short_name))], indent=2)
+                summary = summary_of(labels, say, rule.short_name, rule.summary, rule.parts)
+                name = labels.example(lead.example)
+                remarks = [summary, name and say.pair(say("For example"), name)] if described else []
+                yield from items(filter(None, remarks), "aside", 4)
                 yield Command(words, 4)

@@ -13,9 +13,15 @@ from aswritten.check.translations.reviewed import (
     read_reviewed,
     translated_in,
 )
+from aswritten.conditions.conjuncts import Condition
+from aswritten.conditions.wording import in_words
+from aswritten.i18n.format_values import Formatter
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Place, Problem, nearest
 from aswritten.project.code import Code
-from aswritten.project.specs import Book
+from aswritten.project.labels import Labels
+from aswritten.project.specs import NEWER_SECTIONS, Book
+from aswritten.project.toml_writer import toml_value
 
 Flaw = tuple[Problem, Iterable[str]]
 """A problem, and the languages whose translation is incomplete because of it."""
@@ -27,10 +33,13 @@ def language_problems(book: Book, code: Code) -> tuple[list[Problem], list[str]]
     vocabulary = vocabulary_of(book, code)
     translated = [each for each in translated_in(book, code) if each.translations]
     gaps = [*_missing_restatements(book), *_missing_labels(book, code, vocabulary)]
-    faults = [*_other_figures(translated), *_out_of_date(book, translated, problems)]
+    faults = [*_other_figures(book, translated), *_out_of_date(book, translated, problems)]
+    unworded = list(_unworded_conditions(book, vocabulary))
     problems += _stray_labels(book, vocabulary)
     problems += (problem for problem, _ in (gaps + faults if book.complete else faults))
-    flawed = {language for _, languages in gaps + faults for language in languages}
+    problems += (problem for problem, _ in unworded)
+    flaws = gaps + faults + unworded
+    flawed = {language for problem, languages in flaws if not problem.warning for language in languages}
     return problems, [language for language in book.languages if language not in flawed]
 
 
@@ -51,21 +60,46 @@ def _missing_restatements(book: Book) -> Iterator[Flaw]:
 
 def _missing_labels(book: Book, code: Code, vocabulary: Vocabulary) -> Iterator[Flaw]:
     gaps: dict[tuple[str, str], dict[str, None]] = {}
-    for section, keys in vocabulary.shown:
+    demanded = set()
+    for (section, keys), since in vocabulary.shown.items():
         key = next((each for each in keys if (section, each) in book.labels), keys[-1])
         given = given_original(book, code, section, key)
         for language in book.languages:
             if not (given and given[0] == language) and not book.label(section, *keys, language=language):
                 gaps.setdefault((section, key), {})[language] = None
+                demanded.update([(section, key)] if since <= book.format else [])
     for (section, key), lacking in gaps.items():
         if words := book.labels.get((section, key)):
             place, remedy = words.place, f"Add {_blanks(lacking, ', ')}."
         else:
-            written = f'"{key}"' if section == "headings" else key
+            written = toml_value(key) if section in ("headings", "examples") else key
             place = Place(book.folder / "labels.toml")
             remedy = f"Under [{section}], add: {written} = {{ {_blanks(lacking, ', ')} }}"
         message = f"{_capital(label_noun(section, key))} is missing in {_names(lacking)}."
-        yield Problem(place, message, remedy), lacking
+        yield Problem(place, message, remedy, warning=(section, key) not in demanded), lacking
+
+
+def _unworded_conditions(book: Book, vocabulary: Vocabulary) -> Iterator[Flaw]:
+    formatters = {each: Formatter(Labels(book, each), Messages(each)) for each in book.languages}
+    gaps: dict[str, tuple[Condition, list[str]]] = {}
+    for condition, states in vocabulary.conditions:
+        lacking = [each for each in formatters if not in_words(condition, formatters[each], states=states)]
+        if lacking:
+            key = next((each for each in condition.keys if ("conditions", each) in book.labels), None)
+            gaps.setdefault(key or condition.keys[-1], (condition, lacking))
+    for key, (condition, lacking) in gaps.items():
+        message = f"`{condition.source}` is too intricate to be put into words, and has no label in "
+        if words := book.labels.get(("conditions", key)):
+            place, remedy = words.place, f"Add {_blanks(lacking, ', ')}."
+        else:
+            entry = f"{toml_value(key)} = {{ {_blanks(lacking, ', ')} }}"
+            place, remedy = condition.place, f"Under [conditions] in labels.toml, add: {entry}"
+        warning = book.format < 2 or not book.complete
+        yield Problem(place, f"{message}{_names(lacking)}.", remedy, warning=warning), lacking
+
+
+def _only_warns(book: Book, section: str) -> bool:
+    return book.format < 2 and section in NEWER_SECTIONS
 
 
 def _stray_labels(book: Book, vocabulary: Vocabulary) -> Iterator[Problem]:
@@ -74,10 +108,11 @@ def _stray_labels(book: Book, vocabulary: Vocabulary) -> Iterator[Problem]:
         if key not in known and (vocabulary.whole or section in ("book", "headings")):
             guess = "".join(f"Did you mean `{near}`? " for near in nearest(key, known))
             message = f"The label `{key}` under [{section}] matches nothing in {book.id}."
-            yield Problem(words.place, message, f"{guess}Correct the key, or delete the label.")
+            remedy = f"{guess}Correct the key, or delete the label."
+            yield Problem(words.place, message, remedy, warning=_only_warns(book, section))
 
 
-def _other_figures(translated: Iterable[Translated]) -> Iterator[Flaw]:
+def _other_figures(book: Book, translated: Iterable[Translated]) -> Iterator[Flaw]:
     for each in translated:
         original = figures_in(each.original, each.language)
         for language, text in each.translations.items():
@@ -87,8 +122,9 @@ def _other_figures(translated: Iterable[Translated]) -> Iterator[Flaw]:
                 only = "; ".join(f"only {name} has {_listed(figures)}" for name, figures in sides if figures)
                 message = f"{_capital(each.noun)} has other figures in {language}: {only}."
                 remedy = "Write the same numbers, signs and dice in both, and as often."
-                problem = Problem(each.place(language), message + _side_by_side(each, [language]), remedy)
-                yield problem, [language]
+                message += _side_by_side(each, [language])
+                warning = _only_warns(book, each.section)
+                yield Problem(each.place(language), message, remedy, warning=warning), [language]
 
 
 def _out_of_date(book: Book, translated: Iterable[Translated], problems: list[Problem]) -> Iterator[Flaw]:
@@ -106,7 +142,8 @@ def _out_of_date(book: Book, translated: Iterable[Translated], problems: list[Pr
             )
             message += _side_by_side(each, each.translations)
             remedy = f"Bring the translations up to date, then run `aswritten accept {shlex.quote(each.id)}`."
-            yield Problem(each.place(next(iter(each.translations))), message, remedy), each.translations
+            place, warning = each.place(next(iter(each.translations))), _only_warns(book, each.section)
+            yield Problem(place, message, remedy, warning=warning), each.translations
     if undated and not unreadable:
         ids = list(dict.fromkeys(each.id for each in undated))
         some = ", ".join(ids[:5]) + (f" and {len(ids) - 5} more" if len(ids) > 5 else "")
@@ -114,9 +151,9 @@ def _out_of_date(book: Book, translated: Iterable[Translated], problems: list[Pr
             Place(book.folder / REVIEWED_FILE),
             f"New translations are not accepted yet, so an edit to their originals would be missed: {some}.",
             f"Read them over, then name them to `aswritten accept`, or run it with `--all --book {book.id}`.",
-            warning=not book.complete,
+            warning=not book.complete or all(_only_warns(book, each.section) for each in undated),
         )
-        yield problem, [language for each in undated for language in each.translations if book.complete]
+        yield problem, [language for each in undated for language in each.translations]
 
 
 def _side_by_side(each: Translated, languages: Iterable[str]) -> str:

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, Shape, walk
 from aswritten.authoring.signatures import Function, Signature, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.project.code import Code
+from aswritten.project.example_files import worked_examples
 from aswritten.project.specs import LABEL_SECTIONS, Book
 
 
@@ -15,15 +17,21 @@ from aswritten.project.specs import LABEL_SECTIONS, Book
 class Vocabulary:
     keys: dict[str, dict[str, None]] = field(default_factory=lambda: {each: {} for each in LABEL_SECTIONS})
     """By section, every key that a label may have."""
-    shown: dict[tuple[str, tuple[str, ...]], None] = field(default_factory=dict)
-    """The section and keys of each name that needs a label. Any key will do; the most general is last."""
+    shown: dict[tuple[str, tuple[str, ...]], int] = field(default_factory=dict)
+    """The section and keys of each name that needs a label, with the first format that demands it.
+
+    Any key will do; the most general is last.
+    """
+    conditions: list[tuple[Condition, int]] = field(default_factory=list)
+    """Each condition, with the number of its function's parameters that are states."""
     whole: bool = True
     """False if some code could not be read, so that keys may be missing."""
 
-    def add(self, section: str, *keys: str, shown: bool = True) -> None:
+    def add(self, section: str, *keys: str, since: int | None = 1) -> None:
+        """Record a name. If players never see it, `since` is None."""
         self.keys[section].update(dict.fromkeys(keys))
-        if shown:
-            self.shown[section, keys] = None
+        if since:
+            self.shown[section, keys] = min(since, self.shown.get((section, keys), since))
 
 
 def vocabulary_of(book: Book, code: Code) -> Vocabulary:
@@ -35,56 +43,71 @@ def vocabulary_of(book: Book, code: Code) -> Vocabulary:
     for question in code.questions.values():
         if question.book == book.id:
             found.add("questions", question.short_name)
-            _add_shapes(found, [EnumShape(question.readings, tuple(question.readings))], shown=True)
+            _add_shapes(found, [EnumShape(question.readings, tuple(question.readings))], since=1)
     for checked in code.checked.values():
         if checked.book != book.id:
             continue
         found.add("rules" if checked.kind == "rule" else "claims", checked.short_name)
-        if checked.kind == "rule" and "require" in (names := checked.body.__code__.co_names):
-            # A helper or a property in a `require` may have a label, for saying why the rule does not apply.
-            found.add("facts", *names, shown=False)
-        # Only a witness shows a claim's facts and plays.
-        shown = checked.kind in ("rule", "possible")
+        if checked.kind == "rule":
+            found.add("summaries", checked.short_name, since=2 if checked.summary else None)
+        machine = None if checked.kind == "rule" else checked.machine
+        since = 1 if checked.kind in ("rule", "possible") else 2
         try:
-            _add_signature(found, checked.short_name, checked.signature, shown)
+            states = len(checked.signature.parameters) if machine else 0
+            # Only a witness names the parameter that holds a state.
+            first_shown = 0 if checked.kind == "possible" else states
+            _add_signature(found, checked.short_name, checked.signature, since, first_shown)
+            _add_conditions(found, checked.body, states)
         except UnsupportedError:
             found.whole = False
-        if checked.kind != "rule" and checked.machine:
-            for step in (checked.machine.start, *checked.machine.steps):
-                _add_step(found, step, shown, takes_state=step is not checked.machine.start)
+        for step in (machine.start, *machine.steps) if machine else ():
+            _add_step(found, step, since, takes_state=bool(machine and step is not machine.start))
+    for example in worked_examples(book):
+        if name := " ".join(example.name.split()):
+            found.add("examples", name, since=2)
     return found
 
 
-def _add_step(found: Vocabulary, step: Function, shown: bool, takes_state: bool) -> None:
-    found.add("steps", step.__name__, shown=shown)
+def _add_conditions(found: Vocabulary, function: Function, states: int) -> None:
+    for condition in conditions_of(function):
+        found.conditions.append((condition, states))
+        found.add("conditions", *condition.keys, since=None)
+        # A helper or a property in a condition may have a label of its own.
+        for name in condition.names:
+            found.add("facts", f"{function.__name__}.{name}", name, since=None)
+
+
+def _add_step(found: Vocabulary, step: Function, since: int, takes_state: bool) -> None:
+    found.add("steps", step.__name__, since=since)
     with suppress(UnsupportedError):
         signature = signature_of(step, with_result=not takes_state)
-        _add_signature(found, step.__name__, signature, shown, first_shown=int(takes_state))
+        _add_signature(found, step.__name__, signature, since, first_shown=int(takes_state))
+        _add_conditions(found, step, int(takes_state))
         return
     found.whole = False
 
 
 def _add_signature(
-    found: Vocabulary, owner: str, signature: Signature, shown: bool, first_shown: int = 0
+    found: Vocabulary, owner: str, signature: Signature, since: int, first_shown: int = 0
 ) -> None:
     for position, name in enumerate(signature.parameters):
-        found.add("facts", f"{owner}.{name}", name, shown=shown and position >= first_shown)
+        found.add("facts", f"{owner}.{name}", name, since=since if position >= first_shown else None)
     for name, shape in (*signature.parameters.items(), (owner, signature.result)):
         _add_none(found, name, shape)
-    _add_shapes(found, [*signature.parameters.values(), signature.result], shown)
+    _add_shapes(found, [*signature.parameters.values(), signature.result], since)
 
 
 def _add_none(found: Vocabulary, name: str, shape: Shape) -> None:
     if any(isinstance(part, OptionalShape) for part in walk(shape)):
-        found.add("values", f"{name}.None", shown=False)
+        found.add("values", f"{name}.None", since=None)
 
 
-def _add_shapes(found: Vocabulary, shapes: Iterable[Shape], shown: bool) -> None:
+def _add_shapes(found: Vocabulary, shapes: Iterable[Shape], since: int) -> None:
     for shape in (part for each in shapes for part in walk(each)):
         if isinstance(shape, RecordShape):
             for name, part in shape.fields:
                 _add_none(found, name, part)
-                found.add("facts", f"{shape.cls.__name__}.{name}", name, shown=shown)
+                found.add("facts", f"{shape.cls.__name__}.{name}", name, since=since)
         elif isinstance(shape, EnumShape):
             for member in shape.members:
-                found.add("values", f"{shape.cls.__name__}.{member.name}", shown=shown)
+                found.add("values", f"{shape.cls.__name__}.{member.name}", since=since)

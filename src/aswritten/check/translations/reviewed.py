@@ -12,6 +12,7 @@ from hashlib import sha256
 
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code
+from aswritten.project.labels import language_of_examples
 from aswritten.project.specs import Book, Words
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import read_toml
@@ -20,6 +21,8 @@ from aswritten.runtime.files import holds, write_atomically
 REVIEWED_FILE = "reviewed.toml"
 
 _HEADER = "# Written by `aswritten accept`: each original, as its translations last saw it. Do not edit."
+_DOCSTRINGS = ("claims", "summaries")
+"""In these sections a docstring is the original."""
 _NOUNS = {
     "book": "the book's {}",
     "headings": 'the heading "{}"',
@@ -29,6 +32,9 @@ _NOUNS = {
     "questions": "the question {}",
     "claims": "the claim {}",
     "steps": "the label of the step {}",
+    "summaries": "the summary of the rule {}",
+    "examples": 'the name of the example "{}"',
+    "conditions": "the label of the condition `{}`",
 }
 
 
@@ -49,6 +55,11 @@ class Translated:
     """False where the original is the key itself, and so cannot change."""
 
     @property
+    def section(self) -> str:
+        """For a label, this is its section of labels.toml."""
+        return self.key.partition("/")[0]
+
+    @property
     def hash(self) -> str:
         wording = " ".join(unicodedata.normalize("NFC", self.original).split())
         return sha256(f"{self.language} {wording}".encode(errors="replace")).hexdigest()[:10]
@@ -63,9 +74,11 @@ def label_noun(section: str, key: str) -> str:
 
 def given_original(book: Book, code: Code, section: str, key: str) -> tuple[str, str] | None:
     """Return the language and text of a label's original, if that is written outside labels.toml."""
-    if section == "claims":
-        claim = code.claims.get(f"{book.id}.{key}")
-        return ("en", claim.summary) if claim and claim.summary else None
+    if section in _DOCSTRINGS:
+        declared = code.checked.get(f"{book.id}.{key}")
+        return ("en", declared.summary) if declared and declared.summary else None
+    if section == "examples":
+        return language_of_examples(book), key
     if section in ("book", "headings"):
         return book.language, book.title if section == "book" else key
     return None
@@ -82,7 +95,7 @@ def translated_in(book: Book, code: Code) -> Iterator[Translated]:
             language = next(each for each in (book.language, *book.languages, *others) if each in others)
             given = language, others.pop(language)
         if given:
-            dated = not name.startswith("headings/")
+            dated = not name.startswith(("headings/", "examples/"))
             yield Translated(f"{book.id}:{name}", name + part, noun, *given, others, words, dated)
 
     for id, paragraph in book.paragraphs.items():
@@ -97,7 +110,7 @@ def translated_in(book: Book, code: Code) -> Iterator[Translated]:
     for id, confirmation in book.confirmations.items():
         yield from of(f"rulings/{id.partition(':')[2]}", f"the ruling on {id}", confirmation.why)
     for (section, key), words in book.labels.items():
-        if section != "claims" or f"{book.id}.{key}" in code.claims:
+        if section not in _DOCSTRINGS or f"{book.id}.{key}" in code.checked:
             given = given_original(book, code, section, key)
             yield from of(f"{section}/{key}", label_noun(section, key), words, given=given)
 
