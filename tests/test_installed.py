@@ -23,12 +23,11 @@ def from_git(install, tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["installed", "from_git"])
-def test_site_and_cite_run_in_an_empty_folder(source, request, tmp_path):
+def test_cite_runs_in_an_empty_folder(source, request, tmp_path):
     programs = request.getfixturevalue(source)
 
     def run(*words):
-        # The checkout's cache spares a second proof of all five books.
-        variables = environment(ASWRITTEN_CACHE=ROOT / ".aswritten_cache")
+        variables = environment(ASWRITTEN_CACHE=tmp_path / "cache")
         done = subprocess.run(
             [programs / words[0], *words[1:]], cwd=tmp_path, env=variables, capture_output=True, text=True
         )
@@ -43,8 +42,3 @@ def test_site_and_cite_run_in_an_empty_folder(source, request, tmp_path):
 
     cited = run("aswritten", "cite", "power_fist_strength", "--json")
     assert json.loads(cited.stdout)["results"][0]["id"] == "assault:spezialwaffen.1"
-    assert "bundled" in run("aswritten", "site").stderr
-    for language in ("de", "en", "fr"):
-        assert 'id="spezialwaffen.1"' in (
-            tmp_path / "build/site" / language / "assault/index.html"
-        ).read_text("utf-8")

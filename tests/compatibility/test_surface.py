@@ -1,10 +1,11 @@
 """A program that was written against a release keeps working: nothing that it documented has gone."""
 
 import json
+import subprocess
 
 import pytest
 from compatibility import surface
-from support import aswritten, run_python, write_files
+from support import ROOT, environment, run_python, write_files
 
 pytestmark = pytest.mark.parametrize("release", surface.RELEASES, ids=lambda folder: folder.name)
 
@@ -37,9 +38,12 @@ def test_site_addresses(release, stored_site):
 
 
 @pytest.mark.soak
-def test_site_addresses_of_the_bundled_books(release, tmp_path):
-    assert aswritten("site", "--out", tmp_path).code == 0
-    assert lost(release, "bundled addresses", surface.addresses(tmp_path)) == []
+def test_site_addresses_of_the_bundled_books(release, installed, tmp_path):
+    """Built by the installed wheel in an empty folder. The checkout's cache spares proving them again."""
+    variables = environment(ASWRITTEN_CACHE=ROOT / ".aswritten_cache")
+    done = subprocess.run([installed / "aswritten", "site"], cwd=tmp_path, env=variables, capture_output=True)
+    assert done.returncode == 0 and b"bundled" in done.stderr, done.stdout + done.stderr
+    assert lost(release, "bundled addresses", surface.addresses(tmp_path / "build/site")) == []
 
 
 def test_the_sphinx_extension_with_its_settings_roles_and_directives(release, tmp_path):

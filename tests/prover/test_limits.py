@@ -83,24 +83,21 @@ def claims(tmp_path_factory):
     return {claim["name"]: claim for claim in json.loads(done.stdout)["claims"]}
 
 
-@pytest.mark.parametrize(
-    ("name", "status", "limit"),
-    [
-        ("cubes", "unknown", "limit of"),
-        ("root_of_two", "unknown", "irrational"),
-        ("billion_turns", "unsupported", "limit of 1,000."),
-        ("long_tuple", "unsupported", "limit of 1,000."),
-        ("doubling_calls", "unsupported", "limit of 20,000,000 operations"),
-        ("diverging_calls", "unsupported", "limit of 1,000,000 operations"),
-        ("squared_again_and_again", "unsupported", "limit of 4,096 bits"),
-    ],
-)
-def test_the_limit_is_named(claims, name, status, limit):
-    assert claims[name]["status"] == status
-    assert limit in claims[name]["message"]
+LIMITS = [
+    ("cubes", "unknown", "limit of"),
+    ("root_of_two", "unknown", "irrational"),
+    ("billion_turns", "unsupported", "limit of 1,000."),
+    ("long_tuple", "unsupported", "limit of 1,000."),
+    ("doubling_calls", "unsupported", "limit of 20,000,000 operations"),
+    ("diverging_calls", "unsupported", "limit of 1,000,000 operations"),
+    ("squared_again_and_again", "unsupported", "limit of 4,096 bits"),
+]
 
 
-def test_the_other_claims_get_their_verdicts(claims):
+# One test, so that only one of pytest's processes has to run the file.
+def test_each_limit_is_named_and_the_other_claims_get_their_verdicts(claims):
+    for name, status, limit in LIMITS:
+        assert (claims[name]["status"], limit in claims[name]["message"]) == (status, True), claims[name]
     assert claims["easy"]["status"] == "proved"
 
 
