@@ -112,7 +112,7 @@ def test_from_paragraph_to_code_to_proof_and_back_without_scripts(open_page):
     for link in ("English", TITLE):
         page.get_by_role("link", name=link).click()
     paragraph(page, "movement.1").get_by_text("Code and proofs").click()
-    paragraph(page, "movement.1").locator(".to-code", has_text="reach").click()
+    paragraph(page, "movement.1").locator(".to-code[href$=reach]").click()
     expect(page.locator(":target pre")).to_contain_text("return LONGEST_JUMP - frog.tired")
     page.locator(":target summary").click()
     page.locator(":target").get_by_text("No jump goes further").click()

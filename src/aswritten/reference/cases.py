@@ -1,7 +1,7 @@
 """Describes worked examples, witnesses and disagreements between readings in a player's words."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 
@@ -11,9 +11,8 @@ from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, signature_of
 from aswritten.prover.verdicts import Step
 from aswritten.reference.addresses import ruling_fragment
+from aswritten.reference.guarantees import Pairs
 from aswritten.reference.localised import LocalisedView
-
-Pairs = list[tuple[str, str]]
 
 _MOST_RULINGS = 4
 _SMALL_STATE = 6
@@ -33,7 +32,7 @@ class ShownCase:
 class Move:
     title: str
     choices: Pairs
-    changes: Pairs = field(default_factory=list)
+    changes: Pairs
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ class ShownCases:
 
     def disagreement(self, question: Question) -> dict[Enum, ShownCase]:
         """Returns each reading's result in one situation where the results differ."""
-        found = self.view.contents.report.partings.get(question.name)
+        found = self.view.contents.partings.get(question.name)
         if found is None:
             return {}
         needed = [
@@ -94,7 +93,7 @@ class ShownCases:
         return {each: self.of(found.rule, found.facts, (each, *needed)) for each in question.readings}
 
     def witness(self, claim: Claim) -> Witness | None:
-        case = self.view.contents.verdicts[claim.name].case
+        case = self.view.contents.witnesses.get(claim)
         if case is None:
             return None
         wording, shapes = self.view.wording(claim), claim.signature.parameters
@@ -124,17 +123,6 @@ class ShownCases:
             choices = wording.rows(function, _choices(step.function), step.choices, {})
             yield Move(wording.labels.step(function), choices, changes)
             before = state
-
-    def moves(self, claim: Claim) -> list[Move]:
-        """Describes a machine's start and steps, with the bounds of each choice."""
-        wording, machine = self.view.wording(claim), claim.machine
-        moves = []
-        for function in (machine.start, *machine.steps) if machine else ():
-            shapes = list(_choices(function).items())
-            free = dict(shapes if machine and function is machine.start else shapes[1:])
-            name = function.__name__
-            moves.append(Move(wording.labels.step(name), wording.fact_bounds(name, free)))
-        return moves
 
     def _as_checked(self, rule: Rule, readings: tuple[Enum, ...]) -> list[Enum]:
         """Adds the default readings that the check assumed, wherever a ruling has picked another one."""

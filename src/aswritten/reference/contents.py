@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
+from functools import cached_property
 from typing import TypeVar
 
 from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
 from aswritten.authoring.run import Run, run
 from aswritten.check.check_project import Report
 from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
+from aswritten.prover.verdicts import Case, Parting
+from aswritten.reference.lifelike import lifelike_parting, lifelike_witness
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -66,6 +69,17 @@ class Contents:
         self.rules_in = _grouped(rules, lambda each: [self.book_of(each).id])
         self.claims_in = _grouped(claims, lambda each: [self.book_of(each).id])
         self.questions_in = _grouped(dict.fromkeys(in_text_order), lambda each: [self.book_of(each).id])
+
+    @cached_property
+    def partings(self) -> dict[str, Parting]:
+        """For each question, by name, a lifelike situation in which its readings give different results."""
+        return {name: lifelike_parting(self.report, each) for name, each in self.report.partings.items()}
+
+    @cached_property
+    def witnesses(self) -> dict[Claim, Case]:
+        """For each `possible` claim, a lifelike situation in which it is true."""
+        cases = ((claim, self.verdicts[claim.name].case) for claim in self.code.claims.values())
+        return {claim: lifelike_witness(self.report, claim, case) for claim, case in cases if case}
 
     def _cited_ids(self, ids: Iterable[str]) -> list[str]:
         return [paragraph.id for paragraph in self.cited(ids)]

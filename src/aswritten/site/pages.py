@@ -15,6 +15,7 @@ from aswritten.project.scan_rules import read_outline
 from aswritten.reference import addresses
 from aswritten.reference.cases import ShownCases
 from aswritten.reference.contents import Contents
+from aswritten.reference.guarantees import game_of, premises_of
 from aswritten.reference.localised import LocalisedView
 from aswritten.reference.tables import lay_out
 from aswritten.reference.tabulate import tabulate
@@ -176,5 +177,7 @@ class Reference:
             paragraph_anchor=urls.paragraph_anchor,
             code_address=self._code_address,
             passage_of=self._passages.get,
+            premises_of=premises_of,
+            game_of=game_of,
         )
         return environment

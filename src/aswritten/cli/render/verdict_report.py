@@ -2,15 +2,17 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aswritten.authoring.declarations import Claim, Rule
+from aswritten.authoring.declarations import Claim, Rule, rule_of
 from aswritten.authoring.run import Call, Run
-from aswritten.authoring.shapes import describe
+from aswritten.authoring.shapes import Shape, describe
+from aswritten.authoring.signatures import signature_of
 from aswritten.authoring.values import fields_in, misfit, show, show_facts, to_json
 from aswritten.cli.terminal import inert, print_line, print_problems, styled, write
+from aswritten.conditions.conjuncts import conditions_of
 from aswritten.problems import Place, Problem
 from aswritten.prover.verdicts import Case, Step, Verdict
 
@@ -93,16 +95,29 @@ def verdict_lines(verdict: Verdict, root: Path | None, books: Mapping[str, "Book
 
 def _scope_lines(verdict: Verdict) -> Iterator[str]:
     subject = verdict.subject
-    types = "; ".join(f"{name}: {describe(shape)}" for name, shape in subject.signature.parameters.items())
-    if isinstance(subject, Claim) and subject.machine:
-        steps = ", ".join(step.__name__ for step in subject.machine.steps)
-        yield f"  In every play of {steps}, from {subject.machine.start.__name__}"
-    if types:
+    machine = subject.machine if isinstance(subject, Claim) else None
+    if machine:
+        steps = ", ".join(step.__name__ for step in machine.steps)
+        yield f"  In every play of {steps}, from {machine.start.__name__}"
+        for states, function in ((0, machine.start), *((1, step) for step in machine.steps)):
+            choices = list(signature_of(function, with_result=False).parameters.items())[states:]
+            yield f"    {'step' if states else 'start'} {function.__name__}({_typed(choices)})"
+            # The `require` of a rule that serves as a step is proved, and so is no premise.
+            yield from (
+                f"      where {each.source}" for each in conditions_of(function) if not rule_of(function)
+            )
+    if types := _typed(subject.signature.parameters.items()):
         yield f"  For all {types}"
-    for premise in verdict.premises:
-        yield f"  Where {premise}"
+    for condition in conditions_of(subject.body):
+        yield f"  Where {condition.source}"
+    if isinstance(subject, Claim) and subject.given:
+        yield f"  With the lemmas {', '.join(each.short_name for each in subject.given)}"
     for kept in verdict.narrowed.values():
         yield f"  Only under {' or '.join(map(_reading_name, kept))}"
+
+
+def _typed(parameters: Iterable[tuple[str, Shape]]) -> str:
+    return "; ".join(f"{name}: {describe(shape)}" for name, shape in parameters)
 
 
 def _reading_name(reading: object) -> str:

@@ -1,0 +1,84 @@
+"""States the premises of a rule, a claim or a machine in a player's words."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from aswritten.authoring.classes import validator_of
+from aswritten.authoring.declarations import Claim, Machine, Rule, rule_of
+from aswritten.authoring.shapes import RecordShape, Shape, walk
+from aswritten.authoring.signatures import Function
+from aswritten.compiler.machine import part_signature, system_of
+from aswritten.conditions.conjuncts import conditions_of
+from aswritten.conditions.wording import in_words
+from aswritten.i18n.format_values import Formatter
+from aswritten.terms import layout
+from aswritten.terms.terms import unnarrowed
+
+Pairs = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Premises:
+    """What narrows the inputs of one function."""
+
+    bounds: Pairs
+    conditions: list[str]
+
+
+@dataclass(frozen=True)
+class Game:
+    """The premises of a machine."""
+
+    start: tuple[str, Premises]
+    fixed: Pairs
+    """The parts of the first state that are the same whatever is chosen."""
+    steps: list[tuple[str, Premises]]
+
+
+def premises_of(subject: Rule | Claim, wording: Formatter) -> Premises:
+    shapes = subject.signature.parameters
+    states = len(shapes) if isinstance(subject, Claim) and subject.machine else 0
+    return _premises(subject.body, shapes, states, wording)
+
+
+def game_of(machine: Machine, wording: Formatter) -> Game:
+    def part(function: Function, states: int) -> tuple[str, Premises]:
+        shapes = part_signature(function).parameters
+        return wording.labels.step(function.__name__), _premises(function, shapes, states, wording)
+
+    steps = [part(each, 1) for each in machine.steps]
+    return Game(part(machine.start, 0), list(_fixed(machine, wording)), steps)
+
+
+def conditions_in_words(function: Function, wording: Formatter, states: int = 0) -> list[str]:
+    """Word each condition of a function. One that has neither words nor a label is still owned up to."""
+    unworded = wording.say("a condition is met that only the code states")
+    return [in_words(each, wording, states=states) or unworded for each in conditions_of(function)]
+
+
+def _premises(function: Function, shapes: Mapping[str, Shape], states: int, wording: Formatter) -> Premises:
+    free, owner = dict(islice(shapes.items(), states, None)), function.__name__
+    # The `require` of a rule that serves as a step is proved, and so is no premise.
+    conditions = [] if rule_of(function) else conditions_in_words(function, wording, states)
+    conditions += [
+        wording.say(
+            "“{fact}” passes the checks that the code makes of it", fact=wording.labels.fact(owner, name)
+        )
+        for name, shape in free.items()
+        if any(isinstance(part, RecordShape) and validator_of(part.cls) for part in walk(shape))
+    ]
+    return Premises(wording.fact_bounds(owner, free), conditions)
+
+
+def _fixed(machine: Machine, wording: Formatter) -> Iterator[tuple[str, str]]:
+    system = system_of(machine)
+    whole, terms = system.shape, map(unnarrowed, system.start.result)
+    if isinstance(whole, RecordShape):
+        fields = [(wording.labels.fact(whole.cls.__name__, name), shape) for name, shape in whole.fields]
+    else:
+        fields = [(wording.say("state of the game"), whole)]
+    for label, shape in fields:
+        own = list(islice(terms, layout.width(shape)))
+        if all(term.op == "const" for term in own):
+            yield label, wording.value(shape, layout.decode(shape, [term.value for term in own]), nested=True)
