@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import MaxLen
 
-from aswritten import rule
+from aswritten import because, rule
 
 from .phase import Count
 
@@ -51,6 +51,35 @@ def actions_left(earlier: Actions) -> Count:
     return MAX_ACTIONS - len(earlier)
 
 
+def because_of_its_entry(action: Action) -> None:
+    """Marks the paragraph that describes this action."""
+    match action:
+        case Action.MOVE:
+            because("activation:bewegen.1")
+        case Action.STAY_STATIONARY:
+            because("activation:stationaer-bleiben.1")
+        case Action.SHOOT:
+            because("activation:schiessen.1")
+        case Action.SHOOT_IN_MELEE:
+            because("activation:schiessen-im-nahkampf.1")
+        case Action.CAST:
+            because("activation:eine-psikraft-wirken.1")
+        case Action.RELOAD:
+            because("activation:nachladen.1")
+        case Action.TAKE_COVER:
+            because("activation:deckung-suchen.1")
+        case Action.CHARGE:
+            because("activation:angreifen.1")
+        case Action.DEFEND:
+            because("activation:verteidigungsposition-einnehmen.1")
+        case Action.RETREAT:
+            because("activation:rueckzug.1")
+        case Action.USE_ABILITY:
+            because("activation:spezial-faehigkeiten.1")
+        case Action.REINFORCE:
+            because("activation:verstaerkungen.1")
+
+
 @rule(
     "activation:aktionsphase.2",
     "activation:bewegen.1",
@@ -71,10 +100,11 @@ def limit_per_activation(action: Action, psychic_powers: Count, ability_uses: Co
 
     Powers and abilities still cost an action each.
     """
-    if action in (Action.MOVE, Action.SHOOT):
-        return 2
-    if action is Action.CAST:
-        return min(psychic_powers, MAX_ACTIONS)
-    if action is Action.USE_ABILITY:
-        return min(ability_uses, MAX_ACTIONS)
-    return 1
+    because_of_its_entry(action)
+    if action in (Action.CAST, Action.USE_ABILITY):
+        uses = psychic_powers if action is Action.CAST else ability_uses
+        if uses > MAX_ACTIONS:
+            because("activation:aktionsphase.2")
+            return MAX_ACTIONS
+        return uses
+    return 2 if action in (Action.MOVE, Action.SHOOT) else 1

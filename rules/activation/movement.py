@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Len
 
-from aswritten import question, reading, rule
+from aswritten import because, presume, question, reading, rule
 
 from .actions import Action, Actions
 
@@ -47,25 +47,44 @@ class FarthestFromAll(Enum):
     THE_SUM_OF_THE_GAPS = auto()
 
 
-@rule("activation:bewegen.1")
+@rule("activation:bewegen.1", permits=[True])
 def may_move(distance: Distance, movement_value: Distance) -> bool:
     """One Move covers any distance up to the movement value in the unit's profile."""
     return distance <= movement_value
 
 
-@rule("activation:angreifen.1")
+@rule("activation:angreifen.1", permits=[True])
 def may_charge(distance_to_contact: Distance, movement_value: Distance) -> bool:
     """A Charge covers the movement value, and is allowed only if that brings base contact with the enemy."""
     return distance_to_contact <= movement_value
 
 
-@rule("activation:bewegen.1", "activation:angreifen.1", "activation:rueckzug.1")
+@rule(
+    "activation:bewegen.1",
+    "activation:angreifen.1",
+    "activation:rueckzug.1",
+    "activation:stationaer-bleiben.1",
+    "activation:verstaerkungen.1",
+)
 def greatest_travel(actions: Actions, movement_value: Distance) -> Distance:
     """In a legal activation, each Move, Charge or Retreat takes a unit up to its movement value further."""
+    if Action.REINFORCE in actions:
+        presume("activation:verstaerkungen.1/no-movement")
+    if not any(action in MOVEMENTS for action in actions):
+        because(
+            "activation:stationaer-bleiben.1" if Action.STAY_STATIONARY in actions else "activation:bewegen.1"
+        )
     travel = Fraction(0)
     for action in actions:
-        if action in MOVEMENTS:
-            travel += movement_value
+        if action is Action.MOVE:
+            because("activation:bewegen.1")
+        elif action is Action.CHARGE:
+            because("activation:angreifen.1")
+        elif action is Action.RETREAT:
+            because("activation:rueckzug.1")
+        else:
+            continue
+        travel += movement_value
     return travel
 
 
@@ -77,11 +96,14 @@ def retreat_distance(movement_value: Distance, safest_spot: Distance) -> Distanc
     return movement_value
 
 
-@rule("activation:rueckzug.1")
+@rule("activation:rueckzug.1", permits=[RetreatVerdict.ALLOWED])
 def may_retreat(
     distance: Distance, starts_engaged: bool, movement_value: Distance, room: Distance, safest_spot: Distance
 ) -> RetreatVerdict:
-    """Whether a unit may Retreat exactly this far, or why not. `room` is how far it can get."""
+    """Whether a unit may Retreat exactly this far, or why not.
+
+    `room` is how far it can get.
+    """
     if not starts_engaged:
         return RetreatVerdict.NOT_ENGAGED_AT_THE_START
     demanded = retreat_distance(movement_value, safest_spot)

@@ -68,7 +68,7 @@ def whose_turn(last_side: Side | None, starter: Side, attacker_units: Count, def
     return Turn.DEFENDER if attacker_is_due else Turn.ATTACKER
 
 
-@rule("activation:aktionsphase.1")
+@rule("activation:aktionsphase.1", permits=[ActivationVerdict.ALLOWED])
 def may_activate(already_activated: bool, another_unit_is_acting: bool, own_turn: bool) -> ActivationVerdict:
     """A unit is activated once a phase and in one piece, however few of its actions it uses."""
     if already_activated:

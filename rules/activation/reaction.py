@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import rule
+from aswritten import presume, rule
 
 from .markers import Attack, counts_as_attacked
 
@@ -22,7 +22,7 @@ class ReactionVerdict(Enum):
     WRONG_MOMENT = auto()
 
 
-@rule("activation:verteidigungsposition-einnehmen.2")
+@rule("activation:verteidigungsposition-einnehmen.2", permits=[ReactionVerdict.ALLOWED])
 def may_react(
     defending: bool, attack: Attack, with_pistols: bool, at_the_attacker: bool, moment: Moment
 ) -> ReactionVerdict:
@@ -38,6 +38,8 @@ def may_react(
         return ReactionVerdict.ONLY_PISTOLS
     if not at_the_attacker:
         return ReactionVerdict.ONLY_AT_THE_ATTACKER
+    if attack is not Attack.CHARGE:
+        presume("activation:verteidigungsposition-einnehmen.2/right-after-any-attack")
     if moment is not Moment.RIGHT_AFTER:
         return ReactionVerdict.WRONG_MOMENT
     return ReactionVerdict.ALLOWED

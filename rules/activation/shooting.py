@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import MaxLen
 
-from aswritten import question, reading, rule
+from aswritten import because, presume, question, reading, rule
 
 from .actions import Action, Actions
 from .phase import Count
@@ -45,7 +45,7 @@ def spoils_aim(action: Action) -> bool:
 
 @rule("activation:stationaer-bleiben.2")
 def stationary_bonus(earlier: Actions) -> int:
-    """A stationary unit gets +2 to hit with any ranged weapon, pistols in melee included."""
+    """A stationary unit gets +2 to hit with a ranged weapon."""
     return STATIONARY_BONUS if Action.STAY_STATIONARY in earlier else 0
 
 
@@ -61,17 +61,41 @@ def movement_penalty(earlier: Actions) -> int:
 @rule("activation:bewegen.1", "activation:stationaer-bleiben.2")
 def hit_modifier(earlier: Actions) -> int:
     """What the earlier actions of a legal activation add to a unit's roll to hit when it Shoots."""
-    return stationary_bonus(earlier) + movement_penalty(earlier)
+    bonus, penalty = stationary_bonus(earlier), movement_penalty(earlier)
+    if bonus != 0 or penalty == 0:
+        because("activation:stationaer-bleiben.2")
+    if penalty != 0 or bonus == 0:
+        because("activation:bewegen.1")
+    return bonus + penalty
+
+
+@rule("activation:schiessen-im-nahkampf.1", "activation:stationaer-bleiben.2", "activation:bewegen.1")
+def pistol_hit_modifier(earlier: Actions) -> int:
+    """Shoot in Melee has the +2 of a stationary unit. The -2 for moving falls only on the Shoot action."""
+    bonus = stationary_bonus(earlier)
+    if bonus == 0:
+        because("activation:bewegen.1" if Action.MOVE in earlier else "activation:schiessen-im-nahkampf.1")
+        return 0
+    because("activation:stationaer-bleiben.2")
+    presume("activation:stationaer-bleiben.2/pistols-count")
+    return bonus
 
 
 @rule("activation:stationaer-bleiben.2", "activation:verteidigungsposition-einnehmen.2")
 def reaction_hit_modifier(last_activation: Actions) -> int:
     """On one reading, a unit that stayed stationary keeps its +2 for its defensive fire."""
     bonus = stationary_bonus(last_activation)
-    return 0 if bonus == 0 or reading(StationaryLasts) is StationaryLasts.FOR_ITS_ACTIVATION else bonus
+    if bonus == 0:
+        because("activation:verteidigungsposition-einnehmen.2")
+        return 0
+    because("activation:stationaer-bleiben.2")
+    if reading(StationaryLasts) is StationaryLasts.FOR_ITS_ACTIVATION:
+        return 0
+    presume("activation:stationaer-bleiben.2/pistols-count")
+    return bonus
 
 
-@rule("activation:schiessen-im-nahkampf.1")
+@rule("activation:schiessen-im-nahkampf.1", permits=[PistolVerdict.ALLOWED])
 def may_fire_pistols_in_melee(
     starts_engaged: bool,
     pistol_shots: Count,

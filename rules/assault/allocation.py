@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Len
 
-from aswritten import question, reading, require, rule
+from aswritten import because, presume, question, reading, require, rule
 
 from .majority import models_counted
 from .profile import Count, Models, Score
@@ -55,6 +55,7 @@ def each_save_once(groups: tuple[ArmourGroup, ...]) -> bool:
 @rule("assault:verluste-und-ruestungswuerfe.2", "assault:verluste-und-ruestungswuerfe.4")
 def wounds_for_group(wounds: Count, models_ahead: Count, engaged: Models) -> Models:
     """Once each model with a commoner save has a wound, a group's engaged models take one each."""
+    because("assault:verluste-und-ruestungswuerfe.4")
     return min(max(wounds - models_ahead, 0), engaged)
 
 
@@ -72,6 +73,7 @@ def allocate_wounds(groups: ArmourGroups, wounds: Count) -> Allocation:
         )
         for place, (group, size) in enumerate(zip(groups, sizes))
     ]
+    because("assault:verluste-und-ruestungswuerfe.4")
     return Allocation(
         per_group=tuple(
             wounds_for_group(wounds, ahead, group.engaged) for group, ahead in zip(groups, models_ahead)
@@ -83,12 +85,20 @@ def allocate_wounds(groups: ArmourGroups, wounds: Count) -> Allocation:
 @rule("assault:verluste-und-ruestungswuerfe.2", "assault:verluste-und-ruestungswuerfe.4")
 def wounds_for_next_pass(left_over: Count, engaged_survivors: Count) -> Count:
     """Wounds left over start again from the top. With no engaged model left, they are lost."""
-    return left_over if engaged_survivors > 0 else 0
+    if engaged_survivors == 0:
+        because("assault:verluste-und-ruestungswuerfe.2")
+        return 0
+    because("assault:verluste-und-ruestungswuerfe.4")
+    return left_over
 
 
-@rule("assault:verluste-und-ruestungswuerfe.5")
+@rule("assault:verluste-und-ruestungswuerfe.5", permits=[True])
 def may_take_invulnerable_save(groups: ArmourGroups, wounds: Count, bearers_save: Score | None) -> bool:
     """An engaged model uses its invulnerable save only if the allocation reaches its armour group."""
     require(each_save_once(groups) and any(group.save == bearers_save for group in groups))
-    allocation = allocate_wounds(groups, wounds)
-    return any(group.save == bearers_save and share > 0 for group, share in zip(groups, allocation.per_group))
+    for group, share in zip(groups, allocate_wounds(groups, wounds).per_group):
+        if group.save == bearers_save and share > 0:
+            if share < group.engaged:
+                presume("assault:verluste-und-ruestungswuerfe.5/owner-chooses")
+            return True
+    return False

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from annotated_types import Interval
 
-from aswritten import rule
+from aswritten import because, presume, rule
 
 from .engagement import Contact, counts_as_charging, is_engaged
 from .profile import Attacks, Count, Inches
@@ -18,14 +18,25 @@ def two_weapon_bonus(weapons: Count, lightning_claws: Count = 0) -> Bonus:
 
     `weapons` counts all but the claws.
     """
-    paired = lightning_claws if lightning_claws > 0 else weapons
-    return 1 if paired >= 2 else 0
+    if lightning_claws == 0:
+        because("assault:attacken.1")
+        return 1 if weapons >= 2 else 0
+    because("assault:spezialwaffen.2")
+    if lightning_claws == 1 and weapons >= 2:
+        presume("assault:spezialwaffen.2/claw-in-use")
+    return 1 if lightning_claws >= 2 else 0
 
 
 @rule("assault:attacken.2", "assault:schiessen-vor-dem-nahkampf.2")
 def charge_bonus(contact: Contact, has_fired: bool, fires_as_stationary: bool = False) -> Bonus:
     """A charge gives +1 attack, unless the unit fired. Units that fire as if stationary keep it."""
-    return 1 if counts_as_charging(contact) and (fires_as_stationary or not has_fired) else 0
+    because("assault:attacken.2")
+    if not counts_as_charging(contact):
+        return 0
+    if has_fired and not fires_as_stationary:
+        because("assault:schiessen-vor-dem-nahkampf.2")
+        return 0
+    return 1
 
 
 @rule("assault:attacken.3")
@@ -38,6 +49,7 @@ def bonus_attacks(
     fires_as_stationary: bool = False,
 ) -> Count:
     """Only a model in base contact gets the bonuses for two weapons and for charging."""
+    because("assault:attacken.3")
     if not in_base_contact:
         return 0
     return two_weapon_bonus(weapons, lightning_claws) + charge_bonus(contact, has_fired, fires_as_stationary)
@@ -56,8 +68,12 @@ def number_of_attacks(
 ) -> Count:
     """An engaged model makes its own attacks plus its bonuses. Any other model makes none."""
     if not is_engaged(distance_to_enemy, distance_to_friend_in_contact):
+        because("assault:treffen.3")
         return 0
+    because("assault:attacken.3")
     in_base_contact = distance_to_enemy == 0
+    if not in_base_contact and base_attacks > 1:
+        presume("assault:attacken.3/all-its-own-attacks")
     return base_attacks + bonus_attacks(
         in_base_contact, contact, has_fired, weapons, lightning_claws, fires_as_stationary
     )

@@ -43,7 +43,7 @@ def models_removed(
     return suffered // wounds_per_model
 
 
-@rule("assault:verluste-und-ruestungswuerfe.3")
+@rule("assault:verluste-und-ruestungswuerfe.3", permits=[True])
 def may_remove_casualty(keeps_coherency: bool, coherency_possible: bool) -> bool:
     """Casualties should be chosen so that the unit stays in coherency."""
     return keeps_coherency or not coherency_possible or reading(Should) is Should.ADVICE

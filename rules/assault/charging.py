@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import question, reading, rule
+from aswritten import because, question, reading, rule
 
 from .charge_range import USUAL_CHARGE_RANGE, within_charge_range, within_range_through_terrain
 from .profile import Inches
@@ -44,7 +44,7 @@ class StationaryFirers(Enum):
     MAY_CHARGE = auto()
 
 
-@rule("assault:schiessen-vor-dem-nahkampf.3")
+@rule("assault:schiessen-vor-dem-nahkampf.3", permits=[False])
 def fire_forbids_charge(fired: Fired, fires_as_stationary: bool = False) -> bool:
     """A unit cannot charge after firing a heavy weapon, or 2 rapid fire or pistol shots."""
     if fires_as_stationary and reading(StationaryFirers) is StationaryFirers.MAY_CHARGE:
@@ -60,6 +60,7 @@ def fire_forbids_charge(fired: Fired, fires_as_stationary: bool = False) -> bool
     "assault:angriffsbewegung.1",
     "assault:angriffsbewegung.4",
     "assault:schiessen-beim-rueckzug.1",
+    permits=[Charge.ALLOWED, Charge.NEEDS_TERRAIN_ROLL],
 )
 def may_charge(
     fired: Fired,
@@ -72,13 +73,24 @@ def may_charge(
 ) -> Charge:
     """A unit may charge a target in reach, unless it is falling back or its shooting rules that out."""
     if falling_back:
+        because("assault:schiessen-beim-rueckzug.1")
         return Charge.FALLING_BACK
     if fired is not Fired.NOTHING:
         if fire_forbids_charge(fired, fires_as_stationary):
+            because("assault:schiessen-vor-dem-nahkampf.3")
             return Charge.FORBIDDEN_BY_FIRE
         if shot_at_another_unit:
+            because("assault:schiessen-vor-dem-nahkampf.1")
             return Charge.SHOT_AT_ANOTHER_UNIT
     if difficult_terrain:
+        because("assault:angriffsbewegung.4")
         in_range = within_range_through_terrain(distance, charge_range)
-        return Charge.NEEDS_TERRAIN_ROLL if in_range else Charge.OUT_OF_REACH
-    return Charge.ALLOWED if within_charge_range(distance, charge_range) else Charge.OUT_OF_REACH
+    else:
+        because("assault:angriffsbewegung.1")
+        in_range = within_charge_range(distance, charge_range)
+    if not in_range:
+        return Charge.OUT_OF_REACH
+    if fired is not Fired.NOTHING:
+        because("assault:schiessen-vor-dem-nahkampf.3")
+        because("assault:schiessen-vor-dem-nahkampf.1")
+    return Charge.NEEDS_TERRAIN_ROLL if difficult_terrain else Charge.ALLOWED

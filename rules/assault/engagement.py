@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import question, reading, rule
+from aswritten import because, presume, question, reading, rule
 
 from .profile import Inches
 
@@ -43,6 +43,8 @@ class EngagedWhen(Enum):
 @rule("assault:treffen.3", "assault:verluste-und-ruestungswuerfe.2")
 def is_engaged(distance_to_enemy: Inches, distance_to_friend_in_contact: Inches | None) -> bool:
     """Only a model in base contact or within 2" can be hit and wounded, or strike back."""
+    because("assault:verluste-und-ruestungswuerfe.2")
+    because("assault:treffen.3")
     if reading(TwoInches) is TwoInches.FROM_ENEMY:
         return distance_to_enemy <= ENGAGEMENT_RANGE
     return distance_to_enemy == 0 or (
@@ -50,25 +52,47 @@ def is_engaged(distance_to_enemy: Inches, distance_to_friend_in_contact: Inches 
     )
 
 
-@rule("assault:treffen.3")
+@rule("assault:treffen.3", permits=[True])
 def may_strike_after_casualties(engaged_at_start: bool, engaged_now: bool) -> bool:
     """Only engaged models strike, which earlier casualties may or may not change."""
+    if engaged_now and not engaged_at_start:
+        presume("assault:treffen.3/no-latecomers")
     return engaged_at_start and (engaged_now or reading(EngagedWhen) is EngagedWhen.AT_START)
 
 
-@rule("assault:schiessen-in-und-aus-den-nahkampf.1", "assault:schiessen-in-und-aus-den-nahkampf.2")
+@rule(
+    "assault:schiessen-in-und-aus-den-nahkampf.1",
+    "assault:schiessen-in-und-aus-den-nahkampf.2",
+    permits=[True],
+)
 def may_shoot_or_be_shot(distance_to_enemy: Inches, distance_to_friend_in_contact: Inches | None) -> bool:
     """In a fighting unit, only the models that are not engaged may shoot and be shot at."""
-    return not is_engaged(distance_to_enemy, distance_to_friend_in_contact)
+    if is_engaged(distance_to_enemy, distance_to_friend_in_contact):
+        because("assault:schiessen-in-und-aus-den-nahkampf.1")
+        return False
+    because("assault:schiessen-in-und-aus-den-nahkampf.2")
+    return True
 
 
 @rule("assault:attacken.2", "assault:vorstuermen.1", "assault:neu-gruppieren.2")
 def counts_as_charging(contact: Contact) -> bool:
     """Catching a fleeing unit is no charge, and neither is consolidating into an enemy."""
+    if contact is Contact.PURSUIT:
+        because("assault:vorstuermen.1")
+    elif contact is Contact.CONSOLIDATION:
+        because("assault:neu-gruppieren.2")
+    else:
+        because("assault:attacken.2")
     return contact is Contact.OWN_CHARGE
 
 
 @rule("assault:deckung.1", "assault:vorstuermen.1", "assault:neu-gruppieren.2")
 def counts_as_charged(contact: Contact) -> bool:
     """A unit counts as charged only in the phase of an enemy's real charge."""
+    if contact is Contact.PURSUIT:
+        because("assault:vorstuermen.1")
+    elif contact is Contact.CONSOLIDATION:
+        because("assault:neu-gruppieren.2")
+    else:
+        because("assault:deckung.1")
     return contact is Contact.ENEMY_CHARGE

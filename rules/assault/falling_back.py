@@ -7,7 +7,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Unit
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, because, question, reading, rule
 
 from .profile import Inches
 
@@ -52,7 +52,7 @@ class TerrainOnPath(Enum):
     HALVED_MOVE = auto()
 
 
-@rule("assault:rueckzug.1")
+@rule("assault:rueckzug.1", permits=[True])
 def may_fall_back_towards(destination: Destination, arrived_elsewhere: bool = False) -> bool:
     """A unit falls back straight towards its own table edge, or towards where it appeared."""
     if destination is Destination.OWN_TABLE_EDGE:
@@ -60,7 +60,7 @@ def may_fall_back_towards(destination: Destination, arrived_elsewhere: bool = Fa
     return destination is Destination.ARRIVAL_POINT
 
 
-@rule("assault:rueckzug.1", "assault:rueckzug.2", "assault:rueckzug.3")
+@rule("assault:rueckzug.1", "assault:rueckzug.2", "assault:rueckzug.3", permits=[FallBackPath.ALLOWED])
 def fall_back_path(
     destination: Destination,
     stays_in_corridor: bool,
@@ -70,11 +70,16 @@ def fall_back_path(
 ) -> FallBackPath:
     """A unit falls back inside the corridor between its outermost models, in coherency if it can."""
     if not may_fall_back_towards(destination, arrived_elsewhere):
+        because("assault:rueckzug.1")
         return FallBackPath.WRONG_DIRECTION
     if not stays_in_corridor:
+        because("assault:rueckzug.3")
         return FallBackPath.LEAVES_CORRIDOR
-    if coherency_possible and not keeps_coherency:
-        return FallBackPath.BREAKS_COHERENCY
+    if not keeps_coherency:
+        because("assault:rueckzug.2")
+        return FallBackPath.BREAKS_COHERENCY if coherency_possible else FallBackPath.ALLOWED
+    because("assault:rueckzug.3")
+    because("assault:rueckzug.1")
     return FallBackPath.ALLOWED
 
 

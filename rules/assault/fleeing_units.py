@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import question, reading, rule
+from aswritten import because, question, reading, rule
 
 from .engagement import Contact, counts_as_charged
 
@@ -66,7 +66,7 @@ class FriendsInTheWay(Enum):
     HALTS_UNHARMED = auto()
 
 
-@rule("assault:schiessen-beim-rueckzug.1")
+@rule("assault:schiessen-beim-rueckzug.1", permits=[True])
 def may_fire_falling_back(shot: Shot) -> bool:
     """A unit that is falling back may shoot, but not with heavy weapons or full rapid fire."""
     if shot is Shot.TWO_PISTOL_SHOTS:
@@ -74,10 +74,14 @@ def may_fire_falling_back(shot: Shot) -> bool:
     return shot is Shot.OTHER
 
 
-@rule("assault:schiessen-beim-rueckzug.2")
+@rule("assault:schiessen-beim-rueckzug.2", "assault:neu-gruppieren.2")
 def must_test_leadership(falling_back: bool, contact: Contact) -> bool:
     """A fleeing unit that is charged tests its unmodified Leadership at once, even below half strength."""
-    return falling_back and counts_as_charged(contact)
+    must_test = falling_back and counts_as_charged(contact)
+    because("assault:schiessen-beim-rueckzug.2")
+    if falling_back and contact is Contact.CONSOLIDATION:
+        because("assault:neu-gruppieren.2")
+    return must_test
 
 
 @rule("assault:schiessen-beim-rueckzug.2")

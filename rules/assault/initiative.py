@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import question, reading, rule
+from aswritten import because, presume, question, reading, rule
 
 from .engagement import Contact, counts_as_charged, counts_as_charging
 from .profile import Count, Initiative
@@ -34,13 +34,22 @@ class BothGrenades(Enum):
 @rule("assault:deckung.2")
 def counts_as_in_cover(obstructed_pairs: Count) -> bool:
     """An obstacle between any one charger and any one defender, before the move, covers the whole unit."""
-    return obstructed_pairs >= 1
+    if obstructed_pairs == 0:
+        presume("assault:deckung.2/only-obstacles")
+        return False
+    return True
 
 
 @rule("assault:deckung.1", "assault:spezialwaffen.10")
 def cover_gives_initiative(contact: Contact, defender_in_cover: bool, plasma_grenades: bool = False) -> bool:
     """A unit in cover has Initiative 10 in the phase in which it is charged, except by plasma grenades."""
-    return counts_as_charged(contact) and defender_in_cover and not plasma_grenades
+    because("assault:deckung.1")
+    if not (counts_as_charged(contact) and defender_in_cover):
+        return False
+    if plasma_grenades:
+        because("assault:spezialwaffen.10")
+        return False
+    return True
 
 
 @rule("assault:spezialwaffen.9", "assault:spezialwaffen.10")
@@ -48,9 +57,12 @@ def grenades_give_initiative(
     contact: Contact, defender_in_cover: bool, frag_grenades: bool, plasma_grenades: bool = False
 ) -> bool:
     """Frag grenades give a charger Initiative 10 against defenders in cover."""
-    if plasma_grenades and reading(BothGrenades) is BothGrenades.PLASMA_PREVAILS:
+    thrown = counts_as_charging(contact) and defender_in_cover and frag_grenades
+    if thrown and plasma_grenades and reading(BothGrenades) is BothGrenades.PLASMA_PREVAILS:
+        because("assault:spezialwaffen.10")
         return False
-    return counts_as_charging(contact) and defender_in_cover and frag_grenades
+    because("assault:spezialwaffen.9")
+    return thrown
 
 
 @rule("assault:deckung.1", "assault:spezialwaffen.1", "assault:spezialwaffen.9")
@@ -63,17 +75,20 @@ def striking_initiative(
     plasma_grenades: bool = False,
 ) -> Initiative:
     """A model strikes at its own Initiative, at 10 through cover or grenades, or at 1 with a power fist."""
-    from_cover = cover_gives_initiative(contact, defender_in_cover, plasma_grenades)
-    from_grenades = grenades_give_initiative(contact, defender_in_cover, frag_grenades, plasma_grenades)
-    has_fist = weapon is Weapon.POWER_FIST
-    if (from_cover or from_grenades) and (
-        not has_fist or reading(FistAndCover) is FistAndCover.STRIKES_AT_TEN
-    ):
-        return 10
-    return 1 if has_fist else initiative
+    at_ten = False
+    if defender_in_cover and contact is Contact.OWN_CHARGE:
+        because("assault:spezialwaffen.9")
+        at_ten = grenades_give_initiative(contact, defender_in_cover, frag_grenades, plasma_grenades)
+    elif defender_in_cover or weapon is not Weapon.POWER_FIST:
+        because("assault:deckung.1")
+        at_ten = defender_in_cover and cover_gives_initiative(contact, defender_in_cover, plasma_grenades)
+    if weapon is Weapon.POWER_FIST and not (at_ten and reading(FistAndCover) is FistAndCover.STRIKES_AT_TEN):
+        because("assault:spezialwaffen.1")
+        return 1
+    return 10 if at_ten else initiative
 
 
-@rule("assault:deckung.1", "assault:spezialwaffen.9", "assault:spezialwaffen.10")
+@rule("assault:deckung.1", "assault:spezialwaffen.1", "assault:spezialwaffen.9", "assault:spezialwaffen.10")
 def who_strikes_first(
     charger_initiative: Initiative,
     defender_initiative: Initiative,
@@ -100,6 +115,17 @@ def who_strikes_first(
         frag_grenades,
         plasma_grenades,
     )
+    if defender_in_cover:
+        because("assault:spezialwaffen.10" if plasma_grenades else "assault:deckung.1")
+        if frag_grenades:
+            because("assault:spezialwaffen.9")
+    if Weapon.POWER_FIST in (charger_weapon, defender_weapon):
+        because("assault:spezialwaffen.1")
+    elif not defender_in_cover:
+        # Only the paragraph on plasma grenades names the order of blows without cover.
+        because("assault:spezialwaffen.10")
+        because("assault:deckung.1")
     if charger == defender:
+        presume("assault:deckung.1/equal-initiative")
         return FirstStrike.SAME_INITIATIVE
     return FirstStrike.CHARGER if charger > defender else FirstStrike.DEFENDER

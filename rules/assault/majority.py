@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Len
 
-from aswritten import question, reading, require, rule
+from aswritten import because, question, reading, require, rule
 
 from .engagement import Contact, counts_as_charging
 from .profile import Characteristic, Count, Models, Toughness, WeaponSkill
@@ -53,6 +53,9 @@ class OwnSkill(Enum):
 @rule("assault:treffen.1", "assault:verwunden.1", "assault:verluste-und-ruestungswuerfe.4")
 def models_counted(engaged: Models, unengaged: Models) -> Count:
     """The models of a group that count towards a majority."""
+    because("assault:verluste-und-ruestungswuerfe.4")
+    because("assault:verwunden.1")
+    because("assault:treffen.1")
     return engaged + unengaged if reading(MajorityAmong) is MajorityAmong.WHOLE_UNIT else engaged
 
 
@@ -66,6 +69,8 @@ def tally(groups: tuple[Group, ...]) -> list[int]:
 def majority_value(groups: Groups) -> Characteristic | None:
     """The value that the majority of a unit's models have, if there is a majority."""
     counts = tally(groups)
+    because("assault:verwunden.1")
+    because("assault:treffen.1")
     for value, count in zip(VALUES, counts):
         rivals = [other for rival, other in zip(VALUES, counts) if rival != value]
         to_beat = sum(rivals) if reading(Majority) is Majority.MORE_THAN_HALF else max(rivals)
@@ -78,10 +83,11 @@ def majority_value(groups: Groups) -> Characteristic | None:
 def unit_weapon_skill(groups: Groups) -> WeaponSkill:
     """A unit uses the Weapon Skill of its majority, or without a majority its lowest."""
     require(any(group.engaged > 0 for group in groups))
-    majority = majority_value(groups)
-    if majority is not None:
-        return majority
-    return min(group.value for group in groups if models_counted(group.engaged, group.unengaged) > 0)
+    skill = majority_value(groups)
+    if skill is None:
+        skill = min(group.value for group in groups if models_counted(group.engaged, group.unengaged) > 0)
+    because("assault:treffen.1")
+    return skill
 
 
 @rule("assault:verwunden.1")
@@ -89,14 +95,14 @@ def unit_toughness(groups: Groups) -> tuple[Toughness, ...]:
     """A unit uses the Toughness of its majority. Without one, its owner picks among its models' values."""
     require(any(group.engaged > 0 for group in groups))
     majority = majority_value(groups)
-    if majority is not None:
-        return (majority,)
-    return tuple(value for value, count in zip(VALUES, tally(groups)) if count > 0)
+    present = tuple(value for value, count in zip(VALUES, tally(groups)) if count > 0)
+    because("assault:verwunden.1")
+    return present if majority is None else (majority,)
 
 
 @rule("assault:treffen.2")
 def striking_weapon_skill(own_skill: WeaponSkill, unit_skill: WeaponSkill, contact: Contact) -> WeaponSkill:
     """An attacking model uses its own Weapon Skill rather than its unit's."""
-    if counts_as_charging(contact) or reading(OwnSkill) is OwnSkill.WHOEVER_STRIKES:
-        return own_skill
-    return unit_skill
+    uses_own = counts_as_charging(contact) or reading(OwnSkill) is OwnSkill.WHOEVER_STRIKES
+    because("assault:treffen.2")
+    return own_skill if uses_own else unit_skill

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Len
 
-from aswritten import question, reading, rule
+from aswritten import because, presume, question, reading, rule
 
 from .profile import Count, TwoD6
 from .result import Result, combat_result
@@ -52,23 +52,32 @@ class PartialCatch(Enum):
 @rule("assault:vorstuermen.1", "assault:vorstuermen.2")
 def pursuit_catches(pursuit_roll: TwoD6, flight_roll: TwoD6) -> bool:
     """The pursuer catches a fleeing unit by rolling higher on 2D6."""
-    return pursuit_roll > flight_roll
+    if pursuit_roll > flight_roll:
+        because("assault:vorstuermen.1")
+        return True
+    because("assault:vorstuermen.2")
+    return False
 
 
-@rule("assault:vorstuermen.2")
+@rule("assault:vorstuermen.1", "assault:vorstuermen.2")
 def flight_outcome(pursuit_roll: TwoD6, flight_roll: TwoD6) -> Flight:
     """A fleeing unit that is not caught gets away, even on equal rolls."""
     if pursuit_catches(pursuit_roll, flight_roll):
+        because("assault:vorstuermen.1")
         return Flight.CAUGHT
+    because("assault:vorstuermen.2")
     return Flight.ESCAPES_ON_A_TIE if pursuit_roll == flight_roll else Flight.ESCAPES
 
 
-@rule("assault:multiple-nahkaempfe.2")
+@rule("assault:multiple-nahkaempfe.2", permits=[True])
 def may_pursue(opponents_fleeing: Count, opponents_holding: Count, other_losers_holding: Count) -> bool:
     """The winner may pursue only if all the beaten units that it fought directly are fleeing."""
     if other_losers_holding > 0 and reading(WhoMustFlee) is WhoMustFlee.ALL_OPPONENTS:
         return False
-    return opponents_fleeing > 0 and opponents_holding == 0
+    if opponents_fleeing + opponents_holding == 0:
+        presume("assault:multiple-nahkaempfe.2/no-opponent-left")
+        return False
+    return opponents_holding == 0
 
 
 @rule("assault:multiple-nahkaempfe.3")
@@ -87,9 +96,18 @@ def caught_out_of_two(pursuit_roll: TwoD6, first_flight_roll: TwoD6, second_flig
 def move_after_pursuit(pursuit_roll: TwoD6, flight_rolls: FlightRolls) -> WinnersMove:
     """After a catch the models pile in. After an escape the winner may consolidate."""
     caught = units_caught(pursuit_roll, flight_rolls)
-    if all(caught) or (any(caught) and reading(PartialCatch) is PartialCatch.PILES_IN):
+    if all(caught):
+        because("assault:vorstuermen.1")
         return WinnersMove.PILES_IN
-    return WinnersMove.MAY_CONSOLIDATE
+    if not any(caught):
+        because("assault:vorstuermen.2")
+        return WinnersMove.MAY_CONSOLIDATE
+    because("assault:multiple-nahkaempfe.3")
+    return (
+        WinnersMove.PILES_IN
+        if reading(PartialCatch) is PartialCatch.PILES_IN
+        else WinnersMove.MAY_CONSOLIDATE
+    )
 
 
 @rule(
@@ -110,14 +128,20 @@ def end_of_round(
     flight_roll: TwoD6,
 ) -> RoundEnd:
     """A loser that fails its morale test flees, and gets away unless the winner pursues and catches it."""
-    if own_wiped_out and enemy_wiped_out:
-        return RoundEnd.NOBODY_LEFT
-    if combat_result(own_losses, enemy_losses, own_wiped_out, enemy_wiped_out) is Result.DRAW:
-        return RoundEnd.DRAW
     if own_wiped_out or enemy_wiped_out:
-        return RoundEnd.LOSER_WIPED_OUT
+        because("assault:nahkampfergebnis.2")
+        return RoundEnd.NOBODY_LEFT if own_wiped_out and enemy_wiped_out else RoundEnd.LOSER_WIPED_OUT
+    if combat_result(own_losses, enemy_losses, own_wiped_out, enemy_wiped_out) is Result.DRAW:
+        because("assault:nahkampfergebnis.1")
+        return RoundEnd.DRAW
     if morale_test_passed:
+        because("assault:nahkampfergebnis.1")
         return RoundEnd.LOSER_HOLDS
-    if winner_pursues and pursuit_catches(pursuit_roll, flight_roll):
+    if not winner_pursues:
+        because("assault:neu-gruppieren.1")
+        return RoundEnd.LOSER_ESCAPES
+    if pursuit_catches(pursuit_roll, flight_roll):
+        because("assault:vorstuermen.1")
         return RoundEnd.LOSER_CAUGHT
+    because("assault:vorstuermen.2")
     return RoundEnd.LOSER_ESCAPES

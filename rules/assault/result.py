@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Len
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, because, question, reading, rule
 
 from .profile import Count, Inches
 
@@ -41,10 +41,13 @@ def combat_result(
     own_losses: Count, enemy_losses: Count, own_wiped_out: bool, enemy_wiped_out: bool
 ) -> Result:
     """The side that lost more wounds loses, but wiping out the enemy wins whatever it cost."""
-    if own_wiped_out != enemy_wiped_out:
-        return Result.WON if enemy_wiped_out else Result.LOST
-    if own_wiped_out and reading(MutualWipeOut) is MutualWipeOut.NOBODY_WINS:
-        return Result.NOBODY_LEFT
+    if own_wiped_out or enemy_wiped_out:
+        because("assault:nahkampfergebnis.2")
+        if own_wiped_out != enemy_wiped_out:
+            return Result.WON if enemy_wiped_out else Result.LOST
+        if reading(MutualWipeOut) is MutualWipeOut.NOBODY_WINS:
+            return Result.NOBODY_LEFT
+    because("assault:nahkampfergebnis.1")
     if own_losses == enemy_losses:
         return Result.DRAW
     return Result.WON if own_losses < enemy_losses else Result.LOST
@@ -55,6 +58,7 @@ def multiple_combat_result(
     own_losses: LossesPerUnit, enemy_losses: LossesPerUnit, own_wiped_out: bool, enemy_wiped_out: bool
 ) -> Result:
     """With several units, each side adds up the losses of them all."""
+    because("assault:multiple-nahkaempfe.1")
     return combat_result(sum(own_losses), sum(enemy_losses), own_wiped_out, enemy_wiped_out)
 
 

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import rule
+from aswritten import because, rule
 
 from .profile import D6, Score, Strength
 
@@ -32,15 +32,44 @@ def striking_strength(strength: Strength, weapon: Weapon) -> Strength:
     return power_fist_strength(strength) if weapon is Weapon.POWER_FIST else strength
 
 
+def because_of_the_weapon(weapon: Weapon, monstrous: bool) -> None:
+    """Marks the paragraph that says what this blow does to armour."""
+    if monstrous:
+        because("assault:spezialwaffen.11")
+        return
+    match weapon:
+        case Weapon.ORDINARY:
+            because("assault:verluste-und-ruestungswuerfe.4")
+        case Weapon.POWER_FIST:
+            because("assault:spezialwaffen.1")
+        case Weapon.LIGHTNING_CLAW:
+            because("assault:spezialwaffen.2")
+        case Weapon.POWER_WEAPON:
+            because("assault:spezialwaffen.3")
+        case Weapon.POISONED:
+            because("assault:spezialwaffen.5")
+        case Weapon.HEAVY_CLOSE_COMBAT:
+            because("assault:spezialwaffen.6")
+        case Weapon.RENDING_CLAWS:
+            because("assault:spezialwaffen.7")
+        case Weapon.FORCE_WEAPON:
+            because("assault:spezialwaffen.8")
+
+
 @rule(
     "assault:spezialwaffen.1",
     "assault:spezialwaffen.2",
     "assault:spezialwaffen.3",
+    "assault:spezialwaffen.5",
+    "assault:spezialwaffen.6",
+    "assault:spezialwaffen.7",
     "assault:spezialwaffen.8",
     "assault:spezialwaffen.11",
+    "assault:verluste-und-ruestungswuerfe.4",
 )
 def ignores_armour(weapon: Weapon, monstrous: bool = False) -> bool:
     """Power fists, lightning claws, power and force weapons and monstrous creatures ignore armour."""
+    because_of_the_weapon(weapon, monstrous)
     return monstrous or weapon in (
         Weapon.POWER_FIST,
         Weapon.LIGHTNING_CLAW,
@@ -55,11 +84,22 @@ def save_against_heavy_weapon(save: Score) -> Score:
     return max(save, 4)
 
 
-@rule("assault:spezialwaffen.6", "assault:spezialwaffen.7", "assault:verluste-und-ruestungswuerfe.4")
+@rule(
+    "assault:spezialwaffen.1",
+    "assault:spezialwaffen.2",
+    "assault:spezialwaffen.3",
+    "assault:spezialwaffen.5",
+    "assault:spezialwaffen.6",
+    "assault:spezialwaffen.7",
+    "assault:spezialwaffen.8",
+    "assault:spezialwaffen.11",
+    "assault:verluste-und-ruestungswuerfe.4",
+)
 def armour_save(
     save: Score | None, weapon: Weapon, monstrous: bool = False, rending_six: bool = False
 ) -> Score | None:
     """The armour save that a weapon leaves its victim, if any."""
+    because_of_the_weapon(weapon, monstrous)
     if save is None or ignores_armour(weapon, monstrous):
         return None
     if weapon is Weapon.RENDING_CLAWS and rending_six:
@@ -67,10 +107,21 @@ def armour_save(
     return save_against_heavy_weapon(save) if weapon is Weapon.HEAVY_CLOSE_COMBAT else save
 
 
-@rule("assault:spezialwaffen.6")
+@rule(
+    "assault:spezialwaffen.1",
+    "assault:spezialwaffen.2",
+    "assault:spezialwaffen.3",
+    "assault:spezialwaffen.5",
+    "assault:spezialwaffen.6",
+    "assault:spezialwaffen.7",
+    "assault:spezialwaffen.8",
+    "assault:spezialwaffen.11",
+    "assault:verluste-und-ruestungswuerfe.4",
+)
 def armour_holds(
     save: Score | None, weapon: Weapon, save_roll: D6, monstrous: bool = False, rending_six: bool = False
 ) -> bool:
     """Armour stops a wound if the die reaches the save that the weapon leaves."""
+    because_of_the_weapon(weapon, monstrous)
     needed = armour_save(save, weapon, monstrous, rending_six)
     return needed is not None and save_roll >= needed

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import Annotated
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, because, presume, question, reading, rule
 
 from .profile import D6, Count, Score, Wounds
 from .weapons import Weapon
@@ -65,11 +65,16 @@ def hit_wounds(
 ) -> bool:
     """A hit wounds by the chart, with exceptions for poison, lightning claws and rending claws."""
     if weapon is Weapon.POISONED:
+        because("assault:spezialwaffen.5")
         return poison_wounds(wound_roll, strong_poison)
     if weapon is Weapon.LIGHTNING_CLAW:
+        because("assault:spezialwaffen.2")
         return lightning_claw_wounds(score_to_wound, wound_roll, reroll)
-    if weapon is Weapon.RENDING_CLAWS and rends(hit_roll):
-        return True
+    if weapon is Weapon.RENDING_CLAWS:
+        because("assault:spezialwaffen.7")
+        if rends(hit_roll):
+            return True
+    because("assault:verwunden.1")
     return score_to_wound is not None and wound_roll >= score_to_wound
 
 
@@ -81,11 +86,13 @@ def rending_adds_die(penetration_roll: D6, is_extra_die: bool) -> bool:
 
 @rule("assault:spezialwaffen.7")
 def rending_penetration(first_die: D6, second_die: D6, third_die: D6) -> Count:
-    """The total of up to three penetration dice. Whether more follow is for `rending_adds_die`."""
+    """The total of up to three penetration dice."""
     if not rending_adds_die(first_die, is_extra_die=False):
         return first_die
     if not rending_adds_die(second_die, is_extra_die=True):
         return first_die + second_die
+    if rending_adds_die(third_die, is_extra_die=True):
+        presume("assault:spezialwaffen.7/three-dice")
     return first_die + second_die + third_die
 
 
@@ -110,6 +117,8 @@ def force_weapon_slays(victim_wounds: Wounds, wounds_lost: Count, psychic_test_p
 @rule("assault:spezialwaffen.8")
 def force_weapon_losses(victim_wounds: Wounds, wounds_lost: Count, psychic_test_passed: bool) -> Count:
     """All the wounds of a victim slain by a force weapon count for the combat result."""
+    if wounds_lost > victim_wounds:
+        presume("assault:spezialwaffen.8/no-surplus")
     slain = force_weapon_slays(victim_wounds, wounds_lost, psychic_test_passed)
     if slain and reading(ForceKill) is ForceKill.ALL_REMAINING:
         return victim_wounds
