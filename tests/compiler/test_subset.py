@@ -31,28 +31,14 @@ def with_class(definition):
 
 
 REFUSED = {
-    "a float": claim("return n * 0.5 < 9  # here"),
-    "/ on ints": claim("return n / 2 < 9  # here"),
-    "/ on what may be an int": claim("return max(HALF * n, 0) / 2 < 9  # here"),
     "a variable exponent": claim("return 2**n > 0  # here"),
     "a negative exponent": claim("return n**-1 < 2  # here"),
-    "bits": claim("return n & 1 < 2  # here"),
     "text": claim("return Trait.FAST.name != ''  # here"),
-    "while": claim("while False:  # here\n    pass\nreturn True"),
-    "try": claim("try:  # here\n    return 1 // n < 2\nexcept Exception:\n    return True"),
-    "a generator function": claim("return True\nyield  # here"),
-    "a walrus": claim("return (m := n) < 9  # here"),
-    "a nested def": claim("def inner():  # here\n    return True\nreturn inner()"),
-    "append": claim("xs = [n]\nxs.append(1)  # here\nreturn len(xs) == 1"),
-    "+= on an aliased list": claim("xs = [n]\nys = xs\nys += [1]  # here\nreturn len(xs) == 1"),
-    "|= on an aliased set": claim("a = {Trait.FAST}\nb = a\nb |= {Trait.HEAVY}  # here\nreturn len(a) == 1"),
-    "an assigned item": claim("xs = [n]\nxs[0] = 9  # here\nreturn xs[0] < 9"),
-    "a generator read twice": claim("g = (x for x in (1, 2))  # here\nreturn sum(g) == sum(g)"),
-    "an iterator read twice": claim("z = zip((1,), (2,))  # here\nreturn tuple(z) == tuple(z)"),
+    "a generator read twice": claim("g = (x for x in (1, 2))\nreturn sum(g) == sum(g)  # here"),
+    "an iterator read twice": claim("z = zip((1,), (2,))\nreturn tuple(z) == tuple(z)  # here"),
     "is on numbers": claim("return n * 999 is n * 999  # here"),
     "is on tuples": claim("return (n,) is (n,)  # here"),
     "a set's order": claim("return tuple(s)[:1] != (1,)  # here", "s: frozenset[Trait]"),
-    "a loop over a set": claim("for each in s:  # here\n    return True\nreturn True", "s: frozenset[Trait]"),
     "a tie within a set": claim(
         "return not s or max(s, key=lambda t: 0) in s  # here", "s: frozenset[Trait]"
     ),
@@ -77,26 +63,17 @@ REFUSED = {
     "texts compared inside tuples": claim("return Gun.RIFLE.value[:1] == Gun.PISTOL.value[:1]  # here"),
     "texts sorted": claim("return len(sorted(each.value for each in Gun)) == 2  # here"),
     "a text unpacked": claim("(*letters,), _ = Gun.RIFLE.value  # here\nreturn True"),
-    "constant sets of tuples compared": claim("return BEATS == BEATS  # here"),
     "printing": claim("print(n)  # here\nreturn True"),
     "a library function": claim("return statistics.mean((n, n)) < 9  # here"),
     "itertools": claim("return len(tuple(itertools.chain((n,)))) == 1  # here"),
     "a defaultdict": claim("return TABLE[n] == 0  # here", before="TABLE = defaultdict(int)"),
-    "a cached helper": claim(
-        "return one() == 1  # here", before="@functools.cache\ndef one():\n    return 1"
-    ),
     "a decorator over a rule": "def other(f):\n    return f\n@other  # here\n@rule()\ndef subject() -> int:\n    return 1",
-    "mutual recursion": claim(
-        "return even(2)",
-        before="def even(n):\n    return n == 0 or odd(n - 1)\ndef odd(n):\n    return even(n - 1)  # here",
-    ),
     "assume in a helper": claim(
         "return helper(n)", before="def helper(n):\n    assume(n > 9)  # here\n    return True"
     ),
     "assume in a rule": "@rule()\ndef subject(n: Small) -> int:\n    assume(n > 0)  # here\n    return n",
     "assume in an expression": claim("return assume(n > 9) or False  # here"),
     "require in a claim": claim("require(n > 9)  # here\nreturn False"),
-    "a late require": "@rule()\ndef subject(n: Small) -> int:\n    m = n\n    require(m > 0)  # here\n    return n",
     "an unproved rule": claim(
         "return odd() == 1  # here", before="@rule(unproved='floats')\ndef odd() -> int:\n    return 1"
     ),
@@ -228,6 +205,24 @@ DECIDED = {
         """,
         "refuted",
     ),
+    "a float": (claim("return n * 0.5 < 9"), "proved"),
+    "/ on ints": (claim("return n / 2 < 9"), "proved"),
+    "/ on what may be an int": (claim("return max(HALF * n, 0) / 2 < 9"), "proved"),
+    "bits": (claim("return n & 1 < 2"), "proved"),
+    "while": (claim("while False:\n    pass\nreturn True"), "proved"),
+    "try": (claim("try:\n    return 1 // n < 2\nexcept Exception:\n    return True"), "proved"),
+    "a generator function": (claim("return True\nyield"), "refuted"),
+    "a walrus": (claim("return (m := n) < 9"), "proved"),
+    "a nested def": (claim("def inner():\n    return True\nreturn inner()"), "proved"),
+    "append": (claim("xs = [n]\nxs.append(1)\nreturn len(xs) == 1"), "refuted"),
+    "+= on an aliased list": (claim("xs = [n]\nys = xs\nys += [1]\nreturn len(xs) == 1"), "refuted"),
+    "|= on an aliased set": (claim("a = {Trait.FAST}\nb = a\nb |= {Trait.HEAVY}\nreturn len(a) == 1"), "refuted"),
+    "an assigned item": (claim("xs = [n]\nxs[0] = 9\nreturn xs[0] < 9"), "refuted"),
+    "a loop over a set": (claim("for each in s:\n    return True\nreturn True", "s: frozenset[Trait]"), "proved"),
+    "constant sets of tuples compared": (claim("return BEATS == BEATS"), "proved"),
+    "a cached helper": (claim("return one() == 1", before="@functools.cache\ndef one():\n    return 1"), "proved"),
+    "mutual recursion": (claim("return even(2)", before="def even(n):\n    return n == 0 or odd(n - 1)\ndef odd(n):\n    return even(n - 1)"), "proved"),
+    "a late require": ("@rule()\ndef subject(n: Small) -> int:\n    m = n\n    require(m > 0)\n    return n", "proved"),
 }  # fmt: skip
 
 

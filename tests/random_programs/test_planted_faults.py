@@ -11,7 +11,6 @@ import pytest
 from aswritten.ask.evaluate import odds, relevance
 from aswritten.authoring import annotations, declarations
 from aswritten.compiler import (
-    builtin_functions,
     calls,
     comparisons,
     contracts,
@@ -20,6 +19,7 @@ from aswritten.compiler import (
     numbers,
     program,
     sequences,
+    sorting,
     statements,
 )
 from aswritten.diff import equivalence
@@ -41,7 +41,12 @@ IN_FUNCTIONS = {
         "//",
     ),
     "SMT-LIB's own division": (smtlib._operation, "if divisor.value > 0 else negative", "", "// -"),
-    "a division that never raises": (numbers.arithmetic, "path.fail_if(eq(b.term, ZERO))", "pass", "//"),
+    "a division that never raises": (
+        numbers.arithmetic,
+        "path.fail_if(eq(b.term, ZERO), ZeroDivisionError)",
+        "pass",
+        "//",
+    ),
     "halves round up": (numbers.rounded, "terms.mod(up, const(2))", "ZERO", "round("),
     "an eager or": (
         expressions.Expressions._short_circuit,
@@ -58,12 +63,12 @@ IN_FUNCTIONS = {
     "no negative index": (sequences.from_front, "add(written, size)", "written", "[-"),
     "a slice that includes its end": (sequences.sliced, "lt(at, last)", "le(at, last)", ":1]"),
     "an unstable sort": (
-        builtin_functions._beats,
+        sorting._beats,
         "less(path, first, second)",
         "less(path, first, second, strict=False)",
         "key=",
     ),
-    "the largest of nothing": (builtin_functions._extreme, "path.fail_if(not_(found))", "pass", "max(p"),
+    "the largest of nothing": (sorting.extreme, "path.fail_if(not_(found), ValueError)", "pass", "max(p"),
     "assumed bounds": (
         calls.Compiler.check,
         "self.fail_if(not_(contracts.fits(shape, value)))",

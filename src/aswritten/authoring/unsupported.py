@@ -11,6 +11,8 @@ class UnsupportedError(Exception):
         self.construct = construct
         self.instead = instead
         self.place = place
+        self.others: list[Problem] = []
+        """The further refusals of the same function."""
 
     def at(self, place: Place) -> "UnsupportedError":
         self.place = self.place or place

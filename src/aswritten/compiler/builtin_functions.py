@@ -2,9 +2,10 @@
 
 import ast
 import dataclasses
-import itertools
 import math
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
 from functools import partial
@@ -13,8 +14,8 @@ from typing import Any, assert_never
 
 from aswritten.authoring.classes import fields_of, is_record
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import numbers, sequences, sets
-from aswritten.compiler.comparisons import less, truth
+from aswritten.compiler import dicts, floats, methods, numbers, sequences, sets, sorting
+from aswritten.compiler.comparisons import truth
 from aswritten.compiler.numbers import integer, number
 from aswritten.compiler.operators import binary
 from aswritten.compiler.paths import Path
@@ -22,9 +23,12 @@ from aswritten.compiler.sequences import iterate, length, packed
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
-    Items,
-    Member,
+    Closure,
+    Float,
+    Kept,
+    Known,
     Number,
+    Partial,
     Range,
     Record,
     Set,
@@ -35,6 +39,7 @@ from aswritten.compiler.symbolic_values import (
     counted,
     fixed,
     guarded,
+    is_cached,
     merge,
     options_of,
 )
@@ -43,101 +48,21 @@ from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq,
 
 _EMPTY = fixed(())
 _NO, _NOUGHT = Truth(FALSE), Number(ZERO)
-Key = Callable[[Value], Value] | Value
-
-
-def _keyed(path: Path, items: Items, key: Key) -> list[tuple[Term, Value, Value]]:
-    """Each item's guard, value and key."""
-
-    def key_of(value: Value) -> Value:
-        if callable(key):
-            return key(value)
-        return path.each(
-            lambda function: value if function == NONE else path.call(function, [value], {}), key
-        )
-
-    found = [(guard, value, path.where(guard, partial(key_of, value))) for guard, value in items.pairs]
-    keyed = [(guard, value, rank) for guard, value, rank in found if rank is not None]
-    if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items)):
-        before, ties = len(path.outcome.failures), []
-        for (g, _, x), (h, _, y) in itertools.combinations(keyed, 2):
-            apart = [_beats(path, and_(g, h), x, y, largest) for largest in (False, True)]
-            ties.append(and_(g, h, not_(or_(*apart))))
-        path.refuse_raising(before, f"{SET_ORDER.construct} Comparing two can raise.", SET_ORDER.instead)
-        path.refuse_if(or_(*ties), f"{SET_ORDER.construct} Two members can tie.", SET_ORDER.instead)
-    return keyed
-
-
-def _ties_are_identical(items: Items) -> bool:
-    kinds: set[object] = set()
-    for _, option in (each for value in items.values for each in options_of(value)):
-        if isinstance(option, Number) and option.fraction.op == "const":
-            kinds.add(option.fraction)
-        elif isinstance(option, Member | Truth):
-            kinds.add(getattr(option, "cls", bool))
-        elif option != NONE:
-            return False
-    return len(kinds) < 2
-
-
-def _beats(path: Path, both: Term, a: Value, b: Value, largest: bool) -> Term:
-    """Whether `a` strictly comes before `b`. They are compared only where both are present."""
-    first, second = (b, a) if largest else (a, b)
-    return truth(path.where(both, lambda: Truth(less(path, first, second))) or _NO)
-
-
-def _extreme(
-    largest: bool, path: Path, /, *values: Value, key: Key = NONE, default: Value | None = None
-) -> Value:
-    path.fail_if(const(not values or (len(values) > 1 and default is not None)))
-    if len(values) > 1 and any(isinstance(each, Items) and issubclass(each.cls, Stream) for each in values):
-        raise UnsupportedError("An iterator is compared.", "Wrap it in tuple(…).")
-    items = iterate(path, values[0], any_order=True) if len(values) == 1 else fixed(values)
-    found = FALSE
-    best: tuple[Value, Value] | None = None
-    for guard, value, rank in _keyed(path, items, key):
-        if best is None:
-            best = value, rank
-        else:
-            wins = and_(guard, or_(not_(found), _beats(path, and_(found, guard), rank, best[1], largest)))
-            best = merge(wins, value, best[0]), merge(wins, rank, best[1])
-        found = or_(found, guard)
-    if default is None:
-        path.fail_if(not_(found))
-        return best[0] if best else path.fail()
-    return merge(found, best[0], default) if best else default
-
-
-def _sorted(path: Path, iterable: Value, /, *, key: Key = NONE, reverse: Value = _NO) -> Value:
-    items = iterate(path, iterable, any_order=True)
-    keyed = _keyed(path, items, key)
-
-    def ordered(descending: bool) -> Value:
-        # Neighbours swap only when strictly out of order, which keeps it stable. Absent items sink.
-        rows = list(keyed)
-        # Each pass settles one more place at the front, so the best few depend on few comparisons.
-        for settled in range(len(rows)):
-            for at in range(len(rows) - 1, settled, -1):
-                (g, a, x), (h, b, y) = rows[at - 1], rows[at]
-                swap = and_(h, or_(not_(g), _beats(path, and_(g, h), y, x, descending)))
-                rows[at - 1] = or_(g, h), merge(swap, b, a), merge(swap, y, x)
-                rows[at] = and_(g, h), merge(swap, a, b), merge(swap, x, y)
-        return counted([value for _, value, _ in rows], length(items), list)
-
-    if not isinstance(reverse, Truth):
-        raise UnsupportedError("`reverse=` is not a bool.", "Write reverse=True, or reverse=bool(x).")
-    return path.fork(reverse.term, partial(ordered, True), partial(ordered, False))
 
 
 def _sum(path: Path, iterable: Value, /, start: Value = _NOUGHT) -> Value:
     items = iterate(path, iterable, any_order=isinstance(start, Number))
     total = start
     for guard, value in items.pairs:
-        if isinstance(total, Number):
+        if isinstance(total, Number) and not any(
+            isinstance(it, Float | Record) for _, it in options_of(value)
+        ):
             # Adding 0 for an absent item gives the solver a flat sum, not nested choices.
             addend = path.where(guard, partial(number, path, value)) or _NOUGHT
             total = binary(path, ast.Add(), total, merge(guard, addend, _NOUGHT))
         else:
+            if items.cls is UnorderedStream:
+                SET_ORDER.refuse()
             total = merge(
                 guard, path.where(guard, partial(binary, path, ast.Add(), total, value)) or total, total
             )
@@ -159,6 +84,7 @@ def _len(path: Path, sized: Value, /) -> Value:
     def size(option: Value) -> Value:
         if isinstance(option, Range):
             return Number(sequences.as_size(path, option.length))
+        path.fail_if(const(isinstance(option, Kept) and not option.is_view), TypeError)
         return Number(length(iterate(path, option, any_order=True)))
 
     return path.each(size, sized)
@@ -166,7 +92,7 @@ def _len(path: Path, sized: Value, /) -> Value:
 
 def _reversed(path: Path, sequence: Value, /) -> Value:
     def backwards(option: Value) -> Value:
-        path.fail_if(const(isinstance(option, Set)))
+        path.fail_if(const(isinstance(option, Set) or (isinstance(option, Kept) and not option.is_view)))
         return guarded(reversed(list(iterate(path, option).pairs)), Stream)
 
     return path.each(backwards, sequence)
@@ -201,8 +127,11 @@ def _range(path: Path, first: Value, stop: Value | None = None, step: Value | No
 
 
 def _abs(path: Path, value: Value, /) -> Value:
-    operand = number(path, value)
-    return Number(terms.absolute(operand.term), operand.fraction)
+    def size(option: Value) -> Value:
+        operand = option if isinstance(option, Float) else number(path, option)
+        return replace(operand, term=terms.absolute(operand.term))
+
+    return path.each(size, value)
 
 
 def _divmod(path: Path, a: Value, b: Value, /) -> Value:
@@ -211,16 +140,16 @@ def _divmod(path: Path, a: Value, b: Value, /) -> Value:
 
 
 def _round(path: Path, /, number: Value, ndigits: Value = NONE) -> Value:
-    value = numbers.number(path, number)
     if ndigits == NONE:
-        return Number(numbers.rounded(value.term))
+        return _to_whole(numbers.rounded, path, number)
+    value = numbers.number(path, number)
     if isinstance(ndigits, Number) and ndigits.fraction is FALSE:
         return numbers.rounded_to(value, terms.floor(ndigits.term))
     raise UnsupportedError("`round` needs a constant number of digits.", "Write round(x, 1).")
 
 
 def _to_whole(convert: Callable[[Term], Term], path: Path, value: Value, /) -> Value:
-    return Number(convert(number(path, value).term))
+    return Number(convert(floats.finite(path, value)))
 
 
 def _int(path: Path, value: Value = _NOUGHT, /) -> Value:
@@ -234,7 +163,7 @@ def _bool(path: Path, value: Value = _NO, /) -> Value:
 def _fraction(path: Path, /, numerator: Value = _NOUGHT, denominator: Value = NONE) -> Value:
     above = number(path, numerator).term
     below = number(path, path.each(lambda each: Number(ONE) if each == NONE else each, denominator)).term
-    path.fail_if(eq(below, ZERO))
+    path.fail_if(eq(below, ZERO), ZeroDivisionError)
     return Number(terms.div(above, below), TRUE)
 
 
@@ -243,7 +172,17 @@ def _sequence(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
 
 
 def _set(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
-    return sets.gathered(path, iterate(path, iterable, any_order=True).pairs, cls)
+    return sets.gathered(iterate(path, iterable, any_order=True).pairs, cls)
+
+
+def _table(cls: type, path: Path, source: Value | None = None, /, **named: Value) -> Value:
+    return methods.filled(path, dicts.empty(cls), source, **named)
+
+
+def _default_table(path: Path, factory: Value = NONE, source: Value | None = None, /) -> Value:
+    if not isinstance(factory, Known | Closure | Partial):
+        raise UnsupportedError("The factory of this defaultdict is no function.", "Write defaultdict(int).")
+    return methods.filled(path, dicts.empty(defaultdict, factory), source)
 
 
 def _replace(path: Path, original: Value, /, **changes: Value) -> Value:
@@ -260,9 +199,9 @@ def _assert_never(path: Path, value: Value, /) -> Value:
 
 
 FUNCTIONS: dict[Any, Callable[..., Value]] = {
-    min: partial(_extreme, False),
-    max: partial(_extreme, True),
-    sorted: _sorted,
+    min: partial(sorting.extreme, False),
+    max: partial(sorting.extreme, True),
+    sorted: sorting.in_sorted_order,
     sum: _sum,
     any: _any,
     all: _all,
@@ -285,6 +224,10 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     set: partial(_set, set),
     dataclasses.replace: _replace,
     assert_never: _assert_never,
+    deque: partial(_sequence, deque),
+    dict: partial(_table, dict),
+    Counter: partial(_table, Counter),
+    defaultdict: _default_table,
 }
 _INSTEAD: dict[Any, str] = {
     super: "Name the base: Base.method(self).",
@@ -304,16 +247,16 @@ _INSTEAD: dict[Any, str] = {
 def need_provable(thing: Any) -> None:
     """Refuse a call of anything but the functions above, a Python function, a record or an Enum."""
     own = isinstance(thing, type) and (is_record(thing) or issubclass(thing, Enum))
-    if not (own or isinstance(thing, FunctionType) or thing in FUNCTIONS):
+    if not (own or isinstance(thing, FunctionType) or is_cached(thing) or thing in FUNCTIONS):
         raise UnsupportedError(
             f"`{thing.__name__}` is not among the functions that can be proved.",
             _INSTEAD.get(thing, f"Write it with these: {', '.join(each.__name__ for each in FUNCTIONS)}."),
         )
 
 
-READ_TO_THE_END = (min, max, sorted, sum, tuple, list, frozenset, set)
+READ_TO_THE_END = (min, max, sorted, sum, tuple, list, frozenset, set, deque, dict, Counter)
 """Their first argument may be a generator."""
 READ_ONCE = (*READ_TO_THE_END, any, all, enumerate, zip)
 """Their first argument may be an iterator, and each argument of `zip`."""
-READ_IN_ANY_ORDER = (min, max, sorted, sum, frozenset, set, any, all, len)
+READ_IN_ANY_ORDER = (min, max, sorted, sum, frozenset, set, any, all, len, Counter)
 """Their only argument may be a list that is made from a set."""

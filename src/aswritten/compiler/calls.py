@@ -2,7 +2,10 @@
 
 import dataclasses
 import inspect
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from enum import Enum
 from functools import partial
 from types import FunctionType
@@ -15,18 +18,46 @@ from aswritten.authoring.premises import assume, require
 from aswritten.authoring.readings import reading
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.compiler import builtin_functions, contracts
-from aswritten.compiler.attributes import call_method
-from aswritten.compiler.comparisons import equal
+from aswritten.compiler import builtin_functions, contracts, dicts, methods, sets
+from aswritten.compiler.comparisons import equal, need_hashable
+from aswritten.compiler.heap import (
+    ARGUMENT,
+    IN_A_CALLBACK,
+    Heap,
+    changed,
+    holds_mutable,
+    reachable,
+    reads_of,
+    snapshot,
+)
 from aswritten.compiler.paths import CallEffects, Path, Raised
 from aswritten.compiler.statements import Body, Role, misplaced
-from aswritten.compiler.symbolic_values import NONE, Known, Member, Method, Value, first_of, lift, record
-from aswritten.compiler.syntax import definition_of
+from aswritten.compiler.symbolic_values import (
+    NONE,
+    Closure,
+    Items,
+    Known,
+    Member,
+    Method,
+    Partial,
+    Stream,
+    Unreadable,
+    Value,
+    first_of,
+    fixed,
+    is_cached,
+    lift,
+    record,
+)
+from aswritten.compiler.syntax import Definition, definition_of
 from aswritten.problems import Place
 from aswritten.terms.limits import MOST_NESTED_CALLS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, or_, variable
 
 _signature = cached(inspect.signature)
+
+_END_IT = "Let each call get nearer to an end, and bound the types that decide how deep it goes."
+_UNCACHE = "Remove @cache."
 
 OnReturn = Callable[[CallEffects], None] | None
 """It sees each call as it ends, and may put another value in place of the result."""
@@ -45,34 +76,34 @@ def need_distinct_names(questions: Iterable[Question]) -> None:
 
 
 class Compiler(Path):
-    def __init__(self, place: Place, fixed_readings: Sequence[Enum] = (), on_return: OnReturn = None) -> None:
-        super().__init__(place)
+    def __init__(
+        self, place: Place, heap: Heap, fixed_readings: Sequence[Enum] = (), on_return: OnReturn = None
+    ) -> None:
+        super().__init__(place, heap)
         self._on_return = on_return
         self.readings: dict[Question, Term] = {}
         self.reaches: dict[Rule, None] = {}
         self._fixed = {type(each): each for each in fixed_readings}
-        self._running: list[FunctionType] = []
-        self._done: dict[tuple[object, ...], CallEffects] = {}
+        self._running: list[Definition] = []
+        self._cached = 0
+        self._cache_keys: dict[tuple[object, int], set[object]] = {}
+        self._done: dict[tuple[object, ...], tuple[CallEffects, Value | None]] = {}
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
-        return self.each(partial(self._call, arguments, keywords), function)
+        return self.heap.adopt(self.each(partial(self._call, arguments, keywords), function))
 
     def check(self, shape: Shape, value: Value) -> Value:
         self.fail_if(not_(contracts.fits(shape, value)))
-        return contracts.checked(shape, value)
+        return value if self.heap.on and holds_mutable(value) else contracts.checked(shape, value)
 
     def enter(
-        self, function: FunctionType, arguments: dict[str, Value], role: Role
+        self, function: FunctionType | Closure, arguments: dict[str, Value], role: Role
     ) -> tuple[Body, Value | None]:
-        if function in self._running:
-            raise UnsupportedError(
-                f"{function.__name__} calls itself.", "Write a `for` over a bounded range."
-            )
-        if len(self._running) >= MOST_NESTED_CALLS:
-            raise LimitError(f"Calls nest past the limit of {MOST_NESTED_CALLS}.", "Flatten the helpers.")
         body = Body(self, function, arguments, role)
+        if len(self._running) >= MOST_NESTED_CALLS:
+            raise LimitError(f"Calls nest past the limit of {MOST_NESTED_CALLS}.", _END_IT)
         place, self.file = self.place, body.definition.file
-        self._running.append(function)
+        self._running.append(body.definition)
         try:
             return body, body.run()
         finally:
@@ -82,8 +113,23 @@ class Compiler(Path):
     def _call(self, arguments: Sequence[Value], keywords: Mapping[str, Value], function: Value) -> Value:
         if isinstance(function, Method):
             if isinstance(function.function, str):
-                return call_method(self, function.owner, function.function, arguments, keywords)
+                method = methods.model_of(function.owner, function.function)
+                assert method is not None
+                return self._built_in(f".{function.function}", method, [function.owner, *arguments], keywords)
             return self._call([function.owner, *arguments], keywords, Known(function.function))
+        if isinstance(function, Closure):
+            if function.cached is None:
+                return self._inline(function, arguments, keywords)
+            function.cached = function.cached or reads_of([function], deep=True)
+            self.refuse_if(changed(function.cached), "What a cached function reads is changed.", _UNCACHE)
+            return self._through_cache(function, arguments, keywords)
+        if isinstance(function, Partial):
+            arguments, keywords = [*function.arguments, *arguments], {**function.keywords, **keywords}
+            if callable(function.function):
+                return self._built_in("this function", function.function, arguments, keywords)
+            return self.call(function.function, arguments, keywords)
+        if isinstance(function, Unreadable):
+            function.refuse()
         if not isinstance(function, Known) or function == NONE:
             self.fail()
         thing = function.object
@@ -95,7 +141,12 @@ class Compiler(Path):
         if thing is reading:
             return self.each(self._reading, *self._bound(_signature(reading), arguments, keywords).values())
         if model := builtin_functions.FUNCTIONS.get(thing):
-            return self._built_in(thing, model, arguments, keywords)
+            result = self._built_in(thing.__name__, model, arguments, keywords)
+            if self.heap.clock and isinstance(result, Items) and issubclass(result.cls, Stream):
+                return replace(result, reads=(*result.reads, *reads_of([*arguments, *keywords.values()])))
+            return result
+        if is_cached(thing):
+            return self._through_cache(thing.__wrapped__, arguments, keywords)
         if isinstance(thing, FunctionType):
             return self._inline(thing, arguments, keywords)
         if is_record(thing):
@@ -106,7 +157,7 @@ class Compiler(Path):
 
     def _built_in(
         self,
-        thing: Any,
+        name: str,
         model: Callable[..., Value],
         arguments: Sequence[Value],
         keywords: Mapping[str, Value],
@@ -115,7 +166,7 @@ class Compiler(Path):
             _signature(model).bind(self, *arguments, **keywords)
         except TypeError:
             raise UnsupportedError(
-                f"`{thing.__name__}` cannot be proved with these arguments.", "Call it in its usual form."
+                f"`{name}` cannot be proved with these arguments.", "Call it in its usual form."
             ) from None
         return model(self, *arguments, **keywords)
 
@@ -132,6 +183,7 @@ class Compiler(Path):
         question = question_of(subject.object) if isinstance(subject, Known) else None
         if question is None:
             self.fail()
+        self._need_uncached("a reading")
         need_distinct_names([*self.readings, question])
         members, fixed = members_of(question.readings), self._fixed.get(question.readings)
         self.readings[question] = reading_variable(question) if fixed is None else const(members.index(fixed))
@@ -159,11 +211,39 @@ class Compiler(Path):
             (or_(equal(value, lift(each)), equal(value, lift(each._value_))), lift(each))
             for each in members_of(cls)
         ]
-        self.fail_if(not_(or_(*(found for found, _ in cases))))
+        self.fail_if(not_(or_(*(found for found, _ in cases))), ValueError)
         return first_of(cases)
 
+    def _through_cache(
+        self, function: FunctionType | Closure, arguments: Sequence[Value], keywords: Mapping[str, Value]
+    ) -> Value:
+        """A cache changes nothing if the function depends on its arguments alone and returns no object."""
+        given = fixed([*arguments, *keywords.values()])
+        need_hashable(given)
+        # It takes 1, True and Fraction(1) for one key.
+        for at, each in enumerate(given.values):
+            seen = self._cache_keys.setdefault((function, at), set())
+            seen |= sets.kinds_of_number([each])
+            if len(seen) > 1:
+                raise UnsupportedError("A cached function is given several kinds of number.", _UNCACHE)
+        self._cached += 1
+        try:
+            with self.heap.sealed(IN_A_CALLBACK):
+                value = self._inline(function, arguments, keywords)
+        finally:
+            self._cached -= 1
+        if self.heap.on and reachable([value]):
+            raise UnsupportedError(
+                "A cached function returns a mutable value.", "Return a tuple or a frozenset."
+            )
+        return value
+
+    def _need_uncached(self, what: str) -> None:
+        if self._cached:
+            raise UnsupportedError(f"A cached function uses {what}, and would keep an old result.", _UNCACHE)
+
     def _inline(
-        self, function: FunctionType, arguments: Sequence[Value], keywords: Mapping[str, Value]
+        self, function: FunctionType | Closure, arguments: Sequence[Value], keywords: Mapping[str, Value]
     ) -> Value:
         if rule := rule_of(function):
             if rule.unproved is not None:
@@ -171,43 +251,94 @@ class Compiler(Path):
                     f"It reaches {rule.name}, which is marked unproved: {rule.unproved}",
                     "Bring that rule into the provable Python, or pass its result as a parameter.",
                 )
+            self._need_uncached("a rule")
             self.reaches[rule] = None
             function = cast(FunctionType, rule.body)
-        signature = definition_of(function).signature
-        given = self._bound(signature, arguments, keywords)
-        named = {name: given.get(name) or lift(each.default) for name, each in signature.parameters.items()}
-        key = (function, rule, *named.values())
-        if outcome := self._done.get(key):
-            meter.count_reused(outcome.operations)
+        definition = function.definition if isinstance(function, Closure) else definition_of(function)
+        named = self._named(function, definition.signature, arguments, keywords)
+        objects = reachable([*named.values(), cast(Value, function)]) if self.heap.clock else []
+        key = (
+            function,
+            rule,
+            bool(self._cached),
+            *named.values(),
+            *((it.home, it.home.versions) for it in objects),
+        )
+        if not self.tries and (done := self._done.get(key)):
+            outcome, value = done
+            meter.count_reused(outcome.operations if not self._cached else 0)
         else:
-            outcome = self._run(function, rule, named)
+            if definition in self._running:
+                self._need_way_in(definition)
+            outcome, value = self._run(function, rule, named)
             if outcome.reusable:
-                self._done[key] = outcome
+                self._done[key] = outcome, value
         if rule or outcome.calls:
-            self.outcome.calls.append((self.guard, outcome))
+            self.outcome.calls.append((self.reached, outcome))
         if outcome.doubts:
             reached = and_(self.guard, not_(or_(*self.outcome.failures)))
             self.outcome.doubts += [(and_(reached, doubt), why) for doubt, why in outcome.doubts]
-        self.fail_if(outcome.failures[0])
-        return outcome.value or self.fail()
+        self.pass_on(outcome.failures[0])
+        if value is None:
+            self.pass_on(TRUE)
+        return cast(Value, value)
 
-    def _run(self, function: FunctionType, rule: Rule | None, arguments: dict[str, Value]) -> CallEffects:
-        started = meter.done + meter.reused
+    def _need_way_in(self, definition: Definition) -> None:
+        """Stop a recursion at the depth that no input gets to."""
+        since = len(self._running) - self._running[::-1].index(definition)
+        guards = [
+            *(guard for guard, _ in self.callers[len(self.callers) - len(self._running) + since :]),
+            self.guard,
+        ]
+        why = f"{definition.name} calls itself, and may go on for ever."
+        if and_(*guards) is not TRUE and not self.goes_on(TRUE, why, _END_IT):
+            raise Raised
+
+    def _named(
+        self,
+        function: FunctionType | Closure,
+        signature: inspect.Signature,
+        arguments: Sequence[Value],
+        keywords: Mapping[str, Value],
+    ) -> dict[str, Value]:
+        """A value for each parameter."""
+        given: dict[str, Any] = self._bound(signature, arguments, keywords)
+        for name, each in signature.parameters.items():
+            if each.kind is each.VAR_POSITIONAL:
+                given[name] = fixed(given.get(name, ()))
+            elif each.kind is each.VAR_KEYWORD:
+                given[name] = dicts.of_keywords(given.get(name, {}))
+            elif name not in given:
+                given[name] = function.defaults[name] if isinstance(function, Closure) else lift(each.default)
+        return {name: self.heap.adopt(given[name]) for name in signature.parameters}
+
+    def _run(
+        self, function: FunctionType | Closure, rule: Rule | None, arguments: dict[str, Value]
+    ) -> tuple[CallEffects, Value | None]:
+        """The effects, which hold the arguments and the result as they are now, and the result itself."""
+        heap, started, value = self.heap, meter.done + meter.reused, None
+        freeze = snapshot if heap.on and rule else lambda each: each
+        began, oldest, heap.oldest_written = heap.clock, heap.oldest_written, math.inf
         self.callers.append((self.guard, self.outcome))
-        outcome = self.outcome = CallEffects(rule, arguments)
+        outcome = self.outcome = CallEffects(rule, {name: freeze(each) for name, each in arguments.items()})
         self.guard = TRUE
         try:
             if rule:
                 shapes = rule.signature.parameters
-                arguments = {name: self.check(shapes[name], value) for name, value in arguments.items()}
-            _, value = self.enter(function, arguments, "called rule" if rule else "helper")
-            outcome.value = self.check(rule.signature.result, value) if rule and value else value
+                arguments = {name: self.check(shapes[name], each) for name, each in arguments.items()}
+            with heap.sealed(ARGUMENT) if rule else nullcontext():
+                _, result = self.enter(function, arguments, "called rule" if rule else "helper")
+            value = self.check(rule.signature.result, result) if rule and result else result
         except Raised:
             pass
         finally:
             self.guard, self.outcome = self.callers.pop()
+            wrote, heap.oldest_written = heap.oldest_written <= began, min(oldest, heap.oldest_written)
+        made = value and heap.clock > began and any(each.home.born > began for each in reachable([value]))
+        outcome.reusable &= not (wrote or made or self.tries)
         outcome.failures = [or_(FALSE, *outcome.failures)]
         outcome.operations = meter.done + meter.reused - started
+        outcome.value = frozen = value and freeze(value)
         if self._on_return:
             self._on_return(outcome)
-        return outcome
+        return outcome, value if outcome.value is frozen else outcome.value

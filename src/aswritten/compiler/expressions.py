@@ -2,26 +2,31 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from types import FunctionType
-from typing import Any
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import builtin_functions, operators, sequences, sets
+from aswritten.compiler import builtin_functions, dicts, methods, operators, sequences, sets, spreading
 from aswritten.compiler.attributes import attribute
-from aswritten.compiler.comparisons import compare, equal, need_hashable, truth
-from aswritten.compiler.paths import Path
+from aswritten.compiler.comparisons import compare, need_hashable, truth
+from aswritten.compiler.heap import IN_A_CALLBACK, parts_of, reads_of
+from aswritten.compiler.paths import FollowsRefusal, Path
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
-    TEXT,
     UNBOUND,
+    Cell,
+    Closure,
     Dict,
     Either,
     Items,
+    Kept,
     Known,
+    Number,
     Stream,
     Truth,
     Unbound,
@@ -33,49 +38,78 @@ from aswritten.compiler.symbolic_values import (
     lift,
     options_of,
 )
-from aswritten.compiler.syntax import definition_of
-from aswritten.terms.limits import meter
+from aswritten.compiler.syntax import (
+    Definition,
+    Scope,
+    definition_of,
+    inner_definition,
+    is_authored,
+    mentioned,
+    within_scope,
+)
+from aswritten.terms.limits import meter, need_few_items
 from aswritten.terms.terms import FALSE, ONE, TRUE, Term, and_, eq, not_
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 
 _WRAP = "Wrap it in tuple(…), or use square brackets."
-_INSTEAD = {
-    ast.GeneratorExp: ("A generator that is not read at once", _WRAP),
-    ast.Lambda: ("A lambda outside `key=`", "Write a `def` at the top level of the module."),
-    ast.JoinedStr: ("Text", TEXT.instead),
-}
+_LAZY = "A generator can raise, and may not be read to its end.", _WRAP
+REFUSED = Unreadable("It reads what a refused statement made.", "")
+"""Stands for a variable whose statement was refused, so that the statements after it can be tried."""
+_OPAQUE = Unreadable("A formatted text is looked at.", "Use it only in a message, or return an Enum.")
 
 
 class Expressions:
-    def __init__(self, path: Path, function: FunctionType, names: dict[str, Value]) -> None:
+    def __init__(self, path: Path, function: FunctionType | Closure, names: dict[str, Value]) -> None:
         self.path = path
-        self.function = function
-        self.definition = definition_of(function)
-        self.names = dict.fromkeys(sorted(self.definition.locals), UNBOUND) | names
+        self.function = function.host if isinstance(function, Closure) else function
+        self.definition: Definition = (
+            function.definition if isinstance(function, Closure) else definition_of(function)
+        )
+        self.names: dict[str, Value] = dict(function.cells) if isinstance(function, Closure) else {}
+        self._own = self.definition.locals
+        self.names |= self._variables(dict.fromkeys(sorted(self.definition.locals), UNBOUND) | names)
+
+    def _variables(self, names: dict[str, Value]) -> dict[str, Value]:
+        heap, shared = self.path.heap, self.definition.shared
+        shared = shared | self.definition.read_late if heap.on else shared
+        return {name: heap.cell(value) if name in shared else value for name, value in names.items()}
 
     def value(self, node: ast.expr, *, stream: bool = False) -> Value:
-        """`stream` admits an iterator, where it will be read once and then dropped."""
+        """`stream` gives an iterator as its items, where it will be read once and then dropped."""
         meter.count()
         outer, self.path.line = self.path.line, node.lineno
         try:
-            if stream and isinstance(node, ast.GeneratorExp):
-                return self._comprehension(node, lazy=True)
             value = self._value(node)
             if isinstance(value, Either | Unbound | Unreadable) and any(map(_is_missing, options_of(value))):
                 value = self.path.each(self._read, value)
-            if not stream and isinstance(node, ast.Call) and any(map(_is_stream, options_of(value))):
-                raise UnsupportedError(
-                    "An iterator is kept, and could be read twice.", "Wrap it in tuple(…)."
+            if (
+                not stream
+                and isinstance(node, ast.Call | ast.GeneratorExp)
+                and any(map(_is_stream, options_of(value)))
+            ):
+                self.path.heap.need()
+                is_view = isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
+                    "keys",
+                    "values",
+                    "items",
                 )
-            return value
+                value = self.path.each(partial(self._kept, is_view), value)
+            return self.path.heap.adopt(value)
         except UnsupportedError as error:
             raise error.at(self.path.place) from None
         finally:
             self.path.line = outer
 
+    def _kept(self, is_view: bool, value: Value) -> Value:
+        if not (isinstance(value, Items) and issubclass(value.cls, Stream)):
+            return value
+        return self.path.heap.adopt(Kept(value, is_view))
+
     def _read(self, value: Value) -> Value:
-        if isinstance(value, Unreadable):
+        if value is REFUSED:
+            raise FollowsRefusal(REFUSED.construct, REFUSED.instead)
+        if isinstance(value, Unreadable) and value is not _OPAQUE:
             value.refuse()
         return self.path.fail() if isinstance(value, Unbound) else value
 
@@ -109,16 +143,32 @@ class Expressions:
             case ast.Tuple() | ast.List():
                 return guarded(self._display(node.elts), tuple if isinstance(node, ast.Tuple) else list)
             case ast.Set():
-                return sets.gathered(path, self._display(node.elts, any_order=True), set)
+                return sets.gathered(self._display(node.elts, any_order=True), set)
             case ast.Dict():
-                if None in node.keys:
-                    raise UnsupportedError("`**` in a dict cannot be proved.", "Write out each entry.")
-                rows = zip(filter(None, node.keys), node.values)
-                return _table([(TRUE, fixed(map(self.value, row))) for row in rows])
+                table = dicts.empty()
+                for name, entry in zip(node.keys, node.values):
+                    if name:
+                        table = dicts.stored(table, self.value(name), self.value(entry))
+                    else:
+                        table = dicts.updated(path, table, dicts.rows_of(path, self._mapping(entry)))
+                return table
             case ast.DictComp():
                 row = ast.copy_location(ast.Tuple([node.key, node.value]), node)
-                made = self._comprehension(ast.ListComp(row, node.generators))
-                return _table(sequences.iterate(path, made).pairs)
+                return dicts.updated(
+                    path, dicts.empty(), self._comprehension(ast.ListComp(row, node.generators))
+                )
+            case ast.GeneratorExp():
+                return self._comprehension(node, lazy=True)
+            case ast.NamedExpr():
+                self.assign(node.target.id, value := self.value(node.value), own=False)
+                return value
+            case ast.Lambda():
+                return self.closure(node)
+            case ast.JoinedStr():
+                for piece in node.values:
+                    if isinstance(piece, ast.FormattedValue):
+                        self._format(piece)
+                return _OPAQUE
             case ast.Subscript(slice=ast.Slice() as part):
                 whole = self.value(node.value)
                 start, stop, step = [
@@ -131,16 +181,56 @@ class Expressions:
             case ast.ListComp():
                 return guarded(sequences.iterate(path, self._comprehension(node)).pairs, list)
             case ast.SetComp():
-                return sets.gathered(path, self._comprehension(node).pairs, set)
-        what, instead = _INSTEAD.get(type(node), (f"`{ast.unparse(node)}`", "Write it with simpler parts."))
-        raise UnsupportedError(f"{what} cannot be proved.", instead)
+                return sets.gathered(self._comprehension(node).pairs, set)
+        raise UnsupportedError(f"`{ast.unparse(node)}` cannot be proved.", "Write it with simpler parts.")
+
+    def _mapping(self, node: ast.expr) -> Value:
+        return self.path.each(
+            lambda each: each if isinstance(each, Dict) else self.path.fail(), self.value(node)
+        )
+
+    def _format(self, piece: ast.FormattedValue) -> None:
+        """Only a format, or a class's own method, can make this raise or change something."""
+        pending, spec = (
+            [self.value(piece.value)],
+            ast.unparse(piece.format_spec)[2:-1] if piece.format_spec else "",
+        )
+        is_int = isinstance(pending[0], Number) and pending[0].fraction is FALSE
+        plain = not spec or (is_int and piece.conversion < 0 and re.fullmatch(r"[<>^]?[+ ]?\d{0,2}d?", spec))
+        for each in pending:
+            pending += [part for part in parts_of(each) if not any(part is seen for seen in pending)]
+            methods = [
+                getattr(getattr(each, "cls", int), name) for name in ("__str__", "__repr__", "__format__")
+            ]
+            plain = plain and not any(is_authored(method) for method in methods)
+        if not plain:
+            raise UnsupportedError(
+                "This field of an f-string runs a format of its own.", "Write just {value}."
+            )
+
+    def closure(self, node: Scope) -> Closure:
+        definition = inner_definition(node, self.definition.file)
+        given = {name: each.default for name, each in definition.signature.parameters.items()}
+        defaults = {name: self.value(each) for name, each in given.items() if isinstance(each, ast.expr)}
+        outer = sorted(definition.mentioned - definition.locals)
+        cells = {name: cell for name in outer if isinstance(cell := self.names.get(name), Cell)}
+        return Closure(self.function, definition, cells, defaults)
 
     def _name(self, name: str) -> Value:
         if name.startswith("__"):
             raise UnsupportedError(
                 f"`{name}` is a special or private name.", "Use a name without two underscores."
             )
-        return self.names.get(name) or lift(self._outer(name))
+        found = self.names.get(name) or lift(self._outer(name))
+        return found.value if isinstance(found, Cell) else found
+
+    def assign(self, name: str, value: Value, *, own: bool = True) -> None:
+        if isinstance(cell := self.names.get(name), Cell):
+            self.path.heap.write(cell, Cell(value), own=own and name in self._own)
+        elif name in self.names:
+            self.names[name] = value
+        else:
+            raise UnsupportedError(f"`{name}` outlives this call, and is changed.", "Return the new value.")
 
     def _outer(self, name: str) -> object:
         function = self.function
@@ -155,7 +245,7 @@ class Expressions:
     def bind(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name():
-                self.names[target.id] = value
+                self.assign(target.id, value)
             case ast.Starred():
                 self.bind(target.value, value)
             case ast.Tuple() | ast.List():
@@ -168,10 +258,38 @@ class Expressions:
                 ):
                     self.bind(each, part)
             case _:
-                raise UnsupportedError(
-                    f"`{ast.unparse(target)}` is changed in place.",
-                    "Build a new value, with dataclasses.replace or a comprehension.",
+                self.slot(target)[1](value)
+
+    def slot(self, target: ast.expr) -> tuple[Callable[[], Value], Callable[[Value], object]]:
+        """Evaluate the parts of a target once, and return functions that read it and assign to it."""
+        path = self.path
+        match target:
+            case ast.Attribute(attr=name) if not name.startswith("__"):
+                owner = self.value(target.value)
+                return (
+                    lambda: path.each(self._read, path.each(partial(attribute, path, name), owner)),
+                    lambda new: path.each(lambda each: methods.set_attribute(path, each, name, new), owner),
                 )
+            case ast.Subscript(slice=ast.Slice(step=None) as part):
+                owner = self.value(target.value)
+                start, stop = (self.value(each) if each else NONE for each in (part.lower, part.upper))
+                return (
+                    lambda: path.heap.adopt(
+                        path.each(partial(operators.slice_of, path, (start, stop, NONE)), owner)
+                    ),
+                    lambda new: path.each(
+                        lambda each: methods.set_slice(path, each, start, stop, new), owner
+                    ),
+                )
+            case ast.Subscript() if not isinstance(target.slice, ast.Slice):
+                owner, key = self.value(target.value), self.value(target.slice)
+                return (
+                    lambda: path.each(lambda each: operators.subscript(path, each, key), owner),
+                    lambda new: path.each(lambda each: methods.set_item(path, each, key, new), owner),
+                )
+            case ast.Name(id=name):
+                return partial(self.value, target), partial(self.assign, name)
+        raise UnsupportedError(f"`{ast.unparse(target)}` is changed.", "Change one item or field at a time.")
 
     def _short_circuit(
         self, operator: ast.boolop, nodes: Sequence[ast.expr], evaluate: Callable[[ast.expr], Value]
@@ -222,14 +340,14 @@ class Expressions:
 
     @contextmanager
     def _scope(self, names: dict[str, Value]) -> Iterator[None]:
-        outer, self.names = self.names, self.names | names
+        outer, self.names = self.names, self.names | self._variables(names)
         try:
             yield
         finally:
             self.names = outer
 
-    def _comprehension(self, node: Comprehension, stop_at: bool | None = None, lazy: bool = False) -> Items:
-        """With `stop_at`, as `any` or `all` reads it: nothing runs after an item of that truth.
+    def _comprehension(self, node: Comprehension, stop_at: object = None, lazy: bool = False) -> Items:
+        """With `stop_at`, as `any`, `all` or `next` reads it: nothing runs after the item that decides.
 
         `lazy` says that it is not known how far it will be read.
         """
@@ -241,39 +359,62 @@ class Expressions:
             nonlocal unordered
             items = sequences.iterate(path, source, any_order=True)
             unordered |= items.cls is UnorderedStream
-            for present, item in items.pairs:
-                reached = and_(present, TRUE if unordered else going_on)
-                path.where(reached, partial(turn, level, and_(guard, present), item))
+            reads = reads_of([source]) if path.heap.clock else ()
+            with path.heap.sealed(SET_ORDER) if unordered else nullcontext():
+                for present, item in items.pairs:
+                    reached = and_(present, TRUE if unordered else going_on)
+                    path.where(reached, partial(turn, level, and_(guard, present), item))
+            sequences.need_unchanged(path, reads)
 
         def turn(level: int, guard: Term, item: Value) -> Value:
             nonlocal going_on
             self.bind(node.generators[level].target, item)
-            for test in node.generators[level].ifs:
-                holds = self.condition(test)
-                guard, path.guard = and_(guard, holds), and_(path.guard, holds)
-                if path.guard is FALSE:
-                    return NONE
-            if level + 1 < len(node.generators):
-                loop(level + 1, guard, self.value(node.generators[level + 1].iter, stream=True))
-            elif stop_at is None:
-                pairs.append((guard, self.value(node.elt)))
-            else:
-                holds = self.condition(node.elt)
-                pairs.append((guard, Truth(holds)))
-                going_on = and_(going_on, not_(and_(guard, holds if stop_at else not_(holds))))
+            with path.heap.narrowing() as narrow:
+                for test in node.generators[level].ifs:
+                    narrow(holds := self.condition(test))
+                    guard, path.guard = and_(guard, holds), and_(path.guard, holds)
+                    if path.guard is FALSE:
+                        return NONE
+                if level + 1 < len(node.generators):
+                    loop(level + 1, guard, self.value(node.generators[level + 1].iter, stream=True))
+                elif stop_at in (any, all):
+                    holds = self.condition(node.elt)
+                    pairs.append((guard, Truth(holds)))
+                    going_on = and_(going_on, not_(and_(guard, holds if stop_at is any else not_(holds))))
+                else:
+                    pairs.append((guard, self.value(node.elt)))
+                    going_on = and_(going_on, not_(guard)) if stop_at else TRUE
+                    need_few_items(len(pairs), "The number of items")
             return NONE
 
         first = self.value(node.generators[0].iter, stream=True)
         targets = [name for each in node.generators for name in ast.walk(each.target)]
-        before = len(path.outcome.failures)
-        with self._scope({name.id: UNBOUND for name in targets if isinstance(name, ast.Name)}):
+        own = {name.id: UNBOUND for name in targets if isinstance(name, ast.Name)}
+        before, began = len(path.outcome.failures), len(path.heap.objects)
+        if not all(
+            isinstance(each, ast.Name | ast.Tuple | ast.List | ast.Starred | ast.Store) for each in targets
+        ):
+            raise UnsupportedError("A comprehension assigns to an item or a field.", "Give it a plain name.")
+        if lazy and isinstance(first, Kept):
+            first = replace(sequences.iterate(path, first, any_order=True), reads=reads_of([first]))
+        with self._scope(dict(own)), path.heap.sealed(IN_A_CALLBACK) if lazy else nullcontext():
             self._refuse_stale_targets(node)
-            loop(0, TRUE, first)
-        if lazy:
-            path.refuse_raising(before, "A generator can raise, and may not be read to its end.", _WRAP)
-        elif unordered and stop_at is not None:
-            path.refuse_raising(before, f"{SET_ORDER.construct} One member can raise.", SET_ORDER.instead)
-        return guarded(pairs, UnorderedStream if unordered else Stream)
+            self._own, outer = self._own | own.keys(), self._own
+            try:
+                loop(0, TRUE, first)
+            finally:
+                self._own = outer
+        if lazy or (unordered and stop_at):
+            why = _LAZY if lazy else (f"{SET_ORDER.construct} One member can raise.", SET_ORDER.instead)
+            path.refuse_raising(before, *why)
+        items = guarded(pairs, UnorderedStream if unordered else Stream)
+        if isinstance(node, ast.GeneratorExp) and path.heap.on:
+            late = [self.names[name] for name in sorted(_late_names(node) - own.keys()) if name in self.names]
+            if lazy and any(isinstance(each, Closure) for _, it in pairs for _, each in options_of(it)):
+                raise UnsupportedError("A generator makes functions.", _WRAP)
+            made = path.heap.objects[began:] if lazy and len(node.generators) > 1 else []
+            return replace(items, reads=reads_of([first, *late, *made], deep=True))
+        return items
 
     def _refuse_stale_targets(self, node: Comprehension) -> None:
         """A name that an inner `for` binds would keep its value for the outer one's next turn."""
@@ -301,19 +442,21 @@ class Expressions:
             ):
                 given.append((TRUE, self._comprehension(argument)))
             else:
-                given.append((TRUE, self._argument(argument, known if at == 0 or known is zip else None)))
-        keywords: dict[str, Any] = {}
+                # A generator runs after the other arguments, which might change what it reads.
+                simple = all(map(_is_simple, [*node.args[1:], *(each.value for each in node.keywords)]))
+                reader = known if (at == 0 and (simple or not self.path.heap.on)) or known is zip else None
+                given.append((TRUE, self._argument(argument, reader)))
+        keywords: dict[str, Value] = {}
+        spread = []
         for keyword in node.keywords:
             if keyword.arg is None:
-                raise UnsupportedError("`**` in a call cannot be proved.", "Name each argument.")
-            if keyword.arg == "key" and isinstance(keyword.value, ast.Lambda) and known in (min, max, sorted):
-                keywords["key"] = partial(self._apply, keyword.value)
+                spread.append(self._mapping(keyword.value))
             else:
                 keywords[keyword.arg] = self.value(keyword.value)
         arguments = guarded(given, tuple)
-        if all(guard is TRUE for guard in arguments.guards):
-            return self.path.call(function, arguments.values, keywords)
-        if known not in (min, max) or "default" in keywords or any(map(_is_stream, given)):
+        if spread or known not in (min, max) or all(guard is TRUE for guard in arguments.guards):
+            return spreading.call(self.path, function, arguments, keywords, spread)
+        if "default" in keywords or any(map(_is_stream, given)):
             raise UnsupportedError("`*` spreads a tuple of varying length.", "Pass the tuple itself.")
         # A lone argument is itself the items.
         alone = eq(sequences.length(arguments), ONE)
@@ -321,33 +464,21 @@ class Expressions:
         return self.path.call(function, [items], keywords)
 
     def _argument(self, node: ast.expr, reader: object) -> Value:
-        if reader in (any, all) and isinstance(node, ast.GeneratorExp):
-            return self._comprehension(node, stop_at=reader is any)
+        if reader in (any, all, next) and isinstance(node, ast.GeneratorExp):
+            return self._comprehension(node, stop_at=reader)
         if reader in builtin_functions.READ_TO_THE_END:
             return self.read_whole(node)
         return self.value(node, stream=reader in builtin_functions.READ_ONCE)
 
-    def _apply(self, node: ast.Lambda, argument: Value) -> Value:
-        if len(node.args.args) != 1 or ast.unparse(node.args) != node.args.args[0].arg:
-            raise UnsupportedError("A key takes one plain parameter.", "Write key=lambda item: ….")
-        with self._scope({node.args.args[0].arg: argument}):
-            return self.value(node.body)
+
+def _late_names(node: ast.GeneratorExp) -> frozenset[str]:
+    first, *rest = node.generators
+    return mentioned([node.elt, *first.ifs, *rest])
 
 
-def _table(rows: Iterable[tuple[Term, Value]]) -> Dict:
-    keys: list[Value] = []
-    values = []
-    for guard, row in rows:
-        assert isinstance(row, Items)
-        key, value = row.values
-        if guard is not TRUE or any(equal(key, other) is not FALSE for other in keys):
-            raise UnsupportedError(
-                "The keys of this dict are not distinct constants.", "Go through an Enum or a constant range."
-            )
-        need_hashable(key)
-        keys.append(key)
-        values.append(value)
-    return Dict(tuple(keys), tuple(values))
+def _is_simple(node: ast.expr) -> bool:
+    """Whether evaluating it surely changes nothing."""
+    return not any(isinstance(each, ast.Call | ast.NamedExpr) for each in within_scope(node))
 
 
 def _is_missing(option: tuple[Term, Value]) -> bool:

@@ -13,13 +13,6 @@ def is_mark(body: Expressions, node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and _callee(body, node.value) in (because, presume)
 
 
-def only_marks(body: Expressions, node: ast.stmt) -> bool:
-    """Tell whether a statement does nothing but pass marks, so that it may stand before a `require`."""
-    if isinstance(node, ast.If):
-        return all(only_marks(body, each) for each in (*node.body, *node.orelse))
-    return is_mark(body, node)
-
-
 def record_mark(body: Expressions, call: ast.Call) -> None:
     if len(call.args) != 1 or call.keywords:
         raise UnsupportedError("A mark takes one id.", "Give each its own line.")
@@ -53,7 +46,7 @@ def _global(body: Expressions, node: ast.expr) -> object:
     if isinstance(node, ast.Attribute):
         module = _global(body, node.value)
         return getattr(module, node.attr, None) if isinstance(module, ModuleType) else None
-    if not isinstance(node, ast.Name) or node.id in body.definition.locals:
+    if not isinstance(node, ast.Name) or node.id in body.names:
         return None
     cells = dict(zip(body.function.__code__.co_freevars, body.function.__closure__ or ()))
     return cells[node.id].cell_contents if node.id in cells else body.function.__globals__.get(node.id)

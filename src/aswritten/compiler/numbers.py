@@ -1,17 +1,30 @@
 """Python's arithmetic on bool, int, IntEnum and Fraction."""
 
 import ast
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler.paths import Path
-from aswritten.compiler.symbolic_values import Member, Number, Truth, Unreadable, Value, first_of, lift
+from aswritten.compiler.symbolic_values import (
+    Float,
+    Kept,
+    Member,
+    Number,
+    Truth,
+    Unreadable,
+    Value,
+    first_of,
+    lift,
+)
 from aswritten.terms import terms
-from aswritten.terms.limits import HIGHEST_POWER
-from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, const, eq, ite, not_, or_
+from aswritten.terms.limits import HIGHEST_POWER, need_few_items
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, ite, not_, or_
 
 _FLOAT = "This gives a float, which is not exact."
+_BOUND_IT = "Bound its type, as in Annotated[int, Interval(ge=0, le=20)]."
 
 
 def as_number(value: Value) -> Number | None:
@@ -25,7 +38,7 @@ def as_number(value: Value) -> Number | None:
             number = first_of([(eq(value.index, const(at)), lift(int(each))) for at, each in members])  # type: ignore[call-overload]
             assert isinstance(number, Number)
             return number
-        case Unreadable():
+        case Unreadable() | Float() | Kept():
             value.refuse()
     return None
 
@@ -54,25 +67,62 @@ def arithmetic(path: Path, operator: ast.operator, a: Number, b: Number) -> Numb
         case ast.Mult():
             return Number(terms.mul(a.term, b.term), fraction)
         case ast.Div():
-            if fraction is not FALSE:
-                path.fail_if(eq(b.term, ZERO))
-            path.refuse_if(
-                not_(fraction), f"`/` can meet two ints. {_FLOAT}", "Write Fraction(a, b), or a // b."
-            )
+            path.fail_if(eq(b.term, ZERO), ZeroDivisionError)
             return Number(terms.div(a.term, b.term), TRUE)
         case ast.FloorDiv():
-            path.fail_if(eq(b.term, ZERO))
+            path.fail_if(eq(b.term, ZERO), ZeroDivisionError)
             return Number(_whole_quotient(a.term, b.term))
         case ast.Mod():
-            path.fail_if(eq(b.term, ZERO))
+            path.fail_if(eq(b.term, ZERO), ZeroDivisionError)
             if a.term.sort == b.term.sort == "int":
                 return Number(terms.mod(a.term, b.term), fraction)
             return Number(terms.sub(a.term, terms.mul(b.term, _whole_quotient(a.term, b.term))), fraction)
         case ast.Pow():
             return _power(path, a, b)
-    raise UnsupportedError(
-        "Operations on the bits of a number cannot be proved.", "Use *, // and %, or a frozenset of an Enum."
+    path.fail_if(const(isinstance(operator, ast.MatMult)), TypeError)
+    path.fail_if(fraction, TypeError)
+    x, y = terms.floor(a.term), terms.floor(b.term)
+    if isinstance(operator, ast.LShift | ast.RShift):
+        path.fail_if(terms.lt(y, ZERO), ValueError)
+        build = terms.mul if isinstance(operator, ast.LShift) else terms.floordiv
+        return _by_cases(path, y, lambda places: Number(build(x, const(2 ** max(places, 0)))))
+    both = _common_bits(path, x, y)
+    if isinstance(operator, ast.BitAnd):
+        return Number(both)
+    return Number(
+        terms.sub(terms.add(x, y), both if isinstance(operator, ast.BitOr) else terms.add(both, both))
     )
+
+
+def _common_bits(path: Path, a: Term, b: Term) -> Term:
+    """`a & b`. Above the width of a number, all its bits are its sign."""
+    if a.op == b.op == "const":
+        return const(a.value & b.value)
+    ends = [path.bounds(a), path.bounds(b)]
+    widths = [None if None in pair else max(int(abs(end or 0)).bit_length() for end in pair) for pair in ends]
+    masks = [width for width, (low, _) in zip(widths, ends) if width is not None and (low or 0) >= 0]
+    if not masks and None in widths:
+        raise UnsupportedError("The bits of an unbounded number are used.", _BOUND_IT)
+    width = min(masks) if masks else max(each or 0 for each in widths)
+    need_few_items(width, "The number of bits")
+    total = ZERO if masks else ite(and_(terms.lt(a, ZERO), terms.lt(b, ZERO)), const(-(2**width)), ZERO)
+    for place in range(width):
+        total = terms.add(total, ite(and_(bit(a, place), bit(b, place)), const(2**place), ZERO))
+    return total
+
+
+def bit(number: Term, place: int) -> Term:
+    return eq(terms.mod(terms.floordiv(number, const(2**place)), const(2)), ONE)
+
+
+def _by_cases(path: Path, exponent: Term, compute: Callable[[int], Number]) -> Number:
+    low, high = exponent.bounds if exponent.op == "const" else path.bounds(exponent)
+    if low is None or high is None:
+        raise UnsupportedError("An exponent or a shift has no bounds.", _BOUND_IT)
+    if (most := max(-low, high)) > HIGHEST_POWER:
+        raise LimitError(f"The exponent {most} is past the limit of {HIGHEST_POWER}.", "Use a smaller one.")
+    cases = range(int(low), int(high) + 1)
+    return number(path, path.choose((eq(exponent, const(n)), partial(compute, n)) for n in cases))
 
 
 def _whole_quotient(a: Term, b: Term) -> Term:
@@ -80,19 +130,21 @@ def _whole_quotient(a: Term, b: Term) -> Term:
 
 
 def _power(path: Path, base: Number, exponent: Number) -> Number:
-    if exponent.term.op != "const" or exponent.fraction is not FALSE:
-        raise UnsupportedError(
-            "`**` needs a constant whole exponent.", "Look the power up in a tuple, or multiply in a loop."
-        )
-    times = int(exponent.term.value)
-    if abs(times) > HIGHEST_POWER:
-        raise LimitError(f"The exponent {times} is past the limit of {HIGHEST_POWER}.", "Use a smaller one.")
+    path.refuse_if(exponent.fraction, f"An exponent is a Fraction. {_FLOAT}", "Compare the squares.")
+    return _by_cases(
+        path,
+        terms.floor(exponent.term),
+        lambda n: number(path, path.if_reached(partial(_to_the, path, base, n))),
+    )
+
+
+def _to_the(path: Path, base: Number, times: int) -> Number:
     result = ONE
     for _ in range(abs(times)):
         result = terms.mul(result, base.term)
     if times < 0:
         path.refuse_if(not_(base.fraction), f"An int has a negative exponent. {_FLOAT}", "Use a Fraction.")
-        path.fail_if(eq(base.term, ZERO))
+        path.fail_if(eq(base.term, ZERO), ZeroDivisionError)
         result = terms.div(ONE, result)
     return Number(result, base.fraction)
 

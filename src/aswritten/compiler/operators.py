@@ -1,29 +1,32 @@
 """Binary and unary operators, and subscripts, on values of any kind."""
 
 import ast
+from collections import Counter, deque
+from dataclasses import replace
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import sequences, sets
-from aswritten.compiler.comparisons import matches, need_hashable, truth
+from aswritten.compiler import dicts, floats, sequences, sets
+from aswritten.compiler.comparisons import truth
 from aswritten.compiler.numbers import arithmetic, as_number, integer, number
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
     Dict,
+    Float,
     Items,
+    Kept,
+    KeyStream,
     Known,
     Number,
     Range,
     Set,
     Truth,
     Value,
-    first_of,
-    fixed,
     guarded,
 )
 from aswritten.terms import terms
-from aswritten.terms.terms import FALSE, not_, or_
+from aswritten.terms.terms import const, not_, or_
 
 
 def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
@@ -31,11 +34,15 @@ def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
 
 
 def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
+    if type(operator) in sets.OPERATORS and any(_is_key_view(each) for each in (a, b)):
+        a, b = (sets.gathered(sequences.iterate(path, each, any_order=True).pairs, set) for each in (a, b))
     match operator, a, b:
         case ast.BitAnd() | ast.BitOr() | ast.BitXor(), Truth(term=x), Truth(term=y):
             return Truth(sets.OPERATORS[type(operator)](x, y))
         case _, Set() as first, Set() as second if type(operator) in sets.OPERATORS:
             return sets.combined(type(operator), first, second)
+        case _, Dict() as left_table, Dict() as right_table:
+            return dicts.combined(path, operator, left_table, right_table)
         case ast.Add(), Items() as front, Items() as back:
             cls = sequences.plain_class(front)
             return (
@@ -45,21 +52,39 @@ def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
             )
         case (ast.Mult(), Items() as items, times) | (ast.Mult(), times, Items() as items):
             return sequences.repeated(path, items, integer(path, times))
-    if any(isinstance(each, Dict | Known) and each != NONE for each in (a, b)):
-        raise UnsupportedError(
-            "An operator is used on a dict, function or class.", "Look up or call it first."
-        )
+    if any(isinstance(each, Known) and each != NONE for each in (a, b)):
+        raise UnsupportedError("An operator is used on a function or class.", "Call it first.")
+    if isinstance(a, Float) or isinstance(b, Float):
+        return floats.arithmetic(path, operator, a, b)
     left, right = as_number(a), as_number(b)
-    return arithmetic(path, operator, left, right) if left and right else path.fail()
+    if not (left and right):
+        path.fail()
+    if isinstance(operator, ast.Div):
+        exact, rounded = (
+            partial(each, path, operator, left, right) for each in (arithmetic, floats.arithmetic)
+        )
+        return path.fork(or_(left.fraction, right.fraction), exact, partial(path.if_reached, rounded))
+    return arithmetic(path, operator, left, right)
+
+
+def _is_key_view(value: Value) -> bool:
+    return isinstance(value, Kept) and value.items.cls is KeyStream
 
 
 def unary(path: Path, operator: ast.unaryop, value: Value) -> Value:
     if isinstance(operator, ast.Not):
         return Truth(not_(truth(value)))
+    return path.each(partial(_unary, path, operator), value)
+
+
+def _unary(path: Path, operator: ast.unaryop, value: Value) -> Value:
+    if isinstance(value, Dict) and value.cls is Counter and not isinstance(operator, ast.Invert):
+        sign = ast.Sub() if isinstance(operator, ast.USub) else ast.Add()
+        return dicts.combined(path, sign, dicts.empty(Counter), value)
     if isinstance(operator, ast.Invert):
-        raise UnsupportedError("`~` cannot be proved.", "Write `not x`, or -x - 1.")
-    operand = number(path, value)
-    return Number(terms.neg(operand.term), operand.fraction) if isinstance(operator, ast.USub) else operand
+        return Number(terms.sub(const(-1), integer(path, value)))
+    operand = value if isinstance(value, Float) else number(path, value)
+    return replace(operand, term=terms.neg(operand.term)) if isinstance(operator, ast.USub) else operand
 
 
 def subscript(path: Path, container: Value, key: Value) -> Value:
@@ -70,7 +95,7 @@ def subscript(path: Path, container: Value, key: Value) -> Value:
             at = sequences.position(path, key, container.length)
             return Number(terms.add(container.start, terms.mul(at, container.step)))
         case Dict():
-            return looked_up(path, container, key, None)
+            return dicts.item(path, container, key)
         case Known() if container != NONE:
             raise UnsupportedError("A class or function is subscripted.", "Name the member: Ground.REEDS.")
     path.fail()
@@ -81,13 +106,6 @@ def slice_of(path: Path, ends: tuple[Value, Value, Value], container: Value) -> 
         raise UnsupportedError(
             "Only a tuple or a list can be sliced.", "Make it a tuple first: tuple(x)[1:]."
         )
-    return sequences.sliced(path, container, *ends) if isinstance(container, Items) else path.fail()
-
-
-def looked_up(path: Path, table: Dict, key: Value, default: Value | None) -> Value:
-    need_hashable(key)
-    cases = [case for case in zip(matches(fixed(table.keys), key), table.values) if case[0] is not FALSE]
-    if default is not None:
-        return first_of([*cases, (terms.TRUE, default)])
-    path.fail_if(not_(or_(*(found for found, _ in cases))))
-    return first_of(cases)
+    if not isinstance(container, Items) or container.cls is deque:
+        path.fail()
+    return sequences.sliced(path, container, *ends)

@@ -12,11 +12,17 @@ from typing import NoReturn
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler.heap import Heap, Writes
 from aswritten.compiler.symbolic_values import Either, Value, first_of
 from aswritten.problems import Place, Problem
 from aswritten.terms.evaluate import bounds_given
 from aswritten.terms.intervals import Interval
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_
+from aswritten.terms.limits import MOST_QUESTIONS, meter
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_, variable
+
+
+class FollowsRefusal(UnsupportedError):
+    """It reads what a refused statement would have made, so it says nothing new."""
 
 
 class Raised(Exception):
@@ -40,8 +46,25 @@ class CallEffects:
     reusable: bool = True
 
 
+@dataclass
+class Raise:
+    """An exception inside a `try`."""
+
+    condition: Term
+    error: type[BaseException] | None
+    """None if its class is not known."""
+    state: Writes
+
+
 class Path:
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Place, heap: Heap) -> None:
+        self.heap = heap
+        self.tries: list[tuple[int, list[Raise]]] = []
+        """Each `try` that is running, with the number of its callers."""
+        self.domain = TRUE
+        self.refusals: list[Problem] | None = None
+        """If this is a list, a refused statement is added to it, and the translation goes on."""
+        self._questions = self._unknowns = 0
         self.guard = TRUE
         """Relative to the start of the call at hand."""
         self.outcome = CallEffects()
@@ -55,14 +78,43 @@ class Path:
     def call(self, function: Value, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         raise NotImplementedError
 
-    def fail_if(self, condition: Term) -> None:
+    def fail_if(self, condition: Term, error: type[BaseException] | None = None) -> None:
+        if self.tries:
+            depth, raises = self.tries[-1]
+            here = and_(*(guard for guard, _ in self.callers[depth:]), self.guard, condition)
+            raises += [Raise(here, error, self.heap.everything())] if here is not FALSE else []
+        self.pass_on(condition)
+
+    def pass_on(self, condition: Term) -> None:
+        """Fail with an exception that any `try` knows of already."""
         self.outcome.failures.append(and_(self.guard, condition))
         if condition is TRUE:
             raise Raised
 
-    def fail(self) -> NoReturn:
-        self.outcome.failures.append(self.guard)
+    def fail(self, error: type[BaseException] | None = None) -> NoReturn:
+        self.fail_if(TRUE, error)
         raise Raised
+
+    @property
+    def reached(self) -> Term:
+        """The guard, without the paths whose exception a `try` may yet catch."""
+        return and_(self.guard, not_(or_(*self.outcome.failures))) if self.tries else self.guard
+
+    def goes_on(self, condition: Term, construct: str, instead: str) -> bool:
+        """Tell whether to unroll once more. If not, the prover must show that the condition is false here."""
+        frames = [*self.callers, (self.guard, self.outcome)]
+        context = [and_(guard, not_(or_(*outcome.failures))) for guard, outcome in frames]
+        self._questions += 1
+        if self._questions > MOST_QUESTIONS:
+            raise LimitError(f"{construct} It is past the limit of {MOST_QUESTIONS} unrollings.", instead)
+        if meter.can_hold is None:
+            raise UnsupportedError(construct, "Load the solver, which decides how far to unroll it.")
+        if meter.can_hold([self.domain, *context, condition]):
+            return True
+        for _, outcome in frames:
+            outcome.reusable = False
+        self.where(condition, partial(self._give_up, Problem(self.place, construct, instead)))
+        return False
 
     def refuse_if(self, condition: Term, construct: str, instead: str) -> None:
         """For what is unsupported only on some inputs. The solver decides later whether there are any."""
@@ -74,7 +126,11 @@ class Path:
 
     def _doubt(self, condition: Term, problem: Problem) -> None:
         self.outcome.doubts.append((and_(self.guard, condition, not_(or_(*self.outcome.failures))), problem))
-        self.fail_if(condition)
+        self.pass_on(condition)
+
+    def _give_up(self, problem: Problem) -> NoReturn:
+        self._doubt(TRUE, problem)
+        raise Raised
 
     def refuse_raising(self, since: int, construct: str, instead: str) -> None:
         """The failures from this one on lie in code of which CPython may run only a part."""
@@ -84,22 +140,37 @@ class Path:
 
     def where(self, condition: Term, compute: Callable[[], Value]) -> Value | None:
         """Compute only where the condition holds. None if that is nowhere, or it always raises."""
-        outer = self.guard
+        value, writes = self._side(condition, compute)
+        self.heap.apply(condition, writes)
+        return value
+
+    def _side(self, condition: Term, compute: Callable[[], Value]) -> tuple[Value | None, Writes]:
+        outer, value = self.guard, None
         self.guard = and_(outer, condition)
+        self.heap.begin()
         try:
-            return None if self.guard is FALSE else compute()
+            value = None if self.guard is FALSE else compute()
         except Raised:
-            return None
+            pass
         finally:
-            self.guard = outer
+            self.guard, writes = outer, self.heap.take_back()
+        return value, writes
 
     def choose(self, cases: Iterable[tuple[Term, Callable[[], Value]]]) -> Value:
         """Exactly one of the conditions must hold."""
-        results = [(condition, self.where(condition, compute)) for condition, compute in cases]
-        alive = [(condition, value) for condition, value in results if value is not None]
+        results = [(condition, *self._side(condition, compute)) for condition, compute in cases]
+        alive = [(condition, value) for condition, value, _ in results if value is not None]
         if not alive:
             raise Raised
+        for condition, value, writes in results:
+            if value is not None:
+                self.heap.apply(condition if len(alive) > 1 else TRUE, writes)
         return first_of(alive)
+
+    def unknown(self) -> Term:
+        """A condition of which nothing is known."""
+        self._unknowns += 1
+        return variable(f"unknown {self._unknowns}", "bool")
 
     def fork(self, condition: Term, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
         if condition.op == "const":
@@ -117,14 +188,19 @@ class Path:
         return compute(*values)
 
     def _one_kind(self, compute: Callable[..., Value], *values: Value) -> Value:
-        """The branches that lead here may rule this kind out, so a refusal waits for the solver."""
+        return self.if_reached(partial(self.each, compute, *values))
+
+    def if_reached(self, compute: Callable[[], Value]) -> Value:
+        """The branches that lead here may rule this case out, so a refusal waits for the solver."""
+        refusals, self.refusals = self.refusals, None
         try:
-            return self.each(compute, *values)
-        except LimitError:
+            return compute()
+        except (LimitError, FollowsRefusal):
             raise
         except UnsupportedError as error:
-            self._doubt(TRUE, error.at(self.place).problem)
-            raise Raised from None
+            self._give_up(error.at(self.place).problem)
+        finally:
+            self.refusals = refusals
 
     def bounds(self, term: Term) -> Interval:
         """Bounds on an integer here, given the branches that lead here."""

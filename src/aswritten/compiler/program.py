@@ -5,7 +5,8 @@ function applies, whether it fails, and else on its result. Anything less certai
 """
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, partial
@@ -20,9 +21,10 @@ from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import contracts
 from aswritten.compiler.calls import Compiler, OnReturn
 from aswritten.compiler.defaults import LooseDefaults, loose_defaults, loose_problem
+from aswritten.compiler.heap import Heap, HeapNeeded, holds_mutable, shared, snapshot
 from aswritten.compiler.paths import CallEffects, Raised
 from aswritten.compiler.statements import Role
-from aswritten.compiler.symbolic_values import Known, Value
+from aswritten.compiler.symbolic_values import GIVEN, Known, Value, lifted
 from aswritten.problems import Problem
 from aswritten.terms import layout
 from aswritten.terms.limits import meter
@@ -107,10 +109,10 @@ def translate(
         readings,
         on_return,
     )
-    program = run(None)
+    program = _with_heap_if_needed(partial(run, None))
     shapes = [shape for name, shape in signature.parameters.items() if name not in (states or {})]
     if loose := loose_defaults(signature, shapes):
-        twin = run(LooseDefaults(prefix))
+        twin = _with_heap_if_needed(lambda *rest: run(LooseDefaults(prefix), *rest))
         same = (
             and_(*map(eq, program.result, twin.result))
             if twin.result_shape == program.result_shape
@@ -120,6 +122,24 @@ def translate(
         alike = and_(alike, or_(program.fails, not_(program.applies), same))
         program = replace(program, doubts=(*program.doubts, (not_(alike), loose_problem(loose, function))))
     return program
+
+
+def _with_heap_if_needed(run: Callable[[Heap, list[Problem] | None], Program]) -> Program:
+    """If the function is refused, it is translated once more, to find all that is refused in it."""
+    try:
+        try:
+            return run(Heap(on=False), None)
+        except HeapNeeded:
+            return run(Heap(on=True), None)
+    except LimitError:
+        raise
+    except UnsupportedError as error:
+        refusals = [error.problem]
+        with suppress(UnsupportedError):
+            run(Heap(on=True), refusals)
+        error.others = list({each.place: each for each in reversed(refusals)}.values())[::-1]
+        error.others.remove(error.problem)
+        raise
 
 
 def _translate(
@@ -133,8 +153,11 @@ def _translate(
     readings: Sequence[Enum],
     on_return: OnReturn,
     loose: LooseDefaults | None,
+    heap: Heap,
+    refusals: list[Problem] | None,
 ) -> Program:
-    path = Compiler(place_of(function), readings, on_return)
+    path = Compiler(place_of(function), heap, readings, on_return)
+    path.refusals, outer_constants = refusals, lifted.set({} if heap.on else None)
     inputs: dict[str, list[Term]] = {}
     domains = []
     turned_away, premises = FALSE, tuple[str, ...]()
@@ -145,6 +168,7 @@ def _translate(
                 if name not in states:
                     inputs[name], domain = layout.fresh(shape, prefix + name)
                     domains.append(domain)
+            path.domain = and_(*domains)
             try:
                 arguments = {
                     n: contracts.from_layout(signature.parameters[n], each) for n, each in inputs.items()
@@ -156,6 +180,8 @@ def _translate(
                     state = contracts.from_layout(state_shape, scalars)
                     declared = signature.parameters[name]
                     arguments[name] = state if declared == state_shape else path.check(declared, state)
+                for each in arguments.values():
+                    heap.adopt(each, GIVEN)
                 value: Value | None
                 if rule_of(function):
                     value = _call_by_name(path, function, signature, arguments)
@@ -164,6 +190,10 @@ def _translate(
                     turned_away, premises = body.turned_away, tuple(body.premises)
                 if value is not None:
                     path.guard = not_(turned_away)
+                    if gives_state and holds_mutable(value):
+                        heap.need()
+                        path.refuse_if(shared(value), "The state holds one object in two places.", "Copy it.")
+                    value = snapshot(value) if heap.on else value
                     value = path.check(signature.result, value)
                     path.refuse_if(
                         contracts.holds_subclass(signature.result, value),
@@ -178,6 +208,8 @@ def _translate(
         raise LimitError(message, "Split the longest expression or chain of `elif`.", path.place) from None
     except UnsupportedError as error:
         raise error.at(path.place) from None
+    finally:
+        lifted.reset(outer_constants)
     return Program(
         inputs=inputs,
         domain=and_(*domains),

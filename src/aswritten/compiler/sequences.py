@@ -8,15 +8,18 @@ from functools import partial
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.heap import changed
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     SET_ORDER,
     Dict,
     Items,
+    Kept,
     Known,
     Number,
     Range,
+    Reads,
     Set,
     Stream,
     UnorderedStream,
@@ -81,28 +84,53 @@ def is_enum_class(value: Value) -> bool:
 
 def iterate(path: Path, value: Value, *, any_order: bool = False) -> Items:
     """What iterating gives. A set is accepted only where the caller's result does not depend on the order."""
-    unordered = any(
-        isinstance(option, Set) or (isinstance(option, Items) and option.cls is UnorderedStream)
-        for _, option in options_of(value)
-    )
+    unordered = any(_is_unordered(option) for _, option in options_of(value))
     if unordered and not any_order:
         SET_ORDER.refuse()
     cls = UnorderedStream if unordered else Stream
-    items = path.each(lambda option: replace(_items_of(path, option), cls=cls), value)
+    items = path.each(lambda option: replace(_items_of(path, option), cls=cls, reads=()), value)
     assert isinstance(items, Items)
     return items
+
+
+def _is_unordered(value: Value) -> bool:
+    value = value.items if isinstance(value, Kept) else value
+    if isinstance(value, Dict):
+        return not value.ordered
+    return isinstance(value, Set) or (isinstance(value, Items) and value.cls is UnorderedStream)
+
+
+def need_unchanged(path: Path, reads: Reads) -> None:
+    path.refuse_if(
+        changed(reads),
+        "Something is changed while a loop or an iterator goes through it.",
+        "Go through a copy: `for x in list(items)`, or `for key, value in list(table.items())`.",
+    )
+
+
+def unread(path: Path, kept: Kept) -> Items:
+    """What is left of an iterator."""
+    path.refuse_if(kept.spent, "An iterator is read a second time.", "Wrap it in list(…) where it is made.")
+    need_unchanged(path, kept.items.reads)
+    return kept.items
 
 
 def _items_of(path: Path, value: Value) -> Items:
     match value:
         case Items():
+            need_unchanged(path, value.reads)
             return value
+        case Kept():
+            items = unread(path, value)
+            if not value.is_view:
+                path.heap.write(value, replace(value, spent=TRUE))
+            return items
         case Range():
             return unrolled(path, value)
         case Set():
-            return guarded(((guard, lift(member)) for member, guard in value.members), Stream)
+            return guarded(value.pairs, Stream)
         case Dict():
-            return fixed(value.keys)
+            return guarded(zip(value.guards, value.keys), Stream)
         case Known() if is_enum_class(value):
             return fixed(map(lift, members_of(value.object)))
         case Known(object=type()):
@@ -148,7 +176,7 @@ def from_front(written: Term, size: Term) -> Term:
 def position(path: Path, index: Value, size: Term) -> Term:
     """An index counted from the front. Raises where it is out of range."""
     at = from_front(integer(path, index), size)
-    path.fail_if(not_(and_(le(ZERO, at), lt(at, size))))
+    path.fail_if(not_(and_(le(ZERO, at), lt(at, size))), IndexError)
     return at
 
 
@@ -157,7 +185,7 @@ def item(path: Path, items: Items, index: Value) -> Value:
     at = position(path, index, length(items))
     cases = [(eq(at, const(n)), value) for n, value in enumerate(items.values)]
     possible = [case for case in cases if case[0] is not FALSE]
-    return first_of(possible) if possible else path.fail()
+    return first_of(possible) if possible else path.fail(IndexError)
 
 
 def sliced(path: Path, items: Items, start: Value, stop: Value, step: Value) -> Value:
@@ -214,13 +242,14 @@ def repeated(path: Path, items: Items, times: Term) -> Items:
 def unpacked(path: Path, items: Items, targets: int, star: int | None) -> list[Value]:
     """A value for each target of `a, b = …`; the one at `star` takes what is left, as a list."""
     items = packed(items)
-    path.fail_if(not_(fits_targets(items, targets, star)))
+    path.fail_if(not_(fits_targets(items, targets, star)), ValueError)
     after = 0 if star is None else targets - star - 1
     values = []
     for at in range(targets):
         if at == star:
             stop = lift(-after if after else None)
-            values.append(sliced(path, replace(items, cls=list), lift(at), stop, lift(None)))
+            rest = sliced(path, replace(items, cls=list), lift(at), stop, lift(None))
+            values.append(path.heap.adopt(rest))
         else:
             values.append(item(path, items, lift(at if star is None or at < star else at - targets)))
     return values

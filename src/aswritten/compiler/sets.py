@@ -1,24 +1,25 @@
-"""Sets, as one boolean for each possible member."""
+"""Sets: one boolean for each possible member where those are few, and else a list of distinct values."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
 from typing import Any
 
-from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.paths import Path
+from aswritten.compiler.comparisons import is_among, need_hashable
 from aswritten.compiler.symbolic_values import (
-    NONE,
+    Float,
     Member,
     Number,
     Set,
+    Truth,
     Value,
-    common_kind,
+    aligned,
+    constants_of,
     options_of,
     set_of,
 )
-from aswritten.terms.lowering import values_of
-from aswritten.terms.terms import FALSE, Term, and_, const, eq, implies, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, eq, not_, or_
 
 OPERATORS: dict[type[ast.operator], Callable[[Term, Term], Term]] = {
     ast.BitOr: or_,
@@ -28,46 +29,53 @@ OPERATORS: dict[type[ast.operator], Callable[[Term, Term], Term]] = {
 }
 
 
-def gathered(path: Path, pairs: Iterable[tuple[Term, Value]], cls: type[Any]) -> Set:
+def gathered(pairs: Iterable[tuple[Term, Value]], cls: type[Any]) -> Set:
     """The set of those values whose guards are true."""
-    of: type | None = None
+    pairs = [(present, value) for present, value in pairs if present is not FALSE]
+    options = [(and_(g, h), option) for g, value in pairs for h, option in options_of(value)]
+    options = [each for each in options if each[0] is not FALSE]
+    cases = [(present, constants_of(option)) for present, option in options]
+    kinds = {type(member) for _, each in cases for _, member in each or [(TRUE, None)]}
+    if len(kinds) > 1 or not all(kind in (int, str) or issubclass(kind, Enum) for kind in kinds):
+        return _listed(pairs, cls)
     members: dict[Any, Term] = {}
+    for present, each in cases:
+        for same, member in each or ():
+            members[member] = or_(members.get(member, FALSE), and_(present, same))
+    return set_of(cls, next(iter(kinds), None), members)
+
+
+def _listed(pairs: Sequence[tuple[Term, Value]], cls: type[Any]) -> Set:
+    kept: list[tuple[Term, Value]] = []
     for present, value in pairs:
-        for guard, option in options_of(value):
-            if option == NONE:
-                path.refuse_if(and_(present, guard), "A set can meet None.", "Leave it out with `if`.")
-            elif and_(present, guard) is not FALSE:
-                kind, cases = _cases(option)
-                of = common_kind(of, kind)
-                for member, same in cases:
-                    members[member] = or_(members.get(member, FALSE), and_(present, guard, same))
-    return set_of(cls, of, members)
-
-
-def _cases(value: Value) -> tuple[type, list[tuple[Any, Term]]]:
-    if isinstance(value, Member):
-        return value.cls, [
-            (each, eq(value.index, const(at))) for at, each in enumerate(members_of(value.cls))
-        ]
-    if isinstance(value, Number) and value.fraction is FALSE and (values := values_of(value.term)):
-        return int, [(int(each.value), eq(value.term, each)) for each in values]
-    raise UnsupportedError("A set can hold the members of one Enum, or small ints.", "Use a tuple.")
-
-
-def _aligned(a: Set, b: Set) -> dict[Any, tuple[Term, Term]]:
-    common_kind(a.of, b.of)
-    first, second = dict(a.members), dict(b.members)
-    return {member: (first.get(member, FALSE), second.get(member, FALSE)) for member in first | second}
+        need_hashable(value)
+        if (new := and_(present, not_(is_among(value, kept)))) is not FALSE:
+            kept.append((new, value))
+    return Set(cls, object, (), tuple(kept))
 
 
 def combined(operator: type[ast.operator], a: Set, b: Set) -> Set:
-    members = {member: OPERATORS[operator](*both) for member, both in _aligned(a, b).items()}
-    return set_of(a.cls, a.of or b.of, members)
+    if (both := aligned(a, b)) is not None:
+        return set_of(
+            a.cls, a.of or b.of, {member: OPERATORS[operator](*each) for member, each in both.items()}
+        )
+    mine, theirs = a.pairs, b.pairs
+    if operator is ast.BitAnd and len(kinds_of_number([each for _, each in (*mine, *theirs)])) > 1:
+        raise UnsupportedError(
+            "Sets of different kinds of number are intersected, and either may supply the result.",
+            "Convert their members with int(x).",
+        )
+    kept = [(and_(guard, OPERATORS[operator](TRUE, is_among(each, theirs))), each) for guard, each in mine]
+    if operator in (ast.BitOr, ast.BitXor):
+        kept += [(and_(guard, not_(is_among(each, mine))), each) for guard, each in theirs]
+    return Set(a.cls, object, (), tuple(each for each in kept if each[0] is not FALSE))
 
 
-def is_subset(a: Set, b: Set) -> Term:
-    return and_(*(implies(*both) for both in _aligned(a, b).values()))
-
-
-def has_members(a: Set) -> Term:
-    return or_(*(guard for _, guard in a.members))
+def kinds_of_number(values: Sequence[Value]) -> set[object]:
+    options = [option for value in values for _, option in options_of(value)]
+    numbers = [each for each in options if isinstance(each, Truth | Number | Float | Member)]
+    return {
+        (type(each), getattr(each, "cls", None), getattr(each, "fraction", None))
+        for each in numbers
+        if issubclass(getattr(each, "cls", int), int)
+    }

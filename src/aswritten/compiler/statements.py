@@ -5,37 +5,55 @@ Each statement gives the condition under which the next one runs, taking for gra
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache, partial
 from types import FunctionType
-from typing import Literal
+from typing import Any, Literal, cast
 
 from aswritten.authoring.premises import assume, require
-from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import operators, patterns, sequences
-from aswritten.compiler.expressions import Expressions
-from aswritten.compiler.mark_statements import is_mark, only_marks, record_mark
-from aswritten.compiler.paths import Path, Raised
+from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler import methods, patterns, sequences
+from aswritten.compiler.expressions import REFUSED, Expressions
+from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
+from aswritten.compiler.mark_statements import is_mark, record_mark
+from aswritten.compiler.paths import FollowsRefusal, Path, Raise, Raised
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
-    Dict,
+    UNBOUND,
+    Cell,
+    Closure,
     Items,
+    Kept,
     Known,
     Number,
-    Set,
+    Reads,
+    Stream,
     UnorderedStream,
+    Unreadable,
     Value,
     first_of,
+    fixed,
+    guarded,
     merge,
-    options_of,
 )
-from aswritten.compiler.syntax import assigned
-from aswritten.terms.limits import meter
+from aswritten.compiler.syntax import assigned, is_authored, within_scope
+from aswritten.terms.limits import MOST_ITEMS, MOST_TURNS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 
 Role = Literal["helper", "called rule", "rule", "claim"]
 """A start and a step count as claims. Only a rule or claim that is itself being checked has premises."""
+_END_THE_LOOP = "Let each turn get nearer to the end, and bound the types that decide how many there are."
+_TEST_FIRST = "Test the condition with `if` first."
+_TOP_LEVEL = "Move it to the top level of the module."
+_REFUSED: dict[type[ast.AST], tuple[str, str]] = {
+    ast.Try: ("`finally`", "Put its statements after the `try`."),
+    ast.With: ("`with`", "To pick a reading in a claim, write assume(reading(Q) is Q.X)."),
+    ast.Import: ("An import inside a function", _TOP_LEVEL),
+    ast.ImportFrom: ("An import inside a function", _TOP_LEVEL),
+    ast.ClassDef: ("A class inside a function", _TOP_LEVEL),
+}
 Exit = tuple[Term, dict[str, Value]]
 
 
@@ -46,30 +64,79 @@ class _Loop:
 
 
 class Body(Expressions):
-    def __init__(self, path: Path, function: FunctionType, arguments: dict[str, Value], role: Role) -> None:
+    def __init__(
+        self, path: Path, function: FunctionType | Closure, arguments: dict[str, Value], role: Role
+    ) -> None:
         super().__init__(path, function, arguments)
         self.role = role
         self.turned_away = FALSE
         self.premises: dict[str, None] = {}
         self._returns: list[tuple[Term, Value]] = []
         self._loops: list[_Loop] = []
-        self._requires: list[ast.stmt] = []
+        self._yields: list[tuple[Term, Value]] = []
+        self._yielded: Reads = ()
 
     def run(self) -> Value | None:
         """Its result; None where it never returns."""
+        if self.definition.is_generator:
+            return self._generate()
         if (falls_off := self._block(self.definition.body)) is not FALSE:
             self._returns.append((falls_off, NONE))
         return first_of(self._returns) if self._returns else None
 
+    def _generate(self) -> Value:
+        """A generator function runs at once, which is exact if it neither raises nor changes anything."""
+        path = self.path
+        path.heap.need()
+        before, reads = len(path.outcome.failures), reads_of(self.names.values(), deep=True)
+        reads = tuple(
+            read for read in reads if not any(read[0] is self.names[it] for it in self.definition.locals)
+        )
+        with path.heap.sealed(IN_A_CALLBACK):
+            self._block(self.definition.body)
+        path.refuse_raising(
+            before, "A generator can raise, and may not be read to its end.", "Return a list."
+        )
+        return path.heap.adopt(
+            Kept(replace(guarded(self._yields, Stream), reads=(*reads, *self._yielded)), False)
+        )
+
     def _block(self, statements: Sequence[ast.stmt]) -> Term:
         entry, live = self.path.guard, TRUE
-        for statement in statements:
-            meter.count()
-            self.path.line = statement.lineno
-            live = and_(live, self._under(live, partial(self._statement, statement)))
-            if and_(entry, live) is FALSE:
-                return FALSE
+        with self.path.heap.narrowing() as narrow:
+            for statement in statements:
+                meter.count()
+                self.path.line = statement.lineno
+                goes_on = self._under(live, partial(self._tried, statement))
+                live = and_(live, goes_on)
+                if and_(entry, live) is FALSE:
+                    return FALSE
+                narrow(goes_on)
         return live
+
+    def _tried(self, node: ast.stmt) -> Term:
+        """While refusals are collected, note this statement's, and go on as if it had some unknown effect."""
+        refusals = self.path.refusals
+        if refusals is None:
+            return self._statement(node)
+        try:
+            return self._statement(node)
+        except LimitError:
+            raise
+        except UnsupportedError as error:
+            refusals += [] if isinstance(error, FollowsRefusal) else [error.at(self.path.place).problem]
+        for name in set(assigned(node)) & self.names.keys():
+            self.names[name] = self.path.heap.cell(REFUSED) if isinstance(self.names[name], Cell) else REFUSED
+        if isinstance(node, ast.Return):
+            self._returns.append((self.path.guard, REFUSED))
+            return FALSE
+        parts = [node, *getattr(node, "cases", ()), *getattr(node, "handlers", ())]
+        self._loops.append(_Loop())
+        for block in (getattr(part, name, []) for part in parts for name in ("body", "orelse")):
+            if not isinstance(node, ast.FunctionDef | ast.ClassDef):
+                self._branch(self.path.unknown(), partial(self._block, block), lambda: TRUE)
+        self._loops.pop()
+        return TRUE
 
     def _under(self, condition: Term, run: Callable[[], Term]) -> Term:
         entry = self.path.guard
@@ -102,17 +169,27 @@ class Body(Expressions):
             case ast.AnnAssign(target=ast.Name()):
                 if node.value:
                     self.bind(node.target, self.value(node.value))
-            case ast.AugAssign(target=ast.Name()):
-                old = self.value(node.target)
-                if any(_is_mutable(option) for _, option in options_of(old)):
-                    raise UnsupportedError(
-                        "A list, set or dict is changed in place.", "Use a tuple or frozenset."
+            case ast.AnnAssign() if node.value:
+                self.bind(node.target, self.value(node.value))
+            case ast.AugAssign():
+                read, write = self.slot(node.target)
+                old, operand = read(), self.value(node.value)
+                write(
+                    path.heap.adopt(
+                        path.each(lambda each: methods.in_place(path, node.op, each, operand), old)
                     )
-                self.bind(node.target, operators.binary(path, node.op, old, self.value(node.value)))
-            case ast.AugAssign() | ast.AnnAssign():
-                self.bind(node.target, NONE)
+                )
+            case ast.Delete():
+                for target in node.targets:
+                    self._delete(target)
+            case ast.FunctionDef():
+                self._define(node)
             case ast.For():
                 return self._for(node)
+            case ast.While():
+                return self._while(node)
+            case ast.Try() if not node.finalbody:
+                return self._try(node)
             case ast.Match():
                 return self._match(self.value(node.subject), node.cases)
             case ast.Break() | ast.Continue():
@@ -120,34 +197,72 @@ class Body(Expressions):
                 exits.append((path.guard, dict(self.names)))
                 return FALSE
             case ast.Raise():
-                path.fail()
+                path.fail(self._raised(node) if path.tries else None)
             case ast.Assert():
                 holds = self.condition(node.test)
-                path.fail_if(not_(holds))
+                if path.tries and node.msg:
+                    path.where(not_(holds), partial(self.value, node.msg))
+                path.fail_if(not_(holds), AssertionError)
                 return holds
             case ast.Expr(value=ast.Call() as call) if is_mark(self, node):
                 record_mark(self, call)
-            case ast.Expr(value=ast.Call() as call) if self.value(call.func) in (
-                Known(require),
-                Known(assume),
-            ):
+            case ast.Expr(value=ast.Call() as call) if self._is_premise(call):
                 return self._premise(node, call)
-            case ast.Expr(value=ast.Constant()) | ast.Pass():
+            case ast.Expr(value=ast.Constant()) | ast.Pass() | ast.Nonlocal():
                 pass
+            case ast.Expr(value=ast.Yield(value=given)):
+                self._yield(fixed([self.value(given) if given else NONE]))
+            case ast.Expr(value=ast.YieldFrom(value=given)):
+                self._yield(sequences.iterate(path, self.value(given, stream=True)))
             case ast.Expr():
                 self.value(node.value)
             case _:
-                raise UnsupportedError("This statement cannot be proved.", "Move it out of the function.")
+                what, instead = _REFUSED.get(type(node), ("This statement", _TOP_LEVEL))
+                raise UnsupportedError(f"{what} cannot be proved.", instead)
         return TRUE
+
+    def _yield(self, items: Items) -> None:
+        self._yields += [(and_(self.path.reached, guard), value) for guard, value in items.pairs]
+        self._yielded += reads_of(items.values, deep=True)
+
+    def _delete(self, target: ast.expr) -> None:
+        path = self.path
+        match target:
+            case ast.Name():
+                self.value(target)
+                self.assign(target.id, UNBOUND)
+            case ast.Subscript(slice=ast.Slice()):
+                self.bind(target, fixed(()))
+            case ast.Subscript():
+                owner, key = self.value(target.value), self.value(target.slice)
+                path.each(lambda each: methods.delete_item(path, each, key), owner)
+            case _:
+                raise UnsupportedError("`del` takes a name or an item.", "Assign None.")
+
+    def _define(self, node: ast.FunctionDef) -> None:
+        function = self.closure(node)
+        for decorator in node.decorator_list:
+            named = self.value(decorator.func if isinstance(decorator, ast.Call) else decorator)
+            if named not in (Known(cache), Known(lru_cache)):
+                raise UnsupportedError(
+                    f"The decorator @{ast.unparse(decorator)} cannot be proved.", "Remove it."
+                )
+            function.cached = ()
+        self.assign(node.name, function)
+
+    def _is_premise(self, call: ast.Call) -> bool:
+        root = call.func
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        # Looking at the function must not run anything, as a property of a local would.
+        plain = isinstance(root, ast.Name) and (root is call.func or root.id not in self.names)
+        return plain and self.value(call.func) in (Known(require), Known(assume))
 
     def _premise(self, node: ast.stmt, call: ast.Call) -> Term:
         if self.value(call.func) == Known(require):
-            rest = (s for s in self.definition.body if s not in self._requires and not only_marks(self, s))
-            at_the_top = node is next(rest, None)
-            if not (at_the_top and self.role in ("rule", "called rule")):
+            if not (node in self.definition.body and self.role in ("rule", "called rule")):
                 raise misplaced(require)
-            self._requires.append(node)
-        elif self.role != "claim":
+        elif self.role != "claim" or self.path.tries:
             raise misplaced(assume)
         if len(call.args) != 1 or call.keywords:
             raise UnsupportedError("A premise takes one condition.", "Give each its own line.")
@@ -161,10 +276,14 @@ class Body(Expressions):
         return holds
 
     def _branch(self, condition: Term, then: Callable[[], Term], otherwise: Callable[[], Term]) -> Term:
-        before = dict(self.names)
-        first = self._under(condition, then)
+        heap, before = self.path.heap, dict(self.names)
+        first, written = heap.apart(partial(self._under, condition, then))
         names, self.names = self.names, before
-        second = self._under(not_(condition), otherwise)
+        second, written_otherwise = heap.apart(partial(self._under, not_(condition), otherwise))
+        if condition.op == "const":
+            heap.apply(TRUE, written if condition.value else written_otherwise)
+        else:
+            heap.apply_either(condition, written, written_otherwise)
         if first is not FALSE:
             self._join([(condition, names)], second)
         return ite(condition, first, second)
@@ -180,40 +299,186 @@ class Body(Expressions):
         return live
 
     def _for(self, node: ast.For) -> Term:
-        items = sequences.iterate(self.path, self.value(node.iter, stream=True), any_order=True)
-        kinds = {type(each) for part in node.body for each in ast.walk(part) if not is_mark(self, each)}
+        path, source = self.path, self.value(node.iter, stream=True)
+        items = sequences.iterate(path, source, any_order=True)
+        reads = reads_of([source]) if path.heap.clock else ()
+        parts = [each for part in node.body for each in within_scope(part) if not is_mark(self, each)]
+        kinds = {type(each) for each in parts}
         changed = {name for part in (node.target, *node.body) for name in assigned(part)}
         if changed & _read_late(node.iter):
-            raise UnsupportedError("The loop changes what its generator reads.", "Wrap that in tuple(…).")
+            path.heap.need()
         # Over a set, a turn may hand nothing on to the next but what it adds to a sum.
-        hidden: dict[str, Value] = {}
-        if items.cls is UnorderedStream:
-            if kinds & {ast.Return, ast.Break, ast.Expr}:
+        hidden: set[str] = set()
+        before, unordered = len(path.outcome.failures), items.cls is UnorderedStream
+        if unordered:
+            results = {
+                ast.dump(each.value) if each.value else "" for each in parts if isinstance(each, ast.Return)
+            }
+            one_result = len(results) < 2 and all(each.startswith("Constant(") for each in results)
+            if (
+                kinds & {ast.Break, ast.Expr, ast.NamedExpr}
+                or not one_result
+                or changed - self.definition.locals
+            ):
                 SET_ORDER.refuse()
-            hidden = dict.fromkeys(changed - self._sums(node), SET_ORDER)
+            hidden = changed - self._sums(node)
         # Where a loop can only be left at its end, saying so keeps the conditions small.
         can_leave = bool(kinds & {ast.Return, ast.Expr, ast.Raise, ast.Assert})
 
         def turn(item: Value) -> Term:
-            self.names.update(hidden)
+            for name in hidden:
+                self.assign(name, SET_ORDER)
             self.bind(node.target, item)
             return self._block(node.body)
 
-        loop, running = _Loop(), TRUE
-        self._loops.append(loop)
-        try:
-            for present, item in items.pairs:
-                loop.continues = []
-                live = self._under(running, partial(self._branch, present, partial(turn, item), lambda: TRUE))
-                live = self._join(loop.continues, live)
-                if can_leave or ast.Break in kinds or live is FALSE:
-                    running = and_(running, live)
-        finally:
-            self._loops.pop()
-        self.names.update(hidden)
-        running = and_(running, self._under(running, partial(self._block, node.orelse)))
+        def check() -> Term:
+            sequences.need_unchanged(path, reads)
+            return TRUE
+
+        loop, running, through = _Loop(), TRUE, TRUE
+        with path.heap.narrowing() as narrow:
+            self._loops.append(loop)
+            try:
+                for present, item in items.pairs:
+                    loop.continues = []
+                    with path.heap.sealed(SET_ORDER) if unordered else nullcontext():
+                        live = self._under(
+                            running, partial(self._branch, present, partial(turn, item), lambda: TRUE)
+                        )
+                    live = self._join(loop.continues, live)
+                    if unordered and ast.Return in kinds:
+                        # Any member may come first, so each turn must be tried.
+                        through = and_(through, live)
+                    elif can_leave or ast.Break in kinds or live is FALSE:
+                        running = and_(running, live)
+                        narrow(live)
+                    path.line = node.lineno
+                    self._under(running, check)
+            finally:
+                self._loops.pop()
+            for name in hidden:
+                self.assign(name, SET_ORDER)
+            if unordered and (ast.Return in kinds or path.tries):
+                path.refuse_raising(before, f"{SET_ORDER.construct} One member can raise.", SET_ORDER.instead)
+            narrow(through)
+            running = and_(running, through)
+            running = and_(running, self._under(running, partial(self._block, node.orelse)))
         live = self._join(loop.breaks, running)
         return live if can_leave or node.orelse or live is FALSE else TRUE
+
+    def _while(self, node: ast.While) -> Term:
+        """Unroll the loop until no input gets to a further turn."""
+        path, loop, running = self.path, _Loop(), TRUE
+        turns = 0
+
+        def step() -> Term:
+            nonlocal turns
+            path.line = node.lineno
+            test = self.condition(node.test)
+            turns += 1
+            limit = MOST_ITEMS if and_(running, test) is TRUE else MOST_TURNS
+            if turns > limit and test is not FALSE:
+                raise LimitError(f"This loop can go on past the limit of {limit:,} turns.", _END_THE_LOOP)
+            # Asking at each turn would take too long in a loop that never ends.
+            ask = and_(running, test).op != "const" and (
+                turns < 12 or turns % (turns // 6) == 0 or turns == limit
+            )
+            again = not ask or path.goes_on(test, "This loop may go on for ever.", _END_THE_LOOP)
+            test = test if again else FALSE
+
+            def leave() -> Term:
+                if (live := self._block(node.orelse)) is not FALSE:
+                    loop.breaks.append((and_(path.guard, live), dict(self.names)))
+                return FALSE
+
+            def turn() -> Term:
+                self._loops.append(loop)
+                try:
+                    return self._block(node.body)
+                finally:
+                    self._loops.pop()
+
+            loop.continues = []
+            return self._join(loop.continues, self._branch(test, turn, leave))
+
+        with path.heap.narrowing() as narrow:
+            while (live := self._under(running, step)) is not FALSE:
+                running = and_(running, live)
+                narrow(live)
+        live = self._join(loop.breaks[::-1], FALSE)
+        kinds = {type(each) for each in within_scope(node)}
+        can_leave = kinds & {ast.Return, ast.Expr, ast.Raise, ast.Assert}
+        return live if can_leave or node.orelse or live is FALSE else TRUE
+
+    def _try(self, node: ast.Try) -> Term:
+        """Each handler starts from the state at the moment of the exception. Its variables are cells."""
+        path, raises = self.path, list[Raise]()
+        exits: list[list[Any]] = [
+            self._returns,
+            *(each for it in self._loops[-1:] for each in (it.breaks, it.continues)),
+        ]
+        before, sizes = len(path.outcome.failures), list(map(len, exits))
+        path.tries.append((len(path.callers), raises))
+        try:
+            live = self._under(TRUE, partial(self._block, node.body))
+        finally:
+            path.tries.pop()
+        # What is left once the exceptions are taken out are the doubts, which no input meets.
+        raised = or_(*(each.condition for each in raises))
+        path.outcome.failures[before:] = [and_(or_(*path.outcome.failures[before:]), not_(raised))]
+        for made, size in zip(exits, sizes):
+            made[size:] = [(and_(guard, not_(raised)), rest) for guard, rest in made[size:]]
+        for each in reversed(raises):
+            path.heap.apply(each.condition, each.state)
+        caught: dict[ast.ExceptHandler, Term] = dict.fromkeys(node.handlers, FALSE)
+        earlier, path.line = FALSE, node.lineno
+        for each in raises:
+            first, earlier = and_(each.condition, not_(earlier)), or_(earlier, each.condition)
+            if each.error is None:
+                path.refuse_if(first, "`try` can meet an error whose class is not known.", _TEST_FIRST)
+            elif handler := next(
+                (it for it in node.handlers if issubclass(each.error, self._handled(it))), None
+            ):
+                caught[handler] = or_(caught[handler], first)
+            else:
+                path.where(first, partial(path.fail, each.error))
+        rest: Callable[[], Term] = partial(
+            self._branch, and_(live, not_(raised)), partial(self._block, node.orelse), lambda: FALSE
+        )
+        for handler, condition in caught.items():
+            rest = partial(self._branch, condition, partial(self._handle, handler), rest)
+        return rest()
+
+    def _handled(self, handler: ast.ExceptHandler) -> tuple[type[BaseException], ...]:
+        named = self.value(handler.type) if handler.type else Known(BaseException)
+        classes = [getattr(each, "object", None) for each in getattr(named, "values", [named])]
+        if not all(type(each) is type and issubclass(each, BaseException) for each in classes):
+            raise UnsupportedError("`except` names something other than classes of exceptions.", _TEST_FIRST)
+        return tuple(cast(list[type[BaseException]], classes))
+
+    def _handle(self, handler: ast.ExceptHandler) -> Term:
+        if handler.name:
+            self.assign(handler.name, Unreadable("A caught exception is looked at.", _TEST_FIRST))
+        return self._block(handler.body)
+
+    def _raised(self, node: ast.Raise) -> type[BaseException] | None:
+        """The class of the exception, if building it surely gives one of that class."""
+        call = node.exc if isinstance(node.exc, ast.Call) else None
+        if node.exc is None or (call and call.keywords) or (node.cause and ast.unparse(node.cause) != "None"):
+            return None
+        cls = getattr(self.value(call.func if call else node.exc), "object", None)
+        for argument in call.args if call else ():
+            self.value(argument) if not isinstance(argument, ast.Constant) else None
+        plain = (
+            type(cls) is type
+            and issubclass(cls, Exception)
+            and not issubclass(cls, OSError | UnicodeError | ExceptionGroup)
+        )
+        return (
+            cls
+            if plain and not any(is_authored(getattr(cls, it)) for it in ("__init__", "__new__"))
+            else None
+        )
 
     def _sums(self, loop: ast.For) -> set[str]:
         """The numbers that the loop only adds to or subtracts from."""
@@ -225,7 +490,12 @@ class Body(Expressions):
         }
         used = {each.id for each in nodes if isinstance(each, ast.Name) and each not in added}
         used |= {each.name or "" for each in nodes if isinstance(each, ast.MatchAs | ast.MatchStar)}
-        return {name for name, value in self.names.items() if isinstance(value, Number)} - used
+        return (
+            {name for name, value in self.names.items() if isinstance(getattr(value, "value", value), Number)}
+            - used
+            - self.definition.shared
+            - self.definition.read_late
+        )
 
     def _match(self, subject: Value, cases: Sequence[ast.match_case]) -> Term:
         if not cases:
@@ -237,7 +507,8 @@ class Body(Expressions):
         def capture() -> Term:
             # The names stay bound even if the guard then fails.
             nonlocal chosen
-            self.names.update(captures)
+            for name, value in captures.items():
+                self.assign(name, value)
             if case.guard:
                 chosen = and_(chosen, self.condition(case.guard))
             return TRUE
@@ -249,7 +520,8 @@ class Body(Expressions):
             live = TRUE
 
         def body() -> Term:
-            self.names.update(captures)
+            for name, value in {}.items() if case.guard else captures.items():
+                self.assign(name, value)
             return self._block(case.body)
 
         rest = partial(self._match, subject, cases[1:])
@@ -259,8 +531,8 @@ class Body(Expressions):
 def misplaced(premise: object) -> UnsupportedError:
     if premise is require:
         return UnsupportedError(
-            "`require` stands somewhere other than at the top of a rule.",
-            "Make it the rule's first statement. In a claim or step, write `assume`.",
+            "`require` stands somewhere other than directly in the body of a rule.",
+            "Move it out of any `if`, loop or helper. In a claim or step, write `assume`.",
         )
     return UnsupportedError(
         "`assume` stands somewhere other than directly in the claim, start or step that is checked.",
@@ -277,7 +549,3 @@ def _read_late(source: ast.expr) -> set[str]:
             late = set(ast.walk(node)) - set(ast.walk(node.generators[0].iter))
             names |= {each.id for each in late if isinstance(each, ast.Name)} - own
     return names
-
-
-def _is_mutable(value: Value) -> bool:
-    return isinstance(value, Dict) or (isinstance(value, Items | Set) and value.cls in (list, set))

@@ -1,22 +1,51 @@
 """Python values whose contents are terms, and the merging of two into one that is either."""
 
+import itertools
+import math
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from fractions import Fraction
+from functools import cache
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 from aswritten.authoring.classes import (
     field_values,
+    is_frozen,
     is_named_tuple,
     is_record,
     members_of,
     viewed_dict,
 )
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.terms.limits import meter, need_few_items
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, ite, lt, not_, or_
+from aswritten.terms.limits import FINEST_FLOAT, meter, need_few_items
+from aswritten.terms.lowering import values_of
+from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, ite, lt, not_, or_
+
+CONSTANT, GIVEN = -1, 0
+"""The time of birth of a global or a default, and of an argument. Neither may be changed."""
+
+
+@dataclass(eq=False, slots=True)
+class Home:
+    """The identity of a mutable object. See heap.py."""
+
+    born: int
+    versions: tuple[Term, Term] = (ZERO, ZERO)
+    """The time of its last change, and of the last change to its keys."""
+
+
+Reads = tuple[tuple[Any, int, Term], ...]
+"""The objects behind an iterator, each with the position and the value of a version that must not change."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Mutable:
+    home: Home | None = field(default=None, init=False)
+    """A copy has none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +61,25 @@ class Number:
 
 
 @dataclass(frozen=True, slots=True)
+class Float:
+    term: Term
+    kind: Literal["exact", "infinite", "quotient"] = "exact"
+    """An infinite one holds its sign. A quotient of integers holds its true value, unrounded."""
+
+    def refuse(self) -> NoReturn:
+        raise UnsupportedError(
+            "A float is used here, and may not be exact.", "Write Fraction(a, b) for a / b, or use a // b."
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Member:
     cls: type[Enum]
     index: Term
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class Record(_Mutable):
     """A frozen dataclass."""
 
     cls: type[Any]
@@ -46,7 +87,7 @@ class Record:
 
 
 @dataclass(frozen=True, slots=True)
-class Items:
+class Items(_Mutable):
     """A tuple, NamedTuple or list: those of its values, in order, whose guards are true."""
 
     cls: type[Any]
@@ -54,6 +95,7 @@ class Items:
     values: tuple["Value", ...]
     length: Term | None
     """Known where the values that are present come first."""
+    reads: Reads = field(default=(), compare=False)
 
     @property
     def pairs(self) -> Iterable[tuple[Term, "Value"]]:
@@ -80,20 +122,78 @@ class Range:
 
 
 @dataclass(frozen=True, slots=True)
-class Set:
+class Set(_Mutable):
     cls: type[Any]
     """set or frozenset."""
     of: type | None
-    """An enum or int; `object` for a constant of other things; None while it is surely empty."""
+    """An enum, int or str; `object` for other things; None while it is surely empty."""
     members: tuple[tuple[Any, Term], ...]
+    """Those that are constants."""
+    others: tuple[tuple[Term, "Value"], ...] = ()
+    """The rest, of which those that are present differ."""
+
+    @property
+    def pairs(self) -> list[tuple[Term, "Value"]]:
+        return [*((guard, lift(member)) for member, guard in self.members), *self.others]
 
 
 @dataclass(frozen=True, slots=True)
-class Dict:
-    """A dict with constant keys."""
+class Dict(_Mutable):
+    """Those of its entries whose guards are true. Their keys differ."""
 
     keys: tuple["Value", ...]
     values: tuple["Value", ...]
+    guards: tuple[Term, ...]
+    cls: type[Any] = dict
+    ordered: bool = True
+    """Whether the entries stand in the order of their insertion."""
+    factory: "Value" = field(default_factory=lambda: NONE)
+    """What a defaultdict calls for a missing key."""
+
+    @property
+    def entries(self) -> Iterable[tuple[Term, "Value", "Value"]]:
+        return zip(self.guards, self.keys, self.values)
+
+
+@dataclass(frozen=True, slots=True)
+class Kept(_Mutable):
+    """An iterator or a view of a dict, where it is not read at once."""
+
+    items: Items
+    is_view: bool
+    spent: Term = FALSE
+    """Where something has read an unknown part of it."""
+
+    def refuse(self) -> NoReturn:
+        raise UnsupportedError("An iterator or a view is used as a value.", "Wrap it in list(…) or set(…).")
+
+
+@dataclass(frozen=True, slots=True)
+class Cell(_Mutable):
+    """A variable that more than its own statements can see or change."""
+
+    value: "Value"
+
+
+@dataclass(eq=False, slots=True)
+class Closure:
+    """A lambda or a `def` within a function."""
+
+    host: FunctionType
+    definition: Any
+    cells: dict[str, Cell]
+    defaults: dict[str, "Value"]
+    cached: Reads | None = None
+    """Under @cache, what its stored results depend on."""
+
+
+@dataclass(eq=False, slots=True)
+class Partial:
+    """A function with some of its arguments given. It may be a model in place of a Python function."""
+
+    function: Any
+    arguments: tuple["Value", ...]
+    keywords: dict[str, "Value"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +234,7 @@ class Either:
 
 
 Plain = Truth | Number | Member | Record | Items | Range | Set | Dict | Known | Method
-Value = Plain | Unbound | Unreadable | Either
+Value = Plain | Float | Kept | Cell | Closure | Partial | Unbound | Unreadable | Either
 
 NONE = Known(None)
 UNBOUND = Unbound()
@@ -168,8 +268,58 @@ def options_of(value: Value) -> tuple[tuple[Term, Value], ...]:
     return value.options if isinstance(value, Either) else ((TRUE, value),)
 
 
+def is_mutable(value: object) -> bool:
+    if isinstance(value, Record):
+        return not is_frozen(value.cls)
+    return isinstance(value, Dict | Kept) or (
+        isinstance(value, Items | Set) and value.cls in (list, set, deque)
+    )
+
+
+def constants_of(value: Value) -> list[tuple[Term, Any]] | None:
+    """Each Python constant that the value can be, with its condition; None if there are many."""
+    cases: list[tuple[Term, Any]] = []
+    for guard, option in options_of(value):
+        own: list[tuple[Term, Any]]
+        if isinstance(option, Member):
+            own = [(eq(option.index, const(at)), each) for at, each in enumerate(members_of(option.cls))]
+        elif isinstance(option, Number) and option.fraction is FALSE and (values := values_of(option.term)):
+            own = [(eq(option.term, each), int(each.value)) for each in values]
+        elif isinstance(option, Truth):
+            own = [(option.term, True), (not_(option.term), False)]
+        elif isinstance(option, Known):
+            own = [(TRUE, option.object)]
+        else:
+            return None
+        cases += [(and_(guard, same), each) for same, each in own if same is not FALSE]
+    return cases
+
+
+lifted: ContextVar[dict[int, tuple[object, Value]] | None] = ContextVar("lifted", default=None)
+"""While the heap is on, each mutable constant that has been read, so that it keeps one identity."""
+
+
 def lift(thing: Any) -> Value:
     """A Python object as a value."""
+    known = lifted.get()
+    if known and id(thing) in known:
+        return known[id(thing)][1]
+    value = _lift(thing)
+    if known is not None and is_mutable(value):
+        object.__setattr__(value, "home", Home(CONSTANT))
+        known[id(thing)] = thing, value
+    return value
+
+
+def is_cached(thing: object) -> bool:
+    """Whether it is a function under @cache or @lru_cache."""
+    return type(thing) is _CACHED and isinstance(getattr(thing, "__wrapped__", None), FunctionType)
+
+
+_CACHED = type(cache(len))
+
+
+def _lift(thing: Any) -> Value:
     meter.count()
     cls = type(thing)
     if cls is bool:
@@ -180,14 +330,25 @@ def lift(thing: Any) -> Value:
         return Member(cls, const(members_of(cls).index(thing)))
     if cls is str:
         return TEXT
+    if cls is float and math.isinf(thing):
+        return Float(const(1 if thing > 0 else -1), "infinite")
+    if cls is float and Fraction(thing if thing == thing else 1e-9).denominator <= FINEST_FLOAT:
+        return Float(const(Fraction(thing)))
     if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type):
+        return Known(thing)
+    if is_cached(thing):
         return Known(thing)
     if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
         need_few_items(len(thing), f"The size of this {cls.__name__}")
     if cls in (tuple, list):
         return fixed(map(lift, thing), cls)
     if cls in (dict, MappingProxyType):
-        return Dict(tuple(map(lift, viewed_dict(thing))), tuple(map(lift, thing.values())))
+        keys = tuple(map(lift, viewed_dict(thing)))
+        return Dict(keys, tuple(map(lift, thing.values())), (TRUE,) * len(keys))
+    if cls in (Counter, defaultdict):
+        table = _lift(dict(thing))
+        assert isinstance(table, Dict)
+        return replace(table, cls=cls, factory=lift(getattr(thing, "default_factory", None)))
     if cls in (set, frozenset):
         kinds = {type(each) if type(each) is int or isinstance(each, Enum) else object for each in thing}
         of = object if len(kinds) > 1 else next(iter(kinds), None)
@@ -207,8 +368,9 @@ def record(cls: type[Any], fields: Iterable[Value]) -> Value:
 
 def _unliftable(thing: object) -> UnsupportedError:
     if isinstance(thing, float | complex):
+        exact = Fraction(str(thing) if isinstance(thing, float) and thing == thing else "0.1")
         return UnsupportedError(
-            f"The float {thing} is not exact.", "Write a Fraction, such as Fraction(1, 10)."
+            f"The float {thing} is not exact.", f"Write Fraction({exact.numerator}, {exact.denominator})."
         )
     name = getattr(thing, "__name__", type(thing).__name__)
     return UnsupportedError(
@@ -217,11 +379,12 @@ def _unliftable(thing: object) -> UnsupportedError:
     )
 
 
-def common_kind(a: type | None, b: type | None) -> type | None:
-    """What a set holds that has members of both kinds."""
-    if (a and b and a is not b) or object in (a, b):
-        raise UnsupportedError("A set can hold the members of one Enum, or small ints.", "Use a tuple.")
-    return a or b
+def aligned(a: Set, b: Set) -> dict[Any, tuple[Term, Term]] | None:
+    """Where each member is in each of two sets of like constants; None for any other sets."""
+    if (a.of and b.of and a.of is not b.of) or object in (a.of, b.of):
+        return None
+    first, second = dict(a.members), dict(b.members)
+    return {member: (first.get(member, FALSE), second.get(member, FALSE)) for member in first | second}
 
 
 def set_of(cls: type[Any], of: type | None, members: dict[Any, Term]) -> Set:
@@ -237,14 +400,14 @@ def merge(condition: Term, a: Value, b: Value) -> Value:
         return b if condition is FALSE else a
     meter.count()
     if not isinstance(a, Either) and _kind(a) == _kind(b):
-        return _merge_alike(condition, a, b)
+        return merge_alike(condition, a, b)
     first = {_kind(value): (guard, value) for guard, value in options_of(a)}
     second = {_kind(value): (guard, value) for guard, value in options_of(b)}
     options = []
     for kind in {**first, **second}:
         if kind in first and kind in second:
             guard = ite(condition, first[kind][0], second[kind][0])
-            options.append((guard, _merge_alike(condition, first[kind][1], second[kind][1])))
+            options.append((guard, merge_alike(condition, first[kind][1], second[kind][1])))
         else:
             side, (guard, value) = (
                 (condition, first[kind]) if kind in first else (not_(condition), second[kind])
@@ -263,24 +426,47 @@ def first_of(cases: Sequence[tuple[Term, Value]]) -> Value:
 
 
 def _kind(value: Value) -> object:
+    if isinstance(value, _Mutable) and value.home:
+        return value.home
     match value:
         case Member() | Record() | Items():
             return value.cls
         case Set():
-            return (value, repr(value.members)) if value.of is object else (value.cls, value.of)
+            return (
+                (value, repr(value.members))
+                if value.of is object and value.members
+                else (value.cls, value.of)
+            )
         case Dict():
-            return Dict, value.keys
-        case Known() | Method() | Unreadable():
+            return value.cls, value.keys, value.ordered, value.factory
+        case Float():
+            return value.kind
+        case Known() | Method() | Unreadable() | Closure() | Partial() | Kept():
             return value
     return type(value)
 
 
-def _merge_alike(condition: Term, a: Any, b: Any) -> Value:
+def merge_alike(condition: Term, a: Any, b: Any) -> Value:
+    """Merge two values of one kind, or two states of one object."""
+
+    def present(first: Sequence[Term], second: Sequence[Term]) -> tuple[Term, ...]:
+        return tuple(ite(condition, x, y) for x, y in itertools.zip_longest(first, second, fillvalue=FALSE))
+
     def each(first: Sequence[Value], second: Sequence[Value]) -> tuple[Value, ...]:
         shared = tuple(merge(condition, x, y) for x, y in zip(first, second))
         return (*shared, *first[len(shared) :], *second[len(shared) :])
 
     match a:
+        case _ if a is b:
+            pass
+        case Cell():
+            return Cell(merge(condition, a.value, b.value))
+        case Kept():
+            items = merge_alike(condition, a.items, b.items)
+            assert isinstance(items, Items)
+            return Kept(items, a.is_view, ite(condition, a.spent, b.spent))
+        case Float():
+            return Float(ite(condition, a.term, b.term), a.kind)
         case Truth():
             return Truth(ite(condition, a.term, b.term))
         case Number():
@@ -290,20 +476,23 @@ def _merge_alike(condition: Term, a: Any, b: Any) -> Value:
         case Record():
             return Record(a.cls, each(a.fields, b.fields))
         case Dict():
-            return Dict(a.keys, each(a.values, b.values))
+            parts = each(a.keys, b.keys), each(a.values, b.values), present(a.guards, b.guards)
+            return Dict(*parts, a.cls, a.ordered and b.ordered, a.factory)
         case Range():
             ends = zip((a.start, a.step, a.length), (b.start, b.step, b.length))
             return Range(*(ite(condition, x, y) for x, y in ends))
         case Items():
             values = each(a.values, b.values)
-            padded = [(*items.guards, *[FALSE] * (len(values) - len(items.guards))) for items in (a, b)]
-            guards = tuple(ite(condition, x, y) for x, y in zip(*padded))
-            return Items(a.cls, guards, values, a.length and b.length and ite(condition, a.length, b.length))
-        case Set():
-            x, y = dict(a.members), dict(b.members)
-            return set_of(
-                a.cls, a.of, {key: ite(condition, x.get(key, FALSE), y.get(key, FALSE)) for key in x | y}
+            guards, reads = present(a.guards, b.guards), a.reads if a.reads is b.reads else a.reads + b.reads
+            return Items(
+                a.cls, guards, values, a.length and b.length and ite(condition, a.length, b.length), reads
             )
+        case Set() if (both := aligned(a, b)) is not None:
+            return set_of(a.cls, a.of or b.of, {key: ite(condition, *pair) for key, pair in both.items()})
+        case Set():
+            x, y = a.pairs, b.pairs
+            members = each([member for _, member in x], [member for _, member in y])
+            return Set(a.cls, object, (), tuple(zip(present([g for g, _ in x], [g for g, _ in y]), members)))
     same: Value = a
     return same
 

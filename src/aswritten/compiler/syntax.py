@@ -1,15 +1,17 @@
 """Finds the syntax tree of a function, and makes sure that it is the code that CPython runs."""
 
+import abc
 import ast
 import builtins
 import inspect
 import linecache
 import re
 import sys
+import typing
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
 
@@ -19,29 +21,34 @@ from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Place
 
-_DECORATORS = (rule, invariant, possible, always, property, staticmethod, classmethod)
-_TOP_LEVEL = "Move it to the top level of the module."
-_REFUSED: dict[tuple[type[ast.AST], ...], tuple[str, str]] = {
-    (ast.While,): ("`while`", "Write `for` over a bounded range, with `break`."),
-    (ast.Try, ast.TryStar): ("`try`", "Test the condition with `if` first."),
-    (ast.With, ast.AsyncWith): ("`with`", "To pick a reading in a claim, write assume(reading(Q) is Q.X)."),
-    (ast.Global, ast.Nonlocal): ("Changing an outer variable", "Return the new value."),
-    (ast.Delete,): ("`del`", "Leave the name unused."),
-    (ast.Import, ast.ImportFrom): ("An import inside a function", _TOP_LEVEL),
-    (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef): ("A definition inside a function", _TOP_LEVEL),
-    (ast.Yield, ast.YieldFrom, ast.Await): ("`yield` or `await`", "Return a tuple."),
-    (ast.NamedExpr,): ("`:=`", "Assign on a line of its own."),
-}
-_REFUSED_BY_TYPE = {kind: why for kinds, why in _REFUSED.items() for kind in kinds}
+_DECORATORS = (
+    *(rule, invariant, possible, always, property, staticmethod, classmethod),
+    *(
+        cache,
+        lru_cache,
+        cached_property,
+        abc.abstractmethod,
+        typing.final,
+        getattr(typing, "override", property),
+    ),
+)
+Scope = ast.FunctionDef | ast.Lambda
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Definition:
+    name: str
     body: list[ast.stmt]
     """Without the docstring."""
     locals: frozenset[str]
     file: Path
     signature: inspect.Signature
+    mentioned: frozenset[str]
+    shared: frozenset[str]
+    """The names that a function within it mentions, or that `:=` or a `try` binds. They need a cell."""
+    read_late: frozenset[str]
+    """Those that a generator expression mentions."""
+    is_generator: bool
 
 
 @lru_cache(maxsize=4096)
@@ -56,27 +63,95 @@ def definition_of(function: FunctionType) -> Definition:
     if hasattr(function, "__wrapped__") or hasattr(function, "__signature__"):
         raise UnsupportedError(f"{function.__name__} has another decorator.", "Remove it.", place)
     node = _node_of(function)
-    for decorator in node.decorator_list:
-        if not any(_resolved(decorator, function) is allowed for allowed in _DECORATORS):
+    for decorator in getattr(node, "decorator_list", ()):
+        known = any(_resolved(decorator, function) is allowed for allowed in _DECORATORS)
+        if not (known or _is_setter(decorator, function.__name__)):
             where = Place(place.file, decorator.lineno)
             raise UnsupportedError(
                 f"The decorator @{ast.unparse(decorator)} cannot be proved.", "Remove it.", where
             )
-    if node.args.vararg or node.args.kwarg:
-        raise UnsupportedError(
-            f"{node.name} takes any number of arguments.", "Name each, or take a tuple.", place
+    return _definition(node, place.file, inspect.signature(function))
+
+
+def _is_setter(decorator: ast.expr, name: str) -> bool:
+    return ast.unparse(decorator) == f"{name}.setter"
+
+
+@lru_cache(maxsize=4096)
+def inner_definition(node: Scope, file: Path) -> Definition:
+    """A function within a function. Each default in its signature is the expression that gives it."""
+    given, kind = node.args, inspect.Parameter
+    positional = [*given.posonlyargs, *given.args]
+    defaults = dict(zip(reversed(positional), reversed(given.defaults)))
+    defaults |= {name: each for name, each in zip(given.kwonlyargs, given.kw_defaults) if each}
+    groups = (
+        (kind.POSITIONAL_ONLY, given.posonlyargs),
+        (kind.POSITIONAL_OR_KEYWORD, given.args),
+        (kind.VAR_POSITIONAL, [given.vararg]),
+        (kind.KEYWORD_ONLY, given.kwonlyargs),
+        (kind.VAR_KEYWORD, [given.kwarg]),
+    )
+    parameters = [
+        kind(each.arg, how, default=defaults.get(each, kind.empty))
+        for how, group in groups
+        for each in group
+        if each
+    ]
+    return _definition(node, file, inspect.Signature(parameters))
+
+
+def _definition(node: Scope, file: Path, signature: inspect.Signature) -> Definition:
+    if isinstance(node, ast.Lambda):
+        name, body = "A lambda", list[ast.stmt]([ast.copy_location(ast.Return(node.body), node.body)])
+    else:
+        name, body = (
+            node.name,
+            node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body,
         )
-    for inner in (each for statement in node.body for each in ast.walk(statement)):
-        if why := _REFUSED_BY_TYPE.get(type(inner)):
-            where = Place(place.file, getattr(inner, "lineno", place.line))
-            raise UnsupportedError(f"{why[0]} cannot be proved.", why[1], where)
-    signature = inspect.signature(function)
-    names = frozenset([*signature.parameters, *(name for each in node.body for name in assigned(each))])
-    body = node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body
-    return Definition(body, names, place.file, signature)
+    own = [each for statement in body for each in within_scope(statement)]
+    outer = {name for each in own if isinstance(each, ast.Nonlocal | ast.Global) for name in each.names}
+    for each in own:
+        if isinstance(each, ast.Global):
+            raise UnsupportedError(
+                "`global` cannot be proved.", "Return the new value.", Place(file, each.lineno)
+            )
+    shared = mentioned(each for each in own if isinstance(each, Scope))
+    shared |= {name for each in own if isinstance(each, ast.NamedExpr | ast.Try) for name in assigned(each)}
+    return Definition(
+        name,
+        body,
+        frozenset([*signature.parameters, *(name for each in body for name in assigned(each))]) - outer,
+        file,
+        signature,
+        mentioned(body),
+        shared,
+        mentioned(each for each in own if isinstance(each, ast.GeneratorExp)),
+        any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own),
+    )
 
 
-def _node_of(function: FunctionType) -> ast.FunctionDef:
+def is_authored(function: object) -> bool:
+    """Whether it is a function that stands in a file outside Python's own library."""
+    function = inspect.unwrap(function) if isinstance(function, FunctionType) else None
+    library = str(Path(ast.__file__).parent)
+    return function is not None and not function.__code__.co_filename.startswith(("<", library))
+
+
+def mentioned(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    parts = [part for node in nodes for part in ast.walk(node)]
+    declared = [name for each in parts if isinstance(each, ast.Nonlocal) for name in each.names]
+    return frozenset([*declared, *(each.id for each in parts if isinstance(each, ast.Name))])
+
+
+def within_scope(node: ast.AST) -> Iterator[ast.AST]:
+    """A node and its parts, without the bodies of the functions in it."""
+    pending = [node]
+    for each in pending:
+        yield each
+        pending += [each.args] if isinstance(each, Scope) else ast.iter_child_nodes(each)
+
+
+def _node_of(function: FunctionType) -> Scope:
     code = function.__code__
     loader = function.__globals__.get("__loader__")
     text = getattr(loader, "text", None) if getattr(loader, "path", None) == code.co_filename else None
@@ -85,18 +160,31 @@ def _node_of(function: FunctionType) -> ast.FunctionDef:
         text = "".join(linecache.getlines(code.co_filename, function.__globals__))
     nodes, codes = _parsed(text, code.co_filename)
     key = code.co_name, code.co_firstlineno
-    if code.co_name == "<lambda>" or code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
-        raise UnsupportedError("A lambda or an async function cannot be proved.", "Write a plain `def`.")
-    if key not in nodes or code not in codes:
+    if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+        raise UnsupportedError("An async function cannot be proved.", "Write a plain `def`.")
+    # Of the lambdas on one line, the innermost whose body holds any of the code.
+    found = [each for each in nodes.get(key, ()) if len(nodes[key]) == 1 or _holds(each, code)]
+    if not found or code not in codes:
         raise UnsupportedError(
             f"The source of {code.co_name} is missing, or is not the code that is running.",
             "Keep it in a file of rules or claims. If that has changed, delete __pycache__ and start again.",
         )
-    return nodes[key]
+    return found[-1]
+
+
+def _holds(node: Scope, code: CodeType) -> bool:
+    if not isinstance(node, ast.Lambda):
+        return True
+    start, end = (
+        (node.body.lineno, node.body.col_offset),
+        (node.body.end_lineno or 0, node.body.end_col_offset or 0),
+    )
+    spans = [each for each in code.co_positions() if None not in each and each[3]]
+    return any(start <= (line, column) and (last, stop) <= end for line, last, column, stop in spans)
 
 
 @lru_cache(maxsize=512)
-def _parsed(text: str, file: str) -> tuple[dict[tuple[str, int], ast.FunctionDef], set[CodeType]]:
+def _parsed(text: str, file: str) -> tuple[dict[tuple[str, int], list[Scope]], set[CodeType]]:
     """Each function's tree by name and first line, and all code that the text compiles to."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -109,12 +197,17 @@ def _parsed(text: str, file: str) -> tuple[dict[tuple[str, int], ast.FunctionDef
         return {}, set()
     for code in pending:
         pending += [each for each in code.co_consts if isinstance(each, CodeType)]
-    nodes = {}
-    statements: list[ast.AST] = [tree]
-    for node in statements:
-        statements += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)]
+    nodes: dict[tuple[str, int], list[Scope]] = {}
+    parts: list[ast.AST] = [tree]
+    has_lambdas = "lambda" in text
+    for node in parts:
+        parts += [
+            each for each in ast.iter_child_nodes(node) if has_lambdas or not isinstance(each, ast.expr)
+        ]
         if isinstance(node, ast.FunctionDef):
-            nodes[node.name, (node.decorator_list[0] if node.decorator_list else node).lineno] = node
+            nodes[node.name, (node.decorator_list[0] if node.decorator_list else node).lineno] = [node]
+        elif isinstance(node, ast.Lambda):
+            nodes.setdefault(("<lambda>", node.lineno), []).append(node)
     return nodes, set(pending)
 
 
@@ -131,12 +224,14 @@ def _resolved(node: ast.expr, function: FunctionType) -> object:
 
 def assigned(node: ast.AST) -> Iterator[str]:
     """The local names that a statement binds. A comprehension has its own."""
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
         yield node.id
-    elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
-        yield node.name
+    elif isinstance(node, ast.MatchAs | ast.MatchStar | ast.ExceptHandler | ast.FunctionDef | ast.ClassDef):
+        yield from [node.name] if node.name else []
     elif isinstance(node, ast.MatchMapping) and node.rest:
         yield node.rest
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.comprehension):
+    elif isinstance(node, ast.alias):
+        yield (node.asname or node.name).partition(".")[0]
+    for child in [node.args] if isinstance(node, Scope) else ast.iter_child_nodes(node):
+        if not (isinstance(node, ast.comprehension) and child is node.target):
             yield from assigned(child)

@@ -1,7 +1,8 @@
 """How large a function may be. Work is counted, not timed, so a verdict repeats on any machine."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from aswritten.authoring.unsupported import LimitError
 
@@ -13,12 +14,20 @@ MOST_OPERATIONS_RUN = 20_000_000
 MOST_NESTED_CALLS = 64
 MOST_BITS = 4_096
 HIGHEST_POWER = 64
+MOST_TURNS = 200
+"""Of a `while` whose end depends on the facts."""
+MOST_QUESTIONS = 500
+"""To the solver, about whether a loop or a recursion goes on."""
+FINEST_FLOAT, LARGEST_FLOAT = 2**16, 2**36
+"""Each multiple of 1 / FINEST_FLOAT up to LARGEST_FLOAT is a float."""
 
 _SIMPLIFY = "Shorten its loops and tuples, or give like things one entry with a count."
 
 
 class Meter:
     def __init__(self) -> None:
+        self.can_hold: Callable[[Sequence[Any]], bool] | None = None
+        """Tells whether terms can be true together, and so how far to unroll. The solver puts it here."""
         self.running = False
         self.done = 0
         self.reused = 0

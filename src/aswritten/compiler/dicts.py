@@ -1,0 +1,202 @@
+"""Dicts, Counters and defaultdicts, as their entries in order. A key need not be constant."""
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler import sequences
+from aswritten.compiler.comparisons import equal, need_hashable
+from aswritten.compiler.floats import arithmetic
+from aswritten.compiler.numbers import number
+from aswritten.compiler.paths import Path
+from aswritten.compiler.sequences import iterate
+from aswritten.compiler.symbolic_values import (
+    NONE,
+    SET_ORDER,
+    Dict,
+    Items,
+    KeyStream,
+    Number,
+    Stream,
+    UnorderedStream,
+    Value,
+    constants_of,
+    first_of,
+    fixed,
+    guarded,
+    lift,
+    merge,
+)
+from aswritten.terms import terms
+from aswritten.terms.limits import need_few_items
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, lt, not_, or_
+
+_NOUGHT = Number(ZERO)
+
+
+def empty(cls: type[Any] = dict, factory: Value = NONE) -> Dict:
+    return Dict((), (), (), cls, factory=factory)
+
+
+def found_in(table: Dict, key: Value) -> list[Term]:
+    need_hashable(key)
+    return [and_(guard, equal(each, key)) for guard, each, _ in table.entries]
+
+
+def looked_up(path: Path, table: Dict, key: Value, default: Value | None) -> Value:
+    cases = [case for case in zip(found_in(table, key), table.values) if case[0] is not FALSE]
+    if default is not None:
+        return first_of([*cases, (TRUE, default)])
+    path.fail_if(not_(or_(*(found for found, _ in cases))), KeyError)
+    return first_of(cases)
+
+
+def item(path: Path, table: Dict, key: Value) -> Value:
+    """`table[key]`, which adds a missing key to a defaultdict."""
+    if table.factory == NONE:
+        return looked_up(path, table, key, _NOUGHT if table.cls is Counter else None)
+    return with_default(path, table, key, lambda: path.call(table.factory, [], {}))
+
+
+def with_default(path: Path, table: Dict, key: Value, default: Callable[[], Value]) -> Value:
+    def insert() -> Value:
+        assign(path, table, key, value := default())
+        return value
+
+    found = _covered(table, key, found_in(table, key))
+    return path.fork(found, partial(looked_up, path, table, key, None), partial(path.if_reached, insert))
+
+
+def _covered(table: Dict, key: Value, found: Sequence[Term]) -> Term:
+    """Where the key is present. If each value that it can take surely is, saying so spares an entry."""
+    anywhere = or_(*found)
+    if anywhere.op != "const" and (cases := constants_of(key)):
+        sure = [each for guard, each, _ in table.entries if guard is TRUE]
+        if all(any(equal(lift(case), each) is TRUE for each in sure) for _, case in cases):
+            return TRUE
+    return anywhere
+
+
+def stored(table: Dict, key: Value, value: Value, where: Term = TRUE) -> Dict:
+    """The table with `table[key] = value` done where the condition holds."""
+    found = found_in(table, key)
+    values = [merge(and_(where, same), value, old) for same, old in zip(found, table.values)]
+    new = and_(where, not_(_covered(table, key, found)))
+    return with_entries(table, [*zip(table.guards, table.keys, values), (new, key, value)])
+
+
+def with_entries(table: Dict, entries: Iterable[tuple[Term, Value, Value]]) -> Dict:
+    kept = [entry for entry in entries if entry[0] is not FALSE]
+    need_few_items(len(kept), "The size of this dict")
+    guards, keys, values = zip(*kept) if kept else ((), (), ())
+    return replace(table, keys=keys, values=values, guards=guards)
+
+
+def assign(path: Path, table: Dict, key: Value, value: Value) -> None:
+    path.heap.write(table, stored(table, key, value), reorders=not_(or_(*found_in(table, key))))
+
+
+def without(table: Dict, gone: Sequence[Term]) -> Dict:
+    return with_entries(table, [(and_(g, not_(out)), k, v) for (g, k, v), out in zip(table.entries, gone)])
+
+
+def rows_of(path: Path, source: Value) -> Items:
+    """The pairs of key and value in a mapping, or in an iterable of pairs."""
+
+    def rows(option: Value) -> Value:
+        return view(option, "items") if isinstance(option, Dict) else option
+
+    return iterate(path, path.each(rows, source), any_order=True)
+
+
+def view(table: Dict, kind: str) -> Items:
+    values = {"keys": table.keys, "values": table.values, "items": map(fixed, zip(table.keys, table.values))}
+    cls = (Stream if kind == "values" else KeyStream) if table.ordered else UnorderedStream
+    rows = guarded(zip(table.guards, values[kind]), cls)
+    if table.home:
+        keys_only = int(kind == "keys")
+        return replace(rows, reads=((table, keys_only, table.home.versions[keys_only]),))
+    return rows
+
+
+def updated(path: Path, table: Dict, rows: Items) -> Dict:
+    """The table with these pairs stored in it, one after the other."""
+
+    def pair(row: Value) -> Value:
+        return fixed(sequences.unpacked(path, iterate(path, row), 2, None))
+
+    unordered = rows.cls is UnorderedStream
+    written = empty()
+    for guard, row in rows.pairs:
+        both = path.where(guard, partial(pair, row))
+        if isinstance(both, Items):
+            key, value = both.values
+            if unordered:
+                twice = and_(guard, or_(*found_in(written, key)))
+                path.refuse_if(twice, f"{SET_ORDER.construct} Two members give one key.", SET_ORDER.instead)
+                written = stored(written, key, NONE, guard)
+            table = stored(table, key, value, guard)
+    return replace(table, ordered=table.ordered and not unordered)
+
+
+def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Value:
+    """A Counter with the items of an iterable, or the counts of a mapping, added or subtracted."""
+    if isinstance(source, Dict):
+        rows, ordered = list(source.entries), source.ordered
+    else:
+        items = iterate(path, source, any_order=True)
+        rows = [(guard, each, Number(ONE)) for guard, each in items.pairs]
+        ordered = items.cls is not UnorderedStream
+    for guard, key, amount in rows:
+        count = number(path, merge(guard, amount, _NOUGHT))
+        found = found_in(table, key)
+        # Adding 0 to the other entries gives the solver flat sums.
+        values = [
+            _total(path, sign, same, old, count) if same is not FALSE else old
+            for same, old in zip(found, table.values)
+        ]
+        new = and_(guard, not_(or_(*found))), key, arithmetic(path, sign, _NOUGHT, count)
+        table = with_entries(table, [*zip(table.guards, table.keys, values), new])
+    return replace(table, ordered=table.ordered and ordered)
+
+
+def _total(path: Path, sign: ast.operator, same: Term, old: Value, count: Number) -> Value:
+    return arithmetic(path, sign, number(path, old), number(path, merge(same, count, _NOUGHT)))
+
+
+def combined(path: Path, operator: ast.operator, a: Dict, b: Dict) -> Value:
+    """`|` on dicts, and `+`, `-`, `|` and `&` on Counters, which keep the positive counts."""
+    if not (a.cls is b.cls is Counter):
+        if not isinstance(operator, ast.BitOr):
+            path.fail(TypeError)
+        if b.cls is not dict or a.cls is Counter:
+            raise UnsupportedError("`|` joins dicts of different classes.", "Write {**a, **b}.")
+        return updated(path, a, view(b, "items"))
+    if type(operator) not in _COUNTS:
+        path.fail(TypeError)
+    extra = without(b, [or_(*found_in(a, key)) for key in b.keys])
+    rows = [(guard, key, count, looked_up(path, b, key, _NOUGHT)) for guard, key, count in a.entries]
+    rows += [(guard, key, _NOUGHT, count) for guard, key, count in extra.entries]
+    entries = []
+    for guard, key, mine, theirs in rows:
+        x, y = (number(path, each) for each in (mine, theirs))
+        path.refuse_if(and_(guard, or_(x.fraction, y.fraction)), "A count is a Fraction.", "Use a dict.")
+        count = _COUNTS[type(operator)](x.term, y.term)
+        entries.append((and_(guard, lt(ZERO, count)), key, Number(count)))
+    return replace(with_entries(a, entries), ordered=a.ordered and b.ordered)
+
+
+_COUNTS: dict[type, Callable[[Term, Term], Term]] = {
+    ast.Add: terms.add,
+    ast.Sub: terms.sub,
+    ast.BitOr: terms.larger,
+    ast.BitAnd: terms.smaller,
+}
+
+
+def of_keywords(named: Mapping[str, Value]) -> Dict:
+    return with_entries(empty(), [(TRUE, lift(name), value) for name, value in named.items()])

@@ -1,0 +1,298 @@
+"""The lists, sets, dicts, objects and captured variables that a function changes.
+
+Such a value is changed in place, so every name for it sees the change, as in Python. Within a branch a write
+is unconditional. When the branch ends, its writes are merged with what was there before, under its condition.
+
+A function is first translated with the heap off, where equal lists are interchangeable and the terms are
+smaller. The first write starts the translation again with the heap on.
+"""
+
+import dataclasses
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler.symbolic_values import (
+    CONSTANT,
+    GIVEN,
+    Cell,
+    Closure,
+    Dict,
+    Either,
+    Home,
+    Items,
+    Kept,
+    Method,
+    Partial,
+    Reads,
+    Record,
+    Set,
+    Unreadable,
+    Value,
+    first_of,
+    is_mutable,
+    merge_alike,
+    options_of,
+)
+from aswritten.terms.limits import meter
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, not_, or_
+
+T = TypeVar("T")
+V = TypeVar("V", bound=Value)
+
+_COPY_IT = "Change a copy, and return that: copy.deepcopy(x), list(x), dict(x) or dataclasses.replace(x)."
+ARGUMENT = Unreadable("A rule's argument is changed in place.", _COPY_IT)
+IN_A_CALLBACK = Unreadable(
+    "A generator, a key or a cached function changes something outside itself.", "Write a `for` loop."
+)
+
+
+class HeapNeeded(Exception):
+    """The function depends on which object is which."""
+
+
+class _State(NamedTuple):
+    contents: Any
+    versions: tuple[Term, Term]
+
+
+Writes = dict[Home, tuple[Any, _State]]
+
+
+class Heap:
+    def __init__(self, on: bool) -> None:
+        self.on = on
+        self.clock = 0
+        self.objects: list[Any] = []
+        self.oldest_written: float = math.inf
+        self._regions: list[tuple[int, Writes]] = []
+        self._sealed = 0, ARGUMENT
+
+    def need(self) -> None:
+        if not self.on:
+            raise HeapNeeded
+
+    def adopt(self, value: V, born: int | None = None) -> V:
+        """Give an identity to each mutable part of the value that has none, which makes it a new object."""
+        if self.on and not getattr(value, "home", None):
+            if is_mutable(value):
+                self._settle(value, born)
+            for part in parts_of(value):
+                self.adopt(part, born)
+        return value
+
+    def cell(self, value: Value) -> Cell:
+        self._settle(cell := Cell(value), None)
+        return cell
+
+    def _settle(self, value: Any, born: int | None) -> None:
+        if born is None:
+            born = self.clock = self.clock + 1
+            self.objects.append(value)
+        object.__setattr__(value, "home", Home(born))
+
+    def write(self, target: Any, contents: Value, *, reorders: Term = TRUE, own: bool = False) -> None:
+        """Change an object. `reorders` is false where a dict keeps its keys; `own` marks a local variable."""
+        if not isinstance(target, Cell):
+            self.need()
+        home = target.home
+        if home is None or home.born == CONSTANT:
+            raise UnsupportedError("A global or a default is changed in place.", _COPY_IT)
+        if home.born == GIVEN:
+            ARGUMENT.refuse()
+        if home.born <= self._sealed[0] and not own:
+            self._sealed[1].refuse()
+        for part in parts_of(contents):
+            self.adopt(part)
+        self.clock += 1
+        now = const(self.clock)
+        self.oldest_written = min(self.oldest_written, home.born)
+        self._put(target, _State(contents, (now, ite(reorders, now, home.versions[1]))))
+
+    def _put(self, target: Any, state: _State) -> None:
+        if self._regions:
+            began, before = self._regions[-1]
+            if target.home.born <= began and target.home not in before:
+                before[target.home] = target, _state_of(target)
+        _restore(target, state)
+
+    @contextmanager
+    def sealed(self, why: Unreadable) -> Iterator[None]:
+        """Within the block, only objects that it makes itself may be changed."""
+        outer, self._sealed = self._sealed, (self.clock, why)
+        try:
+            yield
+        finally:
+            self._sealed = outer
+
+    def begin(self) -> None:
+        self._regions.append((self.clock, {}))
+
+    def take_back(self) -> Writes:
+        """End a branch. Its writes to older objects are undone, and returned."""
+        before = self._regions.pop()[1]
+        writes = {home: (target, _state_of(target)) for home, (target, _) in before.items()}
+        for target, state in before.values():
+            _restore(target, state)
+        return writes
+
+    def apart(self, run: Callable[[], T]) -> tuple[T, Writes]:
+        self.begin()
+        try:
+            result = run()
+        finally:
+            writes = self.take_back()
+        return result, writes
+
+    def apply(self, condition: Term, writes: Writes) -> None:
+        for target, new in writes.values():
+            old = _state_of(target)
+            if new.versions != old.versions and condition is not FALSE:
+                first, second = (ite(condition, x, y) for x, y in zip(new.versions, old.versions))
+                merged = new.contents
+                if condition is not TRUE:
+                    merged = merge_alike(condition, new.contents, old.contents)
+                self._put(target, _State(merged, (first, second)))
+
+    def apply_either(self, condition: Term, then: Writes, otherwise: Writes) -> None:
+        unchanged = {home: (target, _state_of(target)) for home, (target, _) in otherwise.items()}
+        self.apply(TRUE, otherwise)
+        self.apply(condition, unchanged | then)
+
+    def everything(self) -> Writes:
+        return {each.home: (each, _state_of(each)) for each in self.objects}
+
+    @contextmanager
+    def narrowing(self) -> Iterator[Callable[[Term], None]]:
+        """Give a function that puts the rest of the block under a further condition."""
+        conditions: list[Term] = []
+
+        def narrow(condition: Term) -> None:
+            if condition is not TRUE:
+                conditions.append(condition)
+                self.begin()
+
+        try:
+            yield narrow
+        finally:
+            writes: Writes = {}
+            while conditions:
+                writes = self.take_back()
+                # Past a limit nothing more can be merged, and the translation is over anyway.
+                if not isinstance(sys.exception(), LimitError | RecursionError):
+                    self.apply(conditions[-1], writes)
+                conditions.pop()
+
+
+def _state_of(target: Any) -> _State:
+    return _State(replace(target), target.home.versions)
+
+
+def _restore(target: Any, state: _State) -> None:
+    for each in dataclasses.fields(target):
+        if each.init:
+            object.__setattr__(target, each.name, getattr(state.contents, each.name))
+    target.home.versions = state.versions
+
+
+def parts_of(value: object) -> Sequence[Value]:
+    """The values that a value refers to."""
+    match value:
+        case Items():
+            return value.values
+        case Record():
+            return value.fields
+        case Either():
+            return [option for _, option in value.options]
+        case Dict():
+            return (*value.keys, *value.values, value.factory)
+        case Set():
+            return [member for _, member in value.others]
+        case Method():
+            return (value.owner,)
+        case Cell():
+            return (value.value,)
+        case Kept():
+            return (value.items, *(source for source, _, _ in value.items.reads))
+        case Closure():
+            return (*value.cells.values(), *value.defaults.values())
+        case Partial():
+            return (value.function, *value.arguments, *value.keywords.values())
+    return ()
+
+
+def reachable(values: Iterable[Value]) -> list[Any]:
+    """The objects within these values that the function has made, and so may change."""
+    found, seen, pending = [], set(), list(values)
+    for value in pending:
+        home = getattr(value, "home", None)
+        if id(value) not in seen and not (home and home.born <= GIVEN):
+            seen.add(id(value))
+            pending += parts_of(value)
+            found += [value] if home else []
+    return found
+
+
+def holds_mutable(value: Value) -> bool:
+    return is_mutable(value) or any(map(holds_mutable, parts_of(value)))
+
+
+def snapshot(value: Value) -> Value:
+    """The value as it is now, with no identity, so that later writes leave it alone."""
+    match value:
+        case Items():
+            return replace(value, values=tuple(map(snapshot, value.values)))
+        case Record():
+            return replace(value, fields=tuple(map(snapshot, value.fields)))
+        case Dict():
+            return replace(value, values=tuple(map(snapshot, value.values)))
+        case Set():
+            return replace(value)
+        case Either():
+            return first_of([(guard, snapshot(option)) for guard, option in value.options])
+    return value
+
+
+def shared(value: Value) -> Term:
+    """Where one mutable object stands in two places within the value."""
+    seen: dict[Home, Term] = {}
+    twice = []
+    pending = [(TRUE, value)]
+    for present, each in pending:
+        meter.count()
+        if home := getattr(each, "home", None):
+            twice.append(and_(present, seen.get(home, FALSE)))
+            seen[home] = or_(present, seen.get(home, FALSE))
+        inside = [(TRUE, part) for part in parts_of(each)]
+        if isinstance(each, Either):
+            inside = list(each.options)
+        elif isinstance(each, Items | Dict):
+            inside = list(zip(each.guards, each.values))
+        pending += [(and_(present, guard), part) for guard, part in inside]
+    return or_(*twice)
+
+
+def reads_of(values: Iterable[Value], *, deep: bool = False) -> Reads:
+    """What an iterator over these values depends on. With `deep`, it runs code that looks inside them."""
+    options = [option for value in values for _, option in options_of(value)]
+    objects = reachable(options) if deep else [each for each in options if getattr(each, "home", None)]
+    own = []
+    for each in objects:
+        keys_only = int(isinstance(each, Dict) and not deep)
+        own.append((each, keys_only, each.home.versions[keys_only]))
+    return (*late_reads(options), *own)
+
+
+def changed(reads: Reads) -> Term:
+    return or_(*(not_(eq(source.home.versions[which], seen)) for source, which, seen in reads))
+
+
+def late_reads(values: Iterable[Value]) -> Reads:
+    """What those of the values that are iterators depend on."""
+    options = [option for value in values for _, option in options_of(value)]
+    streams = [each.items if isinstance(each, Kept) else each for each in options]
+    return tuple(read for each in streams if isinstance(each, Items) for read in each.reads)

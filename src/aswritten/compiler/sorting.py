@@ -1,0 +1,118 @@
+"""`min`, `max` and `sorted`, with Python's treatment of ties."""
+
+import itertools
+from functools import partial
+
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler import sequences
+from aswritten.compiler.comparisons import less, truth
+from aswritten.compiler.heap import IN_A_CALLBACK
+from aswritten.compiler.numbers import integer
+from aswritten.compiler.paths import Path
+from aswritten.compiler.sequences import iterate, length
+from aswritten.compiler.symbolic_values import (
+    NONE,
+    SET_ORDER,
+    Items,
+    Member,
+    Number,
+    Stream,
+    Truth,
+    UnorderedStream,
+    Value,
+    counted,
+    fixed,
+    merge,
+    options_of,
+)
+from aswritten.terms import terms
+from aswritten.terms.terms import FALSE, ZERO, Term, and_, const, not_, or_
+
+_NO = Truth(FALSE)
+
+
+def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Value]]:
+    """Each item's guard, value and key."""
+
+    def key_of(value: Value) -> Value:
+        return path.each(
+            lambda function: value if function == NONE else path.call(function, [value], {}), key
+        )
+
+    with path.heap.sealed(IN_A_CALLBACK):
+        found = [(guard, value, path.where(guard, partial(key_of, value))) for guard, value in items.pairs]
+    keyed = [(guard, value, rank) for guard, value, rank in found if rank is not None]
+    if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items)):
+        before, ties = len(path.outcome.failures), []
+        for (g, _, x), (h, _, y) in itertools.combinations(keyed, 2):
+            apart = [_beats(path, and_(g, h), x, y, largest) for largest in (False, True)]
+            ties.append(and_(g, h, not_(or_(*apart))))
+        path.refuse_raising(before, f"{SET_ORDER.construct} Comparing two can raise.", SET_ORDER.instead)
+        path.refuse_if(or_(*ties), f"{SET_ORDER.construct} Two members can tie.", SET_ORDER.instead)
+    return keyed
+
+
+def _ties_are_identical(items: Items) -> bool:
+    kinds: set[object] = set()
+    for _, option in (each for value in items.values for each in options_of(value)):
+        if isinstance(option, Number) and option.fraction.op == "const":
+            kinds.add(option.fraction)
+        elif isinstance(option, Member | Truth):
+            kinds.add(getattr(option, "cls", bool))
+        elif option != NONE:
+            return False
+    return len(kinds) < 2
+
+
+def _beats(path: Path, both: Term, a: Value, b: Value, largest: bool) -> Term:
+    """Whether `a` strictly comes before `b`. They are compared only where both are present."""
+    first, second = (b, a) if largest else (a, b)
+    return truth(path.where(both, lambda: Truth(less(path, first, second))) or _NO)
+
+
+def extreme(
+    largest: bool, path: Path, /, *values: Value, key: Value = NONE, default: Value | None = None
+) -> Value:
+    path.fail_if(const(not values or (len(values) > 1 and default is not None)))
+    if len(values) > 1 and any(isinstance(each, Items) and issubclass(each.cls, Stream) for each in values):
+        raise UnsupportedError("An iterator is compared.", "Wrap it in tuple(…).")
+    items = iterate(path, values[0], any_order=True) if len(values) == 1 else fixed(values)
+    found = FALSE
+    best: tuple[Value, Value] | None = None
+    for guard, value, rank in _keyed(path, items, key):
+        if best is None:
+            best = value, rank
+        else:
+            wins = and_(guard, or_(not_(found), _beats(path, and_(found, guard), rank, best[1], largest)))
+            best = merge(wins, value, best[0]), merge(wins, rank, best[1])
+        found = or_(found, guard)
+    if default is None:
+        path.fail_if(not_(found), ValueError)
+        return best[0] if best else path.fail(ValueError)
+    return merge(found, best[0], default) if best else default
+
+
+def in_sorted_order(path: Path, iterable: Value, /, *, key: Value = NONE, reverse: Value = _NO) -> Value:
+    items = iterate(path, iterable, any_order=True)
+    keyed = _keyed(path, items, key)
+
+    def ordered(descending: bool) -> Value:
+        # Neighbours swap only when strictly out of order, which keeps it stable. Absent items sink.
+        rows = list(keyed)
+        # Each pass settles one more place at the front, so the best few depend on few comparisons.
+        for settled in range(len(rows)):
+            for at in range(len(rows) - 1, settled, -1):
+                (g, a, x), (h, b, y) = rows[at - 1], rows[at]
+                swap = and_(h, or_(not_(g), _beats(path, and_(g, h), y, x, descending)))
+                rows[at - 1] = or_(g, h), merge(swap, b, a), merge(swap, y, x)
+                rows[at] = and_(g, h), merge(swap, a, b), merge(swap, x, y)
+        return counted([value for _, value, _ in rows], length(items), list)
+
+    if not isinstance(reverse, Truth):
+        raise UnsupportedError("`reverse=` is not a bool.", "Write reverse=True, or reverse=bool(x).")
+    return path.fork(reverse.term, partial(ordered, True), partial(ordered, False))
+
+
+def first_few(path: Path, items: Value, many: Value) -> Value:
+    stop = Number(terms.larger(integer(path, many), ZERO))
+    return path.each(lambda each: sequences.sliced(path, each, NONE, stop, NONE), items)
