@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from enum import EnumType
+from enum import Enum, EnumType
 from functools import cached_property, lru_cache
 from types import FunctionType, ModuleType
 
 from aswritten.authoring.premises import assume, require
+from aswritten.authoring.readings import reading
 from aswritten.authoring.signatures import Function, place_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.syntax import _node_of, assigned
@@ -86,6 +87,15 @@ class Condition:
         source = " ".join(self.source.split())
         return f"{self.scope.function.__name__}.{source}", source
 
+    @property
+    def picks_a_reading(self) -> bool:
+        """Whether it only narrows the readings of one question, as a verdict says anyway."""
+        match self.test:
+            case ast.Compare(left=ast.Call(func=called), comparators=[chosen]) if self.traceable:
+                is_reading = self.scope.constant(called) is reading
+                return is_reading and not self.guards and isinstance(self.scope.constant(chosen), Enum)
+        return False
+
     def holds_for(self, facts: Mapping[str, object]) -> bool | None:
         """Evaluate the condition in CPython. The result is None if these facts do not decide it."""
         unknown = (inspect.signature(self.scope.function).parameters.keys() - facts) | self.scope.rebound
@@ -114,15 +124,18 @@ def conditions_of(function: Function) -> tuple[Condition, ...]:
     parameters = inspect.signature(function).parameters
     stores = Counter([*parameters, *(name for statement in body for name in assigned(statement))])
     bindings: dict[str, ast.expr] = {}
+    rebound = {name for name in stores if stores[name] > 1 or name not in parameters}
     for statement in body:
         match statement:
             case (
                 ast.Assign(targets=[ast.Name(id=name)], value=value)
                 | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
-            ) if stores[name] == 1 and _names(value).isdisjoint(stores.keys() - {*parameters, *bindings}):
+            ) if (
+                stores[name] == 1 and rebound.isdisjoint(_names(value)) and not _may_change(name, value, body)
+            ):
                 bindings[name] = value
-    rebound = frozenset(name for name in stores if stores[name] > 1 or name not in {*parameters, *bindings})
-    return tuple(_in_block(Scope(function, rebound, bindings), body, (), traceable=True))
+                rebound.remove(name)
+    return tuple(_in_block(Scope(function, frozenset(rebound), bindings), body, (), traceable=True))
 
 
 def _in_block(
@@ -158,6 +171,21 @@ def _opposite(test: ast.expr) -> ast.expr:
 
 def _is_premise(called: object) -> bool:
     return called is require or called is assume
+
+
+def _may_change(name: str, value: ast.expr, body: Sequence[ast.stmt]) -> bool:
+    """Tell whether a variable holds a new list, set or dict, or is written to or has a method called."""
+    if isinstance(value, ast.List | ast.Set | ast.Dict | ast.ListComp | ast.SetComp | ast.DictComp):
+        return True
+    for node in (each for statement in body for each in ast.walk(statement)):
+        match node:
+            case (
+                ast.Call(func=ast.Attribute(value=whole))
+                | ast.Attribute(value=whole, ctx=ast.Store() | ast.Del())
+                | ast.Subscript(value=whole, ctx=ast.Store() | ast.Del())
+            ) if name in _names(whole):
+                return True
+    return False
 
 
 def _returns(statement: ast.stmt) -> bool:

@@ -290,7 +290,7 @@ class _Writer:
         if value is None:
             return _Phrase(say("“{text}”", text=say("none")))
         if isinstance(value, bool):
-            return _Phrase(say("true") if value else say("false"), BoolShape())
+            return _Phrase(say("yes") if value else say("no"), BoolShape())
         if isinstance(value, Enum):
             label = self.formatter.labels.member(value)
             # A label that two members share would name both.
@@ -345,7 +345,7 @@ class _Writer:
             else:
                 value = self._constant(signature.defaults.get(name, VARIABLE))
             if value.path != parameter.path:
-                stated.append(say(_IS, left=parameter.text, right=self._measured(value, parameter)))
+                stated.append(f"{parameter.text} = {self._measured(value, parameter)}")
         title = say("“{text}”", text=labels.rule(rule.short_name))
-        text = say("{rule} (where {facts})", rule=title, facts=say.listed(stated)) if stated else title
+        text = say("{rule} (with {facts})", rule=title, facts=say.listed(stated)) if stated else title
         return _Phrase(text, signature.result)

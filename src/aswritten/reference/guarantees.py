@@ -1,6 +1,6 @@
 """States the premises of a rule, a claim or a machine in a player's words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
@@ -9,7 +9,7 @@ from aswritten.authoring.declarations import Claim, Machine, Rule, rule_of
 from aswritten.authoring.shapes import RecordShape, Shape, walk
 from aswritten.authoring.signatures import Function
 from aswritten.compiler.machine import part_signature, system_of
-from aswritten.conditions.conjuncts import conditions_of
+from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
 from aswritten.terms import layout
@@ -39,36 +39,42 @@ class Game:
 def premises_of(subject: Rule | Claim, wording: Formatter) -> Premises:
     shapes = subject.signature.parameters
     states = len(shapes) if isinstance(subject, Claim) and subject.machine else 0
-    return _premises(subject.body, shapes, states, wording)
+    conditions = conditions_of(subject.body)
+    if isinstance(subject, Claim):
+        conditions = tuple(each for each in conditions if not each.picks_a_reading)
+    return _premises(subject.body.__name__, shapes, conditions, states, wording)
 
 
 def game_of(machine: Machine, wording: Formatter) -> Game:
     def part(function: Function, states: int) -> tuple[str, Premises]:
         shapes = part_signature(function).parameters
-        return wording.labels.step(function.__name__), _premises(function, shapes, states, wording)
+        # The `require` of a rule that serves as a step is proved, and so is no premise.
+        conditions, name = () if rule_of(function) else conditions_of(function), function.__name__
+        return wording.labels.step(name), _premises(name, shapes, conditions, states, wording)
 
     steps = [part(each, 1) for each in machine.steps]
     return Game(part(machine.start, 0), list(_fixed(machine, wording)), steps)
 
 
-def conditions_in_words(function: Function, wording: Formatter, states: int = 0) -> list[str]:
-    """Word each condition of a function. One that has neither words nor a label is still owned up to."""
-    unworded = wording.say("a condition is met that only the code states")
-    return [in_words(each, wording, states=states) or unworded for each in conditions_of(function)]
+def condition_in_words(condition: Condition, wording: Formatter, states: int = 0) -> str:
+    """Word a condition. If it has neither words nor a label, say that there is one."""
+    words = in_words(condition, wording, states=states)
+    return words or wording.say("a condition is met that only the code states")
 
 
-def _premises(function: Function, shapes: Mapping[str, Shape], states: int, wording: Formatter) -> Premises:
-    free, owner = dict(islice(shapes.items(), states, None)), function.__name__
-    # The `require` of a rule that serves as a step is proved, and so is no premise.
-    conditions = [] if rule_of(function) else conditions_in_words(function, wording, states)
-    conditions += [
+def _premises(
+    owner: str, shapes: Mapping[str, Shape], conditions: Iterable[Condition], states: int, wording: Formatter
+) -> Premises:
+    free = dict(islice(shapes.items(), states, None))
+    texts = [condition_in_words(each, wording, states) for each in conditions]
+    texts += [
         wording.say(
             "“{fact}” passes the checks that the code makes of it", fact=wording.labels.fact(owner, name)
         )
         for name, shape in free.items()
         if any(isinstance(part, RecordShape) and validator_of(part.cls) for part in walk(shape))
     ]
-    return Premises(wording.fact_bounds(owner, free), conditions)
+    return Premises(wording.fact_bounds(owner, free), texts)
 
 
 def _fixed(machine: Machine, wording: Formatter) -> Iterator[tuple[str, str]]:
