@@ -52,12 +52,30 @@ class Project:
         *,
         readings: Iterable[str | Enum] = (),
         lang: str | None = None,
+        want: object = ...,
         **more_facts: object,
     ) -> "Answer":
-        """Rule on a situation. A fact is a Python value, or text as on the command line."""
+        """Rule on a situation. A fact is a Python value, or text as on the command line.
+
+        With `want`, the answer's `ways` give that result. If the rule has a fact of that name which is not
+        among `facts`, `want` is that fact.
+        """
         from aswritten.ask.evaluate.ask import ask
 
-        return ask(self._inquiry(rule, facts, more_facts, readings, lang))
+        if want is ...:
+            return ask(self._inquiry(rule, facts, more_facts, readings, lang))
+        readings = [readings] if isinstance(readings, str | Enum) else list(readings)
+        try:
+            self._inquiry(rule, facts, {**more_facts, "want": "?"}, readings, lang)
+        except Refusal:
+            inquiry = self._inquiry(rule, facts, more_facts, readings, lang)
+        else:
+            return ask(self._inquiry(rule, facts, {**more_facts, "want": want}, readings, lang))
+        from aswritten.ask.evaluate.ways import ways_to
+        from aswritten.ask.parse.wanted import read_wanted
+        from aswritten.ask.results import with_ways
+
+        return with_ways(ask(inquiry), ways_to(inquiry, read_wanted(inquiry, want)))
 
     def odds(
         self,

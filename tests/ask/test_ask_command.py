@@ -134,15 +134,6 @@ def test_the_ruling_comes_first_then_the_paragraph_then_the_steps(pond, command)
     assert positions == sorted(positions)
 
 
-def test_the_deciding_paragraph_follows_the_case(pond, command):
-    assert (
-        command("ask may_jump distance=40 tired=yes ground=swamp --json").json["paragraphs"][0] == "pond:7.2"
-    )
-    assert (
-        command("ask may_jump distance=40 tired=no ground=reeds --json").json["paragraphs"][0] == "pond:7.1"
-    )
-
-
 def test_steps_never_show_a_made_up_fact(pond, command):
     [own] = command("ask may_jump distance=19 ground=grass --json").json["trace"]
     assert own["facts"] == {"distance": "19", "ground": "GRASS"}

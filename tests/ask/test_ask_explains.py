@@ -130,21 +130,23 @@ def test_a_case_that_nobody_gave_cannot_fail_the_answer(says, command):
     assert command("ask portion --format text").code == 0
 
 
-def test_an_estimated_paragraph_is_called_one(says, command):
+def test_without_marks_all_citations_are_listed(says, command):
     for line, estimated in (
         ("may_jump distance=40 tired=yes ground=swamp", True),
-        ("may_jump distance=5 tired=no ground=swamp", False),
+        ("may_jump distance=6 tired=no ground=swamp", True),
         ("punch force=1", False),
     ):
         assert command(f"ask {line} --json").json["estimated"] is estimated
         for options in ("", "--format text"):
-            assert ("Probably decisive" in says(f"ask {line} {options}")) is estimated
+            assert ("does not say which" in says(f"ask {line} {options}")) is estimated
         assert ("is an estimate" in says(f"ask {line} --save")) is estimated
 
 
-def test_where_readings_part_the_paragraph_is_the_questions(says, command):
-    answer = command("ask landing size=2 --json").json
-    assert (answer["paragraphs"], answer["estimated"]) == (["pond:7.1"], False)
+def test_of_a_record_the_sure_fields_come_first_and_then_those_that_differ(says, command):
+    assert command("ask landing size=2 --json").json["agreed"] == {"wet": True}
+    assert command("ask landing --json").json["agreed"] == {"wet": True}
+    assert command("ask landing size=0 --json").json["agreed"] == {"wet": True, "points": 0}
+    assert "In every case: wet = yes" in says("ask landing size=2")
     assert "out of reach → points = 0 --reading" in says("ask landing size=2")
 
 
@@ -196,7 +198,7 @@ def test_a_record_is_named_once(says):
 def test_hints(says):
     assert "Ties.HERON makes no difference" in says("ask punch force=1 --reading Ties.HERON")
     assert "no difference" not in says("ask caught heron=7 frog=7 --reading Ties.HERON")
-    assert "See also pond:7.2" in says("odds may_jump distance=1 ground=grass")
+    assert "(pond:7.2)" in says("odds may_jump distance=1 ground=grass")
     assert "`odds`" in says("ask caught heron=7")
     assert "`odds`" not in says("ask may_dive tired=no")
     assert "The facts are: force" in says("ask pond.punch 6")

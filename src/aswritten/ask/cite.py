@@ -38,6 +38,8 @@ class Citation:
     empty: bool
     no_rule: str | None
     notes: tuple[str, ...]
+    presumptions: tuple[Mapping[str, Any], ...]
+    """Those of its notes that have an id, each with the ruling that confirms it."""
     amendments: tuple[Mapping[str, Any], ...]
     see_also: tuple[str, ...]
     rules: tuple[str, ...]
@@ -104,6 +106,8 @@ def why_nothing(catalogue: Catalogue, query: str, say: Messages, book: str | Non
 
 def _identified(catalogue: Catalogue, query: str, book: str | None) -> list[str]:
     typed = query.lower()
+    if any(typed in each.notes for each in catalogue.books.values()):
+        typed = typed.partition("/")[0]
     books = [each for each in catalogue.books.values() if book in (None, each.id)]
     ids = [id for each in books for id in (*each.paragraphs, *each.amendments)]
     declared = [each for each in catalogue.outline if book in (None, each.book)]
@@ -148,6 +152,7 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         empty=entry.empty,
         no_rule=paragraph.no_rule,
         notes=tuple(filter(None, (in_language(note, say.language, book) for note in paragraph.notes))),
+        presumptions=notes_named(catalogue, (note.id for note in paragraph.notes if note.id), say),
         amendments=amendments_on(catalogue, [id], say),
         see_also=paragraph.see_also,
         rules=tuple(each.name for each in catalogue.citing("rule", id)),
@@ -155,6 +160,20 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         citation=f"{place_in_book(book, paragraph, say)} ({id})",
         link=published_address(book.site, site_language, id) if book.site else None,
     )
+
+
+def notes_named(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tuple[dict[str, Any], ...]:
+    """Return each note's id, its text, and the ruling that confirms it or None."""
+    notes = []
+    for id in ids:
+        book, text, ruling = catalogue.books.get(id.partition(":")[0]), None, None
+        if book and (note := book.notes.get(id)):
+            text = in_language(note, say.language, book)
+        if book and (confirmed := book.confirmations.get(id)):
+            why = in_language(confirmed.why, say.language, book) or ""
+            ruling = {"presumption": id, "by": confirmed.by, "date": confirmed.date.isoformat(), "why": why}
+        notes.append({"id": id, "text": text or "", "ruling": ruling})
+    return tuple(notes)
 
 
 def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tuple[dict[str, Any], ...]:

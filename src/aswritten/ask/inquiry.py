@@ -10,10 +10,11 @@ from typing import Any
 from aswritten.ask.situation import KnownFacts, any_value, completed
 from aswritten.ask.speech import Speech, question_for
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.facts import FactPath
+from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.run import Run, run
+from aswritten.authoring.shapes import RecordShape
 from aswritten.problems import refusal
-from aswritten.project.specs import Ruling
+from aswritten.project.specs import Confirmation, Ruling, amended_by
 
 Readings = Mapping[type[Enum], Enum]
 """The chosen reading of each question. A question that is left out takes its first reading."""
@@ -31,6 +32,14 @@ class Inquiry:
     def readings(self) -> Readings:
         return {**self.ruled, **self.tried}
 
+    @property
+    def amended(self) -> dict[str, str]:
+        return amended_by(self.speech.catalogue.books)
+
+    def confirmation_of(self, note: str) -> Confirmation | None:
+        book = self.speech.catalogue.books.get(note.partition(":")[0])
+        return book.confirmations.get(note) if book else None
+
     def in_force(self, question: type[Enum]) -> Enum:
         return self.readings.get(question, next(iter(question)))
 
@@ -46,6 +55,14 @@ class Inquiry:
         """Return the rule's arguments. A missing fact that is not in `filling` gets an arbitrary value."""
         stand_ins = {gap.path: any_value(gap.shape) for gap in self.situation.gaps()}
         return dict(completed(self.situation.tree(), {**stand_ins, **filling}))
+
+    def value_of(self, fact: Fact) -> Any:
+        """Return the value of a fact that is known, and is a parameter or lies within records and tuples."""
+        whole, value = self.situation.top, self.facts({})
+        for key in fact.path:
+            values = whole.shape.take(value).values() if isinstance(whole.shape, RecordShape) else value
+            whole, value = next(each for each in zip(whole.parts(), values) if each[0].path[-1] == key)
+        return value
 
     def run(self, facts: Mapping[str, Any], changed: Readings) -> Run:
         # A `print` left in a rule must not end up in the JSON.
@@ -68,9 +85,19 @@ class Inquiry:
         return replace(self, situation=situation)
 
     def result_in_words(self, applies: bool, value: object) -> str:
-        speech = self.speech
-        return (
-            speech.value(self.rule.signature.result, value)
-            if applies
-            else speech.say.name_of("not_applicable")
-        )
+        """Word a result. Of a record that the rule was also given, only the fields that changed are named."""
+        speech, shape = self.speech, self.rule.signature.result
+        if not applies:
+            return speech.say.name_of("not_applicable")
+        missing = {gap.path[0] for gap in self.situation.gaps()}
+        alike = [each for each in self.situation.top.parts() if each.shape == shape]
+        if isinstance(shape, RecordShape) and len(alike) == 1 and alike[0].path[0] not in missing:
+            before, after = shape.take(self.value_of(alike[0])), shape.take(value)
+            changes = [
+                f"{speech.fact(part, alone=True)} "
+                + " → ".join(speech.fact_value(part, v) for v in (old, new))
+                for part, old, new in zip(alike[0].parts(), before.values(), after.values())
+                if old != new
+            ]
+            return speech.say.listed(changes) or speech.say("nothing changes")
+        return speech.result(self.rule, value)

@@ -1,7 +1,7 @@
 """Defines what `ask` and `odds` return. `to_json` gives what they print with `--json`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
 from typing import Any, Literal
@@ -10,9 +10,8 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.values import to_json
 
-Status = Literal[
-    "not_applicable", "needs_facts", "text_silent", "judge_decides", "depends_on_reading", "settled"
-]
+Firmness = Literal["text_silent", "depends_on_reading", "settled"]
+Status = Literal["not_applicable", "needs_facts", "judge_decides"] | Firmness
 
 
 class _AsJson:
@@ -56,9 +55,17 @@ class Answer(_AsJson):
     """The rule's result. It is also None where the status allows no value."""
     sentence: str
     paragraphs: tuple[str, ...]
-    """Of those that the steps cite, the one or two that most likely decide this case."""
+    """Those that decide this case, the main one first. docs/rules.md defines them."""
     estimated: bool
-    """Whether `paragraphs` is a guess: there were several, and no worked example has this very case."""
+    """Whether a rule with several citations passed no mark, so that all of them are listed."""
+    presumed: tuple[str, ...]
+    """The ids of the notes whose presumptions take part."""
+    notes: tuple[Mapping[str, Any], ...]
+    """For each of those notes, its id, its text and the ruling that confirms it."""
+    permitted: bool | None
+    """Whether the result is one that permits, where everything left open agrees on that."""
+    agreed: Mapping[str, Any] | None
+    """The fields on which everything left open agrees, if the result is a record."""
     missing: tuple[str, ...]
     """The facts not given that can change the result."""
     provided: tuple[str, ...]
@@ -70,13 +77,26 @@ class Answer(_AsJson):
     readings: tuple[Enum, ...]
     """The readings in force that the rule consulted."""
     rulings: tuple[Mapping[str, str], ...]
-    """The rulings that picked any of these readings: who decided, when and why."""
+    """The rulings that picked any of these readings or confirmed a note: who decided, when and why."""
     amendments: tuple[Mapping[str, Any], ...]
     """The amendments to any paragraph that the rule or a step cites."""
     unreviewed: tuple[str, ...]
     """The cited paragraphs that a new edition has changed since the rule was reviewed."""
     alternatives: tuple[Alternative, ...]
     trace: tuple[TraceStep, ...]
+    ways: tuple[Mapping[str, Any], ...] | None = None
+    """Where a result is wanted, the changes to the facts that give it."""
+
+
+@dataclass(frozen=True)
+class Way:
+    changes: Mapping[Fact, Any]
+    answer: Answer
+    """The answer after these changes."""
+
+
+def with_ways(answer: Answer, ways: Sequence[Way]) -> Answer:
+    return replace(answer, ways=tuple({fact.name: new for fact, new in way.changes.items()} for way in ways))
 
 
 @dataclass(frozen=True)
@@ -84,13 +104,13 @@ class AnswerDetails:
     """What the explanation of an answer needs beside the answer. None of it is in the JSON."""
 
     sure_no: str | None
-    """The word for no, where the missing facts can change only the reason."""
+    """In a book of format 1, the labels' word for no, where the missing facts can change only the reason."""
     cases: Sequence[tuple[Mapping[Fact, Any], Answer]]
     """The answer for each value of the missing facts, where they have only a few."""
     doubtful_defaults: Sequence[tuple[Fact, bool, Answer]]
     """Each assumed boolean that decides the case, with the opposite value and the answer for that."""
     steps: Sequence[tuple[Rule, TraceStep, tuple[str, ...]]]
-    """The steps to show, each with its likeliest paragraphs if it cites too many to list."""
+    """The steps to show, each with the paragraph that decides it where that is known."""
     has_deeper_steps: bool
 
 
@@ -116,8 +136,12 @@ class OtherOdds(_AsJson):
 @dataclass(frozen=True)
 class Odds(_AsJson):
     rule: str
+    status: Firmness
     paragraphs: tuple[str, ...]
-    """The paragraphs that the rule cites, then those of the rules that it called."""
+    """Those that decide some roll. This and the next three are as in an `Answer`, over all rolls."""
+    estimated: bool
+    presumed: tuple[str, ...]
+    notes: tuple[Mapping[str, Any], ...]
     dice: tuple[str, ...]
     """The facts that were rolled."""
     outcomes: tuple[Chance, ...]

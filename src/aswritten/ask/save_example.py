@@ -6,6 +6,7 @@ from pathlib import Path
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import Answer
 from aswritten.authoring.values import BadValueError, facts_from_json, to_json
+from aswritten.compiler.grounds import presumed_in
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.example_files import worked_examples
 from aswritten.project.toml_writer import toml_table
@@ -27,12 +28,15 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
     readings = [
         f"{type(each).__name__}.{each.name}" for each in answer.readings if each is not next(iter(type(each)))
     ]
+    # The answer may also list a note that only another reading passes.
+    presumed = presumed_in(rule, facts, inquiry.run(facts, {}))
     result = "none" if answer.value is None else to_json(answer.value)
     example = {
         "rule": rule.short_name,
         "paragraph": next(iter(answer.paragraphs), "").removeprefix(f"{rule.book}:"),
         "facts": to_json(facts),
         **({"readings": readings} if readings else {}),
+        **({"presumed": [id.removeprefix(f"{rule.book}:") for id in presumed]} if presumed else {}),
         **({"applies": False} if answer.status == "not_applicable" else {"result": result}),
     }
     with write_lock(speech.catalogue.root / "specs"):

@@ -31,6 +31,13 @@ class Blank(Enum):
 
 
 @dataclass(frozen=True)
+class _Whole:
+    """An entry that holds a fact's whole value, whatever parts it has."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
 class Leaf:
     fact: Fact
     source: Literal["given", "assumed", "open"]
@@ -63,9 +70,15 @@ class KnownFacts:
     def having(self, entries: Mapping[FactPath, Any]) -> "KnownFacts":
         return KnownFacts(self.top, {**self.entries, **entries})
 
+    def changed(self, values: Mapping[Fact, Any]) -> "KnownFacts":
+        """Return the situation in which these facts have these Python values."""
+        return self.having({fact.path: _Whole(value) for fact, value in values.items()})
+
     def _node(self, fact: Fact, default: Any) -> Leaf | Branch:
         path, shape = fact.path, fact.shape
         entry = self.entries.get(path, Blank.NO_DEFAULT)
+        if isinstance(entry, _Whole):
+            return Leaf(fact, "given", entry.value)
         below = [
             other[len(path)]
             for other in self.entries

@@ -58,6 +58,14 @@ class Speech(Formatter):
             label += f" {key + 1}" if isinstance(key, int) else f", {self.labels.fact(owner, key)}"
         return label.removeprefix(", ")
 
+    def fact_value(self, fact: Fact, value: object) -> str:
+        name = next((key for key in reversed(fact.path) if isinstance(key, str)), "")
+        return (value is None and self.labels.none(name)) or self.value(fact.shape, value, nested=True)
+
+    def result(self, rule: Rule, value: object) -> str:
+        own = self.about(rule)
+        return (value is None and own.labels.none(rule.short_name)) or own.value(rule.signature.result, value)
+
     def names_of_fact(self, fact: Fact) -> list[str]:
         """Return the name of the last step of a fact's path, and then its labels in all languages."""
         name, owner = str(fact.path[-1]), fact.owners[-2]

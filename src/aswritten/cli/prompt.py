@@ -64,7 +64,7 @@ def _read() -> str:
 
 
 def _next_gap(inquiry: Inquiry, answer: Answer, skipped: set[Fact]) -> Fact | None:
-    if sure_no(inquiry, answer):
+    if answer.permitted is False or sure_no(inquiry, answer):
         return None
     gaps = (gap for gap in inquiry.situation.gaps() if gap.name in answer.missing and gap not in skipped)
     return next((gap for gap in gaps if gap.supplier is Supplier.PLAYER), None)

@@ -1,6 +1,6 @@
 """Gives the grounds of one run of a rule: the paragraphs that decide it and the presumptions in it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -24,18 +24,33 @@ class Grounds:
 
 
 def grounds_of(rule: Rule, facts: Mapping[str, object], outcome: Run, amended: Mapping[str, str]) -> Grounds:
+    return Grounds(*deciding_paragraphs(rule, outcome, amended), presumed_in(rule, facts, outcome))
+
+
+def deciding_paragraphs(rule: Rule, outcome: Run, amended: Mapping[str, str]) -> tuple[tuple[str, ...], bool]:
+    """Return the paragraphs of a run, and whether they are estimated."""
     found = _deciding(Call(rule, {}, 0, outcome.applies, outcome.value, outcome.passed), amended)
-    return Grounds(_ids(found), found.estimated is TRUE, presumed_in(rule, facts, outcome))
+    return tuple(id for id, _ in found.paragraphs), found.estimated is TRUE
 
 
-def paragraphs_of(call: Call, amended: Mapping[str, str]) -> tuple[str, ...]:
-    return _ids(_deciding(call, amended))
+def route_of(outcome: Run | Call) -> Hashable:
+    """Return a key that is equal for runs that have the same paragraphs."""
+    return tuple(
+        step.id if isinstance(step, Mark) else (step.rule, step.value == outcome.value, route_of(step))
+        for step in outcome.passed
+    )
+
+
+def notes_passed(outcome: Run) -> set[str]:
+    """Return every note that a run passed, whether or not it takes part."""
+    lists = (outcome.passed, *(call.passed for call in outcome.calls))
+    return {note for passed in lists for note in _notes(passed)}
 
 
 def presumed_in(rule: Rule, facts: Mapping[str, object], outcome: Run) -> tuple[str, ...]:
     """Return the notes that take part in a run. Only one passed in a called rule needs the rule's terms."""
     own = set(_notes(outcome.passed))
-    called = {note for call in outcome.calls for note in _notes(call.passed)} - own
+    called = notes_passed(outcome) - own
     if called and (translated := _translated(rule)):
         from aswritten.terms.evaluate import evaluate
         from aswritten.terms.layout import encode
@@ -82,7 +97,3 @@ def _deciding(call: Call, amended: Mapping[str, str]) -> Deciding:
             same = call.returned and same_kind(call.rule, step.rule) and call.value == step.value
             steps.append((TRUE, Callee(_deciding(step, amended), const(bool(same)))))
     return deciding(call.rule, steps, amended)
-
-
-def _ids(found: Deciding) -> tuple[str, ...]:
-    return tuple(id for id, _ in found.paragraphs)

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import redirect_stdout
 from enum import Enum
 from itertools import product
 from math import prod
 from typing import Any
 
 from aswritten.ask.evaluate.ask import ask
-from aswritten.ask.evaluate.deciding_paragraph import Precedents
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.load_rules import loaded_rule
 from aswritten.ask.results import Answer, AnswerDetails, TraceStep
-from aswritten.ask.situation import any_value, few_values
+from aswritten.ask.situation import few_values
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact
+from aswritten.authoring.run import run
 from aswritten.authoring.shapes import BoolShape, EnumShape, RecordShape
+from aswritten.compiler.grounds import deciding_paragraphs
 from aswritten.problems import Refusal
 
 _MOST_CASES = 8
 _MOST_STEPS = 12
-_FEW_CITATIONS = 3
 
 
 def details_of(inquiry: Inquiry, answer: Answer) -> AnswerDetails:
@@ -38,7 +39,11 @@ def details_of(inquiry: Inquiry, answer: Answer) -> AnswerDetails:
 def sure_no(inquiry: Inquiry, answer: Answer) -> str | None:
     """Return the "no" of labels such as "no, too far", if every result that is still possible has it."""
     speech, shape = inquiry.speech, inquiry.rule.signature.result
-    if not answer.missing or not isinstance(shape, EnumShape):
+    if (
+        speech.book.format > 1
+        or inquiry.rule.permits
+        or not (answer.missing and isinstance(shape, EnumShape))
+    ):
         return None
     from aswritten.ask.evaluate.relevance import relevance_of
 
@@ -99,9 +104,9 @@ def _as_finished(answer: Answer) -> list[TraceStep]:
 
 def _with_rule(inquiry: Inquiry, step: TraceStep) -> tuple[Rule, TraceStep, tuple[str, ...]]:
     rule = loaded_rule(inquiry.speech.catalogue, step.rule)
-    if not step.depth or len(step.paragraphs) <= _FEW_CITATIONS:
+    if len(step.paragraphs) < 2 or step.facts.keys() != rule.signature.parameters.keys():
         return rule, step, ()
-    shapes = rule.signature.parameters
-    stand_ins = {name: any_value(shape) for name, shape in shapes.items() if name not in step.facts}
-    grounds = Precedents(inquiry).grounds(rule, {**step.facts, **stand_ins}, [(name,) for name in stand_ins])
-    return rule, step, grounds.paragraphs
+    with redirect_stdout(None):
+        outcome = run(rule, step.facts, inquiry.readings.values())
+    paragraphs, estimated = deciding_paragraphs(rule, outcome, inquiry.amended)
+    return rule, step, () if estimated else paragraphs[:1]

@@ -1,15 +1,17 @@
 """Computes the exact distribution of a rule's result over the dice that were not given."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
-from itertools import product
+from itertools import product, zip_longest
 from math import comb, prod
 from typing import Any
 
-from aswritten.ask.cite import amendments_on
-from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_followed
+from aswritten.ask.cite import amendments_on, notes_named
+from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_followed, status_with
+from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of
@@ -25,6 +27,7 @@ from aswritten.authoring.shapes import (
     TupleShape,
     walk,
 )
+from aswritten.compiler.grounds import Grounds, deciding_paragraphs, notes_passed, presumed_in, route_of
 from aswritten.problems import Refusal
 
 MOST_CASES = 100_000
@@ -53,7 +56,7 @@ def odds(inquiry: Inquiry) -> Odds:
             count=count,
             limit=limit,
         )
-    rolls, shape = _Rolls(inquiry, dice), inquiry.rule.signature.result
+    rolls, shape = _Rolls(inquiry, dice, with_notes=not relevance), inquiry.rule.signature.result
     questions = relevance.questions() if relevance and _unrolled(gaps) else None
 
     def trial(changed: Readings) -> tuple[tuple[tuple[Chance, ...], tuple[str, ...]], Iterable[type[Enum]]]:
@@ -65,15 +68,27 @@ def odds(inquiry: Inquiry) -> Odds:
     compared = compare_readings(inquiry, trial)
     outcomes, _ = compared.result
     cited = tuple(dict.fromkeys(id for rule in rolls.rules for id in rule.cites))
+    certainty = rolls.certainty()
+    if relevance:
+        from aswritten.ask.evaluate.completions import presumed_by_terms
+
+        presumed, ever = presumed_by_terms(inquiry, relevance)
+        certainty = Certainty(replace(certainty.grounds, presumed=presumed), ever)
+    status, presumed = status_with(inquiry, certainty, bool(compared.others))
+    notes = notes_named(inquiry.speech.catalogue, presumed, inquiry.speech.say)
     return Odds(
         rule=inquiry.rule.name,
-        paragraphs=cited,
+        status=status,
+        paragraphs=certainty.grounds.paragraphs,
+        estimated=certainty.grounds.estimated,
+        presumed=presumed,
+        notes=notes,
         dice=tuple(die.name for die in dice),
         outcomes=outcomes,
         mean=mean_of(outcomes),
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, compared.consulted)),
-        rulings=rulings_followed(inquiry, compared.consulted),
+        rulings=rulings_followed(inquiry, compared.consulted, notes),
         amendments=amendments_on(inquiry.speech.catalogue, cited, inquiry.speech.say),
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
@@ -131,14 +146,26 @@ def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:
 
 
 class _Rolls:
-    def __init__(self, inquiry: Inquiry, dice: Sequence[Fact]) -> None:
+    def __init__(self, inquiry: Inquiry, dice: Sequence[Fact], *, with_notes: bool) -> None:
         self._inquiry = inquiry
         self._tree = inquiry.situation.tree()
         self._stand_ins = {gap.path: any_value(gap.shape) for gap in inquiry.situation.gaps()}
         self._paths = [die.path for die in dice]
         self._rolls = list(product(*map(_ways, dice)))
         self.rules = {inquiry.rule: None}
+        self._routes: dict[Hashable, tuple[tuple[str, ...], bool]] = {}
+        self._with_notes = with_notes
+        self._presumed: set[str] = set()
+        self._presumed_otherwise: set[str] = set()
         self._in_force = [self._run(roll, {}) for roll in self._rolls]
+
+    def certainty(self) -> Certainty:
+        """Return the grounds of the rolls that were run so far. Paragraphs that come first in any lead."""
+        lists = [paragraphs for paragraphs, _ in self._routes.values()]
+        ids = dict.fromkeys(id for place in zip_longest(*lists) for id in place if id)
+        estimated = any(estimated for _, estimated in self._routes.values())
+        grounds = Grounds(tuple(ids), estimated, tuple(sorted(self._presumed)))
+        return Certainty(grounds, tuple(sorted(self._presumed | self._presumed_otherwise)))
 
     def count(self, changed: Readings) -> tuple[Mapping[_Result, int], Iterable[type[Enum]]]:
         counts: Counter[_Result] = Counter()
@@ -154,7 +181,13 @@ class _Rolls:
         self, roll: Sequence[tuple[int, int]], changed: Readings
     ) -> tuple[_Result, tuple[type[Enum], ...]]:
         filling = {**self._stand_ins, **{path: total for path, (total, _) in zip(self._paths, roll)}}
-        outcome = self._inquiry.run(completed(self._tree, filling), changed)
+        inquiry, facts = self._inquiry, completed(self._tree, filling)
+        outcome = inquiry.run(facts, changed)
+        if not changed and (route := (outcome.applies, route_of(outcome))) not in self._routes:
+            self._routes[route] = deciding_paragraphs(inquiry.rule, outcome, inquiry.amended)
+        presumed = self._presumed_otherwise if changed else self._presumed
+        if self._with_notes and notes_passed(outcome) - presumed:
+            presumed.update(presumed_in(inquiry.rule, facts, outcome))
         self.rules.update((call.rule, None) for call in outcome.calls)
         return (outcome.applies, outcome.value), tuple(map(type, outcome.readings))
 

@@ -40,9 +40,9 @@ class Relevance:
 
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
-        self._program = program = program_of(inquiry.rule)
+        self.program = program = program_of(inquiry.rule)
         inputs = [term for terms in program.inputs.values() for term in terms]
-        slots = list(zip(inputs, _flat(inquiry.situation.tree()), strict=True))
+        slots = list(zip(inputs, flat(inquiry.situation.tree()), strict=True))
         self._known = {
             term: const(slot) for term, slot in slots if term.op == "var" and not isinstance(slot, Fact)
         }
@@ -107,7 +107,7 @@ class Relevance:
         """The calls that happen, with one result, whatever the missing facts are. Open facts are left out."""
         known = {**self._known, **self._fixing(self._questions, {})}
         try:
-            calls = self._program.calls()
+            calls = self.program.calls()
         except UnsupportedError:
             return []
         roots = [
@@ -129,9 +129,16 @@ class Relevance:
                 sure.append(Call(call.rule, facts, call.depth, True, result[0]))
         return sure
 
+    def given(self, terms: Sequence[Term], changed: Readings | None) -> list[Term]:
+        """Put the known facts and the readings into terms. With None, open questions stay open."""
+        return substitute(terms, {**self._known, **self._readings(changed)})
+
     def _under(self, changed: Readings | None) -> list[Term]:
+        return substitute(self._terms, self._readings(changed))
+
+    def _readings(self, changed: Readings | None) -> dict[Term, Term]:
         fixed = [each for each in self._questions if changed is not None or not self._inquiry.is_open(each)]
-        return substitute(self._terms, self._fixing(fixed, changed or {}))
+        return self._fixing(fixed, changed or {})
 
     def _mattering(self, terms: Sequence[Term], gaps: Iterable[Fact]) -> Mattering:
         verdicts = {gap: _can_change(terms, self._variables([gap])) for gap in gaps}
@@ -154,13 +161,13 @@ def relevance_of(inquiry: Inquiry) -> Relevance | None:
         return None
 
 
-def _flat(node: Leaf | Branch) -> Iterator[Any]:
+def flat(node: Leaf | Branch) -> Iterator[Any]:
     """For each slot of the layout, its value or the gap that it belongs to."""
     shape = node.fact.shape
     if isinstance(node, Leaf):
         yield from [node.fact] * width(shape) if node.source == "open" else encode(shape, node.value)
         return
-    slots = [slot for part in node.parts for slot in _flat(part)]
+    slots = [slot for part in node.parts for slot in flat(part)]
     if isinstance(shape, OptionalShape):
         slots = [True, *slots]
     elif isinstance(shape, SequenceShape):

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Command, Sentence, items
+from aswritten.ask.explain.changes import explain_ways
 from aswritten.ask.explain.fact_list import (
     by_question,
     facts_in_words,
     idle_readings,
     missing_in_words,
+    notes_in_words,
     reading_options,
     readings_in_words,
     rulings_in_words,
@@ -18,7 +20,7 @@ from aswritten.ask.explain.require import requirement_in_words
 from aswritten.ask.explain.to_command import ask_words
 from aswritten.ask.explain.trace import explain_steps
 from aswritten.ask.inquiry import Inquiry
-from aswritten.ask.results import Alternative, Answer, AnswerDetails
+from aswritten.ask.results import Alternative, Answer, AnswerDetails, Way
 from aswritten.ask.situation import dice_of, holds_records, nameable
 from aswritten.ask.suggest_example import examples_of
 from aswritten.authoring.facts import Fact
@@ -45,25 +47,35 @@ def explain_needs(inquiry: Inquiry, answer: Answer) -> Blocks:
     yield from Paragraphs(speech.catalogue, say).grounds(rule.cites[:1], answer.amendments)
 
 
-def explain_answer(inquiry: Inquiry, answer: Answer, details: AnswerDetails, *, brief: bool) -> Blocks:
+def explain_answer(
+    inquiry: Inquiry, answer: Answer, details: AnswerDetails, ways: Sequence[Way] | None, *, brief: bool
+) -> Blocks:
     """Explain an answer in full or, with `brief`, in the short form for a forum or a chat."""
     speech, say = inquiry.speech, inquiry.speech.say
     paragraphs = Paragraphs(speech.catalogue, say, brief)
     cautions = paragraphs.cautions(answer.amendments, answer.unreviewed)
-    condition = requirement_in_words(inquiry) if answer.provided or answer.status == "not_applicable" else ""
+    has_proviso = bool(answer.provided) or _only_reason_is_open(answer, details)
+    condition = requirement_in_words(inquiry) if has_proviso or answer.status == "not_applicable" else ""
     headline = (
         say.pair(speech.title(inquiry.rule), f"{details.sure_no}.") if details.sure_no else answer.sentence
     )
     yield Sentence(headline, "strong", kind="headline")
-    if answer.status == "settled" or details.sure_no:
+    is_presumed = any(not note["ruling"] for note in answer.notes)
+    if is_presumed and (_only_reason_is_open(answer, details) or not answer.missing):
+        yield Sentence(say("The text does not settle this: it rests on a presumption."), "doubtful")
+    yield from items(notes_in_words(inquiry, answer.notes), "doubtful", 2)
+    if answer.status == "settled" or (_only_reason_is_open(answer, details) and not is_presumed):
         yield from () if cautions else [Sentence(_how_settled(inquiry, answer), "firm")]
     elif answer.status == "not_applicable":
         yield from (
             [Sentence(say.pair(say("It applies only where"), condition), "doubtful")] if condition else ()
         )
+    elif answer.alternatives and answer.permitted is not None:
+        yield Sentence(say("Only the reason depends on the reading."))
     elif answer.alternatives:
         yield Sentence(say("The text does not settle this: it depends on the reading."), "doubtful")
-    if answer.provided and condition:
+    yield from items(_sure_fields(inquiry, answer), "firm")
+    if has_proviso and condition:
         yield from items([say.pair(say("Provided that"), condition)], "doubtful")
     yield from items(cautions, "alarming")
     idle = [] if answer.missing else idle_readings(inquiry, answer.readings)
@@ -82,8 +94,24 @@ def explain_answer(inquiry: Inquiry, answer: Answer, details: AnswerDetails, *, 
             yield from items([_alternative(inquiry, answer, each, alternatives)], indent=2, marker="• ")
             if not (each.in_force or brief):
                 yield Sentence(reading_options(each.readings), "aside", 4)
+    yield from () if ways is None else explain_ways(inquiry, ways)
     yield from paragraphs.grounds(answer.paragraphs, answer.amendments, estimated=answer.estimated)
     yield from () if brief else explain_steps(inquiry, details)
+
+
+def _only_reason_is_open(answer: Answer, details: AnswerDetails) -> bool:
+    return bool(answer.missing) and (answer.permitted is not None or details.sure_no is not None)
+
+
+def _sure_fields(inquiry: Inquiry, answer: Answer) -> list[str]:
+    """Word the fields of a record that are certain, where others are not."""
+    shape, speech = inquiry.rule.signature.result, inquiry.speech
+    if not (answer.agreed and isinstance(shape, RecordShape) and (answer.missing or answer.alternatives)):
+        return []
+    result = Fact((), shape, Supplier.PLAYER, (shape.cls.__name__,))
+    parts = ((result.part(name), value) for name, value in answer.agreed.items())
+    stated = (speech.stated(speech.fact(part), speech.fact_value(part, value)) for part, value in parts)
+    return [speech.say.pair(speech.say("In every case"), speech.say.listed(stated))]
 
 
 def _how_settled(inquiry: Inquiry, answer: Answer) -> str:
@@ -97,15 +125,16 @@ def _how_settled(inquiry: Inquiry, answer: Answer) -> str:
 def _missing(inquiry: Inquiry, answer: Answer, details: AnswerDetails, brief: bool) -> Blocks:
     speech, say = inquiry.speech, inquiry.speech.say
     gaps = [gap for gap in inquiry.situation.gaps() if gap.name in answer.missing]
+    only_reason = _only_reason_is_open(answer, details)
     if not brief:
         opening = say("It turns on") if answer.certain else say("It could not be ruled out that these matter")
-        yield Sentence(say.pair(say("Only the reason turns on") if details.sure_no else opening, ""))
+        yield Sentence(say.pair(say("Only the reason turns on") if only_reason else opening, ""))
         parts = (nameable(gap.part(0)) if holds_records(gap.shape) else [gap] for gap in gaps)
         yield from _facts_to_type(inquiry, [fact for each in parts for fact in each])
-    elif not details.sure_no:
+    elif not only_reason:
         yield from items([missing_in_words(inquiry, answer.missing)])
     for facts, other in details.cases:
-        stated = (speech.stated(speech.fact(fact), speech.value(fact.shape, facts[fact])) for fact in facts)
+        stated = (speech.stated(speech.fact(fact), speech.fact_value(fact, facts[fact])) for fact in facts)
         yield from items([f"{say.listed(stated)} → {_in_words(inquiry, other)}"], indent=2, marker="• ")
     if all(map(dice_of, gaps)) and not brief:
         yield Sentence(say("For the chances, put `odds` in place of `ask`."), "aside")
@@ -134,6 +163,8 @@ def _in_words(inquiry: Inquiry, answer: Answer) -> str:
     if answer.missing:
         return say.name_of(answer.status)
     words = inquiry.result_in_words(answer.status != "not_applicable", answer.value)
+    if answer.status == "text_silent":
+        return f"{words} ({say.name_of(answer.status)})"
     return say("{result} (depends on the reading)", result=words) if answer.alternatives else words
 
 

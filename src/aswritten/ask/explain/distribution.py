@@ -11,6 +11,7 @@ from aswritten.ask.explain.fact_list import (
     facts_in_words,
     idle_readings,
     missing_in_words,
+    notes_in_words,
     readings_in_words,
     rulings_in_words,
 )
@@ -35,6 +36,9 @@ def explain_odds(inquiry: Inquiry, odds: Odds, *, brief: bool) -> Blocks:
         *idle_readings(inquiry, odds.readings),
     ]
     yield from map(Sentence, remarks) if brief else items(remarks)
+    if odds.status == "text_silent":
+        yield Sentence(say("The text does not settle this: it rests on a presumption."), "doubtful")
+    yield from items(notes_in_words(inquiry, odds.notes), "doubtful", 2)
     if odds.alternatives:
         yield Sentence(say("The text does not settle this: it depends on the reading."), "doubtful")
     for question, alternatives in by_question(inquiry, odds.alternatives).items():
@@ -50,9 +54,7 @@ def explain_odds(inquiry: Inquiry, odds: Odds, *, brief: bool) -> Blocks:
                 yield Sentence(missing or say("as above"), None if missing else "aside", 2)
             else:
                 yield from _chart(inquiry, each.outcomes)
-    yield from paragraphs.grounds(odds.paragraphs[:1], odds.amendments)
-    if further := [each.id for each in paragraphs.citations(odds.paragraphs)][1:]:
-        yield from items([f"{say('See also')} {', '.join(further)}"], "aside", 2)
+    yield from paragraphs.grounds(odds.paragraphs, odds.amendments, estimated=odds.estimated)
 
 
 def _rolled(inquiry: Inquiry, odds: Odds) -> str:

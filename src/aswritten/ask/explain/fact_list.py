@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from aswritten.ask.explain.paragraph import confirmation_in_words
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.situation import Branch, Leaf, completed, leaves_of
 from aswritten.ask.speech import Speech, question_for
@@ -34,7 +35,7 @@ def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
         isinstance(each, RecordShape) for each in walk(node.fact.shape)
     )
     if sources == {source} and not has_fields:
-        yield speech.stated(label, speech.value(node.fact.shape, completed(node, {}), nested=True))
+        yield speech.stated(label, speech.fact_value(node.fact, completed(node, {})))
     elif isinstance(node, Branch) and source in sources:
         parts = [text for part in node.parts for text in _facts(speech, part, source)]
         is_record = label and isinstance(node.fact.shape, RecordShape)
@@ -54,7 +55,7 @@ def rulings_in_words(
     inquiry: Inquiry, readings: Sequence[Enum], rulings: Iterable[Mapping[str, str]]
 ) -> list[str]:
     speech, lines = inquiry.speech, []
-    reasons = {each["question"]: each["why"] for each in rulings}
+    reasons = {each["question"]: each["why"] for each in rulings if "question" in each}
     for reading in readings:
         if (ruling := inquiry.ruling_on(type(reading))) is None:
             continue
@@ -65,6 +66,15 @@ def rulings_in_words(
             picked = speech.say.pair(speech.question(question_for(reading)), speech.reading(reading))
             why = speech.say.pair(speech.say("Why"), reasons[ruling.question])
             lines.append(f"{speech.say.pair(speech.say('Ruling by {by}, {date}', **who), picked)}. {why}")
+    return lines
+
+
+def notes_in_words(inquiry: Inquiry, notes: Iterable[Mapping[str, Any]]) -> list[str]:
+    """Word what the rule presumes, and the ruling on each note that has one."""
+    say, lines = inquiry.speech.say, []
+    for note in notes:
+        lines.append(f"{say.pair(say('Presumed'), note['text'])} ({note['id']})")
+        lines += [confirmation_in_words(say, note["ruling"])] if note["ruling"] else []
     return lines
 
 

@@ -11,6 +11,12 @@ from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels
 
 Amendments = Iterable[Mapping[str, Any]]
+_MOST_IN_FULL = 3
+
+
+def confirmation_in_words(say: Messages, ruling: Mapping[str, str]) -> str:
+    who = say("Confirmed by {by}, {date}", by=ruling["by"], date=ruling["date"])
+    return f"{who}. {say.pair(say('Why'), ruling['why'])}"
 
 
 @dataclass(frozen=True)
@@ -26,13 +32,18 @@ class Paragraphs:
         return list({each.id: each for each in found if each}.values())
 
     def grounds(self, deciding: Sequence[str], amendments: Amendments, *, estimated: bool = False) -> Blocks:
-        """Present the deciding paragraphs, and then the amendments to any other paragraph."""
-        citations = self.citations(deciding)
+        """Present the deciding paragraph, name the rest, and add the amendments to any other paragraph."""
+        found = self.citations(deciding)
+        citations = found[: _MOST_IN_FULL if estimated else 1]
         for position, citation in enumerate(citations):
             yield GAP
             if estimated and not position:
-                yield Sentence(self.say("Several paragraphs bear on this. Probably decisive:"), "aside")
+                yield Sentence(
+                    self.say("The rule does not say which of its paragraphs decides here:"), "aside"
+                )
             yield from self.paragraph(citation)
+        if further := [each.id for each in found[len(citations) :]]:
+            yield from items([f"{self.say('See also')} {', '.join(further)}"], "aside", 2)
         others = (each for each in amendments if all(each["amends"] != one.id for one in citations))
         yield from items((f"{self._amendment(each)} ({each['amends']})" for each in others), "doubtful", 2)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from aswritten.ask.cite import Citation, in_language
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Command, Sentence, items
-from aswritten.ask.explain.paragraph import Paragraphs
+from aswritten.ask.explain.paragraph import Paragraphs, confirmation_in_words
 from aswritten.ask.explain.to_command import ask_words
 from aswritten.ask.suggest_example import Lead, Leads
 from aswritten.i18n.summaries import summary_of
@@ -46,7 +46,12 @@ class _SearchResults:
     def in_full(self, citation: Citation, marker: str) -> Blocks:
         say, leads = self._say, self._leads.on(citation.id)
         yield from self._with_questions(citation, marker, with_readings=True)
-        yield from items((say.pair(say("Note"), note) for note in citation.notes), indent=2)
+        presumed = {each["text"]: each for each in citation.presumptions}
+        for text in citation.notes:
+            note = presumed.get(text)
+            yield from items([say.pair(say("Note"), f"{text} ({note['id']})" if note else text)], indent=2)
+            if note and note["ruling"]:
+                yield from items([confirmation_in_words(say, note["ruling"])], "doubtful", 4)
         if leads:
             yield Sentence(say("To get a ruling, put your own facts into an example:"), "aside", 2)
         yield from self._commands(leads[:_COMMANDS], described=True)

@@ -16,9 +16,9 @@ def explain_steps(inquiry: Inquiry, details: AnswerDetails) -> Blocks:
         yield Sentence(say("Steps"), "strong")
     yield from items(facts_in_words(inquiry, ["given"]), indent=2 if details.steps else 0)
     shown: set[tuple[str, str]] = set()
-    for rule, step, likeliest in details.steps:
+    for rule, step, deciding in details.steps:
         speech, shapes = inquiry.speech.about(rule), rule.signature.parameters
-        result = say.pair(speech.title(rule), speech.value(rule.signature.result, step.value))
+        result = say.pair(speech.title(rule), speech.result(rule, step.value))
         # A whole record or list, repeated at each step, would bury the numbers.
         facts = say.listed(
             speech.stated(speech.labels.fact(rule.short_name, name), speech.value(shapes[name], value))
@@ -28,9 +28,9 @@ def explain_steps(inquiry: Inquiry, details: AnswerDetails) -> Blocks:
         if (result, facts) not in shown:
             shown.add((result, facts))
             number = f"{len(shown)}. "
-            ids = [id.removeprefix(f"{inquiry.speech.book.id}:") for id in likeliest or step.paragraphs]
+            ids = [id.removeprefix(f"{inquiry.speech.book.id}:") for id in deciding or step.paragraphs]
             yield Sentence(result, indent=2, marker=number)
-            for detail in (facts, f"[{_abridged(ids)}{', …' if likeliest else ''}]"):
+            for detail in (facts, f"[{_abridged(ids)}]"):
                 yield Sentence(detail, "aside", 2 + len(number))
     if details.has_deeper_steps:
         yield Sentence(say("`--json` has the smaller steps too."), "aside", 2)

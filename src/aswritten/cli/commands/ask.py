@@ -21,7 +21,7 @@ from aswritten.ask.evaluate.details import details_of
 from aswritten.ask.explain.answer import explain_answer, explain_needs
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.parse.build_inquiry import inquiry_from_words
-from aswritten.ask.results import Answer
+from aswritten.ask.results import Answer, Way, with_ways
 from aswritten.cli.options import add_situation, answering
 from aswritten.cli.render.explanation import render
 from aswritten.cli.screen import Screen
@@ -34,6 +34,7 @@ from aswritten.project.root import find_root
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_situation(parser)
+    parser.add_argument("--want", metavar="VALUE", help="find the fewest changes that give this result")
     parser.add_argument("--save", action="store_true", help="keep the situation as a worked example")
 
 
@@ -48,8 +49,9 @@ def _ask(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> 
         )
     words = [arguments.rule, *arguments.facts]
     inquiry = inquiry_from_words(catalogue, words, arguments.reading, say, arguments.book)
-    answer = ask(inquiry)
-    if answer.status == "needs_facts" and not (arguments.json or arguments.format):
+    ways = None if arguments.want is None else _ways(inquiry, arguments.want)
+    answer = ask(inquiry) if ways is None else with_ways(ask(inquiry), ways)
+    if answer.status == "needs_facts" and ways is None and not (arguments.json or arguments.format):
         if not inquiry.situation.entries:
             render(explain_needs(inquiry, answer))
         if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
@@ -63,7 +65,7 @@ def _ask(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> 
         print_json({**answer.to_json(), **({"saved": saved} if arguments.save else {})})
     else:
         details = details_of(inquiry, answer)
-        render(explain_answer(inquiry, answer, details, brief=bool(arguments.format)), arguments.format)
+        render(explain_answer(inquiry, answer, details, ways, brief=bool(arguments.format)), arguments.format)
     if arguments.save:
         Screen(sys.stderr).line(
             inquiry.speech.say("Saved as an example in {file}.", file=saved)
@@ -77,6 +79,13 @@ def _ask(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> 
             )
         )
     return 1 if answer.status == "not_applicable" else 0
+
+
+def _ways(inquiry: Inquiry, want: str) -> list[Way]:
+    from aswritten.ask.evaluate.ways import ways_to
+    from aswritten.ask.parse.wanted import read_wanted
+
+    return ways_to(inquiry, read_wanted(inquiry, want))
 
 
 def _save(inquiry: Inquiry, answer: Answer) -> str | None:

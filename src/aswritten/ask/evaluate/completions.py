@@ -1,0 +1,114 @@
+"""Asks Z3 what holds for some or for all ways to fill in the missing facts. See certainty.py."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from aswritten.ask.evaluate.certainty import Certainty
+from aswritten.ask.evaluate.relevance import Relevance
+from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.authoring.shapes import RecordShape
+from aswritten.compiler.deciding import Guarded
+from aswritten.compiler.ground_terms import ground_terms, permitted_term, result_fields
+from aswritten.compiler.grounds import Grounds
+from aswritten.compiler.presumptions import presumption_terms
+from aswritten.solver.query import solve
+from aswritten.terms.layout import decode
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
+
+K = TypeVar("K")
+
+
+def certainty_of_terms(inquiry: Inquiry, relevance: Relevance, *, decided: bool) -> Certainty:
+    """Return what is certain. Unless the result is `decided`, only a note that surely takes part counts."""
+    program, rule = relevance.program, inquiry.rule
+    terms = ground_terms(rule, program, inquiry.amended)
+    running = and_(program.domain, not_(program.fails))
+    ever_applies = solve(relevance.given([running, program.applies], {})).status != "unsat"
+    premise = and_(running, program.applies) if ever_applies else running
+
+    permitted, agreed = _agreement(inquiry, relevance)
+    notes = dict(terms.presumed)
+    presumed, ever = _presumed(relevance, notes)
+    if not decided and permitted is None:
+        avoidable = _possible_here(relevance, premise, {id: not_(notes[id]) for id in presumed}, {})
+        presumed = ever = tuple(id for id in presumed if id not in avoidable)
+    known, *guards = relevance.given([premise, *(guard for _, guard in terms.paragraphs)], {})
+    paragraphs = _paragraphs(
+        known, [(id, guard) for (id, _), guard in zip(terms.paragraphs, guards)], decided
+    )
+    estimated = bool(_possible_here(relevance, premise, {"": terms.estimated}, {}))
+    return Certainty(Grounds(paragraphs, estimated, presumed), ever, permitted, agreed)
+
+
+def presumed_by_terms(inquiry: Inquiry, relevance: Relevance) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the notes that can take part under the readings in force, and under any that are open."""
+    return _presumed(relevance, presumption_terms(inquiry.rule, relevance.program))
+
+
+def _presumed(relevance: Relevance, notes: Mapping[str, Term]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    # A presumption may be the very reason why the rule does not apply, so those completions count too.
+    running = and_(relevance.program.domain, not_(relevance.program.fails))
+    in_force, ever = (sorted(_possible_here(relevance, running, notes, each)) for each in ({}, None))
+    return tuple(in_force), tuple(ever)
+
+
+def _possible_here(
+    relevance: Relevance, premise: Term, conditions: Mapping[K, Term], changed: Readings | None
+) -> list[K]:
+    if all(term is FALSE for term in conditions.values()):
+        return []
+    known, *rest = relevance.given([premise, *conditions.values()], changed)
+    return _possible(known, dict(zip(conditions, rest)))
+
+
+def _possible(premise: Term, conditions: Mapping[K, Term]) -> list[K]:
+    """Return the keys of the conditions that can be true where the premise is."""
+    unseen = {key: term for key, term in conditions.items() if term is not FALSE}
+    while unseen and (answer := solve([premise, or_(*unseen.values())])).status == "sat":
+        seen = answer.values(list(unseen.values()))
+        unseen = {key: term for (key, term), is_true in zip(unseen.items(), seen) if not is_true}
+    impossible = unseen if unseen and answer.status == "unsat" else {}
+    return [key for key, term in conditions.items() if term is not FALSE and key not in impossible]
+
+
+def _paragraphs(premise: Term, entries: Guarded, decided: bool) -> tuple[str, ...]:
+    """Return the paragraphs that the known facts lead to, and then any other that could come first."""
+    listed: dict[str, Term] = {}
+    first: dict[str, Term] = {}
+    earlier = FALSE
+    for id, guard in entries:
+        listed[id] = or_(listed.get(id, FALSE), guard)
+        first[id] = or_(first.get(id, FALSE), and_(guard, not_(earlier)))
+        earlier = or_(earlier, guard)
+    leading = _possible(premise, first)
+    avoidable = _possible(premise, {id: not_(term) for id, term in listed.items()})
+    if not decided:
+        return tuple(dict.fromkeys([*(id for id in listed if id not in avoidable), *reversed(leading)]))
+    # Of several reasons for one result, the one that needs no missing fact is passed last.
+    for id in reversed(avoidable):
+        if listed[id] is not FALSE and solve([premise, not_(listed[id])]).status == "sat":
+            premise = and_(premise, not_(listed[id]))
+    passed = solve([premise]).values([guard for _, guard in entries])
+    return tuple(dict.fromkeys([*(id for (id, _), is_true in zip(entries, passed) if is_true), *leading]))
+
+
+def _agreement(inquiry: Inquiry, relevance: Relevance) -> tuple[bool | None, dict[str, Any] | None]:
+    program, permits = relevance.program, permitted_term(inquiry.rule, relevance.program)
+    fields = result_fields(program)
+    nothing: dict[str, Any] | None = {} if isinstance(program.result_shape, RecordShape) else None
+    if permits is None and not fields:
+        return None, nothing
+    domain, fails, applies = relevance.given([program.domain, program.fails, program.applies], None)
+    [applies_in_force] = relevance.given([program.applies], {})
+    witness = solve([domain, applies])
+    unsteady = or_(fails, not_(eq(applies, applies_in_force)))
+    if witness.status != "sat" or solve([domain, unsteady]).status != "unsat":
+        return None, nothing
+    subjects: dict[str | None, Sequence[Term]] = {name: terms for name, (_, terms) in fields.items()}
+    subjects[None] = [TRUE if permits is None else permits]
+    subjects = {key: relevance.given(terms, None) for key, terms in subjects.items()}
+    values = {key: witness.values(terms) for key, terms in subjects.items()}
+    differs = {key: not_(and_(*map(eq, terms, map(const, values[key])))) for key, terms in subjects.items()}
+    varying = _possible(and_(domain, applies), differs)
+    agreed = {name: decode(shape, values[name]) for name, (shape, _) in fields.items() if name not in varying}
+    return None if permits is None or None in varying else values[None][0], agreed or nothing
