@@ -74,6 +74,7 @@ def test_the_json_holds_the_place_the_words_and_what_rests_on_them(pond, command
         "empty": False,
         "no_rule": None,
         "notes": ["The text does not say how to measure."],
+        "presumptions": [],
         "amendments": [],
         "see_also": ["pond:7.2"],
         "rules": ["pond.reach", "pond.may_jump"],
