@@ -1,10 +1,20 @@
 """A fact is a parameter of a rule, or a part of one."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.marks import Supplier
-from aswritten.authoring.shapes import OptionalShape, RecordShape, SequenceShape, SetShape, Shape, TupleShape
+from aswritten.authoring.shapes import (
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    SetShape,
+    Shape,
+    TupleShape,
+    UnionShape,
+)
+from aswritten.authoring.variants import variants_of
 
 FactPath = tuple[str | int, ...]
 
@@ -17,6 +27,8 @@ class Fact:
     supplier: Supplier = field(compare=False)
     owners: tuple[str, ...] = field(compare=False)
     """For each step of the path, and for one more, the rule or class whose labels apply."""
+    whole: "Fact | None" = field(compare=False, default=None, repr=False)
+    """The fact that it is a part of."""
 
     @property
     def name(self) -> str:
@@ -26,10 +38,15 @@ class Fact:
     def inner(self) -> Shape:
         return self.shape.inner if isinstance(self.shape, OptionalShape) else self.shape
 
+    @property
+    def is_variant(self) -> bool:
+        whole = self.whole
+        return bool(whole and isinstance(self.path[-1], str) and self.path[-1] not in whole._named)
+
     def part(self, key: str | int) -> "Fact":
         whole = self.inner
-        if isinstance(whole, RecordShape):
-            shape = dict(whole.fields)[str(key)]
+        if isinstance(whole, RecordShape | UnionShape):
+            shape = self._named.get(str(key)) or variants_of(whole)[str(key)]
         elif isinstance(whole, TupleShape):
             shape = whole.items[int(key)]
         else:
@@ -38,7 +55,7 @@ class Fact:
         inner = shape.inner if isinstance(shape, OptionalShape) else shape
         supplier = self.supplier if shape.supplier is Supplier.PLAYER else shape.supplier
         owner = inner.cls.__name__ if isinstance(inner, RecordShape) else ""
-        return Fact((*self.path, key), shape, supplier, (*self.owners, owner))
+        return Fact((*self.path, key), shape, supplier, (*self.owners, owner), self)
 
     def parts(self) -> list["Fact"]:
         """Those that it always has: a record's fields, or a fixed tuple's items."""
@@ -46,6 +63,14 @@ class Fact:
         if isinstance(whole, RecordShape):
             return [self.part(name) for name, _ in whole.fields]
         return [self.part(n) for n in range(len(whole.items))] if isinstance(whole, TupleShape) else []
+
+    def variants(self) -> list["Fact"]:
+        """Those of which it has one at most: a union's options, or a record's subclasses."""
+        return [self.part(name) for name in variants_of(self.inner)]
+
+    @cached_property
+    def _named(self) -> dict[str, Shape]:
+        return dict(self.inner.fields) if isinstance(self.inner, RecordShape) else {}
 
 
 def facts_of(rule: Rule) -> Fact:

@@ -3,20 +3,24 @@
 Replay, Hypothesis, worked examples and rulings all run rules through here, so they agree on what fails.
 """
 
+import copy
 import inspect
+import operator
 import traceback
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from aswritten.authoring.citations import Mark, passing
+from aswritten.authoring.classes import is_frozen
 from aswritten.authoring.declarations import Checked, Rule, watcher
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import consulted, under
 from aswritten.authoring.signatures import Function, Signature, place_of
-from aswritten.authoring.values import misfit
+from aswritten.authoring.values import fields_in, misfit
 from aswritten.problems import Place
 
 _TOOLKIT = Path(__file__).parent
@@ -81,28 +85,29 @@ def run_function(
         nonlocal depth
         bound = rule.signature.python.bind(*arguments, **keywords)
         bound.apply_defaults()
-        call = Call(rule, dict(bound.arguments), depth)
+        call = Call(rule, _copied(dict(bound.arguments)), depth)
         outcome.calls.append(call)
-        _check_facts(rule.body, rule.signature, call.facts)
+        _check_facts(rule.body, rule.signature, bound.arguments)
         depth += 1
         if (callers := passing.get()) is not None:
             callers.append(call)
         inside = passing.set(call.passed)
         try:
-            call.value = rule.body(*arguments, **keywords)
+            value = rule.body(*arguments, **keywords)
         except UnmetPremiseError as error:
             raise _BrokenContract(str(error), _place_of_error(error, rule.body)) from None
         finally:
             depth -= 1
             passing.reset(inside)
-        call.returned = True
-        _check_result(rule.body, rule.signature, call.value)
-        return call.value
+        call.returned, call.value = True, _copied(value)
+        _check_result(rule.body, rule.signature, value)
+        return value
 
     watching, listening, marking = watcher.set(watch), consulted.set(asked), passing.set(outcome.passed)
     try:
         with under(*readings):
-            everything = {**signature.defaults, **facts}
+            # One by one, since two arguments are never the same object in a proof.
+            everything = {name: _copied(value) for name, value in {**signature.defaults, **facts}.items()}
             _check_facts(function, signature, everything)
             bound = inspect.BoundArguments(signature.python, everything)
             outcome.value = function(*bound.args, **bound.kwargs)
@@ -123,6 +128,30 @@ def run_function(
         passing.reset(marking)
     outcome.readings = list({type(each): each for each in asked}.values())
     return outcome
+
+
+def _copied(value: Any) -> Any:
+    """A value that shares nothing mutable with this one, so that a change spoils no other run or trace."""
+    cls = type(value)
+    if value is None or isinstance(value, (int, Enum, str, Fraction, frozenset)):
+        return value
+    if cls in (tuple, list):
+        return cls(map(_copied, value))
+    if cls is dict:
+        return {key: _copied(each) for key, each in value.items()}
+    if isinstance(value, dict | list | set):
+        return copy.copy(value)
+    if (fields := fields_in(value)) is None:
+        return value
+    copies = {name: _copied(each) for name, each in fields.items()}
+    if is_frozen(cls) and all(map(operator.is_, copies.values(), fields.values())):
+        return value
+    if isinstance(value, tuple):
+        return tuple.__new__(cls, copies.values())
+    twin = copy.copy(value)
+    for name, each in copies.items():
+        object.__setattr__(twin, name, each)
+    return twin
 
 
 def is_interruption(error: BaseException) -> bool:

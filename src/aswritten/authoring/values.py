@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Hashable, Mapping, Set
 from contextlib import suppress
 from enum import Enum, Flag
 from fractions import Fraction
@@ -12,6 +12,7 @@ from aswritten.authoring.classes import fields_of, is_named_tuple, is_record
 from aswritten.authoring.shapes import (
     AnyShape,
     BoolShape,
+    Boxed,
     EnumShape,
     FractionShape,
     IntShape,
@@ -25,6 +26,7 @@ from aswritten.authoring.shapes import (
     UnionShape,
     describe,
     name_of,
+    parts,
 )
 from aswritten.authoring.type_hints import family_of, fields_to_check, invalidity, record_of, shape_of
 from aswritten.authoring.unsupported import UnsupportedError
@@ -152,7 +154,23 @@ def fields_in(value: Any) -> dict[str, object] | None:
     return None
 
 
-def _in_order(members: Collection[Any]) -> list[Any]:
+def canonical(value: Any) -> Hashable:
+    """A key that is equal for equal results, also where they are mutable or compare by identity."""
+    if value is None or isinstance(value, int | str | Fraction | Enum):
+        return value
+    if isinstance(value, tuple | list):
+        return tuple(map(canonical, value))
+    if isinstance(value, Mapping):
+        return Mapping, frozenset(map(canonical, value.items()))
+    if isinstance(value, Set):
+        return frozenset(map(canonical, value))
+    fields = fields_in(value)
+    if fields is not None:
+        return type(value), *map(canonical, fields.values())
+    return value if isinstance(value, Hashable) else repr(value)
+
+
+def in_order(members: Collection[Any]) -> list[Any]:
     def rank(each: Any) -> tuple[Any, ...]:
         if isinstance(each, Enum):
             return type(each).__name__, list(type(each)).index(each) if each in list(type(each)) else -1
@@ -177,7 +195,7 @@ def show(value: object) -> str:
     if isinstance(value, Mapping):
         return f"{{{', '.join(f'{show(key)}: {show(each)}' for key, each in value.items())}}}"
     if isinstance(value, Set):
-        return f"{{{', '.join(map(show, _in_order(value)))}}}"
+        return f"{{{', '.join(map(show, in_order(value)))}}}"
     return str(value) if isinstance(value, Fraction) else repr(value)
 
 
@@ -189,7 +207,9 @@ def to_json(value: Any, shape: Shape | None = None) -> Any:
     """An enum is its member's name, a fraction "7/2", a record or dict an object, any other collection an
     array. Given the declared shape, a record also names its class wherever that is not the only one declared.
     """
-    declared = shape = shape.inner if isinstance(shape, OptionalShape) else shape
+    while isinstance(shape, OptionalShape | Boxed):
+        (shape,) = parts(shape)
+    declared = shape
     if shape and value is not None and not isinstance(shape, AnyShape):
         with suppress(UnsupportedError):
             shape = actual_shape(shape, value)
@@ -208,13 +228,17 @@ def to_json(value: Any, shape: Shape | None = None) -> Any:
     if isinstance(value, Flag):
         return [each.name for each in value]
     if isinstance(value, tuple | list | Set):
-        items = _in_order(value) if isinstance(value, Set) else value
+        items = in_order(value) if isinstance(value, Set) else value
         if isinstance(shape, TupleShape) and len(shape.items) == len(items):
             return list(map(to_json, items, shape.items))
         return [to_json(item, shape.item if isinstance(shape, SequenceShape) else None) for item in items]
     if isinstance(value, float) and value - value == 0:
         return to_json(Fraction(value))
     return value if value is None or isinstance(value, int) else str(value)
+
+
+def facts_to_json(shapes: Mapping[str, Shape], facts: Mapping[str, object]) -> dict[str, Any]:
+    return {name: to_json(value, shapes.get(name)) for name, value in facts.items()}
 
 
 def from_json(shape: Shape, data: object, name: str) -> Any:
@@ -276,7 +300,7 @@ def _converted(shape: Shape, data: Any, name: str) -> object:
             lacking = dict.fromkeys(table.omissible)
             return table.build(facts_from_json(dict(table.fields), lacking, given, f"{name}."))
         case RecordShape() as record, dict():
-            if CLASS_KEY in data:
+            if data.get(CLASS_KEY, record.cls.__name__) != record.cls.__name__:
                 record = record_of(_class_named(data[CLASS_KEY], [record.cls], name))
             fields = {key: each for key, each in data.items() if key != CLASS_KEY}
             return record.build(facts_from_json(dict(record.fields), record.defaults, fields, f"{name}."))
@@ -305,8 +329,9 @@ def _of_union(union: UnionShape, data: Any, name: str) -> object:
     """The value by the one option that reads the data. A record may name its class."""
     records = [each for each in union.options if isinstance(each, RecordShape) and not each.is_dict]
     if isinstance(data, dict) and CLASS_KEY in data and records:
+        cls = _class_named(data[CLASS_KEY], [each.cls for each in records], name)
         return _converted(
-            record_of(_class_named(data[CLASS_KEY], [each.cls for each in records], name)), data, name
+            next((each for each in records if each.cls is cls), None) or record_of(cls), data, name
         )
     values = []
     for option in union.options:

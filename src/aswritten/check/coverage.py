@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.run import Run, run
-from aswritten.authoring.values import show, show_facts
+from aswritten.authoring.values import canonical, show, show_facts
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
@@ -45,7 +45,8 @@ def completeness_problems(book: Book, code: Code, examples: Sequence[Example]) -
 
 def example_problem(example: Example) -> Problem | None:
     outcome = run(example.rule, example.facts, example.readings)
-    if not outcome.failure and (outcome.applies, outcome.value) == (example.applies, example.result):
+    is_same = canonical(outcome.value) == canonical(example.result)
+    if not outcome.failure and outcome.applies == example.applies and is_same:
         return None
     expected = show(example.result) if example.applies else "that the rule does not apply"
     call = f"{example.rule.name}({show_facts(example.facts)})"

@@ -7,8 +7,11 @@ from typing import Any, Literal
 from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import RecordShape, Shape
+from aswritten.authoring.signatures import Signature
+from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import facts_from_json, show, to_json
-from aswritten.compiler.program import program_of
+from aswritten.authoring.variants import with_subclasses
+from aswritten.compiler.program import Program, program_of, translate
 from aswritten.diff.type_comparison import (
     changes,
     comparable,
@@ -52,6 +55,8 @@ class Version:
     doubt: Term
     """Where this is true, the other terms may not say what CPython does."""
     value: list[Term]
+    wide: "Version | str | None" = None
+    """If a fact's class has subclasses: the version that takes those too, or why it cannot be compiled."""
 
     @property
     def terms(self) -> list[Term]:
@@ -92,6 +97,8 @@ class Inputs:
 
     facts: dict[str, Any]
     readings: dict[str, str]
+    are_wide: bool = False
+    """Whether they are facts of `Version.wide`."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +126,28 @@ class RuleResult:
 
 def version_of(rule: Rule, rulings: Mapping[str, str]) -> Version:
     """Compile a rule, or raise UnsupportedError."""
-    program, signature = program_of(rule), rule.signature
+    signature = rule.signature
+    version = _version(program_of(rule), signature, rulings)
+    try:
+        if (wide := _wide_signature(rule)).parameters == signature.parameters:
+            return version
+        return replace(version, wide=_version(_wide_program(rule), wide, rulings))
+    except UnsupportedError as error:
+        return replace(
+            version, wide=f"It cannot be compared on the subclasses of its facts. {error.construct}"
+        )
+
+
+def _wide_signature(rule: Rule) -> Signature:
+    parameters = {name: with_subclasses(shape) for name, shape in rule.signature.parameters.items()}
+    return replace(rule.signature, parameters=parameters)
+
+
+def _wide_program(rule: Rule) -> Program:
+    return translate(rule.body, _wide_signature(rule), "rule", "")
+
+
+def _version(program: Program, signature: Signature, rulings: Mapping[str, str]) -> Version:
     return Version(
         RecordShape(dict, tuple(signature.parameters.items()), dict(signature.defaults)),
         program.result_shape,
@@ -145,14 +173,15 @@ def readings_of(questions: Iterable[Question], rulings: Mapping[str, str]) -> di
 
 def result_of(rule: Rule, inputs: Inputs) -> RuleResult:
     """Run a provable rule in CPython."""
-    readings = [each.readings[inputs.readings[each.name]] for each in program_of(rule).readings]
+    questions = (_wide_program(rule) if inputs.are_wide else program_of(rule)).readings
+    readings = [question.readings[inputs.readings[question.name]] for question in questions]
     ran = run(rule, facts_from_json(rule.signature.parameters, {}, inputs.facts), readings)
     consulted = {type(each).__name__: each.name for each in ran.readings}
     if ran.failure:
         return RuleResult("fails", None, f"fails: {ran.failure.message}", consulted)
     if not ran.applies:
         return RuleResult("not_applicable", None, "does not apply", consulted)
-    return RuleResult("result", to_json(ran.value), show(ran.value), consulted)
+    return RuleResult("result", to_json(ran.value, rule.signature.result), show(ran.value), consulted)
 
 
 def compare(
@@ -162,8 +191,30 @@ def compare(
 
     A difference is shown on the facts of one of the `examples` if possible, since players know those.
     """
+    found = _compare(old, new, kept, examples)
+    if found.change != "equivalent" or not (old.wide or new.wide):
+        return found
+    earlier, later = old.wide or old, new.wide or new
+    if isinstance(earlier, str) or isinstance(later, str):
+        return Comparison("unknown", [each for each in (later, earlier) if isinstance(each, str)][:1])
+    wide = _compare(earlier, later, kept, ())
+    if wide.inputs:
+        return replace(
+            wide, inputs=(replace(wide.inputs[0], are_wide=True), replace(wide.inputs[1], are_wide=True))
+        )
+    # A subclass that only one version has changes no ruling, but one that cannot be compared might.
+    return found if wide.change != "unknown" and _are_comparable(earlier, later) else wide
+
+
+def _are_comparable(old: Version, new: Version) -> bool:
+    return comparable(old.facts, new.facts) and comparable(old.result, new.result)
+
+
+def _compare(
+    old: Version, new: Version, kept: Collection[str], examples: Sequence[Mapping[str, Any]]
+) -> Comparison:
     notes = list(_notes(old, new, kept))
-    if not (comparable(old.facts, new.facts) and comparable(old.result, new.result)):
+    if not _are_comparable(old, new):
         return Comparison("signature", notes)
     old = _with_own_variables(old, new)
     doubtful = any(solve([each.domain, each.doubt]).status != "unsat" for each in (old, new))
@@ -185,6 +236,8 @@ def compare(
                 undecided = undecided or answer.why or "Z3 could not decide."
     if undecided:
         return Comparison("unknown", [*notes, undecided])
+    if same_layout(old.facts, new.facts) and solve([not_(eq(old.domain, new.domain))]).status != "unsat":
+        notes.append("The class of a fact accepts other values than before.")
     return Comparison("signature" if notes else "equivalent", notes)
 
 
@@ -249,4 +302,4 @@ def _pairings(old: Version, new: Version, kept: Collection[str]) -> list[Term]:
 def _inputs(version: Version, answer: SolverAnswer) -> Inputs:
     indexes = answer.values(list(version.readings.values()))
     readings = {name: each.names[int(at)] for (name, each), at in zip(version.questions.items(), indexes)}
-    return Inputs(to_json(decode(version.facts, answer.values(version.inputs))), readings)
+    return Inputs(to_json(decode(version.facts, answer.values(version.inputs)), version.facts), readings)

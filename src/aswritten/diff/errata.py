@@ -47,6 +47,13 @@ def _text(words: str) -> str:
     return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", escaped)
 
 
+def _version(rule: RuleChange, side: Revision) -> Version:
+    """Return the version of a rule whose shapes its example has."""
+    version = side.survey.versions[rule.name]
+    assert isinstance(version, Version) and rule.inputs
+    return version.wide if rule.inputs[0].are_wide and isinstance(version.wide, Version) else version
+
+
 @dataclass(frozen=True)
 class _Writer:
     difference: Difference
@@ -100,9 +107,8 @@ class _Writer:
 
     def _changed(self, rule: RuleChange) -> Iterator[str]:
         old, new = self.difference.old, self.difference.new
-        earlier, version = old.survey.versions[rule.name], new.survey.versions[rule.name]
+        earlier, version = _version(rule, old), _version(rule, new)
         assert rule.inputs and rule.before and rule.after
-        assert isinstance(earlier, Version) and isinstance(version, Version)
         yield f"### {_text(self._title(rule.name) + self._cited(rule.name))}"
         if facts := rule.inputs[0].facts | rule.inputs[1].facts:
             whole = dict(earlier.facts.fields + version.facts.fields)
@@ -119,8 +125,7 @@ class _Writer:
         )
 
     def _result(self, rule: RuleChange, side: Revision, outcome: RuleResult) -> str:
-        version, labels = side.survey.versions[rule.name], self._labels(side)
-        assert isinstance(version, Version)
+        version, labels = _version(rule, side), self._labels(side)
         if outcome.status == "result":
             result = self._value(version.result, outcome.value, side)
         else:

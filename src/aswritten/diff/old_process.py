@@ -10,10 +10,10 @@ import sys
 from collections import namedtuple
 from collections.abc import Callable
 from dataclasses import make_dataclass
-from enum import Enum, IntEnum
+from enum import Enum, Flag, IntEnum
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, is_typeddict
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record
 from aswritten.authoring.values import fields_in
@@ -76,13 +76,22 @@ class _StandInPickler(pickle.Pickler):
         if cls.__module__.partition(".")[0] in ("aswritten", "enum"):
             return NotImplemented
         if issubclass(cls, Enum):
+            if issubclass(cls, Flag):
+                members = {name: each._value_ for name, each in cls.__members__.items()}
+                return (Flag, (cls.__name__, members)) if thing is cls else (cls, (thing._value_,))
             if thing is not cls:
                 return getattr, (cls, thing._name_)
             if issubclass(cls, int):
                 return IntEnum, (cls.__name__, {each._name_: each._value_ for each in cls})
             return Enum, (cls.__name__, [each._name_ for each in cls])
+        if is_typeddict(cls):
+            return type, ({},)
         if not is_record(cls):
             return NotImplemented
         if thing is not cls:
             return partial(cls, **(fields_in(thing) or {})), ()
-        return namedtuple if is_named_tuple(cls) else make_dataclass, (cls.__name__, fields_of(cls))
+        # A record may be a set's member or a dict's key.
+        return namedtuple if is_named_tuple(cls) else partial(make_dataclass, unsafe_hash=True), (
+            cls.__name__,
+            fields_of(cls),
+        )

@@ -16,13 +16,15 @@ from aswritten.authoring.shapes import (
     SetShape,
     Shape,
     TupleShape,
+    UnionShape,
     describe,
     parts,
     walk,
 )
 from aswritten.authoring.values import show
+from aswritten.authoring.variants import variant_name, variants_of
 from aswritten.terms.layout import encode, slots, width
-from aswritten.terms.terms import FALSE, Term, and_, const, eq, implies, ite, lt, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, implies, ite, lt, not_, or_
 
 _NOUNS = {
     "Int": "an int",
@@ -41,10 +43,13 @@ def same_layout(old: Shape, new: Shape) -> bool:
 def comparable(old: Shape, new: Shape) -> bool:
     """Return whether `same_value` can compare a value of one shape with a value of the other."""
     old, new = _present(old), _present(new)
+    if isinstance(old, UnionShape) or isinstance(new, UnionShape):
+        ours, theirs = _options(old), _options(new)
+        return all(comparable(part, theirs[key]) for key, part in ours.items() if key in theirs)
     numbers = all(isinstance(each, IntShape | FractionShape) for each in (old, new))
     ours, theirs = _named_parts(old), _named_parts(new)
     # If one field is gone and another is new, it may only have been renamed.
-    nested = ours.keys() <= theirs.keys() or theirs.keys() <= ours.keys()
+    nested = ours.keys() <= theirs.keys() or theirs.keys() <= ours.keys() or _noun(old) == "a dict"
     shared = (comparable(part, theirs[key]) for key, part in ours.items() if key in theirs)
     return numbers or (_noun(old) == _noun(new) and nested and all(shared))
 
@@ -66,6 +71,19 @@ def same_value(
             return and_(theirs[0], same_value(old, ours, other, theirs[1:], at_defaults=at_defaults))
         case OptionalShape(), _:
             return same_value(new, theirs, old, ours, at_defaults=at_defaults)
+        case (UnionShape(), _) | (_, UnionShape()):
+            mine, yours = _variants(old, ours), _variants(new, theirs)
+            return or_(
+                *(
+                    and_(
+                        taken,
+                        yours[key][0],
+                        same_value(part, terms, *yours[key][1:], at_defaults=at_defaults),
+                    )
+                    for key, (taken, part, terms) in mine.items()
+                    if key in yours
+                )
+            )
         case EnumShape(), _:
             return same_member(_names(old), ours[0], _names(new), theirs[0])
         case SetShape(item=one), SetShape(item=other):
@@ -80,11 +98,28 @@ def same_value(
         return and_(eq(ours[0], theirs[0]), *items)
     # A kind of shape that has no case above must fail here, and not pass as equal.
     assert isinstance(old, RecordShape | TupleShape)
-    if at_defaults and isinstance(old, RecordShape) and isinstance(new, RecordShape):
+    if isinstance(old, RecordShape) and isinstance(new, RecordShape):
         for record, fields, rest in ((old, own, others), (new, others, own)):
             for key in (key for key in fields if key not in rest):
-                shared.append(holds(*fields[key], record.defaults[key]) if key in record.defaults else FALSE)
+                if key in record.omissible:
+                    shared.append(not_(fields[key][1][0]))
+                elif at_defaults or record.keys:
+                    shared.append(
+                        holds(*fields[key], record.defaults[key]) if key in record.defaults else FALSE
+                    )
     return and_(*shared)
+
+
+def _options(shape: Shape) -> dict[str, Shape]:
+    return variants_of(shape) if isinstance(shape, UnionShape) else {variant_name(shape): shape}
+
+
+def _variants(shape: Shape, terms: Sequence[Term]) -> dict[str, tuple[Term, Shape, Sequence[Term]]]:
+    """Return where each option of a union is taken, with its shape and terms. Any other shape has one."""
+    if not isinstance(shape, UnionShape):
+        return {variant_name(shape): (TRUE, shape, terms)}
+    options = split(shape, terms[1:])
+    return {key: (eq(terms[0], const(at)), *options[key]) for at, key in enumerate(options)}
 
 
 def holds(shape: Shape, terms: Sequence[Term], value: object) -> Term:
@@ -114,6 +149,8 @@ def changes(old: Shape, new: Shape, name: str, *, with_limits: bool = True) -> I
     if with_limits and isinstance(old, OptionalShape) != isinstance(new, OptionalShape):
         yield f"{name} can {'now' if isinstance(new, OptionalShape) else 'no longer'} be None."
     old, new = _present(old), _present(new)
+    if not with_limits and isinstance(old, UnionShape) != isinstance(new, UnionShape):
+        old, new = (UnionShape(tuple(_options(each).values())) for each in (old, new))
     if _noun(old) != _noun(new):
         yield f"{name} was {_noun(old)} and is now {_noun(new)}."
         return
@@ -121,11 +158,11 @@ def changes(old: Shape, new: Shape, name: str, *, with_limits: bool = True) -> I
         yield f"{name} was {_bounds(old)} and is now {_bounds(new)}."
     if _marks(old) != _marks(new):
         yield f"{name} was marked ({_marks(old)}) and is now marked ({_marks(new)})."
-    if with_limits or isinstance(old, RecordShape):
+    if with_limits or _noun(old) == "a record":
         yield from name_changes(_names(old), _names(new), name or "The facts")
     ours, theirs = _named_parts(old), _named_parts(new)
     for key in (key for key in ours if key in theirs):
-        inner = f"{name}.{key}" if name and isinstance(old, RecordShape) else name + key
+        inner = f"{name}.{key}" if name and isinstance(old, RecordShape | UnionShape) else name + key
         if _default(old, key) != _default(new, key):
             yield f"{inner} had {_default(old, key)} and now has {_default(new, key)}."
         yield from changes(ours[key], theirs[key], inner, with_limits=with_limits)
@@ -145,22 +182,26 @@ def _present(shape: Shape) -> Shape:
 def _named_parts(shape: Shape) -> dict[str, Shape]:
     if isinstance(shape, RecordShape):
         return dict(shape.fields)
+    if isinstance(shape, UnionShape):
+        return variants_of(shape)
     return {f"[{at if isinstance(shape, TupleShape) else ''}]": part for at, part in enumerate(parts(shape))}
 
 
 def _names(shape: Shape) -> list[str]:
     if isinstance(shape, EnumShape):
-        return [each.name for each in shape.members]
+        return list(shape.names)
     return list(_named_parts(shape))
 
 
 def _noun(shape: Shape) -> str:
+    if isinstance(shape, RecordShape) and shape.keys:
+        return "a dict"
     kind = type(shape).__name__.removesuffix("Shape")
     return f"a tuple of {len(parts(shape))}" if kind == "Tuple" else _NOUNS.get(kind, f"a {kind.lower()}")
 
 
 def _bounds(shape: Shape) -> str:
-    if isinstance(shape, SequenceShape | SetShape):
+    if isinstance(shape, SequenceShape | SetShape) or (isinstance(shape, RecordShape) and shape.keys):
         return f"length {shape.shortest}..{'' if shape.longest is None else shape.longest}"
     return "" if isinstance(shape, EnumShape | RecordShape) or parts(shape) else describe(shape)
 

@@ -3,14 +3,17 @@
 The site's script `facts.js` formats a live result in the same way, and a test compares the two.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, replace
+from enum import Enum
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.shapes import (
+    AnyShape,
     BoolShape,
     EnumShape,
     FractionShape,
@@ -20,11 +23,18 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     SetShape,
     Shape,
+    TextShape,
     TupleShape,
+    UnionShape,
 )
+from aswritten.authoring.shapes import parts as parts_of
+from aswritten.authoring.values import actual_shape, in_order
 from aswritten.i18n.messages import Messages
 from aswritten.i18n.units import unit_sign
 from aswritten.project.labels import Labels
+
+MOST_LISTED = 40
+_FIRST_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -54,29 +64,70 @@ class Formatter:
 
     def value(self, shape: Shape, value: Any, *, nested: bool = False) -> str:
         """Write a value. With `nested`, one that has several parts is put in brackets."""
+        if value is None:
+            return self.say("none")
+        if isinstance(shape, OptionalShape):
+            return self.value(shape.inner, value, nested=nested)
+        declared, shape = shape, actual_shape(shape, value)
         match shape:
-            case OptionalShape():
-                return self.say("none") if value is None else self.value(shape.inner, value, nested=nested)
             case BoolShape():
                 return self.say("yes") if value else self.say("no")
             case IntShape() | FractionShape():
-                return self.number(value) + self.unit(shape.unit)
+                if isinstance(value, float) and not math.isfinite(value):
+                    return str(value).replace("inf", "∞")
+                return self.number(Fraction(value)) + self.unit(shape.unit)
             case EnumShape():
-                return self.labels.member(value)
+                return self.member(value, nested=nested)
             case RecordShape():
-                label = partial(self.labels.fact, shape.cls.__name__)
                 parts = [
-                    self.stated(label(name), self.value(part, getattr(value, name), nested=True))
-                    for name, part in shape.fields
+                    self.stated(label, self.value(part, each, nested=True))
+                    for label, part, each in self.fields(shape, value)
                 ]
+                is_variant = shape is not declared and not isinstance(declared, AnyShape)
+                if not shape.is_dict and (is_variant or not parts):
+                    kind = self.labels.kind(shape.cls)
+                    return f"{kind} ({self.say.listed(parts)})" if parts else kind
             case TupleShape():
                 parts = [self.value(part, item, nested=True) for part, item in zip(shape.items, value)]
-            case SequenceShape():
-                parts = [self.value(shape.item, item, nested=True) for item in value]
-            case SetShape():
-                parts = [self.labels.member(member) for member in shape.item.members if member in value]
+            case SequenceShape(item=TupleShape(items=(key, part))) if isinstance(value, Mapping):
+                parts = [
+                    self.stated(
+                        self.value(key, each, nested=True), self.value(part, value[each], nested=True)
+                    )
+                    for each in in_order(value)
+                ]
+            case SequenceShape() | SetShape():
+                items = (
+                    in_order(value)
+                    if isinstance(shape, SequenceShape) and isinstance(value, Set)
+                    else shape.take(value)
+                )
+                parts = [self.value(shape.item, item, nested=True) for item in items]
+            case _:
+                return str(value)
         text = self.say.listed(parts) or self.say("none")
         return f"({text})" if nested and len(parts) > 1 else text
+
+    def member(self, member: object, *, nested: bool = True) -> str:
+        """Write a member of a choice. Numbers, tuples and records have no label of their own."""
+        if isinstance(member, Enum | str):
+            return self.labels.member(member)
+        return self.value(AnyShape(), member, nested=nested)
+
+    def field_label(self, record: RecordShape, name: str) -> str:
+        """Return the label of a record's field, or of a dict's key."""
+        return (
+            self.member(record.entries[name]) if record.keys else self.labels.fact(record.cls.__name__, name)
+        )
+
+    def fields(self, record: RecordShape, value: Any) -> list[tuple[str, Shape, Any]]:
+        """Return the label, shape and value of each field, without the entries that a dict lacks."""
+        taken = record.take(value)
+        return [
+            (self.field_label(record, name), part, taken[name])
+            for name, part in record.fields
+            if taken[name] is not None or name not in record.omissible
+        ]
 
     def fact_label(self, owner: str, name: str, shape: Shape) -> str:
         """Return a fact's label. If the book does not give its value, the label says so."""
@@ -97,9 +148,13 @@ class Formatter:
                 continue
             label, value = self.fact_label(owner, name, shape), facts[name]
             inner = shape.inner if isinstance(shape, OptionalShape) and value is not None else shape
-            if isinstance(inner, RecordShape):
-                fields = {field: getattr(value, field) for field, _ in inner.fields}
-                inside = partial(self.rows, inner.cls.__name__, dict(inner.fields), fields)
+            if (
+                isinstance(inner, RecordShape)
+                and inner.fields
+                and type(value) is inner.cls
+                and not inner.is_dict
+            ):
+                inside = partial(self.rows, inner.cls.__name__, dict(inner.fields), inner.take(value))
                 found = (defaults is not None and inside(inner.defaults)) or inside(None)
                 above = f"{label} › " if len(shapes) > 1 else ""
                 rows += [(above + part, text) for part, text in found]
@@ -121,7 +176,21 @@ class Formatter:
             case IntShape() | FractionShape():
                 return self.limits(shape) or say("any number")
             case EnumShape():
-                return " / ".join(map(self.labels.member, shape.members))
+                return self.choices(shape, " / ")
+            case TextShape() | AnyShape():
+                return say("any text")
+            case UnionShape():
+                return self.either(
+                    *(
+                        f"{self.labels.kind(each.cls)} {self.bounds(each)}".removesuffix(" ()")
+                        if isinstance(each, RecordShape)
+                        else self.bounds(each)
+                        for each in shape.options
+                    )
+                )
+            case RecordShape(keys=EnumShape() as keys) if shape.fields:
+                entry = say.pair(self.bounds(keys), self.bounds(parts_of(parts_of(shape)[0])[0]))
+                return f"({say.listed(filter(None, (entry, self.limits(shape))))})"
             case OptionalShape():
                 return self.either(self.bounds(shape.inner), say("none"))
             case RecordShape():
@@ -135,15 +204,25 @@ class Formatter:
                 members = say("any of: {members}", members=self.bounds(shape.item))
                 return f"{members} ({self.limits(shape)})" if self.limits(shape) else members
 
+    def choices(self, choice: EnumShape, separator: str) -> str:
+        """List the members of a choice, or the first of very many."""
+        shown = choice.members if len(choice.members) <= MOST_LISTED else choice.members[:_FIRST_LISTED]
+        rest = len(choice.members) - len(shown)
+        more = [self.say("… and {count} more", count=rest)] if rest else []
+        return separator.join([*map(self.member, shown), *more])
+
     def fact_bounds(self, owner: str, shapes: Mapping[str, Shape]) -> list[tuple[str, str]]:
         return [(self.labels.fact(owner, name), self.bounds(shape)) for name, shape in shapes.items()]
 
-    def limits(self, shape: IntShape | FractionShape | SequenceShape | SetShape) -> str:
+    def limits(self, shape: IntShape | FractionShape | SequenceShape | SetShape | RecordShape) -> str:
         """Describe the range of a number or of a length. The text is empty if there is no limit."""
         say = self.say
-        if isinstance(shape, SequenceShape | SetShape):
+        if isinstance(shape, SequenceShape | SetShape | RecordShape):
             count = self.limits(IntShape(shape.shortest or None, shape.longest))
             return count and say("entries: {count}", count=count)
+        if isinstance(shape, IntShape) and shape.step > 1 and (shape.low is None or shape.low != shape.high):
+            steps = say("in steps of {step}", step=self.value(shape, shape.step))
+            return ", ".join(filter(None, (self.limits(replace(shape, step=1)), steps)))
         low, high = (end if end is None else self.value(shape, end) for end in (shape.low, shape.high))
         above, below = (shape.above_low, shape.below_high) if isinstance(shape, FractionShape) else (0, 0)
         if low and high and not (above or below):

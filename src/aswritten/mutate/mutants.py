@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
+from types import UnionType
 from typing import TypeVar
 
 from aswritten.mutate.affected_code import children
@@ -57,27 +58,38 @@ class Mutant:
     span: tuple[int, int]
     """The start and end of the replaced text, in bytes of UTF-8, as `ast` counts."""
     replacement: str
+    of_constant: bool = False
 
     def applied_to(self, source: str) -> str:
         data = source.encode()
         return data[: self.span[0]].decode() + self.replacement + data[self.span[1] :].decode()
 
 
-def mutants_of(file: Path, source: str, namespace: Mapping[str, object]) -> list[Mutant]:
-    """Return a file's mutants. The module's `namespace` tells which names are enums and types."""
+def mutants_of(
+    file: Path, source: str, namespace: Mapping[str, object], texts: Mapping[str, str] | None = None
+) -> list[Mutant]:
+    """Return a file's mutants. The module's `namespace` tells which names are enums and types.
+
+    `texts` maps each text of a Literal to the next one.
+    """
     starts = [0]
     for line in source.encode().splitlines(keepends=True):
         starts.append(starts[-1] + len(line))
     found: dict[tuple[tuple[int, int], str], Mutant] = {}
     for position, statement in enumerate(ast.parse(source).body):
         for old, new in _changes_within(statement, namespace):
+            if isinstance(new, ast.Constant) and isinstance(new.value, str):
+                new = ast.Constant((texts or {}).get(new.value, new.value))
             assert old.end_lineno and old.end_col_offset is not None
             span = starts[old.lineno - 1] + old.col_offset, starts[old.end_lineno - 1] + old.end_col_offset
             after = ast.unparse(new)
             # Later lines keep their numbers.
             padding = "\n" * (old.end_lineno - old.lineno)
             replacement = after + padding if isinstance(new, ast.stmt) else f"({after}{padding})"
-            mutant = Mutant(Place(file, old.lineno), ast.unparse(old), after, position, span, replacement)
+            of_constant = _number(old) is not None or isinstance(old, ast.Constant | ast.Attribute)
+            mutant = Mutant(
+                Place(file, old.lineno), ast.unparse(old), after, position, span, replacement, of_constant
+            )
             if after != mutant.before:
                 found.setdefault((span, after), mutant)
     return sorted(found.values(), key=lambda each: each.span)
@@ -101,7 +113,12 @@ def _changes_within(node: ast.AST, namespace: Mapping[str, object]) -> Iterator[
 def is_type(node: ast.AST, namespace: Mapping[str, object]) -> bool:
     """Return whether the node is a type or a bound, such as `Annotated[…]` or `X | None`."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
-        return any(isinstance(side, ast.Constant) and side.value is None for side in (node.left, node.right))
+        return any(
+            (isinstance(side, ast.Constant) and side.value is None)
+            or isinstance(_resolved(side, namespace), type | UnionType)
+            or is_type(side, namespace)
+            for side in (node.left, node.right)
+        )
     if not isinstance(node, ast.Subscript | ast.Call):
         return False
     named = _resolved(node.value if isinstance(node, ast.Subscript) else node.func, namespace)
@@ -142,6 +159,10 @@ def _constants(node: ast.AST, namespace: Mapping[str, object]) -> Iterator[Chang
     match node:
         case ast.Constant(value=bool(truth)):
             yield node, ast.Constant(not truth)
+        case ast.Constant(value=float(factor)):
+            yield node, ast.Constant(factor + 0.5)
+        case ast.Constant(value=str()):
+            yield node, node  # mutants_of knows which text comes next.
         case ast.MatchSingleton(value=bool(truth)):
             yield node, ast.MatchSingleton(not truth)
         case ast.Attribute() if isinstance(member := _resolved(node, namespace), Enum):

@@ -6,13 +6,15 @@ A mutant counts as killed only if something fails that passes without it, and as
 import ast
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.shapes import EnumShape, RecordShape, TupleShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.check.coverage import example_problem
 from aswritten.diff.equivalence import (
@@ -26,6 +28,7 @@ from aswritten.diff.equivalence import (
 )
 from aswritten.mutate.affected_code import Mentions, Statement
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
+from aswritten.mutate.sample_tables import SampledTable, sampled
 from aswritten.problems import Problem
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.example_files import example_tables
@@ -62,13 +65,14 @@ class Mutation:
     book: str
     fates: list[Fate] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    sampled: list[SampledTable] = field(default_factory=list)
 
     def having(self, status: str) -> list[Fate]:
         return [each for each in self.fates if each.status == status]
 
 
-def mutate_book(root: Path, book: Book) -> Mutation:
-    """Try every mutant, unless the book already fails, which would make every mutant seem caught."""
+def mutate_book(root: Path, book: Book, *, whole_tables: bool = False) -> Mutation:
+    """Try the mutants, unless the book already fails, which would make every mutant seem caught."""
     result = Mutation(book.id)
     code = load_code(root, [book.id])
     result.problems += code.problems
@@ -78,6 +82,8 @@ def mutate_book(root: Path, book: Book) -> Mutation:
     if any(not each.warning for each in result.problems):
         return result
     mutants = list(trial.mutants())
+    if not whole_tables:
+        mutants, result.sampled = sampled(mutants, trial.mentions.by_file)
     with answers_kept_in(cache_folder(root)):
         result.fates = run_jobs(trial.fate_of, mutants, progress=f"Mutating {book.id}", lost=_lost)
     return result
@@ -123,11 +129,12 @@ class _Trial:
         return {each.subject.name for each in verdicts if each.status == "proved"}
 
     def mutants(self) -> Iterator[Mutant]:
+        texts = _next_texts(self.rules.values())
         for file, source in self.sources.items():
             if file.is_relative_to(self.root / "rules"):
                 statements = self.mentions.by_file[file]
                 skipped = {at for at, each in enumerate(statements) if not self._decides(each)}
-                mutants = mutants_of(file, source, self.namespaces[file])
+                mutants = mutants_of(file, source, self.namespaces[file], texts)
                 yield from (each for each in mutants if each.statement not in skipped)
 
     def _decides(self, statement: Statement) -> bool:
@@ -191,7 +198,7 @@ class _Trial:
                 continue
             if found.inputs:
                 old, new = found.inputs
-                inputs = Inputs(new.facts, old.readings | new.readings)
+                inputs = replace(new, readings=old.readings | new.readings)
                 mutated, original = (result_of(rules[name], inputs) for rules in (code.rules, self.rules))
                 if mutated == original:
                     return Fate(mutant, "undecided", NOT_REPLAYED)
@@ -222,6 +229,19 @@ class _Trial:
             if verdict.status != "proved" and fate.status == "survived":
                 fate = replace(fate, status="undecided", reason=f"With it, {name} is {verdict.status}.")
         return fate
+
+
+def _next_texts(rules: Iterable[Rule]) -> dict[str, str]:
+    """Map each text of a Literal in the rules' signatures to the next one."""
+    following: dict[str, str] = {}
+    for rule in rules:
+        with suppress(UnsupportedError):
+            for shape in walk(TupleShape((*rule.signature.parameters.values(), rule.signature.result))):
+                choice = shape.keys if isinstance(shape, RecordShape) else shape
+                if isinstance(choice, EnumShape):
+                    texts = [each for each in choice.members if type(each) is str]
+                    following = dict(zip(texts, texts[1:] + texts[:1])) | following
+    return following
 
 
 def _digests(code: Code) -> dict[str, str | None]:

@@ -11,6 +11,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
+from aswritten.authoring.classes import authored
 from aswritten.authoring.declarations import Claim, Declaration, Machine, Question, Rule, declared_in
 from aswritten.authoring.run import is_interruption
 from aswritten.authoring.shapes import EnumShape, RecordShape, walk
@@ -48,7 +49,7 @@ class Code:
             except UnsupportedError:
                 continue
             for shape in (part for each in shapes for part in walk(each)):
-                if isinstance(shape, EnumShape | RecordShape):
+                if isinstance(shape, EnumShape | RecordShape) and authored(shape.cls):
                     types[".".join(filter(None, (rule.book, shape.cls.__name__)))] = shape.cls
         return types
 

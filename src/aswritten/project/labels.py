@@ -1,8 +1,10 @@
 """Looks up labels in one language. If a label is missing, the Python name is used instead."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 
+from aswritten.authoring.shapes import name_of
 from aswritten.project.specs import Book
 from aswritten.texts.language_tags import primary_language
 
@@ -10,6 +12,13 @@ from aswritten.texts.language_tags import primary_language
 def stand_in(name: str) -> str:
     """Turn a Python name such as `deep_water` or `DEEP_WATER` into "deep water"."""
     return name.replace("_", " ").strip().lower()
+
+
+def value_key(value: object) -> str:
+    """Return the key under [values] of an enum's member, a text in a Literal, or a class."""
+    if isinstance(value, type):
+        return f"{value.__name__}.class"
+    return f"{type(value).__name__}.{name_of(value)}" if isinstance(value, Enum) else name_of(value)
 
 
 def language_of_examples(book: Book) -> str:
@@ -53,9 +62,16 @@ class Labels:
         """Return the label of a parameter or field. `owner` is the name of its function or class."""
         return self._find("facts", f"{owner}.{name}", name) or stand_in(name)
 
-    def member(self, member: Enum) -> str:
-        """Return the label of an enum's member, or of a question's reading."""
-        return self._find("values", f"{type(member).__name__}.{member.name}") or stand_in(member.name)
+    def member(self, member: Enum | str) -> str:
+        """Return the label of an enum's member, of a question's reading, or of a text in a Literal."""
+        found = self._find("values", value_key(member))
+        return found or (stand_in(name_of(member)) if isinstance(member, Enum) else member)
+
+    def kind(self, cls: type) -> str:
+        """Return the label of a class, for a value that can be of several."""
+        return self._find("values", value_key(cls)) or stand_in(
+            re.sub("(?<=[a-z])(?=[A-Z])", "_", cls.__name__)
+        )
 
     def none(self, *owners: str) -> str | None:
         """Return the label of None as the result of a rule, or as the value of a fact, by their names."""

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from aswritten.authoring.declarations import Claim, Question, Rule
 from aswritten.authoring.run import Run
 from aswritten.authoring.signatures import Function
-from aswritten.authoring.values import to_json
+from aswritten.authoring.values import facts_to_json, to_json
+from aswritten.compiler.machine import part_signature, state_shape
 from aswritten.problems import Problem
 
 Status = Literal["proved", "refuted", "vacuous", "unknown", "unsupported", "unproved", "fault"]
@@ -83,9 +84,11 @@ class Verdict:
             "name": self.subject.name,
             "kind": self.subject.kind,
             "status": self.status,
-            "example": to_json(case.facts) if case else None,
-            "start": _step_json(case.play[0]) if case and case.play else None,
-            "steps": [_step_json(step) for step in case.play[1:]] if case and case.play else None,
+            "example": facts_to_json(self.subject.signature.parameters, case.facts) if case else None,
+            "start": _step_json(case.play[0], self.subject) if case and case.play else None,
+            "steps": [_step_json(step, self.subject) for step in case.play[1:]]
+            if case and case.play
+            else None,
             "readings": readings,
             "covers": {each.short_name: to_json(kept) for each, kept in self.questions.items()},
             "paragraphs": list(self.paragraphs),
@@ -97,11 +100,12 @@ class Verdict:
         }
 
 
-def _step_json(step: Step) -> dict[str, object]:
+def _step_json(step: Step, claim: Rule | Claim) -> dict[str, object]:
+    assert isinstance(claim, Claim) and claim.machine
     return {
         "step": step.function.__name__,
-        "choices": to_json(step.choices),
-        "state": to_json(step.run.value),
+        "choices": facts_to_json(part_signature(step.function).parameters, step.choices),
+        "state": to_json(step.run.value, None if step.run.failure else state_shape(claim.machine)),
     }
 
 

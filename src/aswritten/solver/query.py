@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from aswritten.runtime.cache import Cache, digest
+from aswritten.solver.table_samples import narrowed_queries
 from aswritten.terms import bitvectors, smtlib, terms
 from aswritten.terms.evaluate import evaluate, simplest, variables_of
 from aswritten.terms.smtlib import Clause, Script
@@ -94,7 +95,10 @@ def solve(
     elif evaluate([whole], {})[0]:
         answer = SolverAnswer("sat")
     else:
-        answer = _search(whole, small, hasty, budget)
+        samples = (_search(each, small, True, budget) for each in narrowed_queries(whole))
+        answer = next((each for each in samples if each.status == "sat"), None) or _search(
+            whole, small, hasty, budget
+        )
     if purpose and (log := _log.get()) is not None:
         log.append(Obligation(purpose, answer.status, smtlib.script(conditions).text))
     return answer

@@ -1,15 +1,20 @@
 """Collects the names in a book's code that can have a label, and notes which of them players see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum
 
-from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, Shape, walk
+from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, Shape, UnionShape, walk
 from aswritten.authoring.signatures import Function, Signature, signature_of
+from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import fields_in
+from aswritten.authoring.variants import variants_of
 from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.project.code import Code
 from aswritten.project.example_files import worked_examples
+from aswritten.project.labels import value_key
 from aswritten.project.specs import LABEL_SECTIONS, Book
 
 
@@ -102,12 +107,32 @@ def _add_none(found: Vocabulary, name: str, shape: Shape) -> None:
         found.add("values", f"{name}.None", since=None)
 
 
-def _add_shapes(found: Vocabulary, shapes: Iterable[Shape], since: int) -> None:
+def _add_shapes(found: Vocabulary, shapes: Iterable[Shape], since: int | None) -> None:
     for shape in (part for each in shapes for part in walk(each)):
-        if isinstance(shape, RecordShape):
+        for variant in variants_of(shape).values():
+            if isinstance(variant, RecordShape) and value_key(variant.cls) not in found.keys["values"]:
+                # A subclass may never be shown, so its labels are allowed but not demanded.
+                found.add("values", value_key(variant.cls), since=None)
+                _add_shapes(found, [variant], None)
+            if isinstance(variant, RecordShape) and isinstance(shape, UnionShape):
+                found.add("values", value_key(variant.cls), since=since)
+        if isinstance(shape, RecordShape) and shape.keys:
+            _add_shapes(found, [shape.keys], since)
+        elif isinstance(shape, RecordShape):
             for name, part in shape.fields:
                 _add_none(found, name, part)
                 found.add("facts", f"{shape.cls.__name__}.{name}", name, since=since)
         elif isinstance(shape, EnumShape):
-            for member in shape.members:
-                found.add("values", f"{shape.cls.__name__}.{member.name}", since=since)
+            _add_constants(found, shape.members, since)
+
+
+def _add_constants(found: Vocabulary, constants: Sequence[object], since: int | None) -> None:
+    for each in constants:
+        if isinstance(each, Enum | str):
+            found.add("values", value_key(each), since=since)
+        elif isinstance(each, tuple) and not fields_in(each):
+            _add_constants(found, each, since)
+    records = dict.fromkeys(
+        type(each) for each in constants if fields_in(each) and not isinstance(each, Enum)
+    )
+    _add_shapes(found, map(record_of, records), since)

@@ -24,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PERCENT",
         help="fail if a book catches a smaller share of the mutants that are not equivalent (default: 95)",
     )
+    parser.add_argument(
+        "--whole-tables",
+        action="store_true",
+        help="change every constant of a large table, not just a sample",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -36,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise Refusal(*faults)
     results = []
     for book in books.values():
-        results.append(mutate_book(root, book))
+        results.append(mutate_book(root, book, whole_tables=arguments.whole_tables))
         if not arguments.json:
             _print_findings(results[-1], root)
     problems = [problem for each in results for problem in each.problems if not problem.warning]
@@ -52,12 +57,23 @@ def run(arguments: argparse.Namespace) -> int:
                 "books": [{"id": r.book, **{s: len(r.having(s)) for s in _COUNTED}} for r in results],
                 "survivors": [_json(r, fate, root) for r in results for fate in r.having("survived")],
                 "undecided": [_json(r, fate, root) for r in results for fate in r.having("undecided")],
+                "sampled": [
+                    {
+                        "book": r.book,
+                        "file": each.place.path_from(root),
+                        "line": each.place.line,
+                        "mutants": each.mutants,
+                        "left_out": each.left_out,
+                    }
+                    for r in results
+                    for each in r.sampled
+                ],
                 "problems": [each.to_json(root) for each in problems],
                 "warnings": [each.to_json(root) for r in results for each in r.problems if each.warning],
             }
         )
     else:
-        _print_summary(results, arguments.at_least)
+        _print_summary(results, arguments.at_least, root)
     return 0 if ok else 1
 
 
@@ -102,13 +118,18 @@ def _print_findings(result: Mutation, root: Path) -> None:
         print_line()
 
 
-def _print_summary(results: list[Mutation], at_least: int) -> None:
+def _print_summary(results: list[Mutation], at_least: int, root: Path) -> None:
     for result in (each for each in results if each.fates):
         counts = ", ".join(f"{len(result.having(status))} {status}" for status in _COUNTED)
         percent = _percent(result)
         print_line(
             f"{result.book}: {percent:g}% caught ({counts})", "green" if percent >= at_least else "red"
         )
+        for table in result.sampled:
+            print_line(
+                f"  Left out: {table.left_out:,} of the {table.mutants:,} changes to the constants of "
+                f"the table at {table.place.shown_from(root)}. --whole-tables tries them all."
+            )
     if any(each.having("survived") for each in results):
         print_line(
             "For each survivor, work out from the text what the ruling should be, and add it as an example."

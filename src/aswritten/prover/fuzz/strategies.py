@@ -15,9 +15,14 @@ from aswritten.authoring.shapes import (
     OptionalShape,
     RecordShape,
     SequenceShape,
+    SetShape,
     Shape,
+    TextShape,
     TupleShape,
+    UnionShape,
+    parts,
 )
+from aswritten.authoring.type_hints import invalidity
 
 _FINEST = 12
 
@@ -29,25 +34,46 @@ def values_of(shape: Shape) -> st.SearchStrategy[Any]:
             return st.booleans()
         case EnumShape():
             return st.sampled_from(shape.members)
+        case TextShape():
+            return st.text(max_size=8)
         case IntShape() | FractionShape():
             if shape.low is not None and shape.high is not None and shape.low > shape.high:
                 return st.nothing()
-            return st.integers(shape.low, shape.high) if isinstance(shape, IntShape) else _fractions(shape)
+            return _integers(shape) if isinstance(shape, IntShape) else _fractions(shape)
         case OptionalShape():
             return st.none() | values_of(shape.inner)
+        case UnionShape():
+            return st.one_of(*map(values_of, shape.options))
+        case RecordShape(keys=EnumShape() as keys) if shape.fields:
+            # Each key in turn would rarely give few enough entries.
+            inner = values_of(parts(parts(shape)[0])[0])
+            if _is_empty(shape, len(keys.names)):
+                return st.nothing()
+            entries = st.dictionaries(
+                st.sampled_from(keys.names), inner, min_size=max(shape.shortest, 0), max_size=shape.longest
+            )
+            return entries.map(shape.build)
         case RecordShape():
-            return facts_of(dict(shape.fields)).map(lambda fields: shape.cls(**fields))
+            return facts_of(dict(shape.fields)).map(shape.build).filter(lambda each: not invalidity(each))
         case TupleShape():
             return st.tuples(*map(values_of, shape.items))
-    item, shortest = values_of(shape.item), max(shape.shortest, 0)
-    most = shape.longest if isinstance(shape, SequenceShape) else len(shape.item.members)
-    if item.is_empty:
-        return st.nothing() if shortest else st.just(())
-    if any(end is not None and end < shortest for end in (most, shape.longest)):
+    assert isinstance(shape, SequenceShape | SetShape)
+    item, is_set = values_of(shape.item), isinstance(shape, SetShape)
+    if _is_empty(
+        shape, 0 if item.is_empty else len(shape.item.members) if isinstance(shape, SetShape) else None
+    ):
         return st.nothing()
-    if isinstance(shape, SequenceShape):
-        return st.lists(item, min_size=shortest, max_size=shape.longest).map(tuple)
-    return st.frozensets(item, min_size=shortest, max_size=shape.longest)
+    longest = 0 if item.is_empty else shape.longest
+    return st.lists(item, min_size=max(shape.shortest, 0), max_size=longest, unique=is_set).map(shape.build)
+
+
+def _is_empty(shape: RecordShape | SequenceShape | SetShape, most: int | None) -> bool:
+    return any(end is not None and end < max(shape.shortest, 0) for end in (most, shape.longest))
+
+
+def _integers(shape: IntShape) -> st.SearchStrategy[int]:
+    low, high = (end and end // shape.step for end in (shape.low, shape.high))
+    return st.integers(low, high).map(lambda steps: steps * shape.step)
 
 
 def facts_of(shapes: Mapping[str, Shape]) -> st.SearchStrategy[dict[str, Any]]:
