@@ -25,6 +25,8 @@ from aswritten.terms.limits import FINEST_FLOAT, meter, need_few_items
 from aswritten.terms.lowering import values_of
 from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, ite, lt, not_, or_
 
+_LARGE_TABLE = 64
+
 CONSTANT, GIVEN = -1, 0
 """The time of birth of a global or a default, and of an argument. Neither may be changed."""
 
@@ -419,10 +421,48 @@ def merge(condition: Term, a: Value, b: Value) -> Value:
 
 def first_of(cases: Sequence[tuple[Term, Value]]) -> Value:
     """The first value whose condition is true, else the last."""
+    conditions = [condition for condition, _ in cases[:-1]]
+    if len(cases) > _LARGE_TABLE and _pick_rows(conditions):
+        return _by_columns(conditions, [value for _, value in cases])
+    return _chained(cases)
+
+
+def _chained(cases: Sequence[tuple[Term, Value]]) -> Value:
     result = cases[-1][1]
     for condition, value in reversed(cases[:-1]):
         result = merge(condition, value, result)
     return result
+
+
+def _pick_rows(conditions: Sequence[Term]) -> bool:
+    """Whether each compares the same term with another constant, so that one at most is true."""
+    alike = all(each.op == "eq" and each.args[0] is conditions[0].args[0] for each in conditions)
+    return alike and len({each.args[1] for each in conditions if each.args[1].op == "const"}) == len(
+        conditions
+    )
+
+
+def _by_columns(conditions: Sequence[Term], rows: Sequence[Any]) -> Value:
+    """A row of a table. A column has few distinct values, and needs only one choice for each."""
+    last = rows[-1]
+    if all(
+        isinstance(row, Record | Items) and row.cls is getattr(last, "cls", None) and not row.home
+        for row in rows
+    ):
+        if isinstance(last, Record):
+            return Record(
+                last.cls, tuple(_by_columns(conditions, each) for each in zip(*(row.fields for row in rows)))
+            )
+        if issubclass(last.cls, tuple) and all(row.guards == (TRUE,) * len(last.values) for row in rows):
+            return fixed(
+                (_by_columns(conditions, each) for each in zip(*(row.values for row in rows))), last.cls
+            )
+    groups: dict[object, tuple[Value, list[Term]]] = {}
+    for condition, row in zip(conditions, rows):
+        groups.setdefault(row if isinstance(row, Number | Member | Truth) else id(row), (row, []))[1].append(
+            condition
+        )
+    return _chained([*((or_(*where), row) for row, where in groups.values()), (TRUE, last)])
 
 
 def _kind(value: Value) -> object:

@@ -12,6 +12,7 @@ from aswritten.runtime.cache import Cache, digest
 from aswritten.solver.table_samples import narrowed_queries
 from aswritten.terms import bitvectors, smtlib, terms
 from aswritten.terms.evaluate import evaluate, simplest, variables_of
+from aswritten.terms.limits import meter
 from aswritten.terms.smtlib import Clause, Script
 from aswritten.terms.terms import FALSE, ZERO, Scalar, Term, const, ite
 
@@ -102,6 +103,14 @@ def solve(
     if purpose and (log := _log.get()) is not None:
         log.append(Obligation(purpose, answer.status, smtlib.script(conditions).text))
     return answer
+
+
+def _can_hold(conditions: Sequence[Term]) -> bool:
+    """No proof rests on this: where a loop is cut off, the prover must show that no input gets there."""
+    return solve(conditions, hasty=True, budget=BUDGET // 2).status == "sat"
+
+
+meter.can_hold = _can_hold
 
 
 def _search(whole: Term, small: bool, hasty: bool, budget: int) -> SolverAnswer:
