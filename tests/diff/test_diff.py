@@ -339,3 +339,14 @@ def test_a_broken_side_is_refused_not_taken_for_added_or_removed_rules(pond, cap
     err = capsys.readouterr().err
     assert told in err
     assert f"HEAD:{file}:" in err
+
+
+def test_changed_marks_are_noted_though_no_result_changes(tmp_path, isolated, monkeypatch, capsys):
+    commit(make_pond(tmp_path))
+    edit(tmp_path / "rules/pond/jumps.py", "import rule", "import because, rule")
+    edit(tmp_path / "rules/pond/jumps.py", "    return FULL", '    because("pond:jumps.1")\n    return FULL')
+    monkeypatch.chdir(tmp_path)
+    assert main(["diff", "HEAD"]) == 0
+    assert "equivalent pond.reach Its marks changed: + because pond:jumps.1." in " ".join(
+        capsys.readouterr().out.split()
+    )

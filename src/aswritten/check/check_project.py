@@ -1,7 +1,7 @@
 """Runs every check of a project, and reports all faults in one run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -78,8 +78,11 @@ class Report:
         }
 
 
-def check_project(root: Path, only: Sequence[str] = (), *, hypothesis: bool = True) -> Report:
-    report = read_project(root, only)
+def check_project(
+    root: Path, only: Sequence[str] = (), *, hypothesis: bool = True, as_format: int | None = None
+) -> Report:
+    """Run every check. With `as_format`, the books are held to that format, whichever they have."""
+    report = read_project(root, only, as_format)
     code, cache = report.code, cache_folder(root)
     verdicts = prove(list(code.checked.values()), cache=cache)
     if hypothesis:
@@ -102,10 +105,12 @@ def check_project(root: Path, only: Sequence[str] = (), *, hypothesis: bool = Tr
     return report
 
 
-def read_project(root: Path, only: Sequence[str] = ()) -> Report:
+def read_project(root: Path, only: Sequence[str] = (), as_format: int | None = None) -> Report:
     """Run the checks that need not execute a rule, and return their report."""
     problems: list[Problem] = []
-    books = read_books(root, problems, only)
+    books = {
+        id: replace(b, format=as_format or b.format) for id, b in read_books(root, problems, only).items()
+    }
     code = load_code(root, only)
     problems += [*code.problems, *nothing_to_check(code, Place(root / "rules"))]
     others = {id: read_book(folder, []) for id, folder in book_folders(root).items() if id not in books}

@@ -27,6 +27,7 @@ COMMANDS = {
     "init": "make a working starter project",
     "import": "read a rulebook, or a new edition of one",
     "accept": "record that what went stale was reviewed",
+    "upgrade": "move a book to the newest format",
     "completion": "print a script for shell completion",
 }
 

@@ -1,5 +1,6 @@
 """Finds how each rule and each verdict changed between a git revision and today's files."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import show
 from aswritten.diff.equivalence import (
     NOT_REPLAYED,
     Inputs,
@@ -23,6 +25,7 @@ from aswritten.diff.old_process import run_in
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project.code import load_code
 from aswritten.project.examples import Example, read_examples
+from aswritten.project.scan_marks import marks_in
 from aswritten.project.specs import Book, read_books
 from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
@@ -59,6 +62,8 @@ class Survey:
     versions: dict[str, Version | str] = field(default_factory=dict)
     """Each rule's terms, or the reason why it cannot be compiled."""
     cites: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    marks: dict[str, list[str]] = field(default_factory=dict)
+    """What each rule's `because`, `presume` and `permits` name, as written."""
     reaches: dict[str, list[str]] = field(default_factory=dict)
     statuses: dict[str, str] = field(default_factory=dict)
     summaries: dict[str, str] = field(default_factory=dict)
@@ -103,6 +108,9 @@ def difference_since(root: Path, revision: str, only: Sequence[str] = ()) -> Dif
         before = run_in(checkout, cache, _results, past, only, old_inputs) if old_inputs else {}
     after = _results(root, only, new_inputs)
     rules = [_replayed(each, before, after, new.survey) if each.inputs else each for each in rules]
+    rules = [
+        replace(each, notes=each.notes + _mark_notes(each.name, old.survey, new.survey)) for each in rules
+    ]
     return Difference(checkout.commit, old, new, rules, _claim_changes(old.survey, new.survey))
 
 
@@ -128,6 +136,12 @@ def _survey(root: Path, only: Sequence[str], rulings: Mapping[str, str], cache: 
     found = Survey([], readings_of(code.questions.values(), rulings))
     for name, rule in code.rules.items():
         found.cites[name] = rule.cites
+        found.marks[name] = [
+            f"{mark.kind} {mark.id}" for mark in sorted(marks_in(rule), key=lambda m: m.line)
+        ]
+        found.marks[name] += (
+            sorted(f"permits {show(each)}" for each in rule.permits.results) if rule.permits else []
+        )
         try:
             found.versions[name] = version_of(rule, rulings)
         except UnsupportedError as error:
@@ -177,6 +191,15 @@ def _replayed(
         return RuleChange(rule.name, "unknown", [NOT_REPLAYED])
     through = [name for name in new.reaches[rule.name] if name in before]
     return replace(rule, before=before[rule.name], after=after[rule.name], through=through)
+
+
+def _mark_notes(name: str, old: Survey, new: Survey) -> list[str]:
+    before, after = old.marks.get(name), new.marks.get(name)
+    if before is None or after is None or before == after:
+        return []
+    changes = [f"+ {each}" for each in Counter(after) - Counter(before)]
+    changes += [f"- {each}" for each in Counter(before) - Counter(after)]
+    return [f"Its marks changed: {'; '.join(changes) or 'their order'}."]
 
 
 def _claim_changes(old: Survey, new: Survey) -> list[ClaimChange]:

@@ -1,4 +1,4 @@
-"""Lists the small changes that can be made to a file's constants, comparisons, operators and branches.
+"""Lists the small changes to a file's constants, comparisons, operators, branches and marks.
 
 Types, bounds, defaults, citations and assertions are left alone. They say what a rule takes, not what
 it decides.
@@ -14,6 +14,7 @@ from types import UnionType
 from typing import TypeVar
 
 from aswritten.mutate.affected_code import children
+from aswritten.mutate.mark_mutants import mark_changes
 from aswritten.problems import Place
 
 N = TypeVar("N", bound=ast.AST)
@@ -59,6 +60,7 @@ class Mutant:
     """The start and end of the replaced text, in bytes of UTF-8, as `ast` counts."""
     replacement: str
     of_constant: bool = False
+    of_mark: bool = False
 
     def applied_to(self, source: str) -> str:
         data = source.encode()
@@ -77,7 +79,8 @@ def mutants_of(
         starts.append(starts[-1] + len(line))
     found: dict[tuple[tuple[int, int], str], Mutant] = {}
     for position, statement in enumerate(ast.parse(source).body):
-        for old, new in _changes_within(statement, namespace):
+        marks: list[Change] = [*mark_changes(statement, namespace)]
+        for old, new in (*_changes_within(statement, namespace), *marks):
             if isinstance(new, ast.Constant) and isinstance(new.value, str):
                 new = ast.Constant((texts or {}).get(new.value, new.value))
             assert old.end_lineno and old.end_col_offset is not None
@@ -88,7 +91,14 @@ def mutants_of(
             replacement = after + padding if isinstance(new, ast.stmt) else f"({after}{padding})"
             of_constant = _number(old) is not None or isinstance(old, ast.Constant | ast.Attribute)
             mutant = Mutant(
-                Place(file, old.lineno), ast.unparse(old), after, position, span, replacement, of_constant
+                Place(file, old.lineno),
+                ast.unparse(old),
+                after,
+                position,
+                span,
+                replacement,
+                of_constant,
+                (old, new) in marks,
             )
             if after != mutant.before:
                 found.setdefault((span, after), mutant)

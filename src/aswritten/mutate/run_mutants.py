@@ -17,6 +17,8 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import EnumShape, RecordShape, TupleShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.check.coverage import example_problem
+from aswritten.check.mark_checks import example_problems
+from aswritten.compiler.grounds import Grounds
 from aswritten.diff.equivalence import (
     NOT_REPLAYED,
     Inputs,
@@ -27,6 +29,7 @@ from aswritten.diff.equivalence import (
     version_of,
 )
 from aswritten.mutate.affected_code import Mentions, Statement
+from aswritten.mutate.mark_mutants import breaks_grounds, grounds_in, other_grounds
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
 from aswritten.mutate.sample_tables import SampledTable, sampled
 from aswritten.problems import Problem
@@ -34,7 +37,8 @@ from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, examples_from
 from aswritten.project.import_hook import SourceLoader, read_python
-from aswritten.project.specs import Book
+from aswritten.project.scan_marks import marks_in
+from aswritten.project.specs import Book, amended_by
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
@@ -110,6 +114,13 @@ class _Trial:
         self.rules = code.rules
         self.examples = examples_from(example_tables(book, problems), book, code)
         problems += filter(None, map(_failure_of, self.examples))
+        self.amended = amended_by({book.id: book})
+        self.has_marks = any(map(marks_in, code.rules.values()))
+        self.grounds: dict[int, Grounds] = {}
+        if self.has_marks and all(each.warning for each in problems):
+            for each in self.examples:
+                problems += example_problems(each, {book.id: book})
+                self.grounds[id(each.table)] = grounds_in(each, self.amended)
         self.proved = self._proved(code, problems)
         self.versions: dict[str, Version] = {}
         for name, rule in code.rules.items():
@@ -171,7 +182,15 @@ class _Trial:
         examples = examples_from(tables, self.book, code)
         if code.problems or len(examples) < len(tables) or any(map(_failure_of, examples)):
             return Fate(mutant, "killed")
+        if self.has_marks and any(
+            breaks_grounds(e, self.grounds[id(e.table)], self.amended) for e in examples
+        ):
+            return Fate(mutant, "killed")
+        if mutant.of_mark:
+            return self._by_grounds(mutant, affected, code)
         fate = self._compared(mutant, affected, code)
+        if fate.status == "equivalent" and self.has_marks:
+            fate = self._by_grounds(mutant, affected, code)
         if fate.status == "bound":
             return fate
         # Even an equivalent mutant can break a claim, which may pass a bool for an int, say.
@@ -208,6 +227,22 @@ class _Trial:
                 fate = Fate(mutant, "undecided", " ".join([reason, *found.notes]))
             elif found.change == "signature" and fate.status == "equivalent":
                 fate = Fate(mutant, "bound")
+        return fate
+
+    def _by_grounds(self, mutant: Mutant, affected: list[str], code: Code) -> Fate:
+        """Compare the paragraphs and presumptions of the rules, where a mutant changes no result."""
+        fate = Fate(mutant, "equivalent")
+        for name in (each for each in affected if each in self.rules):
+            try:
+                found = other_grounds(self.rules[name], code.rules[name], self.amended)
+            except UnsupportedError as error:
+                fate = Fate(
+                    mutant, "undecided", f"The grounds of {name} cannot be compared. {error.construct}"
+                )
+                continue
+            if found:
+                result = result_of(self.rules[name], found.inputs)
+                return Fate(mutant, "survived", found.reason, name, found.inputs, result, result)
         return fate
 
     def _rules_to_compare(self, affected: list[str], code: Code) -> Iterator[str]:

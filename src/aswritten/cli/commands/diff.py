@@ -20,6 +20,7 @@ _STYLES: dict[str, Style] = {
     "unknown": "yellow",
     "added": "green",
     "removed": "red",
+    "equivalent": "dim",
 }
 
 
@@ -75,6 +76,8 @@ def _json(rule: RuleChange) -> dict[str, object]:
 
 def _print(difference: Difference, revision: str) -> None:
     for rule in (each for change in _STYLES for each in difference.rules if each.change == change):
+        if rule.change == "equivalent" and not rule.notes:
+            continue
         write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
         if rule.inputs and rule.before and rule.after:
             old, new = rule.inputs

@@ -1,5 +1,5 @@
-"""Change constants, comparisons, operators and branches in the rules, one at a time, and report the
-changes that no example or claim notices. No file is edited.
+"""Change constants, comparisons, operators, branches and marks in the rules, one at a time, and
+report the changes that no example or claim notices. No file is edited.
 """
 
 import argparse
@@ -114,7 +114,8 @@ def _print_findings(result: Mutation, root: Path) -> None:
         if fate.rule and fate.inputs and fate.original and fate.mutated:
             readings = [f"{question}.{reading}" for question, reading in _readings(fate).items()]
             print_line(f"  Tell them apart: {ask_command(fate.rule, fate.inputs.facts, readings)}")
-            print_line(f"    as written: {fate.original.shown}\n    mutated:    {fate.mutated.shown}")
+            if fate.original != fate.mutated:
+                print_line(f"    as written: {fate.original.shown}\n    mutated:    {fate.mutated.shown}")
         print_line()
 
 
