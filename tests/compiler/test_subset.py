@@ -10,7 +10,7 @@ from random_programs.loading import load
 IMPORTS = """\
 import dataclasses, functools, itertools, statistics
 from collections import defaultdict
-from enum import Flag, StrEnum
+from enum import IntFlag
 from annotated_types import MultipleOf, Predicate
 """
 
@@ -33,7 +33,8 @@ def with_class(definition):
 REFUSED = {
     "a variable exponent": claim("return 2**n > 0  # here"),
     "a negative exponent": claim("return n**-1 < 2  # here"),
-    "text": claim("return Trait.FAST.name != ''  # here"),
+    "a method of any text": claim("return name.startswith('a')  # here", "name: str"),
+    "a long text compared": claim("return f'{n}' != 'a'  # here", "n: int"),
     "a generator read twice": claim("g = (x for x in (1, 2))\nreturn sum(g) == sum(g)  # here"),
     "an iterator read twice": claim("z = zip((1,), (2,))\nreturn tuple(z) == tuple(z)  # here"),
     "is on numbers": claim("return n * 999 is n * 999  # here"),
@@ -59,10 +60,6 @@ REFUSED = {
     "a generator that reads what its loop changes": claim(
         "for x in (y for y in (1, 2) if y > n):  # here\n    n = 9\nreturn True"
     ),
-    "a text out of a table": claim("return Gun.RIFLE.value[0] is None  # here"),
-    "texts compared inside tuples": claim("return Gun.RIFLE.value[:1] == Gun.PISTOL.value[:1]  # here"),
-    "texts sorted": claim("return len(sorted(each.value for each in Gun)) == 2  # here"),
-    "a text unpacked": claim("(*letters,), _ = Gun.RIFLE.value  # here\nreturn True"),
     "printing": claim("print(n)  # here\nreturn True"),
     "a library function": claim("return statistics.mean((n, n)) < 9  # here"),
     "itertools": claim("return len(tuple(itertools.chain((n,)))) == 1  # here"),
@@ -77,20 +74,14 @@ REFUSED = {
     "an unproved rule": claim(
         "return odd() == 1  # here", before="@rule(unproved='floats')\ndef odd() -> int:\n    return 1"
     ),
-    "__post_init__": with_class(
-        "@dataclass(frozen=True)\nclass Own:\n    a: int\n    def __post_init__(self):\n        raise ValueError"
-    ),
-    "an own __eq__": with_class(
+    "an __eq__ that denies itself": with_class(
         "@dataclass(frozen=True)\nclass Own:\n    a: int\n    def __eq__(self, other):\n        return False"
     ),
     "eq=False": with_class("@dataclass(frozen=True, eq=False)\nclass Own:\n    a: int"),
-    "compare=False": with_class("@dataclass(frozen=True)\nclass Own:\n    a: int = field(compare=False)"),
-    "a class that is not frozen": with_class("@dataclass\nclass Own:\n    a: int"),
-    "a Flag": with_class("class Own(Flag):\n    A = 1"),
-    "an Enum's own __bool__": with_class(
-        "class Own(Enum):\n    A = 1\n    def __bool__(self):\n        return False"
+    "an IntFlag": with_class("class Own(IntFlag):\n    A = 1"),
+    "an own __getattr__": with_class(
+        "@dataclass\nclass Own:\n    a: int\n    def __getattr__(self, name):\n        return 1"
     ),
-    "an unknown constraint": "@invariant\ndef subject(n: Annotated[int, MultipleOf(2)]) -> bool:  # here\n    return True",
     "a predicate": "@invariant\ndef subject(n: Annotated[int, Predicate(bool)]) -> bool:  # here\n    return True",
     "a default outside its type": "@rule()\ndef subject(n: Tiny = 0) -> int:  # here\n    return n",
     "no annotation": "@invariant\ndef subject(n) -> bool:  # here\n    return True",

@@ -325,10 +325,10 @@ SUBCLASS = """
 @pytest.mark.parametrize(
     ("text", "status"),
     [
-        ("@rule()\ndef subject(n: int) -> Blow:\n    return Hit(n)", "unsupported"),
+        ("@rule()\ndef subject(n: int) -> Blow:\n    return Hit(n)", "refuted"),
         (
             "@rule()\ndef subject(n: int) -> tuple[Blow, ...]:\n    return (Hit(1),) if n else ()",
-            "unsupported",
+            "proved",
         ),
         ("@invariant\ndef subject(n: int) -> bool:\n    return lands(Hit(n))", "refuted"),
         ("@invariant\ndef subject(n: int) -> bool:\n    return lands(Hit(abs(n)))", "proved"),
@@ -365,7 +365,11 @@ def test_what_is_harmless_is_still_proved(text, tmp_path):
             "0",
             "1",
         ),
-        ("@invariant\ndef subject(n: Fraction = %s) -> bool:\n    return n / 2 * 2 == n", "Fraction(3)", "3"),
+        (
+            "@invariant\ndef subject(n: Fraction = %s) -> bool:\n    return n / 10 * 10 == n",
+            "Fraction(3)",
+            "3",
+        ),
     ],
 )
 def test_the_cache_sees_the_surroundings(text, before, after, tmp_path):

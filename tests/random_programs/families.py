@@ -11,10 +11,12 @@ from unittest import mock
 
 from aswritten.prover import reachability
 from aswritten.solver import query
+from random_programs.declared_types import write_typed
 from random_programs.functions import write_function, write_machine
 from random_programs.hold_answers import hold_ask, hold_odds
 from random_programs.hold_changes import hold_diffs, hold_mutants
 from random_programs.hold_terms import hold_function
+from random_programs.hold_types import hold_typed
 from random_programs.hold_verdicts import hold_machine, hold_projects
 from random_programs.projects import write_project, write_versions
 from random_programs.surroundings import write_surroundings
@@ -102,6 +104,7 @@ FAMILIES = {
     "machines": Family(lambda random, _: write_machine(random), hold_machine, VERDICTS, 70, 2_400),
     "visited-states": Family(_write_finite_machine, _hold_by_visiting_states, VERDICTS, 25, 400),
     "plays-in-bits": Family(_write_finite_machine, _hold_by_plays_in_bits, VERDICTS, 25, 400),
+    "types": Family(write_typed, hold_typed, VERDICTS | {"distinct": 0.7}, 200, 8_000),
     # Many of these are written to be refused.
     "surroundings": Family(
         lambda random, tag: write_surroundings(random, tag)[0],

@@ -55,7 +55,7 @@ _OF_ANY_CLASS = {
     *("__init__", "__str__", "__repr__", "__neg__", "__bool__", "__len__", "__contains__", "__getitem__"),
 }
 """The special methods that the prover follows."""
-_OF_RECORDS = {*_OF_ANY_CLASS, "__post_init__", "__eq__", "__ne__", "__hash__", "__iter__", "__call__"}
+_OF_RECORDS = {*_OF_ANY_CLASS, "__post_init__", "__eq__", "__hash__", "__iter__", "__call__"}
 _OF_MIXED_CLASSES = {"__init__", "__str__", "__repr__"}
 """A class that is also a tuple, an int, a str or a Flag must behave as one."""
 
@@ -89,10 +89,22 @@ def authored(cls: type) -> list[type]:
     ]
 
 
+def is_plain_key(cls: type) -> bool:
+    """Whether equal values of a class are alike in all, so that a set or dict can be said to hold one."""
+    if not dataclasses.is_dataclass(cls):
+        return not is_record(cls) or is_named_tuple(cls)
+    written = written_method(cls, "__eq__") or written_method(cls, "__hash__")
+    options = vars(cls).get("__dataclass_params__")
+    return bool(options and options.frozen and options.eq and not written) and all(
+        field.compare for field in dataclasses.fields(cls)
+    )
+
+
 def is_frozen(cls: type) -> bool:
     return is_named_tuple(cls) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
 
 
+@cached
 def written_method(cls: type, name: str) -> FunctionType | None:
     """The special method that the class has by this name, if the author wrote it."""
     found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
@@ -179,11 +191,17 @@ def _dataclass_fields(cls: type[Any]) -> tuple[str, ...]:
     return tuple(field.name for field in fields)
 
 
+def post_init_of(cls: type[Any]) -> FunctionType | None:
+    """The `__post_init__` that building a dataclass runs."""
+    runs = dataclasses.is_dataclass(cls) and "__post_init__" in cls.__init__.__code__.co_names
+    return written_method(cls, "__post_init__") if runs else None
+
+
 @cached
 def validator_of(cls: type) -> FunctionType | None:
     """The method that raises where fields do not make a valid record. It may also be a plain `__init__`."""
     if dataclasses.is_dataclass(cls):
-        method = written_method(cls, "__post_init__")
+        method = post_init_of(cls)
         return method if method and only_validates(method, ()) else None
     methods = initialisers(cls)
     return methods[0] if len(methods) == 1 and only_validates(methods[0], fields_of(cls)) else None

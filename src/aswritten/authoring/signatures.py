@@ -1,17 +1,16 @@
 """A function's signature: the shapes of its parameters and its result, and its defaults."""
 
 import inspect
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from aswritten.authoring.annotations import parameter_hint
+from aswritten.authoring.input_types import refusals
 from aswritten.authoring.shapes import (
-    AnyShape,
     BoolShape,
     RecordShape,
-    SequenceShape,
     Shape,
     exact_defaults,
     walk,
@@ -65,21 +64,29 @@ def _signature(function: Function, with_result: bool) -> Signature:
     hints = inspect.get_annotations(function)
     name = function.__name__
     wanted = [*python.parameters, *(["return"] if with_result else [])]
+    refused, shapes, defaults = [], {}, {}
     if missing := ["its result" if key == "return" else f"`{key}`" for key in wanted if key not in hints]:
-        raise UnsupportedError(
-            f"{name} has no type annotation for {' and '.join(missing)}.",
-            f"Annotate each, as in `def {name}(count: int) -> bool`.",
+        refused.append(
+            UnsupportedError(
+                f"{name} has no type annotation for {' and '.join(missing)}.",
+                f"Annotate each, as in `def {name}(count: int) -> bool`.",
+            )
         )
-    parameters, defaults = {}, {}
     for parameter in python.parameters.values():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            raise UnsupportedError(f"{name} takes any number of arguments.", "Name each, or take a tuple.")
-        parameters[parameter.name] = shape = shape_of(parameter_hint(function, parameter.name))
+            remedy = f"Name each, or write `{parameter.name}: Annotated[tuple[int, ...], MaxLen(6)]`."
+            refused.append(UnsupportedError(f"{name} takes any number of arguments.", remedy))
         if parameter.default is not parameter.empty:
             defaults[parameter.name] = parameter.default
-    for key, shape in parameters.items():
-        need_bounded_lengths(shape, f"`{key}` of {name}")
-    result = shape_of(parameter_hint(function, "return")) if with_result else BoolShape()
+    for key in filter(hints.__contains__, wanted):
+        try:
+            shapes[key] = shape_of(parameter_hint(function, key))
+            refused += refusals(shapes[key], function, key) if key != "return" else ()
+        except UnsupportedError as error:
+            refused.append(error)
+    _refuse_all(function, refused)
+    result = shapes.pop("return", BoolShape())
+    parameters = shapes
     records = [
         each
         for shape in (*parameters.values(), result)
@@ -101,12 +108,13 @@ def _need_fitting_defaults(shapes: Mapping[str, Shape], defaults: Mapping[str, o
             raise UnsupportedError(f"{why}.", "Change the default, or widen the type.")
 
 
-def need_bounded_lengths(shape: Shape, subject: str) -> None:
-    if any(isinstance(part, AnyShape) or getattr(part, "floats", False) for part in walk(shape)):
-        raise UnsupportedError(f"{subject} holds a float, or a value of any type.", "Declare an exact type.")
-    if any(isinstance(part, SequenceShape) and issubclass(part.cls, Set | Mapping) for part in walk(shape)):
-        raise UnsupportedError(f"{subject} holds a set or dict with any keys.", "List them in a Literal.")
-    if any(isinstance(part, SequenceShape) and part.longest is None for part in walk(shape)):
-        raise UnsupportedError(
-            f"{subject} holds a tuple of any length.", "Bound it: Annotated[tuple[T, ...], MaxLen(6)]."
-        )
+def need_provable_state(shape: Shape, start: Function) -> None:
+    """A machine's state is what its start returns, and is the input of each step."""
+    _refuse_all(start, list(refusals(shape, start, "return")))
+
+
+def _refuse_all(function: Function, refused: Sequence[UnsupportedError]) -> None:
+    if refused:
+        line = _definition_line(function)
+        refused[0].others = list(dict.fromkeys(each.at(line).problem for each in refused))[1:]
+        raise refused[0]

@@ -32,12 +32,11 @@ from aswritten.authoring.classes import (
     cached,
     fields_of,
     initialisers,
-    is_frozen,
     is_named_tuple,
+    is_plain_key,
     is_record,
     members_of,
     validate,
-    written_method,
 )
 from aswritten.authoring.initialisers import attributes_set_by
 from aswritten.authoring.marks import Dice, Supplier
@@ -222,7 +221,7 @@ def listed_values(shape: Shape, most: int = MOST_CHOICES) -> list[Any] | None:
             return list(range(low, high + 1, shape.step))
         case EnumShape():
             return list(shape.members)
-        case RecordShape() if not is_frozen(shape.cls) or written_method(shape.cls, "__eq__"):
+        case RecordShape() if shape.is_dict or not is_plain_key(shape.cls):
             return None
         case OptionalShape() | UnionShape() | TupleShape() | RecordShape():
             columns = [column for part in parts(shape) if (column := listed_values(part, most)) is not None]

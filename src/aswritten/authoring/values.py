@@ -271,7 +271,10 @@ def facts_from_json(
 def _converted(shape: Shape, data: Any, name: str) -> object:
     match shape, data:
         case OptionalShape(inner=inner), _:
-            is_none = data == "none" and not (isinstance(inner, EnumShape) and data in inner.named)
+            is_none = data == "none" and not any(
+                isinstance(each, EnumShape) and data in each.named
+                for each in (inner.options if isinstance(inner, UnionShape) else [inner])
+            )
             return None if data is None or is_none else _converted(inner, data, name)
         case UnionShape() as union, _:
             return _of_union(union, data, name)

@@ -3,16 +3,21 @@
 import enum
 import inspect
 from fractions import Fraction
+from functools import cache, cached_property, lru_cache, partial
 from types import FunctionType, ModuleType
 from typing import Any
 
-from aswritten.authoring.classes import fields_of, is_record, members_of
+from aswritten.authoring.classes import fields_of, is_record, members_of, written_method
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler import flags, texts
+from aswritten.compiler.heap import holds_mutable
 from aswritten.compiler.methods import model_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
+    UNBOUND,
     Closure,
+    Flags,
     Float,
     Items,
     Kept,
@@ -23,13 +28,16 @@ from aswritten.compiler.symbolic_values import (
     Partial,
     Range,
     Record,
+    Text,
     Truth,
     Unreadable,
     Value,
+    class_of,
     first_of,
     lift,
+    options_of,
 )
-from aswritten.terms.terms import FALSE, const, eq
+from aswritten.terms.terms import FALSE, const, eq, or_
 
 _CLASSES: dict[type, tuple[type, ...]] = {
     Truth: (bool,),
@@ -38,6 +46,8 @@ _CLASSES: dict[type, tuple[type, ...]] = {
     Method: (FunctionType,),
 }
 _ABSENT = object()
+_cached = lru_cache(maxsize=512)(cache)
+"""A cached_property is held to what a function under @cache may do."""
 
 
 def attribute(path: Path, name: str, owner: Value) -> Value:
@@ -45,7 +55,12 @@ def attribute(path: Path, name: str, owner: Value) -> Value:
         owner.refuse()
     if isinstance(owner, Closure | Partial):
         raise UnsupportedError(f"`.{name}` of a function cannot be proved.", "Use a constant table.")
-    if name.startswith("__") and name != "__getitem__":
+    if name == "__class__":
+        return path.call(Known(type), [owner], {})
+    cls = owner.object if isinstance(owner, Known) and isinstance(owner.object, type) else None
+    if cls and (name == "__name__" or (name == "__members__" and issubclass(cls, enum.Enum))):
+        return lift(getattr(cls, name))
+    if name.startswith("__") and name != "__getitem__" and not written_method(cls or class_of(owner), name):
         raise UnsupportedError(
             f"`{name}` is a special or private name.", "Use a name without two underscores."
         )
@@ -53,9 +68,16 @@ def attribute(path: Path, name: str, owner: Value) -> Value:
         return _of_known(path, owner, name)
     classes = _CLASSES.get(type(owner)) or (getattr(owner, "cls", type(None)),)
     if isinstance(owner, Record | Items) and is_record(owner.cls) and name in fields_of(owner.cls):
-        return (owner.fields if isinstance(owner, Record) else owner.values)[fields_of(owner.cls).index(name)]
-    if isinstance(owner, Member):
+        field = (owner.fields if isinstance(owner, Record) else owner.values)[
+            fields_of(owner.cls).index(name)
+        ]
+        unset = or_(*(guard for guard, each in options_of(field) if each == UNBOUND))
+        path.refuse_if(unset, f"`.{name}` can be read before it is set.", "Set it first.")
+        return field
+    if isinstance(owner, Member | Flags):
         return _of_member(path, owner, name)
+    if isinstance(owner, Text):
+        return texts.method_named(name, owner) if hasattr(str, name) else path.fail(AttributeError)
     found = [each for cls in classes if (each := _on_class(cls, name)) is not _ABSENT]
     if not found:
         path.fail(AttributeError)
@@ -75,6 +97,22 @@ def attribute(path: Path, name: str, owner: Value) -> Value:
     )
 
 
+def inherited(path: Path, within: object, name: str, owner: Value) -> Value:
+    """`super().name`, in a method of the class `within`."""
+    if not (isinstance(owner, Record | Member) and within in owner.cls.__mro__):
+        raise UnsupportedError("`super()` cannot be proved here.", "Name the base: Base.method(self).")
+    later = owner.cls.__mro__[owner.cls.__mro__.index(within) + 1 :]
+    base = next((each for each in later if name in vars(each)), None) or path.fail(AttributeError)
+    if name == "__init__" and base is object:
+        return Partial(_initialise_nothing, (), {})
+    found = vars(base)[name]
+    return (type(found) is not cached_property and _bound(path, owner, found)) or _constant(found)
+
+
+def _initialise_nothing(path: Path) -> Value:
+    return NONE
+
+
 def _on_class(cls: type, name: str) -> Any:
     return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), _ABSENT)
 
@@ -85,10 +123,14 @@ def _constant(thing: object) -> Value:
     return lift(thing)
 
 
-def _bound(path: Path, owner: Record | Items | Member, thing: object) -> Value | None:
+def _bound(path: Path, owner: Record | Items | Member | Flags, thing: object) -> Value | None:
     """A method or property that the author wrote."""
     if type(thing) is property and isinstance(thing.fget, FunctionType):
         return path.call(Known(thing.fget), [owner], {})
+    if type(thing) is cached_property and isinstance(thing.func, FunctionType):
+        if holds_mutable(owner):
+            raise UnsupportedError("A cached_property could keep an old value.", "Write @property.")
+        return path.call(Known(_cached(thing.func)), [owner], {})
     if isinstance(thing, FunctionType):
         return (
             None
@@ -105,27 +147,52 @@ def _class_level(cls: type, thing: object) -> Value | None:
     return None
 
 
-def _of_member(path: Path, owner: Member, name: str) -> Value:
-    members = members_of(owner.cls)
+def _of_member(path: Path, owner: Member | Flags, name: str) -> Value:
     found = _on_class(owner.cls, name)
-    if name == "value" and found is vars(enum.Enum)["value"]:
-        cases = [(eq(owner.index, const(at)), each) for at, each in enumerate(members)]
-        return first_of(
-            [(same, lift(each.value)) for same, each in cases if same is not FALSE] or [(FALSE, NONE)]
-        )
-    shadowed = any(name in vars(each) for each in members)
-    if found is _ABSENT and not shadowed and name not in owner.cls.__members__:
-        path.fail()
-    if not shadowed and (own := _bound(path, owner, found)):
-        return own
+    stored = f"_{name}_" if name in ("name", "value") and found is vars(enum.Enum)[name] else name
+    if isinstance(owner, Flags):
+        if stored in ("_name_", "_value_"):
+            return (
+                Number(flags.number_of(owner))
+                if "value" in name
+                else texts.on_each(path, lambda it: it.name, owner)
+            )
+        if any(name in vars(each) for each in owner.cls.__members__.values()):
+            raise UnsupportedError(f"`.{name}` is set on a Flag's members.", "Use a constant table.")
+        return _of_enum_class(path, owner, name)
+    members = members_of(owner.cls)
+    if type(found) in (property, cached_property) or not any(stored in vars(each) for each in members):
+        return _of_enum_class(path, owner, name)
+
+    def of(member: enum.Enum) -> Value:
+        return lift(vars(member)[stored]) if stored in vars(member) else _of_enum_class(path, owner, name)
+
+    cases = [(eq(owner.index, const(at)), each) for at, each in enumerate(members)]
+    if all(stored in vars(each) for each in members):
+        return first_of([(same, of(each)) for same, each in cases if same is not FALSE] or [(FALSE, NONE)])
+    return path.choose((same, partial(of, each)) for same, each in cases)
+
+
+def _of_enum_class(path: Path, owner: Member | Flags, name: str) -> Value:
+    """What a member has from its class."""
+    found = _on_class(owner.cls, name)
+    if name not in owner.cls.__members__:
+        if found is _ABSENT:
+            path.fail(AttributeError)
+        if found is _on_class(str, name):
+            return texts.method_named(name, owner)
+        if own := _bound(path, owner, found):
+            return own
     raise UnsupportedError(
         f"`.{name}` of a member of {owner.cls.__name__} cannot be proved.",
-        "Compare members with `is`; use `.value`, a method, a @property or a constant table.",
+        "Name a member through its class; use `.value`, a method, a @property or a constant table.",
     )
 
 
 def _of_known(path: Path, owner: Known, name: str) -> Value:
     thing = owner.object
+    if thing is str and hasattr(str, name) and name != "maketrans":
+        return texts.method_named(name)
     if isinstance(thing, ModuleType):
         computed = name not in vars(thing) and "__getattr__" in vars(thing) and thing.__name__ != "aswritten"
         if computed or type(thing) is not ModuleType:

@@ -10,11 +10,22 @@ from enum import Enum
 from fractions import Fraction
 from functools import partial
 from types import FunctionType
-from typing import Any, assert_never
+from typing import Any, NewType, assert_never, is_typeddict
 
-from aswritten.authoring.classes import fields_of, is_record
+from aswritten.authoring.classes import is_record
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import dicts, floats, methods, numbers, sequences, sets, sorting
+from aswritten.compiler import (
+    dicts,
+    floats,
+    methods,
+    numbers,
+    records,
+    sequences,
+    sets,
+    sorting,
+    special_methods,
+    texts,
+)
 from aswritten.compiler.comparisons import truth
 from aswritten.compiler.numbers import integer, number
 from aswritten.compiler.operators import binary
@@ -24,6 +35,7 @@ from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
     Closure,
+    Flags,
     Float,
     Kept,
     Known,
@@ -33,9 +45,11 @@ from aswritten.compiler.symbolic_values import (
     Record,
     Set,
     Stream,
+    Text,
     Truth,
     UnorderedStream,
     Value,
+    class_of,
     counted,
     fixed,
     guarded,
@@ -46,16 +60,18 @@ from aswritten.compiler.symbolic_values import (
 from aswritten.terms import terms
 from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, not_, or_
 
-_EMPTY = fixed(())
+_EMPTY, _NO_TEXT = fixed(()), Text("")
 _NO, _NOUGHT = Truth(FALSE), Number(ZERO)
 
 
 def _sum(path: Path, iterable: Value, /, start: Value = _NOUGHT) -> Value:
     items = iterate(path, iterable, any_order=isinstance(start, Number))
+    path.fail_if(or_(*(guard for guard, each in options_of(start) if texts.as_text(each))), TypeError)
     total = start
     for guard, value in items.pairs:
         if isinstance(total, Number) and not any(
-            isinstance(it, Float | Record) for _, it in options_of(value)
+            isinstance(it, Float | Record) or special_methods.written(it, "__radd__")
+            for _, it in options_of(value)
         ):
             # Adding 0 for an absent item gives the solver a flat sum, not nested choices.
             addend = path.where(guard, partial(number, path, value)) or _NOUGHT
@@ -82,6 +98,11 @@ def _all(path: Path, iterable: Value, /) -> Value:
 
 def _len(path: Path, sized: Value, /) -> Value:
     def size(option: Value) -> Value:
+        if own := special_methods.call(path, option, "__len__"):
+            count = integer(path, own)
+            path.fail_if(terms.lt(count, ZERO), ValueError)
+            return Number(sequences.as_size(path, count))
+        path.fail_if(const(isinstance(option, Record)), TypeError)
         if isinstance(option, Range):
             return Number(sequences.as_size(path, option.length))
         path.fail_if(const(isinstance(option, Kept) and not option.is_view), TypeError)
@@ -92,6 +113,8 @@ def _len(path: Path, sized: Value, /) -> Value:
 
 def _reversed(path: Path, sequence: Value, /) -> Value:
     def backwards(option: Value) -> Value:
+        if isinstance(option, Record | Flags):
+            raise UnsupportedError("An object is reversed.", "Make it a list first.")
         path.fail_if(const(isinstance(option, Set) or (isinstance(option, Kept) and not option.is_view)))
         return guarded(reversed(list(iterate(path, option).pairs)), Stream)
 
@@ -153,7 +176,31 @@ def _to_whole(convert: Callable[[Term], Term], path: Path, value: Value, /) -> V
 
 
 def _int(path: Path, value: Value = _NOUGHT, /) -> Value:
-    return _to_whole(numbers.truncated, path, value)
+    def whole(option: Value) -> Value:
+        text = texts.as_text(option)
+        return texts.on_each(path, int, text) if text else _to_whole(numbers.truncated, path, option)
+
+    return path.each(whole, value)
+
+
+def _written_out(convert: Callable[[Any], str], path: Path, value: Value = _NO_TEXT, /) -> Value:
+    return texts.formatted(path, value, convert, _NO_TEXT)
+
+
+def _on_constants(function: Callable[..., object], path: Path, value: Value, /) -> Value:
+    return texts.on_each(path, function, value)
+
+
+def _type(path: Path, value: Value, /) -> Value:
+    def exact(option: Value) -> Value:
+        if isinstance(option, Number):
+            return merge(option.fraction, Known(Fraction), Known(int))
+        cls = class_of(option)
+        if cls is object or isinstance(option, Kept) or issubclass(cls, Stream):
+            raise UnsupportedError("The class of a function or an iterator is asked for.", "Leave it out.")
+        return Known(cls)
+
+    return path.each(exact, value)
 
 
 def _bool(path: Path, value: Value = _NO, /) -> Value:
@@ -185,15 +232,6 @@ def _default_table(path: Path, factory: Value = NONE, source: Value | None = Non
     return methods.filled(path, dicts.empty(defaultdict, factory), source)
 
 
-def _replace(path: Path, original: Value, /, **changes: Value) -> Value:
-    def changed(option: Value) -> Value:
-        if not isinstance(option, Record) or not set(changes) <= set(fields_of(option.cls)):
-            path.fail()
-        return Record(option.cls, tuple(map(changes.get, fields_of(option.cls), option.fields)))
-
-    return path.each(changed, original)
-
-
 def _assert_never(path: Path, value: Value, /) -> Value:
     path.fail()
 
@@ -222,7 +260,12 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     list: partial(_sequence, list),
     frozenset: partial(_set, frozenset),
     set: partial(_set, set),
-    dataclasses.replace: _replace,
+    dataclasses.replace: records.replaced,
+    str: partial(_written_out, str),
+    repr: partial(_written_out, repr),
+    ord: partial(_on_constants, ord),
+    chr: partial(_on_constants, chr),
+    type: _type,
     assert_never: _assert_never,
     deque: partial(_sequence, deque),
     dict: partial(_table, dict),
@@ -230,8 +273,7 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     defaultdict: _default_table,
 }
 _INSTEAD: dict[Any, str] = {
-    super: "Name the base: Base.method(self).",
-    type: "Name the class, or use dataclasses.replace.",
+    super: "Write super().name, directly in a method.",
     isinstance: "Use `is None`, or `match` with a class pattern.",
     next: "Write a `for` that returns or breaks at the first item.",
     map: "Write a comprehension.",
@@ -246,8 +288,8 @@ _INSTEAD: dict[Any, str] = {
 
 def need_provable(thing: Any) -> None:
     """Refuse a call of anything but the functions above, a Python function, a record or an Enum."""
-    own = isinstance(thing, type) and (is_record(thing) or issubclass(thing, Enum))
-    if not (own or isinstance(thing, FunctionType) or is_cached(thing) or thing in FUNCTIONS):
+    own = isinstance(thing, type) and (is_record(thing) or is_typeddict(thing) or issubclass(thing, Enum))
+    if not (own or isinstance(thing, FunctionType | NewType) or is_cached(thing) or thing in FUNCTIONS):
         raise UnsupportedError(
             f"`{thing.__name__}` is not among the functions that can be proved.",
             _INSTEAD.get(thing, f"Write it with these: {', '.join(each.__name__ for each in FUNCTIONS)}."),

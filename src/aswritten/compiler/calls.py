@@ -1,24 +1,32 @@
 """Follows calls: into the author's functions, with a rule's contract checked on the way in and out."""
 
-import dataclasses
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from enum import Enum
+from enum import Enum, Flag
 from functools import partial
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, NewType, cast, is_typeddict
 
 from aswritten.authoring.citations import because, presume
-from aswritten.authoring.classes import cached, fields_of, is_named_tuple, is_record, members_of
+from aswritten.authoring.classes import cached, is_record, members_of
 from aswritten.authoring.declarations import Question, Rule, question_of, rule_of
 from aswritten.authoring.premises import assume, require
 from aswritten.authoring.readings import reading
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.compiler import builtin_functions, contracts, dicts, methods, sets
+from aswritten.compiler import (
+    builtin_functions,
+    contracts,
+    dicts,
+    flags,
+    methods,
+    records,
+    sets,
+    special_methods,
+)
 from aswritten.compiler.comparisons import equal, need_hashable
 from aswritten.compiler.heap import (
     ARGUMENT,
@@ -47,7 +55,6 @@ from aswritten.compiler.symbolic_values import (
     fixed,
     is_cached,
     lift,
-    record,
 )
 from aswritten.compiler.syntax import Definition, definition_of
 from aswritten.problems import Place
@@ -94,6 +101,8 @@ class Compiler(Path):
 
     def check(self, shape: Shape, value: Value) -> Value:
         self.fail_if(not_(contracts.fits(shape, value)))
+        if (rejected := records.rejected(self, shape, value)) is not FALSE:
+            self.fail_if(rejected)
         return value if self.heap.on and holds_mutable(value) else contracts.checked(shape, value)
 
     def enter(
@@ -130,6 +139,8 @@ class Compiler(Path):
             return self.call(function.function, arguments, keywords)
         if isinstance(function, Unreadable):
             function.refuse()
+        if own := special_methods.written(function, "__call__"):
+            return self._inline(own, [function, *arguments], keywords)
         if not isinstance(function, Known) or function == NONE:
             self.fail()
         thing = function.object
@@ -149,10 +160,16 @@ class Compiler(Path):
             return self._through_cache(thing.__wrapped__, arguments, keywords)
         if isinstance(thing, FunctionType):
             return self._inline(thing, arguments, keywords)
+        if is_typeddict(thing):
+            return self._call(arguments, keywords, Known(dict))
         if is_record(thing):
-            return self._construct(thing, arguments, keywords)
+            return records.construct(self, thing, arguments, keywords)
         if len(arguments) != 1 or keywords:
             raise UnsupportedError(f"{thing.__name__} is called with other than one value.", "Give it one.")
+        if isinstance(thing, NewType):
+            return arguments[0]
+        if issubclass(thing, Flag):
+            return self.each(partial(flags.by_value, self, thing), arguments[0])
         return self._member_by_value(thing, arguments[0])
 
     def _built_in(
@@ -188,21 +205,6 @@ class Compiler(Path):
         members, fixed = members_of(question.readings), self._fixed.get(question.readings)
         self.readings[question] = reading_variable(question) if fixed is None else const(members.index(fixed))
         return Member(question.readings, self.readings[question])
-
-    def _construct(self, cls: type[Any], arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
-        names, signature = fields_of(cls), _signature(cls)
-        given = self._bound(signature, arguments, keywords)
-        factories = (
-            {} if is_named_tuple(cls) else {f.name: f.default_factory for f in dataclasses.fields(cls)}
-        )
-
-        def default(name: str) -> Value:
-            factory = factories.get(name, dataclasses.MISSING)
-            if factory is dataclasses.MISSING:
-                return lift(signature.parameters[name].default)
-            return self.call(lift(factory), [], {})
-
-        return record(cls, [given[name] if name in given else default(name) for name in names])
 
     def _member_by_value(self, cls: type[Enum], value: Value) -> Value:
         if any("_missing_" in vars(base) for base in cls.__mro__ if base.__module__ != "enum"):

@@ -1,21 +1,25 @@
 """Truthiness, `==`, `is`, `<` and `in`, as Python decides them."""
 
 import ast
+import operator as python
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from types import BuiltinFunctionType, FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import floats
+from aswritten.compiler import flags, floats, special_methods, texts
 from aswritten.compiler.numbers import as_number
+from aswritten.compiler.object_comparisons import by_methods, compares_all_fields, either_way
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import is_enum_class, iterate, length, packed, plain_class
+from aswritten.compiler.special_methods import ORDER, has_any, written
 from aswritten.compiler.symbolic_values import (
     GIVEN,
     NONE,
     Closure,
     Dict,
+    Flags,
     Float,
     Items,
     KeyStream,
@@ -32,14 +36,24 @@ from aswritten.compiler.symbolic_values import (
     Unreadable,
     Value,
     aligned,
+    class_of,
     first_of,
     fixed,
     is_mutable,
     options_of,
 )
+from aswritten.compiler.texts import as_text
 from aswritten.terms import terms
 from aswritten.terms.limits import meter
 from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, implies, le, lt, not_, or_
+
+_METHODS: dict[type[ast.cmpop], str] = {
+    ast.Eq: "__eq__",
+    ast.Lt: "__lt__",
+    ast.LtE: "__le__",
+    ast.Gt: "__gt__",
+    ast.GtE: "__ge__",
+}
 
 
 def truth(value: Value) -> Term:
@@ -58,6 +72,12 @@ def _truth(value: Value) -> Term:
             return or_(*(guard for _, guard in value.members), *(guard for guard, _ in value.others))
         case Dict():
             return or_(*value.guards)
+        case Flags():
+            return or_(*value.bits)
+        case _ if text := as_text(value):
+            return texts.truth(text)
+        case _ if written(value, "__bool__") or written(value, "__len__"):
+            return special_methods.question(partial(_own_truth, value))
         case Float():
             return not_(eq(value.term, ZERO))
         case Closure() | Partial():
@@ -68,6 +88,27 @@ def _truth(value: Value) -> Term:
             raise UnsupportedError("A function or class is used as a condition.", "Call it: add brackets.")
     number = as_number(value)
     return not_(eq(number.term, ZERO)) if number else const(value != NONE)
+
+
+def _own_truth(value: Value, path: Path) -> Value:
+    return special_methods.call(path, value, "__bool__") or Truth(truth(path.call(Known(len), [value], {})))
+
+
+def _has_own(name: str, a: Value, b: Value) -> bool:
+    """Whether comparing these takes more than comparing all their fields."""
+    if any(written(each, method) for each in (a, b) for method in ((name,) if name == "__eq__" else ORDER)):
+        return True
+    return isinstance(a, Record) and a.cls is class_of(b) and not compares_all_fields(a.cls, name)
+
+
+def _built_in(path: Path, name: str, a: Value, b: Value) -> Term:
+    if name != "is":
+        return compare(path, next(kind for kind, each in _METHODS.items() if each == name)(), a, b)
+    if class_of(a) is not class_of(b):
+        return FALSE
+    if isinstance(a, Record) and not is_mutable(a):
+        raise UnsupportedError(f"{a.cls.__name__} is compared by identity.", "Remove eq=False.")
+    return compare(path, ast.Is(), a, b)
 
 
 def compare(path: Path, operator: ast.cmpop, a: Value, b: Value) -> Term:
@@ -83,11 +124,16 @@ def compare(path: Path, operator: ast.cmpop, a: Value, b: Value) -> Term:
         case ast.NotEq() | ast.IsNot() | ast.NotIn():
             opposite = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In}[type(operator)]
             return not_(compare(path, opposite(), a, b))
-    if isinstance(operator, ast.Gt | ast.GtE):
+    strict, name = isinstance(operator, ast.Lt | ast.Gt), _METHODS[type(operator)]
+    swapped = isinstance(operator, ast.Gt | ast.GtE)
+    if swapped:
         a, b = b, a
-    strict = isinstance(operator, ast.Lt | ast.Gt)
 
     def ordered(x: Value, y: Value) -> Value:
+        if _has_own(name, x, y):
+            return Truth(
+                special_methods.as_bool(by_methods(path, _built_in, name, *((y, x) if swapped else (x, y))))
+            )
         if isinstance(x, Set) and isinstance(y, Set):
             return Truth(and_(is_subset(x, y), not_(is_subset(y, x)) if strict else TRUE))
         if isinstance(x, Dict) and isinstance(y, Dict) and x.cls is y.cls is Counter:
@@ -109,11 +155,17 @@ def equal(a: Value, b: Value) -> Term:
 
 
 def _equal(a: Value, b: Value) -> Term:
+    if (isinstance(a, Record) or isinstance(b, Record)) and _has_own("__eq__", a, b):
+        return either_way(_built_in, "__eq__", a, b)
     match a, b:
         case Truth(), Truth():
             return eq(a.term, b.term)
         case Member(), Member() if a.cls is b.cls:
             return eq(a.index, b.index)
+        case Flags(), Flags() if a.cls is b.cls:
+            return and_(*map(eq, a.bits, b.bits))
+        case _ if (mine := as_text(a)) and (other := as_text(b)):
+            return texts.equal(mine, other)
         case Record(), Record() if a.cls is b.cls:
             return and_(*map(equal, a.fields, b.fields))
         case Items(), Items() if plain_class(a) is plain_class(b):
@@ -174,8 +226,8 @@ def identical(a: Value, b: Value) -> Term:
 def _identical(a: Value, b: Value) -> Term:
     if NONE in (a, b):
         return const(a == b)
-    if isinstance(a, Member) or isinstance(b, Member):
-        alike = isinstance(a, Member) and isinstance(b, Member) and a.cls is b.cls
+    if isinstance(a, Member | Flags) or isinstance(b, Member | Flags):
+        alike = class_of(a) is class_of(b)
         return _equal(a, b) if alike else FALSE
     if isinstance(a, Truth) and isinstance(b, Truth):
         return eq(a.term, b.term)
@@ -199,16 +251,18 @@ def less(path: Path, a: Value, b: Value, *, strict: bool = True) -> Term:
 def _less(path: Path, strict: bool, a: Value, b: Value) -> Value:
     if (isinstance(a, Float) or isinstance(b, Float)) and (both := floats.comparable(a, b)):
         return Truth((lt if strict else le)(*both))
+    if _has_own(name := "__lt__" if strict else "__le__", a, b):
+        return Truth(either_way(_built_in, name, a, b))
+    if (mine := as_text(a)) and (theirs := as_text(b)):
+        return Truth((lt if strict else le)(*texts.ranks(mine, theirs)))
     first, second = as_number(a), as_number(b)
     if first and second:
         return Truth((lt if strict else le)(first.term, second.term))
     match a, b:
         case Items(), Items() if plain_class(a) is plain_class(b):
             return _lexically_less(path, strict, packed(a), packed(b))
-        case Record(), Record() if a.cls is b.cls and "__lt__" in vars(a.cls):
+        case Record(), Record() if a.cls is b.cls:
             return _lexically_less(path, strict, fixed(a.fields), fixed(b.fields))
-        case Record(), Record() if a.cls is b.cls and any("__lt__" in vars(c) for c in a.cls.__mro__[:-1]):
-            raise UnsupportedError(f"{a.cls.__name__} inherits its order.", "Give it order=True itself.")
         case (Set(), Set()) | (Dict(), Dict()):
             raise UnsupportedError(
                 "Sets or dicts are put in order.", "Order them by a number, such as their len."
@@ -221,7 +275,9 @@ def _lexically_less(path: Path, strict: bool, a: Items, b: Items) -> Value:
     same = TRUE
     for (g, x), (h, y) in zip(a.pairs, b.pairs):
         differs = and_(g, h, not_(equal(x, y)))
-        cases.append((and_(same, differs), partial(path.each, partial(_less, path, True), x, y)))
+        # Of unequal numbers, `<=` says the same as `<`. An author's methods may not.
+        own = any(has_any(each, ORDER) for each in (x, y))
+        cases.append((and_(same, differs), partial(path.each, partial(_less, path, strict or not own), x, y)))
         same = and_(same, not_(differs))
     return path.choose([*cases, (same, lambda: Truth((lt if strict else le)(length(a), length(b))))])
 
@@ -236,12 +292,22 @@ def need_hashable(value: Value) -> None:
             raise UnsupportedError(
                 "A mutable value is used as a key.", "Use a tuple, a frozenset or a frozen dataclass."
             )
+        if written(option, "__eq__") or written(option, "__hash__"):
+            raise UnsupportedError(
+                "A key or a set's member has its own __eq__ or __hash__.", "Use a tuple of them."
+            )
         inside: Sequence[Value] = getattr(option, "fields" if isinstance(option, Record) else "values", ())
         for part in inside:
             need_hashable(part)
 
 
 def _contains(path: Path, container: Value, value: Value) -> Term:
+    if isinstance(container, Flags):
+        return truth(path.each(lambda part: Truth(flags.contains(path, container, part)), value))
+    if text := as_text(container):
+        return truth(texts.on_each(path, python.contains, text, value))
+    if answer := special_methods.call(path, container, "__contains__", value):
+        return truth(answer)
     if isinstance(container, Range):
         return or_(*(and_(guard, _in_range(container, option)) for guard, option in options_of(value)))
     if is_enum_class(container):

@@ -1,19 +1,23 @@
-"""Defaults that are of a subtype, such as 6 for a Fraction.
+"""Inputs that are not of exactly the class that a proof ranges over.
 
-A proof ranges over exactly the declared types, but a caller who leaves such a fact out gets the default as
-written, and 6 / 4 is a float. So the function is translated once more with each such default as a further
-possible value, and is refused if that can change what it does.
+A caller who leaves a fact out gets its default as written, such as 6 for a Fraction, and 6 / 4 is a float. A
+caller may pass a list for a Sequence, where a proof takes a tuple. So the function is translated once more
+with each of these as a further possible value, and is refused if that can change what it does.
 """
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from inspect import isabstract
 from itertools import count
 
 from aswritten.authoring.shapes import (
     OptionalShape,
     RecordShape,
     SequenceShape,
+    SetShape,
     Shape,
+    TupleShape,
+    UnionShape,
     exact_defaults,
     parts,
     walk,
@@ -21,7 +25,18 @@ from aswritten.authoring.shapes import (
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import show
 from aswritten.compiler.comparisons import equal
-from aswritten.compiler.symbolic_values import Either, Items, Record, Value, lift, merge, record
+from aswritten.compiler.symbolic_values import (
+    Dict,
+    Either,
+    Items,
+    Record,
+    Set,
+    Value,
+    class_of,
+    lift,
+    merge,
+    record,
+)
 from aswritten.problems import Problem
 from aswritten.terms.terms import and_, variable
 
@@ -34,7 +49,22 @@ def loose_defaults(signature: Signature, shapes: Iterable[Shape]) -> dict[str, o
     return found
 
 
-def loose_problem(defaults: Mapping[str, object], function: Function) -> Problem:
+def abstract_classes(shapes: Iterable[Shape]) -> list[str]:
+    """The names of the classes within these shapes, such as Sequence, for which a caller may pass several."""
+    return sorted({part.cls.__name__ for each in shapes for part in walk(each) if _is_abstract(part)})  # type: ignore[union-attr]
+
+
+def _is_abstract(shape: Shape) -> bool:
+    return isinstance(shape, SequenceShape | SetShape) and isabstract(shape.cls)
+
+
+def loose_problem(defaults: Mapping[str, object], abstract: Iterable[str], function: Function) -> Problem:
+    if not defaults:
+        return Problem(
+            place_of(function),
+            f"What this does can depend on which kind of {' or '.join(abstract)} it is given.",
+            "Declare a list, a tuple or a set; or convert the argument first, as with list(x).",
+        )
     listed = " or ".join(f"`{name}`, {show(value)}," for name, value in defaults.items())
     return Problem(
         place_of(function),
@@ -62,11 +92,26 @@ class LooseDefaults:
         shape = shape.inner if isinstance(shape, OptionalShape) else shape
         if isinstance(value, Either):
             return Either(tuple((guard, self._inside(shape, each)) for guard, each in value.options))
-        if isinstance(shape, RecordShape) and isinstance(value, Record | Items):
+        if isinstance(shape, UnionShape):
+            for option in shape.options:
+                if issubclass(class_of(value), getattr(option, "cls", tuple)):
+                    value = self._inside(option, value)
+            return value
+        if isinstance(shape, RecordShape) and isinstance(value, Dict):
+            inner = [parts(part)[0] if name in shape.omissible else part for name, part in shape.fields]
+            inner = [
+                parts(part)[0] if shape.is_boxed(name) else part for name, part in zip(shape.entries, inner)
+            ]
+            return replace(value, values=tuple(map(self._inside, inner, value.values)))
+        if isinstance(shape, RecordShape) and isinstance(value, Record | Items) and value.cls is shape.cls:
             shapes = dict(shape.fields)
             fields = dict(zip(shapes, value.fields if isinstance(value, Record) else value.values))
             return record(shape.cls, self.among(shapes, shape.loose_defaults, fields).values())
-        if isinstance(value, Items):
+        if isinstance(value, Items) and isinstance(shape, SequenceShape | TupleShape):
             items = parts(shape) * (len(value.values) if isinstance(shape, SequenceShape) else 1)
-            return replace(value, values=tuple(map(self._inside, items, value.values)))
+            inside = map(self._inside, items, value.values)
+            value = replace(value, values=(*inside, *value.values[len(items) :]))
+        if _is_abstract(shape) and isinstance(value, Items | Set):
+            mutable = replace(value, cls=list if isinstance(value, Items) else set)
+            return merge(variable(next(self._names), "bool"), mutable, value)
         return value

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -10,10 +9,10 @@ from functools import partial
 from types import FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import builtin_functions, dicts, methods, operators, sequences, sets, spreading
-from aswritten.compiler.attributes import attribute
+from aswritten.compiler import builtin_functions, dicts, methods, operators, sequences, sets, spreading, texts
+from aswritten.compiler.attributes import attribute, inherited
 from aswritten.compiler.comparisons import compare, need_hashable, truth
-from aswritten.compiler.heap import IN_A_CALLBACK, parts_of, reads_of
+from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
 from aswritten.compiler.paths import FollowsRefusal, Path
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -26,8 +25,8 @@ from aswritten.compiler.symbolic_values import (
     Items,
     Kept,
     Known,
-    Number,
     Stream,
+    Text,
     Truth,
     Unbound,
     UnorderedStream,
@@ -43,7 +42,6 @@ from aswritten.compiler.syntax import (
     Scope,
     definition_of,
     inner_definition,
-    is_authored,
     mentioned,
     within_scope,
 )
@@ -56,7 +54,7 @@ _WRAP = "Wrap it in tuple(…), or use square brackets."
 _LAZY = "A generator can raise, and may not be read to its end.", _WRAP
 REFUSED = Unreadable("It reads what a refused statement made.", "")
 """Stands for a variable whose statement was refused, so that the statements after it can be tried."""
-_OPAQUE = Unreadable("A formatted text is looked at.", "Use it only in a message, or return an Enum.")
+_CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 
 
 class Expressions:
@@ -109,7 +107,7 @@ class Expressions:
     def _read(self, value: Value) -> Value:
         if value is REFUSED:
             raise FollowsRefusal(REFUSED.construct, REFUSED.instead)
-        if isinstance(value, Unreadable) and value is not _OPAQUE:
+        if isinstance(value, Unreadable):
             value.refuse()
         return self.path.fail() if isinstance(value, Unbound) else value
 
@@ -125,6 +123,11 @@ class Expressions:
                 return self._name(node.id)
             case ast.Constant():
                 return lift(node.value)
+            case ast.Attribute(value=ast.Call(func=ast.Name("super"), args=[], keywords=[])) if (
+                self._is_method()
+            ):
+                owner = self.value(ast.copy_location(ast.Name(self.function.__code__.co_varnames[0]), node))
+                return path.each(partial(inherited, path, self._outer("__class__"), node.attr), owner)
             case ast.Attribute():
                 return path.each(partial(attribute, path, node.attr), self.value(node.value))
             case ast.Call():
@@ -165,10 +168,13 @@ class Expressions:
             case ast.Lambda():
                 return self.closure(node)
             case ast.JoinedStr():
-                for piece in node.values:
-                    if isinstance(piece, ast.FormattedValue):
-                        self._format(piece)
-                return _OPAQUE
+                return texts.joined(path, [self.value(piece) for piece in node.values])
+            case ast.FormattedValue():
+                field, spec = (
+                    self.value(node.value),
+                    self.value(node.format_spec) if node.format_spec else Text(""),
+                )
+                return texts.formatted(path, field, _CONVERSIONS.get(node.conversion), spec)
             case ast.Subscript(slice=ast.Slice() as part):
                 whole = self.value(node.value)
                 start, stop, step = [
@@ -189,24 +195,16 @@ class Expressions:
             lambda each: each if isinstance(each, Dict) else self.path.fail(), self.value(node)
         )
 
-    def _format(self, piece: ast.FormattedValue) -> None:
-        """Only a format, or a class's own method, can make this raise or change something."""
-        pending, spec = (
-            [self.value(piece.value)],
-            ast.unparse(piece.format_spec)[2:-1] if piece.format_spec else "",
+    def _is_method(self) -> bool:
+        """Whether `super()` works here: directly in a method, and not in a comprehension within it."""
+        code = self.function.__code__
+        own = self.definition is definition_of(self.function) and self._own is self.definition.locals
+        return (
+            own
+            and code.co_argcount > 0
+            and "__class__" in code.co_freevars
+            and self._name("super") == Known(super)
         )
-        is_int = isinstance(pending[0], Number) and pending[0].fraction is FALSE
-        plain = not spec or (is_int and piece.conversion < 0 and re.fullmatch(r"[<>^]?[+ ]?\d{0,2}d?", spec))
-        for each in pending:
-            pending += [part for part in parts_of(each) if not any(part is seen for seen in pending)]
-            methods = [
-                getattr(getattr(each, "cls", int), name) for name in ("__str__", "__repr__", "__format__")
-            ]
-            plain = plain and not any(is_authored(method) for method in methods)
-        if not plain:
-            raise UnsupportedError(
-                "This field of an f-string runs a format of its own.", "Write just {value}."
-            )
 
     def closure(self, node: Scope) -> Closure:
         definition = inner_definition(node, self.definition.file)

@@ -5,7 +5,7 @@ from typing import cast
 
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule
 from aswritten.authoring.shapes import Shape
-from aswritten.authoring.signatures import Function, Signature, need_bounded_lengths, place_of, signature_of
+from aswritten.authoring.signatures import Function, Signature, need_provable_state, place_of, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.calls import need_distinct_names
 from aswritten.compiler.program import Program, translate
@@ -71,7 +71,7 @@ def state_shape(machine: Machine) -> Shape:
     """What `start` is declared to return."""
     shape = part_signature(machine.start).result
     try:
-        need_bounded_lengths(shape, "The state")
+        need_provable_state(shape, machine.start)
         layout.need_narrow(shape, "The state")
     except UnsupportedError as error:
         raise error.at(place_of(machine.start)) from None

@@ -16,8 +16,10 @@ from aswritten.compiler.symbolic_values import (
     Truth,
     Unreadable,
     Value,
+    class_of,
     first_of,
     lift,
+    options_of,
 )
 from aswritten.terms import terms
 from aswritten.terms.limits import HIGHEST_POWER, need_few_items
@@ -45,6 +47,8 @@ def as_number(value: Value) -> Number | None:
 
 def number(path: Path, value: Value) -> Number:
     """Raises on the paths where the value is no number."""
+    if texts := [guard for guard, option in options_of(value) if issubclass(class_of(option), str)]:
+        path.refuse_if(or_(*texts), "A text is used as a number.", "Write int(x), or Fraction(3, 2).")
     found = path.each(lambda option: as_number(option) or path.fail(), value)
     assert isinstance(found, Number)
     return found

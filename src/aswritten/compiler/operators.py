@@ -1,18 +1,20 @@
 """Binary and unary operators, and subscripts, on values of any kind."""
 
 import ast
+import operator as python
 from collections import Counter, deque
 from dataclasses import replace
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import dicts, floats, sequences, sets
+from aswritten.compiler import dicts, flags, floats, sequences, sets, special_methods, texts
 from aswritten.compiler.comparisons import truth
 from aswritten.compiler.numbers import arithmetic, as_number, integer, number
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
     Dict,
+    Flags,
     Float,
     Items,
     Kept,
@@ -24,7 +26,9 @@ from aswritten.compiler.symbolic_values import (
     Truth,
     Value,
     guarded,
+    lift,
 )
+from aswritten.compiler.texts import as_text
 from aswritten.terms import terms
 from aswritten.terms.terms import const, not_, or_
 
@@ -34,6 +38,14 @@ def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
 
 
 def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
+    if isinstance(operator, ast.Mod) and as_text(a):
+        raise UnsupportedError("`%` formats a text.", "Write an f-string.")
+    if own := special_methods.binary(path, operator, a, b):
+        return own
+    if isinstance(a, Flags) or isinstance(b, Flags):
+        return flags.binary(path, operator, a, b)
+    if (as_text(a) or as_text(b)) and not any(map(_is_key_view, (a, b))):
+        return texts.binary(path, operator, a, b)
     if type(operator) in sets.OPERATORS and any(_is_key_view(each) for each in (a, b)):
         a, b = (sets.gathered(sequences.iterate(path, each, any_order=True).pairs, set) for each in (a, b))
     match operator, a, b:
@@ -78,6 +90,10 @@ def unary(path: Path, operator: ast.unaryop, value: Value) -> Value:
 
 
 def _unary(path: Path, operator: ast.unaryop, value: Value) -> Value:
+    if isinstance(value, Flags) and isinstance(operator, ast.Invert):
+        return flags.inverted(value)
+    if isinstance(operator, ast.USub) and (own := special_methods.call(path, value, "__neg__")):
+        return own
     if isinstance(value, Dict) and value.cls is Counter and not isinstance(operator, ast.Invert):
         sign = ast.Sub() if isinstance(operator, ast.USub) else ast.Add()
         return dicts.combined(path, sign, dicts.empty(Counter), value)
@@ -96,13 +112,23 @@ def subscript(path: Path, container: Value, key: Value) -> Value:
             return Number(terms.add(container.start, terms.mul(at, container.step)))
         case Dict():
             return dicts.item(path, container, key)
+        case _ if text := as_text(container):
+            return texts.on_each(path, python.getitem, text, key)
+        case _ if own := special_methods.call(path, container, "__getitem__", key):
+            return own
+        case Known() if sequences.is_enum_class(container):
+            return subscript(path, lift(container.object.__members__), key)
         case Known() if container != NONE:
             raise UnsupportedError("A class or function is subscripted.", "Name the member: Ground.REEDS.")
     path.fail()
 
 
 def slice_of(path: Path, ends: tuple[Value, Value, Value], container: Value) -> Value:
-    if isinstance(container, Range | Dict | Known) and container != NONE:
+    if text := as_text(container):
+        return texts.on_each(path, lambda whole, *parts: whole[slice(*parts)], text, *ends)
+    if special_methods.written(container, "__getitem__") or (
+        isinstance(container, Range | Dict | Known) and container != NONE
+    ):
         raise UnsupportedError(
             "Only a tuple or a list can be sliced.", "Make it a tuple first: tuple(x)[1:]."
         )

@@ -17,10 +17,9 @@ from aswritten.compiler.symbolic_values import (
     Member,
     Number,
     Range,
-    Record,
-    Set,
     Truth,
     Value,
+    class_of,
     lift,
     merge,
     options_of,
@@ -119,14 +118,18 @@ def _instance(frame: Expressions, pattern: ast.MatchClass, subject: Value, captu
         return _all_fit(frame, is_one, pattern.patterns, [subject], captures)
     if cls is Fraction and not pattern.patterns and not pattern.kwd_attrs:
         return subject.fraction if isinstance(subject, Number) else FALSE
-    if cls in (tuple, list, frozenset) and len(pattern.patterns) < 2 and not pattern.kwd_attrs:
-        is_one = const(isinstance(subject, Items | Set) and issubclass(subject.cls, cls))
+    if (
+        cls in (tuple, list, frozenset, set, dict, str)
+        and len(pattern.patterns) < 2
+        and not pattern.kwd_attrs
+    ):
+        is_one = const(issubclass(class_of(subject), cls))
         return _all_fit(frame, is_one, pattern.patterns, [subject], captures)
     if not (isinstance(cls, type) and (is_record(cls) or sequences.is_enum_class(named))):
         raise UnsupportedError(
             "This class pattern cannot be proved.", "Match a dataclass, NamedTuple or Enum."
         )
-    if not (isinstance(subject, Record | Items | Member) and issubclass(subject.cls, cls)):
+    if not issubclass(class_of(subject), cls):
         return FALSE
     if type(getattr(cls, "__match_args__", ())) is not tuple:
         raise UnsupportedError(f"{cls.__name__}.__match_args__ is not a tuple.", "Remove it.")

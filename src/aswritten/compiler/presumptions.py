@@ -14,6 +14,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import contracts
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.program import Program, translate
+from aswritten.compiler.result_shapes import settled
 from aswritten.terms import layout
 from aswritten.terms.evaluate import in_order, rebuilt
 from aswritten.terms.limits import meter
@@ -73,7 +74,7 @@ def _reaching(rule: Rule, program: Program) -> dict[str, Term]:
 
     def veil(call: CallEffects) -> None:
         if call.rule and call.value and (notes := _own_notes(call)):
-            shape = contracts.with_lengths(call.rule.signature.result, [call.value])
+            shape = settled(call.rule.signature.result, [call.value])
             variables, _ = layout.fresh(shape, f"presumed {len(stand_ins)}")
             for each, actual in zip(variables, contracts.to_layout(shape, call.value), strict=True):
                 if each.op == "var":

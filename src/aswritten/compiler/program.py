@@ -18,11 +18,12 @@ from aswritten.authoring.declarations import Checked, Question, Rule, rule_of
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.compiler import contracts
+from aswritten.compiler import contracts, records, special_methods
 from aswritten.compiler.calls import Compiler, OnReturn
-from aswritten.compiler.defaults import LooseDefaults, loose_defaults, loose_problem
+from aswritten.compiler.defaults import LooseDefaults, abstract_classes, loose_defaults, loose_problem
 from aswritten.compiler.heap import Heap, HeapNeeded, holds_mutable, shared, snapshot
 from aswritten.compiler.paths import CallEffects, Raised
+from aswritten.compiler.result_shapes import settled
 from aswritten.compiler.statements import Role
 from aswritten.compiler.symbolic_values import GIVEN, Known, Value, lifted
 from aswritten.problems import Problem
@@ -111,7 +112,8 @@ def translate(
     )
     program = _with_heap_if_needed(partial(run, None))
     shapes = [shape for name, shape in signature.parameters.items() if name not in (states or {})]
-    if loose := loose_defaults(signature, shapes):
+    loose, abstract = loose_defaults(signature, shapes), abstract_classes(shapes)
+    if loose or abstract:
         twin = _with_heap_if_needed(lambda *rest: run(LooseDefaults(prefix), *rest))
         same = (
             and_(*map(eq, program.result, twin.result))
@@ -120,7 +122,9 @@ def translate(
         )
         alike = and_(eq(program.fails, twin.fails), eq(program.applies, twin.applies))
         alike = and_(alike, or_(program.fails, not_(program.applies), same))
-        program = replace(program, doubts=(*program.doubts, (not_(alike), loose_problem(loose, function))))
+        program = replace(
+            program, doubts=(*program.doubts, (not_(alike), loose_problem(loose, abstract, function)))
+        )
     return program
 
 
@@ -158,6 +162,7 @@ def _translate(
 ) -> Program:
     path = Compiler(place_of(function), heap, readings, on_return)
     path.refusals, outer_constants = refusals, lifted.set({} if heap.on else None)
+    outer_path = special_methods.running.set(path)
     inputs: dict[str, list[Term]] = {}
     domains = []
     turned_away, premises = FALSE, tuple[str, ...]()
@@ -173,6 +178,10 @@ def _translate(
                 arguments = {
                     n: contracts.from_layout(signature.parameters[n], each) for n, each in inputs.items()
                 }
+                for name, each in arguments.items():
+                    if (rejected := records.rejected(path, signature.parameters[name], each)) is not FALSE:
+                        domains.append(not_(rejected))
+                path.domain = and_(*domains)
                 if loose:
                     arguments = loose.among(signature.parameters, signature.loose_defaults, arguments)
                 for name, scalars in states.items():
@@ -195,11 +204,6 @@ def _translate(
                         path.refuse_if(shared(value), "The state holds one object in two places.", "Copy it.")
                     value = snapshot(value) if heap.on else value
                     value = path.check(signature.result, value)
-                    path.refuse_if(
-                        contracts.holds_subclass(signature.result, value),
-                        "The result can be an instance of a subclass of its declared class.",
-                        "Return the declared class itself, with an Enum field for the kind of result.",
-                    )
                     path.outcome.value = _as_state(path, state_shape, value) if gives_state else value
             except Raised:
                 pass
@@ -210,6 +214,7 @@ def _translate(
         raise error.at(path.place) from None
     finally:
         lifted.reset(outer_constants)
+        special_methods.running.reset(outer_path)
     return Program(
         inputs=inputs,
         domain=and_(*domains),
@@ -245,7 +250,7 @@ def _as_state(path: Compiler, shape: Shape | None, value: Value) -> Value:
 
 
 def _shape_for(declared: Shape, value: Value | None) -> Shape:
-    shape = contracts.with_lengths(declared, [value] if value else [])
+    shape = settled(declared, [value] if value else [])
     layout.need_narrow(shape, "The result")
     return shape
 

@@ -2,18 +2,21 @@
 
 import math
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum
 from functools import partial
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler import special_methods, texts
 from aswritten.compiler.heap import changed
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     SET_ORDER,
     Dict,
+    Flags,
     Items,
     Kept,
     Known,
@@ -25,6 +28,7 @@ from aswritten.compiler.symbolic_values import (
     UnorderedStream,
     Unreadable,
     Value,
+    class_of,
     counted,
     first_of,
     fixed,
@@ -131,6 +135,14 @@ def _items_of(path: Path, value: Value) -> Items:
             return guarded(value.pairs, Stream)
         case Dict():
             return guarded(zip(value.guards, value.keys), Stream)
+        case Flags():
+            return guarded(((guard, lift(member)) for guard, member in value.pairs), Stream)
+        case _ if text := texts.as_text(value):
+            return iterate(path, texts.on_each(path, tuple, text))
+        case _ if own := special_methods.iterator(path, value):
+            if not all(issubclass(class_of(each), Stream | Iterator) for _, each in options_of(own)):
+                raise UnsupportedError("__iter__ gives no iterator.", "Return iter(…).")
+            return iterate(path, own)
         case Known() if is_enum_class(value):
             return fixed(map(lift, members_of(value.object)))
         case Known(object=type()):

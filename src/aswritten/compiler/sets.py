@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
-from enum import Enum
 from typing import Any
 
 from aswritten.authoring.unsupported import UnsupportedError
@@ -16,6 +15,7 @@ from aswritten.compiler.symbolic_values import (
     Value,
     aligned,
     constants_of,
+    is_listable,
     options_of,
     set_of,
 )
@@ -36,7 +36,7 @@ def gathered(pairs: Iterable[tuple[Term, Value]], cls: type[Any]) -> Set:
     options = [each for each in options if each[0] is not FALSE]
     cases = [(present, constants_of(option)) for present, option in options]
     kinds = {type(member) for _, each in cases for _, member in each or [(TRUE, None)]}
-    if len(kinds) > 1 or not all(kind in (int, str) or issubclass(kind, Enum) for kind in kinds):
+    if len(kinds) > 1 or not all(map(is_listable, kinds)):
         return _listed(pairs, cls)
     members: dict[Any, Term] = {}
     for present, each in cases:

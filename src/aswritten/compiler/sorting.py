@@ -8,8 +8,10 @@ from aswritten.compiler import sequences
 from aswritten.compiler.comparisons import less, truth
 from aswritten.compiler.heap import IN_A_CALLBACK
 from aswritten.compiler.numbers import integer
+from aswritten.compiler.object_comparisons import need_consistent_order
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import iterate, length
+from aswritten.compiler.special_methods import ORDER, has_any
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
@@ -17,9 +19,11 @@ from aswritten.compiler.symbolic_values import (
     Member,
     Number,
     Stream,
+    Text,
     Truth,
     UnorderedStream,
     Value,
+    class_of,
     counted,
     fixed,
     merge,
@@ -42,6 +46,15 @@ def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Valu
     with path.heap.sealed(IN_A_CALLBACK):
         found = [(guard, value, path.where(guard, partial(key_of, value))) for guard, value in items.pairs]
     keyed = [(guard, value, rank) for guard, value, rank in found if rank is not None]
+    if any(has_any(rank, (*ORDER, "__eq__")) for _, _, rank in keyed):
+        guards, ranks = [guard for guard, _, _ in keyed], [rank for _, _, rank in keyed]
+        need_consistent_order(
+            path,
+            guards,
+            lambda a, b: and_(
+                both := and_(guards[a], guards[b]), _beats(path, both, ranks[a], ranks[b], False)
+            ),
+        )
     if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items)):
         before, ties = len(path.outcome.failures), []
         for (g, _, x), (h, _, y) in itertools.combinations(keyed, 2):
@@ -57,8 +70,8 @@ def _ties_are_identical(items: Items) -> bool:
     for _, option in (each for value in items.values for each in options_of(value)):
         if isinstance(option, Number) and option.fraction.op == "const":
             kinds.add(option.fraction)
-        elif isinstance(option, Member | Truth):
-            kinds.add(getattr(option, "cls", bool))
+        elif isinstance(option, Member | Truth | Text) and not has_any(option, ORDER):
+            kinds.add(class_of(option))
         elif option != NONE:
             return False
     return len(kinds) < 2

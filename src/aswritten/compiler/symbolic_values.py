@@ -2,15 +2,16 @@
 
 import itertools
 import math
-from collections import Counter, defaultdict, deque
+from collections import Counter, abc, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import Enum, Flag
 from fractions import Fraction
 from functools import cache
+from heapq import heappop, heappush
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NewType, NoReturn
 
 from aswritten.authoring.classes import (
     field_values,
@@ -19,8 +20,9 @@ from aswritten.authoring.classes import (
     is_record,
     members_of,
     viewed_dict,
+    written_method,
 )
-from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.terms.limits import FINEST_FLOAT, meter, need_few_items
 from aswritten.terms.lowering import values_of
 from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, ite, lt, not_, or_
@@ -81,8 +83,68 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True)
+class Flags:
+    """The value of a Flag, with a condition for each of its single bits."""
+
+    cls: type[Flag]
+    bits: tuple[Term, ...]
+
+    @property
+    def pairs(self) -> Iterable[tuple[Term, Enum]]:
+        return zip(self.bits, members_of(self.cls))
+
+
+Leaf = str | Term | None
+"""A known text, the `layout.text_code` of an input, or None for a text that is not followed."""
+
+
+@dataclass(eq=False, slots=True)
+class _Fork:
+    condition: Term
+    then: "Text"
+    otherwise: "Text"
+    depth: int
+    is_listed: bool
+    leaves: dict[Leaf, Term] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A str. Merging two only notes the choice, so the names in a large table cost nothing until read."""
+
+    node: Leaf | _Fork
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether each text that it can be is known."""
+        return self.node.is_listed if isinstance(self.node, _Fork) else isinstance(self.node, str)
+
+    @property
+    def depth(self) -> int:
+        return self.node.depth if isinstance(self.node, _Fork) else 0
+
+    def leaves(self) -> dict[Leaf, Term]:
+        """Each text that it can be, with its condition."""
+        if not isinstance(root := self.node, _Fork):
+            return {root: TRUE}
+        if root.leaves is None:
+            reached: dict[Any, Term] = {root: TRUE}
+            # The deepest fork comes first, so that all the ways to a fork are known when it is split.
+            pending, order = [(-root.depth, 0, root)], itertools.count(1)
+            while pending:
+                fork = heappop(pending)[2]
+                here = reached.pop(fork)
+                for condition, side in ((fork.condition, fork.then), (not_(fork.condition), fork.otherwise)):
+                    if isinstance(side.node, _Fork) and side.node not in reached:
+                        heappush(pending, (-side.depth, next(order), side.node))
+                    reached[side.node] = or_(reached.get(side.node, FALSE), and_(here, condition))
+            root.leaves = {leaf: guard for leaf, guard in reached.items() if guard is not FALSE}
+        return root.leaves
+
+
+@dataclass(frozen=True, slots=True)
 class Record(_Mutable):
-    """A frozen dataclass."""
+    """An instance of a dataclass or of a simple class."""
 
     cls: type[Any]
     fields: tuple["Value", ...]
@@ -235,14 +297,11 @@ class Either:
     options: tuple[tuple[Term, "Value"], ...]
 
 
-Plain = Truth | Number | Member | Record | Items | Range | Set | Dict | Known | Method
+Plain = Truth | Number | Member | Flags | Text | Record | Items | Range | Set | Dict | Known | Method
 Value = Plain | Float | Kept | Cell | Closure | Partial | Unbound | Unreadable | Either
 
 NONE = Known(None)
 UNBOUND = Unbound()
-TEXT = Unreadable(
-    "Text cannot be proved.", "Use an Enum, with a member for each text; write a fraction as Fraction(3, 2)."
-)
 SET_ORDER = Unreadable(
     "This can depend on the order of a set.",
     "Use sum, any or all; or go through the Enum in its own order: `for x in TheEnum if x in the_set`.",
@@ -270,6 +329,21 @@ def options_of(value: Value) -> tuple[tuple[Term, Value], ...]:
     return value.options if isinstance(value, Either) else ((TRUE, value),)
 
 
+_CLASSES: dict[type, type] = {Truth: bool, Float: float, Text: str, Range: range}
+
+
+def class_of(value: Value) -> type[Any]:
+    """The Python class of a value of one kind. A number that may be an int counts as one."""
+    match value:
+        case Number():
+            return Fraction if value.fraction is TRUE else int
+        case Known():
+            return type(value.object)
+        case Kept():
+            return abc.Collection if value.is_view else abc.Iterator
+    return _CLASSES.get(type(value)) or getattr(value, "cls", object)
+
+
 def is_mutable(value: object) -> bool:
     if isinstance(value, Record):
         return not is_frozen(value.cls)
@@ -287,6 +361,8 @@ def constants_of(value: Value) -> list[tuple[Term, Any]] | None:
             own = [(eq(option.index, const(at)), each) for at, each in enumerate(members_of(option.cls))]
         elif isinstance(option, Number) and option.fraction is FALSE and (values := values_of(option.term)):
             own = [(eq(option.term, each), int(each.value)) for each in values]
+        elif isinstance(option, Text) and option.is_listed:
+            own = [(same, each) for each, same in option.leaves().items()]
         elif isinstance(option, Truth):
             own = [(option.term, True), (not_(option.term), False)]
         elif isinstance(option, Known):
@@ -328,20 +404,26 @@ def _lift(thing: Any) -> Value:
         return Truth(const(thing))
     if cls in (int, Fraction):
         return Number(const(thing), const(cls is Fraction))
+    if isinstance(thing, Flag):
+        return Flags(cls, tuple(const(bool(thing._value_ & each._value_)) for each in members_of(cls)))
     if isinstance(thing, Enum):
         return Member(cls, const(members_of(cls).index(thing)))
     if cls is str:
-        return TEXT
+        return Text(thing)
     if cls is float and math.isinf(thing):
         return Float(const(1 if thing > 0 else -1), "infinite")
     if cls is float and Fraction(thing if thing == thing else 1e-9).denominator <= FINEST_FLOAT:
         return Float(const(Fraction(thing)))
-    if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type):
+    if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type | NewType):
         return Known(thing)
-    if is_cached(thing):
+    if is_cached(thing) or thing is NotImplemented:
         return Known(thing)
     if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
         need_few_items(len(thing), f"The size of this {cls.__name__}")
+    if isinstance(thing, abc.Set | abc.Mapping) and any(
+        written_method(type(each), "__eq__") for each in thing
+    ):
+        raise UnsupportedError("A key or a set's member has its own __eq__.", "Use a tuple of them.")
     if cls in (tuple, list):
         return fixed(map(lift, thing), cls)
     if cls in (dict, MappingProxyType):
@@ -352,7 +434,7 @@ def _lift(thing: Any) -> Value:
         assert isinstance(table, Dict)
         return replace(table, cls=cls, factory=lift(getattr(thing, "default_factory", None)))
     if cls in (set, frozenset):
-        kinds = {type(each) if type(each) is int or isinstance(each, Enum) else object for each in thing}
+        kinds = {kind if is_listable(kind := type(each)) else object for each in thing}
         of = object if len(kinds) > 1 else next(iter(kinds), None)
         return set_of(cls, of, dict.fromkeys(thing, TRUE))
     if cls is range:
@@ -360,8 +442,23 @@ def _lift(thing: Any) -> Value:
             const(thing.start), const(thing.step), const(max(0, -((thing.start - thing.stop) // thing.step)))
         )
     if is_record(cls):
-        return record(cls, map(lift, field_values(thing)))
+        return record(cls, map(_field, field_values(thing)))
     raise _unliftable(thing)
+
+
+def _field(thing: object) -> Value:
+    """A column of a table that cannot be proved is refused only if it is read."""
+    try:
+        return lift(thing)
+    except LimitError:
+        raise
+    except UnsupportedError as error:
+        return Unreadable(error.construct, error.instead)
+
+
+def is_listable(kind: type) -> bool:
+    """Whether a set of constants of this class is kept as one condition for each."""
+    return kind in (int, str) or (issubclass(kind, Enum) and not issubclass(kind, Flag))
 
 
 def record(cls: type[Any], fields: Iterable[Value]) -> Value:
@@ -469,7 +566,7 @@ def _kind(value: Value) -> object:
     if isinstance(value, _Mutable) and value.home:
         return value.home
     match value:
-        case Member() | Record() | Items():
+        case Member() | Flags() | Record() | Items():
             return value.cls
         case Set():
             return (
@@ -513,6 +610,10 @@ def merge_alike(condition: Term, a: Any, b: Any) -> Value:
             return Number(ite(condition, a.term, b.term), ite(condition, a.fraction, b.fraction))
         case Member():
             return Member(a.cls, ite(condition, a.index, b.index))
+        case Flags():
+            return Flags(a.cls, present(a.bits, b.bits))
+        case Text() if a != b:
+            return Text(_Fork(condition, a, b, max(a.depth, b.depth) + 1, a.is_listed and b.is_listed))
         case Record():
             return Record(a.cls, each(a.fields, b.fields))
         case Dict():

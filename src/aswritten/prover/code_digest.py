@@ -12,6 +12,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -20,27 +21,41 @@ from types import (
     MemberDescriptorType,
     ModuleType,
 )
-from typing import Any
+from typing import Any, NewType, is_typeddict
 
 from aswritten.authoring import shapes
 from aswritten.authoring.classes import (
     field_values,
     fields_of,
+    is_frozen,
     is_named_tuple,
     is_record,
     members_of,
+    post_init_of,
     viewed_dict,
+    written_method,
 )
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule, question_of, rule_of
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.signatures import Signature
-from aswritten.authoring.type_hints import shape_of
+from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.machine import part_signature
 from aswritten.runtime.cache import digest
 
-_LIBRARIES = ("builtins", "math", "dataclasses", "fractions", "enum", "inspect", "typing", "aswritten")
-_PLAIN = (bool, int, Fraction, str, range, type(None), type(...), Dice, Supplier)
+_LIBRARIES = (
+    "abc",
+    "collections",
+    "builtins",
+    "math",
+    "dataclasses",
+    "fractions",
+    "enum",
+    "inspect",
+    "typing",
+    "aswritten",
+)
+_PLAIN = (bool, int, Fraction, str, range, type(None), type(...), type(NotImplemented), Dice, Supplier)
 
 Description = tuple[str, list[object]]
 """What an object is by itself, and the objects that it refers to."""
@@ -98,7 +113,9 @@ class Fingerprints:
             case FunctionType():
                 return rule_of(thing) or self._function(thing)
             case type():
-                return _class(thing)
+                return thing.__name__, _class(thing)
+            case _ if _is_own_record(type(thing)):
+                return type(thing), field_values(thing)
         assert dataclasses.is_dataclass(thing)
         return type(thing).__name__, [getattr(thing, each.name) for each in dataclasses.fields(thing)]
 
@@ -114,7 +131,10 @@ class Fingerprints:
             return f"{cls.__name__}({', '.join(self._text(each, others) for each in items)})"
         if isinstance(thing, FunctionType | BuiltinFunctionType | type) and _is_library(thing):
             return f"{thing.__module__}.{thing.__qualname__}"
-        if isinstance(thing, FunctionType | type | Rule | Claim | Question | Machine | shapes.RecordShape):
+        is_object = _is_own_record(cls) and not is_frozen(cls)
+        if is_object or isinstance(
+            thing, FunctionType | type | Rule | Claim | Question | Machine | shapes.RecordShape
+        ):
             others.append(thing)
             return "*"
         return f"<{self._text(self._contents(thing), others)}>"
@@ -122,7 +142,11 @@ class Fingerprints:
     def _contents(self, thing: Any) -> object:
         cls = type(thing)
         if isinstance(thing, enum.Enum):
-            return cls, thing._name_
+            return cls, thing._value_ if isinstance(thing, enum.Flag) else thing._name_
+        if isinstance(thing, NewType):
+            return "new type"
+        if cls is cached_property:
+            return "cached", thing.func
         if cls is Signature:
             return dict(thing.parameters), thing.result
         if isinstance(thing, shapes.Shape):
@@ -131,7 +155,7 @@ class Fingerprints:
             return cls, thing.fget if cls is property else thing.__func__
         if cls is CodeType:
             names = thing.co_names, thing.co_varnames, thing.co_freevars
-            return thing.co_code.hex(), names, [each for each in thing.co_consts if not isinstance(each, str)]
+            return thing.co_code.hex(), names, thing.co_consts
         if is_record(cls):
             return cls, field_values(thing)
         raise _UndescribedError
@@ -162,6 +186,10 @@ class Fingerprints:
         return "\n".join(lines[first:end])
 
 
+def _is_own_record(cls: type) -> bool:
+    return is_record(cls) and not cls.__module__.startswith("aswritten.")
+
+
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
@@ -181,45 +209,49 @@ def _is_library(thing: Any) -> bool:
 
 
 def _class(cls: type[Any]) -> object:
-    """Describe a class. Special methods are left out, since a class that defines any is refused."""
+    if is_typeddict(cls):
+        return "TypedDict"
     own = {
         name: value
         for name, value in vars(cls).items()
-        if not name.startswith("__") and not isinstance(value, MemberDescriptorType)
+        if not (name.startswith("__") or name == "_abc_impl" or isinstance(value, MemberDescriptorType))
+    }
+    # A special method that Python made is known by its name; `total_ordering` names its own after their root.
+    special = {
+        name: written_method(cls, name) or value.__code__.co_name
+        for name, value in vars(cls).items()
+        if name.startswith("__") and isinstance(value, FunctionType)
     }
     if issubclass(cls, enum.Enum):
-        for member in members_of(cls) if cls.__members__ else ():
-            own[member._name_] = (
-                member._value_,
-                sorted(name for name in vars(member) if not name.startswith("_")),
-            )
-        aliases = {name: member._name_ for name, member in cls.__members__.items()}
+        if cls.__members__:
+            members_of(cls)
+        for name, member in cls.__members__.items():
+            attributes = {key: each for key, each in vars(member).items() if not _is_sunder(key)}
+            own[name] = member._name_, member._value_, attributes
         written = {name: value for name, value in own.items() if name == "_missing_" or not _is_sunder(name)}
-        return cls.__bases__, aliases, written, question_of(cls)
-    if is_named_tuple(cls):
-        generated = {*fields_of(cls), "_make", "_replace", "_asdict"}
-        written = {name: value for name, value in own.items() if name not in generated}
-        return cls.__match_args__, cls.__new__.__defaults__, written
+        return cls.__bases__, list(cls.__members__), written, special, question_of(cls)
     if not is_record(cls):
         raise _UndescribedError
-    names = fields_of(cls)
-    factories = {each.name: each.default_factory for each in dataclasses.fields(cls)}
-    parameters = [
-        (
-            name,
-            each.kind.name,
-            each.default if factories[name] is dataclasses.MISSING else ("made by", factories[name]),
-        )
-        for name, each in inspect.signature(cls).parameters.items()
-    ]
-    special = "__lt__" in vars(cls), getattr(cls, "__match_args__", None)
-    return cls.__bases__, names, parameters, special, own, _own_shape(cls)
+    names, matched = fields_of(cls), getattr(cls, "__match_args__", None)
+    if is_named_tuple(cls):
+        generated = {*names, "_make", "_replace", "_asdict"}
+        written = {name: value for name, value in own.items() if name not in generated}
+        return matched, cls.__new__.__defaults__, written, special
+    options = None
+    if dataclasses.is_dataclass(cls):
+        fields = [
+            (each.name, each.init, each.compare, each.kw_only, each.default, each.default_factory)
+            for each in dataclasses.fields(cls)
+        ]
+        present = [[... if part is dataclasses.MISSING else part for part in row] for row in fields]
+        options = repr(vars(cls).get("__dataclass_params__")), present, post_init_of(cls)
+    return cls.__bases__, names, options, matched, special, own, inspect.isabstract(cls), _own_shape(cls)
 
 
 def _own_shape(cls: type) -> object:
     """A subclass's instance is checked against its own types, which no signature names."""
     with suppress(UnsupportedError):
-        return shape_of(cls) if len(cls.__mro__) > 2 else None
+        return record_of(cls) if len(cls.__mro__) > 2 else None
     return None
 
 
