@@ -56,7 +56,8 @@ class Program:
     fails: Term
     """It raises or breaks a contract. Never true where it does not apply."""
     reaches: tuple[Rule, ...]
-    premises: tuple[str, ...]
+    unmet: Mapping[tuple[int, int], Term]
+    """Where each `and`-part of its own `require` is false, by line and column."""
     doubts: tuple[tuple[Term, Problem], ...]
     """It is unsupported if one of these can be true. The terms count them as failures."""
     _declared: Shape
@@ -165,7 +166,7 @@ def _translate(
     outer_path = special_methods.running.set(path)
     inputs: dict[str, list[Term]] = {}
     domains = []
-    turned_away, premises = FALSE, tuple[str, ...]()
+    turned_away, unmet = FALSE, dict[tuple[int, int], Term]()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_PYTHON))
     try:
         with meter.counting():
@@ -196,7 +197,7 @@ def _translate(
                     value = _call_by_name(path, function, signature, arguments)
                 else:
                     body, value = path.enter(cast(FunctionType, function), arguments, role)
-                    turned_away, premises = body.turned_away, tuple(body.premises)
+                    turned_away, unmet = body.turned_away, body.unmet
                 if value is not None:
                     path.guard = not_(turned_away)
                     if gives_state and holds_mutable(value):
@@ -222,7 +223,7 @@ def _translate(
         applies=not_(turned_away),
         fails=and_(or_(*path.outcome.failures), not_(turned_away)),
         reaches=tuple(path.reaches),
-        premises=premises,
+        unmet=unmet,
         doubts=tuple(path.outcome.doubts),
         _declared=state_shape if gives_state and state_shape else signature.result,
         effects=path.outcome,

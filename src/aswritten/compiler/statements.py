@@ -38,7 +38,7 @@ from aswritten.compiler.symbolic_values import (
     guarded,
     merge,
 )
-from aswritten.compiler.syntax import assigned, is_authored, within_scope
+from aswritten.compiler.syntax import assigned, conjuncts, is_authored, within_scope
 from aswritten.terms.limits import MOST_ITEMS, MOST_TURNS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 
@@ -70,7 +70,8 @@ class Body(Expressions):
         super().__init__(path, function, arguments)
         self.role = role
         self.turned_away = FALSE
-        self.premises: dict[str, None] = {}
+        self.unmet: dict[tuple[int, int], Term] = {}
+        self._truths: dict[ast.expr, Term] = {}
         self._returns: list[tuple[Term, Value]] = []
         self._loops: list[_Loop] = []
         self._yields: list[tuple[Term, Value]] = []
@@ -272,7 +273,13 @@ class Body(Expressions):
         else:
             unfailed = not_(or_(*self.path.outcome.failures))
             self.turned_away = or_(self.turned_away, and_(self.path.guard, not_(holds), unfailed))
-            self.premises[ast.unparse(call.args[0])] = None
+            for part in conjuncts(call.args[0]):
+                false = not_(self._truths.pop(part, TRUE))
+                self.unmet[part.lineno, part.col_offset] = and_(self.path.guard, false)
+        return holds
+
+    def condition(self, node: ast.expr) -> Term:
+        self._truths[node] = holds = super().condition(node)
         return holds
 
     def _branch(self, condition: Term, then: Callable[[], Term], otherwise: Callable[[], Term]) -> Term:

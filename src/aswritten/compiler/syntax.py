@@ -62,7 +62,7 @@ def definition_of(function: FunctionType) -> Definition:
     place = place_of(function)
     if hasattr(function, "__wrapped__") or hasattr(function, "__signature__"):
         raise UnsupportedError(f"{function.__name__} has another decorator.", "Remove it.", place)
-    node = _node_of(function)
+    node = node_of(function)
     for decorator in getattr(node, "decorator_list", ()):
         known = any(_resolved(decorator, function) is allowed for allowed in _DECORATORS)
         if not (known or _is_setter(decorator, function.__name__)):
@@ -151,7 +151,14 @@ def within_scope(node: ast.AST) -> Iterator[ast.AST]:
         pending += [each.args] if isinstance(each, Scope) else ast.iter_child_nodes(each)
 
 
-def _node_of(function: FunctionType) -> Scope:
+def conjuncts(test: ast.expr) -> list[ast.expr]:
+    """Split a condition at each `and`, in the order in which Python evaluates the parts."""
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+        return [part for each in test.values for part in conjuncts(each)]
+    return [test]
+
+
+def node_of(function: FunctionType) -> Scope:
     code = function.__code__
     loader = function.__globals__.get("__loader__")
     text = getattr(loader, "text", None) if getattr(loader, "path", None) == code.co_filename else None

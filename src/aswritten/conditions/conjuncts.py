@@ -16,7 +16,7 @@ from aswritten.authoring.premises import assume, require
 from aswritten.authoring.readings import reading
 from aswritten.authoring.signatures import Function, place_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.syntax import _node_of, assigned
+from aswritten.compiler.syntax import assigned, conjuncts, node_of
 from aswritten.problems import Place
 
 VARIABLE = object()
@@ -118,11 +118,15 @@ def conditions_of(function: Function) -> tuple[Condition, ...]:
     function = inspect.unwrap(function)
     assert isinstance(function, FunctionType)
     try:
-        body = _node_of(function).body
+        definition = node_of(function)
     except UnsupportedError:
         return ()
+    body = definition.body if isinstance(definition, ast.FunctionDef) else []
     parameters = inspect.signature(function).parameters
     stores = Counter([*parameters, *(name for statement in body for name in assigned(statement))])
+    stores.update(
+        name for node in ast.walk(definition) if isinstance(node, ast.Nonlocal) for name in node.names
+    )
     bindings: dict[str, ast.expr] = {}
     rebound = {name for name in stores if stores[name] > 1 or name not in parameters}
     for statement in body:
@@ -156,13 +160,6 @@ def _in_block(
                     for test in conjuncts(node.args[0]):
                         yield Condition(scope, test, guards, traceable and direct, node.lineno)
         traceable = traceable and not _returns(statement)
-
-
-def conjuncts(test: ast.expr) -> list[ast.expr]:
-    """Split a condition at each `and`, in the order in which Python evaluates the parts."""
-    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
-        return [part for each in test.values for part in conjuncts(each)]
-    return [test]
 
 
 def _opposite(test: ast.expr) -> ast.expr:

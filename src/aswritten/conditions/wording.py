@@ -24,6 +24,7 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     SetShape,
     Shape,
+    TextShape,
     TupleShape,
     parts,
 )
@@ -120,7 +121,7 @@ def _parameters(scope: Scope, formatter: Formatter, states: int) -> dict[str, _P
     names = [labels.fact(owner, name) for name in list(shapes)[states:]]
     if len(set(names)) < len(names):
         raise _Intricate
-    roots = (
+    roots: list[tuple[str, ...]] = (
         [(say("before the step"),), (say("after the step"),)]
         if states > 1
         else [(say("state of the game"),)] * states
@@ -296,6 +297,8 @@ class _Writer:
             # A label that two members share would name both.
             if list(map(self.formatter.labels.member, type(value))).count(label) == 1:
                 return _Phrase(say("“{text}”", text=label), EnumShape(type(value), (value,)))
+        elif isinstance(value, str):
+            return _Phrase(say("“{text}”", text=self.formatter.labels.member(value)), TextShape())
         elif isinstance(value, int | Fraction):
             return _Phrase(self.formatter.number(value), FractionShape(), number=value)
         raise _Intricate

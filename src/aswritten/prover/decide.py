@@ -124,9 +124,7 @@ def _verdict(subject: Subject, finding: Finding) -> Verdict:
         question: tuple(list(question.readings)[index] for index in kept)
         for question, kept in finding.questions.items()
     }
-    verdict = Verdict(
-        subject, finding.status, None, finding.reason, finding.reaches, questions, finding.premises
-    )
+    verdict = Verdict(subject, finding.status, None, finding.reason, finding.reaches, questions)
     if finding.evidence and finding.status in ("proved", "refuted"):
         verdict.case = replay(subject, finding.evidence)
         if verdict.case is None:

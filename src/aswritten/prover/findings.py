@@ -39,7 +39,6 @@ class Finding:
     reason: Problem | None = None
     reaches: tuple[Rule, ...] = ()
     questions: dict[Question, tuple[int, ...]] = field(default_factory=dict)
-    premises: tuple[str, ...] = ()
     follows_from_types: bool = False
     obligations: list[Obligation] = field(default_factory=list)
 

@@ -11,7 +11,7 @@ from aswritten.terms.terms import and_, not_, or_
 
 def decide_function(subject: Rule | Claim, finding: Finding) -> None:
     program = program_of(subject)
-    finding.reaches, finding.premises = program.reaches, program.premises
+    finding.reaches = program.reaches
     findings.settle_doubts(program)
     admitted = [program.domain, program.applies]
     finding.questions = findings.covered(program.readings, admitted)

@@ -25,7 +25,6 @@ def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None
     program = _program(system, claim)
     readings = system.readings | program.readings
     finding.reaches = tuple(dict.fromkeys([*system.reaches, *program.reaches]))
-    finding.premises = program.premises
     admitted = [system.start.domain, system.start.applies]
     finding.questions = findings.covered(
         readings, [*admitted, system.typed, system.typed_after, program.applies]

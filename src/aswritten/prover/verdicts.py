@@ -50,8 +50,6 @@ class Verdict:
     """The rules that it can call, directly or not."""
     questions: dict[Question, tuple[Enum, ...]] = field(default_factory=dict)
     """Each question that it can consult, with the readings that the verdict covers."""
-    premises: tuple[str, ...] = ()
-    """The source text of its own `assume` and `require` conditions."""
     warnings: list[Problem] = field(default_factory=list)
     tested: Literal["passed", "failed", "skipped"] | None = None
     """Hypothesis's opinion; None where it was not asked. It skips what has too few valid inputs."""
