@@ -93,7 +93,7 @@ def says(project, command):
         ("hop", {"squares": 2, "ground": "swamp", "tired": False}, "depends_on_reading", ["7.2"], [], False),
         ("hop", {"squares": 2, "ground": "swamp"}, "depends_on_reading", ["7.2"], [], False),
         ("hop", {"squares": 0, "ground": "swamp", "tired": True}, "depends_on_reading", ["7.2"], [], None),
-        ("hop", {"squares": 2}, "needs_facts", ["7.2", "7.1"], [], False),
+        ("hop", {"squares": 2}, "needs_facts", ["7.1", "7.2"], [], False),
         ("hop", {"ground": "grass"}, "needs_facts", ["7.1"], [], None),
         ("leap", {"length": 9}, "settled", ["7.1", "7.2"], [], False),
         ("leap", {"stuck": True}, "settled", ["7.2"], [], False),

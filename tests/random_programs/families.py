@@ -15,6 +15,7 @@ from random_programs.declared_types import write_typed
 from random_programs.functions import write_function, write_machine
 from random_programs.hold_answers import hold_ask, hold_odds
 from random_programs.hold_changes import hold_diffs, hold_mutants
+from random_programs.hold_marks import hold_marks, write_marked
 from random_programs.hold_terms import hold_function
 from random_programs.hold_types import hold_typed
 from random_programs.hold_verdicts import hold_machine, hold_projects
@@ -117,6 +118,9 @@ FAMILIES = {
     "ask": Family(write_project, hold_ask, {"decided": 0.75, "settled": 0.2, "needs_facts": 0.15}, 40, 2_400),
     "odds": Family(
         partial(write_project, with_dice=True), hold_odds, {"decided": 0.75, "uncertain": 0.25}, 30, 1_500
+    ),
+    "marks": Family(
+        write_marked, hold_marks, {"decided": 0.9, "settled": 0.2, "text_silent": 0.05}, 20, 1_000
     ),
     "diff": Family(
         write_versions,

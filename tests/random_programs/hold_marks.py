@@ -186,9 +186,9 @@ def _hold_answer(answer, rules, known):
         assert answer.presumed and answer.value == calls[0].value
     grounds = [each.grounds() for each in calls[: len(calls) // 2]]
     assert answer.estimated == any(estimated for _, estimated, _ in grounds)
-    assert (
-        {ids[0] for ids, *_ in grounds} <= set(answer.paragraphs) <= {id for ids, *_ in grounds for id in ids}
-    )
+    if answer.permitted is not None or not answer.missing:
+        firsts, listed = {ids[0] for ids, *_ in grounds}, {id for ids, *_ in grounds for id in ids}
+        assert answer.paragraphs[0] in firsts and firsts <= set(answer.paragraphs) <= listed
     assert len(grounds) > 1 or answer.paragraphs == tuple(dict.fromkeys(grounds[0][0]))
 
 

@@ -17,6 +17,7 @@ from aswritten.compiler import (
     expressions,
     machine,
     numbers,
+    presumptions,
     program,
     sequences,
     sorting,
@@ -134,6 +135,12 @@ IN_SURROUNDINGS = {
 }
 # The last item is the family that must notice.
 IN_COMMANDS = {
+    "a presumption in a called rule that never counts": (
+        presumptions._reached,
+        "or_(*(reached[each] for each in term.args))",
+        "FALSE",
+        "marks",
+    ),
     "a fact that seems not to matter": (
         relevance._can_change,
         "and_(*map(eq, result, other_result))",

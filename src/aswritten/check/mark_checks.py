@@ -109,7 +109,7 @@ def unmarked_paths(
             bare.setdefault(book, []).append(rule)
             continue
         fingerprint = fingerprints.of(rule)
-        keys[rule] = key = fingerprint and digest("marked", fingerprint.digest)
+        keys[rule] = key = digest("marked", fingerprint.digest) if fingerprint else None
         if key and Cache(cache).recall(key):
             del keys[rule]
     found = run_jobs(partial(_unmarked_case, amended), list(keys), lost=lambda _: None)

@@ -71,10 +71,14 @@ def _passed(effects: CallEffects, done: dict[int, dict[str, Term]]) -> dict[str,
 
 def _reaching(rule: Rule, program: Program) -> dict[str, Term]:
     stand_ins: dict[Term, _StandIn] = {}
+    always_counting: set[str] = set()
 
     def veil(call: CallEffects) -> None:
         if call.rule and call.value and (notes := _own_notes(call)):
             shape = settled(call.rule.signature.result, [call.value])
+            if shape != call.rule.signature.result:
+                # Its type leaves room for results that no variable of this shape could stand for.
+                always_counting.update(notes)
             variables, _ = layout.fresh(shape, f"presumed {len(stand_ins)}")
             for each, actual in zip(variables, contracts.to_layout(shape, call.value), strict=True):
                 if each.op == "var":
@@ -118,7 +122,10 @@ def _reaching(rule: Rule, program: Program) -> dict[str, Term]:
         in_result = and_(program.applies, or_(*(reached[each] for each in twin.result)))
         return or_(reached[twin.fails], reached[twin.applies], in_result, differs)
 
-    return {note: reaching(note) for note in {note for each in stand_ins.values() for note in each.notes}}
+    return {
+        note: reaching(note)
+        for note in {note for each in stand_ins.values() for note in each.notes} - always_counting
+    }
 
 
 def _reached(

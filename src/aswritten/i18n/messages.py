@@ -45,6 +45,7 @@ _NAMES = {
     "fails": mark("the rule gives no answer"),
     "not_applicable": mark("the rule does not apply"),
     "needs_facts": mark("more facts are needed"),
+    "depends_on_reading": mark("depends on the reading"),
     "text_silent": mark("the text does not say"),
     "judge_decides": mark("the judge decides"),
 }

@@ -77,6 +77,10 @@ class Labels:
         """Return the label of None as the result of a rule, or as the value of a fact, by their names."""
         return self._find("values", *(f"{owner}.None" for owner in owners))
 
+    def item(self, *owners: str) -> str | None:
+        """Return what one item is called in a list that is a fact or a rule's result, by their names."""
+        return self._find("values", *(f"{owner}.item" for owner in owners))
+
     def _find(self, section: str, *keys: str) -> str | None:
         return self.book.label(section, *keys, language=self.language)
 

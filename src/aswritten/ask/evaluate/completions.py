@@ -29,13 +29,13 @@ def certainty_of_terms(inquiry: Inquiry, relevance: Relevance, *, decided: bool)
     permitted, agreed = _agreement(inquiry, relevance)
     notes = dict(terms.presumed)
     presumed, ever = _presumed(relevance, notes)
-    if not decided and permitted is None:
+    decided = decided or permitted is not None
+    if not decided:
         avoidable = _possible_here(relevance, premise, {id: not_(notes[id]) for id in presumed}, {})
         presumed = ever = tuple(id for id in presumed if id not in avoidable)
     known, *guards = relevance.given([premise, *(guard for _, guard in terms.paragraphs)], {})
-    paragraphs = _paragraphs(
-        known, [(id, guard) for (id, _), guard in zip(terms.paragraphs, guards)], decided
-    )
+    entries = [(id, guard) for (id, _), guard in zip(terms.paragraphs, guards) if guard is not FALSE]
+    paragraphs = _deciding(known, entries) if decided else _bearing(inquiry, entries)
     estimated = bool(_possible_here(relevance, premise, {"": terms.estimated}, {}))
     return Certainty(Grounds(paragraphs, estimated, presumed), ever, permitted, agreed)
 
@@ -48,8 +48,11 @@ def presumed_by_terms(inquiry: Inquiry, relevance: Relevance) -> tuple[tuple[str
 def _presumed(relevance: Relevance, notes: Mapping[str, Term]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     # A presumption may be the very reason why the rule does not apply, so those completions count too.
     running = and_(relevance.program.domain, not_(relevance.program.fails))
-    in_force, ever = (sorted(_possible_here(relevance, running, notes, each)) for each in ({}, None))
-    return tuple(in_force), tuple(ever)
+    in_force, ever = (
+        _possible_here(relevance, running, notes, {}),
+        _possible_here(relevance, running, notes, None),
+    )
+    return tuple(sorted(in_force)), tuple(sorted(ever))
 
 
 def _possible_here(
@@ -71,7 +74,15 @@ def _possible(premise: Term, conditions: Mapping[K, Term]) -> list[K]:
     return [key for key, term in conditions.items() if term is not FALSE and key not in impossible]
 
 
-def _paragraphs(premise: Term, entries: Guarded, decided: bool) -> tuple[str, ...]:
+def _bearing(inquiry: Inquiry, entries: Guarded) -> tuple[str, ...]:
+    """Return the paragraphs that decide whatever is missing, and then the rule's own that still can."""
+    can_decide = dict.fromkeys(id for id, _ in reversed(entries))
+    own = (inquiry.amended.get(id, id) for id in inquiry.rule.cites)
+    sure = (id for id, guard in entries if guard is TRUE)
+    return tuple(dict.fromkeys([*sure, *(id for id in own if id in can_decide)]) or can_decide)
+
+
+def _deciding(premise: Term, entries: Guarded) -> tuple[str, ...]:
     """Return the paragraphs that the known facts lead to, and then any other that could come first."""
     listed: dict[str, Term] = {}
     first: dict[str, Term] = {}
@@ -82,8 +93,6 @@ def _paragraphs(premise: Term, entries: Guarded, decided: bool) -> tuple[str, ..
         earlier = or_(earlier, guard)
     leading = _possible(premise, first)
     avoidable = _possible(premise, {id: not_(term) for id, term in listed.items()})
-    if not decided:
-        return tuple(dict.fromkeys([*(id for id in listed if id not in avoidable), *reversed(leading)]))
     # Of several reasons for one result, the one that needs no missing fact is passed last.
     for id in reversed(avoidable):
         if listed[id] is not FALSE and solve([premise, not_(listed[id])]).status == "sat":

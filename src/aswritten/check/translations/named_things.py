@@ -5,7 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 
-from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, Shape, UnionShape, walk
+from aswritten.authoring.shapes import (
+    EnumShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    Shape,
+    TupleShape,
+    UnionShape,
+    walk,
+)
 from aswritten.authoring.signatures import Function, Signature, signature_of
 from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
@@ -98,13 +107,15 @@ def _add_signature(
     for position, name in enumerate(signature.parameters):
         found.add("facts", f"{owner}.{name}", name, since=since if position >= first_shown else None)
     for name, shape in (*signature.parameters.items(), (owner, signature.result)):
-        _add_none(found, name, shape)
+        _add_optional_labels(found, name, shape)
     _add_shapes(found, [*signature.parameters.values(), signature.result], since)
 
 
-def _add_none(found: Vocabulary, name: str, shape: Shape) -> None:
+def _add_optional_labels(found: Vocabulary, name: str, shape: Shape) -> None:
     if any(isinstance(part, OptionalShape) for part in walk(shape)):
         found.add("values", f"{name}.None", since=None)
+    if any(isinstance(part, SequenceShape | TupleShape) for part in walk(shape)):
+        found.add("values", f"{name}.item", since=None)
 
 
 def _add_shapes(found: Vocabulary, shapes: Iterable[Shape], since: int | None) -> None:
@@ -120,7 +131,7 @@ def _add_shapes(found: Vocabulary, shapes: Iterable[Shape], since: int | None) -
             _add_shapes(found, [shape.keys], since)
         elif isinstance(shape, RecordShape):
             for name, part in shape.fields:
-                _add_none(found, name, part)
+                _add_optional_labels(found, name, part)
                 found.add("facts", f"{shape.cls.__name__}.{name}", name, since=since)
         elif isinstance(shape, EnumShape):
             _add_constants(found, shape.members, since)
