@@ -78,7 +78,7 @@ REFUSED = {
         "@dataclass(frozen=True)\nclass Own:\n    a: int\n    def __eq__(self, other):\n        return False"
     ),
     "eq=False": with_class("@dataclass(frozen=True, eq=False)\nclass Own:\n    a: int"),
-    "an IntFlag": with_class("class Own(IntFlag):\n    A = 1"),
+    "an IntFlag with a gap": with_class("class Own(IntFlag):\n    A = 2"),
     "an own __getattr__": with_class(
         "@dataclass\nclass Own:\n    a: int\n    def __getattr__(self, name):\n        return 1"
     ),

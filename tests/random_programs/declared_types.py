@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 IMPORTS = """\
 from abc import ABC, abstractmethod
-from collections import namedtuple
+from collections import Counter, namedtuple
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, Flag, StrEnum, auto
+from enum import Enum, Flag, IntFlag, StrEnum, auto
 from functools import total_ordering
-from typing import Annotated, Final, Generic, Literal, NewType, NotRequired, TypedDict, TypeVar
+from typing import Annotated, Final, Generic, Literal, NamedTuple, NewType, NotRequired, TypedDict, TypeVar
 from annotated_types import Interval, MaxLen, MinLen, MultipleOf, doc
 Two = Annotated[int, Interval(ge=0, le=2)]
 Bit = Annotated[int, Interval(ge=0, le=1)]
@@ -32,8 +32,8 @@ class Kind(NamedTuple):
     near: str
     """Expressions whose values are of the type, or nearly."""
     before: str = ""
-    complete: bool = True
-    """False where the type has more values than those listed."""
+    admits: str = ""
+    """Where the type has more values than those listed, whether `value` is one."""
 
 
 KINDS = {
@@ -44,7 +44,8 @@ KINDS = {
         " {'axe': 1, 'bow': 2}[x]; {'axe': 1}.get(x, #); f'{x}:{n + #:02}'; f'{x!r}'; x.startswith((y, 'b'));"
         " x or y; int(x[-1:]); sorted([x, y]); max(x, y); '-'.join(e for e in (x, y) if e); {x, y};"
         " str(n) + x;"
-        " x in {'axe', 'bow'}; x.index('e'); x + n; kind(x)",
+        " x in {'axe', 'bow'}; x.index('e'); x + n; kind(x);"
+        " '%s%d' % (x, n); '%d' % x; '{} {who:>4}'.format(n, who=x); f'{x:d}'",
         "x.lower(); y; x[:#]; n",
         """
         def kind(word):
@@ -74,13 +75,14 @@ KINDS = {
         "Left(0); Left.A; Left.B; Left.C; Left.AB; Left.A | Left.C; Left.B | Left.C; Left.AB | Left.C",
         "x | y; x & $; x ^ y; ~x; x in y; $ in x; x is y; len(x); list(x); x.value; x.name; x § y;"
         " Left(x.value & #);"
-        " x.spare; sum(e.value for e in Left if e in x); x | n; {Left.AB: 1}.get(x); x in {Left.AB, Left.C}",
+        " x.spare; x + n; x == 3;"
+        " sum(e.value for e in Left if e in x); x | n; {Left.AB: 1}.get(x); x in {Left.AB, Left.C}",
         "x & ~y; x.value",
         """
-        class Left(Flag):
+        class Left(<Flag¦IntFlag>):
             B = 2
             A = 1
-            C = 8
+            C = <4¦4¦8>
             AB = 3
             @property
             def spare(self):
@@ -92,7 +94,7 @@ KINDS = {
         "Size.SMALL; Size.WIDE; Size.LARGE",
         "x.rank + y.rank; x.label; x.name.lower(); x § y; x § $; max(x, y); min(x, y); sorted([x, y, $]);"
         " x.reach;"
-        " (x, n) § (y, 1); x.value[n]; x.other; x § n; list(Size).index(x)",
+        " (x, n) § (y, 1); x.value[n]; x.other; x.WIDE; x in Size; x § n; list(Size).index(x)",
         "max(x, y); x.rank",
         """
         <@total_ordering¦>
@@ -143,6 +145,29 @@ KINDS = {
         " {'a': 1, 'b': None}; {'b': None, 'a': None}",
         "x['a']; x.get('b', #); 'a' in x; len(x); sorted(x); sum(e or 0 for e in x.values()); {**x, 'c': n}",
         "{**x, 'abc'[n]: 1}; {**x, 'a': n}; {k: v for k, v in x.items() if v}",
+    ),
+    "a Counter": Kind(
+        "Counter[Literal['a', 'b']]",
+        "Counter(); Counter(a=0); Counter(a=2); Counter(b=-1, a=1)",
+        "x['a'] + x['b']; 'a' in x; x § y; dict(x + y); x.total()",
+        "x + y; Counter(x); dict(x); Counter('abc'[n])",
+        admits="type(value) is Counter and set(value) <= {'a', 'b'}",
+    ),
+    "a named tuple with operators": Kind(
+        "Hex",
+        "Hex(0, 0); Hex(0, 1); Hex(1, 0); Hex(1, 1)",
+        "x + y; x * n; n * x; (n,) + x; abs(x); x § y; x._replace(q=n) + y; sum([x, y], Hex(0, 0))",
+        "x + y; x * n; x[:]",
+        """
+        class Hex(NamedTuple('Base', [('q', Bit), ('r', Bit)])):
+            __slots__ = ()
+            def __add__(self, other):
+                return Hex(self.q + other.q, self.r + other.r)
+            def __mul__(self, n):
+                return Hex(self.q * n, self.r * n)
+            def __abs__(self):
+                return self.q + self.r
+        """,
     ),
     "a TypedDict": Kind(
         "Sheet",
@@ -201,6 +226,8 @@ KINDS = {
                 self.gold = gold
             def __eq__(self, other):
                 return self.count == other.count if isinstance(other, Coins) else NotImplemented
+            def <__ne__¦differs>(self, other):
+                return self.count != other.count + 1
             def __lt__(self, other):
                 return self.count < other.count
             def __len__(self):
@@ -288,7 +315,7 @@ KINDS = {
         Row = namedtuple('Row', 'name size')
         ROWS = {each.name: each for each in (Unit('orc', 1), Unit('imp', 0))}
         """,
-        complete=False,
+        admits="type(value.name) is str and value.size in (0, 1)",
     ),
     "multiples and aliases": Kind(
         "Pair[Feet]",

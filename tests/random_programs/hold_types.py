@@ -43,7 +43,7 @@ def hold_typed(written, random):
     values = [eval(each, subject.body.__globals__) for each in listed(kind.values)]
     shape = subject.signature.parameters["x"]
     encoded = [layout.encode(shape, each) for each in values]
-    if kind.complete:
+    if not kind.admits:
         others = not_(or_(*(and_(*map(eq, program.inputs["x"], map(const, each))) for each in encoded)))
         assert solve([program.domain, others]).status == "unsat", "The proof ranges over other values."
     assert all(plain(from_json(shape, to_json(each, shape), "x"))[1] == plain(each)[1] for each in values)
@@ -76,10 +76,7 @@ def _reference(text, kind):
     admitted = set(map(plain, values))
 
     def fitting(value):
-        if kind.complete:
-            assert plain(value) in admitted
-        else:
-            assert type(value.name) is str and value.size in (0, 1)
+        assert eval(kind.admits, names, {"value": value}) if kind.admits else plain(value) in admitted
         return value
 
     names["takes"] = lambda value: fitting(value) is value

@@ -48,16 +48,17 @@ _SHARED = {"__new__", "__getstate__", "__setstate__", "__replace__"}
 """Python generates each other special method for one class, and names it so."""
 _ENUM_TEXT = {"__format__", "__str__", "__repr__", "__reduce_ex__", "__new_member__"}
 _ORDER = {"__lt__", "__le__", "__gt__", "__ge__"}
-_ARITHMETIC = ("add", "sub", "mul", "floordiv", "truediv", "mod", "and", "or", "xor")
+_OPERATORS = ("add", "sub", "mul", "floordiv", "truediv", "mod", "and", "or", "xor")
+_ARITHMETIC = {"__neg__", "__abs__", *(f"__{side}{name}__" for name in _OPERATORS for side in ("", "r"))}
 _OF_ANY_CLASS = {
     *_ORDER,
-    *(f"__{side}{name}__" for name in _ARITHMETIC for side in ("", "r")),
-    *("__init__", "__str__", "__repr__", "__neg__", "__bool__", "__len__", "__contains__", "__getitem__"),
+    *_ARITHMETIC,
+    *("__init__", "__str__", "__repr__", "__bool__", "__len__", "__contains__", "__getitem__"),
 }
 """The special methods that the prover follows."""
-_OF_RECORDS = {*_OF_ANY_CLASS, "__post_init__", "__eq__", "__hash__", "__iter__", "__call__"}
+_OF_RECORDS = {*_OF_ANY_CLASS, "__post_init__", "__eq__", "__ne__", "__hash__", "__iter__", "__call__"}
 _OF_MIXED_CLASSES = {"__init__", "__str__", "__repr__"}
-"""A class that is also a tuple, an int, a str or a Flag must behave as one."""
+"""A class that is also an int, a str or a Flag must behave as one."""
 
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -116,9 +117,10 @@ def written_method(cls: type, name: str) -> FunctionType | None:
 def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
     """The members of an Enum, without aliases. Those of a Flag are its single bits."""
     mixed_in, is_flag = vars(cls).get("_member_type_", object), issubclass(cls, enum.Flag)
-    if mixed_in not in ((object,) if is_flag else (object, int, str)) or type(cls) is not enum.EnumType:
+    if mixed_in not in ((object, int) if is_flag else (object, int, str)) or type(cls) is not enum.EnumType:
         raise UnsupportedError(
-            f"{cls.__name__} is not an Enum, IntEnum, StrEnum or Flag.", "Derive it from one of those alone."
+            f"{cls.__name__} is not an Enum, IntEnum, StrEnum, Flag or IntFlag.",
+            "Derive it from one of those alone.",
         )
     _refuse_other_dunders(cls, _OF_ANY_CLASS if mixed_in is object and not is_flag else _OF_MIXED_CLASSES)
     members = tuple(cls)
@@ -126,7 +128,7 @@ def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
         raise UnsupportedError(f"{cls.__name__} has no members.", "Give it at least one.")
     if is_flag:
         bits = sum(each._value_ for each in members)
-        if any(each._value_ & ~bits for each in cls.__members__.values()):
+        if any(each._value_ & ~bits for each in (*cls.__members__.values(), ~cls(0))):  # type: ignore[operator]
             raise UnsupportedError(
                 f"{cls.__name__} has a bit with no name of its own.", "Use auto() for each."
             )
@@ -146,11 +148,13 @@ def fields_of(cls: type[Any]) -> tuple[str, ...]:
     name = cls.__name__
     if type(cls) not in (type, abc.ABCMeta):
         raise UnsupportedError(f"{name} has a metaclass.", "Use a plain dataclass.")
-    _refuse_other_dunders(cls, _OF_MIXED_CLASSES - {"__init__"} if is_named_tuple(cls) else _OF_RECORDS)
+    _refuse_other_dunders(cls, {*_ARITHMETIC, "__str__", "__repr__"} if is_named_tuple(cls) else _OF_RECORDS)
     if is_named_tuple(cls):
-        if cls.__bases__ not in ((tuple,), (tuple, Generic)) or dataclasses.is_dataclass(cls):
-            raise UnsupportedError(f"{name} extends a NamedTuple.", "Derive it from NamedTuple alone.")
-        if changed := [each for each in cls._fields if type(vars(cls).get(each)) is not _TUPLE_FIELD]:
+        if dataclasses.is_dataclass(cls) or set(cls.__mro__) - {*authored(cls), cls, tuple, Generic, object}:
+            raise UnsupportedError(f"{name} is a named tuple and more.", "Derive it from NamedTuple alone.")
+        if sum("_fields" in vars(base) for base in cls.__mro__) > 1:
+            raise UnsupportedError(f"{name} has two lists of fields.", "Derive it from NamedTuple alone.")
+        if changed := [each for each in cls._fields if type(getattr(cls, each)) is not _TUPLE_FIELD]:
             raise UnsupportedError(f"{name}.{changed[0]} is not an ordinary field.", "Leave it as declared.")
         return tuple(cls._fields)
     if dataclasses.is_dataclass(cls):
@@ -276,5 +280,5 @@ def _refuse_other_dunders(cls: type, followed: set[str]) -> None:
             if not generated:
                 raise UnsupportedError(
                     f"{cls.__name__} defines its own {name}.",
-                    "Use a method or property with an ordinary name, and bounds on the fields' types.",
+                    "Give the method an ordinary name, and call it by that name.",
                 )

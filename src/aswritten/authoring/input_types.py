@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any
 
-from aswritten.authoring.classes import initialisers, post_init_of, validator_of
+from aswritten.authoring.classes import initialisers, is_frozen, post_init_of, validator_of
 from aswritten.authoring.initialisers import can_raise
 from aswritten.authoring.shapes import (
     AnyShape,
@@ -100,7 +100,9 @@ class _Bounded(ast.NodeTransformer):
 def _of_class(cls: type) -> Iterator[UnsupportedError]:
     if issubclass(cls, Mapping) or validator_of(cls):
         return
-    if method := post_init_of(cls):
+    method = post_init_of(cls)
+    # The fields of a mutable record can be given any values afterwards.
+    if method and (is_frozen(cls) or can_raise(method)):
         yield UnsupportedError(
             f"{cls.__name__} is an input, and its __post_init__ sets attributes.",
             "Let it only raise, and make each derived value a @property.",

@@ -1,5 +1,6 @@
 """A shape is a declared type with its bounds and marks: the set of values that a proof ranges over."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, Flag
@@ -132,11 +133,17 @@ class RecordShape(_Marked):
         """The value with these fields. It is not validated: `values.misfit` does that."""
         if not self.is_dict:
             return assembled(self.cls, fields)
-        return {
+        entries = {
             key: fields[name][0] if self.is_boxed(name) else fields[name]
             for name, key in self.entries.items()
             if name not in self.omissible or fields.get(name) is not None
         }
+        return self.container(entries)
+
+    @property
+    def container(self) -> type[Any]:
+        """The class of a dict's values at run time."""
+        return Counter if self.cls is Counter else dict
 
     def take(self, value: Any) -> dict[str, Any]:
         """The fields of a value, by name. An entry that a dict lacks is None."""
@@ -299,11 +306,11 @@ def _exactly(shape: Shape, value: Any) -> object:
             return tuple(map(_exactly, items, value))
         case SequenceShape(item=item), tuple() | list():
             return (list if isinstance(value, list) else tuple)(_exactly(item, each) for each in value)
-        case RecordShape(is_dict=True) as table, dict():
+        case RecordShape(is_dict=True) as table, dict() if type(value) is table.container:
             exact = table.build(
                 {name: _exactly(dict(table.fields)[name], each) for name, each in table.take(value).items()}
             )
-            return {key: exact.get(key, each) for key, each in value.items()}
+            return type(value)({key: exact.get(key, each) for key, each in value.items()})
     return value
 
 

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 import itertools
 import math
-from collections import abc
+from collections import Counter, abc, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, Flag
@@ -78,9 +78,9 @@ _SCALARS: dict[object, Shape] = {
     Any: AnyShape(),
     object: AnyShape(),
 }
-_SEQUENCES = (tuple, list, abc.Sequence, abc.Collection, abc.Iterable)
+_SEQUENCES = (tuple, list, deque, abc.Sequence, abc.Collection, abc.Iterable)
 _SETS = (frozenset, set, abc.Set)
-_DICTS = (dict, abc.Mapping)
+_DICTS = (dict, Counter, abc.Mapping)
 
 
 def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
@@ -113,10 +113,11 @@ def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
     if origin in _SETS:
         members = _as_choice(inner(0))
         return SetShape(members, cls=origin) if members else SequenceShape(inner(0), cls=origin)
-    if origin in _DICTS and len(arguments) in (0, 2):
-        if keys := _as_choice(inner(0)):
-            return dict_of(origin, keys, [inner(1)] * len(keys.members))
-        return SequenceShape(TupleShape((inner(0), inner(1))), cls=origin)
+    if origin in _DICTS and len(arguments) in (0, 2 - (origin is Counter)):
+        key, value = inner(0), IntShape() if origin is Counter else inner(1)
+        if keys := _as_choice(key):
+            return dict_of(origin, keys, [value] * len(keys.members))
+        return SequenceShape(TupleShape((key, value)), cls=origin)
     if isinstance(origin, type):
         if origin in _SCALARS:
             return _SCALARS[origin]

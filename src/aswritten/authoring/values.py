@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections import Counter, deque
 from collections.abc import Collection, Hashable, Mapping, Set
 from contextlib import suppress
 from enum import Enum, Flag
@@ -75,7 +76,7 @@ def misfit(shape: Shape, value: Any, name: str) -> str | None:
         case RecordShape(is_dict=True):
             keys, needed = shape.entries, shape.entries.keys() - shape.omissible
             if fits := (
-                isinstance(value, Mapping)
+                isinstance(value, Counter if shape.cls is Counter else Mapping)
                 and _between(shape.shortest, len(value), shape.longest)
                 and all(keys[each] in value for each in needed)
                 and all(shape.keys.index(key) is not None if shape.keys else key in keys for key in value)
@@ -101,7 +102,11 @@ def misfit(shape: Shape, value: Any, name: str) -> str | None:
                 items = list(value) if isinstance(shape, SetShape) else shape.take(value)
                 fits = _between(shape.shortest, len(items), shape.longest)
                 if isinstance(shape, SetShape):
-                    fits &= all(shape.item.index(item) is not None for item in items)
+                    fits = (
+                        fits
+                        and all(shape.item.index(item) is not None for item in items)
+                        and shape.build(items) == value
+                    )
                 else:
                     inside = [(shape.item, item, f"{name}[{n}]") for n, item in enumerate(items)]
     if not fits:
@@ -190,7 +195,7 @@ def show(value: object) -> str:
         return f"{type(value).__name__}({show_facts(fields)})"
     if isinstance(value, tuple):
         return f"({', '.join(map(show, value))}{',' if len(value) == 1 else ''})"
-    if isinstance(value, list):
+    if isinstance(value, list | deque):
         return f"[{', '.join(map(show, value))}]"
     if isinstance(value, Mapping):
         return f"{{{', '.join(f'{show(key)}: {show(each)}' for key, each in value.items())}}}"
@@ -227,7 +232,7 @@ def to_json(value: Any, shape: Shape | None = None) -> Any:
         return {CLASS_KEY: type(value).__name__, **inside} if named else inside
     if isinstance(value, Flag):
         return [each.name for each in value]
-    if isinstance(value, tuple | list | Set):
+    if isinstance(value, tuple | list | deque | Set):
         items = in_order(value) if isinstance(value, Set) else value
         if isinstance(shape, TupleShape) and len(shape.items) == len(items):
             return list(map(to_json, items, shape.items))

@@ -9,9 +9,10 @@ from typing import Any
 
 from aswritten.authoring.classes import fields_of, is_record, members_of, written_method
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import flags, texts
+from aswritten.compiler import formatting, texts
 from aswritten.compiler.heap import holds_mutable
 from aswritten.compiler.methods import model_of
+from aswritten.compiler.numbers import number_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -77,7 +78,7 @@ def attribute(path: Path, name: str, owner: Value) -> Value:
     if isinstance(owner, Member | Flags):
         return _of_member(path, owner, name)
     if isinstance(owner, Text):
-        return texts.method_named(name, owner) if hasattr(str, name) else path.fail(AttributeError)
+        return formatting.method_named(name, owner) if hasattr(str, name) else path.fail(AttributeError)
     found = [each for cls in classes if (each := _on_class(cls, name)) is not _ABSENT]
     if not found:
         path.fail(AttributeError)
@@ -153,7 +154,7 @@ def _of_member(path: Path, owner: Member | Flags, name: str) -> Value:
     if isinstance(owner, Flags):
         if stored in ("_name_", "_value_"):
             return (
-                Number(flags.number_of(owner))
+                Number(number_of(owner))
                 if "value" in name
                 else texts.on_each(path, lambda it: it.name, owner)
             )
@@ -180,9 +181,13 @@ def _of_enum_class(path: Path, owner: Member | Flags, name: str) -> Value:
         if found is _ABSENT:
             path.fail(AttributeError)
         if found is _on_class(str, name):
-            return texts.method_named(name, owner)
+            return formatting.method_named(name, owner)
         if own := _bound(path, owner, found):
             return own
+        if not hasattr(type(found), "__get__"):
+            return lift(found)
+    elif hasattr(members_of(owner.cls)[0], name):
+        return lift(owner.cls[name])
     raise UnsupportedError(
         f"`.{name}` of a member of {owner.cls.__name__} cannot be proved.",
         "Name a member through its class; use `.value`, a method, a @property or a constant table.",
@@ -192,7 +197,7 @@ def _of_enum_class(path: Path, owner: Member | Flags, name: str) -> Value:
 def _of_known(path: Path, owner: Known, name: str) -> Value:
     thing = owner.object
     if thing is str and hasattr(str, name) and name != "maketrans":
-        return texts.method_named(name)
+        return formatting.method_named(name)
     if isinstance(thing, ModuleType):
         computed = name not in vars(thing) and "__getattr__" in vars(thing) and thing.__name__ != "aswritten"
         if computed or type(thing) is not ModuleType:

@@ -17,6 +17,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import (
     dicts,
     floats,
+    formatting,
     methods,
     numbers,
     records,
@@ -151,6 +152,8 @@ def _range(path: Path, first: Value, stop: Value | None = None, step: Value | No
 
 def _abs(path: Path, value: Value, /) -> Value:
     def size(option: Value) -> Value:
+        if own := special_methods.call(path, option, "__abs__"):
+            return own
         operand = option if isinstance(option, Float) else number(path, option)
         return replace(operand, term=terms.absolute(operand.term))
 
@@ -183,8 +186,8 @@ def _int(path: Path, value: Value = _NOUGHT, /) -> Value:
     return path.each(whole, value)
 
 
-def _written_out(convert: Callable[[Any], str], path: Path, value: Value = _NO_TEXT, /) -> Value:
-    return texts.formatted(path, value, convert, _NO_TEXT)
+def _written_out(conversion: str, path: Path, value: Value = _NO_TEXT, /) -> Value:
+    return formatting.field(path, value, conversion, _NO_TEXT)
 
 
 def _on_constants(function: Callable[..., object], path: Path, value: Value, /) -> Value:
@@ -261,8 +264,8 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     frozenset: partial(_set, frozenset),
     set: partial(_set, set),
     dataclasses.replace: records.replaced,
-    str: partial(_written_out, str),
-    repr: partial(_written_out, repr),
+    str: partial(_written_out, "!s"),
+    repr: partial(_written_out, "!r"),
     ord: partial(_on_constants, ord),
     chr: partial(_on_constants, chr),
     type: _type,

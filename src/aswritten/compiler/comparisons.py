@@ -49,6 +49,7 @@ from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, impl
 
 _METHODS: dict[type[ast.cmpop], str] = {
     ast.Eq: "__eq__",
+    ast.NotEq: "__ne__",
     ast.Lt: "__lt__",
     ast.LtE: "__le__",
     ast.Gt: "__gt__",
@@ -94,6 +95,17 @@ def _own_truth(value: Value, path: Path) -> Value:
     return special_methods.call(path, value, "__bool__") or Truth(truth(path.call(Known(len), [value], {})))
 
 
+def _unequal(path: Path, a: Value, b: Value) -> Value:
+    if not (written(a, "__ne__") or written(b, "__ne__")):
+        return Truth(not_(equal(a, b)))
+    answer = (
+        special_methods.call(path, a, "__ne__", b)
+        if not written(b, "__ne__") or class_of(a) is class_of(b)
+        else None
+    )
+    return Truth(special_methods.as_bool(answer or NONE))
+
+
 def _has_own(name: str, a: Value, b: Value) -> bool:
     """Whether comparing these takes more than comparing all their fields."""
     if any(written(each, method) for each in (a, b) for method in ((name,) if name == "__eq__" else ORDER)):
@@ -121,6 +133,8 @@ def compare(path: Path, operator: ast.cmpop, a: Value, b: Value) -> Term:
             return identical(a, b)
         case ast.In():
             return truth(path.each(lambda container: Truth(_contains(path, container, a)), b))
+        case ast.NotEq() if any(written(each, "__ne__") for side in (a, b) for _, each in options_of(side)):
+            return truth(path.each(partial(_unequal, path), a, b))
         case ast.NotEq() | ast.IsNot() | ast.NotIn():
             opposite = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In}[type(operator)]
             return not_(compare(path, opposite(), a, b))
@@ -310,6 +324,8 @@ def _contains(path: Path, container: Value, value: Value) -> Term:
         return truth(answer)
     if isinstance(container, Range):
         return or_(*(and_(guard, _in_range(container, option)) for guard, option in options_of(value)))
+    if isinstance(value, Member) and container == Known(value.cls):
+        return TRUE
     if is_enum_class(container):
         raise UnsupportedError("`in` on an Enum class differs between Pythons.", "Write `in tuple(TheEnum)`.")
     if (

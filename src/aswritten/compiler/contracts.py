@@ -1,8 +1,10 @@
 """Symbolic values against shapes: whether one fits, and to and from the flat layout."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Flag
+from fractions import Fraction
 from typing import Any
 
 from aswritten.authoring.classes import fields_of, is_record, validator_of
@@ -93,7 +95,7 @@ def inside(shape: Shape, value: Value, *, own_fields: bool = False) -> list[Part
 
 def _class(shape: Shape) -> type:
     if isinstance(shape, RecordShape) and shape.is_dict:
-        return Mapping
+        return Counter if shape.cls is Counter else Mapping
     return shape.cls if isinstance(shape, RecordShape | SequenceShape | SetShape) else tuple
 
 
@@ -114,11 +116,12 @@ def _entry(shape: RecordShape, name: str, table: Dict) -> Part:
 def _is_constant(value: Value, constant: object) -> Term:
     """Mirrors `EnumShape.index`: the value equals the constant, and is of its very class."""
     found = []
+    kind: Any = type(constant)
     for guard, option in options_of(value):
         if isinstance(option, Number):
-            alike = {int: not_(option.fraction)}.get(type(constant), FALSE)
+            alike = {int: not_(option.fraction), Fraction: option.fraction}.get(kind, FALSE)
         else:
-            alike = const(class_of(option) is type(constant))
+            alike = const(class_of(option) is kind)
         if alike is not FALSE:
             found.append(and_(guard, alike, equal(option, lift(constant))))
     return or_(*found)
@@ -175,7 +178,7 @@ def fits(shape: Shape, value: Value, *, exactly: bool = False) -> Term:
             return or_(*(_is_constant(value, each) for each in shape.members))
         case TextShape():
             return const(isinstance(value, Text) or (not exactly and texts.as_text(value) is not None))
-    if exactly and class_of(value) is not (dict if _class(shape) is Mapping else concrete(_class(shape))):
+    if exactly and class_of(value) is not concrete(_class(shape)):
         return FALSE
     if isinstance(shape, SetShape):
         if (members := _memberships(shape, value)) is None:
@@ -288,7 +291,13 @@ def _read(shape: Shape, scalars: Iterator[Term]) -> Value:
                 guards.append(next(scalars) if name in shape.omissible else TRUE)
                 part = parts(part)[0] if name in shape.omissible else part
                 values.append(_read(parts(part)[0] if shape.is_boxed(name) else part, scalars))
-            return Dict(tuple(map(lift, shape.entries.values())), tuple(values), tuple(guards), ordered=False)
+            return Dict(
+                tuple(map(lift, shape.entries.values())),
+                tuple(values),
+                tuple(guards),
+                shape.container,
+                ordered=False,
+            )
         case RecordShape():
             return record(shape.cls, [_read(part, scalars) for part in parts(shape)])
         case TupleShape():
@@ -340,8 +349,9 @@ def _written(shape: Shape, value: Value) -> list[Term] | None:
                 _chosen([(_is_constant(value, each), const(at)) for at, each in enumerate(shape.members)])
             ]
         case TextShape():
-            text = texts.as_text(value)
-            return text and [_chosen([(guard, texts.code_of(leaf)) for leaf, guard in text.leaves().items()])]
+            if (text := texts.as_text(value)) is None:
+                return None
+            return [_chosen([(guard, texts.code_of(leaf)) for leaf, guard in text.leaves().items()])]
         case UnionShape():
             taken = _taken(shape, value)
             rows = [_where(here, each, value) for here, each in zip(taken, shape.options)]

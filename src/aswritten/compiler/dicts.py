@@ -10,8 +10,7 @@ from typing import Any
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import sequences
 from aswritten.compiler.comparisons import equal, need_hashable
-from aswritten.compiler.floats import arithmetic
-from aswritten.compiler.numbers import number
+from aswritten.compiler.numbers import arithmetic, number
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import iterate
 from aswritten.compiler.symbolic_values import (

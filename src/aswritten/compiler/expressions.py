@@ -9,7 +9,16 @@ from functools import partial
 from types import FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import builtin_functions, dicts, methods, operators, sequences, sets, spreading, texts
+from aswritten.compiler import (
+    builtin_functions,
+    dicts,
+    formatting,
+    methods,
+    operators,
+    sequences,
+    sets,
+    spreading,
+)
 from aswritten.compiler.attributes import attribute, inherited
 from aswritten.compiler.comparisons import compare, need_hashable, truth
 from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
@@ -54,7 +63,6 @@ _WRAP = "Wrap it in tuple(…), or use square brackets."
 _LAZY = "A generator can raise, and may not be read to its end.", _WRAP
 REFUSED = Unreadable("It reads what a refused statement made.", "")
 """Stands for a variable whose statement was refused, so that the statements after it can be tried."""
-_CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 
 
 class Expressions:
@@ -168,13 +176,14 @@ class Expressions:
             case ast.Lambda():
                 return self.closure(node)
             case ast.JoinedStr():
-                return texts.joined(path, [self.value(piece) for piece in node.values])
+                return formatting.joined(path, [self.value(piece) for piece in node.values])
             case ast.FormattedValue():
                 field, spec = (
                     self.value(node.value),
                     self.value(node.format_spec) if node.format_spec else Text(""),
                 )
-                return texts.formatted(path, field, _CONVERSIONS.get(node.conversion), spec)
+                conversion = f"!{chr(node.conversion)}" if node.conversion > 0 else ""
+                return formatting.field(path, field, conversion, spec)
             case ast.Subscript(slice=ast.Slice() as part):
                 whole = self.value(node.value)
                 start, stop, step = [

@@ -4,21 +4,22 @@ import ast
 from enum import Flag
 
 from aswritten.authoring.classes import members_of
-from aswritten.compiler.numbers import bit
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.numbers import bit, number_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import Flags, Number, Value
 from aswritten.terms import terms
-from aswritten.terms.terms import ZERO, Term, and_, const, eq, implies, ite, lt, not_, or_
+from aswritten.terms.terms import ZERO, Term, and_, eq, implies, lt, not_, or_
 
-_OPERATORS = {ast.BitOr: or_, ast.BitAnd: and_, ast.BitXor: lambda a, b: not_(eq(a, b))}
+OPERATORS = {ast.BitOr: or_, ast.BitAnd: and_, ast.BitXor: lambda a, b: not_(eq(a, b))}
 
 
 def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
-    if not (
-        isinstance(a, Flags) and isinstance(b, Flags) and a.cls is b.cls and type(operator) in _OPERATORS
-    ):
+    if not (isinstance(a, Flags) and isinstance(b, Flags) and a.cls is b.cls):
+        if any(isinstance(each, Flags) and issubclass(each.cls, int) for each in (a, b)):
+            raise UnsupportedError("An IntFlag is joined with a number.", "Use its members, or int(x).")
         path.fail(TypeError)
-    return Flags(a.cls, tuple(map(_OPERATORS[type(operator)], a.bits, b.bits)))
+    return Flags(a.cls, tuple(map(OPERATORS[type(operator)], a.bits, b.bits)))
 
 
 def inverted(flags: Flags) -> Flags:
@@ -29,13 +30,6 @@ def contains(path: Path, flags: Flags, part: Value) -> Term:
     if not (isinstance(part, Flags) and part.cls is flags.cls):
         path.fail(TypeError)
     return and_(*map(implies, part.bits, flags.bits))
-
-
-def number_of(flags: Flags) -> Term:
-    total = ZERO
-    for present, member in flags.pairs:
-        total = terms.add(total, ite(present, const(member._value_), ZERO))
-    return total
 
 
 def by_value(path: Path, cls: type[Flag], value: Value) -> Flags:

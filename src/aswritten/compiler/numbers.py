@@ -9,6 +9,7 @@ from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
+    Flags,
     Float,
     Kept,
     Member,
@@ -40,9 +41,18 @@ def as_number(value: Value) -> Number | None:
             number = first_of([(eq(value.index, const(at)), lift(int(each))) for at, each in members])  # type: ignore[call-overload]
             assert isinstance(number, Number)
             return number
+        case Flags() if issubclass(value.cls, int):
+            return Number(number_of(value))
         case Unreadable() | Float() | Kept():
             value.refuse()
     return None
+
+
+def number_of(flags: Flags) -> Term:
+    total = ZERO
+    for present, member in flags.pairs:
+        total = terms.add(total, ite(present, const(member._value_), ZERO))
+    return total
 
 
 def number(path: Path, value: Value) -> Number:

@@ -68,9 +68,13 @@ def _derived(path: Path, built_in: BuiltIn, name: str, root: str, a: Value, b: V
     def same() -> Term:
         return as_bool(by_methods(path, built_in, "__eq__", a, b))
 
+    def unequal() -> Value:
+        own = any(special_methods.written(each, "__ne__") for each in (a, b))
+        return Truth(built_in(path, "__ne__", a, b) if own else not_(same()))
+
     if name[3] == "e":
         return path.fork(holds, lambda: Truth(TRUE), lambda: Truth(same()))
-    return path.fork(holds, lambda: Truth(not_(same())), lambda: Truth(FALSE))
+    return path.fork(holds, unequal, lambda: Truth(FALSE))
 
 
 def _definer(cls: type, name: str) -> Any:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import dicts, flags, floats, sequences, sets, special_methods, texts
+from aswritten.compiler import dicts, flags, floats, formatting, sequences, sets, special_methods, texts
 from aswritten.compiler.comparisons import truth
 from aswritten.compiler.numbers import arithmetic, as_number, integer, number
 from aswritten.compiler.paths import Path
@@ -38,11 +38,11 @@ def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
 
 
 def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
-    if isinstance(operator, ast.Mod) and as_text(a):
-        raise UnsupportedError("`%` formats a text.", "Write an f-string.")
+    if isinstance(operator, ast.Mod) and (template := as_text(a)):
+        return formatting.percent(path, template, b)
     if own := special_methods.binary(path, operator, a, b):
         return own
-    if isinstance(a, Flags) or isinstance(b, Flags):
+    if (isinstance(a, Flags) or isinstance(b, Flags)) and type(operator) in flags.OPERATORS:
         return flags.binary(path, operator, a, b)
     if (as_text(a) or as_text(b)) and not any(map(_is_key_view, (a, b))):
         return texts.binary(path, operator, a, b)

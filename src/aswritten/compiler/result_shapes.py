@@ -4,6 +4,7 @@ That is the length of a list, the members of a set, the keys of a dict, the text
 part without a type. The shape that comes out has a flat layout.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import replace
@@ -52,8 +53,8 @@ def settled(shape: Shape, values: Sequence[Value]) -> Shape:
             return replace(shape, inner=settled(shape.inner, [each for each in options if each != NONE]))
         case AnyShape():
             # A bool is also an int, and so on: the narrowest class must come first.
-            classes = sorted(dict.fromkeys(map(_class, options)), key=lambda cls: _WIDENESS.get(cls, 0))
-            return settled(union_of(list(map(_unchecked, classes))), options) if options else BoolShape()
+            kinds = sorted(dict.fromkeys(map(_class, options)), key=lambda cls: _WIDENESS.get(cls, 0))
+            return settled(union_of(list(map(_unchecked, kinds))), options) if options else BoolShape()
         case UnionShape():
             return union_of([settled(each, options) for each in shape.options])
         case TextShape():
@@ -80,7 +81,7 @@ def _class(value: Value) -> type:
         raise UnsupportedError("The result holds a function.", "Call it, or return a member of an Enum.")
     if isinstance(value, Number) and value.fraction is not FALSE:
         return Fraction
-    return dict if isinstance(value, Dict) else class_of(value)
+    return dict if isinstance(value, Dict) and value.cls is not Counter else class_of(value)
 
 
 def _unchecked(cls: type) -> Shape:

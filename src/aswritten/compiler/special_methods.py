@@ -10,7 +10,16 @@ from aswritten.authoring.classes import written_method
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.heap import parts_of, reachable
 from aswritten.compiler.paths import Path
-from aswritten.compiler.symbolic_values import Known, Member, Record, Truth, Unreadable, Value, class_of
+from aswritten.compiler.symbolic_values import (
+    Items,
+    Known,
+    Member,
+    Record,
+    Truth,
+    Unreadable,
+    Value,
+    class_of,
+)
 from aswritten.terms.terms import FALSE, TRUE, Term
 
 NOT_IMPLEMENTED = Known(NotImplemented)
@@ -34,7 +43,7 @@ running: ContextVar[Path] = ContextVar("running")
 
 
 def written(value: Value, name: str) -> FunctionType | None:
-    return written_method(value.cls, name) if isinstance(value, Record | Member) else None
+    return written_method(value.cls, name) if isinstance(value, Record | Member | Items) else None
 
 
 def has_any(value: Value, names: Sequence[str]) -> bool:

@@ -405,6 +405,8 @@ def _lift(thing: Any) -> Value:
     if cls in (int, Fraction):
         return Number(const(thing), const(cls is Fraction))
     if isinstance(thing, Flag):
+        if thing._value_ & ~sum(each._value_ for each in members_of(cls)):
+            raise UnsupportedError(f"A {cls.__name__} holds a bit that has no name.", "Name each bit.")
         return Flags(cls, tuple(const(bool(thing._value_ & each._value_)) for each in members_of(cls)))
     if isinstance(thing, Enum):
         return Member(cls, const(members_of(cls).index(thing)))

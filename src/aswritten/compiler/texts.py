@@ -2,7 +2,6 @@
 
 import ast
 import itertools
-import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial, reduce
@@ -14,25 +13,18 @@ from aswritten.authoring.classes import (
     is_named_tuple,
     is_plain_key,
     members_of,
-    written_method,
 )
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.heap import parts_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
-    NONE,
     Flags,
     Float,
     Items,
-    Known,
     Member,
     Number,
-    Partial,
     Record,
     Text,
-    Truth,
     Value,
-    class_of,
     constants_of,
     first_of,
     lift,
@@ -48,26 +40,13 @@ UNREAD = Text(None)
 Cases = list[tuple[Term, Any]]
 _UNKNOWN = "This needs a text to be one of a few known ones."
 _LISTED = "Declare the texts that it can be with Literal[…], or use an Enum."
-_NEVER_RAISING = (
-    "lower",
-    "upper",
-    "title",
-    "capitalize",
-    "casefold",
-    "strip",
-    "lstrip",
-    "rstrip",
-    "swapcase",
-)
-_OWN_FORMAT = "This runs a format of its own.", "Write out its numbers and texts one by one."
-_FORMATTING = ("format", "format_map")
 
 
 def as_text(value: Value) -> Text | None:
     """The value as a str, which the member of a StrEnum also is."""
     if isinstance(value, Member) and issubclass(value.cls, str):
         members = enumerate(members_of(value.cls))
-        value = first_of([(eq(value.index, const(at)), Text(str.__str__(each))) for at, each in members])  # type: ignore[arg-type]
+        value = first_of([(eq(value.index, const(at)), Text(str.__str__(each))) for at, each in members])
     return value if isinstance(value, Text) else None
 
 
@@ -118,8 +97,14 @@ def cases_of(value: Value) -> Cases | None:
         if isinstance(option, Flags):
             own = _combinations([[(bit, each._value_), (not_(bit), 0)] for bit, each in option.pairs])
             own = own and [(same, option.cls(sum(bits))) for same, bits in own]
-        elif isinstance(option, Number) and option.term.op == "const" and option.fraction is TRUE:
-            own = [(TRUE, Fraction(option.term.value))]
+        elif isinstance(option, Number) and option.fraction is not FALSE and option.term.cases:
+            own = [
+                (and_(eq(option.term, each), kind), convert(each.value))
+                for each in _leaves(option.term)
+                for kind, convert in ((option.fraction, Fraction), (not_(option.fraction), int))
+            ]
+        elif isinstance(option, Float) and option.term.op == "const" and option.kind == "exact":
+            own = [(TRUE, float(option.term.value))]
         elif isinstance(option, Record) and is_plain_key(option.cls):
             own = _combinations([cases_of(field) for field in option.fields])
             own = own and [
@@ -129,8 +114,12 @@ def cases_of(value: Value) -> Cases | None:
             own = _item_cases(option)
         if own is None:
             return None
-        found += [(and_(guard, same), each) for same, each in own]
+        found += [(and_(guard, same), each) for same, each in own if same is not FALSE]
     return found
+
+
+def _leaves(term: Term) -> list[Term]:
+    return list(dict.fromkeys([*_leaves(term.args[1]), *_leaves(term.args[2])])) if term.args else [term]
 
 
 def _item_cases(items: Items) -> Cases | None:
@@ -191,93 +180,3 @@ def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
 def _repeated(text: str, times: Any) -> str:
     need_few_items(times if isinstance(times, int) else 0, "The number of copies")
     return str.__mul__(text, times)
-
-
-def method_named(name: str, *owner: Value) -> Value:
-    """A method of str, bound to its text if one is given."""
-    return Partial(_call_method, (Text(name), *owner), {})
-
-
-def _call_method(path: Path, called: Text, subject: Value, /, *arguments: Value, **keywords: Value) -> Value:
-    name, owner = str(called.node), path.each(lambda each: as_text(each) or path.fail(TypeError), subject)
-    if name == "join" and len(arguments) == 1:
-        arguments = (path.call(Known(list), arguments, {}),)
-    given = [*arguments, *keywords.values()]
-    if name in _FORMATTING and not all(_is_plain(each) for value in given for _, each in options_of(value)):
-        raise UnsupportedError(f"`.{name}` is given more than texts and numbers.", "Write an f-string.")
-    total = name in _NEVER_RAISING and not given
-    if name == "join" and len(arguments) == 1 and isinstance(arguments[0], Items):
-        total = all(as_text(each) for item in arguments[0].values for _, each in options_of(item))
-
-    def method(text: str, *constants: Any) -> object:
-        if name == "format" and re.search(r"{[^}]*[.\[:]", text):
-            raise UnsupportedError(
-                "`.format` is given a field with a format or an attribute.", "Write an f-string."
-            )
-        if name in ("center", "ljust", "rjust", "zfill", "expandtabs"):
-            need_few_items(max((each for each in constants if isinstance(each, int)), default=0), "A width")
-        return getattr(text, name)(
-            *constants[: len(arguments)], **dict(zip(keywords, constants[len(arguments) :]))
-        )
-
-    return on_each(path, method, owner, *given, otherwise=UNREAD if total else None)
-
-
-def _is_plain(value: Value) -> bool:
-    """Whether Python alone decides how it is written out."""
-    if isinstance(value, Member | Flags):
-        return not any(written_method(value.cls, name) for name in ("__str__", "__repr__"))
-    return value == NONE or isinstance(value, Text | Number | Float | Truth)
-
-
-def formatted(path: Path, value: Value, convert: Callable[[Any], str] | None, spec: Value) -> Value:
-    """One field of an f-string. `convert` is str, repr or ascii, if the field asks for one."""
-
-    def written(option: Value) -> Value:
-        if not _is_plain(option):
-            return _of_object(path, option, convert, spec)
-        if isinstance(option, Text) and spec == Text("") and convert in (None, str):
-            return option
-        if cases_of(option) is None:
-            # Whether a format suits a value depends only on its class.
-            for guard, sample in _samples(option):
-                path.where(guard, partial(on_each, path, partial(_format, convert, sample, True), spec))
-            return UNREAD
-        return on_each(path, lambda each, how: _format(convert, each, False, how), option, spec)
-
-    return path.each(written, value)
-
-
-def _of_object(path: Path, value: Value, convert: Callable[[Any], str] | None, spec: Value) -> Value:
-    cls = class_of(value)
-    method = written_method(cls, "__repr__" if convert is repr else "__str__")
-    # An IntEnum or a StrEnum takes its format from int or str.
-    if method and spec == Text("") and convert is not ascii and (convert or not issubclass(cls, int | str)):
-        text = path.call(Known(method), [value], {})
-        if isinstance(text, Text):
-            return text
-    within = [value]
-    for each in within:
-        within += [part for part in parts_of(each) if not any(part is seen for seen in within)]
-        if spec != Text("") or any(written_method(class_of(each), name) for name in ("__str__", "__repr__")):
-            raise UnsupportedError(*_OWN_FORMAT)
-    return UNREAD
-
-
-def _samples(value: Value) -> Cases:
-    if isinstance(value, Number):
-        return [(value.fraction, Fraction(1, 2)), (not_(value.fraction), 1)]
-    return [(TRUE, value.cls(0) if isinstance(value, Flags) else 0.5 if isinstance(value, Float) else "a")]
-
-
-def _format(convert: Callable[[Any], str] | None, value: object, is_sample: bool, spec: str) -> str:
-    if (is_sample and spec.endswith("c")) or len(spec) > 8 or "n" in spec:
-        raise UnsupportedError(f"The format `{spec}` cannot be proved.", "Leave it out.")
-    return format(convert(value) if convert else value, spec)
-
-
-def joined(path: Path, parts: Sequence[Value]) -> Value:
-    """The pieces of an f-string as one text."""
-    if len(parts) == 1:
-        return parts[0]
-    return on_each(path, lambda *pieces: "".join(pieces), *parts, otherwise=UNREAD)
