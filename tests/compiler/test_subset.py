@@ -62,7 +62,7 @@ REFUSED = {
     ),
     "printing": claim("print(n)  # here\nreturn True"),
     "a library function": claim("return statistics.mean((n, n)) < 9  # here"),
-    "itertools": claim("return len(tuple(itertools.chain((n,)))) == 1  # here"),
+    "an endless iterator": claim("return next(itertools.count(n)) == n  # here"),
     "a defaultdict": claim("return TABLE[n] == 0  # here", before="TABLE = defaultdict(int)"),
     "a decorator over a rule": "def other(f):\n    return f\n@other  # here\n@rule()\ndef subject() -> int:\n    return 1",
     "assume in a helper": claim(

@@ -90,9 +90,8 @@ def check_project(
     report.verdicts = {verdict.subject.name: verdict for verdict in verdicts}
     for verdict in verdicts:
         report.problems += verdict.warnings
-        # The verdict has this message, but programs that read only `problems` need it too.
-        if verdict.status == "unsupported" and verdict.reason and verdict.reason not in report.problems:
-            report.problems.append(verdict.reason)
+        # The verdict has these, but programs that read only `problems` need them too.
+        report.problems += [each for each in verdict.refusals if each not in report.problems]
     _check_examples(report)
     with answers_kept_in(cache):
         _check_questions(report)

@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+import itertools
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
 from types import FunctionType, ModuleType
@@ -9,7 +10,7 @@ from typing import Any
 
 from aswritten.authoring.classes import fields_of, is_record, members_of, written_method
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import formatting, texts
+from aswritten.compiler import formatting, methods, texts
 from aswritten.compiler.heap import holds_mutable
 from aswritten.compiler.methods import model_of
 from aswritten.compiler.numbers import number_of
@@ -198,6 +199,14 @@ def _of_known(path: Path, owner: Known, name: str) -> Value:
     thing = owner.object
     if thing is str and hasattr(str, name) and name != "maketrans":
         return formatting.method_named(name)
+    if (thing, name) in ((dict, "fromkeys"), (itertools.chain, "from_iterable")):
+        return Known(getattr(thing, name))
+    if (
+        thing in (set, frozenset, list, tuple, dict)
+        and name in methods.METHODS[thing]
+        and hasattr(thing, name)
+    ):
+        return Partial(partial(methods.unbound, thing, name), (), {})
     if isinstance(thing, ModuleType):
         computed = name not in vars(thing) and "__getattr__" in vars(thing) and thing.__name__ != "aswritten"
         if computed or type(thing) is not ModuleType:

@@ -2,9 +2,10 @@
 
 import ast
 import dataclasses
+import itertools
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
@@ -18,6 +19,8 @@ from aswritten.compiler import (
     dicts,
     floats,
     formatting,
+    introspection,
+    iterators,
     methods,
     numbers,
     records,
@@ -31,7 +34,7 @@ from aswritten.compiler.comparisons import truth
 from aswritten.compiler.numbers import integer, number
 from aswritten.compiler.operators import binary
 from aswritten.compiler.paths import Path
-from aswritten.compiler.sequences import iterate, length, packed
+from aswritten.compiler.sequences import iterate, length
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
@@ -51,15 +54,17 @@ from aswritten.compiler.symbolic_values import (
     UnorderedStream,
     Value,
     class_of,
-    counted,
     fixed,
     guarded,
     is_cached,
+    lift,
     merge,
     options_of,
 )
 from aswritten.terms import terms
-from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, not_, or_
+from aswritten.terms.limits import MOST_ITEMS
+from aswritten.terms.lowering import values_of
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, const, eq, or_
 
 _EMPTY, _NO_TEXT = fixed(()), Text("")
 _NO, _NOUGHT = Truth(FALSE), Number(ZERO)
@@ -131,20 +136,6 @@ def _enumerate(path: Path, /, iterable: Value, start: Value = _NOUGHT) -> Value:
     return dataclasses.replace(items, values=tuple(values))
 
 
-def _zip(path: Path, /, *iterables: Value, strict: Value = _NO) -> Value:
-    columns = [packed(iterate(path, each)) for each in iterables]
-    shortest = length(columns[0]) if columns else ZERO
-    for column in columns[1:]:
-        # Python raises only if the loop runs to the end, which is not known here.
-        path.refuse_if(
-            and_(truth(strict), not_(eq(shortest, length(column)))),
-            "`zip(strict=True)` can meet sequences of different lengths.",
-            "Compare their lengths first.",
-        )
-        shortest = terms.smaller(shortest, length(column))
-    return counted([fixed(row) for row in zip(*(column.values for column in columns))], shortest, Stream)
-
-
 def _range(path: Path, first: Value, stop: Value | None = None, step: Value | None = None, /) -> Value:
     ends = [integer(path, each) for each in (first, stop, step) if each is not None]
     return sequences.range_of(path, *([ZERO, *ends, ONE] if len(ends) == 1 else [*ends, ONE][:3]))
@@ -211,6 +202,10 @@ def _bool(path: Path, value: Value = _NO, /) -> Value:
 
 
 def _fraction(path: Path, /, numerator: Value = _NOUGHT, denominator: Value = NONE) -> Value:
+    if denominator == NONE and (text := texts.as_text(numerator)):
+        return texts.on_each(path, Fraction, text)
+    if denominator == NONE and isinstance(numerator, Float):
+        return Number(floats.exact(path, numerator).term, TRUE)
     above = number(path, numerator).term
     below = number(path, path.each(lambda each: Number(ONE) if each == NONE else each, denominator)).term
     path.fail_if(eq(below, ZERO), ZeroDivisionError)
@@ -227,6 +222,53 @@ def _set(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
 
 def _table(cls: type, path: Path, source: Value | None = None, /, **named: Value) -> Value:
     return methods.filled(path, dicts.empty(cls), source, **named)
+
+
+def _from_keys(path: Path, keys: Value, value: Value = NONE, /) -> Value:
+    items = iterate(path, keys, any_order=True)
+    return dicts.updated(
+        path, dicts.empty(), replace(items, values=tuple(fixed([key, value]) for key in items.values))
+    )
+
+
+def _float(path: Path, value: Value = _NOUGHT, /) -> Value:
+    def converted(option: Value) -> Value:
+        if text := texts.as_text(option):
+            return texts.on_each(path, float, text)
+        return option if isinstance(option, Float) else floats.exact(path, option)
+
+    return path.each(converted, value)
+
+
+def _is_infinite(path: Path, value: Value, /) -> Value:
+    def test(option: Value) -> Value:
+        return Truth(
+            const((option if isinstance(option, Float) else floats.exact(path, option)).kind == "infinite")
+        )
+
+    return path.each(test, value)
+
+
+def _tabulated(function: Callable[..., int], path: Path, /, *operands: Value) -> Value:
+    """A function of a few small integers, as the table of its results."""
+    wholes = [integer(path, each) for each in operands]
+    cases = [values_of(terms.narrowed(each, *path.bounds(each))) or [] for each in wholes]
+    if not 0 < math.prod(map(len, cases)) <= MOST_ITEMS or any(
+        abs(n.value) > MOST_ITEMS for each in cases for n in each
+    ):
+        raise UnsupportedError(
+            f"`{function.__name__}` is given numbers that are not few and small.", "Bound their types."
+        )
+
+    def result(row: Sequence[Term]) -> Value:
+        try:
+            return lift(function(*(each.value for each in row)))
+        except (ValueError, TypeError) as error:
+            path.fail(type(error))
+
+    return path.choose(
+        (and_(*map(eq, wholes, row)), partial(result, row)) for row in itertools.product(*cases)
+    )
 
 
 def _default_table(path: Path, factory: Value = NONE, source: Value | None = None, /) -> Value:
@@ -249,7 +291,6 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     len: _len,
     reversed: _reversed,
     enumerate: _enumerate,
-    zip: _zip,
     range: _range,
     abs: _abs,
     divmod: _divmod,
@@ -274,18 +315,25 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     dict: partial(_table, dict),
     Counter: partial(_table, Counter),
     defaultdict: _default_table,
+    dict.fromkeys: _from_keys,
+    float: _float,
+    math.trunc: partial(_to_whole, numbers.truncated),
+    math.isinf: _is_infinite,
+    **{
+        each: partial(_tabulated, each)
+        for each in (math.gcd, math.lcm, math.comb, math.factorial, math.isqrt)
+    },
+    **iterators.FUNCTIONS,
+    **introspection.FUNCTIONS,
 }
 _INSTEAD: dict[Any, str] = {
     super: "Write super().name, directly in a method.",
-    isinstance: "Use `is None`, or `match` with a class pattern.",
-    next: "Write a `for` that returns or breaks at the first item.",
-    map: "Write a comprehension.",
-    filter: "Write a comprehension.",
-    float: "Use a Fraction.",
-    pow: "Write x ** 2, with a constant exponent.",
+    print: "Leave it out.",
+    itertools.count: "Write a `while`, or range(…).",
+    itertools.cycle: "Write items[turn % len(items)].",
+    itertools.groupby: "Write Counter(…), or a `for` that compares each item with the last.",
     math.sqrt: "Compare the squares.",
     math.hypot: "Compare the squares.",
-    math.prod: "Multiply in a `for`.",
 }
 
 
@@ -294,12 +342,12 @@ def need_provable(thing: Any) -> None:
     own = isinstance(thing, type) and (is_record(thing) or is_typeddict(thing) or issubclass(thing, Enum))
     if not (own or isinstance(thing, FunctionType | NewType) or is_cached(thing) or thing in FUNCTIONS):
         raise UnsupportedError(
-            f"`{thing.__name__}` is not among the functions that can be proved.",
-            _INSTEAD.get(thing, f"Write it with these: {', '.join(each.__name__ for each in FUNCTIONS)}."),
+            f"`{getattr(thing, '__name__', thing)}` is not among the functions that can be proved.",
+            _INSTEAD.get(thing, "Write what it does with a loop, or pass its result as a parameter."),
         )
 
 
-READ_TO_THE_END = (min, max, sorted, sum, tuple, list, frozenset, set, deque, dict, Counter)
+READ_TO_THE_END = (min, max, sorted, sum, tuple, list, frozenset, set, deque, dict, Counter, math.prod)
 """Their first argument may be a generator."""
 READ_ONCE = (*READ_TO_THE_END, any, all, enumerate, zip)
 """Their first argument may be an iterator, and each argument of `zip`."""

@@ -70,30 +70,33 @@ class Heap:
         self.objects: list[Any] = []
         self.oldest_written: float = math.inf
         self._regions: list[tuple[int, Writes]] = []
-        self._sealed = 0, ARGUMENT
+        self._seals: list[tuple[int, Unreadable, set[Home | None]]] = []
+        self._parameters: dict[Home, str] = {}
 
     def need(self) -> None:
         if not self.on:
             raise HeapNeeded
 
-    def adopt(self, value: V, born: int | None = None) -> V:
-        """Give an identity to each mutable part of the value that has none, which makes it a new object."""
+    def adopt(self, value: V, parameter: str | None = None) -> V:
+        """Give an identity to each mutable part that has none, as a new object or as an argument."""
         if self.on and not getattr(value, "home", None):
             if is_mutable(value):
-                self._settle(value, born)
+                self._settle(value, parameter)
             for part in parts_of(value):
-                self.adopt(part, born)
+                self.adopt(part, parameter)
         return value
 
     def cell(self, value: Value) -> Cell:
         self._settle(cell := Cell(value), None)
         return cell
 
-    def _settle(self, value: Any, born: int | None) -> None:
-        if born is None:
-            born = self.clock = self.clock + 1
+    def _settle(self, value: Any, parameter: str | None) -> None:
+        self.clock += parameter is None
+        object.__setattr__(value, "home", Home(GIVEN if parameter else self.clock))
+        if parameter:
+            self._parameters[value.home] = parameter
+        else:
             self.objects.append(value)
-        object.__setattr__(value, "home", Home(born))
 
     def write(self, target: Any, contents: Value, *, reorders: Term = TRUE, own: bool = False) -> None:
         """Change an object. `reorders` is false where a dict keeps its keys; `own` marks a local variable."""
@@ -103,9 +106,11 @@ class Heap:
         if home is None or home.born == CONSTANT:
             raise UnsupportedError("A global or a default is changed in place.", _COPY_IT)
         if home.born == GIVEN:
-            ARGUMENT.refuse()
-        if home.born <= self._sealed[0] and not own:
-            self._sealed[1].refuse()
+            name = self._parameters[home]
+            raise UnsupportedError(ARGUMENT.construct, f"Begin with `{name} = copy.deepcopy({name})`.")
+        for began, why, open_to in () if own else self._seals:
+            if home.born <= began and home not in open_to:
+                why.refuse()
         for part in parts_of(contents):
             self.adopt(part)
         self.clock += 1
@@ -121,13 +126,13 @@ class Heap:
         _restore(target, state)
 
     @contextmanager
-    def sealed(self, why: Unreadable) -> Iterator[None]:
-        """Within the block, only objects that it makes itself may be changed."""
-        outer, self._sealed = self._sealed, (self.clock, why)
+    def sealed(self, why: Unreadable, but: Iterable[Any] = ()) -> Iterator[None]:
+        """Within the block, only these objects and those that it makes itself may be changed."""
+        self._seals.append((self.clock, why, {each.home for each in but}))
         try:
             yield
         finally:
-            self._sealed = outer
+            self._seals.pop()
 
     def begin(self) -> None:
         self._regions.append((self.clock, {}))

@@ -29,6 +29,7 @@ from aswritten.compiler.symbolic_values import (
     Kept,
     Known,
     Member,
+    Method,
     Number,
     Partial,
     Range,
@@ -38,6 +39,7 @@ from aswritten.compiler.symbolic_values import (
     Truth,
     UnorderedStream,
     Value,
+    class_of,
     counted,
     first_of,
     fixed,
@@ -396,6 +398,17 @@ METHODS: dict[type, dict[str, Model]] = {
     },
     Counter: {"most_common": _most_common, "elements": _elements, "total": _total, "subtract": _subtract},
 }
+
+
+def unbound(cls: type, name: str, path: Path, owner: Value, /, *arguments: Value) -> Value:
+    """A method that is named by its class, as in `set.union(a, b)`."""
+
+    def call(option: Value) -> Value:
+        if class_of(option) is not cls:
+            raise UnsupportedError(f"{cls.__name__}.{name} is given another class.", f"Write x.{name}(…).")
+        return path.call(Method(option, name), arguments, {})
+
+    return path.each(call, owner)
 
 
 def model_of(owner: Value, name: str) -> Model | None:

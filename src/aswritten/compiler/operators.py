@@ -5,6 +5,7 @@ import operator as python
 from collections import Counter, deque
 from dataclasses import replace
 from functools import partial
+from types import UnionType
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, flags, floats, formatting, sequences, sets, special_methods, texts
@@ -65,6 +66,10 @@ def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
         case (ast.Mult(), Items() as items, times) | (ast.Mult(), times, Items() as items):
             return sequences.repeated(path, items, integer(path, times))
     if any(isinstance(each, Known) and each != NONE for each in (a, b)):
+        classes = [each.object for each in (a, b) if isinstance(each, Known)]
+        plain = sum(each is None or isinstance(each, type | UnionType) for each in classes) == 2
+        if plain and isinstance(operator, ast.BitOr):
+            return Known(classes[0] | classes[1])
         raise UnsupportedError("An operator is used on a function or class.", "Call it first.")
     if isinstance(a, Float) or isinstance(b, Float):
         return floats.arithmetic(path, operator, a, b)

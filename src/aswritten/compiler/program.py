@@ -6,7 +6,6 @@ function applies, whether it fails, and else on its result. Anything less certai
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, partial
@@ -21,11 +20,12 @@ from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import contracts, records, special_methods
 from aswritten.compiler.calls import Compiler, OnReturn
 from aswritten.compiler.defaults import LooseDefaults, abstract_classes, loose_defaults, loose_problem
+from aswritten.compiler.expressions import REFUSED
 from aswritten.compiler.heap import Heap, HeapNeeded, holds_mutable, shared, snapshot
 from aswritten.compiler.paths import CallEffects, Raised
 from aswritten.compiler.result_shapes import settled
 from aswritten.compiler.statements import Role
-from aswritten.compiler.symbolic_values import GIVEN, Known, Value, lifted
+from aswritten.compiler.symbolic_values import Known, Value, lifted
 from aswritten.problems import Problem
 from aswritten.terms import layout
 from aswritten.terms.limits import meter
@@ -115,7 +115,7 @@ def translate(
     shapes = [shape for name, shape in signature.parameters.items() if name not in (states or {})]
     loose, abstract = loose_defaults(signature, shapes), abstract_classes(shapes)
     if loose or abstract:
-        twin = _with_heap_if_needed(lambda *rest: run(LooseDefaults(prefix), *rest))
+        twin = _with_heap_if_needed(lambda heap: run(LooseDefaults(prefix), heap))
         same = (
             and_(*map(eq, program.result, twin.result))
             if twin.result_shape == program.result_shape
@@ -129,22 +129,16 @@ def translate(
     return program
 
 
-def _with_heap_if_needed(run: Callable[[Heap, list[Problem] | None], Program]) -> Program:
-    """If the function is refused, it is translated once more, to find all that is refused in it."""
+def _with_heap_if_needed(run: Callable[[Heap], Program]) -> Program:
     try:
-        try:
-            return run(Heap(on=False), None)
-        except HeapNeeded:
-            return run(Heap(on=True), None)
-    except LimitError:
-        raise
-    except UnsupportedError as error:
-        refusals = [error.problem]
-        with suppress(UnsupportedError):
-            run(Heap(on=True), refusals)
-        error.others = list({each.place: each for each in reversed(refusals)}.values())[::-1]
-        error.others.remove(error.problem)
-        raise
+        return run(Heap(on=False))
+    except HeapNeeded:
+        return run(Heap(on=True))
+
+
+def diagnose(function: Function, signature: Signature, role: Role, refusals: list[Problem]) -> Program:
+    """Add each refused statement to the list and go on. Only the doubts of the result mean anything."""
+    return _translate(function, signature, role, "", {}, None, False, (), None, None, Heap(on=True), refusals)
 
 
 def _translate(
@@ -159,7 +153,7 @@ def _translate(
     on_return: OnReturn,
     loose: LooseDefaults | None,
     heap: Heap,
-    refusals: list[Problem] | None,
+    refusals: list[Problem] | None = None,
 ) -> Program:
     path = Compiler(place_of(function), heap, readings, on_return)
     path.refusals, outer_constants = refusals, lifted.set({} if heap.on else None)
@@ -190,15 +184,15 @@ def _translate(
                     state = contracts.from_layout(state_shape, scalars)
                     declared = signature.parameters[name]
                     arguments[name] = state if declared == state_shape else path.check(declared, state)
-                for each in arguments.values():
-                    heap.adopt(each, GIVEN)
+                for name in signature.python.parameters:
+                    heap.adopt(arguments.setdefault(name, REFUSED), name)
                 value: Value | None
                 if rule_of(function):
                     value = _call_by_name(path, function, signature, arguments)
                 else:
                     body, value = path.enter(cast(FunctionType, function), arguments, role)
                     turned_away, unmet = body.turned_away, body.unmet
-                if value is not None:
+                if value is not None and refusals is None:
                     path.guard = not_(turned_away)
                     if gives_state and holds_mutable(value):
                         heap.need()

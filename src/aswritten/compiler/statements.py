@@ -13,7 +13,7 @@ from typing import Any, Literal, cast
 
 from aswritten.authoring.premises import assume, require
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.compiler import methods, patterns, sequences
+from aswritten.compiler import methods, patterns, sequences, set_loops
 from aswritten.compiler.expressions import REFUSED, Expressions
 from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
 from aswritten.compiler.mark_statements import is_mark, record_mark
@@ -24,11 +24,12 @@ from aswritten.compiler.symbolic_values import (
     UNBOUND,
     Cell,
     Closure,
+    Dict,
     Items,
     Kept,
     Known,
-    Number,
     Reads,
+    Set,
     Stream,
     UnorderedStream,
     Unreadable,
@@ -315,20 +316,27 @@ class Body(Expressions):
         if changed & _read_late(node.iter):
             path.heap.need()
         # Over a set, a turn may hand nothing on to the next but what it adds to a sum.
-        hidden: set[str] = set()
+        hidden, filled = set[str](), list[Set | Dict]()
         before, unordered = len(path.outcome.failures), items.cls is UnorderedStream
         if unordered:
             results = {
                 ast.dump(each.value) if each.value else "" for each in parts if isinstance(each, ast.Return)
             }
+            calls = [
+                each.value
+                for each in parts
+                if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)
+            ]
             one_result = len(results) < 2 and all(each.startswith("Constant(") for each in results)
             if (
-                kinds & {ast.Break, ast.Expr, ast.NamedExpr}
+                kinds & {ast.Break, ast.Yield, ast.YieldFrom, ast.NamedExpr}
+                or any(map(self._is_premise, calls))
                 or not one_result
                 or changed - self.definition.locals
             ):
                 SET_ORDER.refuse()
-            hidden = changed - self._sums(node)
+            hidden = changed - (set_loops.sums(node, self.names) - self.definition.shared)
+            filled = set_loops.own_entries(node, self.names, items)
         # Where a loop can only be left at its end, saying so keeps the conditions small.
         can_leave = bool(kinds & {ast.Return, ast.Expr, ast.Raise, ast.Assert})
 
@@ -342,13 +350,14 @@ class Body(Expressions):
             sequences.need_unchanged(path, reads)
             return TRUE
 
+        keyed = reads_of(each for each in filled if isinstance(each, Dict))
         loop, running, through = _Loop(), TRUE, TRUE
         with path.heap.narrowing() as narrow:
             self._loops.append(loop)
             try:
                 for present, item in items.pairs:
                     loop.continues = []
-                    with path.heap.sealed(SET_ORDER) if unordered else nullcontext():
+                    with path.heap.sealed(SET_ORDER, filled) if unordered else nullcontext():
                         live = self._under(
                             running, partial(self._branch, present, partial(turn, item), lambda: TRUE)
                         )
@@ -367,6 +376,9 @@ class Body(Expressions):
                 self.assign(name, SET_ORDER)
             if unordered and (ast.Return in kinds or path.tries):
                 path.refuse_raising(before, f"{SET_ORDER.construct} One member can raise.", SET_ORDER.instead)
+            for table, _, seen in keyed:
+                if table.home.versions[1] is not seen:
+                    path.heap.write(table, replace(table, ordered=False), reorders=FALSE)
             narrow(through)
             running = and_(running, through)
             running = and_(running, self._under(running, partial(self._block, node.orelse)))
@@ -388,7 +400,7 @@ class Body(Expressions):
                 raise LimitError(f"This loop can go on past the limit of {limit:,} turns.", _END_THE_LOOP)
             # Asking at each turn would take too long in a loop that never ends.
             ask = and_(running, test).op != "const" and (
-                turns < 12 or turns % (turns // 6) == 0 or turns == limit
+                turns < 8 or turns % 2 ** (turns.bit_length() - 2) == 0 or turns == limit
             )
             again = not ask or path.goes_on(test, "This loop may go on for ever.", _END_THE_LOOP)
             test = test if again else FALSE
@@ -485,23 +497,6 @@ class Body(Expressions):
             cls
             if plain and not any(is_authored(getattr(cls, it)) for it in ("__init__", "__new__"))
             else None
-        )
-
-    def _sums(self, loop: ast.For) -> set[str]:
-        """The numbers that the loop only adds to or subtracts from."""
-        nodes = [each for part in (loop.target, *loop.body) for each in ast.walk(part)]
-        added = {
-            each.target
-            for each in nodes
-            if isinstance(each, ast.AugAssign) and isinstance(each.op, ast.Add | ast.Sub)
-        }
-        used = {each.id for each in nodes if isinstance(each, ast.Name) and each not in added}
-        used |= {each.name or "" for each in nodes if isinstance(each, ast.MatchAs | ast.MatchStar)}
-        return (
-            {name for name, value in self.names.items() if isinstance(getattr(value, "value", value), Number)}
-            - used
-            - self.definition.shared
-            - self.definition.read_late
         )
 
     def _match(self, subject: Value, cases: Sequence[ast.match_case]) -> Term:

@@ -8,9 +8,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from heapq import heappop, heappush
-from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType, UnionType
 from typing import Any, Literal, NewType, NoReturn
 
 from aswritten.authoring.classes import (
@@ -418,7 +418,10 @@ def _lift(thing: Any) -> Value:
         return Float(const(Fraction(thing)))
     if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type | NewType):
         return Known(thing)
-    if is_cached(thing) or thing is NotImplemented:
+    if cls is partial:
+        keywords = {name: lift(each) for name, each in thing.keywords.items()}
+        return Partial(lift(thing.func), tuple(map(lift, thing.args)), keywords)
+    if is_cached(thing) or cls is UnionType or thing is NotImplemented:
         return Known(thing)
     if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
         need_few_items(len(thing), f"The size of this {cls.__name__}")

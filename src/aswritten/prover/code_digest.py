@@ -9,6 +9,7 @@ import dataclasses
 import enum
 import inspect
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -41,6 +42,7 @@ from aswritten.authoring.signatures import Signature
 from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.machine import part_signature
+from aswritten.compiler.symbolic_values import is_cached
 from aswritten.runtime.cache import digest
 
 _LIBRARIES = (
@@ -54,8 +56,11 @@ _LIBRARIES = (
     "inspect",
     "typing",
     "aswritten",
+    *("copy", "itertools", "functools", "_functools", "operator", "_operator"),
+    *("heapq", "_heapq", "bisect", "_bisect"),
 )
-_PLAIN = (bool, int, Fraction, str, range, type(None), type(...), type(NotImplemented), Dice, Supplier)
+_MUTABLE = (list, set, dict, Counter, defaultdict)
+_PLAIN = (bool, int, float, Fraction, str, range, type(None), type(...), type(NotImplemented), Dice, Supplier)
 
 Description = tuple[str, list[object]]
 """What an object is by itself, and the objects that it refers to."""
@@ -102,6 +107,10 @@ class Fingerprints:
 
     def _parts(self, thing: object) -> object:
         match thing:
+            case dict():
+                return type(thing), tuple(thing.items()), getattr(thing, "default_factory", None)
+            case list() | set():
+                return type(thing), tuple(thing) if isinstance(thing, list) else frozenset(thing)
             case Rule():
                 return "rule", thing.name, thing.unproved, thing.body, thing.signature
             case Claim():
@@ -124,14 +133,15 @@ class Fingerprints:
         cls = type(thing)
         if cls in _PLAIN:
             return repr(thing)
-        if cls in (tuple, list, set, frozenset, dict, MappingProxyType):
-            items = list(viewed_dict(thing).items() if cls in (dict, MappingProxyType) else thing)
-            if cls in (set, frozenset):
+        if cls in (tuple, frozenset, MappingProxyType):
+            items = list(viewed_dict(thing).items() if cls is MappingProxyType else thing)
+            if cls is frozenset:
                 items.sort(key=repr)
             return f"{cls.__name__}({', '.join(self._text(each, others) for each in items)})"
         if isinstance(thing, FunctionType | BuiltinFunctionType | type) and _is_library(thing):
             return f"{thing.__module__}.{thing.__qualname__}"
-        is_object = _is_own_record(cls) and not is_frozen(cls)
+        # Which of them are one object matters to a deep copy.
+        is_object = cls in _MUTABLE or (_is_own_record(cls) and not is_frozen(cls))
         if is_object or isinstance(
             thing, FunctionType | type | Rule | Claim | Question | Machine | shapes.RecordShape
         ):
@@ -151,8 +161,10 @@ class Fingerprints:
             return dict(thing.parameters), thing.result
         if isinstance(thing, shapes.Shape):
             return self._parts(thing)
+        if is_cached(thing):
+            return "cached", thing.__wrapped__
         if cls in (property, staticmethod, classmethod):
-            return cls, thing.fget if cls is property else thing.__func__
+            return cls, (thing.fget, thing.fset) if cls is property else thing.__func__
         if cls is CodeType:
             names = thing.co_names, thing.co_varnames, thing.co_freevars
             return thing.co_code.hex(), names, thing.co_consts

@@ -18,6 +18,7 @@ from aswritten.prover.code_digest import Fingerprint, Fingerprints
 from aswritten.prover.findings import Finding, UndecidedError
 from aswritten.prover.function_claims import decide_function
 from aswritten.prover.machine_claims import decide_play
+from aswritten.prover.refusals import refusals_of
 from aswritten.prover.replay import replay
 from aswritten.prover.verdicts import Verdict
 from aswritten.runtime.cache import Cache, digest
@@ -98,7 +99,8 @@ def _decide(found: dict[Subject, Finding], cache: Path | None, record: bool, sub
             else:
                 decide_function(subject, finding)
     except UnsupportedError as error:
-        finding.status, finding.reason = "unsupported", error.at(subject.place).problem
+        finding.refusals = refusals_of(subject, error)
+        finding.status, finding.reason = "unsupported", finding.refusals[0]
     except UndecidedError as error:
         finding.status, finding.reason = "unknown", findings.unknown(subject, str(error))
     except MemoryError:
@@ -125,6 +127,7 @@ def _verdict(subject: Subject, finding: Finding) -> Verdict:
         for question, kept in finding.questions.items()
     }
     verdict = Verdict(subject, finding.status, None, finding.reason, finding.reaches, questions)
+    verdict.refusals = finding.refusals
     if finding.evidence and finding.status in ("proved", "refuted"):
         verdict.case = replay(subject, finding.evidence)
         if verdict.case is None:

@@ -1,6 +1,6 @@
 """What the solver says of a rule or claim, as plain data. It becomes a verdict only after a replay."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from aswritten.authoring.declarations import Checked, Question, Rule
@@ -10,7 +10,7 @@ from aswritten.problems import Problem
 from aswritten.prover.verdicts import Status
 from aswritten.solver.query import Obligation, SolverAnswer, solve
 from aswritten.terms.evaluate import variables_of
-from aswritten.terms.terms import ZERO, Scalar, Term, const, eq
+from aswritten.terms.terms import ZERO, Scalar, Term, const, eq, or_
 
 Facts = dict[str, list[Scalar]]
 """By parameter, in the flat layout."""
@@ -41,6 +41,7 @@ class Finding:
     questions: dict[Question, tuple[int, ...]] = field(default_factory=dict)
     follows_from_types: bool = False
     obligations: list[Obligation] = field(default_factory=list)
+    refusals: tuple[Problem, ...] = ()
 
 
 class UndecidedError(Exception):
@@ -59,9 +60,18 @@ def unknown(subject: Checked, why: str) -> Problem:
 
 def settle_doubts(program: Program, *context: Term) -> None:
     """Refuse a function that leaves the provable Python on some input."""
+    for problem in open_doubts(program, *context):
+        raise UnsupportedError(problem.message, problem.remedy, problem.place)
+
+
+def open_doubts(program: Program, *context: Term) -> Iterator[Problem]:
+    """Yield the refusals that some input may meet. Those of one line are put to the solver together."""
+    by_problem: dict[Problem, list[Term]] = {}
     for doubt, problem in program.doubts:
-        if solve([program.domain, *context, doubt], purpose="subset").status != "unsat":
-            raise UnsupportedError(problem.message, problem.remedy, problem.place)
+        by_problem.setdefault(problem, []).append(doubt)
+    for problem, doubts in by_problem.items():
+        if solve([program.domain, *context, or_(*doubts)], purpose="subset").status != "unsat":
+            yield problem
 
 
 def facts_in(answer: SolverAnswer, inputs: Mapping[str, Sequence[Term]]) -> Facts:

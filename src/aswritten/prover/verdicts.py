@@ -53,6 +53,8 @@ class Verdict:
     warnings: list[Problem] = field(default_factory=list)
     tested: Literal["passed", "failed", "skipped"] | None = None
     """Hypothesis's opinion; None where it was not asked. It skips what has too few valid inputs."""
+    refusals: tuple[Problem, ...] = ()
+    """If it is unsupported, all that is refused in it. The first is the reason."""
 
     @property
     def passed(self) -> bool:
@@ -95,6 +97,7 @@ class Verdict:
             "line": place.line,
             "message": self.reason.message if self.reason else failure.message if failure else None,
             "remedy": self.reason.remedy if self.reason else None,
+            "refusals": [each.to_json(root) for each in self.refusals],
         }
 
 

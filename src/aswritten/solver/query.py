@@ -113,14 +113,6 @@ def _can_hold(conditions: Sequence[Term]) -> bool:
 meter.can_hold = _can_hold
 
 
-def _can_hold(conditions: Sequence[Term]) -> bool:
-    """No proof rests on this: where a loop is cut off, the prover must show that no input gets there."""
-    return solve(conditions, hasty=True, budget=BUDGET // 2).status == "sat"
-
-
-meter.can_hold = _can_hold
-
-
 def _search(whole: Term, small: bool, hasty: bool, budget: int) -> SolverAnswer:
     """Try integer arithmetic briefly, then bit-vectors, which suit counts, products and long plays."""
     plain = smtlib.script([whole])

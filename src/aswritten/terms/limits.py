@@ -14,7 +14,7 @@ MOST_OPERATIONS_RUN = 20_000_000
 MOST_NESTED_CALLS = 64
 MOST_BITS = 4_096
 HIGHEST_POWER = 64
-MOST_TURNS = 200
+MOST_TURNS = 100
 """Of a `while` whose end depends on the facts."""
 MOST_QUESTIONS = 500
 """To the solver, about whether a loop or a recursion goes on."""
