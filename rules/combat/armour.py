@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import question, reading, require, rule
+from aswritten import because, presume, question, reading, require, rule
 
 from .fumbles import Wear
 
@@ -45,10 +45,14 @@ def armour_destroyed(full_protection: FullProtection, wear: Wear) -> bool:
 @rule("combat:pech-und-verschleiss.4", "combat:pech-und-verschleiss.5")
 def repaired_armour_protection(full_protection: FullProtection, wear: Wear, highest_wear: Wear) -> Protection:
     """Repaired armour protects by the wear that is left, unless it was destroyed or losses are for good."""
+    because("combat:pech-und-verschleiss.4")
     require(wear <= highest_wear)
-    if (
-        armour_destroyed(full_protection, highest_wear)
-        or reading(LostProtection) is LostProtection.STAYS_LOST
-    ):
-        return armour_protection(full_protection, highest_wear)
-    return armour_protection(full_protection, wear)
+    if armour_destroyed(full_protection, highest_wear):
+        return 0
+    if reading(LostProtection) is LostProtection.RETURNS:
+        because("combat:pech-und-verschleiss.5")
+        return armour_protection(full_protection, wear)
+    protection = armour_protection(full_protection, highest_wear)
+    if protection < full_protection and 0 < wear < highest_wear:
+        presume("combat:pech-und-verschleiss.4/highest-wear")
+    return protection

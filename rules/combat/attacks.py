@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Unit
 
-from aswritten import JudgesCall, NotInText, question, reading, require, rule
+from aswritten import JudgesCall, NotInText, because, question, reading, require, rule
 
 OUT_OF_RANGE_PENALTY = -2
 
@@ -48,7 +48,7 @@ class RangeLimits(Enum):
     LIKE_ANY_RANGE = auto()
 
 
-@rule("combat:kampfaktionen.1")
+@rule("combat:kampfaktionen.1", permits=[True])
 def manoeuvre_available(
     manoeuvre: Annotated[Manoeuvre, JudgesCall], weapon_offers: Annotated[frozenset[Manoeuvre], NotInText]
 ) -> bool:
@@ -79,7 +79,11 @@ def beyond_range_limit(distance: Metres, aiming_aid: bool, aimed_throw: bool = F
     return band is Range.MAXIMUM and not aiming_aid
 
 
-@rule("combat:waffenreichweite.1", "combat:waffenreichweite.2")
+@rule(
+    "combat:waffenreichweite.1",
+    "combat:waffenreichweite.2",
+    permits=[RangeResult.IN_RANGE, RangeResult.PENALISED],
+)
 def attack_at_range(
     distance: Metres,
     weapon_range: Range,
@@ -90,8 +94,10 @@ def attack_at_range(
     """Past the weapon's effective range, the game master has the attack fail or gives it a penalty."""
     beyond_limit = beyond_range_limit(distance, aiming_aid, aimed_throw)
     if beyond_limit and reading(RangeLimits) is RangeLimits.ABSOLUTE:
+        because("combat:waffenreichweite.2")
         return RangeResult.IMPOSSIBLE
-    if beyond_limit or range_band(distance) > weapon_range:
+    because("combat:waffenreichweite.1")
+    if range_band(distance) > weapon_range or beyond_limit:
         return RangeResult.PENALISED if game_master_allows else RangeResult.FAILS
     return RangeResult.IN_RANGE
 

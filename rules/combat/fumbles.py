@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge, MaxLen
 
-from aswritten import Dice, question, reading, rule
+from aswritten import Dice, because, question, reading, rule
 
 WEAR_THAT_DESTROYS_A_WEAPON = 10
 
@@ -53,6 +53,12 @@ class FoundWornOut(Enum):
     STILL_REPAIRABLE = auto()
 
 
+def cite_both_kinds_of_weapon() -> None:
+    """Mark the paragraphs on firearms and on melee weapons, which say the same about wear."""
+    because("combat:pech-und-verschleiss.3")
+    because("combat:pech-und-verschleiss.2")
+
+
 @rule("combat:pech-und-verschleiss.1")
 def is_fumble(roll: Annotated[int, Ge(1)], modifier: int = 0) -> bool:
     """A 1 is a fumble. The text does not say which die is rolled."""
@@ -61,10 +67,12 @@ def is_fumble(roll: Annotated[int, Ge(1)], modifier: int = 0) -> bool:
     return roll == 1
 
 
-@rule("combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
+@rule("combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3", "combat:pech-und-verschleiss.6")
 def weapon_destroyed(wear: Wear, as_found: bool = False) -> bool:
     """At 10 wear a weapon is destroyed beyond repair."""
+    cite_both_kinds_of_weapon()
     if as_found and wear == WEAR_THAT_DESTROYS_A_WEAPON:
+        because("combat:pech-und-verschleiss.6")
         return reading(FoundWornOut) is FoundWornOut.DESTROYED
     return wear >= WEAR_THAT_DESTROYS_A_WEAPON
 
@@ -72,6 +80,7 @@ def weapon_destroyed(wear: Wear, as_found: bool = False) -> bool:
 @rule("combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
 def wear_after_fumble(wear: Wear, wear_roll: D6) -> Wear:
     """A fumble adds 1D6 wear to a firearm or melee weapon."""
+    cite_both_kinds_of_weapon()
     return wear + wear_roll
 
 
@@ -91,8 +100,11 @@ def fumbles_destroy_weapon(wear: Wear, wear_rolls: Annotated[tuple[D6, ...], Max
 def fumble_result(weapon: Weapon, wear: Wear, wear_roll: D6, even_chance: EvenChance) -> Fumble:
     """Besides taking wear, half the time a firearm jams and a melee weapon is dropped."""
     if weapon is Weapon.THROWN and reading(ThrownFumble) is ThrownFumble.NOT_REGULATED:
+        because("combat:pech-und-verschleiss.1")
         return Fumble.NOT_REGULATED
-    if fumble_destroys_weapon(wear, wear_roll):
+    destroyed = fumble_destroys_weapon(wear, wear_roll)
+    because("combat:pech-und-verschleiss.2" if weapon is Weapon.FIREARM else "combat:pech-und-verschleiss.3")
+    if destroyed:
         return Fumble.DESTROYED
     if even_chance == 1:
         return Fumble.JAMMED if weapon is Weapon.FIREARM else Fumble.DROPPED

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import Annotated
 
-from aswritten import Dice, question, reading, rule
+from aswritten import Dice, because, presume, question, reading, rule
 
 from .armour import Damage, FullProtection, Protection, armour_protection, armour_wear_after_hit
 from .fumbles import D6, Wear, fumble_destroys_weapon, weapon_destroyed
@@ -34,18 +34,23 @@ class LootedDamage(Enum):
 @rule("combat:pech-und-verschleiss.6")
 def rolled_wear(origin: Origin, found_roll: D10) -> Wear:
     """Weapons and armour that are found or bought blind come with 1D10 wear. For others none is rolled."""
-    return 0 if origin is Origin.OTHER else found_roll
+    if origin is Origin.OTHER:
+        presume("combat:pech-und-verschleiss.6/other-gear")
+        return 0
+    return found_roll
 
 
 @rule("combat:pech-und-verschleiss.6")
 def found_weapon_destroyed(found_roll: D10) -> bool:
     """The wear rolled for a found weapon can be enough to destroy it."""
+    because("combat:pech-und-verschleiss.6")
     return weapon_destroyed(rolled_wear(Origin.FOUND, found_roll), as_found=True)
 
 
 @rule("combat:pech-und-verschleiss.6", "combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
 def found_weapon_fate(found_roll: D10, wear_roll: D6) -> Fate:
     """What has become of a found weapon by the end of its first fumble, if nobody repairs it."""
+    because("combat:pech-und-verschleiss.6")
     if found_weapon_destroyed(found_roll):
         return Fate.DESTROYED_WHEN_FOUND
     if fumble_destroys_weapon(rolled_wear(Origin.FOUND, found_roll), wear_roll):
@@ -56,6 +61,7 @@ def found_weapon_fate(found_roll: D10, wear_roll: D6) -> Fate:
 @rule("combat:pech-und-verschleiss.6", "combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
 def found_weapon_outlasts_a_fumble(found_roll: D10, wear_roll: D6) -> bool:
     """A found weapon outlasts its first fumble unless one of the two rolls for wear destroys it."""
+    because("combat:pech-und-verschleiss.6")
     return found_weapon_fate(found_roll, wear_roll) is Fate.SURVIVES
 
 
@@ -71,5 +77,6 @@ def looted_armour_protection(
     full_protection: FullProtection, found_roll: D10, penetrating_damage: Damage, stopped_damage: Damage
 ) -> Protection:
     """Looted armour protects as its wear allows."""
+    because("combat:pech-und-verschleiss.6")
     wear = looted_armour_wear(found_roll, penetrating_damage, stopped_damage)
     return armour_protection(full_protection, wear)

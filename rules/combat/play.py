@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from aswritten import question, reading, require, rule
+from aswritten import because, presume, question, reading, require, rule
 
-from .actions import ATTACKS, Action, Permission, may_act
+from .actions import ATTACKS, Action, Permission, may_act, presume_moving_is_paid
 from .points import (
     ACTION_POINTS_PER_ROUND,
     Cost,
@@ -61,23 +61,23 @@ class CarriedAction(Enum):
     ONLY_COSTS_POINTS = auto()
 
 
-@rule("combat:aktionspunkte.1", "combat:aktionspunkte.4")
+@rule("combat:aktionspunkte.1", "combat:aktionspunkte.4", "combat:aktionspunkte.2")
 def action_outcome(so_far: Round, action: Action, cost: Cost = 1) -> Outcome:
     """An allowed action is completed, or carried over if the points run out. Others fail or are punished."""
     if may_act(action, so_far.points_left, so_far.done, so_far.just_attacked, cost) is not Permission.ALLOWED:
+        because("combat:aktionspunkte.1")
         return Outcome.FAILS if reading(SurplusAction) is SurplusAction.FAILS else Outcome.PUNISHED
     if action is Action.FREE or cost <= so_far.points_left:
+        because("combat:aktionspunkte.1" if action is Action.FREE or cost == 1 else "combat:aktionspunkte.2")
         return Outcome.COMPLETED
+    because("combat:aktionspunkte.4")
     return Outcome.CARRIED_OVER
 
 
-@rule("combat:aktionspunkte.1", "combat:aktionspunkte.4")
-def round_after_action(so_far: Round, action: Action, cost: Cost = 1) -> Round:
-    """An action that goes ahead is paid for as far as the points go. An allowed one owes the rest."""
-    require(so_far.adds_up)
+def after_paying(so_far: Round, action: Action, cost: Cost, outcome: Outcome) -> Round:
+    """Return where a participant stands once an action has had this outcome."""
     if action is Action.FREE:
         return replace(so_far, just_attacked=False)
-    outcome = action_outcome(so_far, action, cost)
     if outcome is Outcome.FAILS:
         return so_far
     paid = replace(
@@ -89,6 +89,23 @@ def round_after_action(so_far: Round, action: Action, cost: Cost = 1) -> Round:
     if outcome is not Outcome.CARRIED_OVER:
         return paid
     return replace(paid, unfinished=action, points_owed=points_carried_over(cost, so_far.points_left))
+
+
+@rule("combat:aktionspunkte.1", "combat:aktionspunkte.4")
+def round_after_action(so_far: Round, action: Action, cost: Cost = 1) -> Round:
+    """An action that goes ahead is paid for as far as the points go. An allowed one owes the rest."""
+    if not so_far.adds_up:
+        because("combat:aktionspunkte.4")
+    require(so_far.adds_up)
+    outcome = action_outcome(so_far, action, cost)
+    because("combat:aktionspunkte.4" if outcome is Outcome.CARRIED_OVER else "combat:aktionspunkte.1")
+    if outcome is Outcome.COMPLETED:
+        presume_moving_is_paid(action, cost)
+    if outcome is Outcome.FAILS and so_far.points_left > 0:
+        presume("combat:aktionspunkte.1/failure-is-free")
+    if outcome is Outcome.PUNISHED:
+        presume("combat:aktionspunkte.1/punished-action")
+    return after_paying(so_far, action, cost, outcome)
 
 
 @rule("combat:aktionspunkte.4")
@@ -109,8 +126,14 @@ def next_round(so_far: Round, abandons: bool = False) -> Round:
     )
 
 
-@rule("combat:aktionspunkte.1")
+@rule("combat:aktionspunkte.1", "combat:aktionspunkte.2", permits=[Permission.ALLOWED])
 def may_follow(first: Action, second: Action, first_cost: Cost = 1, second_cost: Cost = 1) -> Permission:
     """In a fresh round, may the second action come straight after the first?"""
-    so_far = round_after_action(FRESH_ROUND, first, first_cost)
-    return may_act(second, so_far.points_left, so_far.done, so_far.just_attacked, second_cost)
+    so_far = after_paying(FRESH_ROUND, first, first_cost, action_outcome(FRESH_ROUND, first, first_cost))
+    permission = may_act(second, so_far.points_left, so_far.done, so_far.just_attacked, second_cost)
+    if permission is Permission.NO_POINTS_LEFT:
+        because("combat:aktionspunkte.1")
+        because("combat:aktionspunkte.2")
+    if permission is Permission.NEEDS_WHOLE_ROUND:
+        presume_moving_is_paid(first, first_cost)
+    return permission

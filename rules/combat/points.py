@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Interval
 
-from aswritten import JudgesCall, question, reading, rule
+from aswritten import JudgesCall, because, question, reading, rule
 
 ACTION_POINTS_PER_ROUND = 2
 
@@ -32,14 +32,11 @@ class BegunAction(Enum):
 @rule("combat:aktionspunkte.1", "combat:aktionspunkte.2")
 def action_cost(effort: Effort, judged_cost: Annotated[Points, JudgesCall]) -> Points:
     """An action is free, costs 1 point or takes the whole round. The game master prices any other."""
-    match effort:
-        case Effort.FREE:
-            return 0
-        case Effort.ORDINARY:
-            return 1
-        case Effort.WHOLE_ROUND:
-            return ACTION_POINTS_PER_ROUND
-    return judged_cost
+    if effort in (Effort.FREE, Effort.ORDINARY):
+        because("combat:aktionspunkte.1")
+        return 0 if effort is Effort.FREE else 1
+    because("combat:aktionspunkte.2")
+    return ACTION_POINTS_PER_ROUND if effort is Effort.WHOLE_ROUND else judged_cost
 
 
 @rule("combat:aktionspunkte.4")
@@ -59,4 +56,5 @@ def points_still_owed(points_owed: Points, abandons: bool = False) -> Points:
 @rule("combat:aktionspunkte.1", "combat:aktionspunkte.4")
 def points_in_new_round(points_owed: Points, abandons: bool = False) -> PointsLeft:
     """A new round brings 2 points, less what a begun action still needs. Unspent points are never added."""
+    because("combat:aktionspunkte.4")
     return max(0, ACTION_POINTS_PER_ROUND - points_still_owed(points_owed, abandons))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import question, reading, require, rule
+from aswritten import because, question, reading, require, rule
 
 from .actions import Action, is_banned_repeat
 from .points import ACTION_POINTS_PER_ROUND, Cost, Points, PointsLeft
@@ -45,9 +45,22 @@ class LargeWithoutMagazine(Enum):
     WHOLE_ROUND = auto()
 
 
-@rule("combat:nachladen.1", "combat:pech-und-verschleiss.2")
+def cite_kind_of_firearm(firearm: Firearm, filled_spare: bool) -> None:
+    """Mark the paragraph on loading this firearm. A large one that lacks its magazine falls under two."""
+    if firearm is Firearm.REVOLVER:
+        because("combat:nachladen.2")
+    elif firearm is Firearm.MAGAZINE_WEAPON:
+        because("combat:nachladen.3")
+    else:
+        because("combat:nachladen.4")
+        if firearm is Firearm.LARGE_WITH_MAGAZINES and not filled_spare:
+            because("combat:nachladen.3")
+
+
+@rule("combat:nachladen.1", "combat:pech-und-verschleiss.2", permits=[Readiness.READY])
 def may_fire(cartridges: Cartridges, jammed: bool = False, destroyed: bool = False) -> Readiness:
     """An empty firearm must be reloaded before it fires again. Nor does a jammed or destroyed one fire."""
+    because("combat:pech-und-verschleiss.2" if destroyed or jammed else "combat:nachladen.1")
     if destroyed:
         return Readiness.DESTROYED
     if jammed:
@@ -69,9 +82,10 @@ def magazine_reload_cost(filled_magazine: bool, cartridges_missing: AtLeastOne) 
     return 1 if filled_magazine else cartridges_missing
 
 
-@rule("combat:nachladen.2", "combat:nachladen.3", "combat:nachladen.4")
+@rule("combat:nachladen.2", "combat:nachladen.3", "combat:nachladen.4", permits=[True])
 def may_load_singly(firearm: Firearm, filled_spare: bool) -> bool:
     """Single cartridges go into a revolver, and into a magazine weapon when no filled magazine is at hand."""
+    cite_kind_of_firearm(firearm, filled_spare)
     match firearm:
         case Firearm.REVOLVER:
             return True
@@ -82,13 +96,16 @@ def may_load_singly(firearm: Firearm, filled_spare: bool) -> bool:
     return False
 
 
-@rule("combat:nachladen.2", "combat:nachladen.3")
+@rule("combat:nachladen.2", "combat:nachladen.3", "combat:nachladen.4", "combat:aktionspunkte.1")
 def cartridges_loaded_singly(firearm: Firearm, filled_spare: bool, points_left: PointsLeft) -> Cartridges:
     """Each point left in the round loads one cartridge, provided that loading may be repeated."""
+    once_only = is_banned_repeat(Action.RELOAD, frozenset({Action.RELOAD}))
+    cite_kind_of_firearm(firearm, filled_spare)
     if not may_load_singly(firearm, filled_spare):
         return 0
-    if is_banned_repeat(Action.RELOAD, frozenset({Action.RELOAD})):
-        return min(points_left, 1)
+    if once_only and points_left > 1:
+        because("combat:aktionspunkte.1")
+        return 1
     return points_left
 
 
@@ -97,7 +114,10 @@ def reload_cost(
     firearm: Firearm, filled_spare: bool, cartridges_missing: AtLeastOne, magazines_or_cells: AtLeastOne = 1
 ) -> Points:
     """The fewest points that fill a firearm. One that runs on cells needs filled ones at hand."""
+    if firearm is Firearm.LARGE_WITH_CELLS:
+        because("combat:nachladen.4")
     require(filled_spare or firearm is not Firearm.LARGE_WITH_CELLS)
+    cite_kind_of_firearm(firearm, filled_spare)
     match firearm:
         case Firearm.REVOLVER:
             return min(revolver_reload_cost(filled_spare), cartridges_missing)
@@ -111,5 +131,7 @@ def reload_cost(
 @rule("combat:nachladen.2", "combat:nachladen.3")
 def cartridges_after_reload(cartridges: Cartridges, capacity: AtLeastOne, singly: bool) -> Cartridges:
     """Loading singly adds one cartridge, if there is room. Any other reload fills the weapon."""
+    because("combat:nachladen.3")
+    because("combat:nachladen.2")
     require(cartridges <= capacity)
     return min(cartridges + 1, capacity) if singly else capacity

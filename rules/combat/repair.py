@@ -5,9 +5,9 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, because, question, reading, rule
 
-from .fumbles import Wear
+from .fumbles import Wear, cite_both_kinds_of_weapon
 
 Stock = Annotated[int, Ge(0)]
 Specialisation = Annotated[int, Ge(0)]
@@ -47,13 +47,17 @@ def skill_suits_item(skill: RepairSkill, item_needs: Annotated[RepairSkill, NotI
     "combat:pech-und-verschleiss.2",
     "combat:pech-und-verschleiss.3",
     "combat:pech-und-verschleiss.4",
+    permits=[Repair.ALLOWED],
 )
 def may_repair(
     destroyed: bool, suitable_skill: bool, suitable_tools: bool, crafting_supplies: Stock, scrap: Stock
 ) -> Repair:
     """A repair takes the right skill and tools, 1 unit of crafting supplies and 1 of scrap."""
     if destroyed:
+        because("combat:pech-und-verschleiss.4")
+        cite_both_kinds_of_weapon()
         return Repair.BEYOND_REPAIR
+    because("combat:pech-und-verschleiss.5")
     if not suitable_skill:
         return Repair.WRONG_SKILL
     if not suitable_tools:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import JudgesCall, rule
+from aswritten import JudgesCall, because, presume, rule
 
 SHORTEST_WAIT_IN_DAYS = 1
 LONGEST_WAIT_IN_DAYS = 2
@@ -40,6 +40,7 @@ def acts_first(posted_first: bool, special_situation: Annotated[bool, JudgesCall
 @rule("combat:kampfrunden.2", "combat:kampfrunden.1")
 def round_change(event: Event, round_running: bool, fight_decided: bool) -> RoundChange:
     """An attack opens a round. The game master's symbol ends it, and opens the next if the fight goes on."""
+    because("combat:kampfrunden.2")
     if event is Event.ATTACK and not round_running:
         return RoundChange.FIRST_ROUND_BEGINS
     if event is Event.END_SYMBOL and round_running:
@@ -62,4 +63,7 @@ def absent_character_does(in_cover: bool, cover_reachable: bool) -> AbsentCharac
     """A skipped player's character is moved into cover if possible, and at most gives covering fire there."""
     if in_cover:
         return AbsentCharacter.COVERING_FIRE_AT_MOST
-    return AbsentCharacter.MOVES_TO_COVER if cover_reachable else AbsentCharacter.STAYS_WITHOUT_COVER
+    if cover_reachable:
+        return AbsentCharacter.MOVES_TO_COVER
+    presume("combat:aktionspunkte.5/no-cover")
+    return AbsentCharacter.STAYS_WITHOUT_COVER

@@ -27,7 +27,7 @@ class Unarmed(Enum):
     USES_NONE = auto()
 
 
-@rule("skirmish:improvisierte-waffe.1")
+@rule("skirmish:improvisierte-waffe.1", permits=[True])
 def may_improvise(carries_melee_weapon: bool) -> bool:
     """A model that brawls without a melee weapon may improvise one."""
     return not carries_melee_weapon or reading(Unarmed) is Unarmed.USES_NONE

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Unit
 
-from aswritten import question, reading, rule
+from aswritten import because, question, reading, rule
 
 Inches = Annotated[Fraction, Ge(0), Unit("in")]
 
@@ -22,6 +22,10 @@ class Within(Enum):
 @rule("skirmish:unterstuetzungsfeuer.4", "skirmish:aus-dem-nahkampf-gehen.1", "skirmish:sturm-2.1")
 def is_within(distance: Inches, limit: Inches) -> bool:
     """Anything nearer than the limit is within it; the limit itself depends on the reading."""
+    # The text never defines the word, so every paragraph that uses it counts alike.
+    because("skirmish:unterstuetzungsfeuer.4")
+    because("skirmish:aus-dem-nahkampf-gehen.1")
+    because("skirmish:sturm-2.1")
     if distance == limit:
         return reading(Within) is Within.INCLUDES_THE_LIMIT
     return distance < limit

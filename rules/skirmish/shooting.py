@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, because, question, reading, rule
 
 from .measuring import Inches, is_within
 
@@ -52,10 +52,12 @@ def is_beyond_range(distance: Inches, weapon_range: Inches) -> bool:
     return distance > weapon_range
 
 
-@rule("skirmish:waffenreichweite.1", "skirmish:waffenreichweite.2")
+@rule("skirmish:waffenreichweite.1", "skirmish:waffenreichweite.2", permits=[True])
 def may_target(distance: Inches, weapon_range: Inches, cqb: bool) -> bool:
     """Only a CQB weapon is barred from targets beyond its range."""
-    return not (cqb and is_beyond_range(distance, weapon_range))
+    barred = cqb and is_beyond_range(distance, weapon_range)
+    because("skirmish:waffenreichweite.2" if cqb else "skirmish:waffenreichweite.1")
+    return not barred
 
 
 @rule("skirmish:waffenreichweite.1")
@@ -66,13 +68,21 @@ def is_unlucky(distance: Inches, weapon_range: Inches, target_engaged: bool) -> 
     return target_engaged and reading(EngagedTarget) is EngagedTarget.ALWAYS_UNLUCKY
 
 
+@rule("skirmish:waffenreichweite.1", permits=[True])
+def may_use_luck_dice(distance: Inches, weapon_range: Inches, target_engaged: bool) -> bool:
+    """An attack may use luck dice unless it is unlucky."""
+    return not is_unlucky(distance, weapon_range, target_engaged)
+
+
 @rule("skirmish:sturm-2.1")
 def storm_dice(distance: Inches, weapon_range: Inches) -> Count:
     """Storm (+2) gives 2 bonus dice within half the weapon's range."""
-    return STORM_DICE if is_within(distance, weapon_range / 2) else 0
+    close_enough = is_within(distance, weapon_range / 2)
+    because("skirmish:sturm-2.1")
+    return STORM_DICE if close_enough else 0
 
 
-@rule("skirmish:unterstuetzungsfeuer.6", "skirmish:sturm-2.1")
+@rule("skirmish:unterstuetzungsfeuer.6", "skirmish:sturm-2.1", "skirmish:waffenreichweite.1")
 def bonus_dice(
     distance: Inches, weapon_range: Inches, target_engaged: bool, storm: bool, supporters: Count
 ) -> Count:
@@ -80,8 +90,14 @@ def bonus_dice(
     if is_unlucky(distance, weapon_range, target_engaged) and (
         reading(UnluckyBonusDice) is UnluckyBonusDice.LOST
     ):
+        because("skirmish:waffenreichweite.1")
         return 0
-    return supporters + (storm_dice(distance, weapon_range) if storm else 0)
+    if supporters > 0 or not storm:
+        because("skirmish:unterstuetzungsfeuer.6")
+    if storm:
+        because("skirmish:sturm-2.1")
+        return supporters + storm_dice(distance, weapon_range)
+    return supporters
 
 
 @rule("skirmish:waffenreichweite.1", "skirmish:unterstuetzungsfeuer.6", "skirmish:sturm-2.1")
@@ -96,7 +112,14 @@ def attack_dice(
 ) -> DicePool:
     """The dice of an Open Fire test. An unlucky attack rolls standard dice and nothing else."""
     bonus = bonus_dice(distance, weapon_range, target_engaged, storm, supporters)
-    if is_unlucky(distance, weapon_range, target_engaged):
+    unlucky = is_unlucky(distance, weapon_range, target_engaged)
+    if supporters > 0:
+        because("skirmish:unterstuetzungsfeuer.6")
+    if storm:
+        because("skirmish:sturm-2.1")
+    if unlucky or bonus == 0:
+        because("skirmish:waffenreichweite.1")
+    if unlucky:
         replaced = 0 if reading(UnluckyLuckDice) is UnluckyLuckDice.LEFT_OUT else luck_dice
         return DicePool(standard=standard_dice + replaced + bonus, luck=0, bonus=0)
     return DicePool(standard=standard_dice, luck=luck_dice, bonus=bonus)

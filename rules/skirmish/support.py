@@ -6,8 +6,9 @@ from typing import Annotated
 
 from annotated_types import MaxLen
 
-from aswritten import NotInText, question, reading, require, rule
+from aswritten import NotInText, because, question, reading, require, rule
 
+from .actions import Action
 from .fatigue import Fatigue, one_step_more
 from .measuring import Inches, is_within
 from .shooting import Count
@@ -72,6 +73,12 @@ class SupportFatigue(Enum):
     SEPARATE_CONDITION = auto()
 
 
+@rule("skirmish:unterstuetzungsfeuer.1", permits=[True])
+def may_be_supported(action: Action) -> bool:
+    """Supporting Fire helps an Open Fire action, and no other."""
+    return action is Action.OPEN_FIRE
+
+
 @rule("skirmish:unterstuetzungsfeuer.5")
 def is_too_tired_to_support(fatigue: Fatigue) -> bool:
     """An Exhausted model gives no Supporting Fire; on one reading, nor does a Weary one."""
@@ -94,6 +101,7 @@ def is_support_weapon(gun: Gun) -> bool:
     "skirmish:unterstuetzungsfeuer.3",
     "skirmish:unterstuetzungsfeuer.4",
     "skirmish:unterstuetzungsfeuer.5",
+    permits=[SupportVerdict.ALLOWED],
 )
 def may_support(
     fatigue: Fatigue,
@@ -105,21 +113,32 @@ def may_support(
 ) -> SupportVerdict:
     """Whether another model of the crew may support an Open Fire action, or why not."""
     if is_too_tired_to_support(fatigue):
+        because("skirmish:unterstuetzungsfeuer.5")
         return SupportVerdict.TOO_TIRED
     if not sees_target:
+        because("skirmish:unterstuetzungsfeuer.3")
         return SupportVerdict.CANNOT_SEE_THE_TARGET
     if not is_support_weapon(gun):
+        because("skirmish:unterstuetzungsfeuer.4")
         return SupportVerdict.NO_PISTOL_OR_RIFLE
     if not is_within(distance, weapon_range):
+        because("skirmish:unterstuetzungsfeuer.4")
         return SupportVerdict.TARGET_OUT_OF_RANGE
     if not in_control_range:
+        because("skirmish:unterstuetzungsfeuer.2")
         return SupportVerdict.OUTSIDE_CONTROL_RANGE
+    because("skirmish:unterstuetzungsfeuer.1")
+    if gun is Gun.OTHER_LONG_GUN or distance == weapon_range:
+        because("skirmish:unterstuetzungsfeuer.4")
+    if fatigue is Fatigue.WEARY:
+        because("skirmish:unterstuetzungsfeuer.5")
     return SupportVerdict.ALLOWED
 
 
 @rule("skirmish:unterstuetzungsfeuer.1", "skirmish:unterstuetzungsfeuer.6")
 def support_dice(allies: Crew) -> Count:
     """Each ally that meets all four conditions adds one bonus die."""
+    because("skirmish:unterstuetzungsfeuer.6")
     dice = 0
     for ally in allies:
         verdict = may_support(
@@ -130,10 +149,13 @@ def support_dice(allies: Crew) -> Count:
     return dice
 
 
-@rule("skirmish:unterstuetzungsfeuer.6")
+@rule("skirmish:unterstuetzungsfeuer.6", "skirmish:unterstuetzungsfeuer.5")
 def fatigue_after_support(fatigue: Fatigue) -> Fatigue:
     """Each supporter tires when the action ends."""
+    if is_too_tired_to_support(fatigue):
+        because("skirmish:unterstuetzungsfeuer.5")
     require(not is_too_tired_to_support(fatigue))
+    because("skirmish:unterstuetzungsfeuer.6")
     if reading(SupportFatigue) is SupportFatigue.SEPARATE_CONDITION:
         return fatigue
     return one_step_more(fatigue)

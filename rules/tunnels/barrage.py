@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from aswritten import rule
+from aswritten import because, presume, rule
 
 from .firing import Aim, Fire, SaveModifier, may_fire
 from .regions import Distance
-from .ricochet import D6, TwoD6, ricochets
+from .ricochet import D6, TwoD6, ricochets, risks_ricochet
 from .templates import (
     Measured,
     Points,
@@ -45,7 +45,12 @@ def barrage_flight(
 ) -> Flight:
     """A barrage flies true, scattering as usual if indirect, or ricochets and may strike the ceiling."""
     if ricochets(distance, barrage=True, ricochet_die=ricochet_die):
-        return Flight.CEILING if ceiling_struck(scatter, hit_rolled) else Flight.RICOCHET
+        ceiling = ceiling_struck(scatter, hit_rolled)
+        because("tunnels:regles-d-artillerie.5" if ceiling else "tunnels:regles-d-artillerie.2")
+        return Flight.CEILING if ceiling else Flight.RICOCHET
+    because("tunnels:regles-d-artillerie.2")
+    if indirect and scatter is Scatter.HIT and risks_ricochet(distance, barrage=True):
+        presume("tunnels:regles-d-artillerie.5/only-after-a-ricochet")
     return Flight.USUAL_SCATTER if indirect else Flight.ON_TARGET
 
 
@@ -69,8 +74,10 @@ def barrage_impact(
     """A barrage that flies true arrives whole; one that ricochets becomes debris and a weaker shot."""
     flight = barrage_flight(distance, indirect, ricochet_die, scatter, hit_rolled)
     if flight in (Flight.ON_TARGET, Flight.USUAL_SCATTER):
+        because("tunnels:regles-d-artillerie.2")
         whole = Template(points, save_modifier, distance, Measured.TOWARDS_TARGET)
         return Impact(flight, debris=None, shot=whole)
+    because("tunnels:regles-d-artillerie.5" if flight is Flight.CEILING else "tunnels:regles-d-artillerie.4")
     return Impact(
         flight,
         debris=debris_template(points, distance, debris_roll, ceiling=flight is Flight.CEILING),
@@ -78,7 +85,13 @@ def barrage_impact(
     )
 
 
-@rule("tunnels:regles-d-artillerie.1", "tunnels:regles-d-artillerie.2")
+@rule(
+    "tunnels:regles-d-artillerie.1",
+    "tunnels:regles-d-artillerie.2",
+    "tunnels:regles-concernant-les-figurines.1",
+    "tunnels:regles-concernant-les-figurines.5",
+    permits={"permission": [Fire.ALLOWED]},
+)
 def fire_barrage(
     aim: Aim,
     points: Points,
@@ -92,8 +105,15 @@ def fire_barrage(
 ) -> Salvo:
     """A barrage is refused with the reason, or fired and followed through to its templates."""
     permission = may_fire(aim, barrage=True)
+    if permission is Fire.TITANS_CANNOT_FIGHT:
+        because("tunnels:regles-concernant-les-figurines.1")
+    elif aim.skimmer and permission in (Fire.TARGET_IN_OTHER_REGION, Fire.WALL_IN_THE_WAY):
+        because("tunnels:regles-concernant-les-figurines.5")
+    else:
+        because("tunnels:regles-d-artillerie.1")
     if permission is not Fire.ALLOWED:
         return Salvo(permission, impact=None)
+    because("tunnels:regles-d-artillerie.2")
     impact = barrage_impact(
         points, save_modifier, distance, indirect, ricochet_die, debris_roll, scatter, hit_rolled
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Gt, Unit
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, because, presume, question, reading, rule
 
 from .access import Model
 from .regions import LARGE_TUNNEL_FROM, SMALL_TUNNEL_FROM, Distance, Region
@@ -41,13 +41,12 @@ def tunnel_left(
     burrower: Burrower, digs_large: Annotated[bool, NotInText], through: Region = Region.ROCK
 ) -> Region | None:
     """In rock, a Termite or Mole leaves a small tunnel and a Hellbore a large one; others are not listed."""
-    if through is not Region.ROCK:
-        return None
-    if burrower in (Burrower.TERMITE, Burrower.MOLE):
-        return Region.SMALL_TUNNEL
-    if burrower is Burrower.HELLBORE or digs_large:
-        return Region.LARGE_TUNNEL
-    return Region.SMALL_TUNNEL
+    large = burrower is Burrower.HELLBORE or (burrower is Burrower.OTHER and digs_large)
+    if through is Region.ROCK:
+        return Region.LARGE_TUNNEL if large else Region.SMALL_TUNNEL
+    if through is Region.SMALL_TUNNEL and large:
+        presume("tunnels:regles-d-environnement.5/no-widening")
+    return None
 
 
 @rule(
@@ -55,6 +54,7 @@ def tunnel_left(
     "tunnels:regles-d-environnement.5",
     "tunnels:environement.2",
     "tunnels:environement.3",
+    permits=[True],
 )
 def digs_through_stalagmite(burrower: Burrower, diameter: Distance, bore: Bore) -> bool:
     """A burrower gets through a stalagmite only if its tunnel is narrower than the stalagmite.
@@ -62,13 +62,19 @@ def digs_through_stalagmite(burrower: Burrower, diameter: Distance, bore: Bore) 
     A Termite's or Mole's tunnel is at least 2 cm wide and a Hellbore's at least 6, however slim the model.
     """
     if burrower is Burrower.OTHER:
+        because("tunnels:regles-d-environnement.6")
         return bore < diameter
     large = tunnel_left(burrower, digs_large=False) is Region.LARGE_TUNNEL
     narrowest = LARGE_TUNNEL_FROM if large else SMALL_TUNNEL_FROM
-    return narrowest < diameter and bore < diameter
+    thick_enough = narrowest < diameter
+    if not thick_enough:
+        because("tunnels:environement.3" if large else "tunnels:environement.2")
+        because("tunnels:regles-d-environnement.5")
+    because("tunnels:regles-d-environnement.6")
+    return thick_enough and bore < diameter
 
 
-@rule("tunnels:regles-d-environnement.6")
+@rule("tunnels:regles-d-environnement.6", permits=[Crossing.ALLOWED])
 def may_cross_stalagmite(
     model: Model, skimmer: bool, burrower: Burrower | None, diameter: Distance, bore: Bore
 ) -> Crossing:

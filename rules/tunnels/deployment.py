@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from aswritten import question, reading, rule
+from aswritten import because, presume, question, reading, rule
 
 from .access import Entry, Model, may_enter
 from .regions import Distance, Region
@@ -52,7 +52,7 @@ def near_edge(unit_to_edge: Distance, region_to_edge: Distance) -> bool:
     return distance < DEPLOYMENT_DEPTH
 
 
-@rule("tunnels:regles-d-environnement.1")
+@rule("tunnels:regles-d-environnement.1", permits=[Deployment.ALLOWED])
 def may_deploy(
     model: Model,
     region: Region,
@@ -66,7 +66,10 @@ def may_deploy(
     if region is Region.ROCK:
         return Deployment.IN_ROCK
     if may_enter(model, region, skimmer) is not Entry.ALLOWED:
+        if region is not Region.CAVERN:
+            presume("tunnels:regles-d-environnement.1/only-where-it-may-enter")
         return Deployment.MODEL_BARRED
+    because("tunnels:regles-d-environnement.1")
     if near_edge(unit_to_own_edge, region_to_own_edge):
         return Deployment.ALLOWED
     any_edge = reading(DeploymentEdge) is DeploymentEdge.ANY_EDGE

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, because, presume, question, reading, rule
 
 from .access import Model
 from .regions import Region
@@ -49,23 +49,31 @@ class BarrageCaverns(Enum):
     SAME_CAVERN = auto()
 
 
-@rule("tunnels:regles-concernant-les-figurines.4")
+@rule("tunnels:regles-concernant-les-figurines.1", permits=[True])
+def may_fight(model: Model) -> bool:
+    """Titans do not fight underground, at range or in close combat."""
+    return model is not Model.TITAN
+
+
+@rule("tunnels:regles-concernant-les-figurines.4", permits=[True])
 def may_pop_up(skimmer: bool, behind_stalagmite: bool, base_game_allows: Annotated[bool, NotInText]) -> bool:
     """A skimmer may pop up from behind a stalagmite; any other pop-up attack is for the base game."""
     return (skimmer and behind_stalagmite) or base_game_allows
 
 
-@rule("tunnels:regles-concernant-les-figurines.5")
+@rule("tunnels:regles-concernant-les-figurines.5", permits=[Fire.ALLOWED])
 def skimmer_may_fire(same_region: bool, wall_between: bool, pop_up: bool) -> Fire:
     """A skimmer fires only within its own cavern or tunnel, and never across a wall."""
     if not pop_up and reading(SkimmerLimits) is SkimmerLimits.POP_UPS_ONLY:
+        if wall_between:
+            presume("tunnels:regles-concernant-les-figurines.5/line-of-sight")
         return Fire.ALLOWED
     if not same_region:
         return Fire.TARGET_IN_OTHER_REGION
     return Fire.WALL_IN_THE_WAY if wall_between else Fire.ALLOWED
 
 
-@rule("tunnels:regles-d-artillerie.1")
+@rule("tunnels:regles-d-artillerie.1", permits=[Fire.ALLOWED])
 def may_fire_barrage(firer_in: Region, target_in: Region, same_region: bool) -> Fire:
     """A barrage needs both its firer and its target in a cavern."""
     if firer_in is not Region.CAVERN:
@@ -81,14 +89,35 @@ def may_fire_barrage(firer_in: Region, target_in: Region, same_region: bool) -> 
     "tunnels:regles-d-artillerie.1",
     "tunnels:regles-concernant-les-figurines.1",
     "tunnels:regles-concernant-les-figurines.5",
+    permits=[Fire.ALLOWED],
 )
 def may_fire(aim: Aim, barrage: bool) -> Fire:
     """Titans never fire underground, and barrages and skimmers each keep to their own limits."""
-    if aim.model is Model.TITAN:
+    if not may_fight(aim.model):
+        because("tunnels:regles-concernant-les-figurines.1")
         return Fire.TITANS_CANNOT_FIGHT
     together = aim.firer_in is aim.target_in and aim.same_region
     if barrage:
+        because("tunnels:regles-d-artillerie.1")
         permission = may_fire_barrage(aim.firer_in, aim.target_in, together)
         if permission is not Fire.ALLOWED:
             return permission
-    return skimmer_may_fire(together, aim.wall_between, aim.pop_up) if aim.skimmer else Fire.ALLOWED
+    if aim.skimmer:
+        because("tunnels:regles-concernant-les-figurines.5")
+        return skimmer_may_fire(together, aim.wall_between, aim.pop_up)
+    if aim.wall_between or Region.ROCK in (aim.firer_in, aim.target_in):
+        because("tunnels:regles-concernant-les-figurines.5")
+        presume("tunnels:regles-concernant-les-figurines.5/line-of-sight")
+    else:
+        because("tunnels:regles-d-artillerie.1")
+    return Fire.ALLOWED
+
+
+@rule("tunnels:regles-d-artillerie.1", permits=[Fire.ALLOWED])
+def may_fire_other_weapon(aim: Aim) -> Fire:
+    """A unit that has a barrage weapon fires its other weapons as any unit does."""
+    permission = may_fire(aim, barrage=False)
+    in_caverns = aim.firer_in is Region.CAVERN and aim.target_in is Region.CAVERN
+    if permission is Fire.ALLOWED and not in_caverns:
+        presume("tunnels:regles-d-artillerie.1/other-weapons")
+    return permission

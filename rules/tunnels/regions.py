@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Unit
 
-from aswritten import question, reading, rule
+from aswritten import because, presume, question, reading, rule
 
 Distance = Annotated[Fraction, Ge(0), Unit("cm")]
 
@@ -42,11 +42,17 @@ class TenCentimetres(Enum):
 def width_fits(region: Region, width: Distance) -> bool:
     """Small tunnels measure 2 to 6 cm, large ones 6 to 10, caverns 10 or more; anything less is rock."""
     if region is Region.SMALL_TUNNEL:
+        because("tunnels:environement.2")
         return SMALL_TUNNEL_FROM <= width <= LARGE_TUNNEL_FROM
     if region is Region.LARGE_TUNNEL:
+        because("tunnels:environement.3")
         return LARGE_TUNNEL_FROM <= width <= CAVERN_FROM
     if region is Region.CAVERN:
+        because("tunnels:environement.4")
         return width >= CAVERN_FROM
+    because("tunnels:environement.8")
+    if 0 < width < SMALL_TUNNEL_FROM:
+        presume("tunnels:environement.2/narrow-crack")
     return width < SMALL_TUNNEL_FROM
 
 
@@ -63,7 +69,15 @@ def region_of_width(width: Distance) -> Region:
     large = width_fits(Region.LARGE_TUNNEL, width)
     cavern = width_fits(Region.CAVERN, width)
     if small and (not large or reading(SixCentimetres) is SixCentimetres.SMALL_TUNNEL):
+        because("tunnels:environement.2")
         return Region.SMALL_TUNNEL
     if cavern and (not large or reading(TenCentimetres) is TenCentimetres.CAVERN):
+        because("tunnels:environement.4")
         return Region.CAVERN
-    return Region.LARGE_TUNNEL if large else Region.ROCK
+    if large:
+        because("tunnels:environement.3")
+        return Region.LARGE_TUNNEL
+    because("tunnels:environement.8")
+    if width > 0:
+        presume("tunnels:environement.2/narrow-crack")
+    return Region.ROCK

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import Annotated
 
-from aswritten import Dice, question, reading, require, rule
+from aswritten import Dice, because, presume, question, reading, require, rule
 
 from .regions import Distance
 
@@ -48,13 +48,16 @@ def direct_shot_hits(distance: Distance, barrage: bool, ricochet_die: D6, hit_ro
     if not risks_ricochet(distance, barrage):
         return hit_rolled
     if ricochets(distance, barrage, ricochet_die):
+        if hit_rolled and not barrage:
+            presume("tunnels:regles-d-artillerie.2/plain-miss")
         return False
     return hit_rolled or reading(LongShotHit) is LongShotHit.AUTOMATIC
 
 
-@rule("tunnels:regles-d-artillerie.3")
+@rule("tunnels:regles-d-artillerie.3", "tunnels:regles-d-artillerie.2")
 def debris_distance(distance: Distance, debris_roll: TwoD6) -> Distance:
     """The debris of a ricochet falls 2D6 cm short of half way to the target."""
+    because("tunnels:regles-d-artillerie.3" if distance > SAFE_RANGE else "tunnels:regles-d-artillerie.2")
     require(distance > SAFE_RANGE)
     return distance / 2 - debris_roll
 
@@ -63,5 +66,6 @@ def debris_distance(distance: Distance, debris_roll: TwoD6) -> Distance:
 def debris_of_barrage(distance: Distance, ricochet_die: D6, debris_roll: TwoD6) -> Distance | None:
     """A barrage brings debris down, this far from its firer, only if it ricochets."""
     if not ricochets(distance, barrage=True, ricochet_die=ricochet_die):
+        because("tunnels:regles-d-artillerie.2")
         return None
     return debris_distance(distance, debris_roll)

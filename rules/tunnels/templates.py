@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from aswritten import question, reading, require, rule
+from aswritten import because, question, reading, require, rule
 
 from .firing import SaveModifier
 from .regions import Distance, Region
@@ -125,32 +125,56 @@ def ceiling_struck(scatter: Scatter, hit_rolled: bool) -> bool:
 @rule("tunnels:regles-d-artillerie.5", "tunnels:regles-d-artillerie.4", "tunnels:exemple.1")
 def debris_points(points: Points, ceiling: bool) -> PointsLeft:
     """Debris attacks with half the barrage points, or with all of them if the ceiling was struck."""
-    if ceiling and reading(CeilingPoints) is CeilingPoints.FULL:
-        return points
+    if ceiling:
+        because("tunnels:regles-d-artillerie.5")
+        return points if reading(CeilingPoints) is CeilingPoints.FULL else ricochet_points(points)
+    because("tunnels:exemple.1")  # The diagram shows that the debris is halved too.
+    because("tunnels:regles-d-artillerie.4")
     return ricochet_points(points)
 
 
-@rule("tunnels:regles-d-artillerie.3", "tunnels:regles-d-artillerie.6", "tunnels:regles-d-artillerie.4")
+@rule("tunnels:regles-d-artillerie.6")
+def debris_save_modifier() -> SaveModifier:
+    """Saves against debris have a modifier of 0, whatever weapon brought it down."""
+    return DEBRIS_SAVE_MODIFIER
+
+
+@rule(
+    "tunnels:regles-d-artillerie.3",
+    "tunnels:regles-d-artillerie.6",
+    "tunnels:regles-d-artillerie.4",
+    "tunnels:regles-d-artillerie.2",
+)
 def debris_template(points: Points, distance: Distance, debris_roll: TwoD6, ceiling: bool) -> Template:
     """The first template is debris on the line of fire, with a save modifier of 0 whatever the weapon."""
+    because("tunnels:regles-d-artillerie.3" if distance > SAFE_RANGE else "tunnels:regles-d-artillerie.2")
     require(distance > SAFE_RANGE)
     away = debris_distance(distance, debris_roll)
-    return Template(debris_points(points, ceiling), DEBRIS_SAVE_MODIFIER, away, Measured.TOWARDS_TARGET)
+    return Template(debris_points(points, ceiling), debris_save_modifier(), away, Measured.TOWARDS_TARGET)
 
 
-@rule("tunnels:regles-d-artillerie.4", "tunnels:exemple.1")
+@rule(
+    "tunnels:regles-d-artillerie.4",
+    "tunnels:exemple.1",
+    "tunnels:regles-d-artillerie.2",
+    "tunnels:regles-d-artillerie.5",
+)
 def deflected_template(
     points: Points, save_modifier: SaveModifier, distance: Distance, debris_roll: TwoD6, scatter: Scatter
 ) -> Template | None:
     """The weakened shot flies on along the scatter arrow, as far as the debris lies from the firer."""
+    if distance <= SAFE_RANGE:
+        because("tunnels:regles-d-artillerie.2")
     require(distance > SAFE_RANGE)
     if scatter is Scatter.HIT and reading(ShotAfterHit) is ShotAfterHit.SPENT:
+        because("tunnels:regles-d-artillerie.5")
         return None
     keeps_modifier = reading(DeflectedModifier) is DeflectedModifier.KEPT
     from_debris = reading(DeflectionOrigin) is DeflectionOrigin.DEBRIS
+    because("tunnels:regles-d-artillerie.4")
     return Template(
         points=ricochet_points(points),
-        save_modifier=save_modifier if keeps_modifier else DEBRIS_SAVE_MODIFIER,
+        save_modifier=save_modifier if keeps_modifier else debris_save_modifier(),
         distance=debris_distance(distance, debris_roll),
         measured=Measured.ARROW_FROM_DEBRIS if from_debris else Measured.ARROW_FROM_FIRER,
     )
@@ -160,5 +184,7 @@ def deflected_template(
 def template_landing(lands_in: Region) -> Landing:
     """A ricochet's template strikes where it lies in a cavern; elsewhere the text leaves its fate open."""
     if lands_in is Region.CAVERN or reading(StrayTemplate) is StrayTemplate.STRIKES_THERE:
+        because("tunnels:regles-d-artillerie.4")
         return Landing.STRIKES_THERE
+    because("tunnels:regles-d-artillerie.1")
     return Landing.STOPS_AT_WALL if reading(StrayTemplate) is StrayTemplate.STOPS_AT_WALL else Landing.LOST
