@@ -143,7 +143,12 @@ def ruling(rule, outcome, wording):
         words = wording.say.name_of("not_applicable")
         return ["not_applicable", None, words[0].upper() + words[1:], steps]
     shape = rule.signature.result
-    return ["value", plain(shape, outcome.value), wording.value(shape, outcome.value), steps]
+    return [
+        "value",
+        plain(shape, outcome.value),
+        wording.value(shape, outcome.value),
+        steps,
+    ]
 
 
 def cases_for(rule, view):

@@ -19,7 +19,7 @@ COMPARE = """async (name) => {
       const { entries } = aswritten.link.read(rule, fragment);
       const situation = new aswritten.Situation(rule, aswritten.program, entries);
       if (situation.problems.size) return { fault: `${fragment}: ${[...situation.problems]}` };
-      const { outcome, signature } = situation;
+      const [{ signature }, outcome] = [situation, situation.outcomeIn(situation.partial)];
       const steps = situation.steps().map((step) => [step.name, step.depth, step.value]);
       const words = aswritten.answer.outcomeWords(signature.result, outcome);
       const [found, right] = [[outcome.status, outcome.value, words, steps], rulings[expected]].map(plain);

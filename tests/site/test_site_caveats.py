@@ -100,7 +100,7 @@ def choose(page, **facts):
 
 
 def expect_card(page, tone, caveats):
-    expect(page.locator(".caveats")).to_have_text(caveats)
+    expect(page.locator(".ruling .notes")).to_have_text(caveats)
     expect(page.locator(".ruling")).to_have_attribute("data-tone", tone)
 
 
@@ -110,25 +110,31 @@ def test_a_fact_that_the_text_omits_is_named_only_where_it_counts(open_page):
     expect_card(page, "open", "Rests on what the text does not say: sight.")
     choose(page, awake="no")
     expect_card(page, "no", "")
+    choose(page, awake="yes", sight="?")
+    expect(page.locator(".result")).to_have_text("The text does not say")
     expect(page.locator("table")).to_contain_text("Sight (not in the text)")
 
 
 def test_a_judges_call_inside_a_list(open_page):
     page = open_page("pond/rules/is_safe.html")
     page.locator(".add").click()
-    expect_card(page, "open", "Rests on what the judge decides: places › 1. › covered.")
+    choose(page, **{"places.0.deep": "no"})
+    expect_card(page, "open", "Rests on what the judge decides: places › no. 1 › covered.")
     choose(page, **{"places.0.deep": "yes"})
     expect_card(page, "yes", "")
 
 
 def test_a_judges_call_that_only_another_reading_asks_for(open_page):
-    expect_card(open_page("pond/rules/is_spared.html"), "open", "Rests on what the judge decides: mercy.")
+    page = open_page("pond/rules/is_spared.html")
+    choose(page, mercy="no")
+    expect_card(page, "open", "Rests on what the judge decides: mercy.")
+    choose(page, mercy="?")
+    expect_card(page, "open", "Another reading changes this.")
+    expect(page.locator(".reading")).to_have_text(["Frog winsNo", "Heron winsMore facts needed"])
 
 
 def test_odds_have_their_own_doubts(open_page):
     page = open_page("pond/rules/escapes.html")
-    choose(page, roll=1)
-    expect(page.locator(".caveats")).not_to_contain_text("Another reading")
     expect(page.locator(".odds .quiet")).to_have_text(["2/3", "1/3", "1/2", "1/2"])
     expect(page.locator(".explanation .open")).to_contain_text("Heron wins")
     expect(page.locator(".explanation .caution")).to_have_text("Rests on what the text does not say: needed.")
@@ -136,7 +142,7 @@ def test_odds_have_their_own_doubts(open_page):
 
 def test_an_amendment_that_no_rule_follows_even_to_a_step(open_page):
     page = open_page("pond/rules/may_flee.html")
-    choose(page, awake="yes")
+    choose(page, awake="yes", hurt="no")
     expect_card(page, "open", "An amendment may overturn this. Follows the ruling by Head judge.")
     expect(page.locator(".explanation .amendment")).to_contain_text("A jump may bend.")
     expect(page.locator(".background .caution")).to_contain_text("Erratum: Movement")
@@ -147,6 +153,7 @@ def test_an_amendment_that_no_rule_follows_even_to_a_step(open_page):
 
 def test_an_amendment_that_is_followed_is_shown_without_caution(site, visit):
     page = visit(f"{site.as_uri()}/en/pond/rules/may_jump.html")
+    page.get_by_text("Show a worked example").click()
     expect(page.locator(".explanation .amendment")).to_contain_text("A jump may bend.")
     expect(page.locator(".amendment .caution")).to_have_count(0)
     expect(page.locator(".ruling")).to_have_attribute("data-tone", "yes")
@@ -162,7 +169,7 @@ def test_a_rule_that_no_roll_makes_apply_has_no_odds(open_page):
     page = open_page("pond/rules/escapes.html")
     page.locator("[name=needed]").fill("7")
     expect(page.locator(".result")).to_have_text("The rule does not apply")
-    expect(page.locator(".explanation")).to_be_empty()
+    expect(page.locator(".chart")).to_have_count(0)
 
 
 def test_a_docstring_names_no_code_to_players(open_page):
@@ -172,6 +179,7 @@ def test_a_docstring_names_no_code_to_players(open_page):
 
 def test_a_departure_from_a_ruling_is_named_even_where_it_changes_nothing(open_page):
     page = open_page("pond/rules/may_flee.html")
+    choose(page, awake="no", hurt="no")
     page.locator(".fields summary").click()
     choose(page, **{"reading-Shallows": "FORBIDDEN"})
     expect_card(page, "open", "Departs from the ruling by Head judge.")

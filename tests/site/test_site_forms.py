@@ -19,15 +19,60 @@ def result(page):
     return page.locator(".ruling .result")
 
 
+def notes(page):
+    return page.locator(".ruling .notes")
+
+
 def message(page, path):
     return page.locator(f"[id='ui:{path}:message']")
 
 
-def test_a_form_opens_on_its_first_example_and_answers_each_change(rule_page):
+def state(page, path):
+    return page.locator(f"[id='ui:{path}:state']")
+
+
+def test_a_form_starts_empty_and_answers_as_soon_as_the_facts_decide(rule_page):
     page = rule_page("may_jump")
+    expect(result(page)).to_have_text("No ruling yet")
+    expect(state(page, "frog.tired")).to_have_text("assumed")
+    page.locator(".ruling .next").click()
+    expect(state(page, "squares")).to_have_text("find out next")
+    page.keyboard.type("3")
+    expect(state(page, "ground")).to_have_text("find out next")
+    page.locator("[name=squares]").fill("4")
+    expect(result(page)).to_have_text("No")
+    expect(state(page, "ground")).to_have_text("does not matter here")
+
+    choose(page, "frog.hits", "?")
+    expect(notes(page)).to_have_text("Provided that the rule applies, which depends on: frog › hits.")
+    assert "&squares=4&frog.hits=?&frog.tired=no&ground=?&" in page.evaluate("location.hash")
+    page.reload()
+    expect(result(page)).to_have_text("No")
+    expect(page.locator(".link-notices")).to_be_empty()
+    page.get_by_text("Clear the form").click()
+    expect(result(page)).to_have_text("No ruling yet")
+
+
+def test_a_default_is_named_as_assumed_until_the_reader_confirms_it(rule_page):
+    page = rule_page("reach")
+    choose(page, "ground", "WATER")
+    expect(result(page)).to_have_text("3")
+    expect(page.locator(".ruling .assumed")).to_have_text("Assumed: frog › tired = no")
+    expect(state(page, "frog.hits")).to_have_text("does not matter here")
+    page.locator("[name='frog.tired'][value=no]").click()
+    expect(page.locator(".ruling .assumed")).to_have_count(0)
+    choose(page, "frog.tired", "?")
+    expect(result(page)).to_have_text("No ruling yet")
+
+
+def test_a_worked_example_is_one_tap_away_and_labelled_until_it_is_changed(rule_page):
+    page = rule_page("may_jump")
+    page.get_by_text("Show a worked example").click()
     expect(result(page)).to_have_text("Yes")
+    expect(page.locator(".example-name")).to_have_text("Worked example A full jump")
     page.get_by_label("More: squares").click()
     expect(result(page)).to_have_text("No")
+    expect(page.locator(".example-name")).to_have_count(0)
     expect(page.locator(".steps li").first).to_contain_text("onerror=alert()>: 3")
     page.locator(".steps a").first.click()
     expect(result(page)).to_have_text("3")
@@ -40,7 +85,7 @@ def test_a_form_opens_on_its_first_example_and_answers_each_change(rule_page):
 def test_each_reading_shows_its_result_and_can_be_picked(rule_page):
     page = rule_page("may_jump")
     page.locator(".presets").select_option(index=2)
-    expect(page.locator(".caveats")).to_have_text("Another reading changes this.")
+    expect(notes(page)).to_have_text("Another reading changes this.")
     expect(page.locator(".reading")).to_have_text(["Slow allNo", "Spare the tiredYes"])
     page.locator(".reading").last.click()
     expect(result(page)).to_have_text("Yes")
@@ -49,7 +94,8 @@ def test_each_reading_shows_its_result_and_can_be_picked(rule_page):
 
 def test_readings_that_matter_only_together(rule_page):
     page = rule_page("catches_fly")
-    expect(page.locator(".caveats")).to_have_text("No open question changes this.")
+    choose(page, "squares", 1)
+    expect(notes(page)).to_have_text("No open question changes this.")
     choose(page, "squares", 3)
     expect(result(page)).to_have_text("No")
     expect(page.locator(".parting")).to_contain_text("Only together")
@@ -59,20 +105,23 @@ def test_readings_that_matter_only_together(rule_page):
 
 def test_a_form_starts_from_the_recorded_ruling(rule_page):
     page = rule_page("may_jump")
+    page.locator("[name=squares]").fill("3")
     choose(page, "ground", "SHALLOWS")
     expect(result(page)).to_have_text("Yes")
-    expect(page.locator(".caveats")).to_have_text("Follows the ruling by Head judge.")
+    expect(notes(page)).to_have_text("Follows the ruling by Head judge.")
     page.get_by_role("button", name="Forbidden").click()
     expect(result(page)).to_have_text("No")
-    expect(page.locator(".caveats")).to_have_text("Departs from the ruling by Head judge.")
+    expect(notes(page)).to_have_text("Departs from the ruling by Head judge.")
 
 
 def test_odds_are_exact(rule_page):
     page = rule_page("wins_duel")
     expect(page.locator(".odds .chance")).to_have_text(["44.4% 575/1296", "55.6% 721/1296"])
     page.locator("[name=other]").fill("7")
-    page.get_by_label("Other: 7").check()
+    expect(page.locator(".assumes")).to_have_text("Still to roll: own. Already rolled: other = 7.")
     expect(page.locator(".odds .chance")).to_have_text(["41.7% 5/12", "58.3% 7/12"])
+    page.locator("[name=own]").fill("8")
+    expect(page.locator(".chart")).to_have_count(0)
 
 
 def test_a_pool_has_odds_up_to_the_limit(rule_page):
@@ -91,12 +140,14 @@ def test_lists_sets_and_optional_records(rule_page):
         page.locator(".add").click(force=True)
     expect(page.locator(".item")).to_have_count(3)
     choose(page, "frogs.1.hits", 2)
-    page.get_by_label("Remove: frogs 1").click()
+    page.get_by_label("Remove: frogs › no. 1").click()
+    expect(page.locator(".ruling")).to_contain_text("Certain so farFresh: 2 Hits: 3; 1 Find out next")
     choose(page, "wet", "WATER")
+    choose(page, "king:presence", "-")
     expect(result(page)).to_contain_text(
         "Hits: 3; 1 Leader: (hits = 2; tired = no) Dry: reeds <u>&amp;</u>; shallows"
     )
-    page.get_by_label("none").uncheck()
+    choose(page, "king:presence", "there")
     expect(result(page)).to_contain_text("Leader: (hits = 0; tired = no)")
     before = result(page).text_content()
     page.reload()
@@ -107,14 +158,15 @@ def test_numbers_as_players_type_them(rule_page):
     page = rule_page("drift", "de")
     page.locator("[name=distance]").fill("2,5")
     page.locator("[name=current]").fill("-2")
+    page.locator(".absent input").check()
     expect(result(page)).to_have_text("-49/12; -2; -1; -2")
-    expect(page.locator(".caveats")).to_contain_text("was der Schiedsrichter entscheidet: current")
+    expect(notes(page)).to_contain_text("was der Schiedsrichter entscheidet: current")
     for path, text, complaint in [
         ("distance", "0", "Erlaubt: mehr als 0\u00a0cm."),
         ("distance", "1/0", "Gib eine Zahl ein, etwa 2,5 oder 7/2."),
         ("distance", "1e3", "Gib eine Zahl ein, etwa 2,5 oder 7/2."),
-        ("current", "1.000", "Gib eine ganze Zahl ein."),
-        ("current", "", "Ohne diese Angabe gibt es keinen Entscheid."),
+        ("current", "1,5", "Gib eine ganze Zahl ein."),
+        ("current", "-", "Gib eine ganze Zahl ein."),
     ]:
         page.locator(f"[name={path}]").fill(text)
         expect(message(page, path)).to_have_text(complaint)
@@ -159,9 +211,11 @@ def test_no_part_of_a_link_gives_a_ruling(rule_page):
 def test_damaged_links(site, rule_page):
     page = rule_page("may_jump")
     page.locator("[name=squares]").fill("2")
+    choose(page, "ground", "WATER")
     whole = page.evaluate("location.href")
     for old, new, path, complaint in [
         ("squares=2", "squares=13", "squares", "Allowed: 1 to 12."),
+        ("squares=2", "squares=", "squares", "Enter this to get a ruling."),
         ("squares=2&", "", "squares", "Enter this to get a ruling."),
         ("squares=2", "squares=2&squares=9", "squares", "Enter this to get a ruling."),
         ("squares=2", "squares=%E0%A4", "squares", "Enter a whole number."),
@@ -196,7 +250,7 @@ def test_a_ruling_by_keyboard_alone(site, visit):
     expect(page.locator(".results a").first).to_be_focused()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(result(page)).to_have_text("Yes")
+    expect(result(page)).to_have_text("No ruling yet")
     for _ in range(12):
         if page.evaluate("document.activeElement.name") != "roll":
             page.keyboard.press("Tab")

@@ -16,6 +16,8 @@ KINDS = [
     "en/index.html?q=frog",
     "de/pond/index.html?beside=en",
     "en/pond/rules/may_jump.html#v1=pond.may_jump&squares=99&frog.hits=0&",
+    "en/pond/rules/may_jump.html#v1=pond.may_jump&squares=9&frog.hits=0&frog.tired=no&ground=?"
+    "&reading-Reeds=SLOW_ALL&reading-Shallows=LIKE_WATER&rule-version=30d912a8",
     "en/pond/rules/wins_duel.html",
     "en/pond/rules/muster.html",
     "en/pond/questions.html",
@@ -90,7 +92,7 @@ def test_axe_finds_nothing_serious(site, visit):
     page = visit(f"{site.as_uri()}/ruling.html")
     found = [each for kind in KINDS for each in serious_findings(page, f"{site.as_uri()}/{kind}")]
     page.emulate_media(color_scheme="dark")
-    found += [each for kind in KINDS[3:5] for each in serious_findings(page, f"{site.as_uri()}/{kind}")]
+    found += [each for kind in KINDS[3:6] for each in serious_findings(page, f"{site.as_uri()}/{kind}")]
     assert found == []
 
 
@@ -117,7 +119,7 @@ def test_a_first_visit_to_any_rule_is_light(books):
 
     heaviest = max(map(first_visit, books.glob("site/*/*/rules/*.html")))
     print(f"{heaviest} bytes")
-    assert heaviest <= 350_000
+    assert heaviest <= 60_000
 
 
 def test_every_link_leads_somewhere(books, site):

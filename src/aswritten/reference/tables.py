@@ -18,7 +18,8 @@ _MOST_LETTERS = 46
 
 class Cell(NamedTuple):
     text: str
-    disputed: bool
+    signs: str
+    """Holds * if another reading gives a different result, and † if the result is presumed."""
 
 
 class Row(NamedTuple):
@@ -52,9 +53,8 @@ def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> QuickTable | None:
         return wording.fact_label(rule.short_name, axis.name, axis.shape)
 
     def cell(result: CaseResult) -> Cell:
-        return Cell(
-            wording.value(rule.signature.result, result.value) if result.applies else "–", result.disputed
-        )
+        text = wording.value(rule.signature.result, result.value)
+        return Cell(text if result.applies else "–", "*" * result.disputed + "†" * result.presumed)
 
     axes = cases.axes
     squared = len(axes) == 2 and len(cases.results) > 4 and not any(axis.bands for axis in axes)
@@ -88,7 +88,7 @@ def _span(axis: Axis, values: Sequence[Any], wording: Formatter) -> str:
 
 
 def _fits(grid: QuickTable) -> bool:
-    texts = [*grid.columns, *(cell.text + "*" * cell.disputed for row in grid.rows for cell in row.cells)]
+    texts = [*grid.columns, *(cell.text + cell.signs for row in grid.rows for cell in row.cells)]
     column = max(len(word) for text in texts for word in text.split(" "))
     heading = (
         0 if grid.stacked else max(len(word) for row in grid.rows for word in row.facts[0][1].split(" "))

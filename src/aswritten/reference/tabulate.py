@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import BoolShape, EnumShape, IntShape, OptionalShape, Shape
+from aswritten.compiler.grounds import presumed_in
 from aswritten.reference.bands import Range, bands_of
 from aswritten.reference.contents import Contents
 
@@ -34,6 +35,8 @@ class CaseResult(NamedTuple):
     value: Any
     disputed: bool
     """This is true if other readings give a different result."""
+    presumed: bool
+    """This is true if a presumption that no ruling confirms takes part, under any reading."""
 
 
 Branch = tuple[tuple[tuple[Axis, tuple[Any, ...]], ...], CaseResult]
@@ -79,13 +82,15 @@ def tabulate(contents: Contents, rule: Rule) -> Cases | None:
         if not 0 < math.prod(len(axis.values) for axis in axes) <= _MOST_CASES:
             return None
     results, readings = {}, {}
+    confirmed = {id for book in contents.books.values() for id in book.confirmations}
     for values in product(*(axis.values for axis in axes)):
-        runs = _under_all_readings(contents, rule, dict(zip(rule.signature.parameters, values)), ())
-        first, *others = islice(runs, _MOST_RUNS + 1)
+        facts = dict(zip(rule.signature.parameters, values))
+        first, *others = islice(_under_all_readings(contents, rule, facts, ()), _MOST_RUNS + 1)
         if len(others) == _MOST_RUNS or first.failure:
             return None
         disputed = any((each.finished, each.value) != (first.finished, first.value) for each in others)
-        results[values] = CaseResult(first.applies, first.value, disputed)
+        notes = {note for each in (first, *others) for note in presumed_in(rule, facts, each)}
+        results[values] = CaseResult(first.applies, first.value, disputed, not notes <= confirmed)
         readings.update({type(each): each for each in first.readings if disputed})
     return Cases(axes, results, list(readings.values()))
 

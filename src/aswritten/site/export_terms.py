@@ -1,4 +1,4 @@
-"""Exports the terms that the prover reasons about as JSON, for static/engine/evaluator.js."""
+"""Exports the terms that the prover reasons about as JSON, for static/engine/partial.js."""
 
 import hashlib
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -18,6 +18,7 @@ from aswritten.authoring.shapes import (
     parts,
     walk,
 )
+from aswritten.compiler.ground_terms import ground_terms, permitted_term
 from aswritten.compiler.program import Program, program_of
 from aswritten.terms.terms import Term, unnarrowed
 
@@ -32,9 +33,10 @@ class Export:
     called: tuple[Rule, ...]
 
 
-def export(rule: Rule) -> Export:
+def export(rule: Rule, amended: Mapping[str, str] | None = None) -> Export:
+    """`amended` maps each amendment to the paragraph that it stands for."""
     program = program_of(rule)
-    graph = _Graph()
+    graph = Graph()
     data: dict[str, Any] = {
         "facts": graph.facts(rule, program.inputs),
         "readings": {
@@ -42,11 +44,13 @@ def export(rule: Rule) -> Export:
             for question in sorted(program.readings, key=lambda question: question.name)
         },
         "applies": graph.number(program.applies),
-        "fails": graph.number(program.fails),
         "result": graph.tree(program.result_shape, iter(program.result)),
     }
-    # What follows is needed only to explain a ruling, so working out odds can stop here.
-    data["deciding"] = len(graph.nodes)
+    grounds, permitted = ground_terms(rule, program, amended or {}), permitted_term(rule, program)
+    data["permitted"] = None if permitted is None else graph.number(permitted)
+    data["paragraphs"] = [[id, graph.number(guard)] for id, guard in grounds.paragraphs]
+    data["estimated"] = graph.number(grounds.estimated)
+    data["presumed"] = [[id, graph.number(guard)] for id, guard in grounds.presumed]
     calls = list(program.calls())
     data["calls"] = [
         {
@@ -62,7 +66,7 @@ def export(rule: Rule) -> Export:
     return Export(data, _version(rule, program, graph), tuple(dict.fromkeys(call.rule for call in calls)))
 
 
-def _version(rule: Rule, program: Program, graph: "_Graph") -> str:
+def _version(rule: Rule, program: Program, graph: "Graph") -> str:
     shapes = [*rule.signature.parameters.values(), rule.signature.result]
     enums = [part.cls for shape in shapes for part in walk(shape) if isinstance(part, EnumShape)]
     enums += [question.readings for question in sorted(program.readings, key=lambda each: each.name)]
@@ -71,12 +75,12 @@ def _version(rule: Rule, program: Program, graph: "_Graph") -> str:
         [describe(shape) for shape in shapes],
         [part.unit for shape in shapes for part in walk(shape)],
         [list(each.__members__) for each in enums],
-        [graph.digests[unnarrowed(term)] for term in (program.applies, program.fails, *program.result)],
+        [graph.digest(term) for term in (program.applies, program.fails, *program.result)],
     )
     return hashlib.sha256(repr(meaning).encode()).hexdigest()[:8]
 
 
-class _Graph:
+class Graph:
     """Numbers terms, arguments first, in an order that depends on nothing but the terms."""
 
     def __init__(self) -> None:
@@ -84,12 +88,17 @@ class _Graph:
         self.digests: dict[Term, bytes] = {}
         self._numbers: dict[Term, int] = {}
 
-    def number(self, root: Term) -> int:
+    def digest(self, root: Term) -> bytes:
         root = unnarrowed(root)
         for term in _new_terms(root, self.digests, _plain_arguments):
             own = f"{term.op} {term.sort} {term.value}".encode()
             below = b"".join(self.digests[each] for each in self._arguments(term))
             self.digests[term] = hashlib.blake2b(own + below, digest_size=16).digest()
+        return self.digests[root]
+
+    def number(self, root: Term) -> int:
+        root = unnarrowed(root)
+        self.digest(root)
         for term in _new_terms(root, self._numbers, self._arguments):
             self._numbers[term] = len(self.nodes)
             if term.op == "const":

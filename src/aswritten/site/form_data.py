@@ -18,6 +18,7 @@ from aswritten.authoring.shapes import (
     TupleShape,
 )
 from aswritten.i18n.format_values import Formatter
+from aswritten.i18n.units import spellings_of, unit_after
 from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address, entries, reading_key
@@ -30,10 +31,6 @@ Json = dict[str, Any]
 def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mapping[Rule, str]) -> Json:
     """Returns the form as JSON. Its addresses are relative to the language's folder."""
     contents = view.contents
-    examples = contents.examples_of[rule]
-    start = next((each for each in examples if each.applies), None)
-    facts = {**rule.signature.defaults, **(start.facts if start else {})}
-    shapes = rule.signature.parameters
     return {
         "name": rule.name,
         "version": exported.version,
@@ -42,12 +39,16 @@ def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mappi
         "amendments": {
             each.id: _amendment(view, each) for each in contents.amendments_for(rule, *exported.called)
         },
-        "start": [entry for name, value in facts.items() for entry in entries(shapes[name], value, name)],
+        "paragraphs": {id: _paragraph(view, rule, id) for id, _ in exported.data["paragraphs"]},
+        "notes": {id: _note(view, id) for id, _ in exported.data["presumed"]},
     }
 
 
 def _rule(view: LocalisedView, rule: Rule, version: str | None) -> Json:
     wording, signature = view.wording(rule), rule.signature
+    given = [
+        at for at, shape in enumerate(signature.parameters.values()) if _same_record(shape, signature.result)
+    ]
     return {
         "title": view.title(rule),
         "version": version,
@@ -56,7 +57,33 @@ def _rule(view: LocalisedView, rule: Rule, version: str | None) -> Json:
         "cites": [[name, paragraph_address(id)] for name, id in view.references(rule.cites)],
         "amendments": [each.id for each in view.contents.amendments_for(rule)],
         "facts": _fields(wording, rule.short_name, signature.parameters, signature.defaults),
-        "result": _shape(wording, signature.result),
+        "result": shape_data(wording, signature.result, rule.short_name),
+        "changes": given[0] if len(given) == 1 else None,
+    }
+
+
+def _same_record(given: Shape, result: Shape) -> bool:
+    a, b = (each.inner if isinstance(each, OptionalShape) else each for each in (given, result))
+    return (
+        isinstance(a, RecordShape) and isinstance(b, RecordShape) and (a.cls, a.fields) == (b.cls, b.fields)
+    )
+
+
+def _paragraph(view: LocalisedView, rule: Rule, id: str) -> Json:
+    """A paragraph that the rule cites is printed on its page, so it needs no text here."""
+    paragraph = view.contents.paragraphs[id]
+    text = None if paragraph in view.contents.cited(rule.cites) else view.restatement(paragraph)
+    return {"name": view.reference(id), "address": paragraph_address(id), "text": text}
+
+
+def _note(view: LocalisedView, id: str) -> Json:
+    book, paragraph = view.contents.books[id.partition(":")[0]], id.rpartition("/")[0]
+    ruling = book.confirmations.get(id)
+    return {
+        "text": view.text(book.notes[id], book),
+        "paragraph": view.reference(paragraph),
+        "address": paragraph_address(paragraph),
+        "confirmed": ruling and {"by": ruling.by, "date": view.say.date(ruling.date)},
     }
 
 
@@ -92,19 +119,20 @@ def _fields(
         {
             "name": name,
             "label": wording.labels.fact(owner, name),
-            "shape": _shape(wording, shape),
+            "shape": shape_data(wording, shape, name),
             **({"preset": list(entries(shape, defaults[name], ""))} if name in defaults else {}),
         }
         for name, shape in shapes.items()
     ]
 
 
-def _shape(wording: Formatter, shape: Shape) -> Json:
+def shape_data(wording: Formatter, shape: Shape, name: str = "") -> Json:
+    """`name` is that of the fact, field or rule whose labels apply."""
     mark = {} if shape.supplier is Supplier.PLAYER else {"mark": shape.supplier.value}
-    return {**_unmarked(wording, shape), **mark}
+    return {**_unmarked(wording, shape, name), **mark}
 
 
-def _unmarked(wording: Formatter, shape: Shape) -> Json:
+def _unmarked(wording: Formatter, shape: Shape, name: str) -> Json:
     match shape:
         case BoolShape():
             return {"kind": "bool"}
@@ -118,14 +146,19 @@ def _unmarked(wording: Formatter, shape: Shape) -> Json:
         case EnumShape():
             return {"kind": "enum", "members": _members(wording, shape)}
         case OptionalShape():
-            return {"kind": "optional", "inner": _shape(wording, shape.inner)}
+            return {
+                "kind": "optional",
+                "inner": shape_data(wording, shape.inner, name),
+                "none": wording.labels.none(name),
+            }
         case RecordShape():
             fields = _fields(wording, shape.cls.__name__, dict(shape.fields), shape.defaults)
             return {"kind": "record", "fields": fields}
         case TupleShape():
-            return {"kind": "tuple", "items": [_shape(wording, each) for each in shape.items]}
+            return {"kind": "tuple", "items": [shape_data(wording, each) for each in shape.items]}
         case SequenceShape():
-            return {"kind": "sequence", "item": _shape(wording, shape.item), **_size(wording, shape)}
+            items = {"item": shape_data(wording, shape.item, name), "itemLabel": wording.labels.item(name)}
+            return {"kind": "sequence", **items, **_size(wording, shape)}
         case SetShape():
             return {"kind": "set", "members": _members(wording, shape.item), **_size(wording, shape)}
 
@@ -133,7 +166,8 @@ def _unmarked(wording: Formatter, shape: Shape) -> Json:
 def _number(wording: Formatter, shape: IntShape | FractionShape) -> Json:
     # The bounds are text, since JavaScript's numbers are not exact.
     low, high = (end if end is None else str(end) for end in (shape.low, shape.high))
-    return {"low": low, "high": high, "unit": wording.unit(shape.unit), "limits": wording.limits(shape)}
+    units = {"unit": wording.unit(shape.unit), "spellings": spellings_of(unit_after(shape))}
+    return {"low": low, "high": high, "limits": wording.limits(shape), **units}
 
 
 def _size(wording: Formatter, shape: SequenceShape | SetShape) -> Json:

@@ -12,6 +12,7 @@ from aswritten.authoring.declarations import Declaration, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project import urls
 from aswritten.project.scan_rules import read_outline
+from aswritten.project.specs import amended_by
 from aswritten.reference import addresses
 from aswritten.reference.cases import ShownCases
 from aswritten.reference.contents import Contents
@@ -37,7 +38,7 @@ class Reference:
         self._without_form: dict[Rule, str] = {}
         for rule in contents.code.rules.values():
             try:
-                self._exports[rule] = export(rule)
+                self._exports[rule] = export(rule, amended_by(contents.books))
             except UnsupportedError as error:
                 self._without_form[rule] = rule.unproved or error.construct
         self._versions = {rule: exported.version for rule, exported in self._exports.items()}

@@ -10,7 +10,7 @@ from aswritten.terms import intervals, terms
 from aswritten.terms.intervals import Interval
 from aswritten.terms.terms import Term
 
-_MEANINGS: dict[str, Callable[..., Any]] = {
+MEANINGS: dict[str, Callable[..., Any]] = {
     "not": operator.not_,
     "and": lambda *parts: all(parts),
     "or": lambda *parts: any(parts),
@@ -65,14 +65,14 @@ def evaluate(roots: Sequence[Term], values: Mapping[str, Any]) -> list[Any]:
         elif term.op == "const":
             known[term] = term.value
         else:
-            known[term] = _MEANINGS[term.op](*[known[arg] for arg in term.args])
+            known[term] = MEANINGS[term.op](*[known[arg] for arg in term.args])
     return [known[root] for root in roots]
 
 
 def compiled(roots: Sequence[Term], parameters: Sequence[Term]) -> Callable[..., tuple[Any, ...]]:
     """`evaluate` as a Python function of the parameters' values, for many calls."""
     names = {each: f"p{n}" for n, each in enumerate(parameters) if each.op == "var"}
-    scope: dict[str, Any] = {f"_{op}": meaning for op, meaning in _MEANINGS.items()}
+    scope: dict[str, Any] = {f"_{op}": meaning for op, meaning in MEANINGS.items()}
     lines = [f"def run({', '.join(f'p{n}' for n in range(len(parameters)))}):"]
     for number, term in enumerate(in_order(roots)):
         if term.op == "const":

@@ -12,7 +12,7 @@ from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import BoolShape, EnumShape, FractionShape, IntShape
 from aswritten.authoring.values import misfit
 from aswritten.i18n.messages import Messages, in_every_language, mark
-from aswritten.i18n.units import unit_named
+from aswritten.i18n.units import unit_after, unit_named
 from aswritten.problems import Refusal
 from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 
@@ -117,9 +117,7 @@ def _number(speech: Speech, fact: Fact, shape: IntShape | FractionShape, text: s
     else:
         number = int(written["whole"] or 0) + Fraction(int(written["above"]), int(written["below"]))
     number *= 1 if written["sign"] in "+" else -1
-    # "4+" is how players say the roll that they need, so it fits any whole number that is no measure or roll.
-    own_unit = shape.unit or ("+" if isinstance(shape, IntShape) and not shape.dice else "")
-    if written["unit"] and unit_named(written["unit"]) != unit_named(own_unit):
+    if written["unit"] and unit_named(written["unit"]) != unit_named(unit_after(shape)):
         if shape.unit:
             raise bad_value(
                 speech,

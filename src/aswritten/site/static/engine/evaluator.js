@@ -1,5 +1,5 @@
-// Evaluates the terms that site/export_terms.py wrote. It knows operators, and no rule of any game.
-aswritten.Evaluator = (() => {
+// Evaluates the terms that site/export_terms.py wrote, on known values. It knows operators, and no rule of any game.
+aswritten.evaluator = (() => {
   const { fraction, mod, floordiv, less, parse } = aswritten.fractions;
   const BLANK = { bool: false, int: 0n, real: fraction(0n) };
   const isReal = (value) => typeof value === "object";
@@ -42,33 +42,12 @@ aswritten.Evaluator = (() => {
     throw new Error(`unknown operator ${node[0]}`);
   }
 
+  /** Returns a constant's value, or what a variable holds while its fact is absent. */
   function initial([op, sort, value]) {
     if (op === "var") return BLANK[sort];
     if (op !== "const") return undefined;
     return sort === "bool" ? value : sort === "int" ? BigInt(value) : parse(value);
   }
 
-  return class {
-    constructor(nodes) {
-      this.nodes = nodes;
-      this.values = nodes.map(initial);
-      this.operations = [...nodes.keys()].filter((at) => this.values[at] === undefined);
-    }
-
-    /** A slot that admits one value only is a constant, which other terms share. */
-    set(at, value) {
-      if (this.nodes[at][0] === "var") this.values[at] = value;
-    }
-
-    run(operations = this.operations) {
-      for (const at of operations) this.values[at] = apply(this.nodes[at], this.values);
-    }
-
-    /** Returns the operations before `end` that must run again when these variables change. */
-    affectedBy(variables, end) {
-      const changed = new Set(variables);
-      const touched = (at) => at < end && this.nodes[at].some((argument) => changed.has(argument));
-      return this.operations.filter((at) => touched(at) && changed.add(at));
-    }
-  };
+  return { apply, initial };
 })();

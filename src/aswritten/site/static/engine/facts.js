@@ -1,8 +1,10 @@
 // Reads, walks and formats values of the shapes that site/form_data.py describes.
 // An enum is its member's index, a set has a boolean for each member, None is null, and other containers are arrays.
+// Any value, or any part of one, can be UNKNOWN.
 aswritten.facts = (() => {
-  const { say, fractions } = aswritten;
+  const { say, fractions, ranges } = aswritten;
   const ABSENT = "-";
+  const UNKNOWN = "?";
   const LONGEST_NUMBER = 200;
 
   /** Returns the name and shape of each part of a record, a tuple, or a sequence of this length. */
@@ -11,21 +13,25 @@ aswritten.facts = (() => {
     return shape.fields ?? items.map((item, name) => ({ name, shape: item }));
   }
 
+  const hasParts = (shape) => Boolean(shape.fields ?? shape.items ?? shape.item);
   const indexOf = (members, name) => members.findIndex(([each]) => each === name);
   const stated = (label, text) => (label.endsWith("?") ? `${label} ${text}` : `${label} = ${text}`);
+  const itemName = ({ itemLabel }, at) => (itemLabel ? `${itemLabel} ${at + 1}` : say("no. {n}", { n: at + 1 }));
   const clipped = (text) => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
 
-  function within(shape, number) {
-    const [low, high] = [shape.low, shape.high].map((end) => end && fractions.parse(end));
-    const aboveLow = !low || (shape.aboveLow ? fractions.less(low, number) : !fractions.less(number, low));
-    return aboveLow && (!high || (shape.belowHigh ? fractions.less(number, high) : !fractions.less(high, number)));
+  /** Returns the values of a number's shape, as ranges.js holds them. */
+  function rangeOf({ kind, low, high, aboveLow, belowHigh }) {
+    const end = (text, side) => text && ranges.end(fractions.parse(text), side);
+    return ranges.between(end(low, aboveLow ? 1 : 0) ?? ranges.BOTTOM, end(high, belowHigh ? -1 : 0) ?? ranges.TOP, kind === "int");
   }
+
+  const within = (shape, number) => !ranges.disjoint(rangeOf(shape), number);
 
   function parseNumber(text = "") {
     return text.length > LONGEST_NUMBER ? undefined : fractions.parse(text.trim().replace("−", "-"));
   }
 
-  /** Reads `entries`, a Map from dotted path to text. It never guesses, and records a problem for each bad entry. */
+  /** Reads `entries`, a Map from dotted path to text. A bad or missing entry is a problem, never an unknown. */
   class Reader {
     constructor(entries) {
       this.entries = entries;
@@ -79,6 +85,7 @@ aswritten.facts = (() => {
     }
 
     value(shape, path) {
+      if (this.entries.get(path) === UNKNOWN && !shape.fields && !shape.items) return this.text(path);
       switch (shape.kind) {
         case "bool":
           return this.choice([["no"], ["yes"]], path) === 1n;
@@ -97,38 +104,84 @@ aswritten.facts = (() => {
     }
   }
 
-  /** Lists a value and all values inside it, each with its dotted path and its part of the `tree` of terms. */
-  function walk(node, stopsAt = () => false) {
-    const { shape, value, path, tree } = node;
-    if (value === null || stopsAt(shape)) return [node];
+  /** Lists a value and all values inside it, each with its dotted path, its mark and its part of the `tree` of terms. */
+  function walk(whole, stopsAt = () => false) {
+    const node = { ...whole, mark: whole.shape.mark ?? whole.mark };
+    const { shape, value, path, tree, mark } = node;
+    if (value === null || value === UNKNOWN || stopsAt(node)) return [node];
     if (shape.inner) return [node, ...walk({ ...node, shape: shape.inner, tree: tree?.[1] }, stopsAt)];
     const trees = shape.item ? tree?.slice(1) : tree;
-    const inside = (part, at) => ({ shape: part.shape, value: value[at], path: `${path}.${part.name}`, tree: trees?.[at] });
+    const inside = (part, at) => ({ shape: part.shape, value: value[at], path: `${path}.${part.name}`, tree: trees?.[at], mark });
     return [node, ...partsOf(shape, value.length).flatMap((part, at) => walk(inside(part, at), stopsAt))];
   }
 
+  /** Tells whether a node of a walk is one fact for the reader, with no fields below it. */
+  const isLeaf = ({ shape, value }) => value === null || value === UNKNOWN || !hasParts(shape.inner ?? shape);
+
   /** Returns the terms that one node of a walk sets, as [slot, scalar]. */
   function slotsOf({ shape, value, tree }) {
+    if (value === UNKNOWN) return [];
     if (shape.inner) return [[tree[0], value !== null]];
     if (shape.item) return [[tree[0], BigInt(value.length)]];
     if (shape.kind === "set") return value.map((member, at) => [tree[at], member]);
     return Array.isArray(tree) ? [] : [[tree, value]];
   }
 
-  function decode(shape, tree, values) {
+  /** Lists a shape's slots with all the values of each. A slot with a `guard` is blank unless the guard's slot is in that range. */
+  function variablesOf(shape, tree, guard) {
+    const count = (low, high) => ranges.between(ranges.end(BigInt(low)), ranges.end(BigInt(high)), true);
+    const own = (slot, range) => ({ slot, range, guard });
     switch (shape.kind) {
-      case "optional":
-        return values[tree[0]] ? decode(shape.inner, tree[1], values) : null;
-      case "sequence":
-        return tree.slice(1, 1 + Number(values[tree[0]])).map((item) => decode(shape.item, item, values));
+      case "bool":
+        return [own(tree, ranges.EITHER)];
+      case "enum":
+        return [own(tree, count(0, shape.members.length - 1))];
+      case "int":
+      case "fraction":
+        return [own(tree, rangeOf(shape))];
       case "set":
-        return tree.map((slot) => values[slot]);
+        return tree.map((slot) => own(slot, ranges.EITHER));
+      case "optional":
+        return [own(tree[0], ranges.EITHER), ...variablesOf(shape.inner, tree[1], { slot: tree[0], range: true })];
+      case "sequence": {
+        const item = (each, at) => variablesOf(shape.item, each, { slot: tree[0], range: count(at + 1, shape.longest) });
+        return [own(tree[0], count(shape.shortest, shape.longest)), ...tree.slice(1).flatMap(item)];
+      }
+      default:
+        return partsOf(shape).flatMap((part, at) => variablesOf(part.shape, tree[at], guard));
+    }
+  }
+
+  /** Builds a value from its terms. It reads every slot that can count, and none that holds leftovers, as behind a None. */
+  function decode(shape, tree, read) {
+    switch (shape.kind) {
+      case "optional": {
+        const present = read(tree[0]);
+        const inner = present ? decode(shape.inner, tree[1], read) : null;
+        return present === UNKNOWN ? UNKNOWN : inner;
+      }
+      case "sequence": {
+        const length = read(tree[0]);
+        const items = tree.slice(1, length === UNKNOWN ? undefined : 1 + Number(length)).map((item) => decode(shape.item, item, read));
+        return length === UNKNOWN ? UNKNOWN : items;
+      }
+      case "set": {
+        const members = tree.map((slot) => read(slot));
+        return members.includes(UNKNOWN) ? UNKNOWN : members;
+      }
       case "record":
       case "tuple":
-        return partsOf(shape).map((part, at) => decode(part.shape, tree[at], values));
+        return partsOf(shape).map((part, at) => decode(part.shape, tree[at], read));
       default:
-        return values[tree];
+        return read(tree);
     }
+  }
+
+  const isKnown = (value) => value !== UNKNOWN && (!Array.isArray(value) || value.every(isKnown));
+
+  /** Returns a text that is equal for equal values. */
+  function keyOf(value) {
+    return Array.isArray(value) ? `[${value.map(keyOf)}]` : value?.d ? `${value.n}/${value.d}` : `${value}`;
   }
 
   const TEXTS = {
@@ -143,16 +196,26 @@ aswritten.facts = (() => {
 
   /** Returns the entries from which a Reader would read this value. */
   function entriesOf(shape, value, path) {
-    const entries = walk({ shape, value, path }).map((node) => [node.path, TEXTS[node.shape.kind]?.(node.value, node.shape)]);
+    const textOf = (node) => (node.value === UNKNOWN ? UNKNOWN : TEXTS[node.shape.kind]?.(node.value, node.shape));
+    const entries = walk({ shape, value, path }).map((node) => [node.path, textOf(node)]);
     return entries.filter(([, text]) => text !== undefined);
+  }
+
+  /** Returns the entries of a fact that nobody has touched: its default, or else that it is unknown. */
+  function untouched({ shape, preset }, path) {
+    if (preset) return preset.map(([rest, text]) => [path + rest, text]);
+    if (!hasParts(shape) || shape.shortest < shape.longest) return [[path, UNKNOWN]];
+    const parts = partsOf(shape, shape.shortest).flatMap((part) => untouched(part, `${path}.${part.name}`));
+    return shape.item ? [[path, `${shape.shortest}`], ...parts] : parts;
   }
 
   /** Formats a value exactly as i18n/format_values.py does. */
   function words(shape, value, nested = false) {
+    if (value === UNKNOWN) return UNKNOWN;
     let parts;
     switch (shape.kind) {
       case "optional":
-        return value === null ? say("none") : words(shape.inner, value, nested);
+        return value === null ? (shape.none ?? say("none")) : words(shape.inner, value, nested);
       case "bool":
         return value ? say("yes") : say("no");
       case "int":
@@ -174,5 +237,8 @@ aswritten.facts = (() => {
     return nested && parts.length > 1 ? `(${text})` : text;
   }
 
-  return { ABSENT, Reader, partsOf, parseNumber, within, walk, slotsOf, decode, entriesOf, words };
+  return {
+    ...{ ABSENT, UNKNOWN, Reader, hasParts, partsOf, parseNumber, rangeOf, within, walk, isLeaf, isKnown, keyOf },
+    ...{ slotsOf, variablesOf, decode, entriesOf, untouched, stated, itemName, words },
+  };
 })();

@@ -6,6 +6,7 @@ aswritten.fractions = (() => {
 
   function fraction(n, d = 1n) {
     if (d === 0n) return { n: 0n, d: 1n }; // As in the terms; `fails` says that Python would have raised.
+    if (d === 1n) return { n, d };
     let [a, b] = [magnitude(n), magnitude(d)];
     while (b) [a, b] = [b, a % b];
     const divisor = d < 0n ? -a : a;

@@ -1,6 +1,6 @@
 // Writes and reads the link to a ruling, as docs/publishing.md specifies it and reference/addresses.py writes it.
 aswritten.link = (() => {
-  const encode = (text) => encodeURIComponent(text).replace(/%2F/g, "/").replace(/%2C/g, ",");
+  const encode = (text) => encodeURIComponent(text).replace(/%2F|%2C|%3F/g, decodeURIComponent);
 
   function write(rule, entries) {
     const pairs = [["v1", rule.name], ...entries, ["rule-version", rule.version]];
@@ -15,8 +15,10 @@ aswritten.link = (() => {
       return { entries: new Map(), fault: format !== "v1" && /^v\d+$/.test(format) ? "link_newer" : "link_damaged" };
     }
     // Without the version, the last value may have lost its end: 1 where 10 was meant.
-    const [lastKey, version] = pairs.pop() ?? [];
-    const whole = lastKey === "rule-version" && /^[0-9a-f]{8}$/.test(version);
+    const [lastKey, lastText] = pairs.pop() ?? [];
+    // A chat may take the punctuation after a link for a part of it.
+    const [, version] = /^([0-9a-f]{8})[^\p{L}\p{N}]*$/u.exec(lastText) ?? [];
+    const whole = lastKey === "rule-version" && version;
     const entries = new Map(pairs);
     const keys = pairs.map(([key]) => key);
     for (const key of keys) if (keys.indexOf(key) !== keys.lastIndexOf(key)) entries.delete(key);

@@ -1,10 +1,7 @@
-// Works out exact odds by trying every way for the dice to fall, with the other facts as entered.
+// Works out exact odds by trying every way for the empty dice to fall, with the other facts as entered.
 aswritten.odds = (() => {
-  const { fractions, facts } = aswritten;
+  const { fractions, facts, evaluator } = aswritten;
   const MOST_CASES = 100000;
-  const SLICE_MILLISECONDS = 25;
-
-  const diceIn = (situation) => situation.walk().filter(({ shape }) => shape.dice);
 
   /** Returns each sum with the number of ways to roll it. */
   function sums({ n, sides }) {
@@ -22,38 +19,35 @@ aswritten.odds = (() => {
 
   const casesOf = (dice) => dice.reduce((cases, { shape }) => cases * (shape.dice.n * (shape.dice.sides - 1) + 1), 1);
 
-  /** Returns each outcome with its `chance`. It pauses to keep the page responsive, and stops once not `wanted()`. */
-  async function roll(situation, dice, wanted = () => true, readings = situation.readings) {
-    const evaluator = situation.evaluate(readings);
-    const affected = evaluator.affectedBy(dice.map((die) => die.tree), situation.program.deciding);
+  /** Returns each outcome with its `chance`. No other missing fact may matter. It yields after each roll. */
+  function* roll(situation, dice, readings = situation.readings) {
+    const { nodes, applies, result } = situation.program;
+    const terms = situation.filled(situation.under(readings), situation.gaps.filter((gap) => !dice.includes(gap)));
+    const { values } = terms;
+    const affected = terms.behind([applies, result].flat(Infinity)).filter((at) => nodes[at][0] !== "var");
     const faces = dice.map(({ shape }) =>
       sums(shape.dice).map(([sum, ways]) => ({ sum, ways, fits: facts.within(shape, fractions.fraction(sum)) })),
     );
-    const outside = { status: "not_applicable", value: null, key: "not_applicablenull" };
+    const outside = { status: "not_applicable", value: null, key: facts.keyOf([false, null]) };
     const found = new Map();
     let total = 0n;
-    let resumed = performance.now();
     for (let number = 0, cases = casesOf(dice); number < cases; number++) {
       let [rest, ways, fits] = [number, 1n, true];
       dice.forEach((die, at) => {
         const face = faces[at][rest % faces[at].length];
         rest = Math.floor(rest / faces[at].length);
-        evaluator.set(die.tree, face.sum);
+        if (nodes[die.tree][0] === "var") values[die.tree] = face.sum;
         ways *= face.ways;
         fits &&= face.fits;
       });
-      if (fits) evaluator.run(affected);
-      const outcome = fits ? situation.outcomeOf(evaluator) : outside;
+      if (fits) for (const at of affected) values[at] = evaluator.apply(nodes[at], values);
+      const outcome = fits ? situation.outcomeIn(terms) : outside;
       found.set(outcome.key, { ...outcome, ways: ways + (found.get(outcome.key)?.ways ?? 0n) });
       total += ways;
-      if (performance.now() - resumed > SLICE_MILLISECONDS) {
-        await new Promise((resume) => setTimeout(resume));
-        if (!wanted()) return null;
-        resumed = performance.now();
-      }
+      yield;
     }
     return [...found.values()].map((outcome) => ({ ...outcome, chance: fractions.fraction(outcome.ways, total) }));
   }
 
-  return { MOST_CASES, diceIn, casesOf, roll };
+  return { MOST_CASES, casesOf, roll };
 })();

@@ -1,12 +1,25 @@
-// Applies one rule to one situation, and finds its result, its steps, and the results under other readings.
+// Holds the facts and readings of one situation, and the rule's terms evaluated as far as those allow.
 aswritten.Situation = (() => {
-  const { facts, Evaluator } = aswritten;
-  const MOST_COMBINATIONS = 4096;
-  const MOST_OPERATIONS = 3e6;
+  const { facts, ranges, Partial } = aswritten;
+  const { UNKNOWN } = facts;
+  const MOST_WITNESSES = 24;
+  /** Each gives the number to aim for in an unknown slot. Several are needed to get past a comparison of two unknowns. */
+  const AIMS = [() => 0, (at) => at + 1, (at, count) => count - at, () => 100];
+  const blanks = new WeakMap();
 
-  const keyOf = (value) => JSON.stringify(value, (_, part) => (typeof part === "bigint" ? `${part}` : part));
+  /** Returns the terms with nothing known, from which every situation starts. */
+  function blankOf(rule, program) {
+    if (!blanks.has(program)) {
+      const ofFacts = rule.rules[rule.name].facts.flatMap(({ shape }, at) => facts.variablesOf(shape, program.facts[at]));
+      const ofReadings = rule.questions.flatMap(({ name, members }) => facts.variablesOf({ kind: "enum", members }, program.readings[name]));
+      blanks.set(program, Partial.of(program.nodes, [...ofFacts, ...ofReadings]));
+    }
+    return blanks.get(program);
+  }
 
-  return class {
+  const withSlots = (node) => ({ ...node, slots: [node.tree].flat(Infinity) });
+
+  return class Situation {
     /** `rule` is from site/form_data.py, `program` from site/export_terms.py, and `entries` from a form or link. */
     constructor(rule, program, entries) {
       const reader = new facts.Reader(entries);
@@ -18,26 +31,40 @@ aswritten.Situation = (() => {
       this.problems = reader.problems;
       this.entries = [...reader.used].map((path) => [path, entries.get(path)]);
       if (this.problems.size) return;
-      this.evaluator = this.evaluate();
-      this.outcome = this.outcomeOf(this.evaluator);
+      this.blank = blankOf(rule, program);
+      this.questions = rule.questions.map(({ name, ruling, members, inForce }, at) => {
+        const isOpen = !ruling || members[this.readings[at]][0] !== inForce;
+        return { at, isOpen, slots: [program.readings[name]] };
+      });
+      this.leaves = this.walk(facts.isLeaf).filter(facts.isLeaf);
+      this.gaps = this.leaves.filter(({ value }) => value === UNKNOWN);
+      this.partial = this.blank.with([...this.walk().flatMap(facts.slotsOf), ...this.slotsFor(this.readings)]);
     }
 
-    /** Lists every fact and every value inside a fact. See `facts.walk`. */
+    /** Lists every fact and every value inside a fact, each with all its `slots`. See `facts.walk`. */
     walk(stopsAt) {
       const root = ({ name, shape }, at) => ({ shape, value: this.facts[at], path: name, tree: this.program.facts[at] });
-      return this.signature.facts.flatMap((fact, at) => facts.walk(root(fact, at), stopsAt));
+      return this.signature.facts.flatMap((fact, at) => facts.walk(root(fact, at), stopsAt)).map(withSlots);
     }
 
-    evaluate(readings = this.readings) {
-      const evaluator = new Evaluator(this.program.nodes);
-      for (const [slot, scalar] of this.walk().flatMap(facts.slotsOf)) evaluator.set(slot, scalar);
-      this.setReadings(evaluator, readings);
-      evaluator.run();
-      return evaluator;
+    slotsFor(readings) {
+      return this.questions.map(({ at, slots }) => [slots[0], BigInt(readings[at])]);
     }
 
-    setReadings(evaluator, readings) {
-      this.rule.questions.forEach(({ name }, at) => evaluator.set(this.program.readings[name], BigInt(readings[at])));
+    /** Returns the terms under other readings. */
+    under(readings) {
+      return this.partial.with(this.slotsFor(readings));
+    }
+
+    /** Returns the terms with these facts or questions unknown as well. */
+    without(known, partial = this.partial) {
+      return known.length ? partial.with(known.flatMap(({ slots }) => slots.map((slot) => [slot, this.blank.given[slot]]))) : partial;
+    }
+
+    /** These are the terms with every question that no ruling backs left open. */
+    get unread() {
+      this.cachedUnread ??= this.without(this.questions.filter(({ isOpen }) => isOpen));
+      return this.cachedUnread;
     }
 
     /** Returns the positions of the questions on which these readings differ from the situation's own. */
@@ -57,49 +84,66 @@ aswritten.Situation = (() => {
       return all.sort((a, b) => this.changesIn(a).length - this.changesIn(b).length);
     }
 
-    /** `status` is "value", "not_applicable" or "fails". Equal outcomes have equal keys. */
-    outcomeOf({ values }) {
-      const { applies, fails, result } = this.program;
-      const status = values[fails] ? "fails" : values[applies] ? "value" : "not_applicable";
-      const value = status === "value" ? facts.decode(this.signature.result, result, values) : null;
-      return { status, value, key: status + keyOf(value) };
+    /** Returns [whether the rule applies, its result]. A site's rules are proved not to fail, so that is not asked. */
+    readOutcome = (read) => {
+      const applies = read(this.program.applies);
+      return [applies, applies ? facts.decode(this.signature.result, this.program.result, read) : null];
+    };
+
+    /** Returns the outcome in terms that have a value. Equal outcomes have equal keys. */
+    outcomeIn({ values }) {
+      const [applies, value] = this.readOutcome((at) => values[at]);
+      return { status: applies ? "value" : "not_applicable", value, key: facts.keyOf([applies, value]) };
     }
 
-    /** Returns the calls of other rules, in the order in which they began. */
-    steps() {
-      const { values } = this.evaluator;
-      const made = this.outcome.status === "fails" ? [] : this.program.calls.filter((call) => values[call.guard]);
-      return made.map((call) => {
-        const rule = this.rule.rules[call.rule];
-        const given = rule.facts.map(({ shape }, at) => facts.decode(shape, call.facts[at], values));
-        const value = facts.decode(rule.result, call.result, values);
-        return { name: call.rule, rule, depth: call.depth, facts: given, value, key: call.rule + keyOf(given) };
+    /** Gives these unknowns some value that `within` allows. */
+    filled(partial, unknowns, within = partial, aim = AIMS[0], among = undefined) {
+      if (!unknowns.length) return partial;
+      const slots = unknowns.flatMap((each) => each.slots).filter((slot) => within.given[slot] !== null);
+      const valueAt = (range, number) => ranges.nearest(range, ranges.isBoolean(range) ? number > 0 : BigInt(number));
+      return partial.with(slots.map((slot, at) => [slot, valueAt(within.given[slot], aim(at, slots.length))]), among);
+    }
+
+    /** Tries a few values of the facts that a player could supply, and tells whether they give different results. */
+    seemsToVary(partial) {
+      const asked = this.gaps.filter(({ mark }) => !mark);
+      if (!asked.length) return false;
+      const rest = this.filled(partial, this.gaps.filter(({ mark }) => mark));
+      const live = rest.behind([this.program.applies, this.program.result].flat(Infinity));
+      let first;
+      return AIMS.some((aim) => {
+        const { status, key } = this.outcomeIn(this.filled(rest, asked, rest, aim, live));
+        if (status === "value") first ??= key;
+        return status === "value" && key !== first;
       });
     }
 
-    /**
-     * `single[q][r]` is the outcome with question q read as r. `joint` is a smallest set of changes to open
-     * questions that alters the outcome where none does alone. `explored` is false if there were too many.
-     */
-    alternatives() {
-      const { questions } = this.rule;
-      if (!questions.length) return { single: [], depends: false, explored: true };
-      const evaluator = this.evaluate();
-      const affected = evaluator.affectedBy(Object.values(this.program.readings), this.program.deciding);
-      const under = (readings) => {
-        this.setReadings(evaluator, readings);
-        evaluator.run(affected);
-        return this.outcomeOf(evaluator);
+    /** Looks in these cases for valid values of all that is unknown which pass the test, and returns the terms for them. */
+    witness(root, cases, test) {
+      const isValid = (values) => ({ shape, tree }) => {
+        const reader = new facts.Reader(new Map(facts.entriesOf(shape, facts.decode(shape, tree, (at) => values[at]), "")));
+        reader.value(shape, "");
+        return !reader.problems.size;
       };
-      const differs = (outcome) => outcome.key !== this.outcome.key;
-      const single = questions.map((_, at) => this.varied(this.readings, at).map(under));
-      const open = [...questions.keys()].filter((at) => !questions[at].ruling);
-      if (open.some((at) => single[at].some(differs))) return { single, depends: true, explored: true };
+      const tries = AIMS.flatMap((aim) => cases.slice(0, MOST_WITNESSES / AIMS.length).map(({ partial }) => [partial, aim]));
+      for (const [within, aim] of tries) {
+        const found = this.filled(root, [...this.gaps, ...this.questions], within, aim);
+        if (test(found.values) && this.gaps.every(isValid(found.values))) return found;
+      }
+      return null;
+    }
 
-      const combinations = this.combinations(open, Math.min(MOST_COMBINATIONS, MOST_OPERATIONS / affected.length));
-      if (!combinations) return { single, depends: false, explored: false };
-      const readings = combinations.find((each) => differs(under(each)));
-      return { single, joint: readings && { readings, outcome: under(readings) }, depends: !!readings, explored: true };
+    /** Returns the calls of other rules that are sure to be made, with a sure result, in the order in which they began. */
+    steps() {
+      const { values } = this.partial;
+      const read = (at) => (ranges.isOpen(values[at]) ? UNKNOWN : values[at]);
+      return this.program.calls.flatMap((call) => {
+        const rule = this.rule.rules[call.rule];
+        const value = values[call.guard] === true ? facts.decode(rule.result, call.result, read) : UNKNOWN;
+        if (!facts.isKnown(value)) return [];
+        const given = rule.facts.map(({ shape }, at) => facts.decode(shape, call.facts[at], read));
+        return { name: call.rule, rule, depth: call.depth, facts: given, value, key: call.rule + facts.keyOf(given) };
+      });
     }
   };
 })();

@@ -1,50 +1,43 @@
-// Shows an answer: first the result, then the readings that give different results, then the steps.
+// Explains an answer: the paragraphs that decide, the readings that give different results, and the steps.
 aswritten.answer = (() => {
   const { el, say, sentence, facts, link, base } = aswritten;
   const SHORT_RESULT = 90;
   const SHORT_PART = 48;
   const FIRST_STEPS = 8;
 
-  function outcomeWords(shape, { status, value }) {
-    if (status === "value") return facts.words(shape, value);
-    return sentence(status === "fails" ? say("the rule gives no answer") : say("the rule does not apply"));
+  function outcomeWords(shape, outcome) {
+    if (!outcome) return say("More facts needed");
+    return outcome.status === "value" ? facts.words(shape, outcome.value) : sentence(say("the rule does not apply"));
   }
 
   const citations = ({ cites }) =>
     cites.map(([name, address], at) => [at > 0 && ", ", el("a", { href: base + address }, name)]);
 
-  /** Shows a record or a list with one part on each line. */
-  function inFull(shape, value) {
-    const inner = shape.inner ?? shape;
-    const parts = value === null ? [] : facts.partsOf(inner, value.length);
-    if (!parts.length) return facts.words(shape, value);
-    const row = (part, at) =>
-      el("div", {}, el("dt", {}, sentence(part.label ?? `${at + 1}.`)), el("dd", {}, inFull(part.shape, value[at])));
-    return el("dl.pairs", {}, parts.map(row));
+  /** Shows the paragraphs that the rule's marks name. Where it has none, all its citations are listed as such. */
+  function paragraphs({ rule }, verdict) {
+    const cited = (ids) => citations({ cites: ids.map((id) => [rule.paragraphs[id].name, rule.paragraphs[id].address]) });
+    const { estimated, others, paragraphs: all } = verdict;
+    if (estimated) return el("section.grounds", {}, el("p", {}, say("Rests on"), say(": "), cited([...all, ...others])));
+    if (!all.length) return null;
+    // The page prints the rule's own paragraphs further down, so the form's data need not repeat them.
+    const printed = [...document.querySelectorAll(".background [data-id]")].find(({ dataset }) => dataset.id === all[0]);
+    const { text } = rule.paragraphs[all[0]];
+    const words = printed ? [...printed.querySelectorAll(":scope > :is(.original, .versions)")].map((each) => each.cloneNode(true)) : text && el("p.words", { lang: text[1], dir: "auto" }, text[0]);
+    const restated = (printed ? !printed.querySelector(".original") : text) && el("span.quiet", {}, " ", say("Restated"));
+    return el(
+      "section.grounds",
+      {},
+      el("h2", {}, say("Decided by")),
+      el("p", {}, cited(all.slice(0, 1)), restated),
+      words,
+      all.length > 1 && el("p.quiet", {}, say("Together with"), say(": "), cited(all.slice(1))),
+      others.length > 0 && el("p.quiet", {}, say("With the missing facts, perhaps also"), say(": "), cited(others)),
+    );
   }
 
-  function headline(shape, outcome) {
-    const { fields } = shape.inner ?? shape;
-    if (fields && outcome.value) {
-      const line = ({ label, shape: part }, at) => {
-        const words = facts.words(part, outcome.value[at], Boolean((part.inner ?? part).fields));
-        return el("span", {}, sentence(label), say(": "), words.length > SHORT_PART ? words : el("b", {}, words), " ");
-      };
-      return el("p.result.long.record", {}, fields.map(line));
-    }
-    const words = sentence(outcomeWords(shape, outcome));
-    return el(`p.result.${words.length <= 14 ? "short" : words.length <= 48 ? "medium" : "long"}`, {}, words);
-  }
-
-  function ruling(situation, notes) {
-    return [
-      el("p.title", {}, situation.signature.title),
-      headline(situation.signature.result, situation.outcome),
-      el("p.caveats", {}, notes.join(" ")),
-    ];
-  }
-
-  function readings(situation, { single, joint }, choose) {
+  function readings(situation, { outcome: own, alternatives }, choose) {
+    if (!own) return null;
+    const { single, joint } = alternatives;
     const { questions } = situation.rule;
     const button = (label, outcome, changes, pressed) =>
       el(
@@ -54,9 +47,9 @@ aswritten.answer = (() => {
         el("b", {}, sentence(outcomeWords(situation.signature.result, outcome))),
       );
     const parting = questions.map(({ key, label, address, members }, at) => {
-      if (single[at].every((outcome) => outcome.key === situation.outcome.key)) return null;
+      if (single[at].every(({ outcome }) => outcome?.key === own.key)) return null;
       const options = members.map(([name, words], each) =>
-        button(sentence(words), single[at][each], [[key, name]], each === situation.readings[at]),
+        button(sentence(words), single[at][each].outcome, [[key, name]], each === situation.readings[at]),
       );
       return [el("p", {}, el("a", { href: base + address }, label)), options];
     });
@@ -81,13 +74,13 @@ aswritten.answer = (() => {
     return `${base}${rule.address}#${link.write({ name, version: rule.version }, entries)}`;
   }
 
-  function steps(situation) {
+  function steps(situation, { outcome }) {
     // A rule that is asked the same thing again tells the reader nothing new.
     const seen = new Set();
     const distinct = situation.steps().filter(({ key }) => !seen.has(key) && seen.add(key));
     if (!distinct.length) return null;
     const described = (rule, given) =>
-      rule.facts.map(({ label, shape }, at) => label + say(": ") + facts.words(shape, given[at], true));
+      rule.facts.flatMap(({ label, shape }, at) => (given[at] === facts.UNKNOWN ? [] : label + say(": ") + facts.words(shape, given[at], true)));
     const inForm = new Set(described(situation.signature, situation.facts));
     const rows = distinct.map((step, at) => {
       const { rule } = step;
@@ -107,23 +100,16 @@ aswritten.answer = (() => {
       rows[FIRST_STEPS].querySelector("a").focus();
       event.target.parentNode.remove();
     };
-    const { signature, outcome } = situation;
+    const { signature } = situation;
     const result = outcomeWords(signature.result, outcome);
     const conclusion = el(
       "li.depth-0.conclusion",
       {},
       el("p", {}, signature.title, result.length <= SHORT_RESULT && [say(": "), el("b", {}, result)]),
-      el("p.quiet", {}, citations(signature)),
     );
     const more = rows.length > FIRST_STEPS && el("button", { type: "button", click }, say("Show all steps ({n})", { n: rows.length }));
     return el("section", {}, el("h2", {}, say("How it follows")), el("ol.steps", {}, rows, more && el("li", {}, more), conclusion));
   }
 
-  function whole({ signature, outcome }) {
-    const lines = outcome.value && (signature.result.inner ?? signature.result).fields?.length;
-    if (outcomeWords(signature.result, outcome).length <= SHORT_RESULT && !(lines > 3)) return null;
-    return el("section.whole", {}, el("h2", {}, say("The result in full")), inFull(signature.result, outcome.value));
-  }
-
-  return { outcomeWords, ruling, readings, steps, whole };
+  return { outcomeWords, paragraphs, readings, steps };
 })();

@@ -1,10 +1,9 @@
-// Draws the odds of a situation as a bar chart, with a switch for each die that has already been rolled.
+// Draws the odds of a situation as a bar chart. A die that is filled in has been rolled, and an empty one has not.
 aswritten.chart = (() => {
-  const { el, say, sentence, fractions, odds, answer, warnings, dependencies } = aswritten;
+  const { el, say, sentence, fractions, facts, odds, answer, warnings, grounds, slices, Cases } = aswritten;
   const MOST_BARS = 24;
   const MOST_COMBINATIONS = 64;
   const language = document.documentElement.lang;
-  const rolled = new Set();
 
   /** Orders numbers upwards, "yes" before "no", enum members as declared, and None last. */
   function compare(a, b) {
@@ -25,9 +24,9 @@ aswritten.chart = (() => {
 
   function bars(situation, outcomes) {
     const likeliest = outcomes.sort((a, b) => compare(b.ways, a.ways));
-    const row = (words, chance, current) =>
+    const row = (words, chance) =>
       el(
-        current ? "li.current" : "li",
+        "li",
         {},
         el("span.what", {}, words),
         el("span.chance", {}, el("b", {}, percent(chance)), " ", el("span.quiet", {}, `${chance.n}/${chance.d}`)),
@@ -38,7 +37,7 @@ aswritten.chart = (() => {
     const rest = likeliest.splice(MOST_BARS);
     const rows = likeliest
       .sort((a, b) => compare(a.value, b.value))
-      .map((each) => row(sentence(answer.outcomeWords(situation.signature.result, each)), each.chance, each.key === situation.outcome.key));
+      .map((each) => row(sentence(answer.outcomeWords(situation.signature.result, each)), each.chance));
     const sum = (all) => all.reduce((ways, each) => ways + each.ways, 0n);
     const others = fractions.fraction(sum(rest), sum(rest) + sum(likeliest));
     const brief = rows.every((each) => each.firstChild.textContent.length <= 10) && !rest.length;
@@ -46,6 +45,12 @@ aswritten.chart = (() => {
   }
 
   const spreadOf = (outcomes) => outcomes.map(({ key, ways }) => `${key}:${ways}`).sort().join();
+
+  /** Returns the outcomes, or none if a missing fact that is no die can change them. */
+  function* oddsUnder(situation, dice, readings) {
+    const others = situation.gaps.filter((gap) => !dice.includes(gap));
+    return Cases.of(situation.under(readings), situation.readOutcome).mattering(others).length ? [] : yield* odds.roll(situation, dice, readings);
+  }
 
   /** Yields a chart for each different distribution that other readings give, reached by the fewest changes. */
   async function* otherOdds(situation, dice, questions, usual, wanted) {
@@ -57,52 +62,47 @@ aswritten.chart = (() => {
       const changes = situation.changesIn(readings);
       // Where a question alone already changes the odds, its mixtures would only lengthen the page.
       if (!changes.length || (changes.length > 1 && changes.some((at) => shown.has(at)))) continue;
-      await new Promise((resume) => setTimeout(resume));
-      const outcomes = wanted() && (await odds.roll(situation, dice, wanted, readings));
+      const outcomes = await slices(oddsUnder(situation, dice, readings), wanted);
       if (!outcomes) return;
-      if (seen.has(spreadOf(outcomes))) continue;
+      if (outcomes.length && seen.has(spreadOf(outcomes))) continue;
       seen.add(spreadOf(outcomes));
       for (const at of changes) shown.add(at);
       const words = (at) => sentence(all[at].members[readings[at]][1]);
       const label = changes.map((at) => el("p.read-as", {}, all[at].label, " ", el("b", {}, words(at))));
-      yield el("div.open", {}, el("span.kind", {}, say("Under another reading")), label, bars(situation, outcomes));
+      yield el("div.open", {}, el("span.kind", {}, say("Under another reading")), label, outcomes.length ? bars(situation, outcomes) : el("p", {}, say("More facts needed")));
     }
     if (!explored) yield el("p.caution", {}, say("Too many open questions to try them all."));
   }
 
-  return function chart(situation, fields) {
-    const dice = odds.diceIn(situation);
-    const obstacles = situation.outcome.status === "not_applicable" && dependencies.obstacles(situation);
-    // No roll helps where other facts alone keep the rule from applying.
-    if (!dice.length || (obstacles && !dice.some(({ path }) => obstacles.includes(path)))) return null;
-    const area = el("div");
+  async function draw(situation, verdict, dice, form, waiting) {
+    const wanted = () => waiting.isConnected;
+    const outcomes = await slices(odds.roll(situation, dice), wanted);
+    if (!outcomes) return;
+    const isPresumed = grounds.notesIn(situation.unread, situation.program).some((id) => !situation.rule.notes[id].confirmed);
+    const cautions = [...warnings.ofUnstated(grounds.unstated(situation), form), isPresumed && say("The text is silent on some of these results, so they are presumed.")];
+    waiting.before(bars(situation, outcomes), ...cautions.filter(Boolean).map((note) => el("p.caution", {}, note)));
+    for await (const other of otherOdds(situation, dice, verdict.questions, outcomes, wanted)) waiting.before(other);
+    waiting.remove();
+  }
 
-    async function draw() {
-      const free = dice.filter(({ path }) => dice.length === 1 || !rolled.has(path));
-      if (odds.casesOf(free) > odds.MOST_CASES) {
-        return area.replaceChildren(el("p", {}, say("There are more than {n} ways for these dice to fall. Mark some as already rolled.", { n: odds.MOST_CASES.toLocaleString(language) })));
-      }
-      const waiting = el("p.quiet", {}, say("Working out the odds…"));
-      area.replaceChildren(waiting);
-      const outcomes = await odds.roll(situation, free, () => waiting.isConnected);
-      if (!outcomes) return;
-      const { unstated, questions } = dependencies.doubts(situation, free);
-      const cautions = warnings.ofUnstated(unstated, fields).map((note) => el("p.caution", {}, note));
-      waiting.before(bars(situation, outcomes), ...cautions);
-      for await (const other of otherOdds(situation, free, questions, outcomes, () => waiting.isConnected)) waiting.before(other);
-      waiting.remove();
+  return function chart(situation, verdict, form) {
+    const mattering = verdict.cases.mattering(situation.gaps);
+    const dice = situation.gaps.filter((gap) => gap.shape.dice && !verdict.idle.includes(gap));
+    if (!dice.some((die) => mattering.includes(die))) return null;
+    const section = (...content) => el("section.chart", {}, el("h2", {}, say("Odds before rolling")), content);
+    const others = mattering.filter((gap) => !dice.includes(gap));
+    if (others.length) return section(el("p.quiet", {}, say("For the odds, fill in: {facts}.", { facts: warnings.listed(warnings.titlesOf(others, form)) })));
+    if (odds.casesOf(dice) > odds.MOST_CASES) {
+      return section(el("p", {}, say("There are more than {n} ways for these dice to fall. Fill in those that have been rolled.", { n: odds.MOST_CASES.toLocaleString(language) })));
     }
-
-    const switches = dice.map(({ path, value }) => {
-      const change = () => {
-        if (!rolled.delete(path)) rolled.add(path);
-        draw();
-      };
-      const box = el("input", { type: "checkbox", checked: rolled.has(path), change });
-      return el("label.option", {}, box, el("span", {}, sentence(fields.get(path).title), say(": "), `${value}`));
-    });
-    draw();
-    const held = el("fieldset.options", {}, el("legend.kind", {}, say("Already rolled")), switches);
-    return el("section", {}, el("h2", {}, say("Odds before rolling")), area, dice.length > 1 && held);
+    const rolled = situation.leaves.filter(({ shape, value }) => shape.dice && value !== facts.UNKNOWN);
+    const stated = rolled.map(({ path, value }) => facts.stated(form.fields.get(path).title, `${value}`));
+    const assumes = [
+      say("Still to roll: {dice}.", { dice: warnings.titlesOf(dice, form).join(say("; ")) }),
+      ...(rolled.length ? [say("Already rolled: {dice}.", { dice: stated.join(say("; ")) })] : []),
+    ];
+    const waiting = el("p.quiet", {}, say("Working out the odds…"));
+    draw(situation, verdict, dice, form, waiting);
+    return section(el("p.quiet.assumes", {}, assumes.join(" ")), waiting);
   };
 })();

@@ -1,51 +1,16 @@
-// Builds a form from a rule's shapes. Its whole state is `entries`, the same texts that a link holds.
+// Builds a form from a rule's shapes. Its state is `entries`, the same texts that a link holds.
 aswritten.Form = (() => {
-  const { el, say, sentence, fractions, facts } = aswritten;
-  const { ABSENT } = facts;
-  const MOST_SEGMENTS = 7;
-  const MOST_LISTED = 6;
+  const { el, say, sentence, facts, controls } = aswritten;
+  const { ABSENT, UNKNOWN } = facts;
+  const isWithin = (key, path) => key === path || key.startsWith(`${path}.`);
 
-  /** Returns the shape's choices as [text, label], or null if it has too many to tap on. */
-  function choicesOf(shape) {
-    if (shape.kind === "bool") return [["no", say("no")], ["yes", say("yes")]];
-    if (shape.kind === "enum") return shape.members;
-    if (shape.kind === "optional") {
-      const inner = choicesOf(shape.inner);
-      return inner && [[ABSENT, say("none")], ...inner];
-    }
-    const count = shape.kind === "int" && shape.low && shape.high && Number(BigInt(shape.high) - BigInt(shape.low)) + 1;
-    if (!count || count > MOST_SEGMENTS || shape.unit.length > 1) return null;
-    const numbers = Array.from({ length: count }, (_, at) => `${BigInt(shape.low) + BigInt(at)}`);
-    return numbers.map((number) => [number, number + shape.unit]);
-  }
+  /** Returns the entries of a value that is there, with nothing known of its parts. */
+  const present = (shape, path) => (shape.item ? listOf(shape, path, []) : shape.kind === "set" ? [[path, ""]] : facts.untouched({ shape }, path));
 
-  /** Returns a style that needs only one tap if there is room for it, or null for a drop-down list. */
-  function styleOf(choices, inList) {
-    const lengths = choices.map(([, words]) => words.length);
-    const letters = lengths.reduce((sum, length) => sum + length + 3, 0);
-    if (choices.length <= MOST_SEGMENTS + 1 && letters <= 35) return "segments";
-    if (inList || choices.length > MOST_LISTED) return null;
-    return Math.max(...lengths) <= 18 ? "pills" : "options";
-  }
-
-  function firstNumber(shape) {
-    const [low, high] = [shape.low, shape.high].map((end) => end && fractions.parse(end));
-    const moved = (end, by) => end && fractions.fraction(end.n + by * end.d, end.d);
-    const middle = low && high && fractions.fraction(low.n * high.d + high.n * low.d, 2n * low.d * high.d);
-    const tries = [fractions.fraction(0n), low, high, moved(low, 1n), moved(high, -1n), middle];
-    return fractions.show(tries.find((number) => number && facts.within(shape, number)) ?? tries[0]);
-  }
-
-  /** Returns the entries for a field's default, or else for the simplest value of its shape. */
-  function plain({ shape, preset }, path) {
-    if (preset) return preset.map(([rest, text]) => [path + rest, text]);
-    const choices = choicesOf(shape);
-    if (choices) return [[path, choices[0][0]]];
-    if (shape.kind === "optional") return [[path, ABSENT]];
-    if (shape.kind === "int" || shape.kind === "fraction") return [[path, firstNumber(shape)]];
-    if (shape.kind === "set") return [[path, shape.members.slice(0, shape.shortest).map(([name]) => name).join(",")]];
-    const parts = facts.partsOf(shape, shape.shortest).flatMap((part) => plain(part, `${path}.${part.name}`));
-    return shape.item ? [[path, `${shape.shortest}`], ...parts] : parts;
+  /** Returns the entries of a list of these items, filled up to its shortest length with empty ones. */
+  function listOf(shape, path, items) {
+    const all = Array.from({ length: Math.max(items.length, shape.shortest) }, (_, at) => items[at] ?? facts.untouched({ shape: shape.item }, ""));
+    return [[path, `${all.length}`], ...all.flatMap((item, at) => item.map(([rest, text]) => [`${path}.${at}${rest}`, text]))];
   }
 
   return class {
@@ -53,186 +18,185 @@ aswritten.Form = (() => {
       Object.assign(this, { rule, container, onChange });
     }
 
-    /** Returns the entries of the first worked example, under the readings in force. */
-    start() {
-      const given = new Set(this.rule.start.map(([path]) => path.split(".")[0]));
-      const others = this.rule.rules[this.rule.name].facts.filter(({ name }) => !given.has(name));
-      const readings = this.rule.questions.map(({ key, inForce }) => [key, inForce]);
-      return new Map([...this.rule.start, ...others.flatMap((fact) => plain(fact, fact.name)), ...readings]);
+    /** Returns the entries of an empty form, under the readings in force. */
+    empty() {
+      const { questions, rules, name } = this.rule;
+      const unknown = rules[name].facts.flatMap((fact) => facts.untouched(fact, fact.name));
+      return new Map([...unknown, ...questions.map(({ key, inForce }) => [key, inForce])]);
+    }
+
+    /** Shows another situation, in which the reader has touched nothing yet. */
+    open(entries) {
+      this.touched = new Set();
+      this.show(entries);
     }
 
     show(entries) {
       const wasOpen = this.container.querySelector("details")?.open;
       const { questions, rules, name } = this.rule;
       this.entries = entries;
-      /** Maps each path to the field's title and to the element for its message. */
+      /** Maps each path to the field's title, its elements and its default. */
       this.fields = new Map();
+      /** Maps each path to what is wrong with the text that has been typed there. */
+      this.typos = new Map();
+      this.defaults = new Map();
       const readings = questions.map((question) => this.question(question));
       const unusual = questions.some(({ key, inForce }) => entries.get(key) !== inForce);
       const summary = el("summary", {}, say("Open questions"), " ", el("span.quiet", {}, `${questions.length}`));
       this.container.replaceChildren(
-        ...rules[name].facts.map((fact) => this.field(fact.shape, fact.name, fact.label, [])),
+        ...rules[name].facts.map((fact) => this.part(fact, fact.name, [])),
         ...(readings.length ? [el("details", { open: Boolean(wasOpen || unusual) }, summary, readings)] : []),
       );
     }
 
-    report(problems) {
-      for (const [path, { message }] of this.fields) {
-        message.textContent = problems.get(path) ?? "";
-        for (const control of message.parentNode.querySelectorAll(`[aria-describedby="${message.id}"]`)) {
-          control.setAttribute("aria-invalid", problems.has(path));
-        }
+    /** Tells whether a fact has its default only because nobody has said otherwise. */
+    isAssumed(path) {
+      return this.defaults.has(path) && this.defaults.get(path) === this.entries.get(path) && !this.touched.has(path);
+    }
+
+    /** Shows the `problems`, dims the `idle` paths, and marks the path to fill in `next`. */
+    report({ problems, idle = [], next }) {
+      for (const [path, { element, message, state }] of this.fields) {
+        message.textContent = this.typos.get(path) ?? problems.get(path) ?? "";
+        for (const control of element.querySelectorAll(`[aria-describedby~="${message.id}"]`)) control.setAttribute("aria-invalid", problems.has(path));
+        const [isIdle, isAssumed] = [idle.includes(path), this.isAssumed(path)];
+        element.classList.toggle("idle", isIdle);
+        element.classList.toggle("next", path === next);
+        element.classList.toggle("assumed", isAssumed);
+        state.textContent = path === next ? say("find out next") : isIdle ? say("does not matter here") : isAssumed ? say("assumed") : "";
       }
+    }
+
+    focus(path) {
+      const { element } = this.fields.get(path);
+      element.scrollIntoView({ block: "center" });
+      (element.querySelector("input[type=text], :checked:not(option), select") ?? element.querySelector("input, button"))?.focus({ preventScroll: true });
     }
 
     set(path, text) {
       this.entries.set(path, text);
+      this.touched.add(path);
       this.onChange();
     }
 
     /** Applies a change that adds or removes fields, and restores the focus that redrawing loses. */
-    restructure(path, entries) {
-      const kept = [...this.entries].filter(([key]) => key !== path && !key.startsWith(`${path}.`));
-      this.show(new Map([...kept, ...entries]));
-      const own = [...this.container.querySelectorAll("[data-path]")].find((each) => each.dataset.path === path);
-      own?.focus();
+    restructure(path, entries, focused = ":checked") {
+      this.touched = new Set([path, ...[...this.touched].filter((key) => !isWithin(key, path))]);
+      this.show(new Map([...[...this.entries].filter(([key]) => !isWithin(key, path)), ...entries]));
+      const { element } = this.fields.get(path);
+      [...element.querySelectorAll(focused)].find((each) => each.closest(".field") === element)?.focus();
       this.onChange();
     }
 
-    /** Wraps a field in its label, hints and message. `controls` gets the attributes for its inputs. */
-    frame(kind, shape, path, label, above, controls, hint) {
+    /** Wraps a field in its label, hints and message. `inputs` gets the attributes for its controls. */
+    frame(kind, shape, path, titles, inputs, hint) {
       const id = `ui:${path}`;
       const message = el("p.message", { id: `${id}:message` });
-      this.fields.set(path, { title: [...above, label].join(" › "), message });
+      const state = el("span.state", { id: `${id}:state` });
+      const mark = shape.mark ?? shape.inner?.mark;
       const caption = [
-        sentence(label),
+        sentence(titles.at(-1)),
+        mark && [" ", el("span.badge.unproved", {}, mark === "judge" ? say("the judge decides") : say("not in the text"))],
         hint && [" ", el("span.hint", {}, hint)],
-        shape.mark && [" ", el("span.badge.unproved", {}, shape.mark === "judge" ? say("the judge decides") : say("not in the text"))],
       ].filter(Boolean);
-      const inputs = controls({ name: path, "aria-describedby": message.id }, id);
-      if (kind === "single") return el("div.field", {}, el("label.caption", { for: id }, caption), inputs, message);
-      const title = el("span.caption", { id: `${id}:caption` }, caption);
-      return el(`div.field.${kind}`, { role: "group", "aria-labelledby": title.id }, title, inputs, message);
+      const title = kind === "single" ? el("label", { for: id }, caption) : el("span", { id: `${id}:caption` }, caption);
+      const element = el(`div.field.${kind}`, kind === "single" ? {} : { role: "group", "aria-labelledby": title.id });
+      this.fields.set(path, { title: titles.join(" › "), element, message, state });
+      const attributes = { name: path, "aria-describedby": `${state.id} ${message.id}` };
+      element.append(...aswritten.present([el("div.caption", {}, title, state), inputs(attributes, id), message]));
+      return element;
     }
 
-    field(shape, path, label, above) {
-      const choices = choicesOf(shape);
-      if (choices) return this.choice(shape, path, label, above, choices);
-      const optional = shape.kind === "optional";
-      const inner = optional ? shape.inner : shape;
-      const absent = optional && this.entries.get(path) === ABSENT;
-      const change = () => this.restructure(path, absent ? plain({ shape: inner }, path) : [[path, ABSENT]]);
-      const box = el("input", { type: "checkbox", checked: absent, change, "data-path": path });
-      const toggle = optional && el("label.option.absent", {}, box, say("none"));
-      if (absent) return this.frame("inline", shape, path, label, above, () => toggle);
-      if (inner.kind === "int" || inner.kind === "fraction") {
-        const hint = [inner.dice?.name, inner.limits || inner.unit.trim()].filter(Boolean).join(" · ");
-        const controls = (attributes, id) => [this.stepper(inner, path, label, { ...attributes, id }), toggle];
-        return this.frame("single", shape, path, label, above, controls, hint);
-      }
-      const inside = [...above, label];
-      const part = (each, at) => this.field(each.shape, `${path}.${each.name}`, each.label ?? `${at + 1}.`, inside);
-      const controls = (attributes) => {
-        if (inner.kind === "set") return [toggle, this.members(inner, path, attributes)];
-        return [toggle, inner.kind === "sequence" ? this.items(inner, path, inside) : facts.partsOf(inner).map(part)];
+    /** Returns the field for a fact, a record's field or a tuple's item. */
+    part({ shape, label, preset = [] }, path, above) {
+      // A whole record's default stands over the defaults of its fields.
+      for (const [rest, text] of preset) if (!this.defaults.has(path + rest)) this.defaults.set(path + rest, text);
+      return this.field(shape, path, [...above, label]);
+    }
+
+    field(shape, path, titles) {
+      const choices = controls.choicesOf(shape);
+      if (choices) return this.choice(shape, path, titles, [[UNKNOWN], ...choices]);
+      const inner = shape.inner ?? shape;
+      if (inner.kind === "int" || inner.kind === "fraction") return this.number(shape, path, titles);
+      const isThere = ![UNKNOWN, ABSENT].includes(this.entries.get(path));
+      const parts = (attributes) => {
+        if (inner.kind === "set") return controls.members(inner, this.entries.get(path), attributes, (text) => this.replace(path, text));
+        if (inner.item) return this.items(inner, path, titles, isThere);
+        const numbered = (each) => ({ label: facts.itemName(inner, each.name), ...each });
+        return isThere && facts.partsOf(inner).map((each) => this.part(numbered(each), `${path}.${each.name}`, titles));
       };
-      return this.frame(inner.kind === "set" ? "stacked" : "nested", shape, path, label, above, controls, inner.limits);
+      const inputs = (attributes) => [this.presence(shape, path, attributes), parts(attributes)];
+      return this.frame(inner.kind === "set" ? "stacked" : "nested", shape, path, titles, inputs, inner.limits);
     }
 
-    choice(shape, path, label, above, choices) {
-      const current = this.entries.get(path);
-      const change = (event) => this.set(path, event.target.value);
+    /** Sets a whole set, whose row of "unknown" and "none" must follow. */
+    replace(path, text) {
+      const { value } = document.activeElement;
+      this.restructure(path, [[path, text]], `input[type=checkbox][value="${CSS.escape(value)}"]`);
+    }
+
+    /** Returns the choice between not knowing a value with parts, its being None or empty, and its being there. */
+    presence(shape, path, attributes) {
+      const inner = shape.inner ?? shape;
+      const isCollection = inner.kind === "set" || inner.shortest < inner.longest;
+      if (!shape.inner && !isCollection) return null;
+      const nothing = inner.kind === "set" ? "" : "0";
+      const emptiness = isCollection && !inner.shortest ? [[nothing, shape.inner ? say("empty") : say("none")]] : [];
+      const choices = [[UNKNOWN], ...(shape.inner ? [[ABSENT, facts.words(shape, null)]] : []), ...emptiness, ...(isCollection ? [] : [["there", say("yes")]])];
+      const isThere = [...this.entries.keys()].some((key) => isWithin(key, path));
+      const change = (text) => this.restructure(path, text === "there" ? present(inner, path) : [[path, text]]);
+      return controls.radios("segments", choices, this.entries.get(path) ?? (isThere && "there"), { ...attributes, name: `${path}:presence` }, change);
+    }
+
+    choice(shape, path, titles, choices) {
+      const [current, change] = [this.entries.get(path), (text) => this.set(path, text)];
       const hint = (shape.inner ?? shape).dice?.name;
-      const style = shape.kind === "question" ? "options" : styleOf(choices, /\.\d+$/.test(path));
-      if (style) {
-        const radios = (attributes) =>
-          choices.map(([value, words, note]) => {
-            const radio = el("input", { ...attributes, type: "radio", value, checked: value === current, change });
-            return el("label.option", {}, radio, el("span", {}, sentence(words), note));
-          });
-        const controls = (attributes) => el(`div.${style}`, {}, radios(attributes));
-        return this.frame(style === "segments" ? "inline" : "stacked", shape, path, label, above, controls, hint);
-      }
-      const known = choices.some(([value]) => value === current);
-      const options = [...(known ? [] : [["", say("Choose…")]]), ...choices].map(([value, words]) =>
-        el("option", { value, selected: value === current }, sentence(words)),
-      );
-      const controls = (attributes, id) => el("select", { ...attributes, id, change }, options);
-      return this.frame("single", shape, path, label, above, controls, hint);
+      const style = shape.kind === "question" ? "options" : controls.styleOf(choices, /\.\d+$/.test(path));
+      const inputs = (attributes, id) => (style ? controls.radios(style, choices, current, attributes, change) : controls.list(choices, current, { ...attributes, id }, change));
+      return this.frame(!style ? "single" : style === "segments" ? "inline" : "stacked", shape, path, titles, inputs, hint);
     }
 
     question({ key, label, members, inForce, ruling }) {
       const note = () => [" ", el("span.badge", {}, ruling ? say("Ruling by {by}, {date}", ruling) : say("default"))];
       const choices = members.map(([name, words]) => [name, words, name === inForce && note()]);
-      return this.choice({ kind: "question" }, key, label, [], choices);
+      return this.choice({ kind: "question" }, key, [label], choices);
     }
 
-    stepper(shape, path, label, attributes) {
-      const signed = !shape.low || shape.low.startsWith("-");
-      const shown = (text = "") => {
-        const number = shape.kind === "fraction" && facts.parseNumber(text);
-        return number ? fractions.show(number, say(".", { context: "decimal point" })) : text;
+    number(shape, path, titles) {
+      const inner = shape.inner ?? shape;
+      const absent = Boolean(shape.inner) && this.entries.get(path) === ABSENT;
+      const change = () => this.restructure(path, [[path, absent ? UNKNOWN : ABSENT]], "[type=checkbox]");
+      const none = shape.inner && el("label.option.absent", {}, el("input", { type: "checkbox", checked: absent, change }), facts.words(shape, null));
+      if (absent) return this.frame("inline", shape, path, titles, () => none);
+      const typed = (text, fault) => {
+        if (fault) this.typos.set(path, fault);
+        else this.typos.delete(path);
+        this.set(path, text);
       };
-      const field = el("input", {
-        ...attributes,
-        type: "text",
-        // A phone's number pad has no minus sign.
-        inputmode: signed ? null : shape.kind === "int" ? "numeric" : "decimal",
-        autocomplete: "off",
-        value: shown(this.entries.get(path)),
-        // A lone minus is the start of a number, and must not be taken for "none".
-        input: () => this.set(path, field.value === ABSENT ? "" : field.value.trim().replace(",", ".")),
-        focus: () => field.select(),
-      });
-      const button = (sign, name, by) => {
-        const click = () => {
-          const now = facts.parseNumber(field.value);
-          const sound = now && facts.within(shape, now) && (shape.kind !== "int" || now.d === 1n);
-          const next = sound ? fractions.fraction(now.n + by * now.d, now.d) : fractions.parse(firstNumber(shape));
-          if (!facts.within(shape, next)) return;
-          field.value = fractions.show(next, say(".", { context: "decimal point" }));
-          this.set(path, fractions.show(next));
-        };
-        return el("button", { type: "button", "aria-label": name + say(": ") + label, click }, sign);
-      };
-      return el("div.stepper", {}, button("−", say("Less"), -1n), field, button("+", say("More"), 1n));
+      const inputs = (attributes, id) => [controls.stepper(inner, this.entries.get(path), titles.at(-1), { ...attributes, id }, typed), none];
+      return this.frame("single", shape, path, titles, inputs, [inner.dice?.name, inner.limits || inner.unit.trim()].filter(Boolean).join(" · "));
     }
 
-    members(shape, path, attributes) {
-      const chosen = (this.entries.get(path) ?? "").split(",");
-      const change = () => this.set(path, boxes.filter((box) => box.checked).map((box) => box.value).join(","));
-      const boxes = shape.members.map(([value]) =>
-        el("input", { ...attributes, type: "checkbox", value, checked: chosen.includes(value), change }),
-      );
-      const options = boxes.map((box, at) => el("label.option", {}, box, el("span", {}, sentence(shape.members[at][1]))));
-      return el("div.options", {}, options);
-    }
-
-    items(shape, path, above) {
-      const length = new facts.Reader(this.entries).length(shape, path);
-      const positions = [...Array(length).keys()];
+    items(shape, path, titles, isThere) {
+      const positions = [...Array(isThere ? new facts.Reader(this.entries).length(shape, path) : 0).keys()];
       const entriesOf = (at) => {
         const start = `${path}.${at}`;
-        const own = [...this.entries].filter(([key]) => key === start || key.startsWith(`${start}.`));
-        return own.map(([key, text]) => [key.slice(start.length), text]);
+        return [...this.entries].filter(([key]) => isWithin(key, start)).map(([key, text]) => [key.slice(start.length), text]);
       };
-      const become = (items) => {
-        while (items.length < shape.shortest) items.push(plain({ shape: shape.item }, ""));
-        const entries = items.flatMap((item, at) => item.map(([rest, text]) => [`${path}.${at}${rest}`, text]));
-        this.restructure(path, [[path, `${items.length}`], ...entries]);
-      };
+      const become = (items) => this.restructure(path, listOf(shape, path, items), ".add");
+      // A named item needs no list's name before it.
+      const titlesOf = (at) => [...(shape.itemLabel ? titles.slice(0, -1) : titles), facts.itemName(shape, at)];
       const rows = positions.map((at) => {
         const click = () => become(positions.filter((other) => other !== at).map(entriesOf));
-        const name = `${say("Remove")}${say(": ")}${above.at(-1)} ${at + 1}`;
-        const remove = length > shape.shortest && el("button.remove", { type: "button", "aria-label": name, click }, "×");
-        return el("div.item", {}, this.field(shape.item, `${path}.${at}`, `${at + 1}.`, above), remove);
+        const name = `${say("Remove")}${say(": ")}${titlesOf(at).join(" › ")}`;
+        const remove = positions.length > shape.shortest && el("button.remove", { type: "button", "aria-label": name, click }, "×");
+        return el("div.item", {}, this.field(shape.item, `${path}.${at}`, titlesOf(at)), remove);
       });
-      const full = length >= shape.longest;
-      // The next entry is most often like the last.
-      const next = () => (length ? entriesOf(length - 1) : plain({ shape: shape.item }, ""));
-      const click = () => full || become([...positions.map(entriesOf), next()]);
-      const add = el("button.add", { type: "button", click, "data-path": path, "aria-disabled": `${full}` }, `+ ${say("Add one")}`);
-      return [rows, shape.shortest < shape.longest || length < shape.shortest ? add : null];
+      const full = positions.length >= shape.longest;
+      const click = () => full || become([...positions.map(entriesOf), facts.untouched({ shape: shape.item }, "")]);
+      const add = el("button.add", { type: "button", click, "aria-disabled": `${full}` }, `+ ${say("Add one")}`);
+      return [rows, shape.shortest < shape.longest || !full ? add : null];
     }
   };
 })();

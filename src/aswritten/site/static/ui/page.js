@@ -118,6 +118,14 @@
     aswritten.toast(say("These rules have been updated."), " ", el("button", { click: () => location.reload() }, say("Reload")));
   }
 
+  /** A chat may take the punctuation after a link for a part of it. */
+  function mendAnchor() {
+    if (!location.hash || document.querySelector(":target")) return;
+    const written = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
+    const id = written.replace(/[^\p{L}\p{N}]+$/u, "");
+    if (id !== written && document.getElementById(id)) location.replace(`#${encodeURIComponent(id)}`);
+  }
+
   /** Following the link would put its anchor in the place of a ruling's address. */
   function skipToContent(event) {
     event.preventDefault();
@@ -131,6 +139,7 @@
     document.querySelector("button.print")?.addEventListener("click", () => print());
     for (const button of all(".cite")) button.addEventListener("click", () => copyCitation(button.closest("article")));
     all(".manual table").forEach(nameCells);
+    mendAnchor();
     setUpLanguages();
     setUpContents();
     setUpSideBySide();

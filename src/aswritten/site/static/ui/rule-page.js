@@ -1,6 +1,6 @@
 // Wires a rule's page: the address fills the form, the form gives a ruling, and the ruling is the address.
 (() => {
-  const { el, say, present, link, answer, warnings, program } = aswritten;
+  const { el, say, present, link, answer, warnings, grounds, program } = aswritten;
   const find = (selector) => document.querySelector(selector);
   const rule = JSON.parse(find(".form-data").textContent);
   const card = find(".ruling");
@@ -14,17 +14,17 @@
   const form = new aswritten.Form(rule, find(".fields"), edited);
   /** This is true until the reader has confirmed the facts of a damaged link. */
   let doubted = false;
+  /** This names the worked example that the form shows, until the reader changes it. */
+  let example = null;
   let situation;
+  const keepInView = aswritten.dock(card, find(".to-ruling"));
+  const examples = new Map();
 
   function showCard(tone, content) {
     card.dataset.tone = tone;
     card.firstElementChild.replaceChildren(...present([content]));
     find(".share").hidden = tone === "none";
-  }
-
-  function toneOf({ status, value }) {
-    // Only a boolean has a colour: a number or an enum's member may be good news or bad.
-    return status !== "value" ? "neutral" : value === false ? "no" : value === true ? "yes" : "plain";
+    keepInView();
   }
 
   function chooseReadings(changes) {
@@ -33,31 +33,47 @@
     [...explanation.querySelectorAll(".reading")].find((each) => each.dataset.choice === changes.join())?.focus();
   }
 
+  function applyWay(entries, paths) {
+    for (const path of paths) form.touched.add(path);
+    form.show(entries);
+    edited();
+    form.focus(paths[0]);
+  }
+
   function decide() {
     situation = new aswritten.Situation(rule, program, form.entries);
-    form.report(situation.problems);
-    if (situation.problems.size || doubted) {
-      const fields = [...situation.problems.keys()].slice(0, 3).map((path) => form.fields.get(path).title);
+    const { problems } = situation;
+    if (problems.size || doubted) {
+      form.report({ problems });
+      const fields = [...problems.keys()].slice(0, 3).map((path) => form.fields.get(path).title);
       const check = fields.length > 0 && el("p.caveats", {}, say("Check: {fields}", { fields: fields.join(", ") }));
       showCard("none", [el("p.result.medium", {}, say("No ruling yet")), check]);
       return explanation.replaceChildren();
     }
-    const alternatives = situation.alternatives();
-    const { firm, notes } = warnings.of(situation, alternatives, form.fields);
-    showCard(firm ? toneOf(situation.outcome) : "open", answer.ruling(situation, notes));
+    const verdict = aswritten.assess(situation);
+    const defaults = situation.leaves.filter(({ path }) => form.isAssumed(path));
+    const assumed = grounds.relied(situation, defaults);
+    const idle = [...verdict.idle, ...defaults.filter((each) => !assumed.includes(each))];
+    form.report({ problems, idle: idle.map(({ path }) => path), next: verdict.next?.path });
+    const { tone, content } = aswritten.card(situation, verdict, form, assumed);
     const sections = [
-      answer.whole(situation),
+      warnings.presumptions(situation, verdict),
+      answer.paragraphs(situation, verdict),
+      aswritten.remedies(situation, verdict, form, applyWay),
       warnings.amendments(situation),
-      answer.readings(situation, alternatives, chooseReadings),
-      aswritten.chart(situation, form.fields),
-      answer.steps(situation),
+      answer.readings(situation, verdict, chooseReadings),
+      aswritten.chart(situation, verdict, form),
+      answer.steps(situation, verdict),
     ];
     explanation.replaceChildren(...present(sections));
+    showCard(tone, [example && el("p.caveats.example-name", {}, el("span.badge", {}, say("Worked example")), " ", example), content]);
   }
 
   function edited() {
     doubted = false;
+    example = null;
     if (presets) presets.value = "";
+    find(".clear").hidden = false;
     decide();
     if (!situation.problems.size) notices.replaceChildren();
     // Faulty facts go into the address too, so that it never tells of a ruling that the page does not show.
@@ -71,24 +87,37 @@
     return say("This link is damaged. Check the facts, or ask for the link again.");
   }
 
-  function open({ entries, fault }) {
+  /** Shows a link's fragment, or else an empty form. */
+  function open(fragment) {
+    const linked = link.read(rule, fragment);
+    let { entries, fault } = linked ?? { entries: form.empty() };
+    example = examples.get(fragment) ?? null;
+    if (presets) presets.value = example ? fragment : "";
+    find(".clear").hidden = !linked;
     const { entries: used, problems } = new aswritten.Situation(rule, program, entries);
     const strays = used.length < entries.size && !problems.size;
     fault ??= strays ? "link_damaged" : null;
     doubted = Boolean(fault) && fault !== "link_changed";
     const confirm = doubted && !problems.size && [" ", el("button", { type: "button", click: edited }, say("Rule on these facts"))];
     notices.replaceChildren(...present([fault && el("p.notice", {}, faultWords(fault), confirm)]));
-    form.show(entries);
+    form.open(entries);
     decide();
   }
 
-  const linked = () => link.read(rule, location.hash.slice(1));
+  function visit(fragment) {
+    open(fragment);
+    aswritten.replaceAddress(fragment ? `#${fragment}` : location.pathname + location.search);
+  }
 
   find(".situation").addEventListener("submit", (event) => event.preventDefault());
-  presets?.addEventListener("change", () => {
-    if (!presets.value) return;
-    open(link.read(rule, presets.value));
-    aswritten.replaceAddress(`#${presets.value}`);
+  presets?.addEventListener("change", () => visit(presets.value));
+  find(".clear").addEventListener("click", () => {
+    visit("");
+    if (form.fields.size) form.focus([...form.fields.keys()][0]);
+  });
+  find(".first-example")?.addEventListener("click", () => {
+    visit([...examples.keys()][0]);
+    find(".situation").scrollIntoView({ block: "nearest" });
   });
   find(".share").addEventListener("click", () => {
     const url = aswritten.shareable(`${aswritten.root}ruling.html#${link.write(rule, situation.entries)}`);
@@ -96,14 +125,15 @@
     if (!navigator.share || !matchMedia("(pointer: coarse)").matches) return copy();
     navigator.share({ title: situation.signature.title, url }).catch((error) => error.name === "AbortError" || copy());
   });
-  for (const example of document.querySelectorAll(".example a[href^='#']")) {
-    const name = example.closest(".example").querySelector("b").textContent;
-    const result = example.textContent.length <= 40 ? ` → ${example.textContent}` : "";
-    presets?.append(el("option", { value: example.hash.slice(1) }, name + result));
-    example.addEventListener("click", () => scrollTo(0, 0));
+  for (const anchor of document.querySelectorAll(".example a[href^='#']")) {
+    const name = anchor.closest(".example").querySelector("b").textContent;
+    const result = anchor.textContent.length <= 40 ? ` → ${anchor.textContent}` : "";
+    if (!examples.has(anchor.hash.slice(1))) examples.set(anchor.hash.slice(1), name);
+    presets?.append(el("option", { value: anchor.hash.slice(1) }, name + result));
+    anchor.addEventListener("click", () => scrollTo(0, 0));
   }
   addEventListener("hashchange", () => {
-    if (linked() || !location.hash) open(linked() ?? { entries: form.start() });
+    if (link.read(rule, location.hash.slice(1)) || !location.hash) open(location.hash.slice(1));
   });
-  open(linked() ?? { entries: form.start() });
+  open(location.hash.slice(1));
 })();

@@ -1,45 +1,75 @@
-// Says why an answer is not settled, and lists the amendments that affect it.
+// Says why an answer is not settled, and lists the presumptions and amendments that affect it.
 aswritten.warnings = (() => {
-  const { el, say, dependencies, base } = aswritten;
+  const { el, say, grounds, base } = aswritten;
   const MOST_NAMED = 3;
 
+  /** Lists the first few of these texts. */
+  const listed = (texts) => [...texts.slice(0, MOST_NAMED), ...(texts.length > MOST_NAMED ? ["…"] : [])].join(say("; "));
+  const titlesOf = (nodes, form) => nodes.map(({ path }) => form.fields.get(path).title);
+
   /** Returns one sentence for the facts that the text omits, and one for those that the judge decides. */
-  function ofUnstated(unstated, fields) {
-    const titles = (mark) => unstated.filter((each) => each.mark === mark).map(({ path }) => fields.get(path).title);
-    const [silent, judged] = ["not_in_text", "judge"].map((mark) => titles(mark).join(say("; ")));
+  function ofUnstated(unstated, form) {
+    const [silent, judged] = ["not_in_text", "judge"].map((mark) => titlesOf(unstated.filter((each) => each.mark === mark), form).join(say("; ")));
     return [
       silent && say("Rests on what the text does not say: {facts}.", { facts: silent }),
       judged && say("Rests on what the judge decides: {facts}.", { facts: judged }),
     ].filter(Boolean);
   }
 
-  function whyNot(situation, fields) {
-    const paths = situation.outcome.status === "not_applicable" ? dependencies.obstacles(situation) : [];
-    const titles = paths.slice(0, MOST_NAMED).map((path) => fields.get(path).title);
-    return paths.length ? [say("Because of: {facts}.", { facts: titles.join("; ") + (paths.length > MOST_NAMED ? "; …" : "") })] : [];
+  /** Says what keeps the rule from applying, or what still could. */
+  function ofConditions(situation, { outcome, provided, mayNotApply }, form) {
+    if (outcome?.status === "not_applicable") {
+      const titles = grounds.obstacles(situation).map((path) => form.fields.get(path).title);
+      return titles.length ? [say("Because of: {facts}.", { facts: listed(titles) })] : [];
+    }
+    if (provided.length) return [say("Provided that the rule applies, which depends on: {facts}.", { facts: listed(titlesOf(provided, form)) })];
+    return !outcome && mayNotApply ? [say("Provided that the rule applies.")] : [];
   }
 
   function amendmentsOf(situation) {
-    const rules = [situation.signature, ...situation.steps().map((step) => step.rule)];
+    const { rule, program, partial, signature } = situation;
+    const rules = [signature, ...program.calls.flatMap((call) => (partial.values[call.guard] ? rule.rules[call.rule] : []))];
     return [...new Set(rules.flatMap((rule) => rule.amendments))].map((id) => situation.rule.amendments[id]);
   }
 
-  /** Returns the notes on an answer. `firm` says whether the text and the recorded rulings settle it. */
-  function of(situation, alternatives, fields) {
+  /** Returns a sentence for the notes that the text does not settle, and one for each ruling that confirms some. */
+  function ofPresumptions({ notes }, { presumed, everPresumed }) {
+    const isOpen = (id) => !notes[id].confirmed;
+    const doubt = presumed.some(isOpen) ? say("The text does not settle this: it rests on a presumption.") : everPresumed.some(isOpen) && say("Under another reading this rests on a presumption.");
+    return { doubts: doubt ? [doubt] : [], followed: presumed.flatMap((id) => (isOpen(id) ? [] : say("Follows the ruling by {by}.", notes[id].confirmed))) };
+  }
+
+  /** Returns the notes on an answer. `firm` says whether the text and the recorded rulings settle what the card says first. */
+  function of(situation, verdict, form, leadsWithPermission) {
     const { questions } = situation.rule;
-    const doubts = ofUnstated(dependencies.doubts(situation).unstated, fields);
-    if (alternatives.depends) doubts.push(say("Another reading changes this."));
-    else if (!alternatives.explored) doubts.push(say("Too many open questions to try them all."));
-    const followed = [];
-    questions.forEach(({ ruling, members, inForce }, at) => {
+    const { outcome, alternatives } = verdict;
+    const { doubts, followed } = ofPresumptions(situation.rule, verdict);
+    doubts.push(...ofUnstated([...grounds.unstated(situation, !outcome), ...(leadsWithPermission ? [] : verdict.missing)], form));
+    if (outcome && !leadsWithPermission) {
+      const isDisputed = verdict.questions.some((at) => !questions[at].ruling);
+      if (alternatives.depends && isDisputed) doubts.push(say("Another reading changes this."));
+      else if (!alternatives.explored) doubts.push(say("Too many open questions to try them all."));
+    }
+    questions.forEach(({ ruling }, at) => {
       if (!ruling) return;
       // Two departures can change the result though neither does alone, so each is named.
-      if (members[situation.readings[at]][0] !== inForce) doubts.push(say("Departs from the ruling by {by}.", ruling));
-      else if (alternatives.single[at].some(({ key }) => key !== situation.outcome.key)) followed.push(say("Follows the ruling by {by}.", ruling));
+      if (situation.questions[at].isOpen) doubts.push(say("Departs from the ruling by {by}.", ruling));
+      else if (alternatives?.single[at].some((other) => other.outcome?.key !== outcome.key)) followed.push(say("Follows the ruling by {by}.", ruling));
     });
     if (amendmentsOf(situation).some((each) => each.unfollowed)) doubts.push(say("An amendment may overturn this."));
-    const notes = [...new Set([...whyNot(situation, fields), ...doubts, ...followed])];
-    return { firm: !doubts.length, notes: questions.length && !notes.length ? [say("No open question changes this.")] : notes };
+    const notes = [...new Set([...ofConditions(situation, verdict, form), ...doubts, ...followed])];
+    const isPlain = questions.length && !notes.length && outcome && !leadsWithPermission;
+    return { firm: !doubts.length, notes: isPlain ? [say("No open question changes this.")] : notes };
+  }
+
+  function presumptions({ rule }, { presumed, everPresumed }) {
+    const boxes = [...new Set([...presumed, ...everPresumed])].map((id) => {
+      const { text, paragraph, address, confirmed } = rule.notes[id];
+      const kind = confirmed ? say("Confirmed by {by}, {date}", confirmed) : presumed.includes(id) ? say("Presumed") : say("Under another reading");
+      const words = text && el("p.words", { lang: text[1], dir: "auto" }, text[0]);
+      return el(confirmed ? "div.amendment" : "div.open", {}, el("span.kind", {}, kind), words, el("p.quiet", {}, el("a", { href: base + address }, paragraph)));
+    });
+    return boxes.length > 0 && el("section.presumptions", {}, el("h2", {}, say("Where the text is silent")), boxes);
   }
 
   function amendments(situation) {
@@ -56,5 +86,5 @@ aswritten.warnings = (() => {
     return boxes.length > 0 && el("section", {}, el("h2", {}, say("Amendments")), boxes);
   }
 
-  return { of, ofUnstated, amendments };
+  return { of, ofUnstated, listed, titlesOf, presumptions, amendments };
 })();

@@ -1,0 +1,33 @@
+// Keeps the ruling in view on a phone. A keyboard shrinks only the visual viewport, which sticky positions ignore.
+aswritten.dock = (() => {
+  const MOST_OF_THE_VIEW = 0.45;
+  const GAP = 12;
+
+  /** Returns a function to call when the card's content has changed. `pointer` stands in for a card that is too tall. */
+  return function dock(card, pointer) {
+    const { style, classList } = card.closest(".try");
+    const view = visualViewport;
+    const isTall = () => card.offsetHeight > MOST_OF_THE_VIEW * view.height * view.scale;
+
+    function place() {
+      // A reader who has zoomed in wants to see the page, not a card that follows them.
+      const covered = view.scale > 1.01 ? 0 : document.documentElement.clientHeight - view.height - view.offsetTop;
+      style.setProperty("--covered", `${Math.max(0, covered)}px`);
+    }
+
+    function fit() {
+      place();
+      classList.remove("tight", "undocked");
+      if (isTall()) classList.add("tight");
+      if (isTall()) classList.replace("tight", "undocked");
+      const typing = document.activeElement.closest(".fields input[type=text]");
+      const [own, over] = [typing, classList.contains("undocked") ? pointer : card].map((each) => each?.getBoundingClientRect());
+      if (own && over.height && own.right > over.left && own.top < over.bottom && own.bottom + GAP > over.top) scrollBy(0, own.bottom + GAP - over.top);
+    }
+
+    view.addEventListener("resize", fit);
+    view.addEventListener("scroll", place);
+    pointer.addEventListener("click", () => card.scrollIntoView({ block: "start" }));
+    return fit;
+  };
+})();
