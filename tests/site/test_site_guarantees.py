@@ -23,7 +23,7 @@ RACE = {
     "rules/pond/flies.py": """
         from enum import Enum, auto
 
-        from aswritten import question, reading, rule
+        from aswritten import question, reading, require, rule
 
 
         @question("pond:jumps.1")
@@ -46,6 +46,12 @@ RACE = {
         @rule("pond:jumps.1")
         def drift(distance: int, wind: int) -> int:
             return distance + wind if wind > 4 and reading(Wind) is Wind.HINDERS else distance
+
+
+        @rule("pond:jumps.1")
+        def leaps(hurt: bool, tired: bool, wet: bool) -> bool:
+            require(not hurt and not tired)
+            return wet
     """,
     "specs/pond/examples/flies.toml": """
         [[example]]
@@ -196,3 +202,15 @@ def test_summaries_and_example_names_are_translated_and_searched(pages):
     assert "Gerade noch erreichbar" in (pages / "de/pond/rules/catches.html").read_text("utf-8")
     index = (pages / "assets/search-index.js").read_text("utf-8")
     assert "erreichbar" in index and "weit" in index
+
+
+def test_a_rules_page_names_the_part_of_a_require_that_is_false(pages, visit):
+    page = visit(f"{pages.as_uri()}/en/pond/rules/leaps.html")
+    for fact, value, told in (
+        ("wet", "yes", "Provided that: “hurt” is false; “tired” is false."),
+        ("tired", "yes", "It applies only where: “tired” is false."),
+        ("tired", "no", "Provided that: “hurt” is false."),
+        ("hurt", "yes", "It applies only where: “hurt” is false."),
+    ):
+        page.locator(f"input[name='{fact}'][value='{value}']").check()
+        expect(page.locator(".ruling")).to_contain_text(told)

@@ -20,7 +20,8 @@ from aswritten.authoring.shapes import (
 )
 from aswritten.compiler.ground_terms import ground_terms, permitted_term
 from aswritten.compiler.program import Program, program_of
-from aswritten.terms.terms import Term, unnarrowed
+from aswritten.conditions.conjuncts import conditions_of
+from aswritten.terms.terms import FALSE, Term, unnarrowed
 
 _COMMUTATIVE = ("and", "or", "eq", "add", "mul")
 
@@ -51,6 +52,8 @@ def export(rule: Rule, amended: Mapping[str, str] | None = None) -> Export:
     data["paragraphs"] = [[id, graph.number(guard)] for id, guard in grounds.paragraphs]
     data["estimated"] = graph.number(grounds.estimated)
     data["presumed"] = [[id, graph.number(guard)] for id, guard in grounds.presumed]
+    places = ((each.test.lineno, each.test.col_offset) for each in conditions_of(rule.body))
+    data["unmet"] = [graph.number(program.unmet.get(place, FALSE)) for place in places]
     calls = list(program.calls())
     data["calls"] = [
         {

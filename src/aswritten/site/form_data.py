@@ -17,6 +17,8 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
 )
+from aswritten.conditions.conjuncts import conditions_of
+from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.units import spellings_of, unit_after
 from aswritten.project.specs import Amendment
@@ -34,6 +36,7 @@ def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mappi
     return {
         "name": rule.name,
         "version": exported.version,
+        "requires": [in_words(each, view.wording(rule)) for each in conditions_of(rule.body)],
         "rules": {each.name: _rule(view, each, versions.get(each)) for each in (rule, *exported.called)},
         "questions": [_question(view, rule, each) for each in contents.questions_of(rule)],
         "amendments": {

@@ -16,12 +16,22 @@ aswritten.warnings = (() => {
     ].filter(Boolean);
   }
 
+  /** Words the first part of a `require` that is false, or else all that may still be. It is null if one has no words. */
+  function requirement({ rule, program, partial }) {
+    const unmet = program.unmet.map((at) => partial.values[at]);
+    const texts = unmet.includes(true) ? [rule.requires[unmet.indexOf(true)]] : rule.requires.filter((_, at) => unmet[at] !== false);
+    return texts.length && texts.every(Boolean) ? texts.join(say("; ")) : null;
+  }
+
   /** Says what keeps the rule from applying, or what still could. */
   function ofConditions(situation, { outcome, provided, mayNotApply }, form) {
+    const condition = requirement(situation);
     if (outcome?.status === "not_applicable") {
+      if (condition) return [say("It applies only where: {condition}.", { condition })];
       const titles = grounds.obstacles(situation).map((path) => form.fields.get(path).title);
       return titles.length ? [say("Because of: {facts}.", { facts: listed(titles) })] : [];
     }
+    if (condition && (provided.length || (!outcome && mayNotApply))) return [say("Provided that: {condition}.", { condition })];
     if (provided.length) return [say("Provided that the rule applies, which depends on: {facts}.", { facts: listed(titlesOf(provided, form)) })];
     return !outcome && mayNotApply ? [say("Provided that the rule applies.")] : [];
   }
