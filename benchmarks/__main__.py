@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("proving", "answering", "importing", "publishing")
+NAMES = ("proving", "answering", "importing", "publishing", "editing")
 
 missed = False
 print("| What | Measured | Against | Ratio | Target |\n|---|---|---|---|---|")

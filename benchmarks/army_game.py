@@ -103,7 +103,9 @@ fingerprint = "00000000000000000001"
 
 def write_game(folder: Path, units: int, *, as_constants: bool) -> Path:
     rows = [_row(random.Random(n), n) for n in range(units)]
-    lines = [f"    Unit.{name}: Profile(Faction.{a}, Role.{b}, {', '.join(rest)})," for name, a, b, *rest in rows]
+    lines = [
+        f"    Unit.{name}: Profile(Faction.{a}, Role.{b}, {', '.join(rest)})," for name, a, b, *rest in rows
+    ]
     names = " ".join(row[0] for row in rows)
     constants = "\n".join(["", f'Unit = Enum("Unit", "{names}")', "PROFILES = {", *lines, "}", ""])
     files = {
@@ -125,6 +127,8 @@ def write_game(folder: Path, units: int, *, as_constants: bool) -> Path:
 def _row(chance: random.Random, n: int) -> list[str]:
     role = _ROLES[n % len(_ROLES)]
     smallest = 1 if role == "LEADER" else chance.choice((3, 5, 10))
-    points, largest = (chance.randint(60, 200), 1) if role == "LEADER" else (chance.randint(6, 45), 2 * smallest)
+    points, largest = (
+        (chance.randint(60, 200), 1) if role == "LEADER" else (chance.randint(6, 45), 2 * smallest)
+    )
     numbers = points, smallest, largest, chance.randint(2, 8), chance.randint(2, 8)
     return [f"U{n}", ("NORTH", "EAST", "SOUTH", "WEST")[n % 4], role, *map(str, numbers)]

@@ -65,7 +65,7 @@ aswritten.card = (() => {
     const leads = permitted !== null && (!outcome || alternatives.depends || !alternatives.explored);
     const { firm, notes } = warnings.of(situation, verdict, form, leads);
     const says = outcome || leads || verdict.agreed;
-    const stated = assumed.map(({ path, shape, value }) => facts.stated(form.fields.get(path).title, facts.words(shape, value)));
+    const stated = assumed.map(({ path, shape, value }) => facts.stated(form.fields.get(path).title.split(" › ").at(-1), facts.words(shape, value)));
     const content = [
       el("p.title", {}, situation.signature.title),
       leads ? permission(situation, verdict, form) : outcome ? decided(situation, verdict) : waiting(situation, verdict, form),

@@ -17,10 +17,11 @@ aswritten.dock = (() => {
 
     function fit() {
       place();
+      const typing = document.activeElement.closest(".fields input[type=text]");
+      classList.toggle("typing", Boolean(typing));
       classList.remove("tight", "undocked");
       if (isTall()) classList.add("tight");
       if (isTall()) classList.replace("tight", "undocked");
-      const typing = document.activeElement.closest(".fields input[type=text]");
       const [own, over] = [typing, classList.contains("undocked") ? pointer : card].map((each) => each?.getBoundingClientRect());
       if (own && over.height && own.right > over.left && own.top < over.bottom && own.bottom + GAP > over.top) scrollBy(0, own.bottom + GAP - over.top);
     }

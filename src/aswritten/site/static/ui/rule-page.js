@@ -27,6 +27,14 @@
     keepInView();
   }
 
+  /** An empty form offers an example, and any other offers to be cleared. */
+  function offer(action) {
+    const buttons = [...document.querySelectorAll(".situation-actions button")];
+    const hadFocus = buttons.includes(document.activeElement);
+    for (const button of buttons) button.hidden = button.className !== action;
+    if (hadFocus) buttons.find(({ hidden }) => !hidden)?.focus();
+  }
+
   function chooseReadings(changes) {
     form.show(new Map([...form.entries, ...changes]));
     edited();
@@ -73,7 +81,7 @@
     doubted = false;
     example = null;
     if (presets) presets.value = "";
-    find(".clear").hidden = false;
+    offer("clear");
     decide();
     if (!situation.problems.size) notices.replaceChildren();
     // Faulty facts go into the address too, so that it never tells of a ruling that the page does not show.
@@ -93,7 +101,7 @@
     let { entries, fault } = linked ?? { entries: form.empty() };
     example = examples.get(fragment) ?? null;
     if (presets) presets.value = example ? fragment : "";
-    find(".clear").hidden = !linked;
+    offer(linked ? "clear" : "first-example");
     const { entries: used, problems } = new aswritten.Situation(rule, program, entries);
     const strays = used.length < entries.size && !problems.size;
     fault ??= strays ? "link_damaged" : null;
@@ -101,6 +109,8 @@
     const confirm = doubted && !problems.size && [" ", el("button", { type: "button", click: edited }, say("Rule on these facts"))];
     notices.replaceChildren(...present([fault && el("p.notice", {}, faultWords(fault), confirm)]));
     form.open(entries);
+    // An example states all its facts, though some may equal their defaults.
+    if (example) form.touched = new Set(entries.keys());
     decide();
   }
 
@@ -111,14 +121,8 @@
 
   find(".situation").addEventListener("submit", (event) => event.preventDefault());
   presets?.addEventListener("change", () => visit(presets.value));
-  find(".clear").addEventListener("click", () => {
-    visit("");
-    if (form.fields.size) form.focus([...form.fields.keys()][0]);
-  });
-  find(".first-example")?.addEventListener("click", () => {
-    visit([...examples.keys()][0]);
-    find(".situation").scrollIntoView({ block: "nearest" });
-  });
+  find(".clear").addEventListener("click", () => visit(""));
+  find(".first-example")?.addEventListener("click", () => visit([...examples.keys()][0]));
   find(".share").addEventListener("click", () => {
     const url = aswritten.shareable(`${aswritten.root}ruling.html#${link.write(rule, situation.entries)}`);
     const copy = () => aswritten.copy(url, say("Link copied"));
