@@ -89,7 +89,7 @@ KINDS = {
                 return self & ~Left.A
         """,
     ),
-    "an Enum with attributes and an order": Kind(
+    "a rich Enum": Kind(
         "Size",
         "Size.SMALL; Size.WIDE; Size.LARGE",
         "x.rank + y.rank; x.label; x.name.lower(); x § y; x § $; max(x, y); min(x, y); sorted([x, y, $]);"
@@ -297,13 +297,13 @@ KINDS = {
                 return 0
         """,
     ),
-    "a text that is carried along": Kind(
+    "any text": Kind(
         "Unit",
         "Unit('', 0); Unit('orc', 1); Unit('Ørc', 1); Unit('elf', 0)",
         "x.name; x.name == y.name; x.name in ('orc', 'imp'); x.name or 'nobody'; ROWS.get(x.name);"
         " Row(x.name, n);"
         " (ROWS['orc'] if n else x).name; Sub(x.name, n, #) if n else x",
-        "replace(x, size=n); replace(y, name=x.name); replace(x, name=n)",
+        "replace(x, size=n); replace(y, name=x.name); replace(x, name=n); Sub(x.name, n, #)",
         """
         @dataclass(frozen=True)
         class Unit:
@@ -340,8 +340,9 @@ def listed(templates):
     return [each.strip() for each in templates.split(";")]
 
 
-def write_typed(random, tag=""):
-    name = random.choice(list(KINDS))
+def write_typed(random, tag="", *, name=None, template=None):
+    """A kind's name, and one of its templates, may be given in place of drawing them."""
+    name = name or random.choice(list(KINDS))
     kind = KINDS[name]
 
     def filled(template):
@@ -361,6 +362,9 @@ def write_typed(random, tag=""):
         [("Declared", near), ("object", f"takes({near})"), ("object", use()), ("object", use())]
         + [("object", f"({use()}) if n {filled('§ #')} else ({use()})")] * 2
     )
+    if template:
+        assert template in (*ANY_TYPE, *listed(kind.uses), *listed(kind.near))
+        result, body = "Declared" if template in listed(kind.near) else "object", filled(template)
     text = f"""{IMPORTS}{filled(dedent(kind.before))}
 Declared = {filled(kind.annotation)}
 @rule()

@@ -11,24 +11,33 @@ import pytest
 from aswritten.ask.evaluate import odds, relevance
 from aswritten.authoring import annotations, declarations
 from aswritten.compiler import (
+    attributes,
     calls,
     comparisons,
     contracts,
     expressions,
+    flags,
     machine,
     numbers,
+    object_comparisons,
     presumptions,
     program,
+    records,
+    result_shapes,
     sequences,
     sorting,
+    special_methods,
     statements,
+    texts,
 )
 from aswritten.diff import equivalence
 from aswritten.prover import machine_claims, reachability
-from aswritten.terms import bitvectors, smtlib
+from aswritten.terms import bitvectors, layout, smtlib
+from random_programs.declared_types import write_typed
 from random_programs.families import hold_family
 from random_programs.functions import write_function, write_machine
 from random_programs.hold_terms import hold_function
+from random_programs.hold_types import hold_typed
 from random_programs.hold_verdicts import hold_machine
 from random_programs.surroundings import write_surroundings
 
@@ -133,6 +142,58 @@ IN_SURROUNDINGS = {
         "a closure",
     ),
 }
+# The last items are the kind of type, and the template of the programs that are tried.
+IN_TYPES = {
+    "a Literal without its last value":
+        (contracts._picked, "enumerate(values)", "enumerate(values[:-1])", "literal strings", "x or y"),
+    "True taken for the literal 1":
+        (contracts._is_constant, "const(class_of(option) is kind)", "TRUE", "mixed literals", "n > 0"),
+    "texts in the order of their lengths":
+        (texts.ranks, "key=str", "key=len", "literal strings", "max(x, y)"),
+    "a StrEnum that equals its name":
+        (texts.as_text, "str.__str__(each)", "each.name", "a StrEnum", "x == 'wool'"),
+    "a text method that never raises":
+        (texts.on_each, "path.fail(type(error))", "made = -1", "literal strings", "x.index('e')"),
+    "any text taken for a known one":
+        (texts.equal, "eq(code_of(x), code_of(y))", "TRUE", "any text", "ROWS.get(x.name)"),
+    "a Flag in which one bit is enough":
+        (flags.contains, "and_(*map(implies,", "or_(*map(and_,", "a Flag", "x in y"),
+    "an attribute of the first member":
+        (attributes._of_member, "(same, of(each))", "(same, of(members[0]))", "a rich Enum", "x.label"),
+    "an own order with its sides swapped":
+        (comparisons.compare, "(y, x) if swapped else (x, y)", "(x, y)", "a rich Enum", "x § y"),
+    "total_ordering without equality":
+        (object_comparisons._derived, "Truth(same())", "Truth(FALSE)", "a simple class", "x § y"),
+    "an own __len__ that is ignored":
+        (comparisons._own_truth, "path.call(Known(len), [value], {})", "value.fields[1]",
+         "a simple class", "bool(x)"),
+    "__add__ tried for __radd__":
+        (special_methods.binary, "b, reflected, a)", "b, forward, a)", "a simple class", "n + x"),
+    "a named tuple's own + ignored":
+        (special_methods.written, " | Items", "", "a named tuple with operators", "x + y"),
+    "a list taken for a tuple":
+        (contracts._read, "size, concrete(shape.cls)", "size, tuple", "a list", "x + (1,)"),
+    "a Sequence taken for a tuple":
+        (program.translate, "abstract_classes(shapes)", "[]", "a Sequence", "x + (1,)"),
+    "a set with strays": (contracts.fits, "not_(or_(*strays))", "TRUE", "a set", "x | {'abc'[n]}"),
+    "a dict that has every key":
+        (contracts._read, "tuple(guards)", "(TRUE,) * len(guards)", "a dict", "x['a']"),
+    "a TypedDict without a required key":
+        (contracts._size_fits, "*needed, ", "", "a TypedDict", "{'ward': True}"),
+    "a Counter taken for a dict":
+        (contracts._read, "shape.container", "dict", "a Counter", "x['a'] + x['b']"),
+    "a __post_init__ that is not run":
+        (records.construct, "post_init_of(cls)", "None", "a __post_init__", "Tile(x.high, n)"),
+    "a __post_init__ that is no premise":
+        (records.rejected, "and_(raising, not_(unknown))", "FALSE", "a record that is changed", "x == y"),
+    "a union that forgets its class":
+        (contracts._written, "(here, const(at))", "(here, ZERO)", "a union", "(x, y, $)[n]"),
+    "a super() that skips a class":
+        (attributes.inherited, "(within) + 1", "(within) + 2", "a family of subclasses", "x.harm()"),
+    "a subclass cut down to its base":
+        (result_shapes.settled, "else record_of(cls)", "else shape", "any text", "Sub(x.name, n, #)"),
+    "multiples of anything": (layout.within, "shape.step > 1", "False", "multiples and aliases", "x[0] % 5"),
+}  # fmt: skip
 # The last item is the family that must notice.
 IN_COMMANDS = {
     "a presumption in a called rule that never counts": (
@@ -230,6 +291,21 @@ def test_a_fault_planted_around_a_function_is_caught(fault, plant, monkeypatch):
     plant(*edit)
     seeds = [seed for seed, names in features_by_seed().items() if names == [feature]]
     assert_caught("surroundings", seeds, 8, monkeypatch)
+
+
+@pytest.mark.parametrize("fault", IN_TYPES)
+def test_a_fault_planted_in_a_type_is_caught(fault, plant, monkeypatch):
+    *edit, name, template = IN_TYPES[fault]
+    plant(*edit)
+    for seed in range(20):
+        written = write_typed(random.Random(seed), name=name, template=template)
+        try:
+            hold_typed(written, random.Random(0))
+        except AssertionError:
+            monkeypatch.undo()
+            hold_typed(written, random.Random(0))
+            return
+    pytest.fail("No program disagrees.")
 
 
 @pytest.mark.parametrize("fault", IN_COMMANDS)

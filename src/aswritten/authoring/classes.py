@@ -4,6 +4,7 @@ import abc
 import collections
 import dataclasses
 import enum
+import fractions
 import functools
 import gc
 import reprlib
@@ -109,7 +110,7 @@ def is_frozen(cls: type) -> bool:
 def written_method(cls: type, name: str) -> FunctionType | None:
     """The special method that the class has by this name, if the author wrote it."""
     found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
-    generated = _GENERATED_IN | {functools.__file__}
+    generated = _GENERATED_IN | {functools.__file__, fractions.__file__}
     return found if isinstance(found, FunctionType) and found.__code__.co_filename not in generated else None
 
 

@@ -30,6 +30,8 @@ def attributes_set_by(methods: Iterable[FunctionType]) -> dict[str, Source]:
             for target, value in _assignments(statement)
             if isinstance(value, ast.Name) and value.id in _parameters(method) and value.id not in rebound
         }
+        if any(_may_change(method, each) for each in ast.walk(tree)):
+            copies = {}
         annotations = {
             each.target: each.annotation for each in ast.walk(tree) if isinstance(each, ast.AnnAssign)
         }
@@ -52,6 +54,18 @@ def only_validates(method: FunctionType, fields: Collection[str]) -> bool:
 
 def can_raise(method: FunctionType) -> bool:
     return any(isinstance(each, ast.Raise | ast.Assert) for each in ast.walk(_tree(method)))
+
+
+def _may_change(method: FunctionType, node: ast.AST) -> bool:
+    """Whether it hands the object to a function, or calls a method of it or of a parameter."""
+    if not isinstance(node, ast.Call):
+        return False
+    own, subject = method.__code__.co_varnames[0], node.func
+    while isinstance(subject, ast.Attribute | ast.Subscript):
+        subject = subject.value
+    handed = any(getattr(each, "id", None) == own for each in node.args)
+    is_method = subject is not node.func and getattr(subject, "id", None) in (own, *_parameters(method))
+    return is_method or (handed and getattr(node.func, "attr", None) != "__init__")
 
 
 def _parameters(method: FunctionType) -> list[str]:

@@ -130,6 +130,8 @@ def _bound(path: Path, owner: Record | Items | Member | Flags, thing: object) ->
     if type(thing) is property and isinstance(thing.fget, FunctionType):
         return path.call(Known(thing.fget), [owner], {})
     if type(thing) is cached_property and isinstance(thing.func, FunctionType):
+        if not owner.cls.__dictoffset__:
+            path.fail(TypeError)
         if holds_mutable(owner):
             raise UnsupportedError("A cached_property could keep an old value.", "Write @property.")
         return path.call(Known(_cached(thing.func)), [owner], {})

@@ -10,7 +10,13 @@ from types import BuiltinFunctionType, FunctionType
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import flags, floats, special_methods, texts
 from aswritten.compiler.numbers import as_number
-from aswritten.compiler.object_comparisons import by_methods, compares_all_fields, either_way
+from aswritten.compiler.object_comparisons import (
+    REFLECTED,
+    by_methods,
+    compares_all_fields,
+    either_way,
+    has_method,
+)
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import is_enum_class, iterate, length, packed, plain_class
 from aswritten.compiler.special_methods import ORDER, has_any, written
@@ -266,6 +272,7 @@ def _less(path: Path, strict: bool, a: Value, b: Value) -> Value:
     if (isinstance(a, Float) or isinstance(b, Float)) and (both := floats.comparable(a, b)):
         return Truth((lt if strict else le)(*both))
     if _has_own(name := "__lt__" if strict else "__le__", a, b):
+        path.fail_if(const(not (has_method(a, name) or has_method(b, REFLECTED[name]))), TypeError)
         return Truth(either_way(_built_in, name, a, b))
     if (mine := as_text(a)) and (theirs := as_text(b)):
         return Truth((lt if strict else le)(*texts.ranks(mine, theirs)))

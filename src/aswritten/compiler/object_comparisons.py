@@ -77,6 +77,10 @@ def _derived(path: Path, built_in: BuiltIn, name: str, root: str, a: Value, b: V
     return path.fork(holds, unequal, lambda: Truth(FALSE))
 
 
+def has_method(value: Value, name: str) -> bool:
+    return _definer(class_of(value), name) is not object
+
+
 def _definer(cls: type, name: str) -> Any:
     return next(base for base in cls.__mro__ if name in vars(base))
 

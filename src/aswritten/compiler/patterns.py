@@ -18,6 +18,7 @@ from aswritten.compiler.symbolic_values import (
     Number,
     Range,
     Truth,
+    Unreadable,
     Value,
     class_of,
     lift,
@@ -30,6 +31,8 @@ Captures = dict[str, Value]
 
 
 def fits(frame: Expressions, pattern: ast.pattern, subject: Value, captures: Captures) -> Term:
+    if isinstance(subject, Unreadable) and not isinstance(pattern, ast.MatchAs):
+        subject.refuse()
     match pattern:
         case ast.MatchValue():
             return equal(subject, frame.value(pattern.value))

@@ -339,6 +339,8 @@ def class_of(value: Value) -> type[Any]:
             return Fraction if value.fraction is TRUE else int
         case Known():
             return type(value.object)
+        case Unreadable():
+            value.refuse()
         case Kept():
             return abc.Collection if value.is_view else abc.Iterator
     return _CLASSES.get(type(value)) or getattr(value, "cls", object)
