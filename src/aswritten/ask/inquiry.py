@@ -13,6 +13,7 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.run import Run, run
 from aswritten.authoring.shapes import RecordShape
+from aswritten.authoring.values import canonical, misfit
 from aswritten.problems import refusal
 from aswritten.project.specs import Confirmation, Ruling, amended_by
 
@@ -69,6 +70,14 @@ class Inquiry:
         with redirect_stdout(sys.stderr):
             outcome = run(self.rule, facts, {**self.readings, **changed}.values())
         if outcome.failure:
+            for name, shape in self.rule.signature.parameters.items():
+                if why := misfit(shape, facts[name], name):
+                    raise self.speech.say.refuse(
+                        "The values of {fact} do not go together ({why}).",
+                        "Change one of them.",
+                        fact=name,
+                        why=why,
+                    )
             message = self.speech.say(
                 "The rule {rule} fails on these facts: {why}.",
                 rule=self.rule.name,
@@ -91,13 +100,18 @@ class Inquiry:
             return speech.say.name_of("not_applicable")
         missing = {gap.path[0] for gap in self.situation.gaps()}
         alike = [each for each in self.situation.top.parts() if each.shape == shape]
-        if isinstance(shape, RecordShape) and len(alike) == 1 and alike[0].path[0] not in missing:
+        if (
+            isinstance(shape, RecordShape)
+            and len(alike) == 1
+            and alike[0].path[0] not in missing
+            and (shape.is_dict or type(value) is type(self.value_of(alike[0])) is shape.cls)
+        ):
             before, after = shape.take(self.value_of(alike[0])), shape.take(value)
             changes = [
                 f"{speech.fact(part, alone=True)} "
                 + " → ".join(speech.fact_value(part, v) for v in (old, new))
                 for part, old, new in zip(alike[0].parts(), before.values(), after.values())
-                if old != new
+                if canonical(old) != canonical(new)
             ]
             return speech.say.listed(changes) or speech.say("nothing changes")
         return speech.result(self.rule, value)

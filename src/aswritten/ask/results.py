@@ -1,28 +1,42 @@
 """Defines what `ask` and `odds` return. `to_json` gives what they print with `--json`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from fractions import Fraction
+from math import isfinite
 from typing import Any, Literal
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact
+from aswritten.authoring.shapes import RecordShape, SequenceShape, Shape
 from aswritten.authoring.values import to_json
 
 Firmness = Literal["text_silent", "depends_on_reading", "settled"]
 Status = Literal["not_applicable", "needs_facts", "judge_decides"] | Firmness
 
 
+@dataclass(frozen=True)
 class _AsJson:
+    _shapes: Mapping[str, Shape] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
+    """The declared shapes of some fields, by which the JSON of a record knows whether to name its class."""
+
     def to_json(self) -> dict[str, Any]:
-        return {name: _field_to_json(name, value) for name, value in vars(self).items()}
+        return {name: self._json(name, value) for name, value in vars(self).items() if name != "_shapes"}
+
+    def _json(self, name: str, value: Any) -> Any:
+        if name == "readings":
+            return {type(each).__name__: each.name for each in value}
+        if name in ("alternatives", "trace", "outcomes"):
+            return [each.to_json() for each in value]
+        return to_json(value, self._shapes.get(name))
 
 
-def _field_to_json(name: str, value: Any) -> Any:
-    if name == "readings":
-        return {type(each).__name__: each.name for each in value}
-    return [each.to_json() for each in value] if name in ("alternatives", "trace") else to_json(value)
+def shapes_for(rule: Rule) -> dict[str, Shape]:
+    result = rule.signature.result
+    facts = RecordShape(dict, tuple(rule.signature.parameters.items()), {})
+    agreed = RecordShape(dict, result.fields if isinstance(result, RecordShape) else (), {})
+    return {"value": result, "facts": facts, "assumed": facts, "agreed": agreed}
 
 
 @dataclass(frozen=True)
@@ -96,7 +110,9 @@ class Way:
 
 
 def with_ways(answer: Answer, ways: Sequence[Way]) -> Answer:
-    return replace(answer, ways=tuple({fact.name: new for fact, new in way.changes.items()} for way in ways))
+    changes = tuple({fact.name: new for fact, new in way.changes.items()} for way in ways)
+    shape = RecordShape(dict, tuple((fact.name, fact.shape) for way in ways for fact in way.changes), {})
+    return replace(answer, ways=changes, _shapes={**answer._shapes, "ways": SequenceShape(shape)})
 
 
 @dataclass(frozen=True)
@@ -156,6 +172,9 @@ class Odds(_AsJson):
 
 
 def mean_of(outcomes: Sequence[Chance]) -> Fraction | None:
-    if all(type(each.value) in (int, Fraction) for each in outcomes):
-        return sum((each.value * each.probability for each in outcomes), Fraction())
+    if all(
+        type(each.value) in (int, Fraction) or (type(each.value) is float and isfinite(each.value))
+        for each in outcomes
+    ):
+        return sum((Fraction(each.value) * each.probability for each in outcomes), Fraction())
     return None

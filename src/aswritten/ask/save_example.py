@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import Answer
-from aswritten.authoring.values import BadValueError, facts_from_json, to_json
+from aswritten.authoring.values import BadValueError, canonical, facts_from_json, facts_to_json, to_json
 from aswritten.compiler.grounds import presumed_in
 from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.example_files import worked_examples
@@ -30,11 +30,11 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
     ]
     # The answer may also list a note that only another reading passes.
     presumed = presumed_in(rule, facts, inquiry.run(facts, {}))
-    result = "none" if answer.value is None else to_json(answer.value)
+    result = "none" if answer.value is None else to_json(answer.value, rule.signature.result)
     example = {
         "rule": rule.short_name,
         "paragraph": next(iter(answer.paragraphs), "").removeprefix(f"{rule.book}:"),
-        "facts": to_json(facts),
+        "facts": facts_to_json(rule.signature.parameters, facts),
         **({"readings": readings} if readings else {}),
         **({"presumed": [id.removeprefix(f"{rule.book}:") for id in presumed]} if presumed else {}),
         **({"applies": False} if answer.status == "not_applicable" else {"result": result}),
@@ -78,9 +78,9 @@ def _is_kept(inquiry: Inquiry, facts: dict[str, object], readings: list[str]) ->
         if example.rule != inquiry.rule.name:
             continue
         try:
-            same_facts = facts_from_json(signature.parameters, signature.defaults, example.facts) == facts
+            kept = facts_from_json(signature.parameters, signature.defaults, example.facts)
         except BadValueError:
             continue
-        if same_facts and set(example.readings) == set(readings):
+        if canonical(kept) == canonical(facts) and set(example.readings) == set(readings):
             return True
     return False

@@ -16,8 +16,10 @@ from aswritten.authoring.shapes import (
     OptionalShape,
     RecordShape,
     SequenceShape,
+    SetShape,
     Shape,
     TupleShape,
+    UnionShape,
     parts,
 )
 
@@ -46,10 +48,16 @@ class Leaf:
 
 @dataclass(frozen=True)
 class Branch:
-    """A record, a tuple, or an optional fact that is present, whose parts may still be open."""
+    """A record, a tuple, a variant, or an optional fact that is present, whose parts may still be open."""
 
     fact: Fact
     parts: tuple["Leaf | Branch", ...]
+
+    @property
+    def variant(self) -> "Leaf | Branch | None":
+        """The option of a union, or the subclass, that stands for the whole fact."""
+        is_inside = len(self.parts) == 1 and self.parts[0].fact.path != self.fact.path
+        return self.parts[0] if is_inside and self.parts[0].fact.is_variant else None
 
 
 @dataclass(frozen=True)
@@ -95,6 +103,21 @@ class KnownFacts:
                 replace(fact, shape=shape.inner), Blank.NO_DEFAULT if default is None else default
             )
             return Branch(fact, (inner,))
+        if isinstance(shape, RecordShape | UnionShape) and below and (part := fact.part(below[0])).is_variant:
+            return Branch(fact, (self._node(part, Blank.NO_DEFAULT),))
+        if isinstance(shape, RecordShape) and shape.keys:
+            # As with a list, a dict that is given has just the entries that are named.
+            return (
+                Leaf(fact, "open")
+                if is_open
+                else Branch(
+                    fact,
+                    tuple(
+                        self._node(part, Blank.NO_DEFAULT) if part.path[-1] in below else Leaf(part, "given")
+                        for part in fact.parts()
+                    ),
+                )
+            )
         if isinstance(shape, RecordShape | TupleShape):
             return Branch(
                 fact, tuple(self._node(part, _default(fact, part, default)) for part in fact.parts())
@@ -105,16 +128,17 @@ class KnownFacts:
             named = max((int(position) + 1 for position in below), default=0)
             length = max(named, shape.shortest) if isinstance(entry, Blank) else entry
             items = tuple(self._node(fact.part(n), Blank.NO_DEFAULT) for n in range(length))
-            return Branch(fact, items) if items else Leaf(fact, "given", ())
+            return Branch(fact, items) if items else Leaf(fact, "given", shape.build(()))
         return Leaf(fact, "open") if isinstance(entry, Blank) else Leaf(fact, "given", entry)
 
 
 def _default(whole: Fact, part: Fact, whole_default: Any) -> Any:
     key = part.path[-1]
+    if not isinstance(record := whole.shape, RecordShape):
+        return whole_default if whole_default is Blank.NO_DEFAULT else whole_default[key]
     if whole_default is not Blank.NO_DEFAULT:
-        return whole_default[key] if isinstance(key, int) else getattr(whole_default, key)
-    defaults = whole.shape.defaults if isinstance(whole.shape, RecordShape) else {}
-    return defaults.get(str(key), Blank.NO_DEFAULT)
+        return record.take(whole_default)[str(key)]
+    return None if key in record.omissible else record.defaults.get(str(key), Blank.NO_DEFAULT)
 
 
 def leaves_of(node: Leaf | Branch) -> Iterator[Leaf]:
@@ -130,9 +154,11 @@ def completed(node: Leaf | Branch, filling: Mapping[FactPath, Any]) -> Any:
     if isinstance(node, Leaf):
         return filling[node.fact.path] if node.source == "open" else node.value
     shape, values = node.fact.shape, [completed(part, filling) for part in node.parts]
+    if isinstance(shape, OptionalShape) or node.variant:
+        return values[0]
     if isinstance(shape, RecordShape):
-        return shape.cls(**{name: value for (name, _), value in zip(shape.fields, values)})
-    return values[0] if isinstance(shape, OptionalShape) else tuple(values)
+        return shape.build({name: value for (name, _), value in zip(shape.fields, values)})
+    return shape.build(values) if isinstance(shape, SequenceShape) else tuple(values)
 
 
 def any_value(shape: Shape) -> Any:
@@ -150,13 +176,21 @@ def any_value(shape: Shape) -> Any:
             return shape.members[0]
         case OptionalShape():
             return None
+        case UnionShape():
+            return any_value(shape.options[0])
+        case RecordShape(keys=EnumShape()):
+            return shape.build(
+                {name: any_value(parts(part)[0]) for name, part in shape.fields[: shape.shortest]}
+            )
         case RecordShape():
-            return shape.cls(**{name: any_value(part) for name, part in shape.fields})
+            return shape.build({name: any_value(part) for name, part in shape.fields})
         case TupleShape():
             return tuple(map(any_value, shape.items))
         case SequenceShape():
-            return (any_value(shape.item),) * shape.shortest
-    return frozenset(shape.item.members[: shape.shortest])
+            return shape.build(any_value(shape.item) for _ in range(shape.shortest))
+        case SetShape():
+            return shape.build(shape.item.members[: shape.shortest])
+    return ""
 
 
 def few_values(shape: Shape, most: int) -> list[Any] | None:
@@ -167,8 +201,8 @@ def few_values(shape: Shape, most: int) -> list[Any] | None:
             values = [True, False]
         case EnumShape():
             values = list(shape.members)
-        case IntShape(low=int(low), high=int(high)) if high - low < most:
-            values = list(range(low, high + 1))
+        case IntShape(low=int(low), high=int(high)) if (high - low) // shape.step < most:
+            values = list(range(low, high + 1, shape.step))
         case OptionalShape() if (inner := few_values(shape.inner, most)) is not None:
             values = [None, *inner]
     return values if values is not None and len(values) <= most else None
@@ -180,14 +214,19 @@ def nameable(whole: Fact) -> Iterator[Fact]:
         shape = part.inner
         if holds_records(shape):
             yield from nameable(part.part(0))
-        elif isinstance(shape, RecordShape) or any(isinstance(each, RecordShape) for each in parts(shape)):
+        elif has_fields(shape) or (isinstance(shape, TupleShape) and any(map(has_fields, shape.items))):
             yield from nameable(part) if part.parts() else [part]
         else:
             yield part
 
 
 def holds_records(shape: Shape) -> bool:
-    return isinstance(shape, SequenceShape) and isinstance(shape.item, RecordShape)
+    return isinstance(shape, SequenceShape) and has_fields(shape.item)
+
+
+def has_fields(shape: Shape) -> bool:
+    """Tell whether it is a record. A dict is given as a whole."""
+    return isinstance(shape, RecordShape) and not shape.keys
 
 
 def dice_of(fact: Fact) -> Dice | None:

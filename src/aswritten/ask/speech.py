@@ -6,6 +6,7 @@ from enum import Enum
 from aswritten.authoring.declarations import Declaration, Question, Rule, question_of
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.shapes import (
+    Boxed,
     EnumShape,
     FractionShape,
     IntShape,
@@ -15,10 +16,13 @@ from aswritten.authoring.shapes import (
     SetShape,
     Shape,
     TupleShape,
+    UnionShape,
+    name_of,
+    parts,
 )
 from aswritten.i18n.format_values import Formatter
 from aswritten.project.catalogue import Catalogue
-from aswritten.project.labels import Labels, labels_of
+from aswritten.project.labels import Labels, labels_of, value_key
 from aswritten.project.specs import Book
 
 
@@ -52,11 +56,22 @@ class Speech(Formatter):
 
     def fact(self, fact: Fact, *, alone: bool = False) -> str:
         """Return a fact's label. With `alone`, a field is named without the record that holds it."""
-        steps, label = list(zip(fact.path, fact.owners)), ""
-        start = max(n for n, (key, _) in enumerate(steps) if isinstance(key, str)) if alone else 0
-        for key, owner in steps[start:]:
-            label += f" {key + 1}" if isinstance(key, int) else f", {self.labels.fact(owner, key)}"
+        steps, label = fact.lineage, ""
+        named = [n for n, each in enumerate(steps) if isinstance(each.path[-1], str) and not each.is_variant]
+        for step in steps[named[-1] if alone else 0 :]:
+            if isinstance(key := step.path[-1], int):
+                label += "" if step.whole and isinstance(step.whole.inner, Boxed) else f" {key + 1}"
+            elif not step.is_variant or isinstance(step.inner, RecordShape):
+                label += f", {self._step(step)}"
         return label.removeprefix(", ")
+
+    def _step(self, fact: Fact) -> str:
+        whole, name = fact.whole and fact.whole.inner, str(fact.path[-1])
+        if fact.is_variant and isinstance(fact.inner, RecordShape):
+            return self.labels.kind(fact.inner.cls)
+        if isinstance(whole, RecordShape) and whole.keys:
+            return self.field_label(whole, name)
+        return self.labels.fact(fact.owners[-2], name)
 
     def fact_value(self, fact: Fact, value: object) -> str:
         name = next((key for key in reversed(fact.path) if isinstance(key, str)), "")
@@ -68,12 +83,21 @@ class Speech(Formatter):
 
     def names_of_fact(self, fact: Fact) -> list[str]:
         """Return the name of the last step of a fact's path, and then its labels in all languages."""
-        name, owner = str(fact.path[-1]), fact.owners[-2]
+        name, owner, whole = str(fact.path[-1]), fact.owners[-2], fact.whole and fact.whole.inner
+        if fact.is_variant and isinstance(fact.inner, RecordShape):
+            return [
+                name,
+                *labels_of(self.book, "values", value_key(fact.inner.cls), language=self.say.language),
+            ]
+        if isinstance(whole, RecordShape) and whole.keys:
+            return self.names_of_member(whole.entries[name])
         return [name, *labels_of(self.book, "facts", f"{owner}.{name}", name, language=self.say.language)]
 
-    def names_of_member(self, member: Enum) -> list[str]:
-        key = f"{type(member).__name__}.{member.name}"
-        return [member.name, *labels_of(self.book, "values", key, language=self.say.language)]
+    def names_of_member(self, member: object) -> list[str]:
+        name = name_of(member)
+        if not isinstance(member, Enum | str):
+            return [name, self.member(member), name.replace("true", "yes").replace("false", "no")]
+        return [name, *labels_of(self.book, "values", value_key(member), language=self.say.language)]
 
     def accepts(self, shape: Shape) -> str:
         """Describe what may be typed for a fact of this shape."""
@@ -82,7 +106,24 @@ class Speech(Formatter):
             case IntShape() | FractionShape():
                 return self._numbers(shape)
             case EnumShape():
-                return " | ".join(map(self.labels.member, shape.members))
+                return self._members(shape)
+            case UnionShape():
+                return self.either(
+                    *(
+                        f"{self.labels.kind(each.cls)} ({self.accepts(each)})".removesuffix(" ()")
+                        if isinstance(each, RecordShape)
+                        else self.accepts(each)
+                        for each in shape.options
+                    )
+                )
+            case RecordShape(keys=EnumShape() as keys) if shape.fields:
+                return say(
+                    "entries ('a=1;b=2') for: {keys}; each: {each}",
+                    keys=self.accepts(keys),
+                    each=self.accepts(parts(parts(shape)[0])[0]),
+                )
+            case Boxed():
+                return self.accepts(shape.items[0])
             case OptionalShape():
                 return self.either(f"{self.accepts(shape.inner)},", say("none"))
             case RecordShape():
@@ -96,7 +137,12 @@ class Speech(Formatter):
                 return self.bounds(shape)
         return say("a list of {count} ('a;b'), each: {each}", count=count, each=each)
 
-    def lengths(self, shape: SequenceShape | SetShape) -> str:
+    def _members(self, shape: EnumShape) -> str:
+        if all(isinstance(each, Enum | str | int) for each in shape.members):
+            return self.choices(shape, " | ")
+        return self.choices(EnumShape(object, shape.names), " | ")
+
+    def lengths(self, shape: RecordShape | SequenceShape | SetShape) -> str:
         most = len(shape.item.members) if isinstance(shape, SetShape) else None
         return self.limits(IntShape(shape.shortest, most if shape.longest is None else shape.longest))
 

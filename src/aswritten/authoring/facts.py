@@ -43,6 +43,11 @@ class Fact:
         whole = self.whole
         return bool(whole and isinstance(self.path[-1], str) and self.path[-1] not in whole._named)
 
+    @property
+    def lineage(self) -> list["Fact"]:
+        """The facts that hold it, from the outermost, and then itself."""
+        return [*self.whole.lineage, self] if self.whole else []
+
     def part(self, key: str | int) -> "Fact":
         whole = self.inner
         if isinstance(whole, RecordShape | UnionShape):

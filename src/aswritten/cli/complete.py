@@ -90,7 +90,7 @@ def _facts(positional: list[str], word: str) -> list[str]:
     from aswritten.ask.parse.build_inquiry import inquiry_about
     from aswritten.ask.parse.fact_arguments import find_facts
     from aswritten.ask.situation import nameable
-    from aswritten.authoring.shapes import BoolShape, EnumShape, OptionalShape, SetShape
+    from aswritten.authoring.shapes import BoolShape, EnumShape, OptionalShape, RecordShape, SetShape
 
     catalogue = _catalogue()
     inquiry = inquiry_about(catalogue, positional[0], (), (), choose_language(None, catalogue))
@@ -98,12 +98,17 @@ def _facts(positional: list[str], word: str) -> list[str]:
     name, equals, _ = word.partition("=")
     if not equals:
         given = {each.partition("=")[0] for each in positional[1:]}
-        return [f"{fact.name}=" for fact in nameable(top) if fact.name not in given]
+        facts = list(nameable(top))
+        # The fields of a variant and the keys of a dict come after a dot.
+        for whole in find_facts(speech, top, word.rpartition(".")[0]) if "." in word else ():
+            facts += [part for each in (whole, *whole.variants()) for part in each.parts()]
+        return [f"{fact.name}=" for fact in facts if fact.name not in given]
     values = []
     for fact in find_facts(speech, top, name):
         shape = fact.inner.item if isinstance(fact.inner, SetShape) else fact.inner
         values += ["none"] if isinstance(fact.shape, OptionalShape) else []
         values += [speech.say("yes"), speech.say("no")] if isinstance(shape, BoolShape) else []
-        members = [each.name for each in shape.members] if isinstance(shape, EnumShape) else []
+        members = list(shape.names) if isinstance(shape, EnumShape) else []
+        members += [str(each.path[-1]) for each in fact.variants() if isinstance(each.inner, RecordShape)]
         values += members if word[len(name) + 1 :][:1].isupper() else map(str.lower, members)
     return [f"{name}={value}" for value in values]

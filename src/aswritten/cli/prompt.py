@@ -10,12 +10,14 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.parse.fact_arguments import with_answer
 from aswritten.ask.parse.value_text import boolean_written
 from aswritten.ask.results import Answer
-from aswritten.ask.situation import KnownFacts, holds_records
+from aswritten.ask.situation import KnownFacts, has_fields, holds_records
+from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
-from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape
+from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, SequenceShape, UnionShape, parts
 from aswritten.cli.options import show_refusal
 from aswritten.cli.screen import Screen
+from aswritten.i18n.format_values import MOST_LISTED
 from aswritten.problems import Refusal
 
 
@@ -47,7 +49,7 @@ def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inqu
             inquiry = inquiry.knowing(_told(inquiry, gap, typed))
         except Refusal as refused:
             show_refusal(
-                _briefly(refused) if isinstance(gap.shape, EnumShape) else refused,
+                _briefly(refused) if _menu(inquiry.speech, gap) else refused,
                 inquiry.speech.say,
                 screen,
             )
@@ -75,32 +77,53 @@ def _briefly(refused: Refusal) -> Refusal:
     return Refusal(*(replace(each, remedy="") for each in refused.problems))
 
 
+def _menu(speech: Speech, gap: Fact) -> list[tuple[str, object]]:
+    """Return the numbered answers for a fact, each with its label. Numbers stand for themselves."""
+    shape = gap.shape
+    if (
+        isinstance(shape, EnumShape)
+        and len(shape.members) <= MOST_LISTED
+        and not any(map(str.isdigit, shape.names))
+    ):
+        return [(speech.member(each), each) for each in shape.members]
+    records = [each for each in parts(shape) if isinstance(each, RecordShape)]
+    if isinstance(shape, UnionShape) and len(records) == len(shape.options):
+        return [(speech.labels.kind(each.cls), each.cls.__name__) for each in records]
+    return []
+
+
 def _show_question(screen: Screen, inquiry: Inquiry, gap: Fact) -> None:
-    speech, shape = inquiry.speech, gap.shape
-    if isinstance(shape, EnumShape):
-        screen.line(speech.say.pair(speech.fact(gap), ""), style="bold")
-        for number, member in enumerate(shape.members, 1):
-            screen.line(f"{number}) {speech.labels.member(member)}", indent=2, hang=3)
+    speech = inquiry.speech
+    label = f"{speech.fact(gap)} ({hint})" if (hint := speech.hint(gap.shape)) else speech.fact(gap)
+    if menu := _menu(speech, gap):
+        screen.line(speech.say.pair(label, ""), style="bold")
+        for number, (text, _) in enumerate(menu, 1):
+            screen.line(f"{number}) {text}", indent=2, hang=3)
         return
-    accepts = speech.accepts(shape)
-    if isinstance(gap.inner, SequenceShape) and holds_records(gap.inner):
+    accepts = speech.accepts(gap.shape)
+    if isinstance(gap.inner, SequenceShape) and _is_counted(gap):
         accepts = speech.say("how many entries? {lengths}", lengths=speech.lengths(gap.inner))
-    elif isinstance(gap.inner, RecordShape):
+    elif has_fields(gap.inner):
         accepts = speech.say("is there one? yes or no")
-    screen.line(speech.say.pair(speech.fact(gap), accepts), hang=2, style="bold")
+    screen.line(speech.say.pair(label, accepts), hang=2, style="bold")
+
+
+def _is_counted(gap: Fact) -> bool:
+    """Tell whether it is a list whose items are asked for one by one."""
+    shape = gap.inner
+    return holds_records(shape) or (isinstance(shape, SequenceShape) and isinstance(shape.item, UnionShape))
 
 
 def _told(inquiry: Inquiry, gap: Fact, typed: str) -> KnownFacts:
-    shape = gap.shape
     written: object = typed
     number = int(typed) if re.fullmatch("[0-9]{1,3}", typed) else None
-    if isinstance(shape, EnumShape) and number and number <= len(shape.members):
-        written = shape.members[number - 1]
-    elif holds_records(gap.inner) and number is not None:
-        written = [{}] * number
+    if number and number <= len(menu := _menu(inquiry.speech, gap)):
+        written = menu[number - 1][1]
+    elif _is_counted(gap) and number is not None:
+        written = [{} if holds_records(gap.inner) else "?"] * number
     elif (
-        isinstance(shape, OptionalShape)
-        and isinstance(shape.inner, RecordShape)
+        isinstance(gap.shape, OptionalShape)
+        and has_fields(gap.inner)
         and boolean_written(inquiry.speech.say, typed) is False
     ):
         written = None

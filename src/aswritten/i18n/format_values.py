@@ -31,7 +31,8 @@ from aswritten.authoring.shapes import parts as parts_of
 from aswritten.authoring.values import actual_shape, in_order
 from aswritten.i18n.messages import Messages
 from aswritten.i18n.units import unit_sign
-from aswritten.project.labels import Labels
+from aswritten.project.labels import Labels, language_of_examples
+from aswritten.texts.language_tags import primary_language
 
 MOST_LISTED = 40
 _FIRST_LISTED = 12
@@ -128,6 +129,11 @@ class Formatter:
             for name, part in record.fields
             if taken[name] is not None or name not in record.omissible
         ]
+
+    def hint(self, shape: Shape) -> str:
+        """Return the author's `doc("…")` on a fact, for readers of the language that it is written in."""
+        written_in = primary_language(language_of_examples(self.labels.book))
+        return shape.doc if shape.doc and primary_language(self.say.language) == written_in else ""
 
     def fact_label(self, owner: str, name: str, shape: Shape) -> str:
         """Return a fact's label. If the book does not give its value, the label says so."""

@@ -1,7 +1,7 @@
 """Answers an inquiry. A value always comes from running the rule; Z3 only says which facts it needs."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +9,12 @@ from aswritten.ask.cite import amendments_on, in_language, notes_named
 from aswritten.ask.evaluate.certainty import Certainty, certainty_of_runs, citations_only
 from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.inquiry import Inquiry, Readings
-from aswritten.ask.results import Alternative, Answer, Firmness, Status, TraceStep
+from aswritten.ask.results import Alternative, Answer, Firmness, Status, TraceStep, shapes_for
 from aswritten.ask.speech import question_for
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call, Run
+from aswritten.authoring.values import canonical
 
 if TYPE_CHECKING:
     from aswritten.ask.evaluate.relevance import Mattering, Relevance
@@ -28,8 +29,10 @@ _WAITING: dict[Supplier, Status] = {
 @dataclass(frozen=True)
 class _Result:
     applies: bool = True
-    value: Any = None
+    value: Any = field(default=None, compare=False)
     missing: tuple[str, ...] = ()
+    key: Hashable = None
+    """What is compared in place of the value."""
 
 
 def ask(inquiry: Inquiry) -> Answer:
@@ -76,7 +79,7 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         outcome = inquiry.run(inquiry.facts(its.stand_ins) if its else facts, changed)
         runs.append(outcome)
         consulted = map(type, outcome.readings) if questions is None else questions
-        return _Result(outcome.applies, outcome.value), consulted
+        return _Result(outcome.applies, outcome.value, key=canonical(outcome.value)), consulted
 
     compared = compare_readings(inquiry, trial)
     outcome = runs[0]
@@ -84,7 +87,8 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
     known = {name: value for name, value in facts.items() if name not in open_fact_names}
     calls = relevance.sure_calls() if relevance else outcome.calls
     cited = _cited(inquiry, [*outcome.calls, *calls])
-    own_step = TraceStep(inquiry.rule.name, 0, known, outcome.value, inquiry.rule.cites)
+    shapes = shapes_for(inquiry.rule)
+    own_step = TraceStep(inquiry.rule.name, 0, known, outcome.value, inquiry.rule.cites, _shapes=shapes)
     certainty = (
         _certainty_of_terms(inquiry, relevance, decided=True)
         if relevance
@@ -117,11 +121,17 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=tuple(
             Alternative(
-                readings, are_in_force(inquiry, readings), result.applies, result.value, result.missing
+                readings,
+                are_in_force(inquiry, readings),
+                result.applies,
+                result.value,
+                result.missing,
+                _shapes=shapes,
             )
             for readings, result in compared.others
         ),
         trace=(own_step, *_steps(calls)) if outcome.applies else (),
+        _shapes=shapes,
     )
 
 
@@ -161,6 +171,7 @@ def _waiting(
         unreviewed=inquiry.speech.catalogue.unreviewed(cited),
         alternatives=(),
         trace=tuple(_steps(calls)),
+        _shapes=shapes_for(inquiry.rule),
     )
 
 
@@ -170,7 +181,14 @@ def _cited(inquiry: Inquiry, calls: Iterable[Call]) -> list[str]:
 
 def _steps(calls: Iterable[Call]) -> list[TraceStep]:
     return [
-        TraceStep(each.rule.name, each.depth + 1, each.facts, each.value, each.rule.cites)
+        TraceStep(
+            each.rule.name,
+            each.depth + 1,
+            each.facts,
+            each.value,
+            each.rule.cites,
+            _shapes=shapes_for(each.rule),
+        )
         for each in calls
         if each.returned
     ]

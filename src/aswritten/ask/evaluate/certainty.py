@@ -11,6 +11,7 @@ from typing import Any
 from aswritten.ask.inquiry import Inquiry
 from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import RecordShape
+from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import Grounds, grounds_of, presumed_in
 
 
@@ -34,7 +35,11 @@ def certainty_of_runs(inquiry: Inquiry, facts: Mapping[str, Any], runs: Sequence
     agreed: dict[str, Any] | None = None
     if isinstance(shape := rule.signature.result, RecordShape):
         columns = zip(shape.fields, *(shape.take(each.value).values() for each in runs)) if applies else ()
-        agreed = {name: value for (name, _), value, *rest in columns if all(each == value for each in rest)}
+        agreed = {
+            name: value
+            for (name, _), value, *rest in columns
+            if all(canonical(each) == canonical(value) for each in rest)
+        }
     return Certainty(grounds, tuple(sorted(ever)), verdicts.pop() if len(verdicts) == 1 else None, agreed)
 
 

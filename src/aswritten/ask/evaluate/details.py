@@ -17,6 +17,7 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import BoolShape, EnumShape, RecordShape
+from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import deciding_paragraphs
 from aswritten.problems import Refusal
 
@@ -52,7 +53,7 @@ def sure_no(inquiry: Inquiry, answer: Answer) -> str | None:
     by_verdict: dict[str, list[Enum]] = {}
     for member in shape.members:
         # A yes is never sure: "yes, if the roll suffices" states a condition, not a reason.
-        if written := re.match(f"(?i)((?:{negative})\\b[^,]*),", speech.labels.member(member)):
+        if written := re.match(f"(?i)((?:{negative})\\b[^,]*),", speech.member(member)):
             by_verdict.setdefault(written[1], []).append(member)
     for verdict, members in by_verdict.items():
         if members[1:] and (relevance := relevance_of(inquiry)) and relevance.always_gives(members):
@@ -79,7 +80,7 @@ def _doubtful_defaults(inquiry: Inquiry, answer: Answer) -> Iterator[tuple[Fact,
     for leaf in inquiry.situation.leaves("assumed"):
         if isinstance(leaf.fact.shape, BoolShape):
             other = _supposing(inquiry, {leaf.fact: not leaf.value})
-            if other and (other.status, other.value) != (answer.status, answer.value):
+            if other and canonical((other.status, other.value)) != canonical((answer.status, answer.value)):
                 yield leaf.fact, not leaf.value, other
 
 

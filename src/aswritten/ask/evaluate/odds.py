@@ -14,10 +14,12 @@ from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_foll
 from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.inquiry import Inquiry, Readings
-from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of
+from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of, shapes_for
 from aswritten.ask.situation import any_value, completed, dice_of
-from aswritten.authoring.facts import Fact
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
+    EnumShape,
     IntShape,
     OptionalShape,
     RecordShape,
@@ -25,8 +27,11 @@ from aswritten.authoring.shapes import (
     SetShape,
     Shape,
     TupleShape,
+    UnionShape,
+    parts,
     walk,
 )
+from aswritten.authoring.values import actual_shape, canonical, option_of
 from aswritten.compiler.grounds import Grounds, deciding_paragraphs, notes_passed, presumed_in, route_of
 from aswritten.problems import Refusal
 
@@ -34,7 +39,7 @@ MOST_CASES = 100_000
 _WORTH_PRUNING = 5_000
 """Up to this many cases, rolling a die that cannot matter is quicker than starting Z3."""
 
-_Result = tuple[bool, Any]
+_Result = tuple[bool, Hashable]
 
 
 def odds(inquiry: Inquiry) -> Odds:
@@ -56,14 +61,14 @@ def odds(inquiry: Inquiry) -> Odds:
             count=count,
             limit=limit,
         )
-    rolls, shape = _Rolls(inquiry, dice, with_notes=not relevance), inquiry.rule.signature.result
+    rolls = _Rolls(inquiry, dice, relevance.stand_ins if relevance else {}, with_notes=not relevance)
     questions = relevance.questions() if relevance and _unrolled(gaps) else None
 
     def trial(changed: Readings) -> tuple[tuple[tuple[Chance, ...], tuple[str, ...]], Iterable[type[Enum]]]:
         if relevance and questions and (needed := _unrolled(relevance.gaps(changed).gaps)):
             return ((), tuple(gap.name for gap in needed)), questions
         counts, consulted = rolls.count(changed)
-        return (_outcomes(shape, counts), ()), questions or consulted
+        return (_outcomes(inquiry.rule, counts, rolls.values), ()), questions or consulted
 
     compared = compare_readings(inquiry, trial)
     outcomes, _ = compared.result
@@ -86,6 +91,7 @@ def odds(inquiry: Inquiry) -> Odds:
         dice=tuple(die.name for die in dice),
         outcomes=outcomes,
         mean=mean_of(outcomes),
+        _shapes=shapes_for(inquiry.rule),
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, compared.consulted)),
         rulings=rulings_followed(inquiry, compared.consulted, notes),
@@ -146,10 +152,16 @@ def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:
 
 
 class _Rolls:
-    def __init__(self, inquiry: Inquiry, dice: Sequence[Fact], *, with_notes: bool) -> None:
+    def __init__(
+        self, inquiry: Inquiry, dice: Sequence[Fact], stand_ins: Mapping[FactPath, Any], *, with_notes: bool
+    ) -> None:
         self._inquiry = inquiry
         self._tree = inquiry.situation.tree()
-        self._stand_ins = {gap.path: any_value(gap.shape) for gap in inquiry.situation.gaps()}
+        self._stand_ins = {gap.path: any_value(gap.shape) for gap in inquiry.situation.gaps()} | dict(
+            stand_ins
+        )
+        self.values: dict[Hashable, Any] = {}
+        """One value for each key by which results are counted."""
         self._paths = [die.path for die in dice]
         self._rolls = list(product(*map(_ways, dice)))
         self.rules = {inquiry.rule: None}
@@ -189,30 +201,41 @@ class _Rolls:
         if self._with_notes and notes_passed(outcome) - presumed:
             presumed.update(presumed_in(inquiry.rule, facts, outcome))
         self.rules.update((call.rule, None) for call in outcome.calls)
-        return (outcome.applies, outcome.value), tuple(map(type, outcome.readings))
+        self.values.setdefault(key := canonical(outcome.value), outcome.value)
+        return (outcome.applies, key), tuple(map(type, outcome.readings))
 
 
-def _outcomes(shape: Shape, counts: Mapping[_Result, int]) -> tuple[Chance, ...]:
-    total = sum(counts.values())
-    ordered = sorted(counts, key=lambda result: (0, _rank(shape, result[1])) if result[0] else (1, 0))
+def _outcomes(
+    rule: Rule, counts: Mapping[_Result, int], values: Mapping[Hashable, Any]
+) -> tuple[Chance, ...]:
+    total, shapes = sum(counts.values()), shapes_for(rule)
+    ordered = sorted(counts, key=lambda each: (not each[0], _rank(rule.signature.result, values[each[1]])))
     return tuple(
-        Chance(value, Fraction(counts[applies, value], total), applies) for applies, value in ordered
+        Chance(values[key], Fraction(counts[applies, key], total), applies, _shapes=shapes)
+        for applies, key in ordered
     )
 
 
-def _rank(shape: Shape, value: Any) -> Any:
+def _rank(declared: Shape, value: Any) -> tuple[Any, ...]:
     """Return a sort key that puts yes before no, numbers in rising order, and members as declared."""
+    if value is None:
+        return ()
+    if isinstance(declared, OptionalShape):
+        return _rank(declared.inner, value)
+    shape = actual_shape(declared, value)
+    option = option_of(declared, value) if isinstance(declared, UnionShape) else 0
+    kind = (
+        option,
+        "" if shape is declared or isinstance(value, Fraction | int | float) else type(value).__name__,
+    )
     match shape:
-        case OptionalShape():
-            return (0, 0) if value is None else (1, _rank(shape.inner, value))
         case RecordShape():
-            return [_rank(part, getattr(value, name)) for name, part in shape.fields]
+            return kind, list(map(_rank, parts(shape), shape.take(value).values()))
         case TupleShape():
-            return list(map(_rank, shape.items, value))
-        case SequenceShape():
-            return [_rank(shape.item, item) for item in value]
-        case SetShape():
-            return sorted(_rank(shape.item, item) for item in value)
-    if isinstance(value, Enum):
-        return list(type(value)).index(value)
-    return not value if isinstance(value, bool) else value
+            return kind, list(map(_rank, shape.items, value))
+        case SequenceShape() | SetShape():
+            ranks = [_rank(shape.item, item) for item in shape.take(value)]
+            return kind, ranks if isinstance(value, tuple | list) else sorted(ranks)
+        case EnumShape():
+            return kind, shape.index(value)
+    return kind, not value if isinstance(value, bool) else value

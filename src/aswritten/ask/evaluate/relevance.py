@@ -2,6 +2,7 @@
 
 The outcome is the result, or that the rule does not apply, or that it fails. An input matters if changing it
 alone can change the outcome. Inputs vary independently, so if none matters the outcome is fixed.
+Where a record's class ties its fields together, those that seem not to matter are also changed all at once.
 What Z3 cannot decide counts as mattering.
 """
 
@@ -12,15 +13,17 @@ from typing import Any
 
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.situation import Branch, Leaf
+from aswritten.authoring.classes import validator_of
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
-from aswritten.authoring.shapes import OptionalShape, SequenceShape, Shape
+from aswritten.authoring.shapes import OptionalShape, RecordShape, SequenceShape, Shape, UnionShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.variants import variants_of
 from aswritten.compiler.program import program_of
-from aswritten.solver.query import solve
+from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import substitute, variables_of
-from aswritten.terms.layout import decode, encode, width
+from aswritten.terms.layout import blank, decode, encode, width
 from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_, variable
 
 
@@ -32,7 +35,7 @@ class Mattering:
     provided: tuple[Fact, ...] = ()
     """Those that can only keep the rule from applying."""
     stand_ins: Mapping[FactPath, Any] = field(default_factory=dict)
-    """With `provided`: values for the gaps to which the rule applies."""
+    """Values for the gaps that their classes accept and, with `provided`, to which the rule applies."""
 
 
 class Relevance:
@@ -57,6 +60,26 @@ class Relevance:
         doubt, *_ = substitute([or_(*(term for term, _ in program.doubts))], self._known)
         if program.doubts and solve([self._terms[0], doubt]).status != "unsat":
             raise UnsupportedError("The terms may not be exact for these facts.", "Give every fact.")
+        records = (each for each in walk(inquiry.situation.top.shape) if isinstance(each, RecordShape))
+        self._tied = any(each.keys or (not each.is_dict and validator_of(each.cls)) for each in records)
+        self.stand_ins = self._valid_values() if self._tied else {}
+        """Values for the gaps that go with the known facts, where not just any will do."""
+
+    def _valid_values(self) -> dict[FactPath, Any]:
+        witness, gaps = solve(self._terms[:1]), self._inquiry.situation.gaps()
+        if witness.status == "unsat":
+            raise self._inquiry.speech.say.refuse(
+                "No value of {facts} goes with the facts that are given.",
+                "Change one of them.",
+                facts=", ".join(gap.name for gap in gaps),
+            )
+        if witness.status != "sat":
+            raise UnsupportedError("No facts were found that its classes accept.", "Give every fact.")
+        return self._values_in(witness)
+
+    def _values_in(self, witness: SolverAnswer) -> dict[FactPath, Any]:
+        gaps = self._inquiry.situation.gaps()
+        return {gap.path: decode(gap.shape, witness.values(self._slots.get(gap, []))) for gap in gaps}
 
     def gaps(self, changed: Readings | None) -> Mattering:
         """The result under the readings in force."""
@@ -78,8 +101,7 @@ class Relevance:
             return Mattering(needed, alone.certain)
         if (witness := solve(terms[:1])).status != "sat":
             return every
-        stand_ins = {gap.path: decode(gap.shape, witness.values(self._slots.get(gap, []))) for gap in gaps}
-        return Mattering((), True, every.gaps, stand_ins)
+        return Mattering((), True, every.gaps, self._values_in(witness))
 
     def may_cease_to_apply(self, changed: Readings) -> bool:
         """Whether the rule applies to some of the missing facts that these other readings would turn away."""
@@ -142,9 +164,11 @@ class Relevance:
 
     def _mattering(self, terms: Sequence[Term], gaps: Iterable[Fact]) -> Mattering:
         verdicts = {gap: _can_change(terms, self._variables([gap])) for gap in gaps}
-        return Mattering(
-            tuple(gap for gap, can in verdicts.items() if can is not False), None not in verdicts.values()
-        )
+        idle = [gap for gap, can in verdicts.items() if can is False]
+        if self._tied and idle[1:] and _can_change(terms, self._variables(idle)) is not False:
+            verdicts.update(dict.fromkeys(idle))
+        mattering = tuple(gap for gap, can in verdicts.items() if can is not False)
+        return Mattering(mattering, None not in verdicts.values(), stand_ins=self.stand_ins)
 
     def _variables(self, gaps: Iterable[Fact]) -> list[Term]:
         return [term for gap in gaps for term in self._slots.get(gap, []) if term.op == "var"]
@@ -170,6 +194,12 @@ def flat(node: Leaf | Branch) -> Iterator[Any]:
     slots = [slot for part in node.parts for slot in flat(part)]
     if isinstance(shape, OptionalShape):
         slots = [True, *slots]
+    elif node.variant and isinstance(shape, UnionShape):
+        at = list(variants_of(shape)).index(str(node.variant.fact.path[-1]))
+        rows = (slots if n == at else blank(each) for n, each in enumerate(shape.options))
+        slots = [at, *(slot for row in rows for slot in row)]
+    elif node.variant:
+        raise UnsupportedError("A fact is an instance of a subclass.", "Give every fact.")
     elif isinstance(shape, SequenceShape):
         slots = [len(node.parts), *slots, *encode(shape, ())[1 + len(slots) :]]
     yield from slots

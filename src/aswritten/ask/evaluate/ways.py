@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from math import lcm
 from typing import Any
 
@@ -12,9 +13,9 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import Way
 from aswritten.ask.situation import Branch, KnownFacts, Leaf, completed, leaves_of
 from aswritten.authoring.facts import Fact
-from aswritten.authoring.shapes import RecordShape, Shape, TupleShape
+from aswritten.authoring.shapes import OptionalShape, RecordShape, Shape, TupleShape, UnionShape
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.authoring.values import misfit
+from aswritten.authoring.values import canonical, misfit
 from aswritten.compiler.ground_terms import permitted_term
 from aswritten.compiler.program import program_of
 from aswritten.solver.query import SolverAnswer, solve
@@ -146,7 +147,11 @@ def _is_number(value: object) -> bool:
 
 
 def _parts(node: Leaf | Branch, inputs: Iterator[Term]) -> Iterator[_Part]:
-    if isinstance(node, Branch) and isinstance(node.fact.shape, RecordShape | TupleShape):
+    if (
+        isinstance(node, Branch)
+        and isinstance(node.fact.shape, RecordShape | TupleShape)
+        and not node.variant
+    ):
         for part in node.parts:
             yield from _parts(part, inputs)
     elif isinstance(node, Leaf) and node.source == "assumed" and isinstance(node.fact.shape, RecordShape):
@@ -172,8 +177,29 @@ def _matches(wanted: Leaf | Branch, shape: Shape, result: Sequence[Term]) -> Ter
         )
     if isinstance(wanted, Leaf):
         return TRUE
-    if not isinstance(shape, RecordShape):
+    if isinstance(shape, OptionalShape):
+        return and_(result[0], _matches(wanted, shape.inner, result[1:]))
+    if isinstance(wanted.fact.shape, OptionalShape) or wanted.variant:
+        return _matches(wanted.parts[0], shape, result)
+    if not (
+        isinstance(own := wanted.fact.shape, RecordShape) and isinstance(shape, RecordShape | UnionShape)
+    ):
         raise _UndecidedError
+    if isinstance(shape, UnionShape):
+        starts = accumulate(map(width, shape.options), initial=1)
+        return or_(
+            *(
+                and_(
+                    eq(result[0], const(at)), _matches(wanted, option, result[start : start + width(option)])
+                )
+                for at, (option, start) in enumerate(zip(shape.options, starts))
+                if isinstance(option, RecordShape)
+            )
+        )
+    if not (own.is_dict and shape.is_dict) and (
+        shape.is_dict or own.is_dict or not issubclass(shape.cls, own.cls)
+    ):
+        return FALSE
     found, start = [], 0
     for part, (_, inner) in zip(wanted.parts, shape.fields):
         found.append(_matches(part, inner, result[start : start + width(inner)]))
@@ -183,8 +209,12 @@ def _matches(wanted: Leaf | Branch, shape: Shape, result: Sequence[Term]) -> Ter
 
 def _is_wanted(wanted: Leaf | Branch, value: Any) -> bool:
     if _is_whole(wanted):
-        return bool(completed(wanted, {}) == value)
+        return canonical(completed(wanted, {})) == canonical(value)
+    if isinstance(wanted, Branch) and (wanted.variant or isinstance(wanted.fact.shape, OptionalShape)):
+        return value is not None and _is_wanted(wanted.parts[0], value)
     if isinstance(wanted, Branch) and isinstance(shape := wanted.fact.shape, RecordShape):
+        if not (shape.is_dict or isinstance(value, shape.cls)):
+            return False
         return all(map(_is_wanted, wanted.parts, shape.take(value).values()))
     return True
 

@@ -26,7 +26,7 @@ from aswritten.ask.suggest_example import examples_of
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import RecordShape, SequenceShape
-from aswritten.authoring.values import to_json
+from aswritten.authoring.values import canonical, facts_to_json
 from aswritten.i18n.summaries import summary_of
 
 
@@ -39,7 +39,7 @@ def explain_needs(inquiry: Inquiry, answer: Answer) -> Blocks:
     yield Sentence(say.pair(say("The rule takes"), ""))
     yield from _facts_to_type(inquiry, list(nameable(inquiry.situation.top)))
     worked = examples_of(speech.catalogue, rule.name)
-    facts = worked[0].facts if worked else to_json(inquiry.facts({}))
+    facts = worked[0].facts if worked else facts_to_json(rule.signature.parameters, inquiry.facts({}))
     yield Sentence(
         say.pair(say("For example"), (speech.labels.example(worked[0].name) or "") if worked else "")
     )
@@ -109,7 +109,10 @@ def _sure_fields(inquiry: Inquiry, answer: Answer) -> list[str]:
     if not (answer.agreed and isinstance(shape, RecordShape) and (answer.missing or answer.alternatives)):
         return []
     result = Fact((), shape, Supplier.PLAYER, (shape.cls.__name__,))
-    parts = ((result.part(name), value) for name, value in answer.agreed.items())
+    shown = [name for name, _ in shape.fields if name in answer.agreed]
+    lacking = {name for name in shown if name in shape.omissible and answer.agreed[name] is None}
+    if not (parts := [(result.part(name), answer.agreed[name]) for name in shown if name not in lacking]):
+        return []
     stated = (speech.stated(speech.fact(part), speech.fact_value(part, value)) for part, value in parts)
     return [speech.say.pair(speech.say("In every case"), speech.say.listed(stated))]
 
@@ -147,6 +150,7 @@ def _facts_to_type(inquiry: Inquiry, facts: Sequence[Fact]) -> Blocks:
         remarks = [] if fact.supplier is Supplier.PLAYER else [say.name_of(fact.supplier.value)]
         if fact in defaults:
             remarks.append(say("if not given: {value}", value=speech.value(fact.shape, defaults[fact])))
+        remarks += filter(None, [speech.hint(fact.shape)])
         remark = f" ({say.listed(remarks)})" if remarks else ""
         yield Sentence(f"{fact.name}=…", "firm", 2)
         yield Sentence(say.pair(speech.fact(fact, alone=True), speech.accepts(fact.shape)) + remark, indent=4)
@@ -173,8 +177,12 @@ def _alternative(inquiry: Inquiry, answer: Answer, this: Alternative, beside: Se
     shape, values = inquiry.rule.signature.result, [answer.value, *(each.value for each in beside)]
     if this.missing:
         result = missing_in_words(inquiry, this.missing)
-    elif isinstance(shape, RecordShape) and None not in values:
-        differing = [each for each in shape.fields if len({getattr(one, each[0]) for one in values}) > 1]
+    elif (
+        isinstance(shape, RecordShape) and not shape.is_dict and all(type(one) is shape.cls for one in values)
+    ):
+        differing = [
+            each for each in shape.fields if len({canonical(getattr(one, each[0])) for one in values}) > 1
+        ]
         result = inquiry.speech.value(replace(shape, fields=tuple(differing)), this.value)
     else:
         result = inquiry.result_in_words(this.applies, this.value)

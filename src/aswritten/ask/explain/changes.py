@@ -8,6 +8,7 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import Way
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.shapes import RecordShape, SequenceShape
+from aswritten.authoring.values import canonical
 
 
 def explain_ways(inquiry: Inquiry, ways: Sequence[Way]) -> Blocks:
@@ -36,12 +37,14 @@ def _differences(inquiry: Inquiry, fact: Fact, new: Any, old: Sequence[Any]) -> 
     """Word a change. Within a list or a record, name only the parts that differ."""
     speech, shape = inquiry.speech, fact.inner
     parts: list[tuple[Fact, Any, Any]] = []
-    if old and None not in (old[0], new) and isinstance(shape, RecordShape):
+    if old and isinstance(shape, RecordShape) and None not in (old[0], new) and type(old[0]) is type(new):
         parts = list(zip(fact.parts(), shape.take(old[0]).values(), shape.take(new).values()))
     elif old and None not in (old[0], new) and isinstance(shape, SequenceShape) and len(old[0]) == len(new):
         parts = [(fact.part(n), *pair) for n, pair in enumerate(zip(old[0], new))]
     for part, before, after in parts:
-        yield from () if before == after else _differences(inquiry, part, after, [before])
+        yield from (
+            () if canonical(before) == canonical(after) else _differences(inquiry, part, after, [before])
+        )
     if not parts:
         now, *was = (speech.fact_value(fact, value) for value in (new, *old))
         stated = speech.stated(speech.fact(fact), now)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from aswritten.ask.explain.blocks_of_text import GAP, Bar, Blocks, Chart, Sentence, items
@@ -61,7 +60,7 @@ def _rolled(inquiry: Inquiry, odds: Odds) -> str:
     """Name the dice that were rolled. Those of one pool are counted, not listed."""
     speech, say = inquiry.speech, inquiry.speech.say
     pools = Counter(
-        (speech.fact(replace(gap, path=gap.path[:-1]) if isinstance(gap.path[-1], int) else gap), dice)
+        (speech.fact(gap.whole if gap.whole and isinstance(gap.path[-1], int) else gap), dice)
         for gap in inquiry.situation.gaps()
         if gap.name in odds.dice and (dice := dice_of(gap))
     )

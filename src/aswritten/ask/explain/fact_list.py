@@ -34,12 +34,25 @@ def _facts(speech: Speech, node: Leaf | Branch, source: str) -> Iterator[str]:
     has_fields = isinstance(node, Branch) and any(
         isinstance(each, RecordShape) for each in walk(node.fact.shape)
     )
-    if sources == {source} and not has_fields:
+    whole = node.fact.whole and node.fact.whole.inner
+    if (
+        isinstance(node, Leaf)
+        and node.value is None
+        and isinstance(whole, RecordShape)
+        and node.fact.path[-1] in whole.omissible
+    ):
+        return
+    is_variant = isinstance(node, Branch) and node.variant
+    if (sources or {"given"}) == {source} and (is_variant or not has_fields):
         yield speech.stated(label, speech.fact_value(node.fact, completed(node, {})))
-    elif isinstance(node, Branch) and source in sources:
+    elif isinstance(node, Branch) and (source in sources or (is_variant and source == "given")):
         parts = [text for part in node.parts for text in _facts(speech, part, source)]
-        is_record = label and isinstance(node.fact.shape, RecordShape)
-        yield from [f"{label} ({speech.say.listed(parts)})"] if is_record else parts
+        if node.variant and source == "given" and not parts:
+            yield speech.fact(node.variant.fact, alone=True)
+        elif not (label and isinstance(node.fact.shape, RecordShape)) or is_variant:
+            yield from parts
+        elif parts or source == "given":
+            yield f"{label} ({speech.say.listed(parts) or speech.say('none')})"
 
 
 def missing_in_words(inquiry: Inquiry, names: Sequence[str]) -> str:

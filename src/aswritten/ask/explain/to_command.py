@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 
+from aswritten.authoring.values import CLASS_KEY
+
 
 def ask_command(rule: str, facts: Mapping[str, object], readings: Iterable[str] = ()) -> str:
     """Return the shell command for facts as in JSON or TOML, and readings written `Question.READING`."""
@@ -21,7 +23,11 @@ def ask_words(
 
 
 def _assignments(name: str, data: object, yes_no: tuple[str, str]) -> Iterator[str]:
-    if isinstance(data, Mapping) and data:
+    if isinstance(data, Mapping) and CLASS_KEY in data:
+        fields = {field: part for field, part in data.items() if field != CLASS_KEY}
+        yield f"{name}={data[CLASS_KEY]}"
+        yield from _assignments(name, fields, yes_no) if fields else ()
+    elif isinstance(data, Mapping) and data:
         for field, part in data.items():
             yield from _assignments(f"{name}.{field}", part, yes_no)
     elif isinstance(data, list) and any(

@@ -1,12 +1,12 @@
 """Explains how an answer was worked out: each rule that was called, with its value and its paragraphs."""
 
 from collections.abc import Sequence
-from dataclasses import is_dataclass
 
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
 from aswritten.ask.explain.fact_list import facts_in_words
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import AnswerDetails
+from aswritten.authoring.values import fields_in
 
 
 def explain_steps(inquiry: Inquiry, details: AnswerDetails) -> Blocks:
@@ -23,7 +23,7 @@ def explain_steps(inquiry: Inquiry, details: AnswerDetails) -> Blocks:
         facts = say.listed(
             speech.stated(speech.labels.fact(rule.short_name, name), speech.value(shapes[name], value))
             for name, value in step.facts.items()
-            if step.depth and not isinstance(value, tuple) and not is_dataclass(value)
+            if step.depth and not isinstance(value, tuple | list | dict) and fields_in(value) is None
         )
         if (result, facts) not in shown:
             shown.add((result, facts))

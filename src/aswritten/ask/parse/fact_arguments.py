@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import Enum
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from enum import Enum, Flag
 from fractions import Fraction
 from typing import Any
 
@@ -15,10 +16,21 @@ from aswritten.ask.parse.value_text import (
     is_none,
     plain_value,
 )
-from aswritten.ask.situation import Blank, KnownFacts, nameable
+from aswritten.ask.situation import (
+    Blank,
+    Branch,
+    KnownFacts,
+    Leaf,
+    completed,
+    has_fields,
+    leaves_of,
+    nameable,
+)
 from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
+    AnyShape,
+    Boxed,
     EnumShape,
     FractionShape,
     IntShape,
@@ -26,12 +38,17 @@ from aswritten.authoring.shapes import (
     RecordShape,
     SequenceShape,
     SetShape,
+    TextShape,
     TupleShape,
+    UnionShape,
+    name_of,
     parts,
     walk,
 )
+from aswritten.authoring.type_hints import invalidity
+from aswritten.authoring.values import CLASS_KEY
 from aswritten.i18n.messages import mark
-from aswritten.problems import refusal
+from aswritten.problems import Refusal, refusal
 from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 
 Entries = Iterator[tuple[FactPath, Any]]
@@ -46,11 +63,52 @@ class _Fields(dict[str, object]):
 
 
 def read_situation(speech: Speech, top: Fact, written: Iterable[tuple[str, object]]) -> KnownFacts:
-    return KnownFacts(top, _merged(speech, top, written))
+    return _validated(speech, KnownFacts(top, _merged(speech, top, written)))
 
 
 def with_answer(speech: Speech, situation: KnownFacts, gap: Fact, written: object) -> KnownFacts:
-    return situation.having(dict(_entries(speech, gap, written)))
+    return _validated(speech, situation.having(dict(_entries(speech, gap, written))))
+
+
+def _validated(speech: Speech, situation: KnownFacts) -> KnownFacts:
+    """Refuse a record that its own class does not accept, or a dict with too few or too many entries."""
+
+    def check(node: Leaf | Branch) -> None:
+        if isinstance(node, Leaf):
+            return
+        for part in node.parts:
+            check(part)
+        shape = node.fact.shape
+        if isinstance(shape, RecordShape) and shape.keys:
+            _need_length(
+                speech,
+                node.fact,
+                shape,
+                sum(isinstance(part, Branch) for part in node.parts),
+                sum(isinstance(part, Leaf) and part.source == "open" for part in node.parts),
+            )
+        elif isinstance(shape, RecordShape):
+            is_known = all(leaf.source != "open" for leaf in leaves_of(node))
+            if is_known and (why := invalidity(completed(node, {}))):
+                raise speech.say.refuse(
+                    "The values of {fact} do not go together ({why}).",
+                    "Change one of them.",
+                    fact=node.fact.name,
+                    why=why.partition(": ")[2] or why,
+                )
+
+    check(situation.tree())
+    return situation
+
+
+def _need_length(
+    speech: Speech, fact: Fact, shape: RecordShape | SequenceShape | SetShape, count: int, open_ones: int = 0
+) -> None:
+    if count + open_ones < shape.shortest or (shape.longest is not None and count > shape.longest):
+        cause = speech.say(
+            "{fact} cannot have {n} entry.", plural="{fact} cannot have {n} entries.", fact=fact.name, n=count
+        )
+        raise refusal(cause, speech.say("It takes {lengths}.", lengths=speech.lengths(shape)))
 
 
 def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple[str, str]]:
@@ -84,37 +142,53 @@ def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple
     return pairs
 
 
-def find_facts(speech: Speech, whole: Fact, name: str) -> list[Fact]:
-    """Find each fact that a name can mean. A field may stand without its record; the nearest wins."""
-    if found := _steps(speech, whole, re.sub(r"\[(\d+)\]", r".\1", name.strip())):
+def find_facts(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact] = ()) -> list[Fact]:
+    """Find each fact that a name can mean. A field may stand without its record; the nearest wins.
+
+    `picked` holds the variants that are known to be meant.
+    """
+    if found := _steps(speech, whole, re.sub(r"\[(\d+)\]", r".\1", name.strip()), picked):
         return found
-    records = [part for part in whole.parts() if isinstance(part.inner, RecordShape)]
-    return [fact for record in records for fact in find_facts(speech, record, name)]
+    parts = [part for each in _meant(whole, picked) for part in each.parts()]
+    records = [part for part in parts if isinstance(part.inner, RecordShape | UnionShape)]
+    return [fact for record in records for fact in find_facts(speech, record, name, picked)]
 
 
-def _steps(speech: Speech, whole: Fact, name: str) -> list[Fact]:
-    if found := _step(speech, whole, name):
+def _meant(whole: Fact, picked: Sequence[Fact]) -> list[Fact]:
+    """Return the variants of a fact whose fields a name can mean, or else the fact itself."""
+    own = [each for each in picked if each.path[:-1] == whole.path]
+    return own[:1] or (whole.variants() if isinstance(whole.inner, UnionShape) else [whole])
+
+
+def _steps(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact]) -> list[Fact]:
+    if found := _step(speech, whole, name, picked):
         return found
     return [
         fact
         for dot in re.finditer(r"\.", name)
-        for part in _step(speech, whole, name[: dot.start()])
-        for fact in _steps(speech, part, name[dot.end() :])
+        for part in _step(speech, whole, name[: dot.start()], picked)
+        for fact in _steps(speech, part, name[dot.end() :], picked)
     ]
 
 
-def _step(speech: Speech, whole: Fact, name: str) -> list[Fact]:
+def _step(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact]) -> list[Fact]:
     shape = whole.inner
-    if isinstance(shape, RecordShape):
-        return matching(name, ((part, speech.names_of_fact(part)) for part in whole.parts()))
+    if isinstance(shape, RecordShape | UnionShape):
+        records = [each for each in _meant(whole, picked) if isinstance(each.inner, RecordShape)]
+        fields = [part for each in records for part in each.parts()]
+        return _among(speech, name, fields) or _among(speech, name, whole.variants())
     if isinstance(shape, TupleShape | SequenceShape) and re.fullmatch("[0-9]{1,9}", name):
         longest = len(shape.items) if isinstance(shape, TupleShape) else shape.longest or 0
         return [whole.part(int(name) - 1)] if 1 <= int(name) <= longest else []
     return []
 
 
-def _fact_named(speech: Speech, whole: Fact, name: str) -> Fact:
-    found = find_facts(speech, whole, name)
+def _among(speech: Speech, name: str, facts: Iterable[Fact]) -> list[Fact]:
+    return matching(name, ((each, speech.names_of_fact(each)) for each in facts))
+
+
+def _fact_named(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact]) -> Fact:
+    found = find_facts(speech, whole, name, picked)
     if len(found) == 1:
         return found[0]
     if found:
@@ -151,53 +225,166 @@ def _listed(speech: Speech, whole: Fact) -> str:
 def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) -> dict[FactPath, Any]:
     entries: dict[FactPath, Any] = {}
     named: list[Fact] = []
-    for name, value in written:
-        fact = _fact_named(speech, whole, name)
+    picked: list[Fact] = []
+    pairs = [
+        (name, value, _picked_by(speech, whole, name, value))
+        for name, value in _with_sets_joined(speech, whole, written)
+    ]
+    # A bare class, as in `effect=Hit`, says what the other names mean and leaves its fields to them.
+    for variant in (variant for *_, variant in pairs if variant):
+        picked.append(variant)
+        entries[variant.path] = Blank.PRESENT
+    for name, value in (pair[:2] for pair in pairs if not pair[2]):
+        fact = _fact_named(speech, whole, name, picked)
         for other in named:
             if all(mine == theirs for mine, theirs in zip(fact.path, other.path)):
-                raise speech.say.refuse(
-                    "{fact} is given twice.", "Give it once.", fact=max(fact.name, other.name, key=len)
-                )
+                raise _given_twice(speech, max(fact, other, key=lambda each: len(each.name)))
         named.append(fact)
         entries.update(_entries(speech, fact, value))
+    steps = [step for fact in (*named, *picked) for step in fact.lineage]
+    for variant in (step for step in steps if step.is_variant):
+        if variant.whole and (
+            variant.whole in named or any(step.whole == variant.whole and step != variant for step in steps)
+        ):
+            raise _given_twice(speech, variant.whole)
     return entries
+
+
+def _given_twice(speech: Speech, fact: Fact) -> Refusal:
+    return speech.say.refuse("{fact} is given twice.", "Give it once.", fact=fact.name)
+
+
+def _picked_by(speech: Speech, whole: Fact, name: str, value: object) -> Fact | None:
+    facts = find_facts(speech, whole, name) if isinstance(value, str) and value[:1].isalpha() else []
+    return _variant_named(speech, facts[0], str(value)) if len(facts) == 1 else None
+
+
+def _variant_named(speech: Speech, fact: Fact, name: str) -> Fact | None:
+    found = _among(
+        speech, name.strip(), (each for each in fact.variants() if isinstance(each.inner, RecordShape))
+    )
+    return found[0] if len(found) == 1 else None
+
+
+def _with_sets_joined(
+    speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]
+) -> list[tuple[str, object]]:
+    """Read `hand.1.rank=ACE hand.1.suit=CLUBS`, as a set of records is printed, as `hand=ACE-CLUBS`."""
+    pairs: list[tuple[str, object]] = []
+    sets: dict[str, dict[str, list[str]]] = {}
+    for name, value in written:
+        for number in re.finditer(r"\.([0-9]+)(?=\.|$)", name):
+            if any(
+                isinstance(each.inner, SetShape) for each in find_facts(speech, whole, name[: number.start()])
+            ):
+                sets.setdefault(name[: number.start()], {}).setdefault(number[1], []).extend(
+                    str(value).split(";")
+                )
+                break
+        else:
+            pairs.append((name, value))
+    for name, members in sets.items():
+        is_open = any("?" in each for each in members.values())
+        pairs.append((name, "?" if is_open else ["-".join(each) for each in members.values()]))
+    return pairs
 
 
 def _entries(speech: Speech, fact: Fact, written: Any) -> Entries:
     shape = fact.inner
-    if isinstance(written, str):
-        yield from _typed_entries(speech, fact, written.strip())
-    elif written is None and isinstance(fact.shape, OptionalShape):
+    if isinstance(shape, Boxed) and written != "?":
+        yield fact.path, Blank.PRESENT
+        yield from _entries(speech, fact.part(0), written)
+    elif isinstance(shape, EnumShape) and shape.index(written) is not None:
+        yield fact.path, written
+    elif isinstance(written, str):
+        yield from _typed_entries(speech, fact, written if isinstance(shape, TextShape) else written.strip())
+    elif written is None and isinstance(fact.shape, OptionalShape | AnyShape):
         yield fact.path, None
-    elif isinstance(shape, RecordShape) and isinstance(written, shape.cls | Mapping):
-        fields = (
-            written
-            if isinstance(written, Mapping)
-            else {name: getattr(written, name) for name, _ in shape.fields}
-        )
+    elif isinstance(shape, AnyShape):
+        yield fact.path, written
+    elif isinstance(shape, RecordShape | UnionShape) and (variant := _variant_of(speech, fact, written)):
+        yield from _entries(speech, variant, written)
+    elif isinstance(shape, UnionShape):
+        yield from _option_entries(speech, fact, written)
+    elif isinstance(shape, RecordShape) and (isinstance(written, Mapping) or type(written) is shape.cls):
+        fields = written if isinstance(written, Mapping) else shape.take(written)
         yield fact.path, Blank.PRESENT
         pairs = fields.pairs if isinstance(fields, _Fields) else fields.items()
-        yield from _merged(speech, fact, ((str(name), value) for name, value in pairs)).items()
-    elif isinstance(written, list | tuple | set | frozenset):
+        given = ((name_of(key), value) for key, value in pairs if shape.is_dict or key != CLASS_KEY)
+        yield from _merged(speech, fact, given).items()
+    elif isinstance(shape, EnumShape) and isinstance(written, list | dict):
+        yield from _typed_entries(speech, fact, _member_name(written))
+    elif isinstance(shape, SequenceShape) and isinstance(written, Mapping) and issubclass(shape.cls, Mapping):
+        yield from _item_entries(speech, fact, list(written.items()), written)
+    elif isinstance(written, list | tuple | Set | Flag):
         yield from _item_entries(speech, fact, list(written), written)
-    elif isinstance(shape, EnumShape) and isinstance(written, shape.cls):
-        yield fact.path, written
     elif isinstance(written, int | float | Fraction) and not isinstance(written, Enum):
         yield fact.path, plain_value(speech, fact, str(written))
     else:
         raise bad_value(speech, fact, written)
 
 
+def _member_name(data: object) -> str:
+    inside = data.values() if isinstance(data, dict) else data if isinstance(data, list) else None
+    return name_of(data) if inside is None else "-".join(map(_member_name, inside))
+
+
+def _variant_of(speech: Speech, fact: Fact, written: Any) -> Fact | None:
+    """Return the variant that a record is an instance of, or that a JSON object names."""
+    shape = fact.inner
+    own = shape.cls.__name__ if isinstance(shape, RecordShape) else None
+    if not isinstance(written, Mapping):
+        return next(
+            (
+                each
+                for each in fact.variants()
+                if getattr(each.inner, "cls", None) is type(written) and isinstance(each.inner, RecordShape)
+            ),
+            None,
+        )
+    if (isinstance(shape, RecordShape) and shape.is_dict) or CLASS_KEY not in written:
+        return None
+    if own and spelling(str(written[CLASS_KEY])) in map(
+        spelling, [own, *(speech.names_of_fact(fact) if fact.is_variant else ())]
+    ):
+        return None
+    if variant := _variant_named(speech, fact, str(written[CLASS_KEY])):
+        return variant
+    raise bad_value(speech, fact, written[CLASS_KEY])
+
+
+def _option_entries(speech: Speech, fact: Fact, written: object) -> Entries:
+    """Read a value by the first plain option that takes it, or else by the only record that does."""
+    readings = []
+    for option in fact.variants():
+        with suppress(Refusal):
+            entries = list(_entries(speech, option, written))
+            if not isinstance(option.inner, RecordShape):
+                return iter(entries)
+            readings += [entries] if option.inner.fields else []
+    if len(readings) != 1:
+        raise bad_value(speech, fact, written)
+    return iter(readings[0])
+
+
 def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
     shape = fact.inner
     optional = isinstance(fact.shape, OptionalShape)
-    is_member = isinstance(shape, EnumShape) and text in shape.cls.__members__
+    is_member = isinstance(shape, EnumShape) and text in shape.named
+    is_table = isinstance(shape, RecordShape) and bool(shape.keys)
+    call = (
+        re.fullmatch(r"([^(=]+)(?:\((.*)\))?", text) if isinstance(shape, RecordShape | UnionShape) else None
+    )
     if text == "?":
         yield fact.path, Blank.UNKNOWN
-        for part in [] if optional else fact.parts():
+        for part in [] if optional or is_table else fact.parts():
             yield from _typed_entries(speech, part, text)
     elif optional and is_none(text) and not is_member:
         yield fact.path, None
+    elif isinstance(shape, TextShape):
+        yield fact.path, text
+    elif isinstance(shape, AnyShape):
+        yield fact.path, int(text) if re.fullmatch("-?[0-9]{1,99}", text) else text
     elif isinstance(shape, IntShape) and (dice := dice_written(text)):
         if shape.dice is None:
             raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives no die for this."))
@@ -208,9 +395,16 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
         yield fact.path, plain_value(speech, fact, text)
     elif (data := _json(text)) is not None:
         yield from _entries(speech, fact, data)
-    elif isinstance(shape, RecordShape) and "=" in text:
-        words = re.sub(r"[,;](?=[^,;=]*=)", " ", _unbracketed(text)).split()
+    elif call and (variant := _variant_named(speech, fact, call[1])):
+        yield from _typed_entries(speech, variant, call[2]) if call[2] else [(variant.path, Blank.PRESENT)]
+    elif isinstance(shape, UnionShape):
+        yield from _option_entries(speech, fact, text)
+    elif is_table and (not text or is_none(text)):
         yield fact.path, Blank.PRESENT
+    elif isinstance(shape, RecordShape) and ("=" in text or (is_table and ":" in text)):
+        assigned = _unbracketed(text if "=" in text else text.replace(":", "="))
+        yield fact.path, Blank.PRESENT
+        words = re.sub(r"[,;](?=[^,;=]*=)", " ", assigned).split()
         yield from _merged(speech, fact, assignments(speech, fact, words)).items()
     elif isinstance(shape, RecordShape) and optional and text != "1" and boolean_written(speech.say, text):
         yield fact.path, Blank.PRESENT
@@ -223,7 +417,7 @@ def _item_entries(speech: Speech, fact: Fact, items: Sequence[object], written: 
     left_out = {part.path[-1] for part in fact.parts()[len(items) :]}
     may_be_left_out = shape.defaults.keys() if isinstance(shape, RecordShape) and items else set()
     if (
-        isinstance(shape, RecordShape | TupleShape)
+        (has_fields(shape) or isinstance(shape, TupleShape))
         and len(items) <= len(fact.parts())
         and left_out <= may_be_left_out
     ):
@@ -233,14 +427,7 @@ def _item_entries(speech: Speech, fact: Fact, items: Sequence[object], written: 
         return
     if not isinstance(shape, SequenceShape | SetShape):
         raise bad_value(speech, fact, written)
-    if len(items) < shape.shortest or (shape.longest is not None and len(items) > shape.longest):
-        cause = speech.say(
-            "{fact} cannot have {n} entry.",
-            plural="{fact} cannot have {n} entries.",
-            fact=fact.name,
-            n=len(items),
-        )
-        raise refusal(cause, speech.say("It takes {lengths}.", lengths=speech.lengths(shape)))
+    _need_length(speech, fact, shape, len(items))
     entries = [entry for n, item in enumerate(items) for entry in _entries(speech, fact.part(n), item)]
     if isinstance(shape, SequenceShape):
         yield from [(fact.path, len(items)), *entries]
@@ -248,7 +435,7 @@ def _item_entries(speech: Speech, fact: Fact, items: Sequence[object], written: 
     members = frozenset(member for _, member in entries)
     if len(members) < len(items) or Blank.UNKNOWN in members:
         raise bad_value(speech, fact, written, mark("{fact}={value} must name each member, once."))
-    yield fact.path, members
+    yield fact.path, shape.build(members)
 
 
 def _items(speech: Speech, fact: Fact, text: str) -> list[str]:
@@ -259,7 +446,8 @@ def _items(speech: Speech, fact: Fact, text: str) -> list[str]:
         return [text]  # A label may hold a comma, or be "none".
     if not text or (item and is_none(text)):
         return []
-    items = _split(text, ";")
+    is_flag = isinstance(shape, SetShape) and issubclass(shape.cls, Flag)
+    items = _split(text.replace("|", ";") if is_flag else text, ";")
     if len(items) == 1 and not (item and parts(item)):
         if re.search(r"\d,\d", text) and any(isinstance(each, FractionShape) for each in walk(shape)):
             raise speech.say.refuse(

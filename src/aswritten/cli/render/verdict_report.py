@@ -10,7 +10,7 @@ from aswritten.authoring.declarations import Claim, Rule, rule_of
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.shapes import Shape, describe
 from aswritten.authoring.signatures import signature_of
-from aswritten.authoring.values import fields_in, misfit, show, show_facts, to_json
+from aswritten.authoring.values import facts_to_json, fields_in, misfit, show, show_facts
 from aswritten.cli.terminal import inert, print_line, print_problems, styled, write
 from aswritten.conditions.conjuncts import conditions_of
 from aswritten.problems import Place, Problem
@@ -151,7 +151,8 @@ def _case_lines(
         from aswritten.ask.explain.to_command import ask_command
 
         others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
-        yield f"  Try it: {ask_command(tried.rule.name, to_json(tried.facts), others)}"
+        facts = facts_to_json(tried.rule.signature.parameters, tried.facts)
+        yield f"  Try it: {ask_command(tried.rule.name, facts, others)}"
 
 
 def _play_lines(play: Sequence[Step]) -> Iterator[str]:
