@@ -100,11 +100,12 @@ class NearMiss(Outcome):
     pass
 
 
+Coins = Annotated[int, Interval(ge=0, le=30), MultipleOf(5), doc("in your purse")]
 Stock = Annotated[dict[Good, Small], MaxLen(2)]
 
 
 @rule("fair:1.1")
-def price(good: Good, coins: Annotated[int, Interval(ge=0, le=30), MultipleOf(5), doc("in your purse")]) -> Literal["cheap", "dear"]:
+def price(good: Good, coins: Coins) -> Literal["cheap", "dear"]:
     return "dear" if good == "iron ore" and coins < 20 else "cheap"
 
 

@@ -5,7 +5,7 @@ from enum import Enum
 
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.load_rules import load_rule
-from aswritten.ask.parse.fact_arguments import assignments, read_situation
+from aswritten.ask.parse.fact_arguments import assignments, picked_by, read_situation
 from aswritten.ask.parse.rule_names import (
     no_single_rule,
     ruled_readings,
@@ -69,7 +69,8 @@ def _inquiry(
         try:
             pairs = list(written(speech, top)) if written else []
             # Names alone tell rules apart: a bad value must be reported, not lead to another rule.
-            named_only = read_situation(speech, top, ((fact, "?") for fact, _ in pairs))
+            names = ((fact, value if picked_by(speech, top, fact, value) else "?") for fact, value in pairs)
+            named_only = read_situation(speech, top, names)
         except Refusal:
             if len(named) == 1:
                 raise

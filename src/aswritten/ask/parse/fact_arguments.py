@@ -227,7 +227,7 @@ def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) 
     named: list[Fact] = []
     picked: list[Fact] = []
     pairs = [
-        (name, value, _picked_by(speech, whole, name, value))
+        (name, value, picked_by(speech, whole, name, value))
         for name, value in _with_sets_joined(speech, whole, written)
     ]
     # A bare class, as in `effect=Hit`, says what the other names mean and leaves its fields to them.
@@ -254,7 +254,8 @@ def _given_twice(speech: Speech, fact: Fact) -> Refusal:
     return speech.say.refuse("{fact} is given twice.", "Give it once.", fact=fact.name)
 
 
-def _picked_by(speech: Speech, whole: Fact, name: str, value: object) -> Fact | None:
+def picked_by(speech: Speech, whole: Fact, name: str, value: object) -> Fact | None:
+    """Return the variant that an assignment such as `effect=Hit` picks."""
     facts = find_facts(speech, whole, name) if isinstance(value, str) and value[:1].isalpha() else []
     return _variant_named(speech, facts[0], str(value)) if len(facts) == 1 else None
 
