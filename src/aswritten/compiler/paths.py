@@ -18,6 +18,7 @@ from aswritten.problems import Place, Problem
 from aswritten.terms.evaluate import bounds_given
 from aswritten.terms.intervals import Interval
 from aswritten.terms.limits import MOST_QUESTIONS, meter
+from aswritten.terms.sorted_rows import SortedRows
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_, variable
 
 
@@ -42,6 +43,8 @@ class CallEffects:
     """Conditions under which it leaves the provable Python. Each is among the failures too."""
     calls: list[tuple[Term, "CallEffects | Mark"]] = field(default_factory=list)
     """Its marks, and those of its calls that reach a rule or a mark, in order."""
+    sorts: list[SortedRows] = field(default_factory=list)
+    """The long sorts of the whole translation, which only the outermost call holds."""
     operations: int = 0
     reusable: bool = True
 

@@ -1,6 +1,7 @@
 """`min`, `max` and `sorted`, with Python's treatment of ties."""
 
 import itertools
+from collections.abc import Sequence
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
@@ -18,6 +19,7 @@ from aswritten.compiler.symbolic_values import (
     Items,
     Member,
     Number,
+    Record,
     Stream,
     Text,
     Truth,
@@ -30,9 +32,14 @@ from aswritten.compiler.symbolic_values import (
     options_of,
 )
 from aswritten.terms import terms
+from aswritten.terms.sorted_rows import SortedRows
 from aswritten.terms.terms import FALSE, ZERO, Term, and_, const, not_, or_
 
 _NO = Truth(FALSE)
+_LONGEST_PLAIN = 6
+"""Up to this many items, the solver gets through the swaps themselves."""
+
+_Row = tuple[Term, Value, Value]
 
 
 def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Value]]:
@@ -119,11 +126,44 @@ def in_sorted_order(path: Path, iterable: Value, /, *, key: Value = NONE, revers
                 swap = and_(h, or_(not_(g), _beats(path, and_(g, h), y, x, descending)))
                 rows[at - 1] = or_(g, h), merge(swap, b, a), merge(swap, y, x)
                 rows[at] = and_(g, h), merge(swap, a, b), merge(swap, x, y)
+        if len(rows) > _LONGEST_PLAIN and (summary := _summary(keyed, rows, descending)):
+            (path.callers[0][1] if path.callers else path.outcome).sorts.append(summary)
         return counted([value for _, value, _ in rows], length(items), list)
 
     if not isinstance(reverse, Truth):
         raise UnsupportedError("`reverse=` is not a bool.", "Write reverse=True, or reverse=bool(x).")
     return path.fork(reverse.term, partial(ordered, True), partial(ordered, False))
+
+
+def _summary(before: Sequence[_Row], after: Sequence[_Row], descending: bool) -> SortedRows | None:
+    """Describe a sort whose keys are numbers or tuples of numbers, by the scalars that all its items have."""
+    if len(shapes := {_numbers_in(key) for *_, key in before}) > 1 or not (keys := shapes.pop()):
+        return None
+    rows = [{**_scalars(key, ("key",)), **_scalars(value, ())} for _, value, key in (*before, *after)]
+    columns = [place for place in rows[0] if all(place in row for row in rows)]
+    if sum(place[:1] == ("key",) for place in columns) != keys:
+        return None
+    flat = tuple(tuple(row[place] for place in columns) for row in rows)
+    if any(len({term.sort for term in column}) > 1 for column in zip(*flat)):
+        return None
+    guards = tuple(guard for guard, *_ in before)
+    return SortedRows(guards, flat[: len(before)], flat[len(before) :], keys, descending)
+
+
+def _numbers_in(key: Value) -> int:
+    if isinstance(key, Items) and key.cls is tuple and all(each is terms.TRUE for each in key.guards):
+        return len(key.values) * all(isinstance(each, Number) for each in key.values)
+    return int(isinstance(key, Number))
+
+
+def _scalars(value: Value, place: tuple[object, ...]) -> dict[tuple[object, ...], Term]:
+    match value:
+        case Number(term=term) | Truth(term=term) | Member(index=term):
+            return {(*place, type(value)): term}
+        case Record(fields=parts) | Items(values=parts) if not value.home:
+            found = (_scalars(part, (*place, at)) for at, part in enumerate(parts))
+            return {key: term for each in found for key, term in each.items()}
+    return {}
 
 
 def first_few(path: Path, items: Value, many: Value) -> Value:

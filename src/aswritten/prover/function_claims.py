@@ -6,7 +6,8 @@ from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, Finding, decided
 from aswritten.solver.query import SolverAnswer, solve
-from aswritten.terms.terms import and_, not_, or_
+from aswritten.terms.sorted_rows import without_swaps
+from aswritten.terms.terms import Term, and_, not_, or_
 
 
 def decide_function(subject: Rule | Claim, finding: Finding) -> None:
@@ -32,7 +33,9 @@ def decide_function(subject: Rule | Claim, finding: Finding) -> None:
     wrong = program.fails
     if subject.kind == "invariant":
         wrong = or_(wrong, and_(program.applies, not_(program.result[0])))
-    answer = decided(solve([program.domain, wrong], small=True, purpose="counterexample"))
+    answer = _ruled_out(program, wrong) or decided(
+        solve([program.domain, wrong], small=True, purpose="counterexample")
+    )
     if answer.status == "sat":
         finding.status, finding.evidence = "refuted", _evidence(answer, program)
     elif decided(solve(admitted, purpose="premises")).status == "unsat":
@@ -44,6 +47,14 @@ def decide_function(subject: Rule | Claim, finding: Finding) -> None:
     else:
         finding.status = "proved"
         finding.follows_from_types = subject.kind == "invariant" and not program.reaches
+
+
+def _ruled_out(program: Program, condition: Term) -> SolverAnswer | None:
+    """Try to show from the properties of its long sorts that no input meets the condition."""
+    for weaker in without_swaps(and_(program.domain, condition), program.effects.sorts):
+        if solve([weaker], hasty=True).status == "unsat":
+            return solve([weaker], hasty=True, purpose="counterexample")
+    return None
 
 
 def _evidence(answer: SolverAnswer, program: Program) -> Evidence:
