@@ -104,29 +104,29 @@ Coins = Annotated[int, Interval(ge=0, le=30), MultipleOf(5), doc("in your purse"
 Stock = Annotated[dict[Good, Small], MaxLen(2)]
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def price(good: Good, coins: Coins) -> Literal["cheap", "dear"]:
     return "dear" if good == "iron ore" and coins < 20 else "cheap"
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def attack(roll: D6, stance: Stance) -> Outcome:
     return Hit(roll - 3) if roll >= (4 if stance == "bold" else 6) else NearMiss()
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def harm(effect: Hit | Burn | NearMiss, target: Unit) -> int:
     if isinstance(effect, NearMiss):
         return 0
     return max(0, effect.damage + (isinstance(effect, Burn) and effect.lasting) - target.armour())
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def wounded(unit: Unit, roll: D6) -> Unit:
     return replace(unit, wounds=max(0, unit.wounds - roll // 5), traits=unit.traits & ~Trait.FAST)
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def harvest(stock: Stock, roll: D6) -> dict[Good, int]:
     after = dict(stock)
     if roll > 4:
@@ -134,32 +134,32 @@ def harvest(stock: Stock, roll: D6) -> dict[Good, int]:
     return after
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def hits(rolls: Annotated[list[D6], MaxLen(3)], order: Order) -> list[int]:
     return [roll for roll in rolls if roll + order.get("pace", 0) > 5 or order["stance"] is Stance.BOLD]
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def lowered(banner: Banner, roll: D6) -> Banner:
     return Banner(banner.reach, banner.raised and roll > 2)
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def is_far(band: Band, shots: Small | Literal["all"]) -> bool:
     return band.far > 3 and shots != 0
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def score(hand: Annotated[frozenset[Card], MaxLen(3)], wanted: set[Good]) -> set[int]:
     return {card.rank for card in hand if card.trump or "wool" in wanted}
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def total(effects: Annotated[list[Hit | NearMiss], MaxLen(2)], halved: bool) -> float:
     return sum(each.damage for each in effects if isinstance(each, Hit)) * (0.5 if halved else 1)
 
 
-@rule("fair:1.1")
+@rule("fair:fair.1")
 def mood(roll: D6) -> str:
     return "<b>grim</b>" if roll < 3 else "merry"
 """

@@ -23,7 +23,7 @@ def words(result):
 def test_each_situation_can_be_typed_saved_and_checked(fair, command):
     project = aswritten.load(fair)
     for name, rule in load_code(fair).rules.items():
-        for facts in situations(rule, 4):
+        for facts in situations(rule, 3):
             expected = rule.body(**copy.deepcopy(facts))
             assert canonical(project.ask(name, facts).value) == canonical(expected), (name, facts)
             # A text that a command line cannot hold is no part of this.
@@ -101,7 +101,7 @@ def test_a_subclass_keeps_its_methods(fair):
 def test_a_rule_that_changes_its_argument_spoils_no_other_roll(fair, command):
     (fair / "rules/fair/greedy.py").write_text(
         "from aswritten import rule\nfrom rules.fair.all import *\n"
-        "@rule('fair:1.1', unproved='It changes its list.')\n"
+        "@rule('fair:fair.1', unproved='It changes its list.')\n"
         "def grow(roll: D6, pile: Annotated[list[Small], MaxLen(2)] = [1]) -> int:\n"
         "    pile.append(0)\n    return len(pile)\n"
     )

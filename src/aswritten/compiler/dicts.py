@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from aswritten.authoring.classes import written_method
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import sequences
 from aswritten.compiler.comparisons import equal, need_hashable
@@ -19,6 +20,7 @@ from aswritten.compiler.symbolic_values import (
     Dict,
     Items,
     KeyStream,
+    Member,
     Number,
     Stream,
     UnorderedStream,
@@ -32,7 +34,7 @@ from aswritten.compiler.symbolic_values import (
 )
 from aswritten.terms import terms
 from aswritten.terms.limits import need_few_items
-from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, lt, not_, or_
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, eq, lt, not_, or_
 
 _NOUGHT = Number(ZERO)
 
@@ -43,6 +45,16 @@ def empty(cls: type[Any] = dict, factory: Value = NONE) -> Dict:
 
 def found_in(table: Dict, key: Value) -> list[Term]:
     need_hashable(key)
+    members = [each for each in table.keys if isinstance(each, Member)]
+    # The usual table is keyed by a plain Enum, and may be large.
+    if (
+        isinstance(key, Member)
+        and len(members) == len(table.keys)
+        and all(each.cls is key.cls for each in members)
+        and not written_method(key.cls, "__eq__")
+    ):
+        found = [eq(each.index, key.index) for each in members]
+        return [same if guard is TRUE else and_(guard, same) for guard, same in zip(table.guards, found)]
     return [and_(guard, equal(each, key)) for guard, each, _ in table.entries]
 
 

@@ -228,8 +228,15 @@ class Expressions:
             raise UnsupportedError(
                 f"`{name}` is a special or private name.", "Use a name without two underscores."
             )
-        found = self.names.get(name) or lift(self._outer(name))
+        found = self.names.get(name) or self._constant(self._outer(name))
         return found.value if isinstance(found, Cell) else found
+
+    def _constant(self, thing: object) -> Value:
+        if self.path.heap.on:
+            return lift(thing)
+        if id(thing) not in self.path.constants:
+            self.path.constants[id(thing)] = thing, lift(thing)
+        return self.path.constants[id(thing)][1]
 
     def assign(self, name: str, value: Value, *, own: bool = True) -> None:
         if isinstance(cell := self.names.get(name), Cell):

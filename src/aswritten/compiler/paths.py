@@ -65,6 +65,8 @@ class Path:
         self.tries: list[tuple[int, list[Raise]]] = []
         """Each `try` that is running, with the number of its callers."""
         self.domain = TRUE
+        self.constants: dict[int, tuple[object, Value]] = {}
+        """The globals that were read, by id, so that a large table is converted once."""
         self.refusals: list[Problem] | None = None
         """If this is a list, a refused statement is added to it, and the translation goes on."""
         self._questions = self._unknowns = 0

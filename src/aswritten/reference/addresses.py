@@ -4,6 +4,7 @@ People keep these addresses, so none may change: docs/publishing.md promises the
 site/static/engine/link.js reads what `ruling_fragment` writes.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from pathlib import Path
@@ -19,8 +20,13 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     SetShape,
     Shape,
+    TextShape,
     TupleShape,
+    UnionShape,
+    name_of,
 )
+from aswritten.authoring.values import option_of
+from aswritten.authoring.variants import variants_of
 from aswritten.reference.contents import Contents
 
 ABSENT = "-"
@@ -63,14 +69,27 @@ def ruling_fragment(
     return "&".join(f"{quote(key)}={quote(text, safe='/,')}" for key, text in pairs)
 
 
+def link_name(name: str) -> str:
+    """Writes the name of a choice or a key without the signs that mean something in a link."""
+    escaped = re.sub("[%,.]", lambda sign: f"%{ord(sign[0]):X}", name)
+    return f"%{escaped}" if escaped in ("", "?", ABSENT) else escaped
+
+
 def entries(shape: Shape, value: Any, path: str) -> Iterator[tuple[str, str]]:
     """Yields a value as links and forms store it, which is one text for each dotted path."""
     match shape:
         case OptionalShape():
             yield from [(path, ABSENT)] if value is None else entries(shape.inner, value, path)
         case RecordShape():
+            fields = shape.take(value)
             for name, part in shape.fields:
-                yield from entries(part, getattr(value, name), f"{path}.{name}")
+                yield from entries(part, fields[name], f"{path}.{link_name(name)}")
+        case UnionShape():
+            name, option = list(variants_of(shape).items())[option_of(shape, value) or 0]
+            yield path, name
+            yield from entries(option, value, f"{path}.{name}")
+        case TextShape():
+            yield path, value
         case TupleShape():
             for position, part in enumerate(shape.items):
                 yield from entries(part, value[position], f"{path}.{position}")
@@ -79,9 +98,9 @@ def entries(shape: Shape, value: Any, path: str) -> Iterator[tuple[str, str]]:
             for position, item in enumerate(value):
                 yield from entries(shape.item, item, f"{path}.{position}")
         case SetShape():
-            yield path, ",".join(member.name for member in shape.item.members if member in value)
+            yield path, ",".join(link_name(name_of(member)) for member in shape.take(value))
         case EnumShape():
-            yield path, value.name
+            yield path, link_name(name_of(value))
         case BoolShape():
             yield path, "yes" if value else "no"
         case _:

@@ -18,7 +18,7 @@ Range = IntShape | FractionShape
 def bands_of(rule: Rule, name: str, shape: Range) -> dict[int | Fraction, Range]:
     """Maps a sample value to each band, in ascending order, if the number is only compared with constants."""
     cuts = _thresholds(rule, name)
-    if cuts is None:
+    if cuts is None or (isinstance(shape, IntShape) and shape.step > 1):
         return {}
     ends = sorted({*cuts, *(end for end in (shape.low, shape.high) if end is not None)})
     bands = [_band(shape, end, end) for end in ends]

@@ -9,10 +9,12 @@ from aswritten.authoring.declarations import Claim, Question, Rule, question_of
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, signature_of
+from aswritten.authoring.values import canonical
 from aswritten.prover.verdicts import Step
 from aswritten.reference.addresses import ruling_fragment
 from aswritten.reference.guarantees import Pairs
 from aswritten.reference.localised import LocalisedView
+from aswritten.terms.layout import decode, encode
 
 _MOST_RULINGS = 4
 _SMALL_STATE = 6
@@ -55,7 +57,13 @@ class ShownCases:
         outcome = self.view.contents.run(rule, facts, chosen)
         wording, signature = self.view.wording(rule), rule.signature
         rows = partial(wording.rows, rule.short_name, signature.parameters, facts)
-        version = self.versions.get(rule)
+        # A form cannot hold an instance of a subclass, and would rule on its base class.
+        held = {
+            name: decode(shape, encode(shape, facts[name]))
+            for name, shape in signature.parameters.items()
+            if name in facts
+        }
+        version = self.versions.get(rule) if canonical(held) == canonical(facts) else None
         failure = wording.say.name_of("fails" if outcome.applies else "not_applicable")
         return ShownCase(
             rule,

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import BoolShape, EnumShape, IntShape, OptionalShape, Shape
+from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import presumed_in
 from aswritten.reference.bands import Range, bands_of
 from aswritten.reference.contents import Contents
@@ -88,7 +89,10 @@ def tabulate(contents: Contents, rule: Rule) -> Cases | None:
         first, *others = islice(_under_all_readings(contents, rule, facts, ()), _MOST_RUNS + 1)
         if len(others) == _MOST_RUNS or first.failure:
             return None
-        disputed = any((each.finished, each.value) != (first.finished, first.value) for each in others)
+        disputed = any(
+            canonical((each.finished, each.value)) != canonical((first.finished, first.value))
+            for each in others
+        )
         notes = {note for each in (first, *others) for note in presumed_in(rule, facts, each)}
         results[values] = CaseResult(first.applies, first.value, disputed, not notes <= confirmed)
         readings.update({type(each): each for each in first.readings if disputed})
@@ -114,8 +118,8 @@ def _values(shape: Shape) -> Sequence[Any]:
             return (False, True)
         case EnumShape():
             return shape.members
-        case IntShape(low=int(low), high=int(high)) if high - low < _MOST_CASES:
-            return range(low, high + 1)
+        case IntShape(low=int(low), high=int(high)) if (high - low) // shape.step < _MOST_CASES:
+            return range(low, high + 1, shape.step)
         case OptionalShape() if inner := _values(shape.inner):
             return (None, *inner)
     return ()

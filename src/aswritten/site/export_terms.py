@@ -14,14 +14,18 @@ from aswritten.authoring.shapes import (
     SetShape,
     Shape,
     TupleShape,
+    UnionShape,
     describe,
     parts,
     walk,
 )
+from aswritten.authoring.variants import variants_of
 from aswritten.compiler.ground_terms import ground_terms, permitted_term
 from aswritten.compiler.program import Program, program_of
 from aswritten.conditions.conjuncts import conditions_of
-from aswritten.terms.terms import FALSE, Term, unnarrowed
+from aswritten.terms.evaluate import variables_of
+from aswritten.terms.layout import fresh
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, unnarrowed
 
 _COMMUTATIVE = ("and", "or", "eq", "add", "mul")
 
@@ -32,6 +36,8 @@ class Export:
     version: str
     """This changes whenever a result could change, but not with comments, labels or line numbers."""
     called: tuple[Rule, ...]
+    results: tuple[tuple[Rule, Shape], ...]
+    """The shape of the terms of its own result, and then of each call's."""
 
 
 def export(rule: Rule, amended: Mapping[str, str] | None = None) -> Export:
@@ -65,13 +71,39 @@ def export(rule: Rule, amended: Mapping[str, str] | None = None) -> Export:
         }
         for call in calls
     ]
+    data["valid"] = [[name, graph.number(term)] for name, term in _validity(rule, program).items()]
     data["nodes"] = graph.nodes
-    return Export(data, _version(rule, program, graph), tuple(dict.fromkeys(call.rule for call in calls)))
+    results = (rule, program.result_shape), *((call.rule, call.result_shape) for call in calls)
+    return Export(
+        data, _version(rule, program, graph), tuple(dict.fromkeys(call.rule for call in calls)), results
+    )
+
+
+def _validity(rule: Rule, program: Program) -> dict[str, Term]:
+    """Returns where each fact is one that its classes accept. The form itself holds the bounds."""
+
+    def conjuncts(term: Term) -> list[Term]:
+        return [part for each in term.args for part in conjuncts(each)] if term.op == "and" else [term]
+
+    bounds = {
+        part for name, shape in rule.signature.parameters.items() for part in conjuncts(fresh(shape, name)[1])
+    }
+    further = [each for each in conjuncts(program.domain) if each not in bounds]
+    found = {
+        name: and_(*(each for each in further if not set(terms).isdisjoint(variables_of([each]))))
+        for name, terms in program.inputs.items()
+    }
+    return {name: term for name, term in found.items() if term is not TRUE}
 
 
 def _version(rule: Rule, program: Program, graph: "Graph") -> str:
     shapes = [*rule.signature.parameters.values(), rule.signature.result]
-    enums = [part.cls for shape in shapes for part in walk(shape) if isinstance(part, EnumShape)]
+    enums = [
+        part.cls
+        for shape in shapes
+        for part in walk(shape)
+        if isinstance(part, EnumShape) and part.cls is not object
+    ]
     enums += [question.readings for question in sorted(program.readings, key=lambda each: each.name)]
     meaning = (
         list(rule.signature.parameters),
@@ -80,7 +112,16 @@ def _version(rule: Rule, program: Program, graph: "Graph") -> str:
         [list(each.__members__) for each in enums],
         [graph.digest(term) for term in (program.applies, program.fails, *program.result)],
     )
-    return hashlib.sha256(repr(meaning).encode()).hexdigest()[:8]
+    # Names that neither the declared types nor the terms show, such as those of the texts that it returns.
+    inside = [part for shape in (*shapes, program.result_shape) for part in walk(shape)]
+    choices = [part.keys if isinstance(part, RecordShape) else part for part in inside]
+    more: list[object] = [
+        each.names
+        for each in choices
+        if isinstance(each, EnumShape) and (each.cls is object or each.cls not in enums)
+    ]
+    more += [list(variants_of(each)) for each in inside if isinstance(each, UnionShape)]
+    return hashlib.sha256(repr((*meaning, *more)).encode()).hexdigest()[:8]
 
 
 class Graph:
@@ -131,6 +172,8 @@ class Graph:
             case SequenceShape():
                 length = self.number(next(terms))
                 return [length, *(self.tree(shape.item, terms) for _ in range(shape.longest or 0))]
+            case UnionShape():
+                return [self.number(next(terms)), *(self.tree(each, terms) for each in shape.options)]
             case SetShape():
                 return [self.number(next(terms)) for _ in shape.item.members]
         return self.number(next(terms))

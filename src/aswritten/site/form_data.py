@@ -1,6 +1,6 @@
 """Describes a rule's form in one language, which is all that the browser needs besides the terms."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from aswritten.authoring.declarations import Question, Rule
@@ -16,14 +16,17 @@ from aswritten.authoring.shapes import (
     SetShape,
     Shape,
     TupleShape,
+    UnionShape,
+    walk,
 )
+from aswritten.authoring.variants import variants_of
 from aswritten.conditions.conjuncts import conditions_of
 from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.units import spellings_of, unit_after
 from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
-from aswritten.reference.addresses import address, entries, reading_key
+from aswritten.reference.addresses import address, entries, link_name, reading_key
 from aswritten.reference.localised import LocalisedView
 from aswritten.site.export_terms import Export
 
@@ -33,11 +36,20 @@ Json = dict[str, Any]
 def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mapping[Rule, str]) -> Json:
     """Returns the form as JSON. Its addresses are relative to the language's folder."""
     contents = view.contents
+    # The terms of one rule's result can have another shape in each call, with fewer texts or classes.
+    usual = dict(reversed(exported.results))
     return {
         "name": rule.name,
         "version": exported.version,
         "requires": [in_words(each, view.wording(rule)) for each in conditions_of(rule.body)],
-        "rules": {each.name: _rule(view, each, versions.get(each)) for each in (rule, *exported.called)},
+        "rules": {
+            each.name: _rule(view, each, usual[each], versions.get(each)) for each in (rule, *exported.called)
+        },
+        "callResults": {
+            at: _result(view, each, shape)
+            for at, (each, shape) in enumerate(exported.results[1:])
+            if shape != usual[each]
+        },
         "questions": [_question(view, rule, each) for each in contents.questions_of(rule)],
         "amendments": {
             each.id: _amendment(view, each) for each in contents.amendments_for(rule, *exported.called)
@@ -47,11 +59,9 @@ def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mappi
     }
 
 
-def _rule(view: LocalisedView, rule: Rule, version: str | None) -> Json:
+def _rule(view: LocalisedView, rule: Rule, result: Shape, version: str | None) -> Json:
     wording, signature = view.wording(rule), rule.signature
-    given = [
-        at for at, shape in enumerate(signature.parameters.values()) if _same_record(shape, signature.result)
-    ]
+    given = [at for at, shape in enumerate(signature.parameters.values()) if _same_record(shape, result)]
     return {
         "title": view.title(rule),
         "version": version,
@@ -60,9 +70,19 @@ def _rule(view: LocalisedView, rule: Rule, version: str | None) -> Json:
         "cites": [[name, paragraph_address(id)] for name, id in view.references(rule.cites)],
         "amendments": [each.id for each in view.contents.amendments_for(rule)],
         "facts": _fields(wording, rule.short_name, signature.parameters, signature.defaults),
-        "result": shape_data(wording, signature.result, rule.short_name),
+        "result": _result(view, rule, result),
         "changes": given[0] if len(given) == 1 else None,
     }
+
+
+def _result(view: LocalisedView, rule: Rule, shape: Shape) -> Json:
+    return shape_data(view.wording(rule), shape, rule.short_name, _variants_in(rule.signature.result))
+
+
+def _variants_in(declared: Shape) -> set[type]:
+    """Returns the classes whose values are written with the name of their class."""
+    variants = (each for part in walk(declared) for each in variants_of(part).values())
+    return {each.cls for each in variants if isinstance(each, RecordShape) and not each.is_dict}
 
 
 def _same_record(given: Shape, result: Shape) -> bool:
@@ -116,33 +136,43 @@ def _question(view: LocalisedView, rule: Rule, question: Question) -> Json:
 
 
 def _fields(
-    wording: Formatter, owner: str, shapes: Mapping[str, Shape], defaults: Mapping[str, object]
+    wording: Formatter,
+    owner: str,
+    shapes: Mapping[str, Shape],
+    defaults: Mapping[str, object],
+    named: Set[type] | None = None,
 ) -> list[Json]:
     return [
         {
             "name": name,
             "label": wording.labels.fact(owner, name),
-            "shape": shape_data(wording, shape, name),
+            "shape": shape_data(wording, shape, name, named),
             **({"preset": list(entries(shape, defaults[name], ""))} if name in defaults else {}),
         }
         for name, shape in shapes.items()
     ]
 
 
-def shape_data(wording: Formatter, shape: Shape, name: str = "") -> Json:
-    """`name` is that of the fact, field or rule whose labels apply."""
+def shape_data(wording: Formatter, shape: Shape, name: str = "", named: Set[type] | None = None) -> Json:
+    """`name` is that of the fact, field or rule whose labels apply. `named` classes get a title."""
+    hint = {"hint": text} if (text := wording.hint(shape)) else {}
     mark = {} if shape.supplier is Supplier.PLAYER else {"mark": shape.supplier.value}
-    return {**_unmarked(wording, shape, name), **mark}
+    return {**_unmarked(wording, shape, name, named), **mark, **hint}
 
 
-def _unmarked(wording: Formatter, shape: Shape, name: str) -> Json:
+def _unmarked(wording: Formatter, shape: Shape, name: str, named: Set[type] | None) -> Json:
     match shape:
         case BoolShape():
             return {"kind": "bool"}
         case IntShape():
             dice = shape.dice
             roll = {"dice": {"n": dice.n, "sides": dice.sides, "name": wording.dice(dice)}} if dice else {}
-            return {"kind": "int", **_number(wording, shape), **roll}
+            return {
+                "kind": "int",
+                **_number(wording, shape),
+                **roll,
+                **({"step": str(shape.step)} if shape.step > 1 else {}),
+            }
         case FractionShape():
             strict = {"aboveLow": shape.above_low, "belowHigh": shape.below_high}
             return {"kind": "fraction", **_number(wording, shape), **strict}
@@ -151,19 +181,48 @@ def _unmarked(wording: Formatter, shape: Shape, name: str) -> Json:
         case OptionalShape():
             return {
                 "kind": "optional",
-                "inner": shape_data(wording, shape.inner, name),
+                "inner": shape_data(wording, shape.inner, name, named),
                 "none": wording.labels.none(name),
             }
         case RecordShape():
-            fields = _fields(wording, shape.cls.__name__, dict(shape.fields), shape.defaults)
-            return {"kind": "record", "fields": fields}
+            return _record(wording, shape, named)
+        case UnionShape():
+            options = variants_of(shape)
+            shapes = [shape_data(wording, each, name, named) for each in shape.options]
+            for option, json in zip(shape.options, shapes):
+                if named is None and isinstance(option, RecordShape) and not option.is_dict:
+                    json["title"] = wording.labels.kind(option.cls)
+            members = [
+                [
+                    key,
+                    wording.labels.kind(each.cls) if isinstance(each, RecordShape) else wording.bounds(each),
+                ]
+                for key, each in options.items()
+            ]
+            return {"kind": "union", "members": members, "options": shapes}
         case TupleShape():
-            return {"kind": "tuple", "items": [shape_data(wording, each) for each in shape.items]}
+            return {"kind": "tuple", "items": [shape_data(wording, each, "", named) for each in shape.items]}
         case SequenceShape():
-            items = {"item": shape_data(wording, shape.item, name), "itemLabel": wording.labels.item(name)}
+            items = {
+                "item": shape_data(wording, shape.item, name, named),
+                "itemLabel": wording.labels.item(name),
+            }
             return {"kind": "sequence", **items, **_size(wording, shape)}
         case SetShape():
             return {"kind": "set", "members": _members(wording, shape.item), **_size(wording, shape)}
+    return {"kind": "text"}
+
+
+def _record(wording: Formatter, shape: RecordShape, named: Set[type] | None) -> Json:
+    lacking = {} if shape.keys else dict.fromkeys(shape.omissible)
+    fields = _fields(wording, shape.cls.__name__, dict(shape.fields), {**lacking, **shape.defaults}, named)
+    for field, (name, _) in zip(fields, shape.fields):
+        field.update(name=link_name(name), label=wording.field_label(shape, name))
+        field.update({"omissible": True} if name in shape.omissible else {})
+    is_named = not shape.is_dict and (shape.cls in (named or ()) or not fields)
+    title = {"title": wording.labels.kind(shape.cls)} if is_named else {}
+    size = {"size": _size(wording, shape)} if shape.keys and wording.limits(shape) else {}
+    return {"kind": "record", "fields": fields, **title, **size}
 
 
 def _number(wording: Formatter, shape: IntShape | FractionShape) -> Json:
@@ -173,9 +232,9 @@ def _number(wording: Formatter, shape: IntShape | FractionShape) -> Json:
     return {"low": low, "high": high, "limits": wording.limits(shape), **units}
 
 
-def _size(wording: Formatter, shape: SequenceShape | SetShape) -> Json:
+def _size(wording: Formatter, shape: RecordShape | SequenceShape | SetShape) -> Json:
     return {"shortest": shape.shortest, "longest": shape.longest, "limits": wording.limits(shape)}
 
 
 def _members(wording: Formatter, shape: EnumShape) -> list[list[str]]:
-    return [[member.name, wording.labels.member(member)] for member in shape.members]
+    return [[link_name(name), wording.member(member)] for name, member in zip(shape.names, shape.members)]

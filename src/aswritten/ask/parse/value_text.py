@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from enum import Enum
 from fractions import Fraction
 
 from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Dice
-from aswritten.authoring.shapes import BoolShape, EnumShape, FractionShape, IntShape
+from aswritten.authoring.shapes import BoolShape, EnumShape, FractionShape, IntShape, name_of
 from aswritten.authoring.values import misfit
+from aswritten.i18n.format_values import MOST_LISTED
 from aswritten.i18n.messages import Messages, in_every_language, mark
 from aswritten.i18n.units import unit_after, unit_named
 from aswritten.problems import Refusal
@@ -53,7 +53,7 @@ def dice_written(text: str) -> Dice | None:
     return Dice(int(written[1] or 1), int(written[2])) if written else None
 
 
-def plain_value(speech: Speech, fact: Fact, text: str) -> bool | int | Fraction | Enum:
+def plain_value(speech: Speech, fact: Fact, text: str) -> object:
     shape = fact.inner
     if isinstance(shape, EnumShape):
         return _member(speech, fact, shape, text)
@@ -71,7 +71,7 @@ def bad_value(speech: Speech, fact: Fact, text: object, cause: str = "", **more:
     )
 
 
-def _member(speech: Speech, fact: Fact, shape: EnumShape, text: str) -> Enum:
+def _member(speech: Speech, fact: Fact, shape: EnumShape, text: str) -> object:
     names = [(member, speech.names_of_member(member)) for member in shape.members]
     found = matching(text, names)
     if len(found) == 1:
@@ -81,15 +81,14 @@ def _member(speech: Speech, fact: Fact, shape: EnumShape, text: str) -> Enum:
             "“{typed}” can mean several things.",
             "Write one of: {choices}.",
             typed=text,
-            choices=", ".join(each.name for each in found),
+            choices=", ".join(map(name_of, found)),
         )
     near = suggestion_among(text, (each for _, each in names), speech.say)
+    labelled = ((speech.member(member), name) for member, name in zip(shape.members, shape.names))
     choices = speech.say.listed(
-        label
-        if spelling(label := speech.labels.member(member)) == spelling(member.name)
-        else f"{label} ({member.name})"
-        for member in shape.members
+        label if spelling(label) == spelling(name) else f"{label} ({name})" for label, name in labelled
     )
+    choices = choices if len(names) <= MOST_LISTED else speech.accepts(shape)
     raise speech.say.refuse(
         "{fact} cannot be “{value}”.",
         "{near} The choices are: {choices}.",

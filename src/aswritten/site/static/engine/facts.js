@@ -1,11 +1,17 @@
 // Reads, walks and formats values of the shapes that site/form_data.py describes.
 // An enum is its member's index, a set has a boolean for each member, None is null, and other containers are arrays.
+// A union is [its option's index, the value], a dict a record whose lacking entries are null, and a text its number.
 // Any value, or any part of one, can be UNKNOWN.
 aswritten.facts = (() => {
   const { say, fractions, ranges } = aswritten;
   const ABSENT = "-";
   const UNKNOWN = "?";
   const LONGEST_NUMBER = 200;
+  const LETTERS = 0x110000n;
+
+  // These two number all texts as terms/layout.py does.
+  const codeOf = (text) => [...text].reduceRight((code, letter) => code * LETTERS + ((BigInt(letter.codePointAt(0)) - 97n + LETTERS) % LETTERS) + 1n, 0n);
+  const textOf = (code) => (code > 0n ? String.fromCodePoint(Number(((code - 1n) % LETTERS + 97n) % LETTERS)) + textOf((code - 1n) / LETTERS) : "");
 
   /** Returns the name and shape of each part of a record, a tuple, or a sequence of this length. */
   function partsOf(shape, length) {
@@ -13,7 +19,7 @@ aswritten.facts = (() => {
     return shape.fields ?? items.map((item, name) => ({ name, shape: item }));
   }
 
-  const hasParts = (shape) => Boolean(shape.fields ?? shape.items ?? shape.item);
+  const hasParts = (shape) => Boolean(shape.fields ?? shape.items ?? shape.item ?? shape.options);
   const indexOf = (members, name) => members.findIndex(([each]) => each === name);
   const stated = (label, text) => (label.endsWith("?") ? `${label} ${text}` : `${label} = ${text}`);
   const itemName = ({ itemLabel }, at) => (itemLabel ? `${itemLabel} ${at + 1}` : say("no. {n}", { n: at + 1 }));
@@ -63,7 +69,7 @@ aswritten.facts = (() => {
       // "1,000" is not 1 to everybody.
       if (shape.kind === "int" && (!number || /[.,/]/.test(text))) return this.complain(path, say("Enter a whole number."));
       if (!number) return this.complain(path, say("Enter a number, such as 2.5 or 7/2."));
-      if (!within(shape, number)) return this.complain(path, say("Allowed: {range}.", { range: shape.limits }));
+      if (!within(shape, number) || number.n % BigInt(shape.step ?? 1)) return this.complain(path, say("Allowed: {range}.", { range: shape.limits }));
       return shape.kind === "int" ? number.n : number;
     }
 
@@ -84,6 +90,26 @@ aswritten.facts = (() => {
       return shape.members.map(([name]) => names.has(name));
     }
 
+    union({ members, options }, path) {
+      const at = this.choice(members, path);
+      return at === undefined ? at : [at, this.value(options[at], `${path}.${members[at][0]}`)];
+    }
+
+    words(path) {
+      const text = this.text(path);
+      return text === undefined || text.length > LONGEST_NUMBER ? this.complain(path, say("Enter this to get a ruling.")) : codeOf(text);
+    }
+
+    parts(shape, path) {
+      const values = partsOf(shape, shape.item && this.length(shape, path)).map((part) => this.value(part.shape, `${path}.${part.name}`));
+      const possible = values.filter((each) => each !== null);
+      const { shortest, longest, limits } = shape.size ?? {};
+      if (possible.length < shortest || possible.filter((each) => each !== UNKNOWN).length > (longest ?? Infinity)) {
+        this.complain(path, say("Allowed: {range}.", { range: limits }));
+      }
+      return values;
+    }
+
     value(shape, path) {
       if (this.entries.get(path) === UNKNOWN && !shape.fields && !shape.items) return this.text(path);
       switch (shape.kind) {
@@ -98,8 +124,12 @@ aswritten.facts = (() => {
           return this.entries.get(path) === ABSENT && this.text(path) ? null : this.value(shape.inner, path);
         case "set":
           return this.set(shape, path);
+        case "union":
+          return this.union(shape, path);
+        case "text":
+          return this.words(path);
         default:
-          return partsOf(shape, shape.item && this.length(shape, path)).map((part) => this.value(part.shape, `${path}.${part.name}`));
+          return this.parts(shape, path);
       }
     }
   }
@@ -110,6 +140,10 @@ aswritten.facts = (() => {
     const { shape, value, path, tree, mark } = node;
     if (value === null || value === UNKNOWN || stopsAt(node)) return [node];
     if (shape.inner) return [node, ...walk({ ...node, shape: shape.inner, tree: tree?.[1] }, stopsAt)];
+    if (shape.options) {
+      const at = Number(value[0]);
+      return [node, ...walk({ shape: shape.options[at], value: value[1], path: `${path}.${shape.members[at][0]}`, tree: tree?.[at + 1], mark }, stopsAt)];
+    }
     const trees = shape.item ? tree?.slice(1) : tree;
     const inside = (part, at) => ({ shape: part.shape, value: value[at], path: `${path}.${part.name}`, tree: trees?.[at], mark });
     return [node, ...partsOf(shape, value.length).flatMap((part, at) => walk(inside(part, at), stopsAt))];
@@ -123,6 +157,7 @@ aswritten.facts = (() => {
     if (value === UNKNOWN) return [];
     if (shape.inner) return [[tree[0], value !== null]];
     if (shape.item) return [[tree[0], BigInt(value.length)]];
+    if (shape.options) return [[tree[0], value[0]]];
     if (shape.kind === "set") return value.map((member, at) => [tree[at], member]);
     return Array.isArray(tree) ? [] : [[tree, value]];
   }
@@ -139,6 +174,12 @@ aswritten.facts = (() => {
       case "int":
       case "fraction":
         return [own(tree, rangeOf(shape))];
+      case "text":
+        return [own(tree, rangeOf({ kind: "int", low: "0" }))];
+      case "union": {
+        const option = (each, at) => variablesOf(each, tree[at + 1], { slot: tree[0], range: count(at, at) });
+        return [own(tree[0], count(0, shape.options.length - 1)), ...shape.options.flatMap(option)];
+      }
       case "set":
         return tree.map((slot) => own(slot, ranges.EITHER));
       case "optional":
@@ -164,6 +205,11 @@ aswritten.facts = (() => {
         const length = read(tree[0]);
         const items = tree.slice(1, length === UNKNOWN ? undefined : 1 + Number(length)).map((item) => decode(shape.item, item, read));
         return length === UNKNOWN ? UNKNOWN : items;
+      }
+      case "union": {
+        const taken = read(tree[0]);
+        const option = (at) => decode(shape.options[at], tree[at + 1], read);
+        return taken === UNKNOWN ? [...shape.options.keys()].map(option) && UNKNOWN : [taken, option(Number(taken))];
       }
       case "set": {
         const members = tree.map((slot) => read(slot));
@@ -191,20 +237,22 @@ aswritten.facts = (() => {
     fraction: (value) => fractions.show(value),
     enum: (value, { members }) => members[value][0],
     set: (value, { members }) => members.flatMap(([name], at) => (value[at] ? name : [])).join(","),
+    union: ([at], { members }) => members[at][0],
+    text: textOf,
     sequence: (value) => `${value.length}`,
   };
 
   /** Returns the entries from which a Reader would read this value. */
   function entriesOf(shape, value, path) {
-    const textOf = (node) => (node.value === UNKNOWN ? UNKNOWN : TEXTS[node.shape.kind]?.(node.value, node.shape));
-    const entries = walk({ shape, value, path }).map((node) => [node.path, textOf(node)]);
+    const entryOf = (node) => (node.value === UNKNOWN ? UNKNOWN : TEXTS[node.shape.kind]?.(node.value, node.shape));
+    const entries = walk({ shape, value, path }).map((node) => [node.path, entryOf(node)]);
     return entries.filter(([, text]) => text !== undefined);
   }
 
   /** Returns the entries of a fact that nobody has touched: its default, or else that it is unknown. */
   function untouched({ shape, preset }, path) {
     if (preset) return preset.map(([rest, text]) => [path + rest, text]);
-    if (!hasParts(shape) || shape.shortest < shape.longest) return [[path, UNKNOWN]];
+    if (!hasParts(shape) || shape.options || shape.shortest < shape.longest) return [[path, UNKNOWN]];
     const parts = partsOf(shape, shape.shortest).flatMap((part) => untouched(part, `${path}.${part.name}`));
     return shape.item ? [[path, `${shape.shortest}`], ...parts] : parts;
   }
@@ -225,8 +273,13 @@ aswritten.facts = (() => {
       case "enum":
         return shape.members[value][1];
       case "record":
-        parts = shape.fields.map((field, at) => stated(field.label, words(field.shape, value[at], true)));
+        parts = shape.fields.flatMap((field, at) => (field.omissible && value[at] === null ? [] : stated(field.label, words(field.shape, value[at], true))));
+        if (shape.title) return parts.length ? `${shape.title} (${parts.join(say("; "))})` : shape.title;
         break;
+      case "union":
+        return words(shape.options[value[0]], value[1], nested);
+      case "text":
+        return textOf(value);
       case "set":
         parts = shape.members.filter((_, at) => value[at]).map(([, label]) => label);
         break;

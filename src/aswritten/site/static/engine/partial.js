@@ -36,7 +36,7 @@ aswritten.Partial = (() => {
     if (!guard) return value;
     const held = values[guard.slot];
     if (ranges.disjoint(held, guard.range)) return blank;
-    const surely = ranges.isBoolean(held) ? held === true : !ranges.disjoint(lowOf(held).n, guard.range);
+    const surely = ranges.isBoolean(held) ? held === true : [lowOf, highOf].every((end) => !ranges.disjoint(end(held).n, guard.range));
     return surely ? value : ranges.either(value, blank);
   }
 

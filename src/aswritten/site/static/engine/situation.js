@@ -1,6 +1,6 @@
 // Holds the facts and readings of one situation, and the rule's terms evaluated as far as those allow.
 aswritten.Situation = (() => {
-  const { facts, ranges, Partial } = aswritten;
+  const { say, facts, ranges, Partial } = aswritten;
   const { UNKNOWN } = facts;
   const MOST_WITNESSES = 24;
   /** Each gives the number to aim for in an unknown slot. Several are needed to get past a comparison of two unknowns. */
@@ -39,6 +39,7 @@ aswritten.Situation = (() => {
       this.leaves = this.walk(facts.isLeaf).filter(facts.isLeaf);
       this.gaps = this.leaves.filter(({ value }) => value === UNKNOWN);
       this.partial = this.blank.with([...this.walk().flatMap(facts.slotsOf), ...this.slotsFor(this.readings)]);
+      for (const [path, valid] of program.valid) if (this.partial.values[valid] === false) this.problems.set(path, say("These values do not go together."));
     }
 
     /** Lists every fact and every value inside a fact, each with all its `slots`. See `facts.walk`. */
@@ -128,7 +129,7 @@ aswritten.Situation = (() => {
       const tries = AIMS.flatMap((aim) => cases.slice(0, MOST_WITNESSES / AIMS.length).map(({ partial }) => [partial, aim]));
       for (const [within, aim] of tries) {
         const found = this.filled(root, [...this.gaps, ...this.questions], within, aim);
-        if (test(found.values) && this.gaps.every(isValid(found.values))) return found;
+        if (test(found.values) && this.program.valid.every(([, valid]) => found.values[valid]) && this.gaps.every(isValid(found.values))) return found;
       }
       return null;
     }
@@ -137,8 +138,9 @@ aswritten.Situation = (() => {
     steps() {
       const { values } = this.partial;
       const read = (at) => (ranges.isOpen(values[at]) ? UNKNOWN : values[at]);
-      return this.program.calls.flatMap((call) => {
-        const rule = this.rule.rules[call.rule];
+      return this.program.calls.flatMap((call, position) => {
+        const usual = this.rule.rules[call.rule];
+        const rule = { ...usual, result: this.rule.callResults[position] ?? usual.result };
         const value = values[call.guard] === true ? facts.decode(rule.result, call.result, read) : UNKNOWN;
         if (!facts.isKnown(value)) return [];
         const given = rule.facts.map(({ shape }, at) => facts.decode(shape, call.facts[at], read));

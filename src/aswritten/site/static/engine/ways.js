@@ -16,6 +16,14 @@ aswritten.ways = (() => {
   const asFloat = (number) => (typeof number === "object" ? Number(number.n) / Number(number.d) : Number(number));
   const isNumber = (value) => typeof value === "bigint" || Boolean(value?.d);
 
+  /** Moves a new value on to the next multiple that its shape allows. */
+  function onStep({ shape, value: old }, value) {
+    const step = BigInt((shape.inner ?? shape).step ?? 1);
+    if (step === 1n || value === null) return value;
+    const below = aswritten.fractions.floordiv(value, step) * step;
+    return below < value && !(old > value) ? below + step : below;
+  }
+
   /** A number is as far as it has moved, and any other change is one step. */
   function distanceOf(changes) {
     const moved = ({ node, value }) => !(node.shape.inner ?? node.shape).members && isNumber(value) && isNumber(node.value);
@@ -43,7 +51,7 @@ aswritten.ways = (() => {
     const hopeful = Cases.of(root, goalOf(situation.program)).list.filter(({ found }) => found);
     const candidates = hopeful.map(({ partial }) => {
       const near = (slot) => (partial.given[slot] === null ? values[slot] : ranges.nearest(partial.given[slot], values[slot]));
-      return nodes.map((node) => ({ node, value: facts.decode(node.shape, node.tree, near) }));
+      return nodes.map((node) => ({ node, value: onStep(node, facts.decode(node.shape, node.tree, near)) }));
     });
     const whole = candidates.filter((changes) => changes.every(({ node, value }) => facts.keyOf(value) !== facts.keyOf(node.value)));
     for (const changes of whole.sort((a, b) => distanceOf(a) - distanceOf(b)).slice(0, MOST_REPLAYS)) {

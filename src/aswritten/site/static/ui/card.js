@@ -10,7 +10,8 @@ aswritten.card = (() => {
   function linesOf(shape, value, before) {
     const inner = shape.inner ?? shape;
     const parts = facts.partsOf(inner, value.length).map((part, at) => ({ ...part, at, label: part.label ?? facts.itemName(inner, at) }));
-    return parts.flatMap(({ label, shape: part, at }) => {
+    return parts.flatMap(({ label, shape: part, at, omissible }) => {
+      if (omissible && value[at] === null && !before) return [];
       const wordsFor = (whole) => facts.words(part, whole[at], Boolean((part.inner ?? part).fields));
       if (!facts.isKnown(value[at]) || (before && facts.keyOf(before[at]) === facts.keyOf(value[at]))) return [];
       if (Array.isArray(value[at]) && (part.inner ?? part).itemLabel && value[at].length) return linesOf(part, value[at]).map(([item, words]) => [`${label} › ${item}`, words]);
@@ -22,7 +23,7 @@ aswritten.card = (() => {
   function result({ signature, facts: given }, outcome) {
     const { value } = outcome;
     const inner = signature.result.inner ?? signature.result;
-    if (!Array.isArray(value) || !value.length || !(inner.fields || inner.itemLabel)) return headline(sentence(answer.outcomeWords(signature.result, outcome)));
+    if (!Array.isArray(value) || !value.length || inner.title || !(inner.fields || inner.itemLabel) || (inner.fields?.[0].omissible && value.every((each) => each === null) && !Array.isArray(given[signature.changes]))) return headline(sentence(answer.outcomeWords(signature.result, outcome)));
     const before = Array.isArray(given[signature.changes]) ? given[signature.changes] : null;
     const lines = linesOf(signature.result, value, before).map((each) => line(...each));
     if (lines.length) return el("p.result.long.record", {}, lines, before && facts.isKnown(value) && lines.length < value.length && el("span.quiet", {}, say("The rest is unchanged.")));

@@ -13,9 +13,10 @@ aswritten.controls = (() => {
       const inner = choicesOf(shape.inner);
       return inner && [[ABSENT, facts.words(shape, null)], ...inner];
     }
-    const count = shape.kind === "int" && shape.low && shape.high && Number(BigInt(shape.high) - BigInt(shape.low)) + 1;
+    const step = BigInt(shape.step ?? 1);
+    const count = shape.kind === "int" && shape.low && shape.high && Number((BigInt(shape.high) - BigInt(shape.low)) / step) + 1;
     if (!count || count > MOST_SEGMENTS || shape.unit.length > 1) return null;
-    const numbers = Array.from({ length: count }, (_, at) => `${BigInt(shape.low) + BigInt(at)}`);
+    const numbers = Array.from({ length: count }, (_, at) => `${BigInt(shape.low) + BigInt(at) * step}`);
     return numbers.map((number) => [number, number + shape.unit]);
   }
 
@@ -78,7 +79,7 @@ aswritten.controls = (() => {
     const button = (sign, name, by) => {
       const click = () => {
         const now = aswritten.typed(field.value, shape).number;
-        const next = ranges.nearest(facts.rangeOf(shape), now ? fractions.fraction(now.n + by * now.d, now.d) : 0n);
+        const next = ranges.nearest(facts.rangeOf(shape), now ? fractions.fraction(now.n + by * BigInt(shape.step ?? 1) * now.d, now.d) : 0n);
         field.value = shown(ranges.end(next));
         input();
       };
@@ -87,5 +88,11 @@ aswritten.controls = (() => {
     return el("div.stepper", {}, button("−", say("Less"), -1n), field, button("+", say("More"), 1n));
   }
 
-  return { choicesOf, styleOf, radios, list, members, stepper };
+  function text(current, attributes, change) {
+    const value = [UNKNOWN, ABSENT].includes(current) ? "" : current;
+    const input = (event) => change(event.target.value || UNKNOWN);
+    return el("div.stepper", {}, el("input", { ...attributes, type: "text", maxlength: 200, autocomplete: "off", placeholder: UNKNOWN, value, input }));
+  }
+
+  return { text, choicesOf, styleOf, radios, list, members, stepper };
 })();

@@ -97,7 +97,7 @@ aswritten.Form = (() => {
       const caption = [
         sentence(titles.at(-1)),
         mark && [" ", el("span.badge.unproved", {}, mark === "judge" ? say("the judge decides") : say("not in the text"))],
-        hint && [" ", el("span.hint", {}, hint)],
+        ...[hint, shape.hint].map((each) => each && [" ", el("span.hint", {}, each)]),
       ].filter(Boolean);
       const title = kind === "single" ? el("label", { for: id }, caption) : el("span", { id: `${id}:caption` }, caption);
       const element = el(`div.field.${kind}`, kind === "single" ? {} : { role: "group", "aria-labelledby": title.id });
@@ -118,7 +118,8 @@ aswritten.Form = (() => {
       const choices = controls.choicesOf(shape);
       if (choices) return this.choice(shape, path, titles, [[UNKNOWN], ...choices]);
       const inner = shape.inner ?? shape;
-      if (inner.kind === "int" || inner.kind === "fraction") return this.number(shape, path, titles);
+      if (["int", "fraction", "text"].includes(inner.kind)) return this.typed(shape, path, titles);
+      if (inner.options) return this.union(shape, path, titles);
       const isThere = ![UNKNOWN, ABSENT].includes(this.entries.get(path));
       const parts = (attributes) => {
         if (inner.kind === "set") return controls.members(inner, this.entries.get(path), attributes, (text) => this.replace(path, text));
@@ -127,7 +128,7 @@ aswritten.Form = (() => {
         return isThere && facts.partsOf(inner).map((each) => this.part(numbered(each), `${path}.${each.name}`, titles));
       };
       const inputs = (attributes) => [this.presence(shape, path, attributes), parts(attributes)];
-      return this.frame(inner.kind === "set" ? "stacked" : "nested", shape, path, titles, inputs, inner.limits);
+      return this.frame(inner.kind === "set" ? "stacked" : "nested", shape, path, titles, inputs, (inner.size ?? inner).limits);
     }
 
     /** Sets a whole set, whose row of "unknown" and "none" must follow. */
@@ -163,12 +164,29 @@ aswritten.Form = (() => {
       return this.choice({ kind: "question" }, key, [label], choices);
     }
 
-    number(shape, path, titles) {
+    /** Returns the choice of an option, and below it the fields of the one that is chosen. */
+    union(shape, path, titles) {
+      const { members, options } = shape.inner ?? shape;
+      const current = this.entries.get(path);
+      const optionFor = (name) => options[members.findIndex(([each]) => each === name)];
+      const choices = [[UNKNOWN], ...(shape.inner ? [[ABSENT, facts.words(shape, null)]] : []), ...members];
+      const change = (name) => this.restructure(path, [[path, name], ...(optionFor(name) ? facts.untouched({ shape: optionFor(name) }, `${path}.${name}`) : [])]);
+      const [option, below] = [optionFor(current), `${path}.${current}`];
+      const fields = () => (option.fields ? option.fields.map((each) => this.part(each, `${below}.${each.name}`, titles)) : this.field(option, below, titles));
+      const inputs = (attributes) => [controls.radios(controls.styleOf(choices) ?? "options", choices, current, attributes, change), option && fields()];
+      return this.frame("nested", shape, path, titles, inputs);
+    }
+
+    typed(shape, path, titles) {
       const inner = shape.inner ?? shape;
       const absent = Boolean(shape.inner) && this.entries.get(path) === ABSENT;
       const change = () => this.restructure(path, [[path, absent ? UNKNOWN : ABSENT]], "[type=checkbox]");
       const none = shape.inner && el("label.option.absent", {}, el("input", { type: "checkbox", checked: absent, change }), facts.words(shape, null));
       if (absent) return this.frame("inline", shape, path, titles, () => none);
+      if (inner.kind === "text") {
+        const field = (attributes, id) => [controls.text(this.entries.get(path), { ...attributes, id }, (text) => this.set(path, text)), none];
+        return this.frame("single", shape, path, titles, field);
+      }
       const typed = (text, fault) => {
         if (fault) this.typos.set(path, fault);
         else this.typos.delete(path);
