@@ -12,7 +12,7 @@ IMPORTS = """\
 from abc import ABC, abstractmethod
 from collections import Counter, namedtuple
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum, Flag, IntFlag, StrEnum, auto
 from functools import total_ordering
 from typing import Annotated, Final, Generic, Literal, NamedTuple, NewType, NotRequired, TypedDict, TypeVar
@@ -173,9 +173,19 @@ KINDS = {
         "Sheet",
         "{'hp': 0}; {'hp': 1}; {'hp': 0, 'ward': True}; {'hp': 1, 'ward': True}; {'hp': 0, 'ward': False};"
         " {'ward': False, 'hp': 1}",
-        "x['hp']; x['ward']; x.get('ward'); len(x); Sheet(hp=n) == x",
+        "x['hp']; x['ward']; x.get('ward'); len(x); Sheet(hp=n) == x; warded(x); warded(n)",
         "{**x, 'hp': n}; {'ward': True}; {**x, 'more': 1}; Sheet(hp=n, ward=n > 0); {**x, 'ward': None}",
-        "class Sheet(TypedDict):\n    hp: Bit\n    ward: NotRequired[bool]",
+        """
+        class Sheet(TypedDict):
+            hp: Bit
+            ward: NotRequired[bool]
+        def warded(sheet):
+            match sheet:
+                case {'ward': True, 'hp': hp}:
+                    return hp
+                case {'hp': #}:
+                    return -1
+        """,
     ),
     "a __post_init__": Kind(
         "Tile",
@@ -195,7 +205,7 @@ KINDS = {
     "a record that is changed": Kind(
         "Pool",
         "Pool(0, 0); Pool(0, 1); Pool(1, 1)",
-        "filled(x, n); filled(x, n).left + x.left",
+        "[getattr(x, f.name) for f in fields(x)]; filled(x, n); filled(x, n).left + x.left",
         "filled(x, n); filled(y, 1)",
         """
         @dataclass
@@ -213,7 +223,8 @@ KINDS = {
     "a simple class": Kind(
         "Coins",
         "Coins(0, False); Coins(1, False); Coins(2, False); Coins(0, True); Coins(1, True)",
-        "x + y; n + x; x + n; sum([x, y]); -x; len(x); x § y; n in x; x[n]; x.gold; min(x, y); f'{x}';"
+        "x + y; n + x; x + n; sum([x, y]); -x; len(x); x § y; n in x; x[n]; int(x);"
+        " x.gold; min(x, y); f'{x}';"
         " x(n); x == n",
         "x + y; Coins(n, x.gold)",
         """
@@ -236,6 +247,8 @@ KINDS = {
                 return Coins(self.count + other.count, self.gold)
             def __radd__(self, n):
                 return Coins(self.count + n, self.gold)
+            def __int__(self):
+                return 2 * self.count
             def __neg__(self):
                 return -self.count
             def __contains__(self, n):
@@ -320,7 +333,7 @@ KINDS = {
     "multiples and aliases": Kind(
         "Pair[Feet]",
         "(0, 0); (0, 5); (5, 0); (5, 5)",
-        "x[0] % 5; sum(x) // 5; x § y",
+        "x[0] % 5; sum(x) // 5; Feet(n); x § y",
         "(x[0] + n, y[1]); (5 * n, 0); x[::-1]",
         """
         T = TypeVar('T')

@@ -54,7 +54,8 @@ _ARITHMETIC = {"__neg__", "__abs__", *(f"__{side}{name}__" for name in _OPERATOR
 _OF_ANY_CLASS = {
     *_ORDER,
     *_ARITHMETIC,
-    *("__init__", "__str__", "__repr__", "__bool__", "__len__", "__contains__", "__getitem__"),
+    *("__init__", "__str__", "__repr__", "__format__"),
+    *("__int__", "__bool__", "__len__", "__contains__", "__getitem__"),
 }
 """The special methods that the prover follows."""
 _OF_RECORDS = {*_OF_ANY_CLASS, "__post_init__", "__eq__", "__ne__", "__hash__", "__iter__", "__call__"}

@@ -11,7 +11,7 @@ from enum import Enum
 from fractions import Fraction
 from functools import partial
 from types import FunctionType
-from typing import Any, NewType, assert_never, is_typeddict
+from typing import Any, assert_never, is_typeddict
 
 from aswritten.authoring.classes import is_record
 from aswritten.authoring.unsupported import UnsupportedError
@@ -171,6 +171,8 @@ def _to_whole(convert: Callable[[Term], Term], path: Path, value: Value, /) -> V
 
 def _int(path: Path, value: Value = _NOUGHT, /) -> Value:
     def whole(option: Value) -> Value:
+        if own := special_methods.call(path, option, "__int__"):
+            return Number(integer(path, own))
         text = texts.as_text(option)
         return texts.on_each(path, int, text) if text else _to_whole(numbers.truncated, path, option)
 
@@ -305,6 +307,7 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     frozenset: partial(_set, frozenset),
     set: partial(_set, set),
     dataclasses.replace: records.replaced,
+    dataclasses.fields: records.declared_fields,
     str: partial(_written_out, "!s"),
     repr: partial(_written_out, "!r"),
     ord: partial(_on_constants, ord),
@@ -340,7 +343,7 @@ _INSTEAD: dict[Any, str] = {
 def need_provable(thing: Any) -> None:
     """Refuse a call of anything but the functions above, a Python function, a record or an Enum."""
     own = isinstance(thing, type) and (is_record(thing) or is_typeddict(thing) or issubclass(thing, Enum))
-    if not (own or isinstance(thing, FunctionType | NewType) or is_cached(thing) or thing in FUNCTIONS):
+    if not (own or isinstance(thing, FunctionType) or is_cached(thing) or thing in FUNCTIONS):
         raise UnsupportedError(
             f"`{getattr(thing, '__name__', thing)}` is not among the functions that can be proved.",
             _INSTEAD.get(thing, "Write what it does with a loop, or pass its result as a parameter."),

@@ -45,6 +45,7 @@ _NEVER_RAISING = (
     "rstrip",
     "swapcase",
 )
+_WRITERS = ("__str__", "__repr__", "__format__")
 _PADDING = ("center", "ljust", "rjust", "zfill", "expandtabs")
 _UNFOLLOWED = re.compile(r"{[^}:]*[.\[]|{[^}]*(\d{4}|{|:[^}]*[cn]})|%[-+ #\d.]*(\d{4}|[*c(])")
 """A field that reads an attribute, is very wide, takes its width from a value, or depends on the locale."""
@@ -142,7 +143,7 @@ def _sample(value: Value) -> Value:
 def _is_plain(value: Value) -> bool:
     """Whether Python alone decides how it is written out."""
     if isinstance(value, Member | Flags):
-        return not any(written_method(value.cls, name) for name in ("__str__", "__repr__"))
+        return not any(written_method(value.cls, name) for name in _WRITERS)
     return value == NONE or isinstance(value, Text | Number | Float | Truth)
 
 
@@ -150,13 +151,14 @@ def _of_object(path: Path, value: Value, conversion: str, spec: Value) -> Value:
     cls = class_of(value)
     method = written_method(cls, "__repr__" if conversion == "!r" else "__str__")
     # An IntEnum or a StrEnum takes its format from int or str.
-    if method and spec == Text("") and conversion != "!a" and (conversion or not issubclass(cls, int | str)):
+    formats = issubclass(cls, int | str) or written_method(cls, "__format__")
+    if method and spec == Text("") and conversion != "!a" and (conversion or not formats):
         text = path.call(Known(method), [value], {})
         if isinstance(text, Text):
             return text
     within = [value]
     for each in within:
         within += [part for part in parts_of(each) if not any(part is seen for seen in within)]
-        if spec != Text("") or any(written_method(class_of(each), name) for name in ("__str__", "__repr__")):
+        if spec != Text("") or any(written_method(class_of(each), name) for name in _WRITERS):
             raise UnsupportedError(*_OWN_FORMAT)
     return UNREAD

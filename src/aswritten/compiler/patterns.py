@@ -1,17 +1,19 @@
 """The patterns of `match`: the condition that one fits, and what it captures there."""
 
 import ast
+import itertools
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
 from aswritten.authoring.classes import fields_of, is_record
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import sequences
+from aswritten.compiler import dicts, sequences
 from aswritten.compiler.attributes import attribute
 from aswritten.compiler.comparisons import equal, identical, truth
 from aswritten.compiler.expressions import Expressions
 from aswritten.compiler.symbolic_values import (
+    Dict,
     Items,
     Known,
     Member,
@@ -45,14 +47,16 @@ def fits(frame: Expressions, pattern: ast.pattern, subject: Value, captures: Cap
             return fits(frame, inner, subject, captures) if inner else TRUE
         case ast.MatchOr():
             return _first_fit(frame, [(TRUE, each, subject) for each in pattern.patterns], captures)
-        case ast.MatchSequence() | ast.MatchClass():
+        case ast.MatchSequence() | ast.MatchClass() | ast.MatchMapping():
             options = options_of(subject)
             if len(options) > 1:
                 return _first_fit(frame, [(guard, pattern, option) for guard, option in options], captures)
             if isinstance(pattern, ast.MatchSequence):
                 return _sequence(frame, pattern.patterns, subject, captures)
+            if isinstance(pattern, ast.MatchMapping):
+                return _mapping(frame, pattern, subject, captures)
             return _instance(frame, pattern, subject, captures)
-    raise UnsupportedError("A mapping pattern cannot be proved.", "Match a tuple or a dataclass.")
+    raise UnsupportedError("This pattern cannot be proved.", "Match a tuple, a dict or a dataclass.")
 
 
 def _first_fit(
@@ -105,6 +109,21 @@ def _sequence(
         return Truth(_all_fit(frame, TRUE, patterns, parts, captures))
 
     return and_(long_enough, truth(frame.path.where(long_enough, rest) or Truth(FALSE)))
+
+
+def _mapping(frame: Expressions, pattern: ast.MatchMapping, subject: Value, captures: Captures) -> Term:
+    if not isinstance(subject, Dict):
+        return FALSE
+    keys = list(map(frame.value, pattern.keys))
+    if pattern.rest or any(equal(*pair) is not FALSE for pair in itertools.combinations(keys, 2)):
+        raise UnsupportedError("This pattern has `**`, or names a key twice.", "Name each key once.")
+    present = and_(*(or_(*dicts.found_in(subject, key)) for key in keys))
+
+    def rest() -> Value:
+        parts = [dicts.looked_up(frame.path, subject, key, None) for key in keys]
+        return Truth(_all_fit(frame, TRUE, pattern.patterns, parts, captures))
+
+    return and_(present, truth(frame.path.where(present, rest) or Truth(FALSE)))
 
 
 def _instance(frame: Expressions, pattern: ast.MatchClass, subject: Value, captures: Captures) -> Term:

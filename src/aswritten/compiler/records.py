@@ -27,7 +27,9 @@ from aswritten.compiler.symbolic_values import (
     Record,
     Unreadable,
     Value,
+    class_of,
     first_of,
+    fixed,
     is_none,
     lift,
     options_of,
@@ -37,6 +39,11 @@ from aswritten.terms.terms import FALSE, Term, and_, not_, or_
 
 _signature = cached(inspect.signature)
 _CHECKS = Unreadable("A check of a record's fields changes an object.", "Let it only raise.")
+_ONLY_NAME = Unreadable("Of a dataclass's field, only `.name` can be proved.", "Use a constant table.")
+
+
+_OTHER_PARTS = [name for name in dataclasses.Field.__slots__ if name != "name"]  # type: ignore[attr-defined]
+_Field = dataclasses.make_dataclass("Field", ["name", *_OTHER_PARTS], frozen=True)
 
 
 def construct(path: Path, cls: type[Any], arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
@@ -97,6 +104,21 @@ def replaced(path: Path, original: Value, /, **changes: Value) -> Value:
         return construct(path, option.cls, [], kept | changes)
 
     return path.each(rebuilt, original)
+
+
+def declared_fields(path: Path, subject: Value, /) -> Value:
+    """`dataclasses.fields`. Of each field only the name can be read."""
+
+    def of_one(option: Value) -> Value:
+        cls = option.object if isinstance(option, Known) else class_of(option)
+        if not dataclasses.is_dataclass(cls):
+            path.fail(TypeError)
+        return fixed(
+            Record(_Field, (lift(each.name), *[_ONLY_NAME] * len(_OTHER_PARTS)))
+            for each in dataclasses.fields(cls)
+        )
+
+    return path.each(of_one, subject)
 
 
 def rejected(path: Path, shape: Shape, value: Value) -> Term:

@@ -303,8 +303,8 @@ Value = Plain | Float | Kept | Cell | Closure | Partial | Unbound | Unreadable |
 NONE = Known(None)
 UNBOUND = Unbound()
 SET_ORDER = Unreadable(
-    "This can depend on the order of a set.",
-    "Use sum, any or all; or go through the Enum in its own order: `for x in TheEnum if x in the_set`.",
+    "This can depend on the order of a set, or of a dict that is passed in.",
+    "Use sum, any, all or sorted; or go through the Enum in its own order: `for x in TheEnum if x in it`.",
 )
 
 
@@ -412,13 +412,15 @@ def _lift(thing: Any) -> Value:
         return Flags(cls, tuple(const(bool(thing._value_ & each._value_)) for each in members_of(cls)))
     if isinstance(thing, Enum):
         return Member(cls, const(members_of(cls).index(thing)))
+    if cls is NewType:
+        return Partial(_unchanged, (), {})
     if cls is str:
         return Text(thing)
     if cls is float and math.isinf(thing):
         return Float(const(1 if thing > 0 else -1), "infinite")
     if cls is float and Fraction(thing if thing == thing else 1e-9).denominator <= FINEST_FLOAT:
         return Float(const(Fraction(thing)))
-    if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type | NewType):
+    if thing is None or isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type):
         return Known(thing)
     if cls is partial:
         keywords = {name: lift(each) for name, each in thing.keywords.items()}
@@ -451,6 +453,10 @@ def _lift(thing: Any) -> Value:
     if is_record(cls):
         return record(cls, map(_field, field_values(thing)))
     raise _unliftable(thing)
+
+
+def _unchanged(path: object, value: Value, /) -> Value:
+    return value
 
 
 def _field(thing: object) -> Value:
