@@ -148,6 +148,17 @@ def test_a_changed_record_and_none_are_worded(says):
     assert says("ask wish want=no").startswith("Wish: no wish.")
 
 
+def test_the_items_of_a_list_are_named(says, own_pond):
+    edit(own_pond / "specs/pond/labels.toml", "[values]", '[values]\nhops.item = { en = "hop" }')
+    assert "• hop 2 = 1, instead of 2" in says("ask trip hops=1,2 tired=no --want yes")
+
+
+def test_a_way_that_needs_a_reading_says_so(says):
+    assert "ground = swamp, instead of grass (depends on the reading)" in says(
+        "ask hop squares=1 ground=grass tired=no --want stuck"
+    )
+
+
 def test_ways_are_those_that_brute_force_finds(project):
     hop, types = project.rules["pond.hop"], project.types
     names = ("squares", "ground", "tired")

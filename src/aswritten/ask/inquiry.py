@@ -59,7 +59,8 @@ class Inquiry:
 
     def value_of(self, fact: Fact) -> Any:
         """Return the value of a fact that is known, and is a parameter or lies within records and tuples."""
-        whole, value = self.situation.top, self.facts({})
+        whole = self.situation.top
+        value: Any = self.facts({})
         for key in fact.path:
             values = whole.shape.take(value).values() if isinstance(whole.shape, RecordShape) else value
             whole, value = next(each for each in zip(whole.parts(), values) if each[0].path[-1] == key)

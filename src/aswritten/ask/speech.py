@@ -59,7 +59,9 @@ class Speech(Formatter):
         steps, label = fact.lineage, ""
         named = [n for n, each in enumerate(steps) if isinstance(each.path[-1], str) and not each.is_variant]
         for step in steps[named[-1] if alone else 0 :]:
-            if isinstance(key := step.path[-1], int):
+            if isinstance(key := step.path[-1], int) and (item := self.labels.item(str(step.path[-2]))):
+                label = f"{label.removesuffix(self._step(step.whole or step))}{item} {key + 1}"
+            elif isinstance(key, int):
                 label += "" if step.whole and isinstance(step.whole.inner, Boxed) else f" {key + 1}"
             elif not step.is_variant or isinstance(step.inner, RecordShape):
                 label += f", {self._step(step)}"
@@ -78,8 +80,12 @@ class Speech(Formatter):
         return (value is None and self.labels.none(name)) or self.value(fact.shape, value, nested=True)
 
     def result(self, rule: Rule, value: object) -> str:
-        own = self.about(rule)
-        return (value is None and own.labels.none(rule.short_name)) or own.value(rule.signature.result, value)
+        own, shape = self.about(rule), rule.signature.result
+        item = own.labels.item(rule.short_name)
+        if item and isinstance(shape, SequenceShape) and isinstance(value, tuple | list) and value:
+            texts = (own.value(shape.item, each, nested=True) for each in value)
+            return own.say.listed(own.stated(f"{item} {n}", text) for n, text in enumerate(texts, 1))
+        return (value is None and own.labels.none(rule.short_name)) or own.value(shape, value)
 
     def names_of_fact(self, fact: Fact) -> list[str]:
         """Return the name of the last step of a fact's path, and then its labels in all languages."""

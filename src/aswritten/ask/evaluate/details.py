@@ -1,9 +1,7 @@
 """Works out what an explanation needs beside the answer itself, such as the results for other facts."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
-from enum import Enum
 from itertools import product
 from math import prod
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 from aswritten.ask.evaluate.ask import ask
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.load_rules import loaded_rule
+from aswritten.ask.refusing_labels import refusals_by_label
 from aswritten.ask.results import Answer, AnswerDetails, TraceStep
 from aswritten.ask.situation import few_values
 from aswritten.authoring.declarations import Rule
@@ -48,15 +47,8 @@ def sure_no(inquiry: Inquiry, answer: Answer) -> str | None:
         return None
     from aswritten.ask.evaluate.relevance import relevance_of
 
-    words = speech.say("no not forbidden impossible", context="first words of a label that means no")
-    negative = "|".join(map(re.escape, words.split()))
-    by_verdict: dict[str, list[Enum]] = {}
-    for member in shape.members:
-        # A yes is never sure: "yes, if the roll suffices" states a condition, not a reason.
-        if written := re.match(f"(?i)((?:{negative})\\b[^,]*),", speech.member(member)):
-            by_verdict.setdefault(written[1], []).append(member)
-    for verdict, members in by_verdict.items():
-        if members[1:] and (relevance := relevance_of(inquiry)) and relevance.always_gives(members):
+    for verdict, members in refusals_by_label(speech.labels, speech.say, shape).items():
+        if (relevance := relevance_of(inquiry)) and relevance.always_gives(members):
             return verdict
     return None
 

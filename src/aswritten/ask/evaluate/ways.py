@@ -84,7 +84,7 @@ class _Search:
         if (answer := _least(conditions, count)) is None:
             return []
         conditions.append(eq(count, const(answer.values([count])[0])))
-        found = []
+        found: list[tuple[Fraction, list[int], list[_Part], dict[Term, Term]]] = []
         # Several times as many as are shown, so that the nearest are among them.
         while answer and len(found) < 3 * MOST_WAYS:
             flags = answer.values([part.changed for part in self._parts])

@@ -25,7 +25,7 @@ def explain_ways(inquiry: Inquiry, ways: Sequence[Way]) -> Blocks:
 
 def _in_words(inquiry: Inquiry, way: Way) -> str:
     say, gaps = inquiry.speech.say, inquiry.situation.gaps()
-    texts = []
+    texts: list[str] = []
     for fact, new in way.changes.items():
         is_known = all(gap.path[: len(fact.path)] != fact.path for gap in gaps)
         texts += _differences(inquiry, fact, new, [inquiry.value_of(fact)] if is_known else [])
