@@ -19,7 +19,8 @@ def marks_in(rule: Rule) -> list[Mark]:
     with suppress(UnsupportedError):
         shapes = (part for shape in rule.signature.parameters.values() for part in walk(shape))
         owners = {each.cls: None for each in shapes if isinstance(each, EnumShape | RecordShape)}
-    functions, marks = [rule.body], []
+    functions = [rule.body]
+    marks: list[Mark] = []
     for function in functions:
         assert isinstance(function, FunctionType)
         names = set(_names(function.__code__))
@@ -68,4 +69,4 @@ def _written_in(function: FunctionType) -> Iterator[Mark]:
 def _definitions(source: str) -> dict[int, ast.FunctionDef]:
     """Return each function of a file, keyed by its first line."""
     found = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
-    return {(node.decorator_list or [node])[0].lineno: node for node in found}
+    return {min([node.lineno, *(each.lineno for each in node.decorator_list)]): node for node in found}
