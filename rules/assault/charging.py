@@ -91,6 +91,7 @@ def may_charge(
     if not in_range:
         return Charge.OUT_OF_REACH
     if fired is not Fired.NOTHING:
-        because("assault:schiessen-vor-dem-nahkampf.3")
         because("assault:schiessen-vor-dem-nahkampf.1")
+        if fired is not Fired.OTHER_WEAPONS:
+            because("assault:schiessen-vor-dem-nahkampf.3")
     return Charge.NEEDS_TERRAIN_ROLL if difficult_terrain else Charge.ALLOWED

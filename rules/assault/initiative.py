@@ -65,7 +65,7 @@ def grenades_give_initiative(
     return thrown
 
 
-@rule("assault:deckung.1", "assault:spezialwaffen.1", "assault:spezialwaffen.9")
+@rule("assault:deckung.1", "assault:spezialwaffen.1", "assault:spezialwaffen.9", "assault:spezialwaffen.10")
 def striking_initiative(
     initiative: Initiative,
     weapon: Weapon,
@@ -79,12 +79,18 @@ def striking_initiative(
     if defender_in_cover and contact is Contact.OWN_CHARGE:
         because("assault:spezialwaffen.9")
         at_ten = grenades_give_initiative(contact, defender_in_cover, frag_grenades, plasma_grenades)
-    elif defender_in_cover or weapon is not Weapon.POWER_FIST:
-        because("assault:deckung.1")
-        at_ten = defender_in_cover and cover_gives_initiative(contact, defender_in_cover, plasma_grenades)
+    elif defender_in_cover:
+        because(
+            "assault:spezialwaffen.10"
+            if plasma_grenades and counts_as_charged(contact)
+            else "assault:deckung.1"
+        )
+        at_ten = cover_gives_initiative(contact, defender_in_cover, plasma_grenades)
     if weapon is Weapon.POWER_FIST and not (at_ten and reading(FistAndCover) is FistAndCover.STRIKES_AT_TEN):
         because("assault:spezialwaffen.1")
         return 1
+    if not defender_in_cover:
+        because("assault:deckung.1")
     return 10 if at_ten else initiative
 
 
