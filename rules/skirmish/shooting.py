@@ -92,8 +92,7 @@ def bonus_dice(
     ):
         because("skirmish:waffenreichweite.1")
         return 0
-    if supporters > 0 or not storm:
-        because("skirmish:unterstuetzungsfeuer.6")
+    because("skirmish:unterstuetzungsfeuer.6")
     if storm:
         because("skirmish:sturm-2.1")
         return supporters + storm_dice(distance, weapon_range)
