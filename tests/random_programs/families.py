@@ -19,6 +19,7 @@ from random_programs.hold_marks import hold_marks, write_marked
 from random_programs.hold_terms import hold_function
 from random_programs.hold_types import hold_typed
 from random_programs.hold_verdicts import hold_machine, hold_projects
+from random_programs.mutation import write_mutation
 from random_programs.projects import write_project, write_versions
 from random_programs.surroundings import write_surroundings
 
@@ -105,6 +106,10 @@ FAMILIES = {
     "machines": Family(lambda random, _: write_machine(random), hold_machine, VERDICTS, 70, 2_400),
     "visited-states": Family(_write_finite_machine, _hold_by_visiting_states, VERDICTS, 25, 400),
     "plays-in-bits": Family(_write_finite_machine, _hold_by_plays_in_bits, VERDICTS, 25, 400),
+    # Many of these change a global, or what they are going through, and are refused.
+    "mutation": Family(
+        lambda random, _: write_mutation(random), hold_function, VERDICTS | {"decided": 0.7}, 40, 10_000
+    ),
     "types": Family(write_typed, hold_typed, VERDICTS | {"distinct": 0.7}, 200, 8_000),
     # Many of these are written to be refused.
     "surroundings": Family(

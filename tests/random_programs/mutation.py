@@ -20,7 +20,7 @@ PRELUDE = {
     "fresh": "def fresh(k):\n    return [k]",
     "remember": "def remember(k, seen=[]):\n    seen.append(k)\n    return len(seen)",
     "size": "def size(items):\n    return len(items) + sum(items)",
-    "same": "@rule()\ndef same(items: Annotated[list[int], MaxLen(9)]) -> list[int]:\n    return items",
+    "same": "def same(items):\n    return items",
     "down": "def down(k):\n    return 0 if k <= 0 else k + down(k - 2)",
     "twice": "@cache\ndef twice(k):\n    return 2 * k",
     "evens": "def evens(items):\n    for k in items:\n        if k % 2 == 0:\n            yield k\n    yield from (7,)",
@@ -88,6 +88,7 @@ STATEMENTS = {
         $set.<add|discard|remove>($int) ; $set <¦|&|-|^>= <{$int, 1}|$set> ; t += len($set) ; t += $set ‹= $set
         $set.<update|difference_update|intersection_update>($items) ; t += len({(k, n) for k in p} ¦ {(1, t)})
         for k in $set:~»if k › n:~»»return () ; t += $set.pop() ; for k in $set:~»$list.append(k)
+        some = <list($set)|[k for k in $set if k › n]>~$do~t += <len(some)|sum(some)|some[0]|(5 if some else 0)|(some == [1, 2])>
         for k in $set:~»$dict[<k|k|1>] = $dict.get(<k|k|1>, 0) + k~$dict = dict(sorted($dict.items())) ; for k in set(p):~»$set.add(k + len($list))
     """,
     "dicts": """
@@ -109,7 +110,7 @@ STATEMENTS = {
         for k in $list:~»if k == n:~»»$list.remove(k)~»»break ; for k, _ in enumerate($list):~»$do
     """,
     "loops": """
-        while t ‹ 2:~»t += <1|2> ; while $list:~»t += 1~»xs.pop() ; t += down($int) ; t += twice($int)
+        while t ‹ 2:~»t += <1|2><|~else:~»t += 5> ; while $list:~»t += 1~»xs.pop() ; t += down($int) ; t += twice($int)
         j = n~while j › <0|-2>:~»j -= 1~»if $test:~»»<break|continue>~»$do~else:~»t += 5
         j = 0~while True:~»j += 1~»if j › n:~»»break~»$do
     """,
@@ -118,6 +119,7 @@ STATEMENTS = {
         gs = [lambda<| k=k>: k for k in p]~t += gs[0]() ; step = counter(n)~t += step(1) * step(b) ; t += TESTS[n](t)
         t += b and (t := t + 3) ; t += sum(t := k for k in p if k › n) + t ; t += remember(n) ; STEPS.append(n)
         t += spread(*$items<|, last=n>) ; t += partial(spread, n)(2)
+        def up():~»nonlocal t~»t += 2~for j in (k for k in (3, 1, 2) if k › t):~»up()
         look = lambda: len($list)~t += look()~$do~t += look()
     """,
     "iterators": """

@@ -211,8 +211,8 @@ def _equal(a: Value, b: Value) -> Term:
         raise UnsupportedError(
             "A range, function or class is compared.", "Compare tuples, or call the function."
         )
-    x, y = as_number(a), as_number(b)
-    return eq(x.term, y.term) if x and y else FALSE
+    left, right = as_number(a), as_number(b)
+    return eq(left.term, right.term) if left and right else FALSE
 
 
 def is_among(value: Value, pairs: Iterable[tuple[Term, Value]]) -> Term:

@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from types import FunctionType
 
@@ -21,7 +21,7 @@ from aswritten.compiler import (
 )
 from aswritten.compiler.attributes import attribute, inherited
 from aswritten.compiler.comparisons import compare, need_hashable, truth
-from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
+from aswritten.compiler.heap import IN_A_CALLBACK, reachable, reads_of
 from aswritten.compiler.paths import FollowsRefusal, Path
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -34,6 +34,7 @@ from aswritten.compiler.symbolic_values import (
     Items,
     Kept,
     Known,
+    Method,
     Stream,
     Text,
     Truth,
@@ -60,9 +61,17 @@ from aswritten.terms.terms import FALSE, ONE, TRUE, Term, and_, eq, not_
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 
 _WRAP = "Wrap it in tuple(…), or use square brackets."
+_VIEWS = ("keys", "values", "items")
 _LAZY = "A generator can raise, and may not be read to its end.", _WRAP
 REFUSED = Unreadable("It reads what a refused statement made.", "")
 """Stands for a variable whose statement was refused, so that the statements after it can be tried."""
+
+
+@dataclass(frozen=True, slots=True)
+class _InAnyOrder(Unreadable):
+    """A list or tuple that is made from a set. It may be named, counted, and read in any order."""
+
+    items: Items
 
 
 class Expressions:
@@ -81,12 +90,17 @@ class Expressions:
         shared = shared | self.definition.read_late if heap.on else shared
         return {name: heap.cell(value) if name in shared else value for name, value in names.items()}
 
-    def value(self, node: ast.expr, *, stream: bool = False) -> Value:
-        """`stream` gives an iterator as its items, where it will be read once and then dropped."""
+    def value(self, node: ast.expr, *, stream: bool = False, any_order: bool = False) -> Value:
+        """`stream` gives an iterator as its items, where it will be read once and then dropped.
+
+        `any_order` admits a list whose order is not known.
+        """
         meter.count()
         outer, self.path.line = self.path.line, node.lineno
         try:
             value = self._value(node)
+            if isinstance(value, _InAnyOrder) and (stream or any_order):
+                return value.items if stream else value
             if isinstance(value, Either | Unbound | Unreadable) and any(map(_is_missing, options_of(value))):
                 value = self.path.each(self._read, value)
             if (
@@ -95,11 +109,7 @@ class Expressions:
                 and any(map(_is_stream, options_of(value)))
             ):
                 self.path.heap.need()
-                is_view = isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
-                    "keys",
-                    "values",
-                    "items",
-                )
+                is_view = isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _VIEWS
                 value = self.path.each(partial(self._kept, is_view), value)
             return self.path.heap.adopt(value)
         except UnsupportedError as error:
@@ -122,7 +132,16 @@ class Expressions:
     def condition(self, node: ast.expr) -> Term:
         if isinstance(node, ast.BoolOp):
             return truth(self._short_circuit(node.op, node.values, lambda each: Truth(self.condition(each))))
-        return truth(self.value(node))
+        value = self.value(node, any_order=True)
+        return truth(value.items if isinstance(value, _InAnyOrder) else value)
+
+    def _listed(self, source: Value) -> Value:
+        items = sequences.iterate(self.path, source, any_order=True)
+        if items.cls is not UnorderedStream:
+            return guarded(items.pairs, list)
+        if reachable(items.values):
+            SET_ORDER.refuse()
+        return _InAnyOrder(SET_ORDER.construct, SET_ORDER.instead, items)
 
     def _value(self, node: ast.expr) -> Value:
         path = self.path
@@ -191,10 +210,14 @@ class Expressions:
                 ]
                 return path.each(partial(operators.slice_of, path, (start, stop, step)), whole)
             case ast.Subscript():
-                whole, key = self.value(node.value), self.value(node.slice)
+                whole, key = self.value(node.value, any_order=True), self.value(node.slice)
+                if isinstance(whole, _InAnyOrder):
+                    return (
+                        methods.the_only(path, whole.items, IndexError) if key == lift(0) else whole.refuse()
+                    )
                 return path.each(lambda option: operators.subscript(path, option, key), whole)
             case ast.ListComp():
-                return guarded(sequences.iterate(path, self._comprehension(node)).pairs, list)
+                return self._listed(self._comprehension(node))
             case ast.SetComp():
                 return sets.gathered(self._comprehension(node).pairs, set)
         raise UnsupportedError(f"`{ast.unparse(node)}` cannot be proved.", "Write it with simpler parts.")
@@ -393,17 +416,18 @@ class Expressions:
                     loop(level + 1, guard, self.value(node.generators[level + 1].iter, stream=True))
                 elif stop_at in (any, all):
                     holds = self.condition(node.elt)
-                    pairs.append((guard, Truth(holds)))
+                    pairs.extend([(guard, Truth(holds))] if guard is not FALSE else [])
                     going_on = and_(going_on, not_(and_(guard, holds if stop_at is any else not_(holds))))
                 else:
                     pairs.append((guard, self.value(node.elt)))
                     going_on = and_(going_on, not_(guard)) if stop_at else TRUE
-                    need_few_items(len(pairs), "The number of items")
+                need_few_items(len(pairs), "The number of items")
             return NONE
 
         first = self.value(node.generators[0].iter, stream=True)
         targets = [name for each in node.generators for name in ast.walk(each.target)]
         own = {name.id: UNBOUND for name in targets if isinstance(name, ast.Name)}
+        noted = len(path.tries[-1][1]) if path.tries else 0
         before, began = len(path.outcome.failures), len(path.heap.objects)
         if not all(
             isinstance(each, ast.Name | ast.Tuple | ast.List | ast.Starred | ast.Store) for each in targets
@@ -418,11 +442,13 @@ class Expressions:
                 loop(0, TRUE, first)
             finally:
                 self._own = outer
+        for each in path.tries[-1][1][noted:] if path.tries and isinstance(node, ast.GeneratorExp) else ():
+            each.error = RuntimeError if each.error is StopIteration else each.error
         if lazy or (unordered and stop_at):
             why = _LAZY if lazy else (f"{SET_ORDER.construct} One member can raise.", SET_ORDER.instead)
             path.refuse_raising(before, *why)
         items = guarded(pairs, UnorderedStream if unordered else Stream)
-        if isinstance(node, ast.GeneratorExp) and path.heap.on:
+        if isinstance(node, ast.GeneratorExp) and path.heap.clock:
             late = [self.names[name] for name in sorted(_late_names(node) - own.keys()) if name in self.names]
             if lazy and any(isinstance(each, Closure) for _, it in pairs for _, each in options_of(it)):
                 raise UnsupportedError("A generator makes functions.", _WRAP)
@@ -458,7 +484,7 @@ class Expressions:
             else:
                 # A generator runs after the other arguments, which might change what it reads.
                 simple = all(map(_is_simple, [*node.args[1:], *(each.value for each in node.keywords)]))
-                reader = known if (at == 0 and (simple or not self.path.heap.on)) or known is zip else None
+                reader = known if (at == 0 and (simple or not self.path.heap.clock)) or known is zip else None
                 given.append((TRUE, self._argument(argument, reader)))
         keywords: dict[str, Value] = {}
         spread = []
@@ -468,6 +494,11 @@ class Expressions:
             else:
                 keywords[keyword.arg] = self.value(keyword.value)
         arguments = guarded(given, tuple)
+        lone = given[0][1] if arguments.length is ONE and not (keywords or spread) else None
+        if known in (list, tuple) and lone and sequences.is_unordered(lone):
+            return self._listed(lone)
+        if not isinstance(node.func, ast.Attribute) and any(map(_gives_view, options_of(function))):
+            raise UnsupportedError("A dict's view is made through another name.", "Write table.items().")
         if spread or known not in (min, max) or all(guard is TRUE for guard in arguments.guards):
             return spreading.call(self.path, function, arguments, keywords, spread)
         if "default" in keywords or any(map(_is_stream, given)):
@@ -480,6 +511,9 @@ class Expressions:
     def _argument(self, node: ast.expr, reader: object) -> Value:
         if reader in (any, all, next) and isinstance(node, ast.GeneratorExp):
             return self._comprehension(node, stop_at=reader)
+        if reader is len:
+            sized = self.value(node, any_order=True)
+            return replace(sized.items, cls=tuple) if isinstance(sized, _InAnyOrder) else sized
         if reader in builtin_functions.READ_TO_THE_END:
             return self.read_whole(node)
         return self.value(node, stream=reader in builtin_functions.READ_ONCE)
@@ -493,6 +527,10 @@ def _late_names(node: ast.GeneratorExp) -> frozenset[str]:
 def _is_simple(node: ast.expr) -> bool:
     """Whether evaluating it surely changes nothing."""
     return not any(isinstance(each, ast.Call | ast.NamedExpr) for each in within_scope(node))
+
+
+def _gives_view(option: tuple[Term, Value]) -> bool:
+    return isinstance(option[1], Method) and option[1].function in _VIEWS
 
 
 def _is_missing(option: tuple[Term, Value]) -> bool:

@@ -108,12 +108,11 @@ def comparable(a: Value, b: Value) -> tuple[Term, Term] | None:
         # With denominators up to 2**16, unequal values below 2**19 lie further apart than floats do.
         small = between(near.term, -(2**19), 2**19) is TRUE
         fine = isinstance(other, Float) or _is_dyadic(other.term)
-        if (
-            isinstance(near, Float)
-            and near.kind == "quotient"
-            and other.term.sort != "int"
-            and not (small and fine)
-        ):
+        # A quotient lies further from each other multiple of 2**-12 than rounding moves it.
+        coarse = other.term.sort == "int" or (
+            other.term.op == "const" and 2**12 % other.term.value.denominator == 0
+        )
+        if isinstance(near, Float) and near.kind == "quotient" and not coarse and not (small and fine):
             raise UnsupportedError(*_INEXACT)
     return x.term, y.term
 

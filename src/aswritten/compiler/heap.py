@@ -284,7 +284,9 @@ def shared(value: Value) -> Term:
 def reads_of(values: Iterable[Value], *, deep: bool = False) -> Reads:
     """What an iterator over these values depends on. With `deep`, it runs code that looks inside them."""
     options = [option for value in values for _, option in options_of(value)]
-    objects = reachable(options) if deep else [each for each in options if getattr(each, "home", None)]
+    objects: list[Any] = (
+        reachable(options) if deep else [each for each in options if getattr(each, "home", None)]
+    )
     own = []
     for each in objects:
         keys_only = int(isinstance(each, Dict) and not deep)

@@ -13,7 +13,7 @@ from functools import partial, reduce
 from typing import Any, cast
 
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.compiler import sequences, sorting, spreading
+from aswritten.compiler import methods, sequences, sorting, spreading
 from aswritten.compiler.comparisons import less, truth
 from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
 from aswritten.compiler.numbers import as_number, integer
@@ -87,10 +87,8 @@ def _iter(path: Path, iterable: Value, /) -> Value:
 def _next(path: Path, iterator: Value, default: Value | None = None, /) -> Value:
     def first(source: Value) -> Value:
         if isinstance(source, Kept) and not source.is_view:
-            items, seen, rest = sequences.unread(path, source), FALSE, []
-            for guard, value in items.pairs:
-                rest.append((and_(guard, seen), value))
-                seen = or_(seen, guard)
+            items = sequences.unread(path, source)
+            rest = methods.without_first(items.pairs)
             path.heap.write(
                 source, replace(source, items=replace(guarded(rest, items.cls), reads=items.reads))
             )

@@ -27,7 +27,7 @@ def record_mark(body: Expressions, call: ast.Call) -> None:
         mark = Mark("because" if kind else "presume", id, str(body.path.file), call.lineno)
         body.path.outcome.calls.append((guard, mark))
 
-    argument, guard = call.args[0], body.path.guard
+    argument, guard = call.args[0], body.path.reached
     if isinstance(argument, ast.IfExp):
         test = body.condition(argument.test)
         record(argument.body, and_(guard, test))

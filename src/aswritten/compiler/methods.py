@@ -7,10 +7,10 @@ import ast
 import inspect
 import itertools
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial, reduce
-from typing import cast
+from typing import Any, cast
 
 from aswritten.authoring.classes import fields_of
 from aswritten.authoring.unsupported import UnsupportedError
@@ -19,7 +19,7 @@ from aswritten.compiler.comparisons import is_among, is_subset, matches, need_ha
 from aswritten.compiler.heap import late_reads, reads_of
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
-from aswritten.compiler.sequences import iterate, length, packed
+from aswritten.compiler.sequences import as_size, iterate, length, packed
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
@@ -107,7 +107,9 @@ def _extend(path: Path, items: Items, more: Value, /) -> Value:
 def _insert(path: Path, owner: Items, index: Value, value: Value, /) -> Value:
     items = packed(owner)
     size = length(items)
-    at = terms.smaller(terms.larger(sequences.from_front(integer(path, index), size), ZERO), size)
+    at = terms.smaller(
+        terms.larger(sequences.from_front(as_size(path, integer(path, index)), size), ZERO), size
+    )
     old = items.values
     values = [
         first_of([(lt(const(n), at), here), (eq(const(n), at), value), (TRUE, before)])
@@ -116,7 +118,22 @@ def _insert(path: Path, owner: Items, index: Value, value: Value, /) -> Value:
     return _set_to(path, owner, counted(values, terms.add(size, ONE), owner.cls))
 
 
+def without_first(pairs: Iterable[tuple[Term, Value]]) -> list[tuple[Term, Value]]:
+    seen, rest = FALSE, []
+    for guard, value in pairs:
+        rest.append((and_(guard, seen), value))
+        seen = or_(seen, guard)
+    return rest
+
+
 def _pop(path: Path, owner: Items, index: Value = _LAST, /) -> Value:
+    if not owner.length and index in (_LAST, _NOUGHT):
+        # Taking an end needs no closing of the gaps.
+        order = 1 if index == _NOUGHT else -1
+        pairs = list(owner.pairs)[::order]
+        path.fail_if(not_(or_(*owner.guards)), IndexError)
+        _set_to(path, owner, guarded(without_first(pairs)[::order], owner.cls))
+        return first_of(pairs)
     items = packed(owner)
     taken = sequences.item(path, items, index)
     values = list(items.values[:-1])
@@ -147,7 +164,7 @@ def _sort(path: Path, items: Items, /, *, key: Value = NONE, reverse: Value = _N
 
 def _rotate(path: Path, owner: Items, steps: Value = _ONCE, /) -> Value:
     items = packed(owner)
-    cut = terms.mod(terms.neg(integer(path, steps)), length(items))
+    cut = terms.mod(terms.neg(as_size(path, integer(path, steps))), length(items))
     front = [(and_(guard, lt(const(n), cut)), each) for n, (guard, each) in enumerate(items.pairs)]
     back = [(and_(guard, le(cut, const(n))), each) for n, (guard, each) in enumerate(items.pairs)]
     turned = packed(guarded([*back, *front], deque)).values[: len(items.values)]
@@ -208,6 +225,7 @@ def _pop_key(path: Path, table: Dict, key: Value, default: Value | None = None, 
 def filled(path: Path, table: Dict, source: Value | None = None, /, **named: Value) -> Value:
     """The table after `update`."""
     result: Value = replace(table)
+    source = None if table.cls is Counter and source == NONE else source
     for each in [*([source] if source else []), *([dicts.of_keywords(named)] if named else [])]:
         if table.cls is Counter:
             result = path.each(lambda own, more: dicts.counted_in(path, own, more, ast.Add()), result, each)
@@ -332,7 +350,8 @@ def in_place(path: Path, operator: ast.operator, old: Value, operand: Value) -> 
 
 
 _SET_OPERATORS = {"intersection": ast.BitAnd, "difference": ast.Sub, "symmetric_difference": ast.BitXor}
-Model = Callable[..., Value]
+Model = Any
+"""A function from the path, the object and the arguments to a value."""
 _SEQUENCE: dict[str, Model] = {
     "count": _count,
     "index": _index,
@@ -411,7 +430,7 @@ def unbound(cls: type, name: str, path: Path, owner: Value, /, *arguments: Value
     return path.each(call, owner)
 
 
-def model_of(owner: Value, name: str) -> Model | None:
+def model_of(owner: Value, name: str) -> Callable[..., Value] | None:
     classes: dict[type, type] = {Range: range, Number: int}
     cls: type = getattr(owner, "cls", None) or classes.get(type(owner), object)
     return next((METHODS[base][name] for base in cls.__mro__ if name in METHODS.get(base, ())), None)

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
@@ -112,7 +113,7 @@ def _common_bits(path: Path, a: Term, b: Term) -> Term:
     """`a & b`. Above the width of a number, all its bits are its sign."""
     if a.op == b.op == "const":
         return const(a.value & b.value)
-    ends = [path.bounds(a), path.bounds(b)]
+    ends: list[tuple[Any, Any]] = [path.bounds(a), path.bounds(b)]
     widths = [None if None in pair else max(int(abs(end or 0)).bit_length() for end in pair) for pair in ends]
     masks = [width for width, (low, _) in zip(widths, ends) if width is not None and (low or 0) >= 0]
     if not masks and None in widths:

@@ -88,7 +88,7 @@ def is_enum_class(value: Value) -> bool:
 
 def iterate(path: Path, value: Value, *, any_order: bool = False) -> Items:
     """What iterating gives. A set is accepted only where the caller's result does not depend on the order."""
-    unordered = any(_is_unordered(option) for _, option in options_of(value))
+    unordered = any(is_unordered(option) for _, option in options_of(value))
     if unordered and not any_order:
         SET_ORDER.refuse()
     cls = UnorderedStream if unordered else Stream
@@ -97,7 +97,7 @@ def iterate(path: Path, value: Value, *, any_order: bool = False) -> Items:
     return items
 
 
-def _is_unordered(value: Value) -> bool:
+def is_unordered(value: Value) -> bool:
     value = value.items if isinstance(value, Kept) else value
     if isinstance(value, Dict):
         return not value.ordered

@@ -40,7 +40,7 @@ from aswritten.compiler.symbolic_values import (
     merge,
 )
 from aswritten.compiler.syntax import assigned, conjuncts, is_authored, within_scope
-from aswritten.terms.limits import MOST_ITEMS, MOST_TURNS, meter
+from aswritten.terms.limits import MOST_ITEMS, MOST_LOOP_OPERATIONS, MOST_TURNS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 
 Role = Literal["helper", "called rule", "rule", "claim"]
@@ -165,7 +165,12 @@ class Body(Expressions):
                 unpacked_at_once = len(node.targets) == 1 and isinstance(
                     node.targets[0], ast.Tuple | ast.List
                 )
-                value = self.read_whole(node.value) if unpacked_at_once else self.value(node.value)
+                named = all(isinstance(target, ast.Name) for target in node.targets)
+                value = (
+                    self.read_whole(node.value)
+                    if unpacked_at_once
+                    else self.value(node.value, any_order=named)
+                )
                 for target in node.targets:
                     self.bind(target, value)
             case ast.AnnAssign(target=ast.Name()):
@@ -388,7 +393,7 @@ class Body(Expressions):
     def _while(self, node: ast.While) -> Term:
         """Unroll the loop until no input gets to a further turn."""
         path, loop, running = self.path, _Loop(), TRUE
-        turns = 0
+        turns, started = 0, meter.done
 
         def step() -> Term:
             nonlocal turns
@@ -396,6 +401,9 @@ class Body(Expressions):
             test = self.condition(node.test)
             turns += 1
             limit = MOST_ITEMS if and_(running, test) is TRUE else MOST_TURNS
+            if meter.done - started > MOST_LOOP_OPERATIONS:
+                why = f"This loop unfolds past the limit of {MOST_LOOP_OPERATIONS:,} operations."
+                raise LimitError(why, _END_THE_LOOP)
             if turns > limit and test is not FALSE:
                 raise LimitError(f"This loop can go on past the limit of {limit:,} turns.", _END_THE_LOOP)
             # Asking at each turn would take too long in a loop that never ends.

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 BUDGET = 20_000_000
 """The work allowed for one query, in Z3's resource units, which are the same on every machine."""
 
+_FAR = 10**6
 _FIRST_SHARE, _BITS_SHARE = 20, 3
 _LIMITS = {
     "budget": "Z3 used up its budget, the limit of {budget:,} resource units.",
@@ -107,7 +108,14 @@ def solve(
 
 def _can_hold(conditions: Sequence[Term]) -> bool:
     """No proof rests on this: where a loop is cut off, the prover must show that no input gets there."""
-    return solve(conditions, hasty=True, budget=BUDGET // 2).status == "sat"
+    # The largest inputs mostly keep a loop going longest, and trying them spares a search.
+    largest = {
+        each.value: each.sort == "bool" or (_FAR if each.high is None else each.high)
+        for each in variables_of(conditions)
+    }
+    if all(evaluate(conditions, largest)):
+        return True
+    return solve(conditions, hasty=True, budget=BUDGET // 4).status == "sat"
 
 
 meter.can_hold = _can_hold

@@ -16,6 +16,7 @@ MOST_BITS = 4_096
 HIGHEST_POWER = 64
 MOST_TURNS = 100
 """Of a `while` whose end depends on the facts."""
+MOST_LOOP_OPERATIONS = 300_000
 MOST_QUESTIONS = 500
 """To the solver, about whether a loop or a recursion goes on."""
 FINEST_FLOAT, LARGEST_FLOAT = 2**16, 2**36

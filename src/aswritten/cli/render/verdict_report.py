@@ -26,7 +26,7 @@ _MOST_CALLS = 12
 
 def print_report(report: "Report", *, verbose: bool = False) -> None:
     print_verdicts(list(report.verdicts.values()), report.root, report.books, verbose=verbose)
-    shown = {verdict.reason for verdict in report.verdicts.values()}
+    shown = {each for verdict in report.verdicts.values() for each in (verdict.reason, *verdict.refusals)}
     problems = [each for each in report.problems if each not in shown]
     print_problems(problems, report.root)
     annotate(list(report.verdicts.values()), problems, report.root, report.books)
@@ -80,7 +80,7 @@ def verdict_lines(verdict: Verdict, root: Path | None, books: Mapping[str, "Book
     subject = verdict.subject
     lines = [_placed(f"{verdict.status}  {subject.name}", subject.place, root)]
     lines += [f"  {subject.summary}"] if subject.summary else []
-    if reason := verdict.reason:
+    for reason in verdict.refusals or filter(None, [verdict.reason]):
         elsewhere = reason.place and reason.place != subject.place
         where = f"{reason.place.shown_from(root)}: " if reason.place and elsewhere else ""
         lines += filter(str.strip, [f"  {where}{reason.message}", f"  {reason.remedy}"])
