@@ -9,6 +9,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project.code import load_lone_file
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
+from random_programs.loading import command, project_of
 
 IMPORTS = """\
 from collections.abc import Sequence
@@ -443,3 +444,30 @@ def test_a_table_from_a_file_is_proved_afresh_when_it_changes(file, tmp_path):
     edit(tmp_path / file, "4", "3")
     # A process loads its modules again only if one of them has changed.
     assert status(tmp_path, text + "\n") == "refuted"
+
+
+ATTACK = """
+from dataclasses import dataclass
+from typing import Annotated
+from aswritten import Dice, rule
+@dataclass(frozen=True)
+class Outcome:
+    %s
+@dataclass(frozen=True)
+class Hit(Outcome):
+    damage: int = 0
+@dataclass(frozen=True)
+class Miss(Outcome):
+    pass
+@rule()
+def attack(roll: Annotated[int, Dice(1, 6)]) -> Outcome:
+    return Hit() if roll >= 4 else Miss()
+"""
+
+
+@pytest.mark.parametrize("base", ["pass", "loud: bool = False"])
+def test_the_class_of_a_result_is_part_of_the_answer(base):
+    with project_of({"rules.pond.fight": ATTACK % base}) as root:
+        assert command(root, "ask", "attack")["status"] == "needs_facts"
+        odds = str(command(root, "odds", "attack"))
+    assert "Hit" in odds and "Miss" in odds and "1/2" in odds
