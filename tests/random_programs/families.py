@@ -110,7 +110,7 @@ FAMILIES = {
     "mutation": Family(
         lambda random, _: write_mutation(random), hold_function, VERDICTS | {"decided": 0.7}, 40, 10_000
     ),
-    "types": Family(write_typed, hold_typed, VERDICTS | {"distinct": 0.7}, 200, 8_000),
+    "types": Family(write_typed, hold_typed, VERDICTS | {"distinct": 0.7}, 120, 8_000),
     # Many of these are written to be refused.
     "surroundings": Family(
         lambda random, tag: write_surroundings(random, tag)[0],

@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import Enum, Flag
 from functools import partial
 from types import FunctionType
-from typing import Any, NewType, cast, is_typeddict
+from typing import Any, cast, is_typeddict
 
 from aswritten.authoring.citations import because, presume
 from aswritten.authoring.classes import cached, is_record, members_of
@@ -166,8 +166,6 @@ class Compiler(Path):
             return records.construct(self, thing, arguments, keywords)
         if len(arguments) != 1 or keywords:
             raise UnsupportedError(f"{thing.__name__} is called with other than one value.", "Give it one.")
-        if isinstance(thing, NewType):
-            return arguments[0]
         if issubclass(thing, Flag):
             return self.each(partial(flags.by_value, self, thing), arguments[0])
         return self._member_by_value(thing, arguments[0])

@@ -42,7 +42,7 @@ _CHECKS = Unreadable("A check of a record's fields changes an object.", "Let it 
 _ONLY_NAME = Unreadable("Of a dataclass's field, only `.name` can be proved.", "Use a constant table.")
 
 
-_OTHER_PARTS = [name for name in dataclasses.Field.__slots__ if name != "name"]  # type: ignore[attr-defined]
+_OTHER_PARTS = [name for name in dataclasses.Field.__slots__ if name != "name"]
 _Field = dataclasses.make_dataclass("Field", ["name", *_OTHER_PARTS], frozen=True)
 
 
