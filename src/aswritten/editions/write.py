@@ -12,8 +12,9 @@ from aswritten.editions.splitting import SPLITTING_FILE
 from aswritten.problems import Place, refusal
 from aswritten.project.archive import archive_data, archive_file
 from aswritten.project.index import INDEX_FILE, index_text
-from aswritten.project.sources import private_files, public_files, waiting_name
+from aswritten.project.sources import waiting_name
 from aswritten.project.specs import FORMAT
+from aswritten.project.text_files import private_files, public_files
 from aswritten.project.toml_writer import edited_toml, toml_table
 from aswritten.project.tomlfile import read_toml
 from aswritten.runtime.cache import write_cached

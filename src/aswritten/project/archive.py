@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from aswritten.project.index import Entry, Index, index_text
-from aswritten.project.sources import public_files, quotes_in, verify_source
+from aswritten.project.sources import quotes_in, verify_source
+from aswritten.project.text_files import public_files
 from aswritten.project.tomlfile import language_of
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.files import write_atomically

@@ -9,8 +9,8 @@ from aswritten.problems import Place, Problem
 from aswritten.project import index, specs, tomlfile
 from aswritten.project.example_files import WorkedExample, worked_examples
 from aswritten.project.scan_rules import Declared, read_outline, rule_files
-from aswritten.project.sources import source_files, verify_source
 from aswritten.project.specs import Book, Paragraph, read_books
+from aswritten.project.text_files import source_files
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
 
 _WORDING = ("labels.toml", "glossary.toml", "paragraphs.toml")
@@ -82,6 +82,9 @@ def read_catalogue(root: Path) -> Catalogue:
         catalogue: Catalogue = kept[0]
         if catalogue.digest == digest + files_digest(kept[1]):
             return catalogue
+    # Imported here, since the readers of texts would slow down every warm call.
+    from aswritten.project.sources import verify_source
+
     problems: list[Problem] = []
     imported: list[Path] = []
     books = read_books(root, problems)

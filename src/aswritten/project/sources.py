@@ -1,6 +1,5 @@
 """Recognises a book's text among the available files by its content, and verifies it against the index."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from typing import Literal
 
 from aswritten.problems import Refusal
 from aswritten.project.index import Index
+from aswritten.project.text_files import private_files, public_files
 from aswritten.project.tomlfile import language_of
 from aswritten.runtime.cache import Cache, cache_folder, digest
 from aswritten.texts.blocks import as_text, passages
@@ -32,31 +32,6 @@ class Source:
     """The exact text of each paragraph that matches the index. Headings without text are left out."""
     differing: tuple[str, ...] = ()
     file: Path | None = None
-
-
-def source_files(root: Path) -> list[Path]:
-    """Return every file that verification could read, for any book of the project."""
-    public = [file for folder in sorted(root.glob("specs/*")) for file in public_files(folder)]
-    return public + private_files(root)
-
-
-def public_files(folder: Path) -> list[Path]:
-    return [file for file in sorted(folder.glob("[!.]*")) if file.suffix != ".toml" and file.is_file()]
-
-
-def private_files(root: Path) -> list[Path]:
-    chosen = [
-        Path(each).absolute() for each in os.environ.get("ASWRITTEN_SOURCES", "").split(os.pathsep) if each
-    ]
-    return list(dict.fromkeys(file for place in (*chosen, root / "sources") for file in _files_in(place)))
-
-
-def _files_in(place: Path) -> Iterator[Path]:
-    if place.is_file():
-        yield place
-    for folder, subfolders, names in os.walk(place):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
 
 
 def waiting_name(book: str, edition: str, name: str) -> str:

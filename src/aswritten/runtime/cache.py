@@ -92,15 +92,19 @@ def toolkit_digest(package: Path = _PACKAGE) -> str:
     parts = [sys.version]
     for folder, folders, names in os.walk(package):
         folders[:] = sorted(set(folders) - {"__pycache__", "bundled"})
-        parts += (f"{name} {_content_digest(Path(folder, name))}" for name in sorted(names))
+        parts += (f"{name} {_content_digest(folder + os.sep + name)}" for name in sorted(names))
     return digest(*parts)
 
 
-def _content_digest(file: Path) -> str:
+def _content_digest(file: Path | str) -> str:
+    """Every command does this for hundreds of files, so it keeps clear of pathlib and of buffers."""
     try:
         # Opening a pipe would wait for a writer.
-        with file.open("rb") if file.is_file() else io.BytesIO() as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()
+        with io.FileIO(file) if os.path.isfile(file) else io.BytesIO() as content:  # noqa: PTH113
+            hashed = hashlib.sha256()
+            while chunk := content.read(2**16):
+                hashed.update(chunk)
+            return hashed.hexdigest()
     except OSError:
         return "unreadable"
 
