@@ -1,6 +1,8 @@
 """Python as it is first written gets the right verdicts, or all its refusals."""
 
 import json
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -191,3 +193,9 @@ def test_a_fingerprint_sees_what_a_body_reads(first, second):
         for each in (first, first, second)
     )
     assert same == again != other
+
+
+@pytest.mark.parametrize("module", ["ask.evaluate.certainty", "site.export_terms", "reference.bands"])
+def test_whatever_translates_a_rule_can_unroll_its_loops(module):
+    code = f"import aswritten.{module}\nfrom aswritten.terms.limits import meter\nassert meter.can_hold"
+    subprocess.run([sys.executable, "-c", code], check=True)

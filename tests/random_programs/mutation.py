@@ -95,6 +95,7 @@ STATEMENTS = {
         $dict[$int] <=|=|+=> $int ; del $dict[$int] ; t += $dict.pop($int<|, 5>) ; t += $dict.setdefault($int, 4)
         $dict.update({$int: 7}) ; $dict ¦= {$int: 3} ; t += $dict == $dict ; t += $dict[$int] ; $dict.clear()
         for k in $dict:~»$dict[k] = t ; t += max($dict, key=$dict.get, default=0) ; t += len($dict.keys() & {1, n})
+        match <$dict|$dict if b else p>:~»case {1: j, 2: <0|_>}:~»»t += j~»case {<1: 1|>}:~»»t += 7
         view = $dict.<values|keys>()~$do~t += sum(view) ; $dict = {k: v for v, k in enumerate($items)}
         $tally.<update|subtract>($items) ; $tally = $tally <+|-|&|¦> $tally ; $tally <+|->= $tally
         t += $tally.most_common(1)[0][0] ; t += $tally.total() + ($tally <==|‹=> $tally) ; $list = list($tally.elements())
@@ -112,7 +113,7 @@ STATEMENTS = {
     "loops": """
         while t ‹ 2:~»t += <1|2><|~else:~»t += 5> ; while $list:~»t += 1~»xs.pop() ; t += down($int) ; t += twice($int)
         j = n~while j › <0|-2>:~»j -= 1~»if $test:~»»<break|continue>~»$do~else:~»t += 5
-        j = 0~while True:~»j += 1~»if j › n:~»»break~»$do
+        i = 0~while True:~»i += 1~»if i › n:~»»break~»$do
     """,
     "closures": """
         def bump(by=$int):~»nonlocal t~»t += by~if $test:~»bump()~$do~bump(1) ; look = lambda: t~t += 1~t += look()

@@ -211,7 +211,7 @@ class Dict(_Mutable):
     cls: type[Any] = dict
     ordered: bool = True
     """Whether the entries stand in the order of their insertion."""
-    factory: "Value" = field(default_factory=lambda: NONE)
+    factory: "Value" = field(default_factory=lambda: Known(None))
     """What a defaultdict calls for a missing key."""
 
     @property

@@ -33,6 +33,10 @@ _DECORATORS = (
     ),
 )
 Scope = ast.FunctionDef | ast.Lambda
+_OF_SCOPE = {
+    *(ast.FunctionDef, ast.Lambda, ast.GeneratorExp, ast.NamedExpr, ast.Try),
+    *(ast.Nonlocal, ast.Global, ast.Yield, ast.YieldFrom),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +47,15 @@ class Definition:
     locals: frozenset[str]
     file: Path
     signature: inspect.Signature
-    mentioned: frozenset[str]
     shared: frozenset[str]
     """The names that a function within it mentions, or that `:=` or a `try` binds. They need a cell."""
     read_late: frozenset[str]
     """Those that a generator expression mentions."""
     is_generator: bool
+
+    @cached_property
+    def mentioned(self) -> frozenset[str]:
+        return mentioned(self.body)
 
 
 @lru_cache(maxsize=4096)
@@ -108,7 +115,7 @@ def _definition(node: Scope, file: Path, signature: inspect.Signature) -> Defini
             node.name,
             node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body,
         )
-    own = [each for statement in body for each in within_scope(statement)]
+    own = [each for statement in body for each in within_scope(statement) if type(each) in _OF_SCOPE]
     outer = {name for each in own if isinstance(each, ast.Nonlocal | ast.Global) for name in each.names}
     for each in own:
         if isinstance(each, ast.Global):
@@ -123,7 +130,6 @@ def _definition(node: Scope, file: Path, signature: inspect.Signature) -> Defini
         frozenset([*signature.parameters, *(name for each in body for name in assigned(each))]) - outer,
         file,
         signature,
-        mentioned(body),
         shared,
         mentioned(each for each in own if isinstance(each, ast.GeneratorExp)),
         any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own),
@@ -148,7 +154,8 @@ def within_scope(node: ast.AST) -> Iterator[ast.AST]:
     pending = [node]
     for each in pending:
         yield each
-        pending += [each.args] if isinstance(each, Scope) else ast.iter_child_nodes(each)
+        if type(each) not in (ast.Name, ast.Constant):
+            pending += [each.args] if isinstance(each, Scope) else ast.iter_child_nodes(each)
 
 
 def conjuncts(test: ast.expr) -> list[ast.expr]:
@@ -231,9 +238,10 @@ def _resolved(node: ast.expr, function: FunctionType) -> object:
 
 def assigned(node: ast.AST) -> Iterator[str]:
     """The local names that a statement binds. A comprehension has its own."""
-    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-        yield node.id
-    elif isinstance(node, ast.MatchAs | ast.MatchStar | ast.ExceptHandler | ast.FunctionDef | ast.ClassDef):
+    if isinstance(node, ast.Name):
+        yield from () if isinstance(node.ctx, ast.Load) else (node.id,)
+        return
+    if isinstance(node, ast.MatchAs | ast.MatchStar | ast.ExceptHandler | ast.FunctionDef | ast.ClassDef):
         yield from [node.name] if node.name else []
     elif isinstance(node, ast.MatchMapping) and node.rest:
         yield node.rest

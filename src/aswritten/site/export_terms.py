@@ -23,6 +23,7 @@ from aswritten.authoring.variants import variants_of
 from aswritten.compiler.ground_terms import ground_terms, permitted_term
 from aswritten.compiler.program import Program, program_of
 from aswritten.conditions.conjuncts import conditions_of
+from aswritten.solver import query  # noqa: F401 - it tells the compiler how far to unroll a loop.
 from aswritten.terms.evaluate import variables_of
 from aswritten.terms.layout import fresh
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, unnarrowed
