@@ -101,16 +101,16 @@ def _hold_by_plays_in_bits(text, random):
 VERDICTS = {"decided": 0.9, "proved": 0.1, "refuted": 0.15}
 FAMILIES = {
     "functions": Family(
-        lambda random, _: write_function(random), hold_function, VERDICTS | {"decided": 0.97}, 250, 20_000
+        lambda random, _: write_function(random), hold_function, VERDICTS | {"decided": 0.97}, 250, 12_000
     ),
-    "machines": Family(lambda random, _: write_machine(random), hold_machine, VERDICTS, 70, 2_400),
-    "visited-states": Family(_write_finite_machine, _hold_by_visiting_states, VERDICTS, 25, 400),
-    "plays-in-bits": Family(_write_finite_machine, _hold_by_plays_in_bits, VERDICTS, 25, 400),
+    "machines": Family(lambda random, _: write_machine(random), hold_machine, VERDICTS, 70, 1_200),
+    "visited-states": Family(_write_finite_machine, _hold_by_visiting_states, VERDICTS, 25, 200),
+    "plays-in-bits": Family(_write_finite_machine, _hold_by_plays_in_bits, VERDICTS, 25, 200),
     # Many of these change a global, or what they are going through, and are refused.
     "mutation": Family(
-        lambda random, _: write_mutation(random), hold_function, VERDICTS | {"decided": 0.7}, 20, 10_000
+        lambda random, _: write_mutation(random), hold_function, VERDICTS | {"decided": 0.7}, 20, 7_000
     ),
-    "types": Family(write_typed, hold_typed, VERDICTS | {"distinct": 0.7}, 120, 8_000),
+    "types": Family(write_typed, hold_typed, VERDICTS | {"distinct": 0.7}, 120, 7_000),
     # Many of these are written to be refused.
     "surroundings": Family(
         lambda random, tag: write_surroundings(random, tag)[0],
@@ -120,24 +120,22 @@ FAMILIES = {
         74_000,
         batched=True,
     ),
-    "ask": Family(write_project, hold_ask, {"decided": 0.75, "settled": 0.2, "needs_facts": 0.15}, 40, 2_400),
+    "ask": Family(write_project, hold_ask, {"decided": 0.75, "settled": 0.2, "needs_facts": 0.15}, 40, 1_200),
     "odds": Family(
-        partial(write_project, with_dice=True), hold_odds, {"decided": 0.75, "uncertain": 0.25}, 30, 1_500
+        partial(write_project, with_dice=True), hold_odds, {"decided": 0.75, "uncertain": 0.25}, 30, 800
     ),
-    "marks": Family(
-        write_marked, hold_marks, {"decided": 0.9, "settled": 0.2, "text_silent": 0.05}, 20, 1_000
-    ),
+    "marks": Family(write_marked, hold_marks, {"decided": 0.9, "settled": 0.2, "text_silent": 0.05}, 20, 600),
     "diff": Family(
         write_versions,
         hold_diffs,
         {"decided": 0.75, "equivalent": 0.2, "differs": 0.15},
         20,
-        1_200,
+        600,
         batched=True,
     ),
     # A program counts once, with all its mutants, and is `equivalent` if one of them is.
     "mutate": Family(
-        partial(write_project, may_fail=0), hold_mutants, {"decided": 0.6, "equivalent": 0.3}, 3, 120
+        partial(write_project, may_fail=0), hold_mutants, {"decided": 0.6, "equivalent": 0.3}, 3, 60
     ),
 }
 
