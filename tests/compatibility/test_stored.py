@@ -46,7 +46,8 @@ def test_rulings_amendments_corrections_and_pending_reviews_are_kept(release, tm
 @each_release
 def test_shared_links_give_their_rulings(release, stored_site, visit):
     site = stored_site(release)
-    for fragment, result in json.loads((release / "links.json").read_text("utf-8")).items():
+    files = (release / "links.json", release.parent / "links_with_unknowns.json")
+    for fragment, result in (each for file in files for each in json.loads(file.read_text("utf-8")).items()):
         page = visit(f"{site.as_uri()}/ruling.html#{fragment}")
         expect(page.locator(".ruling .result")).to_contain_text(result)
         expect(page.locator(".link-notices")).to_be_empty()

@@ -1,6 +1,7 @@
 """No page passes a result off as settled where `aswritten ask` or `odds` would not."""
 
 import shutil
+from textwrap import dedent
 
 import pytest
 from playwright.sync_api import expect
@@ -65,6 +66,50 @@ HERON = {
         def may_wade() -> bool:
             return reading(Shallows) is Shallows.LIKE_WATER
     """,
+    "rules/pond/diving.py": """
+        from enum import Enum, auto
+        from fractions import Fraction
+        from typing import Annotated
+
+        from annotated_types import Ge, Interval, MaxLen, Unit
+
+        from aswritten import because, presume, reading, rule
+
+        from .heron import Tie
+
+
+        class Dive(Enum):
+            ALLOWED = auto()
+            TOO_DEEP = auto()
+            TIRED = auto()
+            WATCHED = auto()
+
+
+        @rule("pond:degats.1", "pond:degats.2", "pond:movement.2", permits=[Dive.ALLOWED])
+        def may_dive(depth: Annotated[Fraction, Ge(0), Unit("in")], tired: bool, watched: bool) -> Dive:
+            if watched and reading(Tie) is Tie.HERON_WINS:
+                because("pond:movement.2")
+                return Dive.WATCHED
+            if tired:
+                because("pond:degats.2")
+                return Dive.TIRED
+            because("pond:degats.1")
+            if depth == 0:
+                presume("pond:degats.2/on-the-spot")
+            if depth == 6:
+                presume("pond:degats.2/the-limit")
+            return Dive.TOO_DEEP if depth > 6 else Dive.ALLOWED
+
+
+        @rule("pond:degats.2", permits=[True])
+        def may_fly(legs: Annotated[int, Interval(ge=0, le=4)]) -> bool:
+            return legs * legs == 5
+
+
+        @rule("pond:degats.2")
+        def nearest_pad(pads: Annotated[tuple[Annotated[int, Ge(0)], ...], MaxLen(3)]) -> int | None:
+            return min(pads) if pads else None
+    """,
     "proofs/pond/heron.py": """
         from aswritten import assume, invariant, reading
         from rules.pond.heron import may_wade
@@ -79,12 +124,36 @@ HERON = {
     """,
 }
 
+ADDED = {
+    "paragraphs.toml": """
+        [["degats.2".notes]]
+        id = "on-the-spot"
+        en = "A dive of no depth counts as a dive."
+
+        [["degats.2".notes]]
+        id = "the-limit"
+        en = "The limit itself is allowed."
+    """,
+    "rulings.toml": """
+        [[ruling]]
+        presumption = "degats.2/the-limit"
+        by = "Second judge"
+        date = 2026-03-15
+        why = "It always was."
+    """,
+}
+VALUES = 'pads.item = { en = "pad" }\nnearest_pad.None = { en = "nowhere to land" }\n'
+
 
 @pytest.fixture(scope="module")
 def heron(built_pond, tmp_path_factory):
     """The pond with more rules, and with an erratum that no rule follows."""
     root = write_files(shutil.copytree(built_pond, tmp_path_factory.mktemp("heron") / "pond"), HERON)
     edit(root / "rules/pond/moving.py", ', "pond:erratum.1"', "")
+    for file, text in ADDED.items():
+        with (root / "specs/pond" / file).open("a") as specs:
+            specs.write(dedent(text))
+    edit(root / "specs/pond/labels.toml", "[values]\n", f"[values]\n{VALUES}")
     assert (done := aswritten("site", cwd=root)).code == 0, done.text
     return root
 
@@ -159,10 +228,10 @@ def test_an_amendment_that_is_followed_is_shown_without_caution(site, visit):
     expect(page.locator(".ruling")).to_have_attribute("data-tone", "yes")
 
 
-def test_a_rule_that_does_not_apply_names_the_fact(open_page):
+def test_a_rule_that_does_not_apply_names_the_condition(open_page):
     page = open_page("pond/rules/may_flee.html")
     choose(page, hurt="yes")
-    expect_card(page, "neutral", "Because of: hurt.")
+    expect_card(page, "neutral", "It applies only where: “hurt” is false.")
 
 
 def test_a_rule_that_no_roll_makes_apply_has_no_odds(open_page):
@@ -196,3 +265,65 @@ def test_a_guarantee_says_when_a_ruling_has_picked_another_reading(open_page):
 
 def test_a_question_with_a_ruling_is_not_counted_as_open(open_page):
     expect(open_page("index.html").locator(".counts")).to_contain_text("4 open questions")
+
+
+def dive(open_page, depth, **facts):
+    page = open_page("pond/rules/may_dive.html")
+    page.locator("[name=depth]").fill(depth)
+    choose(page, **facts)
+    return page
+
+
+def test_a_presumption_is_amber_until_it_is_confirmed(open_page):
+    page = dive(open_page, "0", tired="no", watched="no")
+    expect(page.locator(".result")).to_have_text("Allowed")
+    expect_card(page, "open", "The text does not settle this: it rests on a presumption.")
+    expect(page.locator(".presumptions .words")).to_have_text("A dive of no depth counts as a dive.")
+    page.locator("[name=depth]").fill('6"')
+    expect_card(page, "yes", "Follows the ruling by Second judge.")
+    expect(page.locator(".presumptions")).to_contain_text("Confirmed by Second judge, March 15, 2026")
+    page.locator("[name=depth]").fill("5½")
+    expect_card(page, "yes", "No open question changes this.")
+    expect(page.locator(".presumptions")).to_have_count(0)
+    expect(page.locator("tbody:has(.presumed)")).to_have_count(2)
+    expect(page.locator("tbody:has(.presumed)").first).to_contain_text("Depth: 0″")
+    note = open_page("pond/questions.html").locator("[id='degats.2/the-limit']")
+    expect(note).to_contain_text("Confirmed by Second judge, March 15, 2026 It always was.")
+
+
+def test_the_marks_name_the_paragraph_and_a_rule_without_them_lists_its_citations(open_page):
+    page = dive(open_page, "9", tired="yes", watched="no")
+    expect(page.locator(".grounds .words")).to_have_text("After 3 hits a frog is out.")
+    choose(page, tired="no")
+    expect(page.locator(".grounds .words")).to_have_text("Roll 2D6: from 7 the tongue lands.")
+    page = open_page("pond/rules/may_jump.html")
+    page.get_by_text("Show a worked example").click()
+    expect(page.locator(".grounds")).to_have_text("Rests on: Movement §1, Movement §2")
+
+
+def test_a_certain_no_comes_first_and_one_tap_makes_it_legal(open_page):
+    page = dive(open_page, "9")
+    expect(page.locator(".result")).to_have_text("No, whatever the missing facts are")
+    expect(page.locator(".way")).to_have_text(["Depth: 9″ → 6″Then it depends on the missing facts."])
+    choose(page, tired="yes", watched="yes")
+    expect(page.locator(".result")).to_have_text("No, under every reading")
+    expect(page.locator(".ruling")).to_have_attribute("data-tone", "no")
+    expect(page.locator(".way")).to_have_text(["Depth: 9″ → 6″Tired: yes → no"])
+    page.locator(".way").click()
+    expect(page.locator(".result")).to_have_text("Allowed")
+    expect(page.locator(".remedies")).to_have_count(0)
+    expect(open_page("pond/rules/may_fly.html").locator(".remedies p")).to_have_text(
+        "No change to the facts helps."
+    )
+
+
+def test_items_and_none_have_their_own_names_and_a_changed_record_shows_the_change(open_page):
+    page = open_page("pond/rules/nearest_pad.html")
+    choose(page, **{"pads:presence": 0})
+    expect(page.locator(".result")).to_have_text("Nowhere to land")
+    page.locator(".add").click()
+    page.get_by_label("More: pad 1").click()
+    expect(page.locator(".result")).to_have_text("0")
+    page = open_page("pond/rules/after_hit.html")
+    choose(page, **{"frog.tired": "yes"})
+    expect(page.locator(".result")).to_have_text("Hits: 0 → 1 The rest is unchanged.")

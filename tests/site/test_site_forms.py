@@ -44,7 +44,7 @@ def test_a_form_starts_empty_and_answers_as_soon_as_the_facts_decide(rule_page):
     expect(state(page, "ground")).to_have_text("does not matter here")
 
     choose(page, "frog.hits", "?")
-    expect(notes(page)).to_have_text("Provided that the rule applies, which depends on: frog › hits.")
+    expect(notes(page)).to_have_text("Provided that: “frog › hits” is less than 3.")
     assert "&squares=4&frog.hits=?&frog.tired=no&ground=?&" in page.evaluate("location.hash")
     page.reload()
     expect(result(page)).to_have_text("No")
@@ -57,7 +57,7 @@ def test_a_default_is_named_as_assumed_until_the_reader_confirms_it(rule_page):
     page = rule_page("reach")
     choose(page, "ground", "WATER")
     expect(result(page)).to_have_text("3")
-    expect(page.locator(".ruling .assumed")).to_have_text("Assumed: frog › tired = no")
+    expect(page.locator(".ruling .assumed")).to_have_text("Assumed: tired = no")
     expect(state(page, "frog.hits")).to_have_text("does not matter here")
     page.locator("[name='frog.tired'][value=no]").click()
     expect(page.locator(".ruling .assumed")).to_have_count(0)
@@ -137,7 +137,7 @@ def test_a_pool_has_odds_up_to_the_limit(rule_page):
 def test_lists_sets_and_optional_records(rule_page):
     page = rule_page("muster")
     for _ in range(4):
-        page.locator(".add").click(force=True)
+        page.locator(".add").dispatch_event("click")
     expect(page.locator(".item")).to_have_count(3)
     choose(page, "frogs.1.hits", 2)
     page.get_by_label("Remove: frogs › no. 1").click()
@@ -206,6 +206,35 @@ def test_no_part_of_a_link_gives_a_ruling(rule_page):
         whole := page.evaluate("location.hash"),
     )
     assert ruled == [whole]
+
+
+def test_a_link_opens_with_the_punctuation_that_a_chat_leaves_after_it(site, rule_page, visit):
+    page = rule_page("may_jump")
+    page.locator("[name=squares]").fill("12")
+    for tail in (".", ").", "%29", "!"):
+        opened = visit(f"{site.as_uri()}/ruling.html{page.evaluate('location.hash')}{tail}")
+        expect(result(opened)).to_have_text("No")
+        expect(opened.locator(".link-notices")).to_be_empty()
+    page.goto(f"{site.as_uri()}/en/pond/index.html#degats.2).")
+    expect(page.locator(":target")).to_have_id("degats.2")
+
+
+# No test can raise a keyboard, so this shrinks the visual viewport as one does.
+KEYBOARD = """(height) => {
+  Object.defineProperty(visualViewport, "height", { value: height, configurable: true });
+  visualViewport.dispatchEvent(new Event("resize"));
+}"""
+
+
+def test_the_ruling_and_the_field_stay_above_the_keyboard(site, visit):
+    page = visit(f"{site.as_uri()}/de/pond/rules/drift.html", viewport={"width": 360, "height": 640})
+    for path in ("distance", "current", "pads"):
+        page.locator(f"[name={path}]").fill("2")
+    page.evaluate(KEYBOARD, 340)
+    field, card = (page.locator(each).bounding_box() for each in ("[name=pads]", ".ruling"))
+    assert 0 < field["y"] < field["y"] + field["height"] <= card["y"] < card["y"] + card["height"] <= 340
+    page.evaluate(KEYBOARD, 120)
+    expect(page.locator(".to-ruling")).to_be_visible()
 
 
 def test_damaged_links(site, rule_page):

@@ -30,6 +30,7 @@ AXE = Path(str(files("axe_playwright_python") / "axe.min.js"))
 UNFOLD = "document.querySelectorAll('details:not(.languages)').forEach((each) => (each.open = true))"
 STICKING_OUT = f"""() => {{
   {UNFOLD};
+  document.querySelector(".first-example")?.click();
   const out = (each) => each.getBoundingClientRect().right > 360.5 || each.scrollWidth > each.clientWidth + 1;
   const boxes = document.querySelectorAll("table, pre, tbody td, tbody th, .field, .ruling, .card");
   const broken = (each) => {{
@@ -41,7 +42,9 @@ STICKING_OUT = f"""() => {{
   const split = [...document.querySelectorAll(".tabs a, .grid:not(.stacked) th")].find(broken);
   if (split) return `split: ${{split.textContent}}`;
   const wide = [...boxes].filter(out);
-  if (document.querySelector(".ruling:not([data-tone]), .ruling[data-tone=none]")) return "no ruling";
+  const card = document.querySelector(".ruling");
+  if (card && ["none", undefined].includes(card.dataset.tone)) return "no ruling";
+  if (card && card.scrollHeight > card.clientHeight + 1) return "a clipped ruling";
   return document.documentElement.scrollWidth > 360 ? "the page" : wide[0]?.outerHTML.slice(0, 200);
 }}"""
 

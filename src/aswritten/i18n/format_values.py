@@ -63,12 +63,15 @@ class Formatter:
     def stated(self, label: str, value: str) -> str:
         return f"{label} {value}" if label.endswith("?") else f"{label} = {value}"
 
-    def value(self, shape: Shape, value: Any, *, nested: bool = False) -> str:
-        """Write a value. With `nested`, one that has several parts is put in brackets."""
+    def value(self, shape: Shape, value: Any, *, nested: bool = False, name: str = "") -> str:
+        """Write a value. With `nested`, one that has several parts is put in brackets.
+
+        `name` is that of the fact, field or rule that it belongs to, which may have its own label for None.
+        """
         if value is None:
-            return self.say("none")
+            return self.labels.none(name) or self.say("none")
         if isinstance(shape, OptionalShape):
-            return self.value(shape.inner, value, nested=nested)
+            return self.value(shape.inner, value, nested=nested, name=name)
         declared, shape = shape, actual_shape(shape, value)
         match shape:
             case BoolShape():
@@ -81,8 +84,8 @@ class Formatter:
                 return self.member(value, nested=nested)
             case RecordShape():
                 parts = [
-                    self.stated(label, self.value(part, each, nested=True))
-                    for label, part, each in self.fields(shape, value)
+                    self.stated(label, self.value(part, each, nested=True, name=field))
+                    for field, (label, part, each) in self._named_fields(shape, value).items()
                 ]
                 is_variant = shape is not declared and not isinstance(declared, AnyShape)
                 if not shape.is_dict and (is_variant or not parts):
@@ -103,7 +106,7 @@ class Formatter:
                     if isinstance(shape, SequenceShape) and isinstance(value, Set)
                     else shape.take(value)
                 )
-                parts = [self.value(shape.item, item, nested=True) for item in items]
+                parts = [self.value(shape.item, item, nested=True, name=name) for item in items]
             case _:
                 return str(value)
         text = self.say.listed(parts) or self.say("none")
@@ -123,12 +126,15 @@ class Formatter:
 
     def fields(self, record: RecordShape, value: Any) -> list[tuple[str, Shape, Any]]:
         """Return the label, shape and value of each field, without the entries that a dict lacks."""
+        return list(self._named_fields(record, value).values())
+
+    def _named_fields(self, record: RecordShape, value: Any) -> dict[str, tuple[str, Shape, Any]]:
         taken = record.take(value)
-        return [
-            (self.field_label(record, name), part, taken[name])
+        return {
+            name: (self.field_label(record, name), part, taken[name])
             for name, part in record.fields
             if taken[name] is not None or name not in record.omissible
-        ]
+        }
 
     def hint(self, shape: Shape) -> str:
         """Return the author's `doc("…")` on a fact, for readers of the language that it is written in."""
@@ -167,7 +173,7 @@ class Formatter:
             elif isinstance(inner, SequenceShape) and isinstance(inner.item, RecordShape) and value:
                 rows += [(f"{label} ({n})", self.value(inner.item, item)) for n, item in enumerate(value, 1)]
             else:
-                rows.append((label, self.value(shape, value)))
+                rows.append((label, self.value(shape, value, name=name)))
         return rows
 
     def either(self, *choices: str) -> str:

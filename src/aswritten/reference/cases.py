@@ -69,7 +69,7 @@ class ShownCases:
             rule,
             rows(signature.defaults) or rows(None),
             self.readings(each for each in chosen if each in outcome.readings),
-            wording.value(signature.result, outcome.value)
+            wording.value(signature.result, outcome.value, name=rule.short_name)
             if outcome.finished
             else failure[0].upper() + failure[1:],
             version and ruling_fragment(rule, facts, readings, version),

@@ -53,7 +53,7 @@ def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> QuickTable | None:
         return wording.fact_label(rule.short_name, axis.name, axis.shape)
 
     def cell(result: CaseResult) -> Cell:
-        text = wording.value(rule.signature.result, result.value)
+        text = wording.value(rule.signature.result, result.value, name=rule.short_name)
         return Cell(text if result.applies else "–", "*" * result.disputed + "†" * result.presumed)
 
     axes = cases.axes
@@ -67,7 +67,7 @@ def lay_out(rule: Rule, cases: Cases, wording: Formatter) -> QuickTable | None:
             key = (value,) if isinstance(down.shape, IntShape) else tuple(cells)
             alike.setdefault(key, ([], cells))[0].append(value)
         rows = [Row([(label(down), _span(down, values, wording))], cells) for values, cells in alike.values()]
-        columns = [wording.value(across.shape, value) for value in across.values]
+        columns = [wording.value(across.shape, value, name=across.name) for value in across.values]
         if _fits(grid := QuickTable(label(down), label(across), columns, rows)):
             return grid
     rows = [
@@ -84,7 +84,7 @@ def _span(axis: Axis, values: Sequence[Any], wording: Formatter) -> str:
         return wording.bounds(joined(axis.bands[values[0]], axis.bands[values[-1]]))
     if isinstance(axis.shape, IntShape):
         return wording.bounds(replace(axis.shape, low=values[0], high=values[-1]))
-    return " / ".join(wording.value(axis.shape, value) for value in values)
+    return " / ".join(wording.value(axis.shape, value, name=axis.name) for value in values)
 
 
 def _fits(grid: QuickTable) -> bool:

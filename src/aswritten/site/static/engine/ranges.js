@@ -90,13 +90,13 @@ aswritten.ranges = (() => {
     floor,
   };
 
-  /** Returns the value that is nearest to `target`. Beside an excluded end, it is a round number. */
-  function nearest(value, target) {
+  /** Returns the value that is nearest to `target`. Beside an excluded end, it goes in steps of 1/`fineness`, or finer. */
+  function nearest(value, target, fineness = 1n) {
     if (!isOpen(value)) return value;
     if (value === EITHER) return target;
     const found = most(value.low, least(value.high, end(target)));
     if (!found.e) return between(found, found, value.whole);
-    for (let parts = 1n; ; parts *= 2n) {
+    for (let parts = fineness; ; parts *= 2n) {
       const side = BigInt(found.e);
       const step = fraction(side * (floordiv(side * found.n * parts, found.d) + 1n), parts);
       if (!disjoint(value, step)) return step;

@@ -50,7 +50,7 @@ aswritten.ways = (() => {
     const root = situation.without(nodes);
     const hopeful = Cases.of(root, goalOf(situation.program)).list.filter(({ found }) => found);
     const candidates = hopeful.map(({ partial }) => {
-      const near = (slot) => (partial.given[slot] === null ? values[slot] : ranges.nearest(partial.given[slot], values[slot]));
+      const near = (slot) => (partial.given[slot] === null ? values[slot] : ranges.nearest(partial.given[slot], values[slot], 10n));
       return nodes.map((node) => ({ node, value: onStep(node, facts.decode(node.shape, node.tree, near)) }));
     });
     const whole = candidates.filter((changes) => changes.every(({ node, value }) => facts.keyOf(value) !== facts.keyOf(node.value)));

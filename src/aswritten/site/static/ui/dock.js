@@ -23,7 +23,7 @@ aswritten.dock = (() => {
       if (isTall()) classList.add("tight");
       if (isTall()) classList.replace("tight", "undocked");
       const [own, over] = [typing, classList.contains("undocked") ? pointer : card].map((each) => each?.getBoundingClientRect());
-      if (own && over.height && own.right > over.left && own.top < over.bottom && own.bottom + GAP > over.top) scrollBy(0, own.bottom + GAP - over.top);
+      if (own && over.height && own.right > over.left && own.bottom + GAP > over.top) scrollBy(0, own.bottom + GAP - over.top);
     }
 
     view.addEventListener("resize", fit);

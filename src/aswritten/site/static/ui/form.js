@@ -5,7 +5,7 @@ aswritten.Form = (() => {
   const isWithin = (key, path) => key === path || key.startsWith(`${path}.`);
 
   /** Returns the entries of a value that is there, with nothing known of its parts. */
-  const present = (shape, path) => (shape.item ? listOf(shape, path, []) : shape.kind === "set" ? [[path, ""]] : facts.untouched({ shape }, path));
+  const present = (shape, path) => (shape.item ? listOf(shape, path, []) : facts.untouched({ shape }, path));
 
   /** Returns the entries of a list of these items, filled up to its shortest length with empty ones. */
   function listOf(shape, path, items) {
@@ -146,8 +146,10 @@ aswritten.Form = (() => {
       const emptiness = isCollection && !inner.shortest ? [[nothing, shape.inner ? say("empty") : say("none")]] : [];
       const choices = [[UNKNOWN], ...(shape.inner ? [[ABSENT, facts.words(shape, null)]] : []), ...emptiness, ...(isCollection ? [] : [["there", say("yes")]])];
       const isThere = [...this.entries.keys()].some((key) => isWithin(key, path));
-      const change = (text) => this.restructure(path, text === "there" ? present(inner, path) : [[path, text]]);
-      return controls.radios("segments", choices, this.entries.get(path) ?? (isThere && "there"), { ...attributes, name: `${path}:presence` }, change);
+      const current = this.entries.get(path) ?? (isThere && "there");
+      // A second tap on "yes" must not empty the fields below it.
+      const change = (text) => (text === "there" && current === text) || this.restructure(path, text === "there" ? present(inner, path) : [[path, text]]);
+      return controls.radios("segments", choices, current, { ...attributes, name: `${path}:presence` }, change);
     }
 
     choice(shape, path, titles, choices) {

@@ -45,7 +45,7 @@
     for (const path of paths) form.touched.add(path);
     form.show(entries);
     edited();
-    form.focus(paths[0]);
+    Object.assign(card, { tabIndex: -1 }).focus();
   }
 
   function decide() {
@@ -59,7 +59,7 @@
       return explanation.replaceChildren();
     }
     const verdict = aswritten.assess(situation);
-    const defaults = situation.leaves.filter(({ path }) => form.isAssumed(path));
+    const defaults = situation.walk(aswritten.facts.isLeaf).filter(({ path }) => form.isAssumed(path));
     const assumed = grounds.relied(situation, defaults);
     const idle = [...verdict.idle, ...defaults.filter((each) => !assumed.includes(each))];
     form.report({ problems, idle: idle.map(({ path }) => path), next: verdict.next?.path });

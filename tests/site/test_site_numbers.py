@@ -1,0 +1,60 @@
+"""The page and the command read a typed number alike."""
+
+from fractions import Fraction
+
+import pytest
+from support import ROOT
+
+from aswritten.ask.parse.value_text import plain_value
+from aswritten.ask.speech import Speech
+from aswritten.authoring.facts import Fact
+from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.shapes import FractionShape, IntShape
+from aswritten.i18n.messages import Messages
+from aswritten.problems import Refusal
+from aswritten.project.catalogue import read_catalogue
+from aswritten.project.labels import Labels
+from aswritten.site.assets import STATIC
+from aswritten.site.form_data import shape_data
+
+TABLE = {
+    FractionShape(unit="in"): {
+        **{".5": "1/2", ",5": "1/2", "-.5": "-1/2", "2,50": "5/2", "7/2": "7/2", " 3 ": "3", "−2": "-2"},
+        **{"5½": "11/2", "5 ½": "11/2", "½": "1/2", "5 1/2": "11/2", "-1¾": "-7/4", "1⁄3": "1/3"},
+        **{'6"': "6", "6″": "6", "6”": "6", "6''": "6", "6in": "6", "6 Zoll": "6", "6 Inches": "6"},
+        **{'5½"': "11/2", '.5"': "1/2", "6 in.": "6", "6 pouces": "6"},
+        **dict.fromkeys(["6cm", "6'", "4+", "1/0", "1e3", "1,000", "1.500", "2 5", "5.", "1.2.3", "-", "½½"]),
+    },
+    FractionShape(unit="cm"): {"6 cm": "6", "6 Centimètres": "6", '6"': None},
+    IntShape(): {"4+": "4", "+4": "4", "2.0": "2", "4/2": "2", "2.5": None, "½": None, '6"': None},
+    IntShape(dice=Dice(1, 6)): {"4": "4", "4+": None},
+}
+
+
+@pytest.fixture(scope="module")
+def speech():
+    catalogue = read_catalogue(ROOT)
+    return Speech(Labels(catalogue.books["tunnels"], "en"), Messages("en"), catalogue)
+
+
+def test_the_command(speech):
+    def read(shape, text):
+        try:
+            return str(Fraction(plain_value(speech, Fact(("n",), shape, Supplier.PLAYER, ("", "")), text)))
+        except Refusal:
+            return None
+
+    assert {shape: {text: read(shape, text) for text in texts} for shape, texts in TABLE.items()} == TABLE
+
+
+def test_the_page(speech, browser):
+    page = browser.new_page()
+    for name in ("messages", "fractions", "typed"):
+        page.add_script_tag(path=STATIC / "engine" / f"{name}.js")
+    read = """([shape, texts]) => {
+      aswritten.words = {};
+      const numbers = texts.map((text) => aswritten.typed(text, shape).number);
+      return numbers.map((number) => (number ? aswritten.fractions.show(number, ".", 0) : null));
+    }"""
+    for shape, texts in TABLE.items():
+        assert dict(zip(texts, page.evaluate(read, [shape_data(speech, shape), list(texts)]))) == texts
