@@ -60,10 +60,14 @@ def _edits(site: Path) -> Iterator[float]:
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
         )
         page = browser.new_page(viewport={"width": 360, "height": 640})
+        faults: list[Exception] = []
+        page.on("pageerror", lambda error: faults.append(error))
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
         for file in pages[-_LARGEST_FORMS:]:
             page.goto(file.resolve().as_uri())
             yield from (page.evaluate(_EDIT, turn) for turn in range(_EDITS))
+        if faults:
+            raise RuntimeError(f"A page failed, so its times mean nothing: {faults[0]}")
 
 
 if __name__ == "__main__":
