@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from enum import Enum, Flag
@@ -34,11 +34,13 @@ from aswritten.compiler.heap import (
     Heap,
     changed,
     holds_mutable,
+    parts_of,
     reachable,
     reads_of,
     snapshot,
 )
 from aswritten.compiler.paths import CallEffects, Path, Raised
+from aswritten.compiler.sequences import packed
 from aswritten.compiler.statements import Body, Role, misplaced
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -48,6 +50,8 @@ from aswritten.compiler.symbolic_values import (
     Member,
     Method,
     Partial,
+    Record,
+    Set,
     Stream,
     Unreadable,
     Value,
@@ -55,6 +59,7 @@ from aswritten.compiler.symbolic_values import (
     fixed,
     is_cached,
     lift,
+    options_of,
 )
 from aswritten.compiler.syntax import Definition, definition_of
 from aswritten.problems import Place
@@ -82,6 +87,20 @@ def need_distinct_names(questions: Iterable[Question]) -> None:
             raise UnsupportedError(f"Two questions are called {question.name}.", "Rename one.")
 
 
+def _by_position(value: Value, at: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Value]]:
+    """A key and all its parts. Parts that `==` may compare between two keys get the same position."""
+    for _, option in options_of(value):
+        yield at, option
+        if isinstance(option, Set):
+            parts = [(0, member) for _, member in option.pairs]
+        elif isinstance(option, Items | Record):
+            parts = list(enumerate(parts_of(packed(option) if isinstance(option, Items) else option)))
+        else:
+            continue
+        for index, part in parts:
+            yield from _by_position(part, (*at, index))
+
+
 class Compiler(Path):
     def __init__(
         self, place: Place, heap: Heap, fixed_readings: Sequence[Enum] = (), on_return: OnReturn = None
@@ -93,7 +112,7 @@ class Compiler(Path):
         self._fixed = {type(each): each for each in fixed_readings}
         self._running: list[Definition] = []
         self._cached = 0
-        self._cache_keys: dict[tuple[object, int], set[object]] = {}
+        self._cache_keys: dict[tuple[object, tuple[int, ...]], set[object]] = {}
         self._done: dict[tuple[object, ...], tuple[CallEffects, Value | None]] = {}
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
@@ -221,7 +240,7 @@ class Compiler(Path):
         given = fixed([*arguments, *keywords.values()])
         need_hashable(given)
         # It takes 1, True and Fraction(1) for one key.
-        for at, each in enumerate(given.values):
+        for at, each in _by_position(given):
             seen = self._cache_keys.setdefault((function, at), set())
             seen |= sets.kinds_of_number([each])
             if len(seen) > 1:

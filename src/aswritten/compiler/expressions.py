@@ -21,7 +21,7 @@ from aswritten.compiler import (
 )
 from aswritten.compiler.attributes import attribute, inherited
 from aswritten.compiler.comparisons import compare, need_hashable, truth
-from aswritten.compiler.heap import IN_A_CALLBACK, reachable, reads_of
+from aswritten.compiler.heap import IN_A_CALLBACK, changed, reachable, reads_of
 from aswritten.compiler.paths import FollowsRefusal, Path
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -35,6 +35,7 @@ from aswritten.compiler.symbolic_values import (
     Kept,
     Known,
     Method,
+    Reads,
     Stream,
     Text,
     Truth,
@@ -63,6 +64,7 @@ Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 _WRAP = "Wrap it in tuple(…), or use square brackets."
 _VIEWS = ("keys", "values", "items")
 _LAZY = "A generator can raise, and may not be read to its end.", _WRAP
+_AFTER_A_STAR = Unreadable("An argument after `*` changes something.", "Give it a line of its own.")
 REFUSED = Unreadable("It reads what a refused statement made.", "")
 """Stands for a variable whose statement was refused, so that the statements after it can be tried."""
 
@@ -390,6 +392,7 @@ class Expressions:
         """
         path = self.path
         pairs: list[tuple[Term, Value]] = []
+        handed_over: list[tuple[Term, Reads]] = []
         going_on, unordered = TRUE, False
 
         def loop(level: int, guard: Term, source: Value) -> None:
@@ -420,6 +423,8 @@ class Expressions:
                     going_on = and_(going_on, not_(and_(guard, holds if stop_at is any else not_(holds))))
                 else:
                     pairs.append((guard, self.value(node.elt)))
+                    if isinstance(node, ast.GeneratorExp) and path.heap.on and not stop_at:
+                        handed_over.append((guard, reads_of([pairs[-1][1]], deep=True)))
                     going_on = and_(going_on, not_(guard)) if stop_at else TRUE
                 need_few_items(len(pairs), "The number of items")
             return NONE
@@ -442,6 +447,13 @@ class Expressions:
                 loop(0, TRUE, first)
             finally:
                 self._own = outer
+        # A reader such as `sum` looks at each item before the next is made.
+        for guard, seen in handed_over:
+            path.refuse_if(
+                and_(guard, changed(seen)),
+                "A generator changes an item that it has given.",
+                "Write a `for` loop.",
+            )
         for each in path.tries[-1][1][noted:] if path.tries and isinstance(node, ast.GeneratorExp) else ():
             each.error = RuntimeError if each.error is StopIteration else each.error
         if lazy or (unordered and stop_at):
@@ -472,9 +484,14 @@ class Expressions:
         if known is not None:
             builtin_functions.need_provable(known)
         given: list[tuple[Term, Value]] = []
+        heap, others = self.path.heap, [*node.args[1:], *(each.value for each in node.keywords)]
+        # A generator runs after the other arguments are evaluated, and in turns with a key.
+        runs_late = not all(isinstance(each, ast.Constant) for each in others)
         for at, argument in enumerate(node.args):
             if isinstance(argument, ast.Starred):
-                given += self._display([argument])
+                late = runs_late and isinstance(argument.value, ast.GeneratorExp)
+                with heap.sealed(IN_A_CALLBACK) if late else nullcontext():
+                    given += self._display([argument])
             elif (
                 len(node.args) == 1
                 and isinstance(argument, ast.ListComp)
@@ -483,16 +500,24 @@ class Expressions:
                 given.append((TRUE, self._comprehension(argument)))
             else:
                 # A generator runs after the other arguments, which might change what it reads.
-                simple = all(map(_is_simple, [*node.args[1:], *(each.value for each in node.keywords)]))
+                simple = all(map(_is_simple, others))
                 reader = known if (at == 0 and (simple or not self.path.heap.clock)) or known is zip else None
-                given.append((TRUE, self._argument(argument, reader)))
+                late = runs_late and isinstance(argument, ast.GeneratorExp)
+                # These readers can raise between two items, which a handler can tell.
+                if self.path.tries and (known is dict or (late and known in (min, max))):
+                    reader = None
+                with heap.sealed(IN_A_CALLBACK) if late and reader else nullcontext():
+                    given.append((TRUE, self._argument(argument, reader)))
         keywords: dict[str, Value] = {}
         spread = []
-        for keyword in node.keywords:
-            if keyword.arg is None:
-                spread.append(self._mapping(keyword.value))
-            else:
-                keywords[keyword.arg] = self.value(keyword.value)
+        # CPython reads a lone `*items` after the keywords, and each `**table` at once.
+        lone_star = len(node.args) == 1 and isinstance(node.args[0], ast.Starred)
+        with heap.sealed(_AFTER_A_STAR) if lone_star else nullcontext():
+            for keyword in node.keywords:
+                if keyword.arg is None:
+                    spread.append(self.path.each(replace, self._mapping(keyword.value)))
+                else:
+                    keywords[keyword.arg] = self.value(keyword.value)
         arguments = guarded(given, tuple)
         lone = given[0][1] if arguments.length is ONE and not (keywords or spread) else None
         if known in (list, tuple) and lone and sequences.is_unordered(lone):

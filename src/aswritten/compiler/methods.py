@@ -16,7 +16,7 @@ from aswritten.authoring.classes import fields_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, numbers, operators, sequences, sets, sorting
 from aswritten.compiler.comparisons import is_among, is_subset, matches, need_hashable, truth
-from aswritten.compiler.heap import late_reads, reads_of
+from aswritten.compiler.heap import late_reads, reachable, reads_of
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import as_size, iterate, length, packed
@@ -159,7 +159,13 @@ def _reverse(path: Path, items: Items, /) -> Value:
 
 
 def _sort(path: Path, items: Items, /, *, key: Value = NONE, reverse: Value = _NO) -> Value:
-    return _set_to(path, items, sorting.in_sorted_order(path, items, key=key, reverse=reverse))
+    unsorted = replace(items)
+    # CPython empties the list while it sorts, and a key can see that.
+    if any(each is items for each in reachable([key, *items.values])):
+        if path.tries:
+            raise UnsupportedError("In a `try`, a key can read the list that is sorted.", "Write sorted(…).")
+        _clear(path, items)
+    return _set_to(path, items, sorting.in_sorted_order(path, unsorted, key=key, reverse=reverse))
 
 
 def _rotate(path: Path, owner: Items, steps: Value = _ONCE, /) -> Value:
@@ -235,7 +241,10 @@ def filled(path: Path, table: Dict, source: Value | None = None, /, **named: Val
 
 
 def _update_table(path: Path, table: Dict, source: Value | None = None, /, **named: Value) -> Value:
+    before = len(path.outcome.failures)
     path.each(partial(_set_to, path, table), filled(path, table, source, **named))
+    if path.tries:
+        path.refuse_raising(before, "In a `try`, `update` can raise half way.", "Write a `for` loop.")
     sequences.need_unchanged(path, tuple(each for each in late_reads([source or NONE]) if each[0] is table))
     return NONE
 

@@ -166,10 +166,11 @@ class Body(Expressions):
                     node.targets[0], ast.Tuple | ast.List
                 )
                 named = all(isinstance(target, ast.Name) for target in node.targets)
+                # Unpacking stops at the first item too many, which only a handler can tell.
                 value = (
                     self.read_whole(node.value)
-                    if unpacked_at_once
-                    else self.value(node.value, any_order=named)
+                    if unpacked_at_once and not path.tries
+                    else self.value(node.value, stream=unpacked_at_once, any_order=named)
                 )
                 for target in node.targets:
                     self.bind(target, value)
@@ -478,7 +479,10 @@ class Body(Expressions):
 
     def _handled(self, handler: ast.ExceptHandler) -> tuple[type[BaseException], ...]:
         named = self.value(handler.type) if handler.type else Known(BaseException)
-        classes = [getattr(each, "object", None) for each in getattr(named, "values", [named])]
+        listed: Sequence[Value] = [named]
+        if isinstance(named, Items) and named.cls is tuple and all(each is TRUE for each in named.guards):
+            listed = named.values
+        classes = [getattr(each, "object", None) for each in listed]
         if not all(type(each) is type and issubclass(each, BaseException) for each in classes):
             raise UnsupportedError("`except` names something other than classes of exceptions.", _TEST_FIRST)
         return tuple(cast(list[type[BaseException]], classes))
