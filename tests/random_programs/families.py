@@ -108,7 +108,11 @@ FAMILIES = {
     "plays-in-bits": Family(_write_finite_machine, _hold_by_plays_in_bits, VERDICTS, 25, 200),
     # Many of these change a global, or what they are going through, and are refused.
     "mutation": Family(
-        lambda random, _: write_mutation(random), hold_function, VERDICTS | {"decided": 0.7}, 20, 7_000
+        lambda random, _: write_mutation(random),
+        hold_function,
+        VERDICTS | {"decided": 0.7, "refuted": 0.1},
+        20,
+        7_000,
     ),
     "types": Family(write_typed, hold_typed, VERDICTS | {"distinct": 0.7}, 120, 7_000),
     # Many of these are written to be refused.

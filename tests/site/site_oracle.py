@@ -146,7 +146,7 @@ def ruling(rule, outcome, wording):
     return [
         "value",
         plain(shape, outcome.value),
-        wording.value(shape, outcome.value),
+        wording.value(shape, outcome.value, name=rule.short_name),
         steps,
     ]
 

@@ -64,7 +64,8 @@ def other_site(tmp_path):
 
 
 def expect_roll_needed(page, roll):
-    expect(page.locator("[name=roll]")).to_have_value(str(roll))
+    """Each build has one worked example, with the least roll that hits."""
+    expect(page.locator(f"a[href*='roll={roll}&']").first).to_be_attached()
 
 
 def test_offline_after_one_visit_then_a_new_build(phone, second_build, other_site):

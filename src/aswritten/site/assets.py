@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 STATIC = Path(__file__).parent / "static"
+_IDLE = re.compile(rb"(?m)^ *(?://.*|/\*\*[^*]*\*/)\n|^ +")
+"""Indentation and lines of comment, which a phone need not download. No string spans lines."""
 
 _BUNDLES = {
     "site.css": ("ui/base.css", "ui/book.css", "ui/rule.css", "ui/code.css", "ui/manual.css", "ui/print.css"),
@@ -25,7 +28,7 @@ _BUNDLES = {
 def bundles() -> dict[str, bytes]:
     """Returns the content of each bundle by its path in the site."""
     return {
-        f"assets/{name}": b"\n".join((STATIC / part).read_bytes() for part in parts)
+        f"assets/{name}": _IDLE.sub(b"", b"\n".join((STATIC / part).read_bytes() for part in parts))
         for name, parts in _BUNDLES.items()
     }
 
