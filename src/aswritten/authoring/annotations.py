@@ -47,7 +47,9 @@ def field_hint(cls: type, name: str) -> Any:
     for base in cls.__mro__:
         if name in (annotations := inspect.get_annotations(base)):
             written = vars(base).get(_RECORD, {}).get(name)
-            module = written.module if written else getattr(sys.modules.get(base.__module__), "__dict__", {})
+            # A TypedDict lists the keys of its bases as its own, and they may come from another module.
+            home = getattr(annotations[name], "__forward_module__", None) or base.__module__
+            module = written.module if written else getattr(sys.modules.get(home), "__dict__", {})
             constants = {
                 key: value for key, value in vars(base).items() if not hasattr(type(value), "__get__")
             }

@@ -165,6 +165,8 @@ def fields_of(cls: type[Any]) -> tuple[str, ...]:
         names = tuple(attributes_set_by(initialisers(cls)))
     for field in names:
         shadow = next((vars(base)[field] for base in cls.__mro__ if field in vars(base)), None)
+        if not cls.__dictoffset__ and not isinstance(shadow, MemberDescriptorType):
+            raise UnsupportedError(f"{name}.{field} has no slot.", "Add it to __slots__.")
         if field.startswith("__") or (
             hasattr(type(shadow), "__get__") and not isinstance(shadow, MemberDescriptorType)
         ):

@@ -3,7 +3,7 @@
 import ast
 import inspect
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
@@ -24,11 +24,13 @@ def attributes_set_by(methods: Iterable[FunctionType]) -> dict[str, Source]:
     for method in methods:
         tree = _tree(method)
         rebound = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name) and _is_stored(each)}
+        plain = set(_named_parameters(method)) - rebound
+        found = {name: _handed_on(source, method, tree, plain) for name, source in found.items()}
         copies = {
             target: value.id
             for statement in tree.body
             for target, value in _assignments(statement)
-            if isinstance(value, ast.Name) and value.id in _parameters(method) and value.id not in rebound
+            if isinstance(value, ast.Name) and value.id in plain
         }
         if any(_may_change(method, each) for each in ast.walk(tree)):
             copies = {}
@@ -43,13 +45,33 @@ def attributes_set_by(methods: Iterable[FunctionType]) -> dict[str, Source]:
     return found
 
 
+def _handed_on(source: Source, method: FunctionType, tree: ast.FunctionDef, plain: set[str]) -> Source:
+    """The source of an inherited attribute, given what a subclass's `__init__` passes to that of its base."""
+    calls = (each for each in ast.walk(tree) if isinstance(each, ast.Call))
+    for call in (each for each in calls if getattr(each.func, "attr", None) == "__init__"):
+        ordered = [each for each in call.args if getattr(each, "id", None) != method.__code__.co_varnames[0]]
+        given = dict(zip(_parameters(source.method), ordered)) | {
+            each.arg: each.value for each in call.keywords if each.arg
+        }
+        match given.get(source.parameter or ""):
+            case ast.Name(id=name) if name in plain:
+                if name in inspect.get_annotations(method):
+                    return replace(source, method=method, parameter=name)
+            case ast.Starred() | None:
+                pass
+            case value if any(getattr(each, "id", None) in _parameters(method) for each in ast.walk(value)):
+                return replace(source, parameter=None)
+    return source
+
+
 def only_validates(method: FunctionType, fields: Collection[str]) -> bool:
     """Whether it takes these fields, copies each to its object, and else at most raises."""
     sources = attributes_set_by([method])
     words = {getattr(each, "attr", None) or getattr(each, "id", None) for each in ast.walk(_tree(method))}
     copied = all(source.parameter == name for name, source in sources.items())
     same = set(sources) == set(fields) == set(_parameters(method))
-    return copied and same and not words & {"setattr", "__setattr__", "__dict__", "vars"}
+    by_name = method.__code__.co_posonlyargcount <= 1
+    return copied and same and by_name and not words & {"setattr", "__setattr__", "__dict__", "vars"}
 
 
 def can_raise(method: FunctionType) -> bool:
@@ -57,15 +79,28 @@ def can_raise(method: FunctionType) -> bool:
 
 
 def _may_change(method: FunctionType, node: ast.AST) -> bool:
-    """Whether it hands the object to a function, or calls a method of it or of a parameter."""
+    """Whether it hands the object to a function, or may change a part of it or of a parameter."""
+    own = method.__code__.co_varnames[0]
+    if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+        return getattr(node.value, "id", None) != own and _root(node) in (own, *_parameters(method))
     if not isinstance(node, ast.Call):
         return False
-    own, subject = method.__code__.co_varnames[0], node.func
-    while isinstance(subject, ast.Attribute | ast.Subscript):
-        subject = subject.value
-    handed = any(getattr(each, "id", None) == own for each in node.args)
-    is_method = subject is not node.func and getattr(subject, "id", None) in (own, *_parameters(method))
+    arguments = [*node.args, *(each.value for each in node.keywords)]
+    handed = any(getattr(each, "id", None) == own for each in arguments)
+    is_method = not isinstance(node.func, ast.Name) and _root(node.func) in (own, *_parameters(method))
     return is_method or (handed and getattr(node.func, "attr", None) != "__init__")
+
+
+def _root(node: ast.expr) -> str | None:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return getattr(node, "id", None)
+
+
+def _named_parameters(method: FunctionType) -> tuple[str, ...]:
+    """Those without a star. The annotation of any other is not the type of its value."""
+    code = method.__code__
+    return code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
 
 
 def _parameters(method: FunctionType) -> list[str]:

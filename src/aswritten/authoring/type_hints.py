@@ -129,7 +129,13 @@ def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
         if is_typeddict(origin):
             return _typed_dict(origin, (*enclosing, origin))
         if is_record(origin):
-            return union_of([record_of(each, enclosing, arguments) for each in _kinds_of(origin)])
+            kinds = _kinds_of(origin)
+            if again := [each for each in kinds if each in enclosing]:
+                raise UnsupportedError(
+                    f"{again[0].__name__} contains any {origin.__name__}, and so itself.",
+                    "Name the subclasses that it can hold, as in `A | B`.",
+                )
+            return union_of([record_of(each, enclosing, arguments) for each in kinds])
         hint = origin.__name__
     raise UnsupportedError(f"The type {hint} cannot be proved.", _TYPES)
 
@@ -207,9 +213,14 @@ def dict_of(cls: type, keys: EnumShape, values: Sequence[Shape]) -> RecordShape:
 
 
 def _as_choice(shape: Shape) -> EnumShape | None:
+    members = listed_values(shape)
+    if members and len(set(members)) < len({(type(each), each) for each in members}):
+        raise UnsupportedError(
+            f"Two values of {describe(shape)} are equal, so a set or a dict takes them for one.",
+            "Use one Enum for the members or keys.",
+        )
     if isinstance(shape, EnumShape):
         return shape
-    members = listed_values(shape)
     return _distinctly_named(EnumShape(object, tuple(members))) if members else None
 
 

@@ -3,7 +3,7 @@
 import ast
 import operator as python
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from types import BuiltinFunctionType, FunctionType
 
@@ -313,7 +313,8 @@ def need_hashable(value: Value) -> None:
             raise UnsupportedError(
                 "A mutable value is used as a key.", "Use a tuple, a frozenset or a frozen dataclass."
             )
-        if written(option, "__eq__") or written(option, "__hash__"):
+        unhashable = isinstance(option, Record) and not issubclass(option.cls, Hashable)
+        if unhashable or written(option, "__eq__") or written(option, "__hash__"):
             raise UnsupportedError(
                 "A key or a set's member has its own __eq__ or __hash__.", "Use a tuple of them."
             )

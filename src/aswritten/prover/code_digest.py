@@ -234,6 +234,10 @@ def _class(cls: type[Any]) -> object:
         for name, value in vars(cls).items()
         if name.startswith("__") and isinstance(value, FunctionType)
     }
+    # These may also be borrowed from a built-in class, or be switched off with None.
+    for name in ("__str__", "__repr__", "__format__", "__hash__"):
+        if name in vars(cls) and not written_method(cls, name):
+            special[name] = getattr(vars(cls)[name], "__qualname__", "None")
     if issubclass(cls, enum.Enum):
         if cls.__members__:
             members_of(cls)
@@ -248,7 +252,7 @@ def _class(cls: type[Any]) -> object:
     if is_named_tuple(cls):
         generated = {*names, "_make", "_replace", "_asdict"}
         written = {name: value for name, value in own.items() if name not in generated}
-        return matched, cls.__new__.__defaults__, written, special
+        return cls.__bases__, matched, cls.__new__.__defaults__, written, special
     options = None
     if dataclasses.is_dataclass(cls):
         fields = [
