@@ -15,7 +15,7 @@ from aswritten.authoring.shapes import (
     exact_defaults,
     walk,
 )
-from aswritten.authoring.type_hints import shape_of
+from aswritten.authoring.type_hints import result_shape_of, shape_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit
 from aswritten.problems import Place
@@ -80,7 +80,7 @@ def _signature(function: Function, with_result: bool) -> Signature:
             defaults[parameter.name] = parameter.default
     for key in filter(hints.__contains__, wanted):
         try:
-            shapes[key] = shape_of(parameter_hint(function, key))
+            shapes[key] = (result_shape_of if key == "return" else shape_of)(parameter_hint(function, key))
             refused += refusals(shapes[key], function, key) if key != "return" else ()
         except UnsupportedError as error:
             refused.append(error)

@@ -140,6 +140,16 @@ def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
     raise UnsupportedError(f"The type {hint} cannot be proved.", _TYPES)
 
 
+def result_shape_of(hint: Any) -> Shape:
+    """A result may be of any subclass, so a base class will do where its family cannot be listed."""
+    try:
+        return shape_of(hint)
+    except UnsupportedError:
+        if isinstance(hint, type) and dataclasses.is_dataclass(hint) and not inspect.isabstract(hint):
+            return record_of(hint)
+        raise
+
+
 def _substituted(hint: Any, given: Mapping[object, object]) -> Any:
     if isinstance(hint, TypeVar):
         return given.get(hint, hint)

@@ -14,6 +14,7 @@ from aswritten.compiler.comparisons import equal, identical, truth
 from aswritten.compiler.expressions import Expressions
 from aswritten.compiler.symbolic_values import (
     Dict,
+    Flags,
     Items,
     Known,
     Member,
@@ -131,7 +132,7 @@ def _instance(frame: Expressions, pattern: ast.MatchClass, subject: Value, captu
     cls = named.object if isinstance(named, Known) else None
     if cls in (int, bool) and len(pattern.patterns) < 2 and not pattern.kwd_attrs:
         is_one = TRUE if isinstance(subject, Truth) else FALSE
-        if cls is int and isinstance(subject, Number | Member):
+        if cls is int and isinstance(subject, Number | Member | Flags):
             is_one = (
                 not_(subject.fraction)
                 if isinstance(subject, Number)
