@@ -12,8 +12,12 @@ EXACT = {
     "** is read at once": "d = {'a': 1}\nreturn (lambda **k: len(k))(**d, z=d.pop('a'))",
     "a sum of cards that are drawn": "xs = [1, 2, 3]\nreturn sum(xs.pop() for _ in range(2)), xs",
     "a cached state of two kinds": "@cache\ndef f(t): return t[0]\nreturn f((1, True)), f((2, False))",
+    "a later position is assigned": "xs = [1, 2, 3]\nfor i, x in enumerate(xs): xs[i - 2] = x * 5\nreturn xs",
+    "a later key is assigned": "d = {1: 1, 2: 2}\nfor k, v in d.items(): d[2] += v\nreturn d",
 }
 REFUSED = {
+    "a list shrinks in its loop": "xs = [1, 2]\nfor i, x in enumerate(xs): xs.pop()\nreturn xs",
+    "a dict grows in its loop": "d = {1: 1}\nfor k, v in d.items(): d[n] = v\nreturn d",
     "a key between items": "xs = [1, 2]\nreturn min((xs.pop(0) for _ in range(2)), key=lambda v: len(xs))",
     "a start before the items": "xs = [1, 2]\nreturn sum((xs.pop() for _ in range(1)), xs[-1])",
     "an item changed after it is given": "a = []\nreturn sum((a for _ in range(2) if not a.append(1)), [])",

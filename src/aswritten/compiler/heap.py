@@ -99,7 +99,7 @@ class Heap:
             self.objects.append(value)
 
     def write(self, target: Any, contents: Value, *, reorders: Term = TRUE, own: bool = False) -> None:
-        """Change an object. `reorders` is false where a dict keeps its keys; `own` marks a local variable."""
+        """Change an object. `reorders` is false where no item moves; `own` marks a local variable."""
         if not isinstance(target, Cell):
             self.need()
         home = target.home

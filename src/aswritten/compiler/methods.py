@@ -291,7 +291,8 @@ def set_item(path: Path, owner: Value, key: Value, value: Value) -> Value:
     items = packed(_changeable(path, owner))
     at = sequences.position(path, key, length(items))
     values = tuple(merge(eq(at, const(n)), value, old) for n, old in enumerate(items.values))
-    return _set_to(path, owner, replace(items, values=values))
+    path.heap.write(owner, replace(items, values=values), reorders=FALSE)
+    return NONE
 
 
 def delete_item(path: Path, owner: Value, key: Value) -> Value:

@@ -13,7 +13,7 @@ from typing import Any, Literal, cast
 
 from aswritten.authoring.premises import assume, require
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.compiler import methods, patterns, sequences, set_loops
+from aswritten.compiler import dicts, methods, patterns, sequences, set_loops
 from aswritten.compiler.expressions import REFUSED, Expressions
 from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
 from aswritten.compiler.mark_statements import is_mark, record_mark
@@ -316,6 +316,8 @@ class Body(Expressions):
         path, source = self.path, self.value(node.iter, stream=True)
         items = sequences.iterate(path, source, any_order=True)
         reads = reads_of([source]) if path.heap.clock else ()
+        if indexed := self._indexed(node.iter, reads):
+            seen_values, reads = indexed.home.versions[0], ((indexed, 1, indexed.home.versions[1]),)
         parts = [each for part in node.body for each in within_scope(part) if not is_mark(self, each)]
         kinds = {type(each) for each in parts}
         changed = {name for part in (node.target, *node.body) for name in assigned(part)}
@@ -349,6 +351,12 @@ class Body(Expressions):
         def turn(item: Value) -> Term:
             for name in hidden:
                 self.assign(name, SET_ORDER)
+            if indexed and indexed.home.versions[0] is not seen_values:
+                key, old = cast(Items, item).values
+                if isinstance(indexed, Dict):
+                    item = fixed([key, dicts.looked_up(path, indexed, key, old)])
+                else:
+                    item = fixed([key, sequences.item(path, indexed, key)])
             self.bind(node.target, item)
             return self._block(node.body)
 
@@ -390,6 +398,19 @@ class Body(Expressions):
             running = and_(running, self._under(running, partial(self._block, node.orelse)))
         live = self._join(loop.breaks, running)
         return live if can_leave or node.orelse or live is FALSE else TRUE
+
+    def _indexed(self, source: ast.expr, reads: Reads) -> Any:
+        """The list in `enumerate(xs)` or the dict in `d.items()`, whose values each turn reads afresh."""
+        match source:
+            case ast.Call(ast.Name() as function, [ast.Name() as name], []) if reads:
+                owner = self.value(name, any_order=True)
+                fits = self.value(function) == Known(enumerate) and getattr(owner, "cls", None) is list
+            case ast.Call(ast.Attribute(ast.Name() as name, "items"), [], []) if reads:
+                owner = self.value(name, any_order=True)
+                fits = isinstance(owner, Dict) and owner.ordered
+            case _:
+                return None
+        return owner if fits and all(each is owner for each, _, _ in reads) else None
 
     def _while(self, node: ast.While) -> Term:
         """Unroll the loop until no input gets to a further turn."""
