@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("proving", "answering", "importing", "publishing", "editing")
+NAMES = ("proving", "first_drafts", "large_tables", "answering", "importing", "publishing", "editing")
 
 missed = False
 print("| What | Measured | Against | Ratio | Target |\n|---|---|---|---|---|")

@@ -44,9 +44,9 @@ def cost(
     variables: Mapping[str, str] | None = None,
     before: Callable[[], object] | None = None,
     repeat: int = 3,
-    exit_code: int = 0,
+    exit_code: int | None = 0,
 ) -> Cost:
-    """The median of several runs. `before` prepares each, off the clock."""
+    """The median of several runs. `before` prepares each, off the clock. An `exit_code` of None admits any."""
     runs = []
     for _ in range(repeat):
         if before:
@@ -61,7 +61,7 @@ def cost(
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
             runs.append(Cost(seconds, usage.ru_maxrss / 1024, output.read()))
-        if process.returncode != exit_code:
+        if exit_code not in (None, process.returncode):
             raise RuntimeError(f"{command} exited with {process.returncode}:\n{runs[-1].output}")
     return Cost(
         statistics.median(run.seconds for run in runs),
