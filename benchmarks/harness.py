@@ -46,7 +46,7 @@ def cost(
     repeat: int = 3,
     exit_code: int | None = 0,
 ) -> Cost:
-    """The median of several runs. `before` prepares each, off the clock. An `exit_code` of None admits any."""
+    """The median of several runs. `before` prepares each, off the clock. None admits any exit code."""
     runs = []
     for _ in range(repeat):
         if before:

@@ -1,11 +1,15 @@
 """A game with a table of 300 units: a witness, `ask` against the first release, and what `mutate` tries."""
 
 import json
+import runpy
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from aswritten.mutate.affected_code import Mentions
+from aswritten.mutate.mutants import mutants_of
+from aswritten.mutate.sample_tables import sampled
 from benchmarks.army_game import write_game
 from benchmarks.harness import ASWRITTEN, ROOT, Row, cost
 
@@ -33,11 +37,10 @@ def measure() -> Iterator[Row]:
 
 
 def _mutants(game: Path) -> Row:
-    # The witness would be sought again for each mutant, which is not what is counted here.
-    (game / "proofs/army/lists.py").unlink()
-    report = json.loads(cost([*ASWRITTEN, "mutate", "--json", "--at-least=0"], cwd=game, repeat=1).output)
-    (table,) = report["sampled"]
-    tried = table["mutants"] - table["left_out"]
+    file = game / "rules/army/units.py"
+    source = file.read_text("utf-8")
+    every = mutants_of(file, source, runpy.run_path(str(file)))
+    tried, _ = sampled(every, Mentions({file: source}).by_file)
     return Row(
-        "Mutants of the table's constants that are tried, against all", tried, table["mutants"], "", 0.1
+        "Mutants of that table's constants that `mutate` tries, against all", len(tried), len(every), "", 0.1
     )

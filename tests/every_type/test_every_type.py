@@ -157,3 +157,14 @@ def test_mutate_tells_each_type_apart(fair, command):
     for each in survivors.values():
         asked = command(ask_command(each["rule"], each["example"]).removeprefix("aswritten "), "--json")
         assert asked.json["value"] == each["before"], each
+
+
+@pytest.mark.soak
+def test_mutate_says_what_it_leaves_out_of_a_large_table(fair, command):
+    (fair / "rules/fair/all.py").write_text(
+        f"from aswritten import rule\nCOSTS = {tuple(range(110))}\n"
+        "@rule('fair:fair.1')\ndef cost(row: int) -> int:\n    return COSTS[row % 110]\n"
+    )
+    assert "Left out: 170 of the 220 changes to the constants of the table at rules/fair/all.py:2." in words(
+        command("mutate")
+    )

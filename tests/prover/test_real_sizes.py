@@ -37,7 +37,8 @@ def test_each_row_of_a_large_table_is_read_rightly(tmp_path, isolated, monkeypat
     (tmp_path / "proofs/army/lists.py").write_text(
         "from aswritten import invariant\nfrom rules.army.units import PROFILES, Unit\n"
         "POINTS = tuple(each.points for each in PROFILES.values())\n"
-        "@invariant\ndef agree(unit: Unit) -> bool:\n    return PROFILES[unit].points == POINTS[unit.value - 1]\n"
+        "@invariant\ndef agree(unit: Unit) -> bool:\n"
+        "    return PROFILES[unit].points == POINTS[unit.value - 1]\n"
         "LAST = PROFILES[Unit.U98]\n"
         "@invariant\ndef no_such_row(unit: Unit) -> bool:\n    return PROFILES[unit] != LAST\n"
     )

@@ -105,6 +105,8 @@ def rebuilt(term: Term, args: Sequence[Term]) -> Term:
 
 def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list[Term]:
     """Replace terms in the roots. Each replacement must stay within the bounds of what it replaces."""
+    if not replacements:
+        return list(roots)
     new = dict(replacements)
     for term in in_order(roots):
         if term not in new:
