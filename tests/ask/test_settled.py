@@ -1,9 +1,12 @@
 """An answer is settled only if no missing fact can change it, under any open reading."""
 
+import textwrap
+
 import pytest
 from support import write_files
 
 import aswritten
+from random_programs.loading import project_of
 
 RULES = """
     from enum import Enum
@@ -41,3 +44,24 @@ def test_a_require_that_binds_only_under_another_reading(
     answer = aswritten.load().ask("pond.hop")
     assert (answer.status, answer.value, answer.provided) == (status, 2, provided)
     assert [each.missing for each in answer.alternatives] == needed_otherwise
+
+
+def test_a_presumption_counts_where_it_decides_whether_another_is_passed():
+    text = textwrap.dedent("""
+        @rule('pond:jumps.1', permits=[True])
+        def first(b: bool) -> bool:
+            presume('pond:jumps.1/f')
+            return b
+        @rule('pond:jumps.1', permits=[True])
+        def second(b: bool) -> bool:
+            if first(b):
+                presume('pond:jumps.1/s')
+            return False
+        @rule('pond:jumps.1', permits=[True])
+        def top(b: bool) -> bool:
+            return second(b)
+        """)
+    head = "from aswritten import presume, rule\n"
+    with project_of({"rules.pond.marked": head + text}) as root:
+        answer = aswritten.load(root).ask("pond.top", {"b": False})
+    assert (answer.status, list(answer.presumed)) == ("text_silent", ["pond:jumps.1/f"])

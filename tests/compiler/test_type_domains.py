@@ -68,6 +68,10 @@ FALSE = {
         "class T:\n __slots__ = ('a',)\n def __init__(self): self.a = 1; self.b = 2",
         *("bool", "T().a == 1", "True", "unsupported"),
     ),
+    "field declared again without @dataclass": (
+        "@dataclass(frozen=True)\nclass Base:\n hp: int\nclass T(Base):\n hp: Small",
+        *("T", "x.hp <= 3", "T(9)", "unsupported"),
+    ),
     "family that holds itself": (ACTS, "Act", "not isinstance(x, Twice)", "Twice(Act())", "unsupported"),
 }
 

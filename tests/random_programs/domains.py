@@ -128,9 +128,9 @@ class Domain:
         if self.kind is Union:
             return self.items[0].from_json(data)
         if self.fields is not None:
-            return self.kind(
-                **{name: each.domain.from_json(data[name]) for name, each in self.fields.items()}
-            )
+            named = data.get("class", self.kind.__name__)
+            cls = next(each for each in _family(self.kind) if each.__name__ == named)
+            return cls(**{name: each.domain.from_json(data[name]) for name, each in _fields(cls).items()})
         if self.kind is tuple:
             return tuple(each.from_json(item) for each, item in zip(self.items, data, strict=True))
         if self.kind in (list, frozenset):
@@ -139,6 +139,10 @@ class Domain:
 
 
 domain_of = lru_cache(maxsize=500)(Domain)
+
+
+def _family(cls):
+    return [cls, *(each for child in cls.__subclasses__() for each in _family(child))]
 
 
 def _fields(cls):

@@ -37,7 +37,7 @@ def _hold_example(rule, sources, facts, readings, shown):
     if ruling in (FAILS, NOT_APPLICABLE):
         assert shown == {"status": "fails" if ruling == FAILS else "not_applicable"}
     else:
-        assert rule.result.plain(rule.result.from_json(shown)) == ruling
+        assert rule.result.plain(rule.result.from_json(shown)) == ruling, (rule.name, facts, shown, ruling)
     return ruling
 
 

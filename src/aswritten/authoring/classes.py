@@ -7,6 +7,7 @@ import enum
 import fractions
 import functools
 import gc
+import inspect
 import reprlib
 import sys
 from collections.abc import Callable, Mapping
@@ -193,6 +194,13 @@ def _dataclass_fields(cls: type[Any]) -> tuple[str, ...]:
             f"{name} is a dataclass that is not built from its fields alone.",
             "Remove init=False, its own __init__, and bases that come from a library.",
         )
+    for field in fields:
+        owner = next((base for base in cls.__mro__ if field.name in inspect.get_annotations(base)), cls)
+        if "__dataclass_fields__" not in vars(owner):
+            raise UnsupportedError(
+                f"{owner.__name__} is no dataclass, so Python ignores its declaration of {field.name}.",
+                f"Put @dataclass above {owner.__name__}.",
+            )
     code = cls.__init__.__code__
     if code.co_argcount + code.co_kwonlyargcount > sum(field.init for field in fields) + 1:
         raise UnsupportedError(f"{name} has an InitVar.", "Use an ordinary field.")
