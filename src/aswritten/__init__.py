@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from aswritten.api import Project
     from aswritten.authoring.citations import because, presume
-    from aswritten.authoring.declarations import always, invariant, machine, possible, question, rule
+    from aswritten.authoring.declarations import (
+        always,
+        invariant,
+        machine,
+        possible,
+        procedure,
+        question,
+        rule,
+    )
     from aswritten.authoring.marks import Dice, JudgesCall, NotInText
     from aswritten.authoring.premises import assume, require
     from aswritten.authoring.readings import reading, under
@@ -23,6 +31,7 @@ __all__ = [
     "machine",
     "possible",
     "presume",
+    "procedure",
     "question",
     "reading",
     "require",

@@ -1,9 +1,10 @@
 """The decorators, and the records that they leave in the module that uses them."""
 
+import dis
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property, wraps
 from pathlib import Path
@@ -12,6 +13,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any, Literal, NamedTuple, TypeVar, cast, overload
 from weakref import WeakValueDictionary
 
+from aswritten.authoring.premises import mark_as_step
 from aswritten.authoring.signatures import Function, Signature, signature_of
 from aswritten.problems import Place
 
@@ -99,8 +101,17 @@ class Machine:
     steps: tuple[Function, ...]
     readings: tuple[Enum, ...]
     place: Place
-    compiled: object = None
+    until: Function | None = None
+    """True of the states that end a play. No step follows them."""
+    compiled: object = field(default=None, init=False)
     """The compiler keeps its terms here, for all claims about this machine."""
+
+
+@dataclass(eq=False)
+class Procedure(Machine, Declaration):
+    """A machine that is part of a book, and that players can step through."""
+
+    cites: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -183,7 +194,9 @@ def possible(subject: Any, /) -> Any:
 def always(machine: Machine, /, *, given: Sequence[Function] = ()) -> Callable[[F], F]:
     """Claim that the function is true of every reachable state or, with two parameters, of every step."""
     if not isinstance(machine, Machine):
-        raise TypeError(f"@always needs what machine() returns, as in @always(fight), not {machine!r}")
+        raise TypeError(
+            f"@always needs what machine() or procedure() returns, as in @always(fight), not {machine!r}"
+        )
     lemmas = []
     for function in given:
         lemma = getattr(function, _RECORD, None)
@@ -194,18 +207,62 @@ def always(machine: Machine, /, *, given: Sequence[Function] = ()) -> Callable[[
     return _claim(sys._getframe(1), "always", machine, tuple(lemmas))
 
 
-def machine(*, start: Function, steps: Sequence[Function], readings: Sequence[Enum] = ()) -> Machine:
+def machine(
+    *,
+    start: Function,
+    steps: Sequence[Function],
+    until: Function | None = None,
+    readings: Sequence[Enum] = (),
+) -> Machine:
     """A play of any length: `start` gives the first state, then any available step gives the next."""
-    steps, readings = tuple(steps), tuple(readings)
-    for function in (start, *steps):
-        _need_function("machine()", function)
-    if not steps:
-        raise ValueError("machine() needs at least one function in steps=")
+    made = Machine(start, tuple(steps), tuple(readings), _place(sys._getframe(1)), until)
+    _need_parts("machine()", made)
+    return made
+
+
+def procedure(
+    *paragraphs: str,
+    start: Function,
+    steps: Sequence[Function],
+    until: Function | None = None,
+    readings: Sequence[Enum] = (),
+) -> Procedure:
+    """A machine that rests on these paragraphs, and is named by the variable that it is assigned to."""
+    if not all(isinstance(each, str) for each in paragraphs):
+        raise TypeError('procedure() takes paragraph ids first: procedure("book:heading.1", start=...)')
+    frame = sys._getframe(1)
+    origin, name = _origin(frame), _assigned_name(frame)
+    made = Procedure(name, origin.name, origin.place, start, tuple(steps), tuple(readings), until, paragraphs)
+    _need_parts("procedure()", made)
+    names = [step.__name__ for step in made.steps]
+    if twice := next((each for each in names if names.count(each) > 1), None):
+        raise ValueError(f"Two steps are called {twice}. Players choose a step by its name, so rename one")
+    for function in (start, *made.steps):
+        if not rule_of(function):
+            mark_as_step(function)
+    _record(origin, made, made)
+    return made
+
+
+def _assigned_name(frame: FrameType) -> str:
+    """The variable that receives the result of the call that this frame is making."""
+    later = (each for each in dis.get_instructions(frame.f_code) if each.offset > frame.f_lasti)
+    store = next(each for each in later if each.opname != "EXTENDED_ARG")
+    if not store.opname.startswith(("STORE_NAME", "STORE_GLOBAL", "STORE_FAST", "STORE_DEREF")):
+        raise TypeError("A procedure needs a name. Assign it to a variable: race = procedure(...)")
+    return str(store.argval if isinstance(store.argval, str) else store.argval[0])
+
+
+def _need_parts(user: str, made: Machine) -> None:
+    readings = made.readings
+    for function in (made.start, *made.steps, *([] if made.until is None else [made.until])):
+        _need_function(user, function)
+    if not made.steps:
+        raise ValueError(f"{user} needs at least one function in steps=")
     if any(question_of(type(each)) is None for each in readings):
         raise TypeError(f"readings= takes members of @question Enums, not {readings!r}")
     if len({type(each) for each in readings}) < len(readings):
         raise ValueError("readings= names two readings of one question; choose one")
-    return Machine(start, steps, readings, _place(sys._getframe(1)))
 
 
 def declared_in(module: ModuleType) -> list[Declaration]:

@@ -2,6 +2,9 @@
 
 import sys
 from types import CodeType
+from typing import Any
+
+_STEPS = "__aswritten_steps__"
 
 
 class UnmetPremiseError(ValueError):
@@ -10,7 +13,17 @@ class UnmetPremiseError(ValueError):
         self.word = word
         self.code: CodeType = caller.f_code
         self.line = caller.f_lineno
+        self.in_step = word == "assume" and caller.f_code in caller.f_globals.get(_STEPS, ())
         super().__init__(f"the facts do not meet `{word}` in {self.code.co_name}, line {self.line}")
+
+
+def mark_as_step(function: Any) -> None:
+    """Let the `assume` of a procedure's start or step also turn away the claim or step that calls it."""
+    function.__globals__.setdefault(_STEPS, set()).add(function.__code__)
+
+
+def is_step(function: object) -> bool:
+    return getattr(function, "__code__", None) in getattr(function, "__globals__", {}).get(_STEPS, ())
 
 
 def require(condition: object) -> None:

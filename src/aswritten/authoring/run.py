@@ -117,7 +117,7 @@ def run_function(
     except BaseException as error:
         if is_interruption(error):
             raise
-        if isinstance(error, UnmetPremiseError) and error.code is function.__code__:
+        if isinstance(error, UnmetPremiseError) and (error.code is function.__code__ or error.in_step):
             outcome.applies = False
         else:
             message = f"{type(error).__name__}: {error}".removesuffix(": ")

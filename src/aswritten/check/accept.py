@@ -67,7 +67,7 @@ def _resolved(named: Iterable[str], books: Mapping[str, Book], code: Code) -> se
             resolved.update(found)
         elif found:
             problems.append(Problem(None, f"Several books have {name}.", f"Write {' or '.join(found)}."))
-        elif citing := code.rules.get(name) or code.questions.get(name):
+        elif citing := code.encoded.get(name) or code.questions.get(name):
             message = f"{name} is accepted with the paragraphs that it cites."
             problems.append(Problem(None, message, f"Name those that you reviewed: {' '.join(citing.cites)}"))
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.run import Run, run
 from aswritten.authoring.values import canonical, show, show_facts
 from aswritten.problems import Place, Problem
@@ -11,17 +11,19 @@ from aswritten.project.examples import Example
 from aswritten.project.sources import Source
 from aswritten.project.specs import Book
 
+Citing = Mapping[str, Sequence[Rule | Procedure]]
 
-def citing_rules(code: Code) -> dict[str, list[Rule]]:
-    """Return the rules that cite each paragraph, keyed by the paragraph's id."""
-    citing: dict[str, list[Rule]] = {}
-    for rule in code.rules.values():
+
+def citing_rules(code: Code) -> dict[str, list[Rule | Procedure]]:
+    """Return the rules and procedures that cite each paragraph, keyed by the paragraph's id."""
+    citing: dict[str, list[Rule | Procedure]] = {}
+    for rule in code.encoded.values():
         for id in rule.cites:
             citing.setdefault(id, []).append(rule)
     return citing
 
 
-def uncovered(book: Book, citing: Mapping[str, Sequence[Rule]]) -> list[str]:
+def uncovered(book: Book, citing: Citing) -> list[str]:
     return [id for id, paragraph in book.paragraphs.items() if id not in citing and not paragraph.no_rule]
 
 
@@ -63,7 +65,7 @@ def _outcome(outcome: Run) -> str:
     return f"gives {show(outcome.value)}" if outcome.applies else "does not apply"
 
 
-def source_problems(book: Book, source: Source, citing: Mapping[str, Sequence[Rule]]) -> Iterator[Problem]:
+def source_problems(book: Book, source: Source, citing: Citing) -> Iterator[Problem]:
     for id in source.differing:
         rules = ", ".join(rule.name for rule in citing.get(id, ()))
         yield Problem(

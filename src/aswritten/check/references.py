@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from aswritten.authoring.declarations import Question, Rule
+from aswritten.authoring.declarations import Procedure, Question, Rule
 from aswritten.problems import Place, Problem, nearest
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
@@ -15,7 +15,10 @@ class References:
         self.code = code
 
     def in_code(self) -> Iterator[Problem]:
-        citing: list[Rule | Question] = [*self.code.rules.values(), *self.code.questions.values()]
+        citing: list[Rule | Procedure | Question] = [
+            *self.code.encoded.values(),
+            *self.code.questions.values(),
+        ]
         strays = {each.book: each for each in reversed([*citing, *self.code.claims.values()])}
         for book, first in strays.items():
             if book not in self.books:

@@ -57,6 +57,9 @@ def _resting_on(id: str, book: Book, code: Code, examples: Iterable[Example]) ->
     for rule in code.rules.values():
         if ids.intersection(rule.cites):
             yield f"The rule {rule.name}", rule.place
+    for procedure in code.procedures.values():
+        if ids.intersection(procedure.cites):
+            yield f"The procedure {procedure.name}", procedure.place
     for question in code.questions.values():
         if ids.intersection(question.cites):
             yield f"The question {question.name}", question.place

@@ -13,7 +13,7 @@ from typing import Any, cast, is_typeddict
 from aswritten.authoring.citations import because, presume
 from aswritten.authoring.classes import cached, is_record, members_of
 from aswritten.authoring.declarations import Question, Rule, question_of, rule_of
-from aswritten.authoring.premises import assume, require
+from aswritten.authoring.premises import assume, is_step, require
 from aswritten.authoring.readings import reading
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
@@ -111,6 +111,7 @@ class Compiler(Path):
         self.reaches: dict[Rule, None] = {}
         self._fixed = {type(each): each for each in fixed_readings}
         self._running: list[Definition] = []
+        self._roles: list[Role] = []
         self._cached = 0
         self._cache_keys: dict[tuple[object, tuple[int, ...]], set[object]] = {}
         self._done: dict[tuple[object, ...], tuple[CallEffects, Value | None]] = {}
@@ -132,10 +133,12 @@ class Compiler(Path):
             raise LimitError(f"Calls nest past the limit of {MOST_NESTED_CALLS}.", _END_IT)
         place, self.file = self.place, body.definition.file
         self._running.append(body.definition)
+        self._roles.append(role)
         try:
             return body, body.run()
         finally:
             self._running.pop()
+            self._roles.pop()
             self.file, self.line = place.file, place.line
 
     def _call(self, arguments: Sequence[Value], keywords: Mapping[str, Value], function: Value) -> Value:
@@ -280,6 +283,7 @@ class Compiler(Path):
             function,
             rule,
             bool(self._cached),
+            self._in_claim,
             *named.values(),
             *((it.home, it.home.versions) for it in objects),
         )
@@ -297,10 +301,17 @@ class Compiler(Path):
         if outcome.doubts:
             reached = and_(self.guard, not_(or_(*self.outcome.failures)))
             self.outcome.doubts += [(and_(reached, doubt), why) for doubt, why in outcome.doubts]
+        if outcome.turned_away is not FALSE:
+            self.turn_away_if(outcome.turned_away)
         self.pass_on(outcome.failures[0])
         if value is None:
             self.pass_on(TRUE)
         return cast(Value, value)
+
+    @property
+    def _in_claim(self) -> bool:
+        """Whether the code at hand was reached from a claim or a step, with no rule in between."""
+        return self._roles[:1] == ["claim"] and "called rule" not in self._roles
 
     def _need_way_in(self, definition: Definition) -> None:
         """Stop a recursion at the depth that no input gets to."""
@@ -346,7 +357,8 @@ class Compiler(Path):
                 shapes = rule.signature.parameters
                 arguments = {name: self.check(shapes[name], each) for name, each in arguments.items()}
             with heap.sealed(ARGUMENT) if rule else nullcontext():
-                _, result = self.enter(function, arguments, "called rule" if rule else "helper")
+                role: Role = "claim" if is_step(function) and self._in_claim else "helper"
+                _, result = self.enter(function, arguments, "called rule" if rule else role)
             value = self.check(rule.signature.result, result) if rule and result else result
         except Raised:
             pass
@@ -355,7 +367,7 @@ class Compiler(Path):
             wrote, heap.oldest_written = heap.oldest_written <= began, min(oldest, heap.oldest_written)
         made = value and heap.clock > began and any(each.home.born > began for each in reachable([value]))
         outcome.reusable &= not (wrote or made or self.tries)
-        outcome.failures = [or_(FALSE, *outcome.failures)]
+        outcome.failures = [or_(outcome.turned_away, *outcome.failures)]
         outcome.operations = meter.done + meter.reused - started
         outcome.value = frozen = value and freeze(value)
         if self._on_return:

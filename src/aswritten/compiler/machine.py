@@ -1,16 +1,16 @@
 """A machine as terms: its first state, and its next state from the present one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule
-from aswritten.authoring.shapes import Shape
+from aswritten.authoring.shapes import BoolShape, Shape
 from aswritten.authoring.signatures import Function, Signature, need_provable_state, place_of, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.calls import need_distinct_names
 from aswritten.compiler.program import Program, translate
 from aswritten.terms import layout
-from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, variable
+from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, or_, variable
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,11 @@ class System:
     typed_after: Term
     start: Program
     steps: list[Program]
+    """None of them applies after the end."""
     pick: Term
     """The position of the step that is taken."""
+    until: Program | None
+    """Over `before`."""
 
     @property
     def started(self) -> Term:
@@ -110,8 +113,34 @@ def _compile(machine: Machine) -> System:
 
     start = part(machine.start, "start:", False)
     steps = [part(step, f"step {at}:", True) for at, step in enumerate(machine.steps)]
+    until = _until(machine, machine.until, shape, before) if machine.until else None
+    steps = [_before_the_end(step, until) for step in steps] if until else steps
     pick = variable("step:", "int", 0, len(steps) - 1) if len(steps) > 1 else ZERO
-    return System(machine, shape, before, after, typed, typed_after, start, steps, pick)
+    return System(machine, shape, before, after, typed, typed_after, start, steps, pick, until)
+
+
+def _until(machine: Machine, function: Function, shape: Shape, state: list[Term]) -> Program:
+    signature = part_signature(function)
+    if len(signature.parameters) != 1 or signature.result != BoolShape():
+        remedy = "Let it take the state alone, and return bool."
+        raise UnsupportedError(f"{function.__name__} cannot serve as until=.", remedy, place_of(function))
+    states = dict.fromkeys(signature.parameters, state)
+    return translate(
+        function, signature, "helper", "until:", states=states, state_shape=shape, readings=machine.readings
+    )
+
+
+def _before_the_end(step: Program, until: Program) -> Program:
+    """The step, with `until` asked first."""
+    goes_on = and_(not_(until.fails), not_(until.result[0]))
+    return replace(
+        step,
+        applies=or_(until.fails, and_(goes_on, step.applies)),
+        fails=or_(until.fails, and_(goes_on, step.fails)),
+        readings=until.readings | step.readings,
+        reaches=tuple(dict.fromkeys([*step.reaches, *until.reaches])),
+        doubts=(*until.doubts, *((and_(goes_on, doubt), why) for doubt, why in step.doubts)),
+    )
 
 
 def claim_program(system: System, claim: Claim) -> Program:

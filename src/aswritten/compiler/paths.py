@@ -39,6 +39,8 @@ class CallEffects:
     value: Value | None = None
     """None where it always raises."""
     failures: list[Term] = field(default_factory=list)
+    turned_away: Term = FALSE
+    """Where an `assume` ends it before anything has failed. For a caller, this is among the failures."""
     doubts: list[tuple[Term, Problem]] = field(default_factory=list)
     """Conditions under which it leaves the provable Python. Each is among the failures too."""
     calls: list[tuple[Term, "CallEffects | Mark"]] = field(default_factory=list)
@@ -95,6 +97,11 @@ class Path:
         self.outcome.failures.append(and_(self.guard, condition))
         if condition is TRUE:
             raise Raised
+
+    def turn_away_if(self, condition: Term) -> None:
+        outcome = self.outcome
+        here = and_(self.guard, condition, not_(or_(*outcome.failures)))
+        outcome.turned_away = or_(outcome.turned_away, here)
 
     def fail(self, error: type[BaseException] | None = None) -> NoReturn:
         self.fail_if(TRUE, error)

@@ -160,7 +160,7 @@ def _translate(
     outer_path = special_methods.running.set(path)
     inputs: dict[str, list[Term]] = {}
     domains = []
-    turned_away, unmet = FALSE, dict[tuple[int, int], Term]()
+    unmet: dict[tuple[int, int], Term] = {}
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_PYTHON))
     try:
         with meter.counting():
@@ -191,9 +191,9 @@ def _translate(
                     value = _call_by_name(path, function, signature, arguments)
                 else:
                     body, value = path.enter(cast(FunctionType, function), arguments, role)
-                    turned_away, unmet = body.turned_away, body.unmet
+                    unmet = body.unmet
                 if value is not None and refusals is None:
-                    path.guard = not_(turned_away)
+                    path.guard = not_(path.outcome.turned_away)
                     if gives_state and holds_mutable(value):
                         heap.need()
                         path.refuse_if(shared(value), "The state holds one object in two places.", "Copy it.")
@@ -210,6 +210,7 @@ def _translate(
     finally:
         lifted.reset(outer_constants)
         special_methods.running.reset(outer_path)
+    turned_away = path.outcome.turned_away
     return Program(
         inputs=inputs,
         domain=and_(*domains),

@@ -44,7 +44,7 @@ from aswritten.terms.limits import MOST_ITEMS, MOST_LOOP_OPERATIONS, MOST_TURNS,
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 
 Role = Literal["helper", "called rule", "rule", "claim"]
-"""A start and a step count as claims. Only a rule or claim that is itself being checked has premises."""
+"""A start and a step count as claims. Only these, and a rule that is itself being checked, have premises."""
 _END_THE_LOOP = "Let each turn get nearer to the end, and bound the types that decide how many there are."
 _TEST_FIRST = "Test the condition with `if` first."
 _TOP_LEVEL = "Move it to the top level of the module."
@@ -70,7 +70,6 @@ class Body(Expressions):
     ) -> None:
         super().__init__(path, function, arguments)
         self.role = role
-        self.turned_away = FALSE
         self.unmet: dict[tuple[int, int], Term] = {}
         self._truths: dict[ast.expr, Term] = {}
         self._returns: list[tuple[Term, Value]] = []
@@ -278,8 +277,7 @@ class Body(Expressions):
         if self.role == "called rule":
             self.path.fail_if(not_(holds))
         else:
-            unfailed = not_(or_(*self.path.outcome.failures))
-            self.turned_away = or_(self.turned_away, and_(self.path.guard, not_(holds), unfailed))
+            self.path.turn_away_if(not_(holds))
             for part in conjuncts(call.args[0]):
                 false = not_(self._truths.pop(part, TRUE))
                 self.unmet[part.lineno, part.col_offset] = and_(self.path.guard, false)

@@ -12,7 +12,15 @@ from pathlib import Path
 from types import ModuleType
 
 from aswritten.authoring.classes import authored
-from aswritten.authoring.declarations import Claim, Declaration, Machine, Question, Rule, declared_in
+from aswritten.authoring.declarations import (
+    Claim,
+    Declaration,
+    Machine,
+    Procedure,
+    Question,
+    Rule,
+    declared_in,
+)
 from aswritten.authoring.run import is_interruption
 from aswritten.authoring.shapes import EnumShape, RecordShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
@@ -28,6 +36,7 @@ class Code:
     rules: dict[str, Rule] = field(default_factory=dict)
     questions: dict[str, Question] = field(default_factory=dict)
     claims: dict[str, Claim] = field(default_factory=dict)
+    procedures: dict[str, Procedure] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -36,8 +45,14 @@ class Code:
         return {**self.rules, **self.claims}
 
     @property
+    def encoded(self) -> dict[str, Rule | Procedure]:
+        """What encodes paragraphs."""
+        return {**self.rules, **self.procedures}
+
+    @property
     def machines(self) -> list[Machine]:
-        return list(dict.fromkeys(claim.machine for claim in self.claims.values() if claim.machine))
+        claimed = [claim.machine for claim in self.claims.values() if claim.machine]
+        return list(dict.fromkeys([*claimed, *self.procedures.values()]))
 
     @property
     def types(self) -> dict[str, type]:
@@ -55,7 +70,7 @@ class Code:
 
 
 def nothing_to_check(code: Code, place: Place) -> list[Problem]:
-    if code.checked or code.problems:
+    if code.checked or code.procedures or code.problems:
         return []
     remedy = (
         "Mark a function with @rule, @invariant, @possible or @always; in a project, under rules/ or proofs/."
@@ -133,6 +148,8 @@ def _gather(code: Code, finder: ProjectFinder, importers: Mapping[Path, Callable
             code.claims[declared.name] = declared
         elif isinstance(declared, Question):
             code.questions[declared.name] = declared
+        elif isinstance(declared, Procedure):
+            code.procedures[declared.name] = declared
 
 
 def _import_problem(error: BaseException, file: Path, own_files: Iterable[str]) -> Problem:

@@ -28,7 +28,7 @@ class WorkedExample:
 def example_tables(book: Book, problems: list[Problem]) -> Iterator[TomlTable]:
     for file in sorted(book.folder.glob("examples/[!.]*.toml")):
         top = read_toml(file, problems)
-        top.allow_only("example")
+        top.allow_only("example", "play")
         yield from top.tables("example")
 
 

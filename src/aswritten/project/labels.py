@@ -52,6 +52,9 @@ class Labels:
         own = primary_language(self.language) == primary_language(language_of_examples(self.book))
         return self._find("examples", " ".join(name.split())) or (name if own else None)
 
+    def procedure(self, short_name: str) -> str:
+        return self._find("procedures", short_name) or stand_in(short_name).capitalize()
+
     def step(self, name: str) -> str:
         return self._find("steps", name) or stand_in(name).capitalize()
 

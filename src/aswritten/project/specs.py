@@ -20,7 +20,7 @@ AMENDMENT_KINDS = ("erratum", "faq", "house_rule")
 NEWER_SECTIONS = ("summaries", "examples", "conditions")
 """Format 1 did not have these sections of labels.toml, so in a book of that format their checks only warn."""
 LABEL_SECTIONS = (
-    *("book", "headings", "rules", "facts", "values", "questions", "claims", "steps"),
+    *("book", "headings", "rules", "facts", "values", "questions", "claims", "procedures", "steps"),
     *NEWER_SECTIONS,
 )
 

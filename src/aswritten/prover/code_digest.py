@@ -38,6 +38,7 @@ from aswritten.authoring.classes import (
 )
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule, question_of, rule_of
 from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.premises import is_step
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
@@ -118,7 +119,10 @@ class Fingerprints:
             case Question():
                 return "question", thing.name, thing.readings
             case Machine():
-                return [(part, part_signature(part)) for part in (thing.start, *thing.steps)], thing.readings
+                parts = [
+                    (part, part and part_signature(part)) for part in (thing.start, *thing.steps, thing.until)
+                ]
+                return parts, thing.readings
             case FunctionType():
                 return rule_of(thing) or self._function(thing)
             case type():
@@ -182,7 +186,7 @@ class Fingerprints:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         defaults = function.__defaults__, function.__kwdefaults__
         disguised = hasattr(function, "__wrapped__") or hasattr(function, "__signature__")
-        return self._source(function), code, defaults, cells, outer, disguised
+        return self._source(function), code, defaults, cells, outer, disguised, is_step(function)
 
     def _source(self, function: FunctionType) -> str:
         """Return a function's source with its decorators, which its code does not show."""

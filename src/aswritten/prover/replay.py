@@ -69,10 +69,22 @@ def take_step(
     """Run the start if the play is empty, or else one step from its last state."""
     signature = part_signature(function)
     state = dict(zip(signature.parameters, [play[-1].run.value] if play else []))
+    ended = is_over(machine, play[-1].run.value, readings) if play else Run(False)
+    if ended.value or not ended.finished:
+        return Step(function, dict(choices), replace(ended, value=None, applies=ended.failure is not None))
     outcome = run_function(function, signature, {**state, **choices}, readings)
+    outcome.readings = list(dict.fromkeys([*ended.readings, *outcome.readings]))
     if outcome.finished and (why := misfit(state_shape(machine), outcome.value, "state")):
         outcome.failure = Failure(f"after {function.__name__}, {why}", place_of(function))
     return Step(function, dict(choices), outcome)
+
+
+def is_over(machine: Machine, state: object, readings: Sequence[Enum]) -> Run:
+    """Run `until` on a state. A machine without one is never over."""
+    if machine.until is None:
+        return Run(False)
+    signature = part_signature(machine.until)
+    return run_function(machine.until, signature, dict.fromkeys(signature.parameters, state), readings)
 
 
 def case_after(claim: Rule | Claim, play: Sequence[Step], readings: Sequence[Enum]) -> Case:

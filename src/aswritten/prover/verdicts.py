@@ -5,7 +5,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, Literal
 
-from aswritten.authoring.declarations import Claim, Question, Rule
+from aswritten.authoring.declarations import Claim, Procedure, Question, Rule
 from aswritten.authoring.run import Run
 from aswritten.authoring.signatures import Function
 from aswritten.authoring.values import facts_to_json, to_json
@@ -62,7 +62,8 @@ class Verdict:
 
     @property
     def paragraphs(self) -> tuple[str, ...]:
-        own = self.subject.cites if isinstance(self.subject, Rule) else ()
+        citing = self.subject if isinstance(self.subject, Rule) else self.subject.machine
+        own = citing.cites if isinstance(citing, Rule | Procedure) else ()
         return tuple(dict.fromkeys([*own, *(id for rule in self.reaches for id in rule.cites)]))
 
     @property

@@ -76,6 +76,12 @@ def vocabulary_of(book: Book, code: Code) -> Vocabulary:
             found.whole = False
         for step in (machine.start, *machine.steps) if machine else ():
             _add_step(found, step, since, takes_state=bool(machine and step is not machine.start))
+    for procedure in code.procedures.values():
+        if procedure.book == book.id:
+            found.add("procedures", procedure.short_name)
+            found.add("summaries", procedure.short_name, since=None)
+            for step in (procedure.start, *procedure.steps):
+                _add_step(found, step, 1, takes_state=step is not procedure.start)
     for example in worked_examples(book):
         if name := " ".join(example.name.split()):
             found.add("examples", name, since=2)
