@@ -21,6 +21,16 @@ if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
   const ask = () => fetch("tongue_hits.html").then(ask, ask);
   for (let each = 0; each < 8; each++) ask();
 }"""
+NOTES_STATES = """
+window.states = [];
+new MutationObserver(() => {
+  const { state } = document.querySelector(".offline").dataset;
+  if (state !== states.at(-1)) states.push(state);
+}).observe(document, { subtree: true, attributeFilter: ["data-state"] });"""
+SIZE_OF_PICTURE = """async (address) => {
+  const { width, height } = await createImageBitmap(await (await fetch(address)).blob());
+  return `${width}x${height}`;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +62,7 @@ def phone(site, tmp_path, visit, serve):
     phone = SimpleNamespace(reception=True, open=open_tab, publish=publish)
     with serve(tmp_path, lambda: phone.reception) as server:
         first = visit(f"{server}/site/en/index.html", service_workers="allow")
-        first.wait_for_function("navigator.serviceWorker.controller")
+        expect(first.locator(".offline")).to_have_text("Ready for use without reception.")
         context = first.context
         first.close()
         yield phone
@@ -127,12 +137,46 @@ def test_a_page_in_use_offers_to_reload(phone, second_build):
     expect_roll_needed(page, 8)
 
 
-def test_a_build_that_is_half_uploaded_leaves_the_copy_whole(phone, second_build, site, tmp_path):
-    half = shutil.copytree(second_build, tmp_path / "half")
-    min(each for each in half.glob("offline/*") if not (site / "offline" / each.name).exists()).unlink()
-    phone.publish(half)
-    page = phone.open(RULE, SLOW_TO_LOAD)
-    page.wait_for_load_state()
-    assert not page.evaluate("fetch('/site/offline/refresh').then((answer) => answer.ok, () => false)")
+def test_files_missing_during_an_update_leave_the_copy_whole(phone, second_build, site, tmp_path):
+    packs = (each.relative_to(second_build) for each in second_build.glob("offline/*"))
+    new_pack = min(each for each in packs if not (site / each).exists())
+    for number, missing in enumerate(
+        [[new_pack], ["offline/build.json"], ["offline/build.json", "worker.js"]]
+    ):
+        half = shutil.copytree(second_build, tmp_path / f"half{number}")
+        for name in missing:
+            (half / name).unlink()
+        phone.publish(half)
+        expect(phone.open("en/index.html").locator(".offline")).to_contain_text("has not fully arrived")
     phone.reception = False
     expect_roll_needed(phone.open(RULE), 7)
+
+
+def test_the_copy_of_a_site_that_is_gone_stays_until_the_reader_removes_it(phone, tmp_path):
+    phone.publish(write_files(tmp_path / "empty", {"CNAME": ""}))
+    page = phone.open("en/index.html")
+    expect(page.locator(".offline")).to_contain_text("no longer on its server")
+    page.get_by_role("button", name="Remove the copy").click()
+    expect(page.locator("body")).to_contain_text("404")
+
+
+def test_a_first_visit_says_that_it_saves_that_it_failed_and_that_it_is_ready(site, tmp_path, visit, serve):
+    folder = shutil.copytree(site, tmp_path / "site")
+    icon = (folder / "assets/icon-512.png").rename(tmp_path / "aside")
+    with serve(folder) as server:
+        page = visit("data:,", service_workers="allow")
+        page.add_init_script(NOTES_STATES)
+        page.goto(f"{server}/en/index.html")
+        expect(page.locator(".offline")).to_contain_text("Not saved")
+        icon.rename(folder / "assets/icon-512.png")
+        page.evaluate("dispatchEvent(new Event('online'))")
+        expect(page.locator(".offline")).to_have_text("Ready for use without reception.")
+        assert page.evaluate("states") == ["saving", "unsaved", "saving", "ready"]
+
+        devtools = page.context.new_cdp_session(page)
+        manifest = devtools.send("Page.getAppManifest")
+        assert not manifest["errors"]
+        assert manifest["manifest"]["startUrl"] == f"{server}/index.html"
+        assert manifest["manifest"]["name"] == page.title()
+        for each in manifest["manifest"]["icons"]:
+            assert page.evaluate(SIZE_OF_PICTURE, each["url"]) == each["sizes"]

@@ -11,7 +11,7 @@ _IDLE = re.compile(rb"(?m)^ *(?://.*|/\*\*[^*]*\*/)\n|^ +")
 
 _BUNDLES = {
     "site.css": ("ui/base.css", "ui/book.css", "ui/rule.css", "ui/code.css", "ui/manual.css", "ui/print.css"),
-    "page.js": ("engine/messages.js", "ui/dom.js", "ui/page.js", "ui/search-box.js"),
+    "page.js": ("engine/messages.js", "ui/dom.js", "ui/page.js", "ui/offline.js", "ui/search-box.js"),
     "rule.js": (
         *("engine/fractions.js", "engine/evaluator.js", "engine/ranges.js", "engine/partial.js"),
         *("engine/facts.js", "engine/typed.js", "engine/link.js", "engine/cases.js", "engine/situation.js"),

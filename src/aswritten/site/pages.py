@@ -128,7 +128,7 @@ class Reference:
         }
         for page, known in (("index.html", None), ("ruling.html", rules)):
             html = self._environment.get_template("gateway.html").render(
-                view=view, say=view.say, root="", site_title=self._site_title(view), rules=known
+                view=view, say=view.say, root="", site_title=self.site_title(view), rules=known
             )
             self.files[page] = html.encode()
 
@@ -139,14 +139,14 @@ class Reference:
             view=view,
             say=view.say,
             situations=ShownCases(view, self._versions),
-            site_title=self._site_title(view),
+            site_title=self.site_title(view),
             page=quote(page),
             base=base,
             root=f"{base}../",
         )
         self.files[f"{view.language}/{page}"] = html.encode()
 
-    def _site_title(self, view: LocalisedView) -> str:
+    def site_title(self, view: LocalisedView) -> str:
         books = list(self.contents.books.values())
         return self._title or (view.title(books[0]) if len(books) == 1 else view.say("Rules"))
 

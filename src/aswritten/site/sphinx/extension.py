@@ -89,15 +89,16 @@ def on_build_finished(contents: Contents, app: Sphinx, error: Exception | None) 
     start = posixpath.join("/top/manual", app.builder.get_target_uri(app.config.root_doc).partition("#")[0])
     manual = posixpath.relpath(start, posixpath.join("/top/manual", _folder(app)))
     has_manual = not isinstance(app, SiteBuild) or app.has_manual
-    files = Reference(contents, title=title, manual=manual if has_manual else None).render()
+    reference = Reference(contents, title=title, manual=manual if has_manual else None)
+    files, name = reference.render(), reference.site_title(reference.views[contents.main_language])
     if isinstance(app, SiteBuild):
         built = read_folder(Path(app.outdir)) if has_manual else {}
         own = {f"manual/{name}": data for name, data in built.items() if not name.startswith(".")}
         # GitHub Pages would otherwise drop the manual's folders that start with an underscore.
-        app.site_files = {**files, **offline_files(files, own), **own, ".nojekyll": b""}
+        app.site_files = {**files, **offline_files(files, own, name), **own, ".nojekyll": b""}
         return
     try:
-        write_site({**files, **offline_files(files, {})}, Path(app.outdir, _folder(app)))
+        write_site({**files, **offline_files(files, {}, name)}, Path(app.outdir, _folder(app)))
     except Refusal as refused:
         _stop(f"{refused} (See aswritten_folder in conf.py.)")
 

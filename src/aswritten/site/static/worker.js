@@ -9,9 +9,9 @@ const absolute = (name) => new URL(name, registration.scope).href;
 const stored = (name) => caches.match(absolute(name), { cacheName: CACHE });
 const looseName = (build, name) => `${name.split("/").map(encodeURIComponent).join("/")}?v=${build.loose[name]}`;
 const openPacks = new Map();
+const progress = new BroadcastChannel(CACHE);
 
 async function download(cache, name) {
-  if (await stored(name)) return;
   const response = await fetch(name, { cache: "no-cache" });
   if (!response.ok) throw new Error(`${name} answers ${response.status}`);
   // The body is copied, since a response that was redirected may not answer a navigation.
@@ -20,31 +20,67 @@ async function download(cache, name) {
   await cache.put(name, new Response(body, { headers: { "Content-Type": response.headers.get("Content-Type") } }));
 }
 
-/** Brings the copy up to date and returns the id of its build, or null if the server has no site any more. */
-async function refresh() {
-  const response = await fetch(MANIFEST, { cache: "no-cache" });
-  if (response.status === 404) return null;
-  const build = await response.json();
-  if (build.id === (await (await stored(MANIFEST))?.json())?.id) return build.id;
+/** Stores every file of a build that is not there yet, and only then switches the copy over to it. */
+async function save(build) {
   const cache = await caches.open(CACHE);
-  const waiting = [...Object.values(build.packs), ...Object.keys(build.loose).map((name) => looseName(build, name))];
-  const wanted = [MANIFEST, ...waiting].map(absolute);
-  // Three downloads at a time leave room for the reader's own requests.
+  const names = [...Object.values(build.packs), ...Object.keys(build.loose).map((name) => looseName(build, name))];
+  const present = new Set((await cache.keys()).map((request) => request.url));
+  const waiting = names.filter((name) => !present.has(absolute(name)));
+  const total = waiting.length;
+  if (!total && build.id === (await (await stored(MANIFEST))?.json())?.id) return;
+  let done = 0;
   const work = async () => {
-    while (waiting.length) await download(cache, waiting.shift());
+    while (waiting.length) {
+      await download(cache, waiting.shift());
+      progress.postMessage({ done: ++done, total });
+    }
   };
-  await Promise.all([work(), work(), work()]);
+  // Three downloads at a time leave room for the reader's own requests.
+  await Promise.allSettled([work(), work(), work()]);
+  if (done < total) throw new Error("the build has not fully arrived");
   await cache.put(MANIFEST, new Response(JSON.stringify(build)));
   openPacks.clear();
-  for (const request of await cache.keys()) if (!wanted.includes(request.url)) await cache.delete(request);
-  return build.id;
+  const wanted = new Set([MANIFEST, ...names].map(absolute));
+  for (const address of present) if (!wanted.has(address)) await cache.delete(address);
 }
 
-/** If the site is gone, something else may live here now, as on localhost, so the copy is removed. */
-async function answerRefresh() {
-  const id = await navigator.locks.request(CACHE, refresh);
-  if (!id) await Promise.all([registration.unregister(), caches.delete(CACHE)]);
-  return new Response(id);
+async function remove() {
+  await Promise.all([registration.unregister(), caches.delete(CACHE)]);
+  return new Response("");
+}
+
+const failure = (outcome) => new Response(outcome, { status: 503 });
+
+/**
+ * Files go missing during an upload, so that alone never costs the copy. It gives way only to another site that
+ * answers at the reader's address, as happens on localhost.
+ */
+async function withoutManifest(page) {
+  if ((await fetch("worker.js", { cache: "no-cache" })).status !== 404) return failure("incomplete");
+  const found = await fetch(Object.assign(new URL(registration.scope), { pathname: page }), { cache: "no-cache" });
+  if (!found.ok) return failure("gone");
+  return (await found.text()).includes("assets/page.js") ? failure("incomplete") : remove();
+}
+
+/** Brings the copy up to date. Answers with the id of its build, with nothing if it was removed, or with a failure. */
+async function refresh(page) {
+  const response = await fetch(MANIFEST, { cache: "no-cache" });
+  if (response.status === 404) return withoutManifest(page);
+  const build = await response.json();
+  return save(build).then(() => new Response(build.id), () => failure("incomplete"));
+}
+
+const inTurn = (job) => navigator.locks.request(CACHE, job);
+
+/** A page of an earlier release names no address, and would take the text of a failure for a new build. */
+async function answerRefresh(page) {
+  const answer = await inTurn(() => refresh(page ?? new URL(registration.scope).pathname));
+  return answer.ok || page ? answer : Response.error();
+}
+
+async function install() {
+  await inTurn(async () => save(await (await fetch(MANIFEST, { cache: "no-cache" })).json()));
+  await skipWaiting();
 }
 
 async function fileOf(build, name) {
@@ -70,11 +106,13 @@ async function fromCopy(address) {
   throw new Error(`${path} is not in the copy`);
 }
 
-addEventListener("install", (event) => event.waitUntil(navigator.locks.request(CACHE, refresh).then(() => skipWaiting())));
+addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(registration.scope)) return;
-  if (request.url === absolute("offline/refresh")) event.respondWith(answerRefresh());
+  const [address, query] = request.url.split("?");
+  if (address === absolute("offline/refresh")) event.respondWith(answerRefresh(new URLSearchParams(query).get("page")));
+  else if (address === absolute("offline/remove")) event.respondWith(inTurn(remove));
   else event.respondWith(fromCopy(request.url).catch(() => fetch(request)));
 });

@@ -1,10 +1,8 @@
-// Sets up what all pages have: colours, languages, citations, the side-by-side view, and working offline.
+// Sets up what all pages have: colours, languages, citations, and the side-by-side view.
 (() => {
   const { el, say, recall, remember } = aswritten;
   const html = document.documentElement;
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-  let touched = false;
-  const touch = () => (touched = true);
 
   html.classList.add("scripted");
   if (recall("colours")) html.dataset.colours = recall("colours");
@@ -107,17 +105,6 @@
     for (const cell of all("td", table)) if (columns[cell.cellIndex]) cell.dataset.column = columns[cell.cellIndex];
   }
 
-  /** Installs the offline copy or has it refreshed. A page from an older build then reloads, or offers to. */
-  async function keepOffline() {
-    if (!navigator.serviceWorker || !location.protocol.startsWith("http") || !aswritten.words) return;
-    if (!navigator.serviceWorker.controller) return navigator.serviceWorker.register(`${aswritten.root}worker.js`);
-    const answer = await fetch(`${aswritten.root}offline/refresh`);
-    const own = document.querySelector("meta[name=aswritten-build]")?.content;
-    if (!own || own === (await answer.text())) return;
-    if (!touched) return location.reload();
-    aswritten.toast(say("These rules have been updated."), " ", el("button", { click: () => location.reload() }, say("Reload")));
-  }
-
   /** A chat may take the punctuation after a link for a part of it. */
   function mendAnchor() {
     if (!location.hash || document.querySelector(":target")) return;
@@ -144,6 +131,4 @@
     setUpContents();
     setUpSideBySide();
   });
-  for (const event of ["pointerdown", "keydown"]) addEventListener(event, touch, true);
-  addEventListener("load", () => keepOffline().catch(() => {})); // Without reception, the next visit tries again.
 })();
