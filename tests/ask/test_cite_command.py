@@ -65,6 +65,7 @@ def test_the_json_holds_the_place_the_words_and_what_rests_on_them(pond, command
         "book": "pond",
         "edition": "2",
         "heading": "Sprünge",
+        "headings": ["Sprünge"],
         "number": "7.1",
         "line": 5,
         "page": None,

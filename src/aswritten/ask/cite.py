@@ -26,6 +26,8 @@ class Citation:
     book: str
     edition: str | None
     heading: str
+    headings: tuple[str, ...]
+    """The heading, after as many of those above it as tell its section from every other."""
     number: str | None
     line: int
     page: int | None
@@ -143,6 +145,7 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         book=book.id,
         edition=book.edition,
         heading=entry.heading,
+        headings=book.index.trail(entry),
         number=entry.number,
         line=entry.line,
         page=entry.page,
@@ -202,8 +205,9 @@ def place_in_book(book: Book, paragraph: Paragraph, say: Messages) -> str:
     parts = [
         book.title,
         book.edition and say("edition {edition}", edition=book.edition),
-        entry.heading if entry.heading != book.title else None,
+        " > ".join(each for each in book.index.trail(entry) if each != book.title),
         entry.number and say("rule {number}", number=entry.number),
+        entry.file,
         say("page {page}", page=entry.page) if entry.page else say("line {line}", line=entry.line),
     ]
     return ", ".join(filter(None, parts))

@@ -12,6 +12,7 @@ from aswritten.project.scan_rules import Declared, read_outline, rule_files
 from aswritten.project.specs import Book, Paragraph, read_books
 from aswritten.project.text_files import source_files
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
+from aswritten.texts.rich_text import Markup
 
 _WORDING = ("labels.toml", "glossary.toml", "paragraphs.toml")
 
@@ -69,7 +70,7 @@ class Catalogue:
 
 _CACHED = (
     *(Catalogue, WorkedExample, Declared, Place, Problem, tomlfile.TomlTable, tomlfile._File, type(Path())),
-    *(index.Entry, index.Index, index.Pending),
+    *(index.Entry, index.Index, index.Pending, Markup),
     *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.GlossaryTerm, specs.Words),
     *(specs.Note, specs.Confirmation),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),

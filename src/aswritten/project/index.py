@@ -1,5 +1,6 @@
 """Reads and writes a book's index.toml, which holds each paragraph's id and fingerprint but no text."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,11 +9,13 @@ from typing import Literal
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import TomlTable, read_toml
+from aswritten.texts.rich_text import Markup, RichText, rich_text
 
 INDEX_FILE = "index.toml"
 FORMAT = 1
 
 _HEADER = "# Written by `aswritten import` and `aswritten accept`. Do not edit."
+_PLAIN = Markup()
 _RESTORE = "Restore the file from version control: only `aswritten import` writes it."
 
 
@@ -33,6 +36,9 @@ class Entry:
     """The headings above `heading`, outermost first."""
     page: int | None = None
     """The page number, which is known only for a PDF."""
+    markup: Markup = _PLAIN
+    file: str = ""
+    """The file that `line` and `page` count in, where the book has several."""
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -42,6 +48,10 @@ class Entry:
     def empty(self) -> bool:
         """Whether this stands for a heading that has no text."""
         return self.words + self.signs == 0
+
+    def rich(self, quote: str) -> RichText:
+        """Return this paragraph's verified words with their emphasis, links and table cells."""
+        return rich_text(quote, self.markup, self.id.partition(":")[0])
 
 
 @dataclass(frozen=True)
@@ -70,11 +80,25 @@ class Index:
     """A fingerprint of the corrections under which the text was split."""
     encoding: str = ""
     """The encoding that `import --encoding` named, if any."""
+    reader: int = 1
+    """The version of the readers that the text was imported with, and is verified with."""
+    files: tuple[str, ...] = ()
+    """The files of a book that has several, in order."""
     _tables: dict[str, TomlTable] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def by_id(self) -> dict[str, Entry]:
         return {entry.id: entry for entry in self.entries}
+
+    def trail(self, entry: Entry) -> tuple[str, ...]:
+        """Return as many of the entry's innermost headings as tell its section from every other."""
+        path = entry.path
+        return next((path[-n:] for n in range(1, len(path)) if self._endings[path[-n:]] < 2), path)
+
+    @cached_property
+    def _endings(self) -> Counter[tuple[str, ...]]:
+        paths = {entry.path for entry in self.entries}
+        return Counter(path[n:] for path in paths for n in range(len(path)))
 
     def place_of(self, id: str) -> Place:
         return self._tables[id].place() if id in self._tables else Place(self.file)
@@ -108,8 +132,8 @@ def read_index(folder: Path, problems: list[Problem]) -> Index:
             tables.setdefault(was.id, table)
     retired = tuple(f"{book}:{name}" for name in top.texts("retired"))
     edition, corrections = top.get("edition", str) or "", top.get("corrections", str) or ""
-    encoding = top.get("encoding", str) or ""
-    return Index(file, tuple(entries), retired, tuple(pending), edition, corrections, encoding, tables)
+    reading = top.get("encoding", str) or "", top.get("reader", int) or 1, top.texts("files")
+    return Index(file, tuple(entries), retired, tuple(pending), edition, corrections, *reading, tables)
 
 
 def _entry(table: TomlTable, book: str) -> Entry | None:
@@ -122,7 +146,22 @@ def _entry(table: TomlTable, book: str) -> Entry | None:
         return None
     number, heading = table.get("number", str), table.get("heading", str) or ""
     under, page = table.texts("under"), table.get("page", int)
-    return Entry(f"{book}:{name}", number, heading, line, words, fingerprint, signs, under, page)
+    markup, file = _markup(table), table.get("file", str) or ""
+    return Entry(
+        f"{book}:{name}", number, heading, line, words, fingerprint, signs, under, page, markup, file
+    )
+
+
+def _markup(table: TomlTable) -> Markup:
+    if table.values.keys().isdisjoint(Markup._fields):
+        return _PLAIN
+    return Markup(
+        table.get("mark", str) or "",
+        table.get("depth", int) or 0,
+        table.get("footnote", bool) or False,
+        table.get("head_rows", int) or 0,
+        table.get("spans", str) or "",
+    )
 
 
 def index_text(index: Index) -> str:
@@ -132,6 +171,8 @@ def index_text(index: Index) -> str:
         "edition": index.edition,
         "corrections": index.corrections,
         "encoding": index.encoding,
+        "reader": index.reader if index.reader > 1 else None,
+        "files": list(index.files),
         "retired": [_name(id) for id in index.retired],
     }
     parts = [_table(_HEADER, top)]
@@ -152,11 +193,13 @@ def _values(entry: Entry) -> dict[str, object]:
         "number": entry.number,
         "heading": entry.heading,
         "under": list(entry.under),
+        "file": entry.file,
         "page": entry.page,
         "line": entry.line,
         "words": entry.words,
         "signs": entry.signs,
         "fingerprint": entry.fingerprint,
+        **{key: value for key, value in entry.markup._asdict().items() if value},
     }
 
 

@@ -50,7 +50,8 @@ class Paragraphs:
     def paragraph(self, citation: Citation, marker: str = "") -> Blocks:
         labels = self.labels(citation.book)
         if not self.brief:
-            title = " ".join(filter(None, (citation.number, labels.heading(citation.heading))))
+            headings = " > ".join(map(labels.heading, citation.headings))
+            title = " ".join(filter(None, (citation.number, headings)))
             yield Sentence(title or labels.title(), "strong", marker=marker)
         yield from (Sentence(text, None, 2, "quote") for text in self._words(citation))
         if citation.id in self.catalogue.differing and not self.brief:
