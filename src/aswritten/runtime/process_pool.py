@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
+from aswritten.runtime.progress import progress as show_progress
+
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
@@ -65,7 +67,7 @@ def run_jobs(
             worker.send(running[worker])
 
     try:
-        with _progress_bar(progress, len(jobs)) as advance:
+        with show_progress(progress, len(jobs)) as advance:
             while len(results) < len(jobs):
                 while waiting and len(pids) < cores():
                     worker, own_end = Pipe()
@@ -154,25 +156,3 @@ def _stop(worker: "Connection", pid: int) -> None:
     os.kill(pid, signal.SIGKILL)
     os.waitpid(pid, 0)
     worker.close()
-
-
-@contextmanager
-def _progress_bar(label: str | None, total: int) -> Iterator[Callable[[int], Any]]:
-    if label is None or not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-    # It is drawn from this thread alone, since a fork would copy another thread's locks.
-    bar = Progress(
-        *(TextColumn(label, markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()),
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    with bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done, refresh=True)
