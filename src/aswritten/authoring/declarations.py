@@ -9,7 +9,7 @@ from enum import Enum
 from functools import cached_property, wraps
 from pathlib import Path
 from traceback import walk_stack
-from types import FrameType, FunctionType, ModuleType
+from types import FrameType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, Literal, NamedTuple, TypeVar, cast, overload
 from weakref import WeakValueDictionary
 
@@ -93,6 +93,9 @@ class Rule(Checked):
     unproved: str | None
     permits: Permits | None = None
     kind: Literal["rule"] = "rule"
+    replaces: "Rule | None" = None
+    """The rule that it stands in for under its event. It also has that rule's name."""
+    called_on_import: Place | None = None
 
 
 @dataclass(eq=False)
@@ -103,8 +106,8 @@ class Machine:
     place: Place
     until: Function | None = None
     """True of the states that end a play. No step follows them."""
-    compiled: object = field(default=None, init=False)
-    """The compiler keeps its terms here, for all claims about this machine."""
+    compiled: dict[object, object] = field(default_factory=dict, init=False)
+    """The compiler keeps its terms here, under each event, for all claims about this machine."""
 
 
 @dataclass(eq=False)
@@ -130,16 +133,37 @@ class Question(Declaration):
 Watcher = Callable[[Rule, tuple[Any, ...], dict[str, Any]], Any]
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 """Where set, it makes each call of a rule, so that it can check and record the call."""
+replacements: ContextVar[Mapping[Rule, Rule]] = ContextVar("replacements", default=MappingProxyType({}))
+"""The replacements in force, keyed by the rules that they replace."""
+innermost: ContextVar[Function | None] = ContextVar("innermost", default=None)
+"""The body of the innermost rule that is running."""
+
+
+def callee_of(called: Rule, caller: object) -> Rule:
+    """Return the rule that a call runs, given the innermost rule's body. CPython and the compiler both ask.
+
+    Every caller gets the replacement, except the replacement itself and its plain helpers.
+    """
+    replacement = replacements.get().get(called)
+    return called if replacement is None or replacement.body is caller else replacement
 
 
 def rule(
     *paragraphs: str,
     unproved: str | None = None,
     permits: Collection[object] | Mapping[str, Collection[object]] | None = None,
+    replaces: Function | None = None,
 ) -> Callable[[F], F]:
-    """Mark a function as a rule that rests on these paragraphs. `permits` lists the results that mean yes."""
+    """Mark a function as a rule that rests on these paragraphs. `permits` lists the results that mean yes.
+
+    In an event's module, `replaces` names the book's rule that it stands in for.
+    """
     _need_ids("rule", paragraphs)
-    permitting = None if permits is None else _permits(permits)
+    replaced = rule_of(replaces)
+    if replaces is not None and (replaced is None or replaced.replaces):
+        name = getattr(replaces, "__name__", repr(replaces))
+        raise TypeError(f"replaces= takes a @rule function of the book, and {name} is not one")
+    permitting = (replaced and replaced.permits) if permits is None else _permits(permits)
     origin = _origin(sys._getframe(1))
 
     def decorate(body: F) -> F:
@@ -147,11 +171,27 @@ def rule(
 
         @wraps(body)
         def function(*arguments: Any, **keywords: Any) -> Any:
-            watching = watcher.get()
-            return watching(declared, arguments, keywords) if watching else body(*arguments, **keywords)
+            watching, called = watcher.get(), callee_of(declared, innermost.get())
+            token = innermost.set(called.body)
+            try:
+                if watching:
+                    return watching(called, arguments, keywords)
+                return called.body(*arguments, **keywords)
+            finally:
+                innermost.reset(token)
 
+        name = replaced.short_name if replaced else body.__name__
         declared = Rule(
-            body.__name__, origin.name, origin.place, body, function, paragraphs, unproved, permitting
+            name,
+            origin.name,
+            origin.place,
+            body,
+            function,
+            paragraphs,
+            unproved,
+            permitting,
+            "rule",
+            replaced,
         )
         _record(origin, function, declared)
         return cast(F, function)
@@ -215,7 +255,7 @@ def machine(
     readings: Sequence[Enum] = (),
 ) -> Machine:
     """A play of any length: `start` gives the first state, then any available step gives the next."""
-    made = Machine(start, tuple(steps), tuple(readings), _place(sys._getframe(1)), until)
+    made = Machine(start, tuple(steps), tuple(readings), place_in(sys._getframe(1)), until)
     _need_parts("machine()", made)
     return made
 
@@ -314,7 +354,7 @@ def _origin(frame: FrameType, *, is_claim: bool = False) -> _Origin:
     # Outside an import, as in a test's function, the innermost module is only the program that is running.
     imported = [each for each in running[:1] if each.f_globals.get("__name__") != "__main__"]
     owner = [*(in_book if is_claim else ()), *imported, frame][0]
-    place = _place(frame if frame.f_globals is owner.f_globals else owner)
+    place = place_in(frame if frame.f_globals is owner.f_globals else owner)
     return _Origin(owner.f_globals, str(owner.f_globals.get("__name__", "")), place)
 
 
@@ -328,7 +368,7 @@ def _book_of(module: str) -> str | None:
     return rest.partition(".")[0] if folder in _FOLDERS and rest else None
 
 
-def _place(frame: FrameType) -> Place:
+def place_in(frame: FrameType) -> Place:
     return Place(Path(frame.f_code.co_filename), frame.f_lineno)
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from aswritten.authoring.citations import Mark, passing
 from aswritten.authoring.classes import is_frozen
-from aswritten.authoring.declarations import Checked, Rule, watcher
+from aswritten.authoring.declarations import Checked, Rule, innermost, watcher
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import consulted, under
 from aswritten.authoring.signatures import Function, Signature, place_of
@@ -104,6 +104,7 @@ def run_function(
         return value
 
     watching, listening, marking = watcher.set(watch), consulted.set(asked), passing.set(outcome.passed)
+    running = innermost.set(function)
     try:
         with under(*readings):
             # One by one, since two arguments are never the same object in a proof.
@@ -126,6 +127,7 @@ def run_function(
         watcher.reset(watching)
         consulted.reset(listening)
         passing.reset(marking)
+        innermost.reset(running)
     outcome.readings = list({type(each): each for each in asked}.values())
     return outcome
 

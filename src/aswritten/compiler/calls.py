@@ -12,7 +12,7 @@ from typing import Any, cast, is_typeddict
 
 from aswritten.authoring.citations import because, presume
 from aswritten.authoring.classes import cached, is_record, members_of
-from aswritten.authoring.declarations import Question, Rule, question_of, rule_of
+from aswritten.authoring.declarations import Question, Rule, callee_of, question_of, replacements, rule_of
 from aswritten.authoring.premises import assume, is_step, require
 from aswritten.authoring.readings import reading
 from aswritten.authoring.shapes import Shape
@@ -109,6 +109,8 @@ class Compiler(Path):
         self._on_return = on_return
         self.readings: dict[Question, Term] = {}
         self.reaches: dict[Rule, None] = {}
+        self.innermost: object = None
+        """The body of the innermost rule, or else the function that is being translated."""
         self._fixed = {type(each): each for each in fixed_readings}
         self._running: list[Definition] = []
         self._roles: list[Role] = []
@@ -268,6 +270,7 @@ class Compiler(Path):
         self, function: FunctionType | Closure, arguments: Sequence[Value], keywords: Mapping[str, Value]
     ) -> Value:
         if rule := rule_of(function):
+            rule = callee_of(rule, self.innermost)
             if rule.unproved is not None:
                 raise UnsupportedError(
                     f"It reaches {rule.name}, which is marked unproved: {rule.unproved}",
@@ -282,6 +285,8 @@ class Compiler(Path):
         key = (
             function,
             rule,
+            # Which rule a helper's call runs depends on who called the helper.
+            self.innermost if replacements.get() and not rule else None,
             bool(self._cached),
             self._in_claim,
             *named.values(),
@@ -352,6 +357,7 @@ class Compiler(Path):
         self.callers.append((self.guard, self.outcome))
         outcome = self.outcome = CallEffects(rule, {name: freeze(each) for name, each in arguments.items()})
         self.guard = TRUE
+        caller, self.innermost = self.innermost, function if rule else self.innermost
         try:
             if rule:
                 shapes = rule.signature.parameters
@@ -363,6 +369,7 @@ class Compiler(Path):
         except Raised:
             pass
         finally:
+            self.innermost = caller
             self.guard, self.outcome = self.callers.pop()
             wrote, heap.oldest_written = heap.oldest_written <= began, min(oldest, heap.oldest_written)
         made = value and heap.clock > began and any(each.home.born > began for each in reachable([value]))

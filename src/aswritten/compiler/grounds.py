@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
+from aswritten.authoring.replacements import cached_by_event
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.deciding import Callee, Deciding, Step, deciding, same_kind
@@ -72,7 +72,7 @@ def presumed_in(rule: Rule, facts: Mapping[str, object], outcome: Run) -> tuple[
     return tuple(sorted(own | called))
 
 
-@lru_cache(maxsize=64)
+@cached_by_event
 def _translated(rule: Rule) -> "tuple[Program, dict[str, Term]] | None":
     from aswritten.compiler.presumptions import presumption_terms
     from aswritten.compiler.program import program_of

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule
+from aswritten.authoring.replacements import replacements_key
 from aswritten.authoring.shapes import BoolShape, Shape
 from aswritten.authoring.signatures import Function, Signature, need_provable_state, place_of, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
@@ -83,9 +84,9 @@ def state_shape(machine: Machine) -> Shape:
 
 def system_of(machine: Machine) -> System:
     """The programs' doubts are left for the prover to settle."""
-    if machine.compiled is None:
-        machine.compiled = _compile(machine)
-    return cast(System, machine.compiled)
+    if (key := replacements_key()) not in machine.compiled:
+        machine.compiled[key] = _compile(machine)
+    return cast(System, machine.compiled[key])
 
 
 def _compile(machine: Machine) -> System:

@@ -156,6 +156,7 @@ def _translate(
     refusals: list[Problem] | None = None,
 ) -> Program:
     path = Compiler(place_of(function), heap, readings, on_return)
+    path.innermost = function
     path.refusals, outer_constants = refusals, lifted.set({} if heap.on else None)
     outer_path = special_methods.running.set(path)
     inputs: dict[str, list[Term]] = {}

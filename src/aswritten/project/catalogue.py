@@ -2,14 +2,14 @@
 
 import datetime
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from aswritten.problems import Place, Problem
+from aswritten.problems import Place, Problem, Refusal
 from aswritten.project import index, specs, tomlfile
 from aswritten.project.example_files import WorkedExample, worked_examples
 from aswritten.project.scan_rules import Declared, read_outline, rule_files
-from aswritten.project.specs import Book, Paragraph, read_books
+from aswritten.project.specs import Book, Paragraph, books_under, event_ids, read_books
 from aswritten.project.text_files import source_files
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
 from aswritten.texts.rich_text import Markup
@@ -30,6 +30,33 @@ class Catalogue:
     examples: Mapping[str, list[WorkedExample]]
     """The worked examples, keyed by their rule's full name."""
     problems: tuple[Problem, ...]
+    event_outlines: Mapping[str, tuple[list[Declared], list[Problem]]]
+    """What each event's own files declare, and what kept that from being read."""
+    event: str | None = None
+    """The event under which the project is seen."""
+
+    def under(self, event: str | None) -> "Catalogue":
+        """Return the project as it is under an event. A fault in the event's files is refused."""
+        if event is None:
+            return self
+        books = books_under(self.books, event)
+        own, unread = self.event_outlines[event]
+        if faults := [*(p for book in books.values() if book.event for p in book.event.problems), *unread]:
+            raise Refusal(*faults)
+        replacements = {each.name: each for each in own if each.replaced_by}
+        # A replacement is also found by the paragraphs of the rule that it replaces.
+        outline = [
+            replace(new, cites=new.cites + each.cites) if (new := replacements.get(each.name)) else each
+            for each in self.outline
+        ]
+        for each in replacements.values():
+            books[each.book] = books[each.book].without_summary(each.short_name)
+        outline += [each for each in own if not each.replaced_by]
+        examples = {**self.examples, **_examples({id: each for id, each in books.items() if each.event})}
+        digest = f"{self.digest} {event}"
+        return replace(
+            self, digest=digest, books=books, outline=tuple(outline), examples=examples, event=event
+        )
 
     def paragraph(self, id: str) -> Paragraph | None:
         """Return the paragraph with this id, or the one that the amendment with this id amends."""
@@ -54,7 +81,7 @@ class Catalogue:
     def citing(self, kind: str, id: str) -> list[Declared]:
         """Return the rules or questions that cite a paragraph or its amendments, main citations first."""
         amendments = (each for book in self.books.values() for each in book.amendments.values())
-        ids = {id, *(each.id for each in amendments if each.amends == id)}
+        ids = {id, *(each.id for each in amendments if id in each.paragraphs)}
         found = [each for each in self.declared(kind) if ids.intersection(each.cites)]
         return sorted(found, key=lambda each: each.cites[0] not in ids)
 
@@ -72,7 +99,7 @@ _CACHED = (
     *(Catalogue, WorkedExample, Declared, Place, Problem, tomlfile.TomlTable, tomlfile._File, type(Path())),
     *(index.Entry, index.Index, index.Pending, Markup),
     *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.GlossaryTerm, specs.Words),
-    *(specs.Note, specs.Confirmation),
+    *(specs.Note, specs.Confirmation, specs.Event),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),
 )
 
@@ -90,6 +117,8 @@ def read_catalogue(root: Path) -> Catalogue:
     imported: list[Path] = []
     books = read_books(root, problems)
     outline = tuple(read_outline(root, problems, imported))
+    unread: dict[str, list[Problem]] = {id: [] for id in event_ids(books)}
+    event_outlines = {id: (read_outline(root, each, imported, id), each) for id, each in unread.items()}
     sources = [verify_source(root, book.folder, book.index) for book in books.values()]
     catalogue = Catalogue(
         root=root,
@@ -100,9 +129,10 @@ def read_catalogue(root: Path) -> Catalogue:
         differing=frozenset(id for source in sources for id in source.differing),
         examples=_examples(books),
         problems=tuple(dict.fromkeys(problems)),
+        event_outlines=event_outlines,
     )
     # A file that was saved meanwhile would leave new content under the old digest.
-    if not problems and _digest(root) == digest:
+    if not problems and not any(unread.values()) and _digest(root) == digest:
         cache.keep(digest, (catalogue, imported), slot=slot)
     return catalogue
 

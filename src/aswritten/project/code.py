@@ -25,6 +25,7 @@ from aswritten.authoring.run import is_interruption
 from aswritten.authoring.shapes import EnumShape, RecordShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Place, Problem
+from aswritten.project.event_files import event_of
 from aswritten.project.import_hook import PACKAGES, ProjectFinder, install, source_files_in
 
 
@@ -39,6 +40,14 @@ class Code:
     procedures: dict[str, Procedure] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    replacements: Mapping[Rule, Rule] = field(default_factory=dict)
+    """An event's, keyed by the rules that they replace. Run and compile the code within `replacing` them."""
+    of_event: "Code | None" = None
+    """The part that an event's own files declare."""
+
+    @property
+    def declarations(self) -> dict[str, Declaration]:
+        return {**self.rules, **self.questions, **self.claims, **self.procedures}
 
     @property
     def checked(self) -> dict[str, Rule | Claim]:
@@ -78,8 +87,10 @@ def nothing_to_check(code: Code, place: Place) -> list[Problem]:
     return [Problem(place, "There is no rule and no claim to check.", remedy)]
 
 
-def python_files(root: Path, only: Sequence[str] = ()) -> list[Path]:
+def python_files(root: Path, only: Sequence[str] = (), *, event: str | None = None) -> list[Path]:
+    """The books' own files, or else those of one event."""
     files = [file for package in PACKAGES for file in source_files_in(root / package)]
+    files = [file for file in files if event_of(root, file) == event]
     return [file for file in files if not only or file.relative_to(root).parts[1].removesuffix(".py") in only]
 
 
@@ -91,9 +102,15 @@ def load_code(root: Path, only: Sequence[str] = (), *, edits: Mapping[Path, str]
     """The code of all books, or of `only` these. `edits` stand in for files, which stay untouched."""
     finder = install(root, [], edits or {})
     code = Code(root, files=python_files(root, only))
-    importers = {file: partial(import_module, module_name(root, file)) for file in code.files}
-    _gather(code, finder, importers)
+    gather_files(code, finder)
     return code
+
+
+def gather_files(code: Code, finder: ProjectFinder, event: str | None = None) -> None:
+    """Import the code's files, and add what they declare."""
+    assert code.root is not None
+    importers = {file: partial(import_module, module_name(code.root, file)) for file in code.files}
+    _gather(code, finder, importers, event)
 
 
 def load_lone_file(file: Path, root: Path | None = None) -> Code:
@@ -114,7 +131,12 @@ def load_lone_file(file: Path, root: Path | None = None) -> Code:
     return code
 
 
-def _gather(code: Code, finder: ProjectFinder, importers: Mapping[Path, Callable[[], ModuleType]]) -> None:
+def _gather(
+    code: Code,
+    finder: ProjectFinder,
+    importers: Mapping[Path, Callable[[], ModuleType]],
+    event: str | None = None,
+) -> None:
     modules: list[ModuleType] = []
     for file, importer in importers.items():
         try:
@@ -138,8 +160,15 @@ def _gather(code: Code, finder: ProjectFinder, importers: Mapping[Path, Callable
             modules.append(module)
     named: dict[str, Declaration] = {}
     for declared in (each for module in modules for each in declared_in(module)):
+        replaces = isinstance(declared, Rule) and declared.replaces
+        if replaces and event is None:
+            code.problems.append(_stray_replacement(declared))
+            continue
         first = named.setdefault(declared.name, declared)
-        if first is not declared:
+        if first is not declared and replaces and getattr(first, "replaces", None):
+            message = f"{event} already replaces {declared.name}, at {first.place.shown_from(code.root)}."
+            code.problems.append(Problem(declared.place, f"The event {message}", "Merge the two into one."))
+        elif first is not declared:
             message = f"The name {declared.name} is already taken, at {first.place.shown_from(code.root)}."
             code.problems.append(Problem(declared.place, message, "Rename one of the two."))
         elif isinstance(declared, Rule):
@@ -150,6 +179,16 @@ def _gather(code: Code, finder: ProjectFinder, importers: Mapping[Path, Callable
             code.questions[declared.name] = declared
         elif isinstance(declared, Procedure):
             code.procedures[declared.name] = declared
+
+
+def _stray_replacement(rule: Declaration) -> Problem:
+    folder, book = rule.place.file.parent.name, rule.book or "<book>"
+    remedy = (
+        f"Describe the event in specs/{book}/events/{rule.place.file.stem}.toml."
+        if folder == "events"
+        else f"Move it to rules/{book}/events/<event>.py, beside a specs/{book}/events/<event>.toml."
+    )
+    return Problem(rule.place, f"This replaces {rule.name}, but its file belongs to no event.", remedy)
 
 
 def _import_problem(error: BaseException, file: Path, own_files: Iterable[str]) -> Problem:

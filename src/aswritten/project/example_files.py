@@ -30,6 +30,8 @@ def example_tables(book: Book, problems: list[Problem]) -> Iterator[TomlTable]:
         top = read_toml(file, problems)
         top.allow_only("example", "play")
         yield from top.tables("example")
+    if book.event:
+        yield from book.event.table.tables("example")
 
 
 def worked_examples(book: Book) -> list[WorkedExample]:

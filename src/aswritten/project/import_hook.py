@@ -31,6 +31,12 @@ class SourceLoader(SourceFileLoader):
 
         return compile_module(self.get_source(self.name), self.path)
 
+    def exec_module(self, module: ModuleType) -> None:
+        from aswritten.authoring.replacements import importing
+
+        with importing():
+            super().exec_module(module)
+
 
 def source_files_in(folder: Path, above: tuple[Path, ...] = ()) -> list[Path]:
     """The Python files that are not hidden, in order. Like Python, it follows links to folders."""
@@ -59,6 +65,8 @@ class ProjectFinder:
         self.folders = [folder for folder in (*folders, root) if folder is not None]
         self.edits = edits
         self.loaded: dict[str, SourceLoader] = {}
+        self.spoiled = False
+        """Whether a loaded module was changed in memory, so that all must be imported again."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -96,9 +104,16 @@ class ProjectFinder:
     def is_current(self) -> bool:
         """Whether every file that it has run is still the same on disk."""
         try:
-            return all(each.text == read_python(Path(each.path)) for each in self.loaded.values())
+            return not self.spoiled and all(
+                each.text == read_python(Path(each.path)) for each in self.loaded.values()
+            )
         except (OSError, SyntaxError, ValueError):
             return False
+
+
+def current_finder() -> ProjectFinder:
+    """Return the finder that `install` put in place."""
+    return next(each for each in sys.meta_path if isinstance(each, ProjectFinder))
 
 
 def install(root: Path | None, folders: Sequence[Path], edits: Mapping[Path, str]) -> ProjectFinder:

@@ -4,11 +4,12 @@ import ast
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aswritten.problems import Place, Problem
-from aswritten.project.import_hook import ProjectFinder, source_files_in
+from aswritten.project.event_files import event_of
+from aswritten.project.import_hook import current_finder, source_files_in
 
 _DECORATORS = ("rule", "question")
 
@@ -24,6 +25,10 @@ class Declared:
     summary: str
     parts: tuple[str, ...]
     """A rule's parameters, or a question's readings."""
+    event: str | None = None
+    """The event whose file declares it."""
+    replaced_by: str | None = None
+    """If it is a replacement, its function's own name. `short_name` is that of the rule it replaces."""
 
     @property
     def name(self) -> str:
@@ -39,23 +44,27 @@ def rule_files(root: Path) -> list[Path]:
 
 
 def read_outline(
-    root: Path, problems: list[Problem] | None = None, imported: list[Path] | None = None
+    root: Path,
+    problems: list[Problem] | None = None,
+    imported: list[Path] | None = None,
+    event: str | None = None,
 ) -> list[Declared]:
-    """Return the rules and questions, in the order of their files and lines.
+    """Return the books' own rules and questions, or else an event's, in the order of their files and lines.
 
     A book that computes its citations is run in another process, and `imported` gains the files that ran.
     """
     problems = [] if problems is None else problems
     by_book: dict[str, list[Path]] = {}
     for file in rule_files(root):
-        by_book.setdefault(file.relative_to(root).parts[1].removesuffix(".py"), []).append(file)
+        if event_of(root, file) == event:
+            by_book.setdefault(file.relative_to(root).parts[1].removesuffix(".py"), []).append(file)
     outline: list[Declared] = []
     for book, files in by_book.items():
         try:
             outline += [declared for file in files for declared in _read_file(root, book, file, problems)]
         except _NeedsRunning:
-            outline += _run_elsewhere(root, book, problems, [] if imported is None else imported)
-    return outline
+            outline += _run_elsewhere(root, book, event, problems, [] if imported is None else imported)
+    return [replace(each, event=event) for each in outline] if event else outline
 
 
 def _read_file(root: Path, book: str, file: Path, problems: list[Problem]) -> Iterator[Declared]:
@@ -77,7 +86,10 @@ def _read_file(root: Path, book: str, file: Path, problems: list[Problem]) -> It
                 if isinstance(call, ast.Call) and (kind := _decorator(call)):
                     uses -= 1
                     summary = " ".join((ast.get_docstring(node) or "").split("\n\n")[0].split())
-                    yield Declared(kind, book, module, node.name, _literals(call), summary, _parts(node))
+                    declared = Declared(kind, book, module, node.name, _literals(call), summary, _parts(node))
+                    if name := _replaced(call, tree):
+                        declared = replace(declared, short_name=name, replaced_by=node.name)
+                    yield declared
     if uses:
         raise _NeedsRunning
 
@@ -87,6 +99,17 @@ def _decorator(node: ast.AST) -> str | None:
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _DECORATORS:
             return name
     return None
+
+
+def _replaced(call: ast.Call, tree: ast.Module) -> str | None:
+    """Return the name of the rule in `replaces=`, where the file imports it under that name."""
+    imported = (each for node in tree.body if isinstance(node, ast.ImportFrom) for each in node.names)
+    match next((each.value for each in call.keywords if each.arg == "replaces"), None):
+        case None:
+            return None
+        case ast.Name(id=name) if any(each.name == name and not each.asname for each in imported):
+            return name
+    raise _NeedsRunning
 
 
 def _literals(call: ast.Call) -> tuple[str, ...]:
@@ -103,10 +126,12 @@ def _parts(node: ast.FunctionDef | ast.ClassDef) -> tuple[str, ...]:
     return tuple(target.id for target in targets if isinstance(target, ast.Name))
 
 
-def _run_elsewhere(root: Path, book: str, problems: list[Problem], imported: list[Path]) -> list[Declared]:
+def _run_elsewhere(
+    root: Path, book: str, event: str | None, problems: list[Problem], imported: list[Path]
+) -> list[Declared]:
     import subprocess
 
-    command = [sys.executable, "-P", "-m", __name__, str(root), book]
+    command = [sys.executable, "-P", "-m", __name__, str(root), book, event or ""]
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     rows, files = json.loads(done.stdout) if done.stdout.startswith(b"[[") else ([], [])
     if done.returncode or not files:
@@ -114,28 +139,30 @@ def _run_elsewhere(root: Path, book: str, problems: list[Problem], imported: lis
         problems.append(Problem(Place(root / "rules" / book), message, "`aswritten check` says why."))
     imported += map(Path, files)
     return [
-        Declared(kind, book, module, name, tuple(cites), summary, tuple(parts))
-        for kind, module, name, cites, summary, parts in rows
+        Declared(kind, book, module, name, tuple(cites), summary, tuple(parts), event, replaced_by)
+        for kind, module, name, cites, summary, parts, replaced_by in rows
     ]
 
 
-def _print_by_running(root: Path, book: str) -> int:
+def _print_by_running(root: Path, book: str, event: str) -> int:
     import inspect
 
     from aswritten.project.code import load_code
+    from aswritten.project.event_code import under_event
 
     code = load_code(root, [book])
+    code = (under_event(code, event).of_event or code) if event else code
     rows = []
-    for rule in code.rules.values():
+    for rule in (each for each in code.rules.values() if each.book == book):
         parameters = list(inspect.signature(rule.body).parameters)
-        rows.append(("rule", rule.module, rule.short_name, rule.cites, rule.summary, parameters))
-    for question in code.questions.values():
+        own_name = rule.replaces and rule.body.__name__
+        rows.append(("rule", rule.module, rule.short_name, rule.cites, rule.summary, parameters, own_name))
+    for question in (each for each in code.questions.values() if each.book == book):
         readings = [each.name for each in question.readings]
-        rows.append(("question", question.module, question.short_name, question.cites, "", readings))
-    finder = next(each for each in sys.meta_path if isinstance(each, ProjectFinder))
-    print(json.dumps([rows, [loader.path for loader in finder.loaded.values()]]))
+        rows.append(("question", question.module, question.short_name, question.cites, "", readings, None))
+    print(json.dumps([rows, [loader.path for loader in current_finder().loaded.values()]]))
     return 1 if code.problems else 0
 
 
 if __name__ == "__main__":
-    raise SystemExit(_print_by_running(Path(sys.argv[1]), sys.argv[2]))
+    raise SystemExit(_print_by_running(Path(sys.argv[1]), *sys.argv[2:]))

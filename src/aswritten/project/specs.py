@@ -1,15 +1,16 @@
-"""Reads a book's spec files: its details, paragraphs, labels, glossary, amendments and rulings.
+"""Reads a book's spec files: its details, paragraphs, labels, glossary, amendments, rulings and events.
 
 Reading specs runs no rule module. Each fault becomes a problem, and the rest is still read.
 """
 
 import datetime
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aswritten.problems import Place, Problem, nearest, refusal
+from aswritten.project.event_files import event_specs
 from aswritten.project.index import Entry, Index, read_index
 from aswritten.project.root import book_folders
 from aswritten.project.tomlfile import TomlTable, read_toml
@@ -81,9 +82,15 @@ class Amendment:
     kind: str
     date: datetime.date
     author: str
-    amends: str
+    paragraphs: tuple[str, ...]
+    """The ids of all that it amends."""
     text: Words
     place: Place
+
+    @property
+    def amends(self) -> str:
+        """The first of its paragraphs, under which an answer cites it."""
+        return self.paragraphs[0]
 
 
 @dataclass(frozen=True)
@@ -118,6 +125,25 @@ class GlossaryTerm:
 
 
 @dataclass(frozen=True)
+class Event:
+    """What one event adds to a book. Its mappings are keyed like the book's."""
+
+    id: str
+    title: Words
+    description: Words
+    date: datetime.date | None
+    gives_up: tuple[str, ...]
+    """The full names of the claims that it knowingly breaks."""
+    amendments: Mapping[str, Amendment]
+    rulings: Mapping[str, Ruling]
+    confirmations: Mapping[str, Confirmation]
+    labels: Mapping[tuple[str, str], Words]
+    table: TomlTable
+    problems: list[Problem]
+    """The faults in its file, which are none of the book's."""
+
+
+@dataclass(frozen=True)
 class Book:
     id: str
     folder: Path
@@ -135,6 +161,8 @@ class Book:
     model_written: bool
     """Whether a language model wrote the restatements and translations."""
     site: str | None
+    licence: Words
+    attribution: Words
     index: Index
     paragraphs: Mapping[str, Paragraph]
     """The paragraphs in the book's order, keyed by full id."""
@@ -148,6 +176,29 @@ class Book:
     """The rulings, keyed by the name of the question's class."""
     confirmations: Mapping[str, Confirmation]
     """The rulings that confirm presumptions, keyed by the note's full id."""
+    events: Mapping[str, Event]
+    event: Event | None = None
+    """The event under which the book is seen."""
+
+    def under(self, id: str | None) -> "Book":
+        """Return the book with an event's rulings, amendments and labels over its own, if it takes part."""
+        if (event := self.events.get(id or "")) is None:
+            return self
+        return replace(
+            self,
+            labels={**self.labels, **event.labels},
+            amendments={**self.amendments, **event.amendments},
+            rulings={**self.rulings, **event.rulings},
+            confirmations={**self.confirmations, **event.confirmations},
+            event=event,
+        )
+
+    def without_summary(self, rule: str) -> "Book":
+        """Drop the translated summary of a rule that the event replaces, unless the event has its own."""
+        key = "summaries", rule
+        if self.event is None or key in self.event.labels:
+            return self
+        return replace(self, labels={each: words for each, words in self.labels.items() if each != key})
 
     @property
     def notes(self) -> dict[str, Note]:
@@ -168,6 +219,22 @@ def amended_by(books: Mapping[str, Book]) -> dict[str, str]:
     return {id: each.amends for book in books.values() for id, each in book.amendments.items()}
 
 
+def event_ids(books: Mapping[str, Book]) -> list[str]:
+    """Return the ids of all events. Several books may take part in one."""
+    return sorted({id for book in books.values() for id in book.events})
+
+
+def books_under(books: Mapping[str, Book], event: str | None) -> dict[str, Book]:
+    """Return the books as they are under an event, which one of them must have."""
+    if event is not None and event not in (known := event_ids(books)):
+        file = f"specs/{next(iter(books)) if len(books) == 1 else '<book>'}/events/{event}.toml"
+        remedy = (
+            f"Did you mean {nearest(event, known)[0]}? The events are: {', '.join(known)}. " if known else ""
+        )
+        raise refusal(f"There is no event {event!r}.", f"{remedy}A new one is described in {file}.")
+    return {id: book.under(event) for id, book in books.items()}
+
+
 def read_books(root: Path, problems: list[Problem], only: Sequence[str] = ()) -> dict[str, Book]:
     return {id: read_book(folder, problems) for id, folder in book_folders(root, only).items()}
 
@@ -183,7 +250,11 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
     languages = details.texts("languages")
     index = read_index(folder, problems)
     paragraphs, orphans = _paragraphs(id, index, read_toml(folder / "paragraphs.toml", problems))
-    rulings, confirmations = _rulings(id, language, read_toml(folder / "rulings.toml", problems))
+    ruled, amended = (read_toml(folder / f"{name}s.toml", problems) for name in ("ruling", "amendment"))
+    ruled.allow_only("ruling")
+    amended.allow_only("amendment")
+    rulings, confirmations = _rulings(id, language, ruled)
+    amendments = _amendments(id, language, amended, ())
     return Book(
         id=id,
         folder=folder,
@@ -198,14 +269,45 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
         complete=bool(details.get("complete", bool)),
         model_written=bool(details.get("model_written", bool)),
         site=details.get("site", str),
+        licence=_optional_words(details, "licence", language),
+        attribution=_optional_words(details, "attribution", language),
         index=index,
         paragraphs=paragraphs,
         orphans=orphans,
         labels=_labels(read_toml(folder / "labels.toml", problems)),
         glossary=tuple(_glossary(read_toml(folder / "glossary.toml", problems))),
-        amendments=_amendments(id, language, read_toml(folder / "amendments.toml", problems)),
+        amendments=amendments,
         rulings=rulings,
         confirmations=confirmations,
+        events={file.stem: _event(id, language, file, amendments) for file in event_specs(folder)},
+    )
+
+
+def _event(book: str, language: str, file: Path, taken: Collection[str]) -> Event:
+    problems: list[Problem] = []
+    table = read_toml(file, problems)
+    title = (
+        _optional_words(table, "title", language) if problems else _text_or_words(table, "title", language)
+    )
+    table.allow_only(
+        "title", "description", "date", "gives_up", "ruling", "amendment", "example", "play", "labels"
+    )
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", file.stem):
+        remedy = 'Name the file with a-z, digits and "-", as in winter-cup.toml.'
+        problems.append(Problem(Place(file), f"{file.stem!r} cannot be an event's id.", remedy))
+    rulings, confirmations = _rulings(book, language, table)
+    return Event(
+        id=file.stem,
+        title=title,
+        description=_optional_words(table, "description", language),
+        date=_date(table) if "date" in table.values else None,
+        gives_up=tuple(name if "." in name else f"{book}.{name}" for name in table.texts("gives_up")),
+        amendments=_amendments(book, language, table, taken),
+        rulings=rulings,
+        confirmations=confirmations,
+        labels=_labels(table.table("labels")),
+        table=table,
+        problems=problems,
     )
 
 
@@ -216,13 +318,15 @@ def _unread_files(folder: Path) -> Iterator[Problem]:
         if not re.search(r"(?i)\.toml(\.txt|\.rtf)?$", file.name):
             continue
         *folders, name = file.relative_to(folder).parts
-        if folders == ["examples"]:
+        if folders in (["examples"], ["events"]):
             right = name[: name.lower().index(".toml")] + ".toml" if file.suffix != ".toml" else name
             remedy = None if name == right else f"Rename it to {right}."
         elif name.lower().startswith("example") or any(
             each.lower().startswith("example") for each in folders
         ):
             remedy = f"Examples belong in specs/{folder.name}/examples/, with no folder in between."
+        elif (folders or [name])[0].lower().removesuffix(".toml") in ("event", "events"):
+            remedy = f"Each event has one file, specs/{folder.name}/events/<event>.toml."
         elif not folders and name not in known:
             remedy = f"Did you mean {nearest(name, known)[0]}? The names are: {', '.join(known)}."
         else:
@@ -244,7 +348,7 @@ def _check_details(details: TomlTable) -> None:
     refuse_later_format(details, details.need("format", int))
     details.allow_only(
         *("format", "title", "author", "origin", "edition", "language", "languages"),
-        *("quote", "complete", "model_written", "site"),
+        *("quote", "complete", "model_written", "site", "licence", "attribution"),
     )
     for key in ("title", "language"):
         if details.values.get(key, "") == "":
@@ -287,6 +391,10 @@ def _text_or_words(table: TomlTable, key: str, language: str) -> Words:
         return _words(table.table(key))
     text = _unwrapped(table.need(key, str))
     return Words({language: text} if text else {}, table)
+
+
+def _optional_words(table: TomlTable, key: str, language: str) -> Words:
+    return _text_or_words(table, key, language) if table.values.get(key, "") != "" else Words({}, table)
 
 
 def _entries(table: TomlTable, prefix: str = "") -> Iterator[tuple[str, TomlTable]]:
@@ -360,26 +468,29 @@ def _date(table: TomlTable) -> datetime.date | None:
         return None
 
 
-def _amendments(book: str, language: str, table: TomlTable) -> dict[str, Amendment]:
-    table.allow_only("amendment")
+def _amendments(book: str, language: str, table: TomlTable, taken: Collection[str]) -> dict[str, Amendment]:
     amendments: dict[str, Amendment] = {}
     for entry in table.tables("amendment"):
         entry.allow_only("id", "kind", "date", "author", "amends", "text")
-        id, author, amends = entry.need("id", str), entry.need("author", str), entry.need("amends", str)
+        id, author = entry.need("id", str), entry.need("author", str)
+        if entry.values.get("amends", "") in ("", []):
+            entry.complain(
+                "amends", "`amends` is missing.", "Add `amends = ` with a paragraph's id, or a list."
+            )
+        amends = tuple(dict.fromkeys(_full_id(book, each) for each in entry.texts("amends") if each))
         kind = entry.need("kind", str) and entry.choice("kind", AMENDMENT_KINDS)
         date, text = _date(entry), _text_or_words(entry, "text", language)
         if id and not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", id.removeprefix(f"{book}:")):
             entry.complain("id", f"{id!r} cannot be an id.", 'Use a-z, digits, "." and "-", as in "faq.1".')
-        elif id and _full_id(book, id) in amendments:
+        elif id and _full_id(book, id) in (*amendments, *taken):
             entry.complain("id", f"Two amendments have the id {id!r}.", "Give this one another.")
         elif id and kind and date and author and amends:
             id = _full_id(book, id)
-            amendments[id] = Amendment(id, kind, date, author, _full_id(book, amends), text, entry.place())
+            amendments[id] = Amendment(id, kind, date, author, amends, text, entry.place())
     return amendments
 
 
 def _rulings(book: str, language: str, table: TomlTable) -> tuple[dict[str, Ruling], dict[str, Confirmation]]:
-    table.allow_only("ruling")
     rulings: dict[str, Ruling] = {}
     confirmations: dict[str, Confirmation] = {}
     for entry in table.tables("ruling"):

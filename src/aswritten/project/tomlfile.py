@@ -153,7 +153,8 @@ def read_toml(path: Path, problems: list[Problem]) -> TomlTable:
     file = _File(path, "", problems)
     try:
         if path.exists():
-            language = language_of(path.parent.parent if path.parent.name == "examples" else path.parent)
+            inner = path.parent.name in ("examples", "events") and path.parent.parent.name != "specs"
+            language = language_of(path.parent.parent if inner else path.parent)
             file.text = decode(read_bytes(path), path, language).text
         return TomlTable(_parsed(file), file)
     except Refusal as refused:

@@ -36,7 +36,15 @@ from aswritten.authoring.classes import (
     viewed_dict,
     written_method,
 )
-from aswritten.authoring.declarations import Claim, Machine, Question, Rule, question_of, rule_of
+from aswritten.authoring.declarations import (
+    Claim,
+    Machine,
+    Question,
+    Rule,
+    question_of,
+    replacements,
+    rule_of,
+)
 from aswritten.authoring.marks import Dice, Supplier
 from aswritten.authoring.premises import is_step
 from aswritten.authoring.signatures import Signature
@@ -79,7 +87,7 @@ class Fingerprint:
 
 
 class Fingerprints:
-    """Computes digests, and remembers its work. It is valid only while no code is loaded or changed."""
+    """Computes digests, and remembers its work. It is valid only while code and event stay the same."""
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[object, Description]] = {}
@@ -113,7 +121,8 @@ class Fingerprints:
             case list() | set():
                 return type(thing), tuple(thing) if isinstance(thing, list) else frozenset(thing)
             case Rule():
-                return "rule", thing.name, thing.unproved, thing.body, thing.signature
+                replacement = replacements.get().get(thing)
+                return "rule", thing.name, thing.unproved, thing.body, thing.signature, replacement
             case Claim():
                 return thing.kind, thing.body, thing.signature, thing.machine, thing.given
             case Question():

@@ -41,17 +41,18 @@ def prove(
     solver = import_module("aswritten.solver.z3_backend").VERSION
     fingerprints = Fingerprints()
     found: dict[Subject, Finding] = {}
+    prints: dict[Subject, Fingerprint | None] = {}
     waiting = _with_lemmas(subjects)
     while waiting:
         ready = [each for each in waiting if all(lemma in found for lemma in _lemmas(each))]
         ready.sort(key=lambda each: not (isinstance(each, Claim) and each.machine))
-        prints = {each: fingerprints.of(each) for each in ready if cache and obligations is None}
+        prints |= {each: fingerprints.of(each) for each in ready if cache and obligations is None}
         keys = {
             subject: digest(
                 "finding", solver, each.digest, *(found[lemma].status for lemma in _lemmas(subject))
             )
-            for subject, each in prints.items()
-            if each
+            for subject in ready
+            if (each := prints.get(subject))
         }
         for subject, key in keys.items():
             if kept := Cache(cache).recall(key, classes=_KEPT, live=_declarations(prints[subject])):
@@ -66,7 +67,11 @@ def prove(
         waiting = [each for each in waiting if each not in found]
     if obligations is not None:
         obligations.update({subject.name: finding.obligations for subject, finding in found.items()})
-    return [_verdict(subject, found[subject]) for subject in subjects]
+    verdicts = [_verdict(subject, found[subject]) for subject in subjects]
+    for verdict in verdicts:
+        if fingerprint := prints.get(verdict.subject):
+            verdict.reads = frozenset(fingerprint.declarations)
+    return verdicts
 
 
 def _declarations(fingerprint: Fingerprint | None) -> Sequence[Rule | Question]:

@@ -55,10 +55,14 @@ class Verdict:
     """Hypothesis's opinion; None where it was not asked. It skips what has too few valid inputs."""
     refusals: tuple[Problem, ...] = ()
     """If it is unsupported, all that is refused in it. The first is the reason."""
+    reads: frozenset[Rule | Question] | None = None
+    """Every rule and question that its code names, directly or not; None where that is not known."""
+    given_up: bool = False
+    """Whether the event in force knowingly breaks it."""
 
     @property
     def passed(self) -> bool:
-        return self.status in ("proved", "unproved")
+        return self.status in ("proved", "unproved") or self.given_up
 
     @property
     def paragraphs(self) -> tuple[str, ...]:
@@ -94,6 +98,7 @@ class Verdict:
             "covers": {each.short_name: to_json(kept) for each, kept in self.questions.items()},
             "paragraphs": list(self.paragraphs),
             "tested": self.tested,
+            **({"given_up": True} if self.given_up else {}),
             "file": place.path_from(root),
             "line": place.line,
             "message": self.reason.message if self.reason else failure.message if failure else None,
