@@ -72,6 +72,10 @@ FALSE = {
         "@dataclass(frozen=True)\nclass Base:\n hp: int\nclass T(Base):\n hp: Small",
         *("T", "x.hp <= 3", "T(9)", "unsupported"),
     ),
+    "result cached before a global changed": (
+        "from functools import cache\nMOST = 9\n@cache\ndef most(): return MOST\nFIRST = most()\nMOST = 3",
+        *("bool", "most() <= 3", "True", "unsupported"),
+    ),
     "family that holds itself": (ACTS, "Act", "not isinstance(x, Twice)", "Twice(Act())", "unsupported"),
 }
 

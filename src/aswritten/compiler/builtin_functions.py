@@ -14,6 +14,7 @@ from types import FunctionType
 from typing import Any, assert_never, is_typeddict
 
 from aswritten.authoring.classes import is_record
+from aswritten.authoring.memoised import is_cached
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import (
     dicts,
@@ -56,7 +57,6 @@ from aswritten.compiler.symbolic_values import (
     class_of,
     fixed,
     guarded,
-    is_cached,
     lift,
     merge,
     options_of,

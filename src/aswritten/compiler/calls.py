@@ -13,6 +13,7 @@ from typing import Any, cast, is_typeddict
 from aswritten.authoring.citations import because, presume
 from aswritten.authoring.classes import cached, is_record, members_of
 from aswritten.authoring.declarations import Question, Rule, callee_of, question_of, replacements, rule_of
+from aswritten.authoring.memoised import is_cached, was_filled_at_import
 from aswritten.authoring.premises import assume, is_step, require
 from aswritten.authoring.readings import reading
 from aswritten.authoring.shapes import Shape
@@ -57,7 +58,6 @@ from aswritten.compiler.symbolic_values import (
     Value,
     first_of,
     fixed,
-    is_cached,
     lift,
     options_of,
 )
@@ -181,6 +181,8 @@ class Compiler(Path):
                 return replace(result, reads=(*result.reads, *reads_of([*arguments, *keywords.values()])))
             return result
         if is_cached(thing):
+            if was_filled_at_import(thing):
+                raise UnsupportedError(f"{thing.__name__} kept results while its module loaded.", _UNCACHE)
             return self._through_cache(thing.__wrapped__, arguments, keywords)
         if isinstance(thing, FunctionType):
             return self._inline(thing, arguments, keywords)

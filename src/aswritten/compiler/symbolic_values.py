@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from heapq import heappop, heappush
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType, UnionType
 from typing import Any, Literal, NewType, NoReturn
@@ -22,6 +22,7 @@ from aswritten.authoring.classes import (
     viewed_dict,
     written_method,
 )
+from aswritten.authoring.memoised import is_cached
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.terms.limits import FINEST_FLOAT, meter, need_few_items
 from aswritten.terms.lowering import values_of
@@ -389,14 +390,6 @@ def lift(thing: Any) -> Value:
         object.__setattr__(value, "home", Home(CONSTANT))
         known[id(thing)] = thing, value
     return value
-
-
-def is_cached(thing: object) -> bool:
-    """Whether it is a function under @cache or @lru_cache."""
-    return type(thing) is _CACHED and isinstance(getattr(thing, "__wrapped__", None), FunctionType)
-
-
-_CACHED = type(cache(len))
 
 
 def _lift(thing: Any) -> Value:

@@ -46,12 +46,12 @@ from aswritten.authoring.declarations import (
     rule_of,
 )
 from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.memoised import is_cached, was_filled_at_import
 from aswritten.authoring.premises import is_step
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.machine import part_signature
-from aswritten.compiler.symbolic_values import is_cached
 from aswritten.runtime.cache import digest
 
 _LIBRARIES = (
@@ -175,7 +175,7 @@ class Fingerprints:
         if isinstance(thing, shapes.Shape):
             return self._parts(thing)
         if is_cached(thing):
-            return "cached", thing.__wrapped__
+            return "cached", thing.__wrapped__, was_filled_at_import(thing)
         if cls in (property, staticmethod, classmethod):
             return cls, (thing.fget, thing.fset) if cls is property else thing.__func__
         if cls is CodeType:
