@@ -9,7 +9,19 @@ from support import ROOT
 
 PACKAGE = ROOT / "src" / "aswritten"
 LAYERS = [
-    *("__main__", "pytest_plugin", "cli", "starter", "api", "site", "reference", "mutate", "diff", "ask"),
+    *(
+        "__main__",
+        "pytest_plugin",
+        "cli",
+        "starter",
+        "api",
+        "site",
+        "reference",
+        "mutate",
+        "diff",
+        "translate",
+        "ask",
+    ),
     *(
         "check",
         "conditions",

@@ -1,7 +1,7 @@
 """The one way to tell a user that something is wrong: a place, a cause and a remedy."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -25,6 +25,8 @@ class Problem:
     message: str
     remedy: str
     warning: bool = False
+    task: str = field(default="", compare=False)
+    """For a kind of problem that comes in numbers, what to do about all of them. A report groups by it."""
 
     def to_json(self, root: Path | None) -> dict[str, object]:
         return {

@@ -1,6 +1,7 @@
 import pytest
 
 from aswritten.check.translations.number_match import disagreement, figures_in
+from aswritten.project.conversions import Measure
 
 
 def agree(one, other):
@@ -66,3 +67,30 @@ def test_the_same_figures_agree(one, other):
 )
 def test_other_figures_disagree(one, other):
     assert not agree(one, other)
+
+
+@pytest.mark.parametrize(
+    ("english", "french", "agrees"),
+    [
+        ("within 5 feet", "à 1,5 m", True),
+        ("a 30-foot cone hits 9 frogs", "un cône de 9 mètres touche 9 grenouilles", True),
+        ("5 by 10 ft.", "1,50 sur 3 m", True),
+        ("range 25/100", "portée 7,5/30", True),
+        ("within five feet", "à 1,50 m", True),
+        ("within 5 ft", "à 1,5 m (5 pieds)", True),
+        ("within 5 ft", "à 5 pieds", True),
+        ("| Speed | 30 |", "| Vitesse | 9 |", True),
+        ("within 5 feet", "à 5 m", False),
+        ("within 10 feet", "à 1,5 m", False),
+        ("5 frogs", "1,5 m", False),
+        ("roll a 10.", "faites 3.", False),
+        ("within 5 ft", "à 1,5 m (10 pieds)", False),
+        ("within 5 ft", "à 2 m (5 pieds)", False),
+        ("+10 ft", "-3 m", False),
+    ],
+)
+def test_a_declared_conversion_is_no_mismatch(english, french, agrees):
+    conversions = [(Measure("5", "ft"), Measure("1.5", "m"))]
+    assert (
+        disagreement(figures_in(english, "en"), figures_in(french, "fr"), conversions) == ([], [])
+    ) == agrees

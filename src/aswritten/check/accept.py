@@ -44,11 +44,18 @@ def _acceptance(book: Book, code: Code, wanted: set[str] | None) -> Acceptance:
     chosen = [each for each in dated if wanted is None or each.id in wanted]
     # A file that fails to import hides its claims, and their records must be kept.
     kept = {each.key for each in dated}.union(recorded if code.problems else ())
-    hashes = {key: hash for key, hash in recorded.items() if key in kept}
+    paragraphs = [each.was.id for each in book.index.pending if wanted is None or each.was.id in wanted]
+    waiting = set(book.unreviewed).difference(paragraphs)
+    kept |= {id.partition(":")[2] for id in waiting}
+    kept -= {each.key for each in chosen}
+    hashes = {key: hash for key, hash in recorded.items() if key in kept or key.rpartition("@")[0] in kept}
+    due = [
+        each for each in chosen if any(each.seen_by(to, recorded) != each.hash for to in each.translations)
+    ]
     return Acceptance(
         book,
-        [each.was.id for each in book.index.pending if wanted is None or each.was.id in wanted],
-        list(dict.fromkeys(each.id for each in chosen if recorded.get(each.key) != each.hash)),
+        paragraphs,
+        list(dict.fromkeys(each.id for each in due)),
         hashes | {each.key: each.hash for each in chosen},
     )
 

@@ -52,12 +52,14 @@ class Report:
                 sum(each in citing for each in book.paragraphs),
                 coverage.uncovered(book, citing),
             )
+            not_yet = sum(each.not_yet and each.id not in citing for each in book.paragraphs.values())
             rows.append(
                 {
                     "id": id,
                     "paragraphs": len(book.paragraphs),
                     "encoded": encoded,
-                    "not_rules": len(book.paragraphs) - encoded - len(uncovered),
+                    "not_rules": len(book.paragraphs) - encoded - len(uncovered) - not_yet,
+                    "not_yet": not_yet,
                     "uncovered": len(uncovered),
                     "rules": sum(each.book == id for each in self.code.rules.values()),
                     "questions": sum(each.book == id for each in self.code.questions.values()),
@@ -123,7 +125,7 @@ def read_project(root: Path, only: Sequence[str] = (), as_format: int | None = N
     for id, book in books.items():
         examples = report.examples[id] = read_examples(book, code, problems)
         source = report.sources[id] = verify_source(root, book.folder, book.index)
-        untranslated, report.languages[id] = language_problems(book, code)
+        untranslated, report.languages[id] = language_problems(book, code, source.quotes)
         problems += references.in_specs(book, examples)
         problems += coverage.completeness_problems(book, code, examples)
         problems += coverage.source_problems(book, source, citing)

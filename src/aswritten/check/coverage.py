@@ -24,7 +24,7 @@ def citing_rules(code: Code) -> dict[str, list[Rule | Procedure]]:
 
 
 def uncovered(book: Book, citing: Citing) -> list[str]:
-    return [id for id, paragraph in book.paragraphs.items() if id not in citing and not paragraph.no_rule]
+    return [id for id, each in book.paragraphs.items() if not (id in citing or each.no_rule or each.not_yet)]
 
 
 def completeness_problems(book: Book, code: Code, examples: Sequence[Example]) -> Iterator[Problem]:
@@ -37,12 +37,14 @@ def completeness_problems(book: Book, code: Code, examples: Sequence[Example]) -
             restatement.place if restatement.table.values else book.index.place_of(id),
             f"{id} is uncovered, in a book that is marked complete.",
             'Cite it in a rule, or give it `no_rule = "flavour"` (or another reason) in paragraphs.toml.',
+            task=f"Cite the uncovered paragraphs of {book.id}, or mark their sections in sections.toml",
         )
     shown = {example.rule for example in examples}
     for rule in code.rules.values():
         if rule.book == book.id and rule not in shown:
             message = f"{rule.name} has no worked example, in a book that is marked complete."
-            yield Problem(rule.place, message, f"Add one under specs/{book.id}/examples/.")
+            remedy = f"Add one under specs/{book.id}/examples/."
+            yield Problem(rule.place, message, remedy, task="Give each rule a worked example")
 
 
 def example_problem(example: Example) -> Problem | None:
@@ -56,6 +58,7 @@ def example_problem(example: Example) -> Problem | None:
         example.table.place("result"),
         f"The example expects {expected}, but {call} {_outcome(outcome)}.",
         f"Read {example.paragraph}, and correct the rule or the example.",
+        task="Make the rules and their examples agree",
     )
 
 
@@ -73,4 +76,5 @@ def source_problems(book: Book, source: Source, citing: Citing) -> Iterator[Prob
             f"The text of {id} differs from the edition that was imported. "
             + (f"It is cited by {rules}." if rules else "No rule cites it."),
             f"Restore the text, or import it as a new edition: `aswritten import FILE --book {book.id}`.",
+            task=f"Restore the text of {book.id}, or import it as a new edition",
         )

@@ -27,7 +27,8 @@ def stale_problems(root: Path, book: Book, code: Code, examples: Sequence[Exampl
                 remedy = f"Check it against the new words, then run {accept}."
             else:
                 remedy = f"Delete it, or base it on another paragraph; then run {accept}."
-            problems.append(Problem(place, message, remedy))
+            task = f"Review what rests on the changed paragraphs of {book.id}, and accept them"
+            problems.append(Problem(place, message, remedy, task=task))
     return problems
 
 

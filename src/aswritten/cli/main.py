@@ -26,6 +26,7 @@ COMMANDS = {
     "diff": "show how rulings changed since a git revision",
     "init": "make a working starter project",
     "import": "read a rulebook, or a new edition of one",
+    "translate": "exchange a book's texts with translators as PO files",
     "accept": "record that what went stale was reviewed",
     "upgrade": "move a book to the newest format",
     "completion": "print a script for shell completion",

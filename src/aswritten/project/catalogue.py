@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aswritten.problems import Place, Problem, Refusal
-from aswritten.project import index, specs, tomlfile
+from aswritten.project import conversions, index, official, specs, tomlfile
 from aswritten.project.example_files import WorkedExample, worked_examples
 from aswritten.project.scan_rules import Declared, read_outline, rule_files
 from aswritten.project.specs import Book, Paragraph, books_under, event_ids, read_books
@@ -14,7 +14,7 @@ from aswritten.project.text_files import source_files
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
 from aswritten.texts.rich_text import Markup
 
-_WORDING = ("labels.toml", "glossary.toml", "paragraphs.toml")
+_WORDING = ("labels", "glossary", "paragraphs", "sections", "translations")
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ class Catalogue:
         return [
             each
             for each in self.problems
-            if each.place and each.place.file.is_relative_to(folder) and each.place.file.name not in _WORDING
+            if each.place and each.place.file.is_relative_to(folder)
+            if each.place.file.relative_to(folder).parts[0].removesuffix(".toml") not in _WORDING
         ]
 
 
@@ -100,6 +101,7 @@ _CACHED = (
     *(index.Entry, index.Index, index.Pending, Markup),
     *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.GlossaryTerm, specs.Words),
     *(specs.Note, specs.Confirmation, specs.Event),
+    *(conversions.Measure, official.Counterpart, official.Official),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),
 )
 

@@ -7,13 +7,21 @@ import datetime
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from aswritten.problems import Place, Problem, nearest, refusal
+from aswritten.project.conversions import Conversion, read_conversions
 from aswritten.project.event_files import event_specs
-from aswritten.project.index import Entry, Index, read_index
+from aswritten.project.index import Entry, Index, Pending, read_index
+from aswritten.project.official import Official, read_official
 from aswritten.project.root import book_folders
-from aswritten.project.tomlfile import TomlTable, read_toml
+from aswritten.project.sections import NOT_YET, SECTIONS_FILE, HeadingPath, mark_of, read_marks
+from aswritten.project.tomlfile import SUBFOLDERS, TomlTable, read_toml
+
+K = TypeVar("K")
 
 FORMAT = 2
 NO_RULE_REASONS = ("flavour", "advice", "example", "procedure", "missing")
@@ -32,12 +40,14 @@ _FILES = (
     "index",
     "splitting",
     "paragraphs",
+    "sections",
     "labels",
     "glossary",
     "rulings",
     "amendments",
     "reviewed",
 )
+_PARAGRAPH_KEYS = ("no_rule", "see_also", "notes", "other_figures")
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,10 @@ class Paragraph:
     no_rule: str | None
     see_also: tuple[str, ...]
     notes: tuple[Note, ...]
+    not_yet: bool = False
+    """Whether its section is marked as not yet encoded. A rule may cite it all the same."""
+    other_figures: tuple[str, ...] = ()
+    """The languages in which its numbers are meant to differ from the original's."""
 
     @property
     def id(self) -> str:
@@ -176,6 +190,9 @@ class Book:
     """The rulings, keyed by the name of the question's class."""
     confirmations: Mapping[str, Confirmation]
     """The rulings that confirm presumptions, keyed by the note's full id."""
+    conversions: tuple[Conversion, ...]
+    official: Mapping[str, Official]
+    """The official translations, keyed by language."""
     events: Mapping[str, Event]
     event: Event | None = None
     """The event under which the book is seen."""
@@ -205,10 +222,30 @@ class Book:
         """The notes that have an id, keyed by it."""
         return {note.id: note for each in self.paragraphs.values() for note in each.notes if note.id}
 
+    @cached_property
+    def unreviewed(self) -> dict[str, Pending]:
+        """The changes of new editions that nobody has accepted, keyed by the paragraph's id."""
+        return {each.was.id: each for each in self.index.pending}
+
     def label(self, section: str, *keys: str, language: str) -> str | None:
         """Return the label of the first key that has one in this language."""
         found = (self.labels[section, key].get(language) for key in keys if (section, key) in self.labels)
-        return next((text for text in found if text), None)
+        official = (self.official_heading(key, language) for key in keys if section == "headings")
+        return next(filter(None, chain(found, official)), None)
+
+    def official_heading(self, heading: str, language: str) -> str | None:
+        return self.official[language].headings.get(heading) if language in self.official else None
+
+    def official_text(self, id: str, language: str) -> str | None:
+        """Return a paragraph's official translation, if that is at hand and of today's wording.
+
+        It is as private as the book: publish it only where the original is quoted.
+        """
+        paired = self.official[language].paragraphs.get(id) if language in self.official else None
+        is_current = (
+            paired and id in self.paragraphs and paired.original == self.paragraphs[id].entry.fingerprint
+        )
+        return paired.text if paired and is_current else None
 
     def full_id(self, written: str) -> str:
         return _full_id(self.id, written)
@@ -249,7 +286,8 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
     language = details.get("language", str) or "en"
     languages = details.texts("languages")
     index = read_index(folder, problems)
-    paragraphs, orphans = _paragraphs(id, index, read_toml(folder / "paragraphs.toml", problems))
+    marks = read_marks(read_toml(folder / SECTIONS_FILE, problems), index, NO_RULE_REASONS)
+    paragraphs, orphans = _paragraphs(id, index, marks, _parts(folder, "paragraphs", problems))
     ruled, amended = (read_toml(folder / f"{name}s.toml", problems) for name in ("ruling", "amendment"))
     ruled.allow_only("ruling")
     amended.allow_only("amendment")
@@ -274,13 +312,21 @@ def read_book(folder: Path, problems: list[Problem]) -> Book:
         index=index,
         paragraphs=paragraphs,
         orphans=orphans,
-        labels=_labels(read_toml(folder / "labels.toml", problems)),
+        labels=_labels(*_parts(folder, "labels", problems)),
         glossary=tuple(_glossary(read_toml(folder / "glossary.toml", problems))),
         amendments=amendments,
         rulings=rulings,
         confirmations=confirmations,
+        conversions=tuple(read_conversions(details.table("conversions"))),
+        official=read_official(folder, problems),
         events={file.stem: _event(id, language, file, amendments) for file in event_specs(folder)},
     )
+
+
+def _parts(folder: Path, name: str, problems: list[Problem]) -> list[TomlTable]:
+    """Read `name.toml`, and each file of the folder `name/`."""
+    files = [folder / f"{name}.toml", *sorted(folder.glob(f"{name}/[!.]*.toml"))]
+    return [read_toml(file, problems) for file in files]
 
 
 def _event(book: str, language: str, file: Path, taken: Collection[str]) -> Event:
@@ -318,7 +364,7 @@ def _unread_files(folder: Path) -> Iterator[Problem]:
         if not re.search(r"(?i)\.toml(\.txt|\.rtf)?$", file.name):
             continue
         *folders, name = file.relative_to(folder).parts
-        if folders in (["examples"], ["events"]):
+        if len(folders) == 1 and folders[0] in SUBFOLDERS:
             right = name[: name.lower().index(".toml")] + ".toml" if file.suffix != ".toml" else name
             remedy = None if name == right else f"Rename it to {right}."
         elif name.lower().startswith("example") or any(
@@ -327,6 +373,8 @@ def _unread_files(folder: Path) -> Iterator[Problem]:
             remedy = f"Examples belong in specs/{folder.name}/examples/, with no folder in between."
         elif (folders or [name])[0].lower().removesuffix(".toml") in ("event", "events"):
             remedy = f"Each event has one file, specs/{folder.name}/events/<event>.toml."
+        elif folders and (meant := folders[0].lower().removesuffix("s") + "s") in SUBFOLDERS:
+            remedy = f"Move it to specs/{folder.name}/{meant}/, with no folder in between."
         elif not folders and name not in known:
             remedy = f"Did you mean {nearest(name, known)[0]}? The names are: {', '.join(known)}."
         else:
@@ -348,7 +396,7 @@ def _check_details(details: TomlTable) -> None:
     refuse_later_format(details, details.need("format", int))
     details.allow_only(
         *("format", "title", "author", "origin", "edition", "language", "languages"),
-        *("quote", "complete", "model_written", "site", "licence", "attribution"),
+        *("quote", "complete", "model_written", "site", "licence", "attribution", "conversions"),
     )
     for key in ("title", "language"):
         if details.values.get(key, "") == "":
@@ -366,10 +414,13 @@ def _full_id(book: str, written: str) -> str:
     return written if ":" in written else f"{book}:{written}"
 
 
-def _unwrapped(text: str | None) -> str:
-    """Join wrapped lines. Only an empty line starts a new paragraph."""
+def unwrapped(text: str | None) -> str:
+    """Join wrapped lines. Only an empty line starts a new paragraph, and a table keeps its rows."""
     paragraphs = re.split(r"\n\s*\n", (text or "").strip())
-    return "\n\n".join(" ".join(map(str.strip, each.split("\n"))) for each in paragraphs)
+    return "\n\n".join(
+        ("\n" if each.lstrip().startswith("|") else " ").join(map(str.strip, each.split("\n")))
+        for each in paragraphs
+    )
 
 
 def _words(table: TomlTable, *other_keys: str) -> Words:
@@ -380,7 +431,7 @@ def _words(table: TomlTable, *other_keys: str) -> Words:
         if not LANGUAGE.fullmatch(key):
             guess = "".join(f" Or did you mean `{near}`?" for near in nearest(key, other_keys))
             table.complain(key, f"`{key}` is not a language code.", f'Write one such as de = "…".{guess}')
-        elif text := _unwrapped(table.get(key, str)):
+        elif text := unwrapped(table.get(key, str)):
             texts[key] = text
     return Words(texts, table)
 
@@ -389,7 +440,7 @@ def _text_or_words(table: TomlTable, key: str, language: str) -> Words:
     """Read a string as a text in the book's language, or a table as one in several languages."""
     if isinstance(table.values.get(key), dict) and table.values[key]:
         return _words(table.table(key))
-    text = _unwrapped(table.need(key, str))
+    text = unwrapped(table.need(key, str))
     return Words({language: text} if text else {}, table)
 
 
@@ -407,22 +458,33 @@ def _entries(table: TomlTable, prefix: str = "") -> Iterator[tuple[str, TomlTabl
             yield " ".join((prefix + key).split()), inner
 
 
-def _paragraphs(book: str, index: Index, table: TomlTable) -> tuple[dict[str, Paragraph], dict[str, Words]]:
+def _keep_first(kept: dict[K, TomlTable], key: K, name: str, table: TomlTable) -> None:
+    if (first := kept.setdefault(key, table)) is not table:
+        other = first.place().shown_from(first.file.parent.parent)
+        table.complain(None, f"{name} has two entries.", f"Merge them into one. The other is at {other}.")
+
+
+def _paragraphs(
+    book: str, index: Index, marks: Mapping[HeadingPath, str], tables: Sequence[TomlTable]
+) -> tuple[dict[str, Paragraph], dict[str, Words]]:
     written: dict[str, TomlTable] = {}
-    for key, inner in _entries(table):
-        if written.setdefault(_full_id(book, key), inner) is not inner:
-            inner.complain(None, f"{key} has two entries.", "Merge them into one.")
+    for key, inner in chain.from_iterable(map(_entries, tables)):
+        _keep_first(written, _full_id(book, key), key, inner)
     paragraphs = {}
     for entry in index.entries:
-        inner = written.pop(entry.id) if entry.id in written else table.table(entry.id)
+        inner = written.pop(entry.id) if entry.id in written else tables[0].table(entry.id)
+        mark = "missing" if entry.empty else mark_of(entry.path, marks)
+        no_rule = inner.choice("no_rule", NO_RULE_REASONS) or (mark if mark in NO_RULE_REASONS else None)
         paragraphs[entry.id] = Paragraph(
             entry=entry,
-            restatement=_words(inner, "no_rule", "see_also", "notes"),
-            no_rule=inner.choice("no_rule", NO_RULE_REASONS) or ("missing" if entry.empty else None),
+            restatement=_words(inner, *_PARAGRAPH_KEYS),
+            no_rule=no_rule,
             see_also=tuple(_full_id(book, other) for other in inner.texts("see_also")),
             notes=tuple(_notes(entry.id, inner)),
+            not_yet=mark == NOT_YET and not no_rule,
+            other_figures=inner.texts("other_figures"),
         )
-    return paragraphs, {id: _words(inner, "no_rule", "see_also", "notes") for id, inner in written.items()}
+    return paragraphs, {id: _words(inner, *_PARAGRAPH_KEYS) for id, inner in written.items()}
 
 
 def _notes(paragraph: str, table: TomlTable) -> Iterator[Note]:
@@ -440,13 +502,14 @@ def _notes(paragraph: str, table: TomlTable) -> Iterator[Note]:
         yield Note(words.by_language, note, f"{paragraph}/{id}" if id else None)
 
 
-def _labels(table: TomlTable) -> dict[tuple[str, str], Words]:
-    table.allow_only(*LABEL_SECTIONS)
-    return {
-        (section, key): _words(inner)
-        for section in LABEL_SECTIONS
-        for key, inner in _entries(table.table(section))
-    }
+def _labels(*tables: TomlTable) -> dict[tuple[str, str], Words]:
+    written: dict[tuple[str, str], TomlTable] = {}
+    for table in tables:
+        table.allow_only(*LABEL_SECTIONS)
+        for section in LABEL_SECTIONS:
+            for key, inner in dict(_entries(table.table(section))).items():
+                _keep_first(written, (section, key), f"The label `{key}`", inner)
+    return {key: _words(inner) for key, inner in written.items()}
 
 
 def _glossary(table: TomlTable) -> Iterator[GlossaryTerm]:

@@ -6,10 +6,13 @@ tomli-w cannot write it, and tomlkit is too slow for an index of thousands of pa
 
 import json
 import re
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from aswritten.project.tomlfile import read_toml
+from aswritten.problems import Place, refusal
+from aswritten.project.tomlfile import KeyPath, read_toml
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_]+")
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -51,3 +54,51 @@ def edited_toml(file: Path, changes: Mapping[str, object], **comments: str) -> s
             if name in comments:
                 item.comment(comments[name])
     return document.as_string()
+
+
+def edited_tables(file: Path, changes: Mapping[KeyPath, Mapping[str, object]]) -> str:
+    """Return a valid file's content with keys set in the tables at these paths, which may be new."""
+    import tomlkit
+
+    top = read_toml(file, [])
+    text, expected = top.source.rstrip("\n") + "\n" * bool(top.source), top.values
+    new = {path: values for path, values in changes.items() if len(path) == 1 and path[0] not in expected}
+    if len(new) < len(changes):
+        document = tomlkit.parse(text)
+        for path, values in changes.items():
+            _edit_table(document, path, values) if path not in new else None
+        text = document.as_string()
+    text += "".join(f"\n{toml_table(values, f'[{toml_value(path[0])}]')}" for path, values in new.items())
+    for path, values in changes.items():
+        table = expected
+        for key in path:
+            if isinstance(key, str) and not isinstance(table.get(key), dict | list):
+                table[key] = {}
+            table = table[key]  # type: ignore[index]
+        table.update(values)
+    try:
+        is_right = tomllib.loads(text) == expected
+    except tomllib.TOMLDecodeError:
+        is_right = False
+    if not is_right:
+        remedy = "Nothing was changed. Give each table one header, with all its keys below it."
+        raise refusal("This file's layout does not allow it to be edited safely.", remedy, Place(file))
+    has_crlf = file.exists() and b"\r\n" in file.read_bytes()
+    return text.lstrip("\n").replace("\n", "\r\n" if has_crlf else "\n")
+
+
+def _edit_table(document: Any, path: KeyPath, values: Mapping[str, object]) -> None:
+    import tomlkit
+    from tomlkit.items import InlineTable
+
+    outer, table = None, document
+    for key in path[:-1]:
+        table = table[key] if isinstance(key, int) or key in table else table.setdefault(key, tomlkit.table())
+    if path:
+        outer, table = table, table[path[-1]] if isinstance(path[-1], int) else table.get(path[-1])
+    if outer is not None and (isinstance(table, InlineTable) or not isinstance(table, dict)):
+        kept = table.unwrap() if isinstance(table, InlineTable) else {}
+        outer[path[-1]] = tomlkit.value(toml_value({**kept, **values}))
+    else:
+        for name, value in values.items():
+            table[name] = tomlkit.value(toml_value(value))

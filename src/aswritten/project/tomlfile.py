@@ -15,6 +15,9 @@ from aswritten.texts.decoding import decode, read_bytes
 T = TypeVar("T")
 KeyPath = tuple[str | int, ...]
 
+SUBFOLDERS = ("examples", "events", "labels", "paragraphs", "translations")
+"""The folders within a book's own that hold TOML files."""
+
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _DOTTED = rf"{_KEY}(?:\s*\.\s*{_KEY})*"
 _TEXT_OR_ODD_SPACE = re.compile(
@@ -89,6 +92,15 @@ class TomlTable:
         """The text of the whole file."""
         return self._file.text
 
+    @property
+    def file(self) -> Path:
+        return self._file.path
+
+    @property
+    def path(self) -> KeyPath:
+        """The keys that lead from the top of the file to this table."""
+        return self._path
+
     def place(self, key: str | None = None) -> Place:
         path = self._path if key is None else (*self._path, key)
         while path and path not in self._file.lines:
@@ -148,12 +160,17 @@ class TomlTable:
                 self.complain(key, f"`{key}` means nothing here.", remedy)
 
 
+def new_table(file: Path, *path: str) -> TomlTable:
+    """Return the empty table that stands for one which the file does not have yet."""
+    return TomlTable({}, _File(file, "", []), path)
+
+
 def read_toml(path: Path, problems: list[Problem]) -> TomlTable:
     """Return the file's top table. It is empty if the file is absent, or broken and reported."""
     file = _File(path, "", problems)
     try:
         if path.exists():
-            inner = path.parent.name in ("examples", "events") and path.parent.parent.name != "specs"
+            inner = path.parent.name in SUBFOLDERS and path.parent.parent.name != "specs"
             language = language_of(path.parent.parent if inner else path.parent)
             file.text = decode(read_bytes(path), path, language).text
         return TomlTable(_parsed(file), file)

@@ -24,7 +24,7 @@ from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.project.code import Code
 from aswritten.project.example_files import worked_examples
 from aswritten.project.labels import value_key
-from aswritten.project.specs import LABEL_SECTIONS, Book
+from aswritten.project.specs import LABEL_SECTIONS, Book, Paragraph
 
 
 @dataclass
@@ -48,12 +48,18 @@ class Vocabulary:
             self.shown[section, keys] = min(since, self.shown.get((section, keys), since))
 
 
+def in_hand(book: Book, code: Code) -> list[Paragraph]:
+    """Return the paragraphs that need translating: all but the uncited ones that are not yet encoded."""
+    cited = {id for each in code.encoded.values() for id in each.cites}
+    return [each for id, each in book.paragraphs.items() if id in cited or not each.not_yet]
+
+
 def vocabulary_of(book: Book, code: Code) -> Vocabulary:
     found = Vocabulary(whole=not code.problems)
     found.add("book", "title")
-    for entry in book.index.entries:
-        for heading in entry.path:
-            found.add("headings", heading)
+    for paragraphs, since in ((book.paragraphs.values(), None), (in_hand(book, code), 1)):
+        for heading in dict.fromkeys(heading for each in paragraphs for heading in each.entry.path):
+            found.add("headings", heading, since=since)
     for question in code.questions.values():
         if question.book == book.id:
             found.add("questions", question.short_name)

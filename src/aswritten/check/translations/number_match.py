@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache
 
+from aswritten.i18n.units import unit_named
+from aswritten.project.conversions import Conversion, Measure
 from aswritten.texts.language_tags import primary_language
 
 _DICE_LETTERS = {
@@ -25,6 +28,9 @@ _DASHES = "-‐‑‒–—"
 _SIGN = re.compile(rf"(<=|>=|\+/[-−]|[+−＋－±<>≤≥×÷*{re.escape(_DASHES)}])(\s*)$")
 # "Au moins 3" is at least 3, and "de plus 3" in addition.
 _SIGN_WORD = re.compile(r"(?i)\b(?<!\bau )(?<!\b[de][en] )(?:(plus)|minus|moins)\s+$")
+_UNIT = re.compile(r"""[\s‐‑-]?([^\W\d_]+|["'″′”])""")
+_LINK = re.compile(r"\s*(?:[^\W\d_]{1,3}|[,×–/-])\s*")
+"""What stands between two numbers that share a unit, as in "5 by 10 feet"."""
 
 
 @dataclass(frozen=True)
@@ -35,16 +41,57 @@ class Figure:
     sign_is_optional: bool = False
     """The dash in `1-3` may be no minus, and a language may say `≥` in words."""
     in_words: bool = False
+    units: tuple[str, ...] = ()
+    """The word after it, if any, and then the unit that it may share with the next number."""
+    twice: bool = False
+    """Whether it is a measure that stands in brackets after another, or that other."""
 
-    def agrees_with(self, other: "Figure") -> bool:
-        if self.value != other.value:
-            return False
+    def agrees_with(self, other: "Figure", conversions: Sequence[Conversion] = ()) -> bool:
+        if not self.converts_to(other, conversions):
+            # Under a declared conversion, "5 ft" is not "5 m".
+            relabelled = any(
+                self.units[:1] == (_unit(one.unit),) and other.units[:1] == (_unit(two.unit),)
+                for one, two in _both_ways(conversions)
+            )
+            if self.value != other.value or relabelled:
+                return False
         return self.sign == other.sign or (
             not (self.sign and other.sign) and (self.sign_is_optional or other.sign_is_optional)
         )
 
+    def converts_to(self, other: "Figure", conversions: Sequence[Conversion]) -> bool:
+        """Return whether both are the same measure. A bare number in a table or a range may have any unit."""
+        return any(
+            _unit(one.unit) in (self.units or [_unit(one.unit)])
+            and _unit(two.unit) in (other.units or [_unit(two.unit)])
+            and (ours := _multiples(self.value, one))
+            and ours == _multiples(other.value, two)
+            for one, two in _both_ways(conversions)
+        )
 
-def disagreement(ours: list[Figure], theirs: list[Figure]) -> tuple[list[Figure], list[Figure]]:
+    def is_measure(self, conversions: Sequence[Conversion]) -> bool:
+        return any(_unit(one.unit) in self.units for one, _ in _both_ways(conversions))
+
+
+def _both_ways(conversions: Sequence[Conversion]) -> Iterator[Conversion]:
+    for one, two in conversions:
+        yield from ((one, two), (two, one))
+
+
+def _multiples(value: str, of: Measure) -> list[Fraction]:
+    """Return the value in multiples of a measure. A value such as the range `20/60` has two."""
+    if not re.fullmatch(r"\d{1,12}(\.\d{1,12})?(/\d{1,12}(\.\d{1,12})?)?", value):
+        return []
+    return [Fraction(part) / Fraction(of.amount) for part in value.split("/")]
+
+
+def _unit(word: str) -> str:
+    return unit_named(word).removesuffix("s") or word
+
+
+def disagreement(
+    ours: list[Figure], theirs: list[Figure], conversions: Sequence[Conversion] = ()
+) -> tuple[list[Figure], list[Figure]]:
     """Return the figures that only one side or the other has. Order is ignored, but repetitions count."""
     partners: dict[int, int] = {}
     # Digits find their partners first, since a spare word is forgiven and a spare digit is not.
@@ -52,7 +99,7 @@ def disagreement(ours: list[Figure], theirs: list[Figure]) -> tuple[list[Figure]
 
     def pair(one: int, tried: set[int]) -> bool:
         for other, figure in enumerate(theirs):
-            if other not in tried and ours[one].agrees_with(figure):
+            if other not in tried and ours[one].agrees_with(figure, conversions):
                 tried.add(other)
                 if other not in partners or pair(partners[other], tried):
                     partners[other] = one
@@ -61,10 +108,19 @@ def disagreement(ours: list[Figure], theirs: list[Figure]) -> tuple[list[Figure]
 
     lost = [figure for one, figure in enumerate(ours) if not pair(one, set())]
     added = [figure for other, figure in enumerate(theirs) if other not in partners]
+    # "1,5 m (5 ft)" gives one measure twice.
+    lost, added = (
+        [each for each in spare if not any(_repeats(each, other, conversions) for other in side)]
+        for spare, side in ((lost, theirs), (added, ours))
+    )
     if lost and added:
         return lost, added
     # "Both" is "les deux", and "twice" is "deux fois".
     return [each for each in lost if not each.in_words], [each for each in added if not each.in_words]
+
+
+def _repeats(spare: Figure, other: Figure, conversions: Sequence[Conversion]) -> bool:
+    return spare.twice and spare.is_measure(conversions) and spare.agrees_with(other, conversions)
 
 
 def figures_in(text: str, language: str) -> list[Figure]:
@@ -74,7 +130,7 @@ def figures_in(text: str, language: str) -> list[Figure]:
     end, after_dice = 0, False
     language = primary_language(language)
     for found in _pattern(language).finditer(text):
-        sign = _SIGN.search(text, end, found.start())
+        sign, first = _SIGN.search(text, end, found.start()), len(figures)
         for position, value in enumerate(_values(found)):
             if sign and position == 0:
                 follows_dice = after_dice and not text[end : sign.start()].strip()
@@ -85,10 +141,24 @@ def figures_in(text: str, language: str) -> list[Figure]:
                 figures.append(Figure(text[word.start() : found.end()], value, "+" if word[1] else "-", True))
             else:
                 figures.append(Figure(value if found["list"] else found[0], value))
+        is_bare = text.startswith("|") or "/" in found[0]
+        units = _units_after(text, found.end()) or (() if is_bare else ("",))
+        figures[first:] = (replace(each, units=units) for each in figures[first:])
+        if first and _LINK.fullmatch(text, end, found.start()):
+            figures[first - 1] = replace(figures[first - 1], units=figures[first - 1].units + units)
+        elif first and re.fullmatch(r"\s?[^\s(]*\s?\(", text[end : found.start()]):
+            figures[first - 1 :] = (replace(each, twice=True) for each in figures[first - 1 :])
         end, after_dice = found.end(), bool(found["sides"])
     numbers = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.get(language, "").split(), 2)}
-    words = (word for word in re.findall(r"\w+", text) if word.lower() in numbers)
-    return figures + [Figure(word, numbers[word.lower()], in_words=True) for word in words]
+    return figures + [
+        Figure(word[0], numbers[word[0].lower()], in_words=True, units=_units_after(text, word.end()))
+        for word in re.finditer(r"\w+", text)
+        if word[0].lower() in numbers
+    ]
+
+
+def _units_after(text: str, position: int) -> tuple[str, ...]:
+    return (_unit(found[1]),) if (found := _UNIT.match(text, position)) else ()
 
 
 @cache
@@ -111,6 +181,8 @@ def _values(found: re.Match[str]) -> Iterator[str]:
         numbers = [f"{found['count'] or 1}D{found['sides']}"]
     elif found["thousands"]:
         numbers = [re.sub(r"\D", "", found["thousands"])]
+    elif re.fullmatch(r"\d+([.,]\d+)?/\d+([.,]\d+)?", found["list"] or ""):
+        numbers = [found["list"].replace(",", ".")]
     else:
         numbers = re.split(r"\D", found["list"]) if found["list"] else [found["number"].replace(",", ".")]
     numbers[-1] += found["power"] + (found["or_more"] or "")

@@ -2,18 +2,19 @@
 
 The file keeps a hash of each original as it was when its translations were last accepted. Editing a
 translation needs no review. Editing the original does, even if the translations changed as well,
-since nothing tells which edit came last.
+since nothing tells which edit came last. A translation that came from a PO file, which names its original,
+has a record of its own.
 """
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code
 from aswritten.project.labels import language_of_examples
-from aswritten.project.specs import Book, Words
+from aswritten.project.specs import NEWER_SECTIONS, Book, Words
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import read_toml
 from aswritten.runtime.files import holds, write_atomically
@@ -52,7 +53,9 @@ class Translated:
     translations: Mapping[str, str]
     words: Words
     dated: bool = True
-    """False where the original is the key itself, and so cannot change."""
+    """False where the original is the key itself, or the book's text, whose changes the index records."""
+    quoted: bool = False
+    """Whether the original is the book's text."""
 
     @property
     def section(self) -> str:
@@ -66,6 +69,27 @@ class Translated:
 
     def place(self, language: str) -> Place:
         return self.words.table.place(language)
+
+    def key_in(self, language: str) -> str:
+        return f"{self.key}@{language}"
+
+    def seen_by(self, language: str, reviewed: Mapping[str, str]) -> str | None:
+        """Return the hash of the original as it was when this translation was last reviewed."""
+        shared = None if self.quoted else reviewed.get(self.key)
+        return reviewed.get(self.key_in(language), shared)
+
+
+def only_warns(book: Book, section: str) -> bool:
+    return book.format < 2 and section in NEWER_SECTIONS
+
+
+def side_by_side(rows: Iterable[tuple[str, str]]) -> str:
+    """Return a line for each name and text, to follow a message."""
+    return "".join(f"\n  {name}: {' '.join(text.split())}" for name, text in rows)
+
+
+def capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def label_noun(section: str, key: str) -> str:
@@ -84,8 +108,11 @@ def given_original(book: Book, code: Code, section: str, key: str) -> tuple[str,
     return None
 
 
-def translated_in(book: Book, code: Code) -> Iterator[Translated]:
-    """Yield each of the book's translatable texts, including those that have no translation yet."""
+def translated_in(book: Book, code: Code, quotes: Mapping[str, str] = {}) -> Iterator[Translated]:
+    """Yield each of the book's translatable texts, including those that have no translation yet.
+
+    A public paragraph that is not restated in its own language is itself the original, if `quotes` has it.
+    """
 
     def of(
         name: str, noun: str, words: Words, *, part: str = "", given: tuple[str, str] | None = None
@@ -100,7 +127,14 @@ def translated_in(book: Book, code: Code) -> Iterator[Translated]:
 
     for id, paragraph in book.paragraphs.items():
         name = id.partition(":")[2]
-        yield from of(name, f"the restatement of {id}", paragraph.restatement)
+        words, noun = paragraph.restatement, f"the restatement of {id}"
+        is_original = book.public and not words.get(book.language)
+        # In format 1, the first translation stands in for the text as well.
+        if not is_original or book.format < 2:
+            yield from of(name, noun, words)
+        if is_original and id in quotes:
+            text, others = quotes[id], words.by_language
+            yield Translated(id, name, noun, book.language, text, others, words, dated=False, quoted=True)
         for number, note in enumerate(paragraph.notes, 1):
             yield from of(name, f"note {number} on {id}", note, part=f"/note{number}")
     for id, amendment in book.amendments.items():
@@ -126,9 +160,13 @@ def read_reviewed(book: Book, problems: list[Problem]) -> dict[str, str]:
     return hashes
 
 
-def write_reviewed(book: Book, hashes: Mapping[str, str]) -> None:
+def reviewed_text(hashes: Mapping[str, str]) -> str:
     # Sorted, a line each, so that two people's reviews merge.
-    data = toml_table(dict(sorted(hashes.items())), _HEADER, quote_keys=True).encode()
+    return toml_table(dict(sorted(hashes.items())), _HEADER, quote_keys=True)
+
+
+def write_reviewed(book: Book, hashes: Mapping[str, str]) -> None:
+    data = reviewed_text(hashes).encode()
     file = book.folder / REVIEWED_FILE
     if (hashes or file.exists()) and not holds(file, data):
         write_atomically(file, data)

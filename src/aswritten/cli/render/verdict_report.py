@@ -11,6 +11,7 @@ from aswritten.authoring.run import Call, Run
 from aswritten.authoring.shapes import Shape, describe
 from aswritten.authoring.signatures import signature_of
 from aswritten.authoring.values import facts_to_json, fields_in, misfit, show, show_facts
+from aswritten.cli.render.problem_groups import print_grouped, print_tasks
 from aswritten.cli.terminal import inert, print_line, print_problems, styled, write
 from aswritten.conditions.conjuncts import conditions_of
 from aswritten.problems import Place, Problem
@@ -25,19 +26,30 @@ _MOST_CALLS = 12
 
 
 def print_report(report: "Report", *, verbose: bool = False) -> None:
-    print_verdicts(list(report.verdicts.values()), report.root, report.books, verbose=verbose)
     shown = {each for verdict in report.verdicts.values() for each in (verdict.reason, *verdict.refusals)}
     problems = [each for each in report.problems if each not in shown]
-    print_problems(problems, report.root)
+    print_tasks(problems, sum(not each.passed for each in report.verdicts.values()), report.root)
+    print_verdicts(list(report.verdicts.values()), report.root, report.books, verbose=verbose)
+    (print_problems if verbose else print_grouped)(problems, report.root)
     annotate(list(report.verdicts.values()), problems, report.root, report.books)
     for book in report.summaries:
         covered = f"{book['encoded']} encoded, {book['not_rules']} no rule, {book['uncovered']} uncovered"
+        covered += f", {book['not_yet']} not yet encoded" if book["not_yet"] else ""
         counts = ", ".join(_counted(book[f"{noun}s"], noun) for noun in ("rule", "question", "example"))
         languages = ", ".join(book["languages"])
         complete = f"complete in {languages}" if languages else "not complete in any language"
         print_line(f"{book['id']}: {_counted(book['paragraphs'], 'paragraph')} ({covered})")
         print_line(f"  {counts}; {complete}; text {book['source']}")
+        if book["uncovered"] and report.ok:
+            print_line(f"  Next to encode: {_next_to_encode(report, book['id'])}")
     print_summary(list(report.verdicts.values()), problems)
+
+
+def _next_to_encode(report: "Report", book: str) -> str:
+    from aswritten.check.coverage import citing_rules, uncovered
+
+    first = uncovered(report.books[book], citing_rules(report.code))[0]
+    return first + _whereabouts(first, report.books)
 
 
 def print_verdicts(

@@ -1,0 +1,106 @@
+"""Runs `import --translation`, which pairs an official translation with a book that is already there."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from aswritten.cli.render.problem_groups import print_grouped
+from aswritten.cli.terminal import print_json, print_line
+from aswritten.problems import Place, Problem, Refusal, refusal
+from aswritten.project.root import book_folders
+from aswritten.project.sections import shown
+from aswritten.project.sources import verify_source
+from aswritten.project.specs import Book, read_book
+from aswritten.runtime.files import holds, write_atomically
+from aswritten.texts.blocks import passages
+from aswritten.texts.readers.formats import read_document, read_rulebook
+from aswritten.translate.official_import import OfficialImport, plan_official
+from aswritten.translate.segments import language_in
+
+_LISTED = 20
+_GIST = 60
+
+
+def import_translation(root: Path, arguments: argparse.Namespace, same: Sequence[tuple[str, str]]) -> int:
+    problems: list[Problem] = []
+    book = read_book(book_folders(root, [arguments.book])[arguments.book], problems)
+    if problems:
+        raise Refusal(*problems)
+    language = _language(book, arguments)
+    file = arguments.file.absolute()
+    document = read_document(read_rulebook(file, language, arguments.encoding))
+    quotes = verify_source(root, book.folder, book.index).quotes
+    plan = plan_official(book, quotes, language, file, list(passages(document.blocks)), same)
+    for path, data in {} if arguments.dry_run else plan.files.items():
+        if not holds(path, data):
+            write_atomically(path, data)
+    if arguments.json:
+        print_json(
+            _json(plan, book, language, root)
+            | {"left_out": document.left_out, "written": not arguments.dry_run}
+        )
+        return 0
+    print_grouped(plan.warnings, root, more="--json", stream=sys.stderr)
+    for each in document.left_out:
+        print_line(f"left out  {each}")
+    _print(plan, everything=arguments.dry_run)
+    kept = "with its text" if book.public else "and its text in sources/, since the book is private"
+    written = f"Wrote {Place(plan.official.file).path_from(root)}, {kept}."
+    print_line("Nothing was written." if arguments.dry_run else written)
+    return 0
+
+
+def _language(book: Book, arguments: argparse.Namespace) -> str:
+    for flag in ("title", "split", "join", "heading", "text"):
+        if getattr(arguments, flag):
+            raise refusal(f"--{flag} is not for a translation.", "Correct its pairing with --same ID=LINE.")
+    if arguments.public and not book.public:
+        message = f"A translation is as private as its book, and `{book.id}` is private."
+        raise refusal(message, "Leave --public out, or first import the original with it.")
+    language = language_in(book, arguments.language) if arguments.language else book.language
+    if language == book.language:
+        message = f"A translation needs another language than the book's, which is `{language}`."
+        raise refusal(message, "Give it with --language.")
+    return language
+
+
+def _json(plan: OfficialImport, book: Book, language: str, root: Path) -> dict[str, object]:
+    return {
+        "ok": True,
+        "book": book.id,
+        "language": language,
+        "paired": [
+            {"id": id, "line": it.line, "text": it.text} for id, it in plan.official.paragraphs.items()
+        ],
+        "untranslated": [each.id for each in plan.untranslated],
+        "unpaired": [
+            {"line": each.line, "heading": each.heading, "text": each.text} for each in plan.unpaired
+        ],
+        "problems": [each.to_json(root) for each in plan.warnings],
+    }
+
+
+def _print(plan: OfficialImport, *, everything: bool) -> None:
+    paired = plan.official.paragraphs
+    lists = (
+        [f"paired        {id}  {_gist(each.text or '')}" for id, each in paired.items() if everything],
+        [
+            f"untranslated  {each.id}  ({shown(each.path[-2:])}, line {each.line})"
+            for each in plan.untranslated
+        ],
+        [f"unpaired      line {each.line}  {_gist(each.text)}" for each in plan.unpaired],
+    )
+    for lines in lists:
+        for line in lines if everything else lines[:_LISTED]:
+            print_line(line)
+        if not everything and lines[_LISTED:]:
+            print_line(f"and {len(lines) - _LISTED:,} more, which --dry-run lists")
+    print_line(f"{len(paired):,} paired, {len(lists[1]):,} untranslated, {len(lists[2]):,} unpaired")
+    if plan.unpaired and plan.untranslated:
+        print_line("To pair two of them, import again with --same ID=LINE.")
+
+
+def _gist(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _GIST else f"{text[: _GIST - 3]}..."

@@ -1,0 +1,133 @@
+"""Works out how an official translation pairs with its book, without writing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from aswritten.check.translations.figure_checks import mismatch
+from aswritten.check.translations.number_match import figures_in
+from aswritten.problems import Place, Problem, nearest, refusal
+from aswritten.project.index import Entry
+from aswritten.project.official import Counterpart, Official, official_file, official_files
+from aswritten.project.specs import Book
+from aswritten.project.toml_writer import edited_tables
+from aswritten.runtime.progress import tracked
+from aswritten.texts.blocks import RawParagraph
+from aswritten.texts.fingerprint import fingerprint, measure
+from aswritten.translate.alignment import Passage, align
+
+
+@dataclass(frozen=True)
+class OfficialImport:
+    official: Official
+    untranslated: list[Entry]
+    """The book's paragraphs that have no counterpart."""
+    unpaired: list[RawParagraph]
+    """The translation's paragraphs that have none."""
+    warnings: list[Problem]
+    files: dict[Path, bytes]
+
+
+def plan_official(
+    book: Book,
+    quotes: Mapping[str, str],
+    language: str,
+    file: Path,
+    translation: Sequence[RawParagraph],
+    same: Sequence[tuple[str, str]],
+) -> OfficialImport:
+    """Plan the import. `same` pairs an id with the line, or the first words, of its translation."""
+    entries, measured = book.index.entries, [measure(each.text) for each in translation]
+    ours = [
+        Passage(each.path, each.number, each.words, _figures(book, quotes.get(each.id, ""), book.language))
+        for each in tracked(entries, "Reading the original")
+    ]
+    theirs = [
+        Passage(each.path, each.number, words, _figures(book, each.text, language))
+        for each, (_, words, _) in zip(tracked(translation, "Reading the translation"), measured)
+    ]
+    known = dict(_named(book, translation, *pair) for pair in same)
+    for at, other in _earlier_pairs(book, language, [each[0] for each in measured]).items():
+        known.setdefault(at, other)
+    alignment = align(ours, theirs, known)
+    pairs = {at: other for at, other in alignment.paragraphs.items() if translation[other].text}
+    if not pairs:
+        raise refusal(
+            f"No paragraph of this file pairs with one of `{book.id}`.",
+            "Check that it is this book's translation. Name a first pair with --same ID=LINE.",
+            Place(file),
+        )
+    paragraphs = {
+        entries[at].id: Counterpart(entries[at].fingerprint, measured[to][0], each.line, each.text)
+        for at, to in pairs.items()
+        for each in [translation[to]]
+    }
+    official = Official(official_file(book.folder, language), alignment.headings, paragraphs)
+    files = {}
+    if not book.public and not (ignore := book.folder.parent.parent / "sources" / ".gitignore").exists():
+        files[ignore] = b"*\n"
+    files |= official_files(book.folder, language, official, public=book.public)
+    if language not in book.languages:
+        details = book.folder / "book.toml"
+        files[details] = edited_tables(details, {(): {"languages": [*book.languages, language]}}).encode()
+    taken = set(pairs.values())
+    return OfficialImport(
+        official,
+        [each for each in entries if each.id not in paragraphs and not each.empty],
+        [each for at, each in enumerate(translation) if at not in taken and each.text],
+        _warnings(book, quotes, language, official, file),
+        files,
+    )
+
+
+def _figures(book: Book, text: str, language: str) -> tuple[str, ...]:
+    figures = figures_in(text, language)
+    return tuple(
+        sorted(each.value for each in figures if not (each.in_words or each.is_measure(book.conversions)))
+    )
+
+
+def _named(book: Book, translation: Sequence[RawParagraph], name: str, where: str) -> tuple[int, int]:
+    ids = list(book.paragraphs)
+    if (id := book.full_id(name)) not in ids:
+        raise refusal(f"The book has no {id}.", f"Did you mean {nearest(id, ids)[0]}?")
+    found = [at for at, each in enumerate(translation) if each.text and where == str(each.line)]
+    found = found or [at for at, each in enumerate(translation) if each.text.startswith(where)]
+    if len(found) != 1:
+        cause = f"{len(found) or 'No'} paragraphs of the translation start at {where!r}."
+        raise refusal(cause, "Write --same ID=LINE, or --same 'ID=Its first words'.")
+    return ids.index(id), found[0]
+
+
+def _earlier_pairs(book: Book, language: str, fingerprints: Sequence[str]) -> dict[int, int]:
+    """Return the last import's pairs whose translation stands once in this file, so that --same lasts."""
+    earlier = book.official[language].paragraphs if language in book.official else {}
+    places: dict[str, list[int]] = {}
+    for at, each in enumerate(fingerprints):
+        places.setdefault(each, []).append(at)
+    return {
+        at: found[0]
+        for at, id in enumerate(book.paragraphs)
+        if id in earlier and len(found := places.get(earlier[id].fingerprint, [])) == 1
+    }
+
+
+def _warnings(
+    book: Book, quotes: Mapping[str, str], language: str, official: Official, file: Path
+) -> list[Problem]:
+    earlier = book.official[language].paragraphs if language in book.official else {}
+    warnings = []
+    for id, each in official.paragraphs.items():
+        place, text = Place(file, each.line), each.text or ""
+        if (
+            id in earlier
+            and earlier[id].original != each.original
+            and earlier[id].fingerprint == fingerprint(text)
+        ):
+            message = f"{id} was reworded, and its translation is the same as before."
+            warnings.append(Problem(place, message, "Check that it still fits.", warning=True))
+        is_checked = id in quotes and language not in book.paragraphs[id].other_figures
+        if is_checked and (told := mismatch(book, (book.language, quotes[id]), (language, text))):
+            remedy = "`check` reports it, unless book.toml declares the change under [conversions]."
+            warnings.append(Problem(place, f"{id} has other figures: {told}", remedy, warning=True))
+    return warnings
