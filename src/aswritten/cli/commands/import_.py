@@ -3,6 +3,7 @@
   aswritten import rules.pdf --book pond --language en --dry-run
   aswritten import rules.pdf --book pond --language en
   aswritten import second-edition.docx --book pond
+  aswritten import regeln.pdf --book pond --language de --translation
 
 The file is plain text, Markdown, HTML, DOCX, or PDF with a text layer.
 """
@@ -33,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help="of a text that is misread, such as mac_roman")
     parser.add_argument("--title", help="the book's title, if not its first heading")
     parser.add_argument("--public", action="store_true", help="you may publish the text: commit and quote it")
+    parser.add_argument(
+        "--translation", action="store_true", help="it is the book's official translation into --language"
+    )
     parser.add_argument("--dry-run", action="store_true", help="list every paragraph, and write nothing")
     parser.add_argument(
         "--same",
@@ -65,6 +69,10 @@ def run(arguments: argparse.Namespace) -> int:
             "This is a web address, and nothing is fetched.", "Save the page, and import that file."
         )
     with nullcontext() if arguments.dry_run else write_lock(root / "specs"):
+        if arguments.translation:
+            from aswritten.cli.import_translation import import_translation
+
+            return import_translation(root, arguments, [_pair(each) for each in arguments.same])
         plan = plan_import(
             root,
             arguments.file.absolute(),
