@@ -82,7 +82,7 @@ aswritten.assess = (() => {
     return unconfirmed(everPresumed) ? "text_silent" : "settled";
   }
 
-  return function assess(situation) {
+  function assess(situation) {
     const { partial, program, gaps, questions } = situation;
     const result = resultIn(situation, partial);
     const open = questions.filter(({ isOpen }) => isOpen);
@@ -103,5 +103,7 @@ aswritten.assess = (() => {
     verdict.refused ||= verdict.permitted === false;
     Object.assign(verdict, grounds.of(situation, verdict));
     return { ...verdict, status: statusOf(verdict, situation.rule) };
-  };
+  }
+
+  return Object.assign(assess, { nextOf, statusOf });
 })();

@@ -20,25 +20,30 @@ aswritten.Situation = (() => {
   const withSlots = (node) => ({ ...node, slots: [node.tree].flat(Infinity) });
 
   return class Situation {
-    /** `rule` is from site/form_data.py, `program` from site/export_terms.py, and `entries` from a form or link. */
-    constructor(rule, program, entries) {
+    static blankOf = blankOf;
+
+    /** Tells whether a recorded ruling backs the reading at this position. */
+    static isRuled = ({ ruling, members, inForce }, reading) => Boolean(ruling) && members[reading][0] === inForce;
+
+    /**
+     * `rule` is from site/form_data.py, `program` from site/export_terms.py, and `entries` from a form or link.
+     * A procedure's step has a `state` as its first fact: a `value`, and `slots` that bound what is unknown in it.
+     */
+    constructor(rule, program, entries, state) {
       const reader = new facts.Reader(entries);
       this.rule = rule;
       this.program = program;
       this.signature = rule.rules[rule.name];
-      this.facts = this.signature.facts.map(({ name, shape }) => reader.value(shape, name));
+      this.facts = this.signature.facts.map(({ name, shape }, at) => (state && !at ? state.value : reader.value(shape, name)));
       this.readings = rule.questions.map(({ key, members }) => Number(reader.choice(members, key)));
       this.problems = reader.problems;
       this.entries = [...reader.used].map((path) => [path, entries.get(path)]);
       if (this.problems.size) return;
       this.blank = blankOf(rule, program);
-      this.questions = rule.questions.map(({ name, ruling, members, inForce }, at) => {
-        const isOpen = !ruling || members[this.readings[at]][0] !== inForce;
-        return { at, isOpen, slots: [program.readings[name]] };
-      });
+      this.questions = rule.questions.map((each, at) => ({ at, isOpen: !Situation.isRuled(each, this.readings[at]), slots: [program.readings[each.name]] }));
       this.leaves = this.walk(facts.isLeaf).filter(facts.isLeaf);
       this.gaps = this.leaves.filter(({ value }) => value === UNKNOWN);
-      this.partial = this.blank.with([...this.walk().flatMap(facts.slotsOf), ...this.slotsFor(this.readings)]);
+      this.partial = this.blank.with([...this.walk().flatMap(facts.slotsOf), ...(state?.slots ?? []), ...this.slotsFor(this.readings)]);
       for (const [path, valid] of program.valid) if (this.partial.values[valid] === false) this.problems.set(path, say("These values do not go together."));
     }
 

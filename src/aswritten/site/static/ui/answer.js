@@ -7,6 +7,7 @@ aswritten.answer = (() => {
 
   function outcomeWords(shape, outcome) {
     if (!outcome) return say("More facts needed");
+    if (outcome.words !== undefined) return outcome.words;
     return outcome.status === "value" ? facts.words(shape, outcome.value) : sentence(say("the rule does not apply"));
   }
 
@@ -105,7 +106,7 @@ aswritten.answer = (() => {
     const conclusion = el(
       "li.depth-0.conclusion",
       {},
-      el("p", {}, signature.title, result.length <= SHORT_RESULT && [say(": "), el("b", {}, result)]),
+      el("p", {}, signature.title, result.length > 0 && result.length <= SHORT_RESULT && [say(": "), el("b", {}, result)]),
     );
     const more = rows.length > FIRST_STEPS && el("button", { type: "button", click }, say("Show all steps ({n})", { n: rows.length }));
     return el("section", {}, el("h2", {}, say("How it follows")), el("ol.steps", {}, rows, more && el("li", {}, more), conclusion));

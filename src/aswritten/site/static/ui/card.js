@@ -19,9 +19,10 @@ aswritten.card = (() => {
     });
   }
 
-  /** Shows a result. Of a record that the rule was given and hands back, it shows what has changed. */
-  function result({ signature, facts: given }, outcome) {
+  /** Shows a result. Of a record that the rule was given and hands back, it shows what has changed. A step brings its own `showResult`. */
+  function result({ signature, facts: given, showResult }, outcome) {
     const { value } = outcome;
+    if (showResult) return showResult(value);
     const inner = signature.result.inner ?? signature.result;
     if (!Array.isArray(value) || !value.length || inner.title || !(inner.fields || inner.itemLabel) || (inner.fields?.[0].omissible && value.every((each) => each === null) && !Array.isArray(given[signature.changes]))) return headline(sentence(answer.outcomeWords(signature.result, outcome)));
     const before = Array.isArray(given[signature.changes]) ? given[signature.changes] : null;

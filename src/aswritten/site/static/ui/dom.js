@@ -63,6 +63,14 @@ Object.assign(aswritten, {
     return published.replace(/\/*$/, "/") + url.slice(new URL(aswritten.root, location.href).href.length);
   },
 
+  /** Hands a link to the phone's share sheet, or else copies it. */
+  share(title, address) {
+    const url = aswritten.shareable(address);
+    const copy = () => aswritten.copy(url, aswritten.say("Link copied"));
+    if (!navigator.share || !matchMedia("(pointer: coarse)").matches) return copy();
+    navigator.share({ title, url }).catch((error) => error.name === "AbortError" || copy());
+  },
+
   toast(...content) {
     const area = document.querySelector(".toasts");
     const toast = aswritten.el("p", {}, content);

@@ -88,6 +88,21 @@ aswritten.Form = (() => {
       this.onChange();
     }
 
+    /** Returns the entries of a list's first items, each with the rest of its path. */
+    itemsOf(path, count) {
+      const entriesOf = (start) => [...this.entries].filter(([key]) => isWithin(key, start)).map(([key, text]) => [key.slice(start.length), text]);
+      return Array.from({ length: count }, (_, at) => entriesOf(`${path}.${at}`));
+    }
+
+    /** Cuts each of these lists to its `length`, or fills it up with empty items. */
+    resize(lists) {
+      for (const { shape, path, length } of lists) {
+        const items = this.itemsOf(path, length).map((item) => (item.length ? item : facts.untouched({ shape: shape.item }, "")));
+        this.entries = new Map([...[...this.entries].filter(([key]) => !isWithin(key, path)), ...listOf(shape, path, items)]);
+      }
+      this.show(this.entries);
+    }
+
     /** Wraps a field in its label, hints and message. `inputs` gets the attributes for its controls. */
     frame(kind, shape, path, titles, inputs, hint) {
       const id = `ui:${path}`;
@@ -200,10 +215,7 @@ aswritten.Form = (() => {
 
     items(shape, path, titles, isThere) {
       const positions = [...Array(isThere ? new facts.Reader(this.entries).length(shape, path) : 0).keys()];
-      const entriesOf = (at) => {
-        const start = `${path}.${at}`;
-        return [...this.entries].filter(([key]) => isWithin(key, start)).map(([key, text]) => [key.slice(start.length), text]);
-      };
+      const entriesOf = (at) => this.itemsOf(path, at + 1)[at];
       const become = (items) => this.restructure(path, listOf(shape, path, items), ".add");
       // A named item needs no list's name before it.
       const titlesOf = (at) => [...(shape.itemLabel ? titles.slice(0, -1) : titles), facts.itemName(shape, at)];

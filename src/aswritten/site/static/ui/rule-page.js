@@ -90,9 +90,7 @@
 
   function faultWords(fault) {
     if (fault === "link_changed") return say("This rule has changed since the link was made. The ruling below follows today’s rule.");
-    if (fault === "link_cut") return say("This link was cut short. Check the facts, or ask for the link again.");
-    if (fault === "link_newer") return say("This link comes from a newer version of the site. Reload, or ask for the link again.");
-    return say("This link is damaged. Check the facts, or ask for the link again.");
+    return warnings.ofLink(fault);
   }
 
   /** Shows a link's fragment, or else an empty form. */
@@ -123,12 +121,7 @@
   presets?.addEventListener("change", () => visit(presets.value));
   find(".clear").addEventListener("click", () => visit(""));
   find(".first-example")?.addEventListener("click", () => visit([...examples.keys()][0]));
-  find(".share").addEventListener("click", () => {
-    const url = aswritten.shareable(`${aswritten.root}ruling.html#${link.write(rule, situation.entries)}`);
-    const copy = () => aswritten.copy(url, say("Link copied"));
-    if (!navigator.share || !matchMedia("(pointer: coarse)").matches) return copy();
-    navigator.share({ title: situation.signature.title, url }).catch((error) => error.name === "AbortError" || copy());
-  });
+  find(".share").addEventListener("click", () => aswritten.share(situation.signature.title, `${aswritten.root}ruling.html#${link.write(rule, situation.entries)}`));
   for (const anchor of document.querySelectorAll(".example a[href^='#']")) {
     const name = anchor.closest(".example").querySelector("b").textContent;
     const result = anchor.textContent.length <= 40 ? ` → ${anchor.textContent}` : "";

@@ -23,6 +23,23 @@ aswritten.warnings = (() => {
     return texts.length && texts.every(Boolean) ? texts.join(say("; ")) : null;
   }
 
+  /** Words the result of a rule that a step asked and that does not permit it, or is null. */
+  function refusal({ rule, program, partial }) {
+    const [position] = program.refusals.findLast(([, term]) => partial.values[term] === true) ?? [];
+    if (position === undefined) return null;
+    const { title, result } = rule.rules[program.calls[position].rule];
+    const shape = rule.callResults[position] ?? result;
+    const read = (at) => (aswritten.ranges.isOpen(partial.values[at]) ? aswritten.facts.UNKNOWN : partial.values[at]);
+    const value = aswritten.facts.decode(shape, program.calls[position].result, read);
+    return aswritten.facts.isKnown(value) ? `${title}${title.endsWith("?") ? " " : say(": ")}${aswritten.sentence(aswritten.facts.words(shape, value))}.` : null;
+  }
+
+  function ofLink(fault) {
+    if (fault === "link_cut") return say("This link was cut short. Check the facts, or ask for the link again.");
+    if (fault === "link_newer") return say("This link comes from a newer version of the site. Reload, or ask for the link again.");
+    return say("This link is damaged. Check the facts, or ask for the link again.");
+  }
+
   /** Says what keeps the rule from applying, or what still could. */
   function ofConditions(situation, { outcome, provided, mayNotApply }, form) {
     const condition = requirement(situation);
@@ -54,7 +71,7 @@ aswritten.warnings = (() => {
     const { questions } = situation.rule;
     const { outcome, alternatives } = verdict;
     const { doubts, followed } = ofPresumptions(situation.rule, verdict);
-    doubts.push(...ofUnstated([...grounds.unstated(situation, !outcome), ...(leadsWithPermission ? [] : verdict.missing)], form));
+    doubts.push(...ofUnstated([...(verdict.unstated ?? grounds.unstated(situation, !outcome)), ...(leadsWithPermission ? [] : verdict.missing)], form));
     if (outcome && !leadsWithPermission) {
       const isDisputed = verdict.questions.some((at) => !questions[at].ruling);
       if (alternatives.depends && isDisputed) doubts.push(say("Another reading changes this."));
@@ -96,5 +113,5 @@ aswritten.warnings = (() => {
     return boxes.length > 0 && el("section", {}, el("h2", {}, say("Amendments")), boxes);
   }
 
-  return { of, ofUnstated, listed, titlesOf, presumptions, amendments };
+  return { of, ofUnstated, ofLink, requirement, refusal, listed, titlesOf, presumptions, amendments };
 })();

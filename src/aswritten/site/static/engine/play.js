@@ -1,0 +1,219 @@
+// Plays a procedure as `aswritten play` does, without a solver. Where it cannot tell, it says less.
+// Each step is asked like a rule whose first fact is the state.
+aswritten.Play = (() => {
+  const { facts, ranges, states, grounds, assess, Situation, Cases, Branches } = aswritten;
+  const { UNKNOWN } = facts;
+  const { NONE } = states;
+  /** No fact has a hyphen in its name, and no rule a colon. */
+  const [STATE, STEP] = ["the-state", ":step"];
+  const unique = (all) => [...new Set(all)];
+  const described = new WeakMap();
+
+  /** Returns the start and each step, with the `rule` that a situation needs and the `form` that leaves out the state. */
+  function stepsOf(procedure, programs) {
+    const stepOf = ({ name, signature, ...own }) => {
+      const program = programs[name];
+      const withFacts = (all) => {
+        const whole = { ...signature, facts: all, result: procedure.state };
+        return { ...procedure, ...own, name: STEP, rules: { ...procedure.rules, [STEP]: whole } };
+      };
+      const rule = withFacts([...(program.isStart ? [] : [{ name: STATE, label: "", shape: procedure.state }]), ...signature.facts]);
+      return { name, program, rule, signature: rule.rules[STEP], form: withFacts(signature.facts) };
+    };
+    if (!described.has(procedure)) described.set(procedure, procedure.steps.map(stepOf));
+    return described.get(procedure);
+  }
+
+  /** Returns the terms that decide whether a step is available. */
+  function conditionsOf(step) {
+    step.conditions ??= Situation.blankOf(step.rule, step.program).behind([step.program.applies]);
+    return step.conditions;
+  }
+
+  const mayApply = (partial, { applies }) => Cases.of(partial, (read) => read(applies), { counts: () => true }).list.some(({ found }) => found);
+  const isOfState = ({ path }) => path === STATE || path.startsWith(`${STATE}.`);
+
+  /** One step with its facts, in the state that the turn `before` left. */
+  class Attempt {
+    constructor(play, step, entries, number) {
+      const before = play.turns[number - 1];
+      const given = before && { value: before.state.value, slots: states.slotsIn(step, before.state) };
+      Object.assign(this, { step, number, before, situation: new Situation(step.rule, step.program, new Map([...entries, ...play.readings]), given) });
+      this.entries = this.situation.entries.filter(([key]) => !play.readings.has(key));
+      this.earlier = before?.branches ?? Branches.beforeTheStart(step.rule.questions);
+    }
+
+    get cases() {
+      this.cachedCases ??= states.casesOf(this.situation, this.situation.partial);
+      return this.cachedCases;
+    }
+
+    get state() {
+      this.cachedState ??= states.after(this.situation, this.cases, this.before?.state);
+      return this.cachedState;
+    }
+
+    get branches() {
+      this.cachedBranches ??= this.earlier.after(this.situation, this.state);
+      return this.cachedBranches;
+    }
+
+    /** Returns the facts, of this step or an earlier one, that these gaps in the situation come from. */
+    sourcesOf(gaps) {
+      const positions = states.layoutOf(this.step).before;
+      this.sources ??= new Map();
+      const sourceOf = (gap) => {
+        if (isOfState(gap)) return gap.slots.flatMap((slot) => this.before.sources[positions.indexOf(slot)]);
+        if (!this.sources.has(gap.path)) this.sources.set(gap.path, { number: this.number, path: gap.path, mark: gap.mark });
+        return this.sources.get(gap.path);
+      };
+      return unique(gaps.flatMap(sourceOf));
+    }
+
+    sourcesBehind(term, among) {
+      const { partial, gaps } = this.situation;
+      const behind = new Set(ranges.isOpen(partial.values[term]) ? partial.behind([term], among) : []);
+      return this.sourcesOf(gaps.flatMap((gap) => ({ ...gap, slots: gap.slots.filter((slot) => behind.has(slot)) })).filter(({ slots }) => slots.length));
+    }
+
+    /** Returns these terms for any state that an open reading has led to. */
+    inAnyState(partial) {
+      const reached = this.earlier.states(this.situation);
+      return reached.length > 1 ? partial.with(states.slotsIn(this.step, states.union(reached))) : partial;
+    }
+
+    /** Returns the step's own facts that nothing reads in this state, whatever the other facts are. */
+    unread() {
+      const { situation, step } = this;
+      const { applies, result, presumed } = step.program;
+      const own = situation.walk(isOfState).filter((node) => !isOfState(node));
+      const read = new Set(this.inAnyState(situation.without(own, situation.unread)).behind([applies, result, presumed.map(([, guard]) => guard)].flat(Infinity)));
+      return own.filter(({ slots }) => !slots.some((slot) => read.has(slot)));
+    }
+
+    /** Returns the step's own missing facts that change nothing, under any reading that is open. */
+    idle() {
+      const { situation } = this;
+      const own = situation.gaps.filter((gap) => !isOfState(gap));
+      if (!own.length) return [];
+      const partial = this.inAnyState(situation.unread);
+      const noted = new Set(partial.behind(situation.program.presumed.map(([, guard]) => guard)));
+      const mattering = (partial === situation.partial ? this.cases : states.casesOf(situation, partial)).mattering(own);
+      return own.filter((gap) => !mattering.includes(gap) && !gap.slots.some((slot) => noted.has(slot)));
+    }
+
+    /** Returns what assess.js would say of this step alone, except that other readings count from the start. */
+    verdict() {
+      const { situation, state } = this;
+      const none = { permitted: null, provided: [], questions: [], agreed: null };
+      const missing = state === NONE ? [] : this.cases.mattering(situation.gaps);
+      const outcome = missing.length ? null : { status: state === NONE ? "not_applicable" : "value", ...state };
+      const own = missing.filter((gap) => !isOfState(gap));
+      const verdict = { ...none, outcome, missing, next: assess.nextOf({ cases: this.cases, missing: own.length ? own : missing }) };
+      if (outcome) Object.assign(verdict, this.branches.alternativesTo(state, situation));
+      else Object.assign(verdict, { agreed: state.value, mayNotApply: this.cases.list.some(({ found }) => found[0] !== true) });
+      Object.assign(verdict, grounds.of(situation, verdict));
+      return { ...verdict, status: assess.statusOf(verdict, situation.rule) };
+    }
+
+    /** Returns what the log keeps of this step. What it leaves open includes all that earlier steps left open. */
+    turn() {
+      const { situation, state, branches, before } = this;
+      const { program, partial } = situation;
+      const { terms } = states.layoutOf(this.step);
+      const live = partial.behind([...terms, program.over, program.applies]);
+      const sources = terms.map((term, at) => (ranges.isOpen(state.slots[at]) ? this.sourcesBehind(term, live) : []));
+      const ending = state.over === UNKNOWN ? this.sourcesBehind(program.over, live) : [];
+      const doubted = this.cases.list.some(({ found }) => found[0] !== true) ? this.sourcesBehind(program.applies, live) : [];
+      const carried = (key, more) => unique([...(before?.[key] ?? []), ...more]);
+      const { paragraphs, others, estimated, presumed } = grounds.of(situation, { outcome: { status: "value" } });
+      const turn = {
+        ...{ step: this.step, entries: this.entries, facts: situation.facts.slice(before ? 1 : 0), state, branches, sources, ending },
+        ...{ paragraphs, others, estimated, ...branches.alternativesTo(state, situation) },
+        provided: carried("provided", [...doubted, ...(before?.ending ?? [])]),
+        presumed: carried("presumed", presumed),
+        everPresumed: carried("everPresumed", branches.notes),
+        unstated: carried("unstated", this.sourcesOf(grounds.unstated(situation))),
+      };
+      turn.missing = unique([...turn.provided, ...ending, ...sources.flat()]);
+      return { ...turn, status: assess.statusOf({ ...turn, outcome: turn.missing.length ? null : { status: "value" } }, situation.rule) };
+    }
+
+    /** Returns each list of the step that the state and the other facts allow just one length, which it lacks. */
+    misfitLists() {
+      const { situation, step } = this;
+      const lists = situation.walk(isOfState).filter((node) => node.shape.item && !isOfState(node));
+      return lists.flatMap(({ shape, tree, path, value }) => {
+        if (!conditionsOf(step).includes(tree[0])) return [];
+        const all = Array.from({ length: shape.longest - shape.shortest + 1 }, (_, at) => shape.shortest + at);
+        const lengths = all.filter((length) => situation.partial.with([[tree[0], BigInt(length)]], conditionsOf(step)).values[step.program.applies]);
+        return lengths.length === 1 && (value === UNKNOWN || value.length !== lengths[0]) ? { shape, path, length: lengths[0] } : [];
+      });
+    }
+  }
+
+  return class Play {
+    static STATE = STATE;
+    static MOST_STEPS = 10000;
+    static isOfState = isOfState;
+
+    /** `procedure` is from site/procedure_data.py, and `programs` from site/export_terms.py. `chosen` maps keys to readings. */
+    constructor(procedure, programs, chosen = new Map()) {
+      [this.start, ...this.steps] = stepsOf(procedure, programs);
+      this.readings = new Map(procedure.questions.map(({ key, inForce }) => [key, chosen.get(key) ?? inForce]));
+      /** The start, and then each step that has been taken. */
+      this.turns = [];
+    }
+
+    get last() {
+      return this.turns.at(-1);
+    }
+
+    /** Tries a step without taking it: as the next one, or in the place of the turn with this number. */
+    attempt(step, entries, number = this.turns.length) {
+      return new Attempt(this, step, entries, number);
+    }
+
+    /** Takes a step, or returns its `fault`: "unknown", "over", "facts" or "unavailable". */
+    take({ name, entries }) {
+      const step = (this.last ? this.steps : [this.start]).find((each) => each.name === name);
+      if (!step) return { fault: "unknown" };
+      if (this.last?.state.over === true) return { fault: "over", step };
+      const attempt = this.attempt(step, entries);
+      if (attempt.situation.problems.size || attempt.entries.length !== entries.length) return { fault: "facts", step };
+      if (attempt.state === NONE) return { fault: "unavailable", step, attempt };
+      this.turns.push(attempt.turn());
+      return null;
+    }
+
+    /** Takes these steps as far as it can, yielding after each. Returns why it stopped, or null. */
+    *replay(moves) {
+      for (const move of moves) {
+        const stopped = this.take(move);
+        if (stopped) return { ...stopped, name: move.name, number: this.turns.length };
+        yield;
+      }
+      return null;
+    }
+
+    /** Returns each step with whether some facts may allow it now, or would under `another` reading. */
+    choices() {
+      const { state, branches } = this.last;
+      return this.steps.map((step) => {
+        const { rule, program } = step;
+        const blank = Situation.blankOf(rule, program);
+        const readings = rule.questions.map(({ key, members }) => members.findIndex(([name]) => name === this.readings.get(key)));
+        const slotsFor = (all) => all.flatMap((reading, at) => (reading === null ? [] : [[program.readings[rule.questions[at].name], BigInt(reading)]]));
+        const within = (each, all) => blank.with([...states.slotsIn(step, each), ...slotsFor(all)], conditionsOf(step));
+        const available = state.over !== true && mayApply(within(state, readings), program);
+        const isRuledOut = (reading, at) => reading !== null && reading !== readings[at] && Situation.isRuled(rule.questions[at], readings[at]);
+        const allows = (branch) => {
+          if (branch.state === NONE || branch.state.over === true || branch.readings.some(isRuledOut)) return false;
+          const ruled = branch.readings.map((each, at) => (Situation.isRuled(rule.questions[at], readings[at]) ? readings[at] : each));
+          return mayApply(within(branch.state, ruled), program);
+        };
+        return { step, available, another: !available && rule.questions.length > 0 && branches.list.some(allows) };
+      });
+    }
+  };
+})();

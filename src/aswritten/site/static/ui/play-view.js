@@ -1,0 +1,128 @@
+// Shows a play: where it stands, what is still open, why a step is not available, and the log.
+aswritten.PlayView = (() => {
+  const { el, say, sentence, facts, rows, answer, warnings, states, Play, base } = aswritten;
+  const MOST_LOGGED = 30;
+  const MOST_DIFFERENCES = 4;
+
+  return class PlayView {
+    /** `correct(number, path)` opens an earlier step's form, and `choose(changes)` picks other readings. */
+    constructor(procedure, play, { correct, choose }) {
+      Object.assign(this, { procedure, play, correct, choose });
+    }
+
+    rowsOf(state) {
+      return rows.ofState(this.procedure.state, state.value);
+    }
+
+    changesIn(number) {
+      const { turns } = this.play;
+      return number ? rows.changed(this.rowsOf(turns[number - 1].state), this.rowsOf(turns[number].state)) : [];
+    }
+
+    /** Names a fact of an earlier step, as in "2. Jump › Roll". */
+    titleOf({ number, path }) {
+      const { step, facts: given } = this.play.turns[number];
+      return `${number ? `${number}. ` : ""}${step.signature.title} › ${rows.titleAt(rows.ofFacts(step.form.rules[step.form.name].facts, given), path)}`;
+    }
+
+    /** Stands in for the form, so that a card can name and lead to the facts that reach a step through the state. */
+    fieldsFor(attempt, form) {
+      const sourceOf = (path) => attempt.sourcesOf(attempt.situation.gaps.filter((gap) => gap.path === path))[0];
+      const ofState = (path) => (sourceOf(path) ? this.titleOf(sourceOf(path)) : rows.titleAt(this.rowsOf(attempt.before.state), path));
+      const get = (path) => (Play.isOfState({ path }) ? { title: ofState(path) } : form.fields.get(path));
+      const focus = (path) => (Play.isOfState({ path }) ? sourceOf(path) && this.correct(sourceOf(path).number, sourceOf(path).path) : form.focus(path));
+      return { fields: { get }, focus };
+    }
+
+    cited({ paragraphs, others = [], estimated }) {
+      const named = (estimated ? [...paragraphs, ...others] : paragraphs).map((id) => this.procedure.paragraphs[id]);
+      return named.map(({ name, address }, at) => [at > 0 && ", ", el("a", { href: base + address }, name)]);
+    }
+
+    /** Words each other reading's outcome by the rows in which the outcomes differ. */
+    worded({ alternatives }, own) {
+      const outcomes = [...alternatives.single.flat(), alternatives.joint].filter(Boolean).map(({ outcome }) => outcome);
+      const mine = this.rowsOf(own);
+      const differing = outcomes.filter(({ value }) => value !== undefined).flatMap((each) => [...rows.changed(mine, this.rowsOf(each)), ...rows.changed(this.rowsOf(each), mine)]);
+      const paths = new Set(differing.map(({ path }) => path));
+      for (const outcome of outcomes) {
+        if (outcome.key === states.NONE.key) outcome.words = say("one of the steps is not available");
+        else {
+          const stated = this.rowsOf(outcome).filter(({ path }) => paths.has(path)).map((row) => rows.titleOf(row) + say(": ") + row.words);
+          const ending = outcome.over === own.over ? [] : [outcome.over === true ? say("the play is over") : say("the play goes on")];
+          const parts = [...ending, ...stated.slice(0, MOST_DIFFERENCES), ...(stated.length > MOST_DIFFERENCES ? ["…"] : [])];
+          outcome.words = parts.join(say("; ")) || (outcome.key === own.key ? say("as shown") : say("More facts needed"));
+        }
+      }
+      return alternatives;
+    }
+
+    /** Returns the last step as a situation and a verdict that hold all that the play has left open. */
+    carried() {
+      const { last, turns } = this.play;
+      const { situation } = this.play.attempt(last.step, last.entries, turns.length - 1);
+      const unstated = last.unstated.map((source) => ({ ...source, path: source }));
+      const verdict = { ...last, outcome: { status: "value", ...last.state }, missing: [], provided: [], unstated, alternatives: this.worded(last, last.state) };
+      return { situation, verdict, form: { fields: { get: (source) => ({ title: this.titleOf(source) }) } } };
+    }
+
+    /** Returns the card with the state, and the sections that explain what is open in it. */
+    standing() {
+      const { last, turns } = this.play;
+      const { situation, verdict, form } = this.carried();
+      const { firm, notes } = warnings.of(situation, verdict, form, false);
+      const changed = new Set(this.changesIn(turns.length - 1).map(({ path }) => path));
+      const all = this.rowsOf(last.state).filter((row) => !row.isEmpty || changed.has(row.path));
+      const isFixed = (row) => this.procedure.fixed.some((path) => rows.isWithin(row.path, `${Play.STATE}.${path}`));
+      const [fixed, moving] = [all.filter(isFixed), all.filter((row) => !isFixed(row))];
+      const fill = (source) => el("button.next", { type: "button", click: () => this.correct(source.number, source.path) }, this.titleOf(source));
+      const toFill = (lead, sources) => sources.length > 0 && el("p.caveats", {}, lead, " ", sources.slice(0, 3).map((each, at) => [at > 0 && say("; "), fill(each)]), sources.length > 3 && " …");
+      const shownOpen = last.sources.flatMap((sources, at) => (this.procedure.fixedSlots.includes(at) ? [] : sources));
+      const content = [
+        el("h2", {}, last.state.over === true ? sentence(say("the play is over")) : say("Where it stands")),
+        rows.list(moving, ({ path }) => changed.has(path)),
+        fixed.length > 0 && el("details", {}, el("summary", {}, say("As at the start")), rows.list(fixed)),
+        el("p.quiet.after", {}, say("After: {step}", { step: last.step.signature.title }), " · ", this.cited(last)),
+        notes.length > 0 && el("p.caveats.notes", {}, notes.join(" ")),
+        toFill(say("Whether the steps so far were allowed depends on:"), last.provided),
+        toFill(say("Whether the play is over depends on:"), last.ending),
+        toFill(say("Still open:"), [...new Set(shownOpen)]),
+      ];
+      const open = [answer.readings(situation, verdict, this.choose), warnings.presumptions(situation, verdict), warnings.amendments(situation)];
+      return { tone: firm && !last.provided.length ? "plain" : "open", content, open };
+    }
+
+    /** Says why a step is not available, with the paragraphs that say so. */
+    whyNot(attempt) {
+      const { situation } = attempt;
+      const condition = warnings.requirement(situation);
+      const said = warnings.refusal(situation);
+      const words = [said, condition && say("Available only where: {condition}.", { condition })].filter(Boolean).join(" ");
+      const cited = this.cited(aswritten.grounds.of(situation, { outcome: { status: "not_applicable" } }));
+      return [words || say("Not available in this state."), " ", el("span.quiet", {}, cited)];
+    }
+
+    entry(turn, number) {
+      const given = rows.ofFacts(turn.step.form.rules[turn.step.form.name].facts, turn.facts).filter((row) => row.words !== facts.UNKNOWN);
+      const { title } = turn.step.signature;
+      const change = el("button.link", { type: "button", "aria-label": say("Change") + say(": ") + title, click: () => this.correct(number) }, say("Change"));
+      return el(
+        "li",
+        { value: number },
+        el("p", {}, el("b", {}, title), " ", turn.entries.length > 0 && change),
+        given.length > 0 && el("p.quiet.given", {}, given.map((row) => rows.titleOf(row) + say(": ") + row.words).join(say("; "))),
+        el("p.record", {}, this.changesIn(number).map(rows.line)),
+        el("p.quiet", {}, this.cited(turn)),
+      );
+    }
+
+    /** Returns the log, newest first. */
+    log(most = MOST_LOGGED) {
+      const numbers = [...this.play.turns.keys()].reverse();
+      const click = () => list.replaceWith(this.log(Infinity));
+      const more = numbers.length > most && el("li.more", {}, el("button", { type: "button", click }, say("Show all steps ({n})", { n: numbers.length - 1 })));
+      const list = el("ol.log", { reversed: true }, numbers.slice(0, most).map((number) => this.entry(this.play.turns[number], number)), more);
+      return list;
+    }
+  };
+})();

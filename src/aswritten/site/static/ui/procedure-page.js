@@ -1,0 +1,194 @@
+// Wires a procedure's page. The log of moves is all that it keeps: in the address, and on the device for the next visit.
+(() => {
+  const { el, say, present, playLink, slices, Play, PlayView, StepForm, programs } = aswritten;
+  const procedure = JSON.parse(document.querySelector(".form-data").textContent);
+  const notices = document.querySelector(".link-notices");
+  if (!programs) return notices.append(el("p.notice", {}, say("The rule could not be loaded. Check your connection and reload.")));
+  const area = document.querySelector(".playing");
+  const [standing, next, below] = [el("section.standing.card", { tabindex: -1 }), el("section.next-steps"), el("div.so-far")];
+  const slot = el("div");
+  area.replaceChildren(standing, next, slot, below);
+  /** This names the page in every language. */
+  const storageKey = `play ${new URL(aswritten.root, location.href).pathname} ${location.pathname.slice(new URL(aswritten.base, location.href).pathname.length).replace(/\.html$/, "")}`;
+
+  /** `moves` goes on past the play's turns where the replay has `stopped`. The `draft` is the next step's form. */
+  let log = { readings: new Map(), moves: [] };
+  let [play, view, stopped, stepForm, replaying] = [];
+
+  const fragment = (draft = log.draft) => playLink.write(procedure, { readings: play.readings, moves: log.moves, draft });
+
+  function save() {
+    aswritten.replaceAddress(`#${fragment()}`);
+    aswritten.remember(storageKey, fragment());
+  }
+
+  /** Plays the log again from its start, and then shows it. */
+  async function replay() {
+    const fresh = new Play(procedure, programs, log.readings);
+    replaying = fresh;
+    Object.assign(area, { inert: true, ariaBusy: "true" });
+    const fault = await slices(fresh.replay(log.moves), () => replaying === fresh);
+    if (replaying !== fresh) return false;
+    [play, stopped] = [fresh, fault];
+    Object.assign(area, { inert: false, ariaBusy: "false" });
+    view = new PlayView(procedure, play, { correct, choose: (changes) => reread(new Map([...play.readings, ...changes])) });
+    draw();
+    return true;
+  }
+
+  async function change(changes) {
+    log = { ...log, ...changes, fault: null };
+    if (await replay()) save();
+  }
+
+  async function reread(readings) {
+    const { name, value } = document.activeElement;
+    const { choice } = document.activeElement.dataset;
+    await change({ readings });
+    const again = [...area.querySelectorAll("input, .reading")].find((each) => (choice ? each.dataset.choice === choice : each.name === name && each.value === value));
+    again?.closest("details")?.setAttribute("open", "");
+    again?.focus();
+  }
+
+  function toTheState() {
+    const target = play.last ? standing : stepForm.heading;
+    target.focus({ preventScroll: true });
+    target.scrollIntoView({ block: "start" });
+  }
+
+  function goOn(moves, draft) {
+    log = { readings: play.readings, moves, draft };
+    stopped = null;
+    draw();
+    save();
+    toTheState();
+  }
+
+  function take(move) {
+    const moves = [...log.moves.slice(0, play.turns.length), move];
+    if (moves.length > Play.MOST_STEPS + 1) return aswritten.toast(say("A play can have at most {n} steps.", { n: Play.MOST_STEPS }));
+    if (!play.take(move)) goOn(moves);
+  }
+
+  /** The step's form opens again as it was, so that a slip is quickly mended, and an undo quickly undone. */
+  function undo() {
+    play.turns.pop();
+    goOn(log.moves.slice(0, play.turns.length), log.moves[play.turns.length]);
+  }
+
+  async function startAnew() {
+    // The browser's Back button then returns to the old play.
+    history.pushState(null, "", location.href);
+    await change({ moves: [], draft: undefined });
+    toTheState();
+  }
+
+  function share() {
+    aswritten.share(procedure.title, `${aswritten.root}ruling.html#${fragment(null)}`);
+  }
+
+  function openForm(step, number, entries, actions) {
+    const edited = () => {
+      const { readings, move } = stepForm;
+      if (!actions.cancel) log.draft = move;
+      if ([...readings].some(([key, name]) => play.readings.get(key) !== name)) reread(readings);
+      else save();
+    };
+    stepForm = new StepForm(view, step, number, { edited, ...actions });
+    slot.replaceChildren(stepForm.element);
+    stepForm.open(entries);
+    for (const button of next.querySelectorAll(".choice")) button.ariaPressed = `${!actions.cancel && button.name === step.name}`;
+  }
+
+  /** Opens a step of the log, to change its facts or to supply one that was left open. */
+  function correct(number, path) {
+    const { name, entries } = log.moves[number];
+    const apply = (move) => change({ moves: log.moves.map((each, at) => (at === number ? move : each)) }).then(toTheState);
+    const cancel = () => {
+      draw();
+      toTheState();
+    };
+    openForm([play.start, ...play.steps].find((step) => step.name === name), number, entries, { take: apply, cancel });
+    if (stepForm.form.fields.has(path)) stepForm.form.focus(path);
+    else stepForm.heading.focus();
+  }
+
+  function pick(step) {
+    openForm(step, play.turns.length, undefined, { take });
+    log.draft = stepForm.move;
+    save();
+    stepForm.heading.focus({ preventScroll: true });
+    stepForm.element.scrollIntoView({ block: "nearest" });
+  }
+
+  function unavailable(choices) {
+    const reason = ({ step, another }) => {
+      const attempt = play.attempt(step, new aswritten.Form(step.form).empty());
+      return el("li", {}, el("b", {}, step.signature.title), el("p", {}, view.whyNot(attempt)), another && el("p.caution", {}, say("Another reading may allow it.")));
+    };
+    const list = el("ul");
+    // The reasons take a full pass over each step's terms, so they wait until they are wanted.
+    const toggle = () => list.firstChild ?? list.append(...choices.map(reason));
+    const others = choices.filter(({ another }) => another).map(({ step }) => step.signature.title);
+    return [
+      others.length > 0 && el("p.caution", {}, say("Another reading may allow: {steps}.", { steps: others.join(say("; ")) })),
+      el("details.unavailable", { toggle, open: choices.length === play.steps.length }, el("summary", {}, say("Not available now"), " ", el("span.quiet", {}, `${choices.length}`)), list),
+    ];
+  }
+
+  function faultWords() {
+    if (log.fault === "link_changed") return say("This procedure has changed since the link was made. The play follows today’s rules.");
+    if (log.fault === "link_long") return say("A play can have at most {n} steps.", { n: Play.MOST_STEPS });
+    return log.fault && aswritten.warnings.ofLink(log.fault);
+  }
+
+  function whereItStopped() {
+    const { number, step, name, fault, attempt } = stopped;
+    const title = step?.signature.title ?? name.slice(0, 40);
+    const reasons = {
+      unknown: () => say("The procedure has no such step."),
+      over: () => say("The play was already over."),
+      facts: () => say("Its facts are missing or not allowed."),
+      unavailable: () => view.whyNot(attempt),
+    };
+    const where = number ? say("The play stops before step {n}, “{step}”. The earlier steps stand.", { n: number, step: title }) : say("The play could not start.");
+    return el("p.notice.stopped", {}, where, " ", reasons[fault]());
+  }
+
+  function draw() {
+    const { last, turns } = play;
+    const fault = faultWords();
+    notices.replaceChildren(...present([fault ? el("p.notice", {}, fault) : null, stopped && whereItStopped()]));
+    standing.hidden = !last;
+    for (const each of [next, slot, below]) each.replaceChildren();
+    const draft = stopped ? log.moves[turns.length] : log.draft;
+    for (const phase of document.querySelectorAll("[data-phase]")) phase.classList.toggle("current", phase.dataset.phase === `${last?.state.value[procedure.phase] ?? last?.state.value}`);
+    if (!last) return openForm(play.start, 0, draft?.name === play.start.name ? draft.entries : undefined, { take });
+
+    const { tone, content, open } = view.standing();
+    const tool = (name, words, click) => el(`button.${name}`, { type: "button", click }, words);
+    const tools = el("p.play-tools", {}, tool("undo", say("Undo"), undo), tool("share-play", say("Share"), share), tool("anew", say("New play"), startAnew));
+    standing.dataset.tone = tone;
+    standing.replaceChildren(...present([content, tools]));
+    const choices = play.choices();
+    const available = choices.filter((each) => each.available).map(({ step }) => step);
+    const buttons = available.map((step) => el("button.choice", { type: "button", name: step.name, "aria-pressed": "false", click: () => pick(step) }, step.signature.title));
+    const others = last.state.over === true || available.length === choices.length ? null : unavailable(choices.filter((each) => !each.available));
+    const heading = last.state.over !== true && el("h2", {}, available.length ? say("Next step") : say("No step is available"));
+    next.append(...present([heading, el("div.choices", {}, buttons), others]));
+    below.append(...present([el("div.explanation", {}, open), el("h2", {}, say("So far")), view.log()]));
+    const drafted = available.find(({ name }) => name === draft?.name);
+    if (drafted || available.length === 1) openForm(drafted ?? available[0], turns.length, drafted && draft.entries, { take });
+  }
+
+  /** Opens the play in the address, or else the one that was last played on this device. */
+  function open() {
+    const linked = playLink.read(procedure, location.hash.slice(1));
+    if (!linked && play) return;
+    log = linked ?? playLink.read(procedure, aswritten.recall(storageKey) ?? "") ?? log;
+    replay().then((done) => done && !linked && log.moves.length && aswritten.replaceAddress(`#${aswritten.recall(storageKey)}`));
+  }
+
+  addEventListener("hashchange", open);
+  open();
+})();

@@ -1,0 +1,58 @@
+// Puts a procedure's state, and the facts of its steps, into rows of a title and a value, and finds what has changed.
+aswritten.rows = (() => {
+  const { el, say, sentence, facts } = aswritten;
+  const { UNKNOWN } = facts;
+  const isWithin = (path, outer) => path === outer || path.startsWith(`${outer}.`);
+
+  /** Returns a row for each field, however deep. A list of plain values is one row. */
+  function ofValue(shape, value, path, titles) {
+    const inner = shape.inner ?? shape;
+    const splits = inner.fields?.length || inner.items?.some(facts.hasParts) || (inner.item && facts.hasParts(inner.item.inner ?? inner.item));
+    if (!splits || !Array.isArray(value) || !value.length) {
+      const isEmpty = (value === null && !shape.none) || (Array.isArray(value) && (inner.item || inner.kind === "set") && value.every((each) => inner.kind === "set" && !each));
+      return [{ path, titles, words: facts.words(shape, value), isEmpty: Boolean(isEmpty), isKnown: facts.isKnown(value) }];
+    }
+    return facts.partsOf(inner, value.length).flatMap((part, at) => {
+      const label = part.label ?? facts.itemName(inner, at);
+      const below = part.label ? [...titles, label] : inner.itemLabel ? [...titles.slice(0, -1), label] : [...titles.slice(0, -1), `${titles.at(-1) ?? ""} ${label}`.trim()];
+      return ofValue(part.shape, value[at], `${path}.${part.name}`, below);
+    });
+  }
+
+  const ofState = (shape, value) => ofValue(shape, value, aswritten.Play.STATE, shape.fields ? [] : [say("state of the game")]);
+  const ofFacts = (all, values) => all.flatMap(({ shape, name, label }, at) => ofValue(shape, values[at], name, [label]));
+  const titleOf = ({ titles }) => titles.map(sentence).join(" › ");
+
+  /** Returns the title of whatever is at this path: a row, a part of one, or several. */
+  function titleAt(rows, path) {
+    const around = rows.find((row) => isWithin(path, row.path));
+    if (around) return titleOf(around);
+    const { titles, path: inner } = rows.find((row) => isWithin(row.path, path));
+    return titleOf({ titles: titles.slice(0, Math.max(1, titles.length - inner.slice(path.length).split(".").length + 1)) });
+  }
+
+  /** Returns the rows that are known and differ from those `before`, each with what it `was`. Items that are gone count too. */
+  function changed(before, now) {
+    const [earlier, later] = [before, now].map((rows) => new Map(rows.map((row) => [row.path, row])));
+    const differing = now.filter((row) => row.words !== UNKNOWN && row.words !== earlier.get(row.path)?.words && (earlier.has(row.path) || !row.isEmpty));
+    const gone = before.filter((row) => !later.has(row.path) && !row.isEmpty && !now.some(({ path }) => isWithin(row.path, path) || isWithin(path, row.path)));
+    const was = (row) => (earlier.get(row.path)?.isEmpty ? undefined : earlier.get(row.path)?.words);
+    return [...differing.map((row) => ({ ...row, was: was(row) })), ...gone.map((row) => ({ ...row, was: row.words, words: say("none") }))];
+  }
+
+  const line = (row) => el("span", {}, titleOf(row), say(": "), row.was !== undefined && `${row.was} → `, el("b", {}, row.words), " ");
+
+  /** Shows rows as lists of pairs, with a heading wherever they go into another record. */
+  function list(rows, isMarked = () => false) {
+    const groups = [];
+    for (const row of rows) {
+      const heading = titleOf({ titles: row.titles.slice(0, -1) });
+      if (groups.at(-1)?.heading !== heading) groups.push({ heading, pairs: [] });
+      const pair = [el("dt", {}, sentence(row.titles.at(-1))), el("dd", {}, row.words)];
+      groups.at(-1).pairs.push(el(isMarked(row) ? "div.changed" : "div", { "data-path": row.path }, pair));
+    }
+    return groups.map(({ heading, pairs }) => el(heading ? "div.group" : "div", {}, heading ? el("p.kind", {}, heading) : null, el("dl.pairs", {}, pairs)));
+  }
+
+  return { isWithin, ofState, ofFacts, titleOf, titleAt, changed, line, list };
+})();

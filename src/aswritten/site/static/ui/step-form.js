@@ -1,0 +1,119 @@
+// Asks for one step's facts in a rule's form, and shows in a rule's card what taking the step would do.
+aswritten.StepForm = (() => {
+  const { el, say, sentence, present, rows, answer, warnings, grounds } = aswritten;
+
+  return class StepForm {
+    /** `take(move)` is called to take the step, and `edited()` after each change. `cancel` is given for a step of the log. */
+    constructor(view, step, number, { take, edited, cancel }) {
+      Object.assign(this, { view, step, number, edited });
+      const fields = el("div.fields");
+      const pointer = el("button.to-ruling", { type: "button" }, say("See what it does"), " ↓");
+      const heading = cancel ? say("Change: {step}", { step: step.signature.title }) : step.signature.title;
+      this.button = el("button.take", { type: "button", click: () => take(this.move) });
+      this.label = cancel ? say("Apply the change") : number ? say("Take this step") : say("Start");
+      this.card = el("div.ruling", {}, el("div", { role: "status", "aria-atomic": "true" }), this.button);
+      this.explanation = el("div.explanation");
+      this.heading = el("h2", { tabindex: -1 }, heading);
+      const head = el("div.situation-head", {}, this.heading, cancel && el("button", { type: "button", click: cancel }, say("Cancel")));
+      const situation = el("form.situation.card", { novalidate: true, submit: (event) => event.preventDefault() }, head, fields);
+      this.element = el("div.try", {}, situation, el("div.answer", {}, pointer, this.card, this.explanation));
+      this.form = new aswritten.Form(step.form, fields, () => this.changed());
+      this.dock = aswritten.dock(this.card, pointer);
+    }
+
+    get move() {
+      return { name: this.step.name, entries: this.attempt.entries };
+    }
+
+    /** The readings that the form shows. They hold for the whole play. */
+    get readings() {
+      return new Map([...this.view.play.readings.keys()].map((key) => [key, this.form.entries.get(key)]));
+    }
+
+    tried(entries) {
+      return this.view.play.attempt(this.step, entries, this.number);
+    }
+
+    /** Shows these facts, or else an empty form. */
+    open(entries) {
+      const empty = new Map([...this.form.empty(), ...this.view.play.readings]);
+      const usable = entries && !this.tried(entries).situation.problems.size;
+      this.form.open(usable ? new Map([...entries, ...this.view.play.readings]) : empty);
+      // What cannot matter in this state is left out. What only the other entries make idle is dimmed, so that nothing jumps.
+      this.needless = this.tried(empty).unread().map(({ path }) => path);
+      this.decide();
+    }
+
+    changed() {
+      this.decide();
+      this.edited();
+    }
+
+    /** Gives each list the one length that the step allows, so that nobody counts out dice. */
+    fitLists() {
+      const misfits = this.attempt.situation.problems.size ? [] : this.attempt.misfitLists();
+      if (!misfits.length) return;
+      const { name, value, type } = document.activeElement;
+      this.form.resize(misfits);
+      this.attempt = this.tried(this.form.entries);
+      const focused = [...this.element.querySelectorAll("input, select")].find((each) => each.name === name && (type !== "radio" || each.value === value));
+      focused?.focus();
+      if (type === "text") focused?.setSelectionRange(value.length, value.length);
+    }
+
+    hideNeedless() {
+      const isNeedless = (path) => this.needless.some((outer) => rows.isWithin(path, outer)) && !this.form.touched.has(path);
+      const paths = [...this.form.fields.keys()];
+      const leaves = paths.filter((path) => !paths.some((other) => other.startsWith(`${path}.`)));
+      for (const [path, { element }] of this.form.fields) element.hidden = leaves.filter((leaf) => rows.isWithin(leaf, path)).every(isNeedless);
+    }
+
+    /** Shows the state's changes in the place of a rule's result. */
+    result(value) {
+      const { before } = this.attempt;
+      if (!before) return null;
+      const lines = rows.changed(this.view.rowsOf(before.state), this.view.rowsOf({ value })).map(rows.line);
+      return lines.length ? el("p.result.long.record", {}, lines) : null;
+    }
+
+    show(tone, content, label) {
+      this.card.dataset.tone = tone;
+      this.card.firstElementChild.replaceChildren(...present([content]));
+      Object.assign(this.button, { hidden: !label, textContent: label });
+      this.button.classList.toggle("leaves-open", label !== this.label);
+      this.hideNeedless();
+      this.dock();
+    }
+
+    decide() {
+      const { form, view } = this;
+      this.attempt = this.tried(form.entries);
+      this.fitLists();
+      const { attempt } = this;
+      const { situation } = attempt;
+      const { problems } = situation;
+      if (problems.size) {
+        form.report({ problems });
+        this.explanation.replaceChildren();
+        const fields = [...problems.keys()].slice(0, 3).map((path) => form.fields.get(path).title);
+        return this.show("none", el("p.caveats", {}, say("Check: {fields}", { fields: fields.join(", ") })));
+      }
+      const verdict = attempt.verdict();
+      const defaults = situation.leaves.filter(({ path }) => form.isAssumed(path));
+      const assumed = grounds.relied(situation, defaults);
+      const idle = [...attempt.idle(), ...defaults.filter((each) => !assumed.includes(each))];
+      form.report({ problems, idle: idle.map(({ path }) => path), next: verdict.next?.path });
+      if (verdict.outcome?.status === "not_applicable") {
+        this.explanation.replaceChildren();
+        const other = verdict.alternatives.depends && el("p.caveats", {}, say("Another reading changes this."));
+        return this.show("neutral", [el("p.result.medium", {}, say("Not available")), el("p.caveats", {}, view.whyNot(attempt)), other]);
+      }
+      const unchanged = () => el("p.result.medium", {}, attempt.before ? sentence(say("nothing changes")) : say("Ready to start"));
+      situation.showResult = (value) => this.result(value) ?? (verdict.outcome ? unchanged() : null);
+      const { tone, content } = aswritten.card(situation, verdict, view.fieldsFor(attempt, form), assumed);
+      const sections = [warnings.presumptions(situation, verdict), answer.paragraphs(situation, verdict), answer.steps(situation, { outcome: { words: "" } })];
+      this.explanation.replaceChildren(...present(sections));
+      this.show(tone, content, verdict.outcome ? this.label : say("Leave this open and go on"));
+    }
+  };
+})();
