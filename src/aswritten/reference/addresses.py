@@ -1,17 +1,17 @@
 """Gives the address of each page, relative to a language's folder, and writes the link to a ruling.
 
 People keep these addresses, so none may change: docs/publishing.md promises them. In the browser,
-site/static/engine/link.js reads what `ruling_fragment` writes.
+site/static/engine/link.js reads what `ruling_fragment` writes, and play-link.js what `play_fragment` does.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from aswritten.authoring.declarations import Declaration, Question, Rule
+from aswritten.authoring.declarations import Declaration, Procedure, Question, Rule
 from aswritten.authoring.shapes import (
     BoolShape,
     EnumShape,
@@ -40,7 +40,13 @@ def rule_page(contents: Contents, rule: Declaration) -> str:
     return f"{contents.book_of(rule).id}/rules/{anchor(contents, rule)}.html"
 
 
+def procedure_page(contents: Contents, procedure: Procedure) -> str:
+    return f"{contents.book_of(procedure).id}/procedures/{anchor(contents, procedure)}.html"
+
+
 def address(contents: Contents, declared: Declaration) -> str:
+    if isinstance(declared, Procedure):
+        return quote(procedure_page(contents, declared))
     if isinstance(declared, Rule):
         return quote(rule_page(contents, declared))
     page = "questions" if isinstance(declared, Question) else "guarantees"
@@ -51,7 +57,7 @@ def code_page(root: Path, file: Path) -> str:
     return f"source-code/{file.relative_to(root).with_suffix('.html').as_posix()}"
 
 
-def reading_key(rule: Rule, question: Question) -> str:
+def reading_key(rule: Declaration, question: Question) -> str:
     # No fact can have a hyphen in its name.
     return f"reading-{question.short_name if question.book == rule.book else question.name}"
 
@@ -65,8 +71,29 @@ def ruling_fragment(
     for name, shape in rule.signature.parameters.items():
         pairs += entries(shape, facts[name], name)
     pairs += [(reading_key(rule, question), reading.name) for question, reading in readings.items()]
-    pairs.append(("rule-version", version))
-    return "&".join(f"{quote(key)}={quote(text, safe='/,')}" for key, text in pairs)
+    return _fragment(pairs, version)
+
+
+def play_fragment(
+    procedure: Procedure,
+    moves: Iterable[tuple[str, Mapping[str, object]]],
+    readings: Mapping[Question, Enum],
+    version: str,
+) -> str:
+    """Writes the link to a play from the name and the facts of its start, and then of each step."""
+    pairs = [("v1", procedure.name)]
+    pairs += [(reading_key(procedure, question), reading.name) for question, reading in readings.items()]
+    signatures = {step.short_name: step.signature for step in procedure.moves}
+    for at, (step, facts) in enumerate(moves):
+        pairs.append(("take-step", step))
+        facts = {**signatures[step].defaults, **facts}
+        for name, shape in list(signatures[step].parameters.items())[min(at, 1) :]:
+            pairs += entries(shape, facts[name], name)
+    return _fragment(pairs, version)
+
+
+def _fragment(pairs: list[tuple[str, str]], version: str) -> str:
+    return "&".join(f"{quote(key)}={quote(text, safe='/,')}" for key, text in (*pairs, ("rule-version", version)))
 
 
 def link_name(name: str) -> str:

@@ -45,15 +45,17 @@ def premises_of(subject: Rule | Claim, wording: Formatter) -> Premises:
     return _premises(subject.body.__name__, shapes, conditions, states, wording)
 
 
-def game_of(machine: Machine, wording: Formatter) -> Game:
-    def part(function: Function, states: int) -> tuple[str, Premises]:
-        shapes = part_signature(function).parameters
-        # The `require` of a rule that serves as a step is proved, and so is no premise.
-        conditions, name = () if rule_of(function) else conditions_of(function), function.__name__
-        return wording.labels.step(name), _premises(name, shapes, conditions, states, wording)
+def premises_of_step(function: Function, states: int, wording: Formatter) -> tuple[str, Premises]:
+    """Returns the title and the premises of a step, which takes one state, or of a start, which takes none."""
+    shapes = part_signature(function).parameters
+    # The `require` of a rule that serves as a step is proved, and so is no premise.
+    conditions, name = () if rule_of(function) else conditions_of(function), function.__name__
+    return wording.labels.step(name), _premises(name, shapes, conditions, states, wording)
 
-    steps = [part(each, 1) for each in machine.steps]
-    return Game(part(machine.start, 0), list(_fixed(machine, wording)), steps)
+
+def game_of(machine: Machine, wording: Formatter) -> Game:
+    steps = [premises_of_step(each, 1, wording) for each in machine.steps]
+    return Game(premises_of_step(machine.start, 0, wording), list(_fixed(machine, wording)), steps)
 
 
 def condition_in_words(condition: Condition, wording: Formatter, states: int = 0) -> str:

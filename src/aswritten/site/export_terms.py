@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.shapes import (
     EnumShape,
     OptionalShape,
@@ -20,7 +20,7 @@ from aswritten.authoring.shapes import (
     walk,
 )
 from aswritten.authoring.variants import variants_of
-from aswritten.compiler.ground_terms import ground_terms, permitted_term
+from aswritten.compiler.ground_terms import GroundTerms, ground_terms, permitted_term
 from aswritten.compiler.program import Program, program_of
 from aswritten.conditions.conjuncts import conditions_of
 from aswritten.solver import query  # noqa: F401 - it tells the compiler how far to unroll a loop.
@@ -44,17 +44,26 @@ class Export:
 def export(rule: Rule, amended: Mapping[str, str] | None = None) -> Export:
     """`amended` maps each amendment to the paragraph that it stands for."""
     program = program_of(rule)
-    graph = Graph()
+    readings = dict(sorted(program.readings.items(), key=lambda each: each[0].name))
+    return export_program(rule, program, ground_terms(rule, program, amended or {}), Graph(), [], readings)
+
+
+def export_program(
+    rule: Rule,
+    program: Program,
+    grounds: GroundTerms,
+    graph: "Graph",
+    states: list[object],
+    readings: Mapping[Question, Term],
+) -> Export:
+    """`states` has the tree of a step's state, which stands before its other facts."""
     data: dict[str, Any] = {
-        "facts": graph.facts(rule, program.inputs),
-        "readings": {
-            question.name: graph.number(program.readings[question])
-            for question in sorted(program.readings, key=lambda question: question.name)
-        },
+        "facts": [*states, *graph.facts(rule, program.inputs)],
+        "readings": {question.name: graph.number(term) for question, term in readings.items()},
         "applies": graph.number(program.applies),
         "result": graph.tree(program.result_shape, iter(program.result)),
     }
-    grounds, permitted = ground_terms(rule, program, amended or {}), permitted_term(rule, program)
+    permitted = permitted_term(rule, program)
     data["permitted"] = None if permitted is None else graph.number(permitted)
     data["paragraphs"] = [[id, graph.number(guard)] for id, guard in grounds.paragraphs]
     data["estimated"] = graph.number(grounds.estimated)
@@ -161,7 +170,8 @@ class Graph:
         return sorted(arguments, key=self.digests.__getitem__) if term.op in _COMMUTATIVE else arguments
 
     def facts(self, rule: Rule, inputs: Mapping[str, list[Term]]) -> list[object]:
-        return [self.tree(shape, iter(inputs[name])) for name, shape in rule.signature.parameters.items()]
+        shapes = rule.signature.parameters.items()
+        return [self.tree(shape, iter(inputs[name])) for name, shape in shapes if name in inputs]
 
     def tree(self, shape: Shape, terms: Iterator[Term]) -> object:
         """Nests a value's flat list of terms like its shape, so that the browser need not know any widths."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from typing import Any
 
-from aswritten.authoring.declarations import Question, Rule
+from aswritten.authoring.declarations import Procedure, Question, Rule
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import (
     BoolShape,
@@ -43,23 +43,25 @@ def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mappi
         "version": exported.version,
         "requires": [in_words(each, view.wording(rule)) for each in conditions_of(rule.body)],
         "rules": {
-            each.name: _rule(view, each, usual[each], versions.get(each)) for each in (rule, *exported.called)
+            each.name: rule_data(view, each, usual[each], versions.get(each)) for each in (rule, *exported.called)
         },
-        "callResults": {
-            at: _result(view, each, shape)
-            for at, (each, shape) in enumerate(exported.results[1:])
-            if shape != usual[each]
-        },
-        "questions": [_question(view, rule, each) for each in contents.questions_of(rule)],
+        "callResults": call_results(view, exported, usual),
+        "questions": [question_data(view, rule, each) for each in contents.questions_of(rule)],
         "amendments": {
-            each.id: _amendment(view, each) for each in contents.amendments_for(rule, *exported.called)
+            each.id: amendment_data(view, each) for each in contents.amendments_for(rule, *exported.called)
         },
-        "paragraphs": {id: _paragraph(view, rule, id) for id, _ in exported.data["paragraphs"]},
-        "notes": {id: _note(view, id) for id, _ in exported.data["presumed"]},
+        "paragraphs": {id: paragraph_data(view, rule, id) for id, _ in exported.data["paragraphs"]},
+        "notes": {id: note_data(view, id) for id, _ in exported.data["presumed"]},
     }
 
 
-def _rule(view: LocalisedView, rule: Rule, result: Shape, version: str | None) -> Json:
+def call_results(view: LocalisedView, exported: Export, usual: Mapping[Rule, Shape]) -> dict[int, Json]:
+    """Returns the shape of each call's result that is not the usual one for its rule, by position."""
+    results = enumerate(exported.results[1:])
+    return {at: _result(view, rule, shape) for at, (rule, shape) in results if shape != usual[rule]}
+
+
+def rule_data(view: LocalisedView, rule: Rule, result: Shape, version: str | None) -> Json:
     wording, signature = view.wording(rule), rule.signature
     given = [at for at, shape in enumerate(signature.parameters.values()) if _same_record(shape, result)]
     return {
@@ -69,7 +71,7 @@ def _rule(view: LocalisedView, rule: Rule, result: Shape, version: str | None) -
         "address": address(view.contents, rule),
         "cites": [[name, paragraph_address(id)] for name, id in view.references(rule.cites)],
         "amendments": [each.id for each in view.contents.amendments_for(rule)],
-        "facts": _fields(wording, rule.short_name, signature.parameters, signature.defaults),
+        "facts": fields_data(wording, rule.short_name, signature.parameters, signature.defaults),
         "result": _result(view, rule, result),
         "changes": given[0] if len(given) == 1 else None,
     }
@@ -92,14 +94,14 @@ def _same_record(given: Shape, result: Shape) -> bool:
     )
 
 
-def _paragraph(view: LocalisedView, rule: Rule, id: str) -> Json:
+def paragraph_data(view: LocalisedView, rule: Rule | Procedure, id: str) -> Json:
     """A paragraph that the rule cites is printed on its page, so it needs no text here."""
     paragraph = view.contents.paragraphs[id]
     text = None if paragraph in view.contents.cited(rule.cites) else view.restatement(paragraph)
     return {"name": view.reference(id), "address": paragraph_address(id), "text": text}
 
 
-def _note(view: LocalisedView, id: str) -> Json:
+def note_data(view: LocalisedView, id: str) -> Json:
     book, paragraph = view.contents.books[id.partition(":")[0]], id.rpartition("/")[0]
     ruling = book.confirmations.get(id)
     return {
@@ -110,7 +112,7 @@ def _note(view: LocalisedView, id: str) -> Json:
     }
 
 
-def _amendment(view: LocalisedView, amendment: Amendment) -> Json:
+def amendment_data(view: LocalisedView, amendment: Amendment) -> Json:
     book = view.contents.books[amendment.id.partition(":")[0]]
     kind = view.say.name_of(amendment.kind)
     return {
@@ -122,7 +124,7 @@ def _amendment(view: LocalisedView, amendment: Amendment) -> Json:
     }
 
 
-def _question(view: LocalisedView, rule: Rule, question: Question) -> Json:
+def question_data(view: LocalisedView, rule: Rule | Procedure, question: Question) -> Json:
     ruling = view.contents.ruling_on(question)
     return {
         "name": question.name,
@@ -135,7 +137,7 @@ def _question(view: LocalisedView, rule: Rule, question: Question) -> Json:
     }
 
 
-def _fields(
+def fields_data(
     wording: Formatter,
     owner: str,
     shapes: Mapping[str, Shape],
@@ -215,7 +217,7 @@ def _unmarked(wording: Formatter, shape: Shape, name: str, named: Set[type] | No
 
 def _record(wording: Formatter, shape: RecordShape, named: Set[type] | None) -> Json:
     lacking = {} if shape.keys else dict.fromkeys(shape.omissible)
-    fields = _fields(wording, shape.cls.__name__, dict(shape.fields), {**lacking, **shape.defaults}, named)
+    fields = fields_data(wording, shape.cls.__name__, dict(shape.fields), {**lacking, **shape.defaults}, named)
     for field, (name, _) in zip(fields, shape.fields):
         field.update(name=link_name(name), label=wording.field_label(shape, name))
         field.update({"omissible": True} if name in shape.omissible else {})
