@@ -93,7 +93,9 @@ def play_fragment(
 
 
 def _fragment(pairs: list[tuple[str, str]], version: str) -> str:
-    return "&".join(f"{quote(key)}={quote(text, safe='/,')}" for key, text in (*pairs, ("rule-version", version)))
+    return "&".join(
+        f"{quote(key)}={quote(text, safe='/,')}" for key, text in (*pairs, ("rule-version", version))
+    )
 
 
 def link_name(name: str) -> str:

@@ -46,7 +46,7 @@ def premises_of(subject: Rule | Claim, wording: Formatter) -> Premises:
 
 
 def premises_of_step(function: Function, states: int, wording: Formatter) -> tuple[str, Premises]:
-    """Returns the title and the premises of a step, which takes one state, or of a start, which takes none."""
+    """Returns the title and premises of a step, which takes one state, or of a start, which takes none."""
     shapes = part_signature(function).parameters
     # The `require` of a rule that serves as a step is proved, and so is no premise.
     conditions, name = () if rule_of(function) else conditions_of(function), function.__name__

@@ -1,6 +1,6 @@
 """Finds a procedure's phases: the values of an enum in its state that decides which steps are available.
 
-The arrows come from the terms. Every move that a play can make is among them, and now and then one that it cannot.
+The arrows come from the terms. They hold every move that a play can make, and may hold one that it cannot.
 """
 
 from collections.abc import Iterator
@@ -44,14 +44,18 @@ class Phase:
 def phase_field(terms: ProcedureTerms) -> PhaseField | None:
     """Returns the enum that a step changes and that rules out the most steps, if any does."""
     is_record = isinstance(terms.shape, RecordShape)
-    shapes = [part for _, part in terms.shape.fields] if isinstance(terms.shape, RecordShape) else [terms.shape]
+    shapes = (
+        [part for _, part in terms.shape.fields] if isinstance(terms.shape, RecordShape) else [terms.shape]
+    )
     found = [
         PhaseField(position if is_record else None, slot, shape, list(_steps_by_member(terms, slot, shape)))
         for position, (shape, slot) in enumerate(zip(shapes, accumulate(map(width, shapes), initial=0)))
         if isinstance(shape, EnumShape)
         and issubclass(shape.cls, Enum)
         and _FEWEST <= len(shape.members) <= _MOST
-        and any(unnarrowed(step.program.result[slot]) is not terms.before[slot] for step in terms.steps.values())
+        and any(
+            unnarrowed(step.program.result[slot]) is not terms.before[slot] for step in terms.steps.values()
+        )
     ]
 
     def ruled_out(field: PhaseField) -> int:
@@ -72,7 +76,9 @@ def phases_of(terms: ProcedureTerms, wording: Formatter) -> list[Phase]:
     waiting = set(first)
     while waiting:
         number = waiting.pop()
-        results = substitute([step.program.result[field.slot] for step in field.steps[number]], {variable: const(number)})
+        results = substitute(
+            [step.program.result[field.slot] for step in field.steps[number]], {variable: const(number)}
+        )
         arrows[number] = {value for term in results for value in _values(term, count)}
         waiting |= arrows[number] - arrows.keys()
     return [

@@ -44,7 +44,9 @@ def outline_of(procedure: Procedure, view: LocalisedView) -> Outline:
         marked = [each.id for each in done if isinstance(each, Mark) and each.kind == "because"]
         rules = [each.rule for each in done if not isinstance(each, Mark) and each.rule]
         title, premises = premises_of_step(part.step.body, states, wording)
-        return ListedStep(title, premises, list(dict.fromkeys(marked or part.step.cites)), list(dict.fromkeys(rules)))
+        return ListedStep(
+            title, premises, list(dict.fromkeys(marked or part.step.cites)), list(dict.fromkeys(rules))
+        )
 
     steps = [listed(each, 1) for each in terms.steps.values()]
     return Outline(listed(terms.start, 0), steps, _end(procedure, wording))
@@ -56,7 +58,9 @@ def _end(procedure: Procedure, wording: Formatter) -> str | Rule | None:
     function = inspect.unwrap(procedure.until)
     assert isinstance(function, FunctionType)
     match node_of(function):
-        case ast.FunctionDef(body=[ast.Return(value=test)] | [ast.Expr(ast.Constant()), ast.Return(value=test)]) if test:
+        case ast.FunctionDef(
+            body=[ast.Return(value=test)] | [ast.Expr(ast.Constant()), ast.Return(value=test)]
+        ) if test:
             condition = Condition(Scope(function, frozenset(), {}), test, (), True, test.lineno)
             if words := in_words(condition, wording, states=1):
                 return words

@@ -1,4 +1,4 @@
-"""Draws a procedure's phases as SVG: a column of boxes, with skips ahead on the right and returns on the left."""
+"""Draws a procedure's phases as SVG: a column of boxes, with skips on the right and returns on the left."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -41,13 +41,17 @@ def phase_diagram(phases: Sequence[Phase], say: Messages) -> str:
     for a, b in arrows:
         source, target = boxes[a], boxes[b]
         if b == a + 1:
-            _draw_arrow(svg, f"M{left + _WIDTH // 2} {source.top + source.height}V{target.top - 1}", "l-4-6m4 6l4-6")
+            _draw_arrow(
+                svg, f"M{left + _WIDTH // 2} {source.top + source.height}V{target.top - 1}", "l-4-6m4 6l4-6"
+            )
             continue
         # An arrow leaves low and arrives high on its way down, and the other way round on its way up.
         edge, side, lanes = (left + _WIDTH, 1, ahead) if b > a else (left, -1, back)
         start, end = (box.top + box.height // 2 + side * shift for box, shift in ((source, 6), (target, -6)))
         lane = edge + side * _LANE * (lanes[a, b] + 2)
-        _draw_arrow(svg, f"M{edge} {start}H{lane}V{end}H{edge + side}", f"l{6 * side}-4m{-6 * side} 4l{6 * side} 4")
+        _draw_arrow(
+            svg, f"M{edge} {start}H{lane}V{end}H{edge + side}", f"l{6 * side}-4m{-6 * side} 4l{6 * side} 4"
+        )
     return tostring(svg, encoding="unicode")
 
 
@@ -79,8 +83,12 @@ def _draw_box(svg: Element, box: _Box, left: int) -> None:
     frame = {"x": left, "y": box.top, "width": _WIDTH, "height": box.height, "rx": 8}
     SubElement(group, "rect", {key: str(value) for key, value in frame.items()}, fill="#fff", stroke=_INK)
     for at, (line, is_title) in enumerate(box.lines, 1):
-        look = {"font-size": "14", "font-weight": "bold"} if is_title else {"font-size": "12", "class": "quiet"}
-        SubElement(group, "text", look, x=str(left + 10), y=str(box.top + _PADDING + _LINE * at - 4)).text = line
+        look = (
+            {"font-size": "14", "font-weight": "bold"} if is_title else {"font-size": "12", "class": "quiet"}
+        )
+        SubElement(
+            group, "text", look, x=str(left + 10), y=str(box.top + _PADDING + _LINE * at - 4)
+        ).text = line
 
 
 def _draw_arrow(svg: Element, line: str, head: str) -> None:

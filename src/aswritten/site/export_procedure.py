@@ -29,8 +29,10 @@ class ProcedureExport:
         return list(dict.fromkeys(rule for move in self.moves.values() for rule in move.called))
 
 
-def export_procedure(procedure: Procedure, amended: Mapping[str, str], *, never_fails: bool) -> ProcedureExport:
-    """Raises UnsupportedError. Unless it is proved that it `never_fails`, the browser is told where it does."""
+def export_procedure(
+    procedure: Procedure, amended: Mapping[str, str], *, never_fails: bool
+) -> ProcedureExport:
+    """Raises UnsupportedError. Unless a proof shows that it `never_fails`, the terms say where it does."""
     terms = procedure_terms(procedure)
     asked = {question: term for part in terms.parts for question, term in part.program.readings.items()}
     questions = dict(sorted(asked.items(), key=lambda each: each[0].name))
@@ -58,7 +60,9 @@ def _move(
     if terms.until:
         end, notes = terms.until.program, terms.until.grounds(amended).presumed
         result = {slot: term for slot, term in zip(terms.before, program.result) if slot.op == "var"}
-        over, end_fails, *guards = substitute([end.result[0], end.fails, *(each for _, each in notes)], result)
+        over, end_fails, *guards = substitute(
+            [end.result[0], end.fails, *(each for _, each in notes)], result
+        )
         fails, presumed = or_(fails, end_fails), dict(grounds.presumed)
         for (id, _), guard in zip(notes, guards):
             presumed[id] = or_(presumed.get(id, FALSE), and_(program.applies, guard))

@@ -43,7 +43,8 @@ def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mappi
         "version": exported.version,
         "requires": [in_words(each, view.wording(rule)) for each in conditions_of(rule.body)],
         "rules": {
-            each.name: rule_data(view, each, usual[each], versions.get(each)) for each in (rule, *exported.called)
+            each.name: rule_data(view, each, usual[each], versions.get(each))
+            for each in (rule, *exported.called)
         },
         "callResults": call_results(view, exported, usual),
         "questions": [question_data(view, rule, each) for each in contents.questions_of(rule)],
@@ -217,7 +218,9 @@ def _unmarked(wording: Formatter, shape: Shape, name: str, named: Set[type] | No
 
 def _record(wording: Formatter, shape: RecordShape, named: Set[type] | None) -> Json:
     lacking = {} if shape.keys else dict.fromkeys(shape.omissible)
-    fields = fields_data(wording, shape.cls.__name__, dict(shape.fields), {**lacking, **shape.defaults}, named)
+    fields = fields_data(
+        wording, shape.cls.__name__, dict(shape.fields), {**lacking, **shape.defaults}, named
+    )
     for field, (name, _) in zip(fields, shape.fields):
         field.update(name=link_name(name), label=wording.field_label(shape, name))
         field.update({"omissible": True} if name in shape.omissible else {})

@@ -17,7 +17,10 @@ from aswritten.terms.layout import width
 
 
 def procedure_data(
-    view: LocalisedView, procedure: Procedure, exported: ProcedureExport, version: Callable[[Rule], str | None]
+    view: LocalisedView,
+    procedure: Procedure,
+    exported: ProcedureExport,
+    version: Callable[[Rule], str | None],
 ) -> data.Json:
     """Returns JSON like a rule's form. The steps share its rules, questions, paragraphs and notes."""
     contents, wording, shape = view.contents, view.wording(procedure), exported.terms.shape
@@ -53,11 +56,15 @@ def procedure_data(
         "fixedSlots": [at for at, name in enumerate(owners) if name in exported.fixed],
         "phase": phase and phase.position,
         "steps": [step_data(step, min(at, 1)) for at, step in enumerate(procedure.moves)],
-        "rules": {each.name: data.rule_data(view, each, usual[each], version(each)) for each in exported.called},
+        "rules": {
+            each.name: data.rule_data(view, each, usual[each], version(each)) for each in exported.called
+        },
         "questions": [data.question_data(view, procedure, each) for each in exported.questions],
         "amendments": {each.id: data.amendment_data(view, each) for each in amendments},
         "paragraphs": {
-            id: data.paragraph_data(view, procedure, id) for _, move in moves for id, _ in move.data["paragraphs"]
+            id: data.paragraph_data(view, procedure, id)
+            for _, move in moves
+            for id, _ in move.data["paragraphs"]
         },
         "notes": {id: data.note_data(view, id) for _, move in moves for id, _ in move.data["presumed"]},
     }
