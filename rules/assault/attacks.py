@@ -39,7 +39,16 @@ def charge_bonus(contact: Contact, has_fired: bool, fires_as_stationary: bool = 
     return 1
 
 
-@rule("assault:attacken.3")
+def because_of_the_bonuses(in_base_contact: bool, contact: Contact, weapons: Count, claws: Count) -> None:
+    """Marks the need for base contact, and ahead of it the bonuses that are at stake once it is met."""
+    because("assault:attacken.3")
+    if in_base_contact and weapons >= 2 and claws == 0:
+        because("assault:attacken.1")
+    if in_base_contact and contact is Contact.OWN_CHARGE:
+        because("assault:attacken.2")
+
+
+@rule("assault:attacken.3", "assault:attacken.1", "assault:attacken.2")
 def bonus_attacks(
     in_base_contact: bool,
     contact: Contact,
@@ -49,7 +58,7 @@ def bonus_attacks(
     fires_as_stationary: bool = False,
 ) -> Count:
     """Only a model in base contact gets the bonuses for two weapons and for charging."""
-    because("assault:attacken.3")
+    because_of_the_bonuses(in_base_contact, contact, weapons, lightning_claws)
     if not in_base_contact:
         return 0
     return two_weapon_bonus(weapons, lightning_claws) + charge_bonus(contact, has_fired, fires_as_stationary)
@@ -70,8 +79,8 @@ def number_of_attacks(
     if not is_engaged(distance_to_enemy, distance_to_friend_in_contact):
         because("assault:treffen.3")
         return 0
-    because("assault:attacken.3")
     in_base_contact = distance_to_enemy == 0
+    because_of_the_bonuses(in_base_contact, contact, weapons, lightning_claws)
     if not in_base_contact and base_attacks > 1:
         presume("assault:attacken.3/all-its-own-attacks")
     return base_attacks + bonus_attacks(

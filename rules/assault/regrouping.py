@@ -70,6 +70,8 @@ def who_piles_in_first(active_player_must_move: bool, other_player_must_move: bo
 )
 def may_consolidate(round_end: RoundEnd, distance: Inches, transport: Transport) -> Consolidation:
     """A winner rid of its enemy may move up to 3" over any terrain, but board only an open vehicle."""
+    if transport is not Transport.NO_TRANSPORT:
+        because("assault:neu-gruppieren.3")
     if round_end not in (RoundEnd.LOSER_ESCAPES, RoundEnd.LOSER_WIPED_OUT):
         because("assault:neu-gruppieren.1")
         return Consolidation.NOT_FREE_TO_MOVE

@@ -61,6 +61,8 @@ class PartlyCovered(Enum):
 @rule("tunnels:regles-d-environnement.3", permits=[True])
 def may_attempt_collapse(region: Region) -> bool:
     """Any unit may try to bring down a small tunnel, and nothing wider."""
+    if region in (Region.LARGE_TUNNEL, Region.CAVERN):
+        presume("tunnels:regles-d-environnement.3/only-small-tunnels")
     return region is Region.SMALL_TUNNEL
 
 

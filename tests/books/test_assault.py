@@ -2,15 +2,18 @@
 
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import aswritten, copy_book, edit
+from support import ROOT, aswritten, copy_book, edit
 
-from aswritten import under
+from aswritten import load, under
+from aswritten.project.specs import read_book
 from rules.assault.allocation import ArmourGroup, TiedArmour, allocate_wounds
 from rules.assault.majority import Group, Majority, unit_toughness, unit_weapon_skill
 
 WORST_FIRST = [None, 6, 5, 4, 3, 2]
+FIRED_AS_STATIONARY = {"contact": "OWN_CHARGE", "has_fired": True, "fires_as_stationary": True, "weapons": 2}
 seeded = settings(max_examples=100, derandomize=True, database=None, deadline=None)
 
 
@@ -64,3 +67,21 @@ def test_majorities_match_counting_model_by_model(values, majority):
     with under(majority):
         assert unit_weapon_skill(groups) == (commonest if has_majority else min(values))
         assert unit_toughness(groups) == ((commonest,) if has_majority else tuple(sorted(sizes)))
+
+
+@pytest.mark.parametrize(
+    ("rule", "facts", "line"),
+    [
+        ("number_of_attacks", FIRED_AS_STATIONARY | {"base_attacks": 1, "distance_to_enemy": 0}, 23),
+        ("number_of_attacks", FIRED_AS_STATIONARY | {"base_attacks": 1, "distance_to_enemy": 1}, 24),
+        ("bonus_attacks", FIRED_AS_STATIONARY | {"in_base_contact": True}, 23),
+        ("bonus_attacks", {"in_base_contact": True, "contact": "PURSUIT", "weapons": 2}, 22),
+        ("may_consolidate", {"transport": "OPEN_TOPPED"}, 67),
+        ("may_consolidate", {"transport": "CLOSED", "round_end": "LOSER_ESCAPES"}, 67),
+        ("may_consolidate", {"transport": "OPEN_TOPPED", "round_end": "LOSER_ESCAPES", "distance": 4}, 65),
+    ],
+)
+def test_an_answer_leads_with_the_line_that_decides(rule, facts, line):
+    index = read_book(ROOT / "specs/assault", []).index
+    first = load(ROOT).ask(f"assault.{rule}", facts).paragraphs[0]
+    assert [entry.line for entry in index.entries if first.endswith(entry.id)] == [line]

@@ -5,9 +5,9 @@ import math
 from fractions import Fraction
 
 import pytest
-from support import aswritten, copy_book, edit
+from support import ROOT, aswritten, copy_book, edit
 
-from aswritten import under
+from aswritten import load, under
 from rules.tunnels.barrage import barrage_impact
 from rules.tunnels.templates import DeflectionOrigin, Measured, Scatter
 
@@ -79,3 +79,16 @@ def test_no_arrow_brings_a_deflected_shot_within_4_cm_of_its_target(origin):
             for degrees in range(0, 360, 15)
         ]
     assert min(misses) == pytest.approx(4 if origin is DeflectionOrigin.DEBRIS else 27.5)
+
+
+@pytest.mark.parametrize(
+    ("rule", "facts"),
+    [
+        ("may_attempt_collapse", {"region": "LARGE_TUNNEL"}),
+        ("collapse_attempt", {"region": "LARGE_TUNNEL"}),
+        ("collapse_attempt", {"region": "CAVERN"}),
+        ("barrage_flight", {"distance": 60, "indirect": True, "ricochet_die": 5}),
+    ],
+)
+def test_the_text_is_silent_even_with_facts_left_out(rule, facts):
+    assert load(ROOT).ask(f"tunnels.{rule}", facts).status == "text_silent"
