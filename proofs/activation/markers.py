@@ -2,20 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from aswritten import always, assume, invariant, machine, possible
-from rules.activation.actions import Action
+from aswritten import always, invariant, machine, possible
+from rules.activation import battle as played
+from rules.activation.actions import Action, Actions
+from rules.activation.battle import MarkedUnit
 from rules.activation.markers import Attack, markers_after_action, markers_after_attack
-from rules.activation.phase import ActivationVerdict, may_activate
-from rules.activation.reaction import Moment, ReactionVerdict, may_react
-
-from .sequences import Activation, is_legal
+from rules.activation.phase import Count
 
 
 @dataclass(frozen=True)
 class History:
-    in_cover: bool = False
-    defending: bool = False
-    already_activated: bool = False
+    unit: MarkedUnit
     moved_since_taking_cover: bool = False
     took_cover_this_phase: bool = False
     defend_actions: int = 0
@@ -23,76 +20,88 @@ class History:
     volleys_this_phase: int = 0
 
 
-def after_action(unit: History, action: Action, changes_position: bool) -> History:
-    markers = markers_after_action(action, changes_position, unit.in_cover, unit.defending)
-    moves = changes_position and action in (Action.MOVE, Action.CHARGE, Action.RETREAT)
+def counting(history: History, action: Action, on_the_spot: bool) -> History:
+    moves = not on_the_spot and action in (Action.MOVE, Action.CHARGE, Action.RETREAT)
     takes_cover = action is Action.TAKE_COVER
     return replace(
-        unit,
-        in_cover=markers.in_cover,
-        defending=markers.defending,
-        moved_since_taking_cover=moves or (unit.moved_since_taking_cover and not takes_cover),
-        took_cover_this_phase=unit.took_cover_this_phase or takes_cover,
-        defend_actions=unit.defend_actions + int(action is Action.DEFEND),
-        volleys_this_phase=unit.volleys_this_phase + int(action in (Action.SHOOT, Action.SHOOT_IN_MELEE)),
+        history,
+        moved_since_taking_cover=moves or (history.moved_since_taking_cover and not takes_cover),
+        took_cover_this_phase=history.took_cover_this_phase or takes_cover,
+        defend_actions=history.defend_actions + int(action is Action.DEFEND),
+        volleys_this_phase=history.volleys_this_phase + int(action in (Action.SHOOT, Action.SHOOT_IN_MELEE)),
     )
 
 
 def deploy() -> History:
-    return History()
+    return History(played.deploy())
 
 
-def be_activated(unit: History, activation: Activation, changes_position: tuple[bool, bool, bool]) -> History:
-    assume(may_activate(unit.already_activated, False, True) is ActivationVerdict.ALLOWED)
-    assume(is_legal(activation))
-    for position, action in enumerate(activation.actions):
-        unit = after_action(unit, action, changes_position[position])
-    return replace(unit, already_activated=True)
+def be_activated(
+    history: History,
+    actions: Actions,
+    starts_engaged: bool,
+    pistols_end_melee: bool,
+    psychic_powers: Count,
+    ability_uses: Count,
+    acted_in_earlier_phase: bool,
+    on_the_spot: tuple[bool, bool, bool],
+) -> History:
+    unit = played.be_activated(
+        history.unit,
+        actions,
+        starts_engaged,
+        pistols_end_melee,
+        psychic_powers,
+        ability_uses,
+        acted_in_earlier_phase,
+        on_the_spot,
+    )
+    for action, stays in zip(actions, on_the_spot):
+        history = counting(history, action, stays)
+    return replace(history, unit=unit)
 
 
-def be_attacked(unit: History, attack: Attack, fires_back: bool) -> History:
-    allowed = may_react(unit.defending, attack, True, True, Moment.RIGHT_AFTER) is ReactionVerdict.ALLOWED
-    volleys = int(allowed and fires_back)
-    markers = markers_after_attack(attack, unit.in_cover, unit.defending)
+def be_attacked(history: History, attack: Attack) -> History:
+    unit = played.be_attacked(history.unit, attack)
     return replace(
-        unit,
-        in_cover=markers.in_cover,
-        defending=markers.defending,
-        reactions=unit.reactions + volleys,
-        volleys_this_phase=unit.volleys_this_phase + volleys,
+        history,
+        unit=unit,
+        reactions=history.reactions + unit.fires_back,
+        volleys_this_phase=history.volleys_this_phase + unit.fires_back,
     )
 
 
-def begin_a_new_phase(unit: History) -> History:
-    return replace(unit, already_activated=False, took_cover_this_phase=False, volleys_this_phase=0)
+def begin_a_new_phase(history: History) -> History:
+    unit = played.begin_a_new_phase(history.unit)
+    return replace(history, unit=unit, took_cover_this_phase=False, volleys_this_phase=0)
 
 
 battle = machine(start=deploy, steps=[be_activated, be_attacked, begin_a_new_phase])
 
 
 @always(battle)
-def cover_never_travels(unit: History) -> bool:
+def cover_never_travels(history: History) -> bool:
     """A unit in cover still stands where it last took cover, however many phases have passed."""
-    return not (unit.in_cover and unit.moved_since_taking_cover)
+    return not (history.unit.in_cover and history.moved_since_taking_cover)
 
 
 @always(battle)
-def each_reaction_needs_its_own_defend(unit: History) -> bool:
+def each_reaction_needs_its_own_defend(history: History) -> bool:
     """Over a whole game, a unit never gives defensive fire more often than it has taken Defend."""
-    return unit.reactions + int(unit.defending) <= unit.defend_actions
+    return history.reactions + int(history.unit.defending) <= history.defend_actions
 
 
 @possible(battle)
-def three_volleys_in_one_phase(unit: History) -> bool:
+def three_volleys_in_one_phase(history: History) -> bool:
     """A unit can fire three times in a phase, counting its defensive fire."""
-    return unit.volleys_this_phase == 3
+    return history.volleys_this_phase == 3
 
 
 @possible(battle)
-def cover_outlasts_shooting_and_phases(unit: History) -> bool:
+def cover_outlasts_shooting_and_phases(history: History) -> bool:
     """A unit can shoot in a later phase and still be in the cover that it took."""
-    from_an_earlier_phase = unit.in_cover and not unit.took_cover_this_phase
-    return from_an_earlier_phase and unit.volleys_this_phase > 0 and unit.reactions == 0
+    from_an_earlier_phase = history.unit.in_cover and not history.took_cover_this_phase
+    return from_an_earlier_phase and history.volleys_this_phase > 0 and history.reactions == 0
 
 
 @invariant

@@ -32,6 +32,7 @@ _NOUNS = {
     "values": "the label of {}",
     "questions": "the question {}",
     "claims": "the claim {}",
+    "procedures": "the title of the procedure {}",
     "steps": "the label of the step {}",
     "summaries": "the summary of the rule {}",
     "examples": 'the name of the example "{}"',
