@@ -21,7 +21,7 @@ from aswritten.authoring.shapes import (
 )
 from benchmarks.harness import ASWRITTEN, ROOT, Row, cost
 
-GAMES = ROOT / "tests/compiler/first_drafts"
+GAMES = ROOT / "tests/compiler/first_drafts/games"
 SECONDS_A_CLAIM = 7
 _HEAD = """
 from typing import get_type_hints

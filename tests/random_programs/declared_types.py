@@ -373,7 +373,7 @@ def write_typed(random, tag="", *, name=None, template=None):
     near = filled(random.choice(listed(kind.near)))
     result, body = random.choice(
         [("Declared", near), ("object", f"takes({near})"), ("object", use()), ("object", use())]
-        + [("object", f"({use()}) if n {filled('§ #')} else ({use()})")] * 2
+        + [("object", f"({use()}) if n {filled('§ #')} else ({use()})")] * 10
     )
     if template:
         assert template in (*ANY_TYPE, *listed(kind.uses), *listed(kind.near))
