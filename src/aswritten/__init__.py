@@ -40,11 +40,14 @@ __all__ = [
 ]
 
 
-def load(path: str | PathLike[str] | None = None) -> "Project":
-    """The project at or above `path`; without one, at or above this folder, else the bundled books."""
+def load(path: str | PathLike[str] | None = None, *, event: str | None = None) -> "Project":
+    """The project at or above `path`; without one, at or above this folder, else the bundled books.
+
+    With `event`, that event's rulings and house rules are in force in whatever the project does.
+    """
     from aswritten.api import open_project
 
-    return open_project(path)
+    return open_project(path, event)
 
 
 if not TYPE_CHECKING:

@@ -1,15 +1,17 @@
 """What `aswritten.load()` returns."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from enum import Enum
+from functools import wraps
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from aswritten.ask.cite import Citation, cite
 from aswritten.i18n.negotiate import choose_language
 from aswritten.problems import Refusal, refusal
-from aswritten.project.catalogue import read_catalogue
+from aswritten.project.catalogue import Catalogue, read_catalogue
 from aswritten.project.root import bundled_root, find_root, need_root
 
 if TYPE_CHECKING:
@@ -18,19 +20,42 @@ if TYPE_CHECKING:
     from aswritten.project.code import Code
 
 
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def _under_the_event(method: _Method) -> _Method:
+    """Put the project's event in force for a method that runs rules."""
+
+    @wraps(method)
+    def within(project: "Project", /, *arguments: Any, **keywords: Any) -> Any:
+        from aswritten.ask.load_rules import event_in_force
+
+        with event_in_force(project._catalogue()) if project._event else nullcontext():
+            return method(project, *arguments, **keywords)
+
+    return cast(_Method, within)
+
+
 class Project:
     """Each use reads the files as they are now. Bad input raises `aswritten.problems.Refusal`."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, event: str | None = None) -> None:
+        self._root, self._event = root, event
 
     def __repr__(self) -> str:
-        return f"aswritten.load({str(self._root)!r})"
+        event = f", event={self._event!r}" if self._event else ""
+        return f"aswritten.load({str(self._root)!r}{event})"
 
     @property
     def rules(self) -> dict[str, Callable[..., Any]]:
         """The rule functions, by `<book>.<function>`."""
-        return {name: rule.function for name, rule in self._code().rules.items()}
+        from aswritten.authoring.replacements import replacing
+
+        code = self._code()
+        under = replacing(code.replacements)
+        return {
+            name: under(rule.function) if self._event else rule.function for name, rule in code.rules.items()
+        }
 
     @property
     def types(self) -> dict[str, Any]:
@@ -41,9 +66,10 @@ class Project:
         self, query: str, /, *, book: str | None = None, lang: str | None = None, limit: int | None = None
     ) -> list[Citation]:
         """Paragraphs by id, rule name, heading or a player's words, best first."""
-        catalogue = read_catalogue(self._root)
+        catalogue = self._catalogue()
         return cite(catalogue, query, choose_language(lang, catalogue), book, limit)
 
+    @_under_the_event
     def ask(
         self,
         rule: str,
@@ -77,6 +103,7 @@ class Project:
 
         return with_ways(ask(inquiry), ways_to(inquiry, read_wanted(inquiry, want)))
 
+    @_under_the_event
     def odds(
         self,
         rule: str,
@@ -102,23 +129,28 @@ class Project:
     ) -> "Inquiry":
         from aswritten.ask.parse.build_inquiry import inquiry_about
 
-        catalogue = read_catalogue(self._root)
+        catalogue = self._catalogue()
         written = [*(facts or {}).items(), *more_facts.items()]
         tried = [readings] if isinstance(readings, str | Enum) else readings
         return inquiry_about(catalogue, rule, written, tried, choose_language(lang, catalogue))
 
+    def _catalogue(self) -> Catalogue:
+        return read_catalogue(self._root).under(self._event)
+
     def _code(self) -> "Code":
         from aswritten.project.code import load_code
+        from aswritten.project.event_code import under_event
 
-        code = load_code(self._root)
+        code = under_event(load_code(self._root), self._event)
         if code.problems:
             raise Refusal(*code.problems)
         return code
 
 
-def open_project(path: str | PathLike[str] | None = None) -> Project:
-    if path is None:
-        return Project(find_root() or bundled_root())
-    if not Path(path).exists():
+def open_project(path: str | PathLike[str] | None = None, event: str | None = None) -> Project:
+    if path is not None and not Path(path).exists():
         raise refusal(f"There is no folder {path}.", "Name a project's folder, or one inside it.")
-    return Project(need_root(Path(path)))
+    root = (find_root() or bundled_root()) if path is None else need_root(Path(path))
+    if event is not None:
+        read_catalogue(root).under(event)
+    return Project(root, event)

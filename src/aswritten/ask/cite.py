@@ -9,7 +9,7 @@ from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.specs import Book, Paragraph, Words
-from aswritten.project.urls import published_address
+from aswritten.project.urls import paragraph_address, published_address
 from aswritten.search.fuzzy_names import suggestion
 from aswritten.search.rank import name_key, rank
 from aswritten.search.stored_index import index_of
@@ -125,6 +125,7 @@ def _identified(catalogue: Catalogue, query: str, book: str | None) -> list[str]
             for id in each.cites
         ]
     )
+    found = [each for id in found for each in catalogue.amended_in(id)]
     return list(dict.fromkeys(paragraph.id for id in found if (paragraph := catalogue.paragraph(id))))
 
 
@@ -140,6 +141,7 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         return None
     id, entry, book = paragraph.id, paragraph.entry, catalogue.books[paragraph.id.partition(":")[0]]
     site_language = say.language if say.language in book.languages else book.language
+    address = paragraph_address(id, book.event and book.event.id)
     return Citation(
         id=id,
         book=book.id,
@@ -161,7 +163,7 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         rules=tuple(each.name for each in catalogue.citing("rule", id)),
         questions=tuple(each.name for each in catalogue.citing("question", id)),
         citation=f"{place_in_book(book, paragraph, say)} ({id})",
-        link=published_address(book.site, site_language, id) if book.site else None,
+        link=published_address(book.site, site_language, address) if book.site else None,
     )
 
 
@@ -188,13 +190,13 @@ def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tu
             "kind": each.kind,
             "date": each.date.isoformat(),
             "author": each.author,
-            "amends": each.amends,
+            "amends": next(id for id in each.paragraphs if id in amended),
             "text": in_language(each.text, say.language, book) or "",
             "encoded": any(each.id in rule.cites for rule in catalogue.declared("rule")),
         }
         for book in catalogue.books.values()
         for each in book.amendments.values()
-        if each.amends in amended
+        if amended.intersection(each.paragraphs)
     ]
     return tuple(sorted(amendments, key=lambda each: str(each["date"])))
 

@@ -1,15 +1,30 @@
 """Imports the module of one rule or question, and no more of the project than that needs."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, redirect_stdout
 from importlib import import_module
 
-from aswritten.authoring.declarations import Declaration, Question, Rule, declared_in
+from aswritten.authoring.declarations import Declaration, Question, Rule, callee_of, declared_in
+from aswritten.authoring.replacements import replacing
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Refusal, refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.import_hook import install
 from aswritten.project.scan_rules import Declared
+
+
+def event_in_force(catalogue: Catalogue) -> AbstractContextManager[None]:
+    """Return the context in which to load and run the catalogue's rules."""
+    if catalogue.event is None:
+        return replacing({})
+    from aswritten.project.code import load_code
+    from aswritten.project.event_code import under_event
+
+    taking_part = [id for id, book in catalogue.books.items() if book.event]
+    code = under_event(load_code(catalogue.root, taking_part), catalogue.event)
+    if code.of_event and code.of_event.problems:
+        raise Refusal(*code.of_event.problems)
+    return replacing(code.replacements)
 
 
 def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
@@ -31,7 +46,7 @@ def loaded_rule(catalogue: Catalogue, name: str) -> Rule:
         raise refusal(f"The rule {name} is declared outside rules/.", "Move it to its book's folder there.")
     rule = _load(catalogue, declared)
     assert isinstance(rule, Rule)
-    return rule
+    return callee_of(rule, None)
 
 
 def _load(catalogue: Catalogue, declared: Declared) -> Declaration:

@@ -8,7 +8,7 @@ from aswritten.ask.results import Answer
 from aswritten.authoring.values import BadValueError, canonical, facts_from_json, facts_to_json, to_json
 from aswritten.compiler.grounds import presumed_in
 from aswritten.problems import Place, Problem, Refusal, refusal
-from aswritten.project.example_files import worked_examples
+from aswritten.project.example_files import worked_example, worked_examples
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import read_toml
 from aswritten.runtime.files import write_atomically, write_lock
@@ -22,6 +22,10 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
             "An example needs every fact, so nothing was saved.",
             "Add: {facts}.",
             facts=", ".join(gap.name for gap in gaps),
+        )
+    if (event := speech.catalogue.event) and not speech.book.event:
+        raise speech.say.refuse(
+            "This book takes no part in {event}, so nothing was saved.", "Leave out --event.", event=event
         )
     facts = inquiry.facts({})
     # Examples ignore rulings.toml, so they name every reading that is not the first.
@@ -47,7 +51,8 @@ def save_example(inquiry: Inquiry, answer: Answer) -> Path | None:
 
 def _append(inquiry: Inquiry, entry: str) -> Path:
     speech = inquiry.speech
-    file = speech.book.folder / "examples" / "saved.toml"
+    event = speech.book.event
+    file = event.table.place().file if event else speech.book.folder / "examples" / "saved.toml"
     problems: list[Problem] = []
     before = read_toml(file, problems).source.rstrip()
     if problems:
@@ -74,7 +79,14 @@ def _append(inquiry: Inquiry, entry: str) -> Path:
 def _is_kept(inquiry: Inquiry, facts: dict[str, object], readings: list[str]) -> bool:
     signature = inquiry.rule.signature
     # The files are read afresh, since another run may have saved since the catalogue was read.
-    for example in worked_examples(inquiry.speech.book):
+    book = inquiry.speech.book
+    if book.event:
+        # The book's own example of these facts may have another result.
+        tables = read_toml(book.event.table.place().file, []).tables("example")
+        examples = [example for table in tables if (example := worked_example(table, book))]
+    else:
+        examples = worked_examples(book)
+    for example in examples:
         if example.rule != inquiry.rule.name:
             continue
         try:

@@ -1,22 +1,25 @@
 """Runs every check of a project, and reports all faults in one run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from aswritten.check import coverage, mark_checks
+from aswritten.authoring.declarations import Question
+from aswritten.authoring.replacements import replacing
+from aswritten.check import coverage, event_checks, mark_checks
 from aswritten.check.references import References
 from aswritten.check.staleness import stale_problems
 from aswritten.check.translations.completeness import language_problems
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code, load_code, nothing_to_check
-from aswritten.project.examples import Example, read_examples
+from aswritten.project.event_code import under_event
+from aswritten.project.examples import Example, examples_from, read_examples
 from aswritten.project.root import book_folders
 from aswritten.project.sources import Source, verify_source
-from aswritten.project.specs import Book, read_book, read_books
-from aswritten.prover.decide import prove
+from aswritten.project.specs import Book, books_under, event_ids, read_book, read_books
+from aswritten.prover.decide import Subject, prove
 from aswritten.prover.fuzz.retest import retest
 from aswritten.prover.machine_claims import idle_step
 from aswritten.prover.reading_witness import find_parting, replay_parting
@@ -38,6 +41,12 @@ class Report:
     """For each book, the languages in which no translation is missing or out of date."""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     partings: dict[str, Parting] = field(default_factory=dict)
+    other_books: dict[str, Book] = field(default_factory=dict)
+    """Those that were not checked. A checked book may still cite them."""
+    events: dict[str, "Report"] = field(default_factory=dict)
+    """The whole project as it is under each event, with only that event's problems."""
+    reproved: list[Verdict] = field(default_factory=list)
+    """In an event's report, the verdicts that are not simply the book's."""
 
     @property
     def ok(self) -> bool:
@@ -77,33 +86,131 @@ class Report:
             "problems": [each.to_json(self.root) for each in self.problems if not each.warning],
             "warnings": [each.to_json(self.root) for each in self.problems if each.warning],
             "books": self.summaries,
+            "events": [
+                {"id": id, "ok": each.ok, "claims": [one.to_json(self.root) for one in each.reproved]}
+                for id, each in self.events.items()
+            ],
         }
 
 
 def check_project(
-    root: Path, only: Sequence[str] = (), *, hypothesis: bool = True, as_format: int | None = None
+    root: Path,
+    only: Sequence[str] = (),
+    *,
+    hypothesis: bool = True,
+    as_format: int | None = None,
+    event: str | None = None,
 ) -> Report:
-    """Run every check. With `as_format`, the books are held to that format, whichever they have."""
+    """Run every check, of the books and of each event, or return the report under the one `event`.
+
+    With `as_format`, the books are held to that format, whichever they have.
+    """
     report = read_project(root, only, as_format)
+    books_under(report.books | report.other_books, event)
     code, cache = report.code, cache_folder(root)
-    verdicts = prove(list(code.checked.values()), cache=cache)
-    if hypothesis:
-        retest(verdicts, code, cache, parallel=True)
+    verdicts = _verdicts(report, list(code.checked.values()), None, hypothesis)
     report.verdicts = {verdict.subject.name: verdict for verdict in verdicts}
-    for verdict in verdicts:
-        report.problems += verdict.warnings
-        # The verdict has these, but programs that read only `problems` need them too.
-        report.problems += [each for each in verdict.refusals if each not in report.problems]
-    _check_examples(report)
+    report.problems += _example_problems(report, (each for one in report.examples.values() for each in one))
     with answers_kept_in(cache):
-        _check_questions(report)
+        report.problems += _find_partings(report, list(code.questions.values()))
         report.problems += mark_checks.unmarked_paths(report.books, report.verdicts, cache)
         steps = [(machine, at) for machine in code.machines for at in range(len(machine.steps))]
         idle = run_jobs(
             lambda step: idle_step(*step), steps, progress="Playing", lost=lambda s: _lost(s[0].place)
         )
     report.problems += dict.fromkeys(filter(None, idle))
+    # An event's code is loaded last, so that nothing it does can reach the book's verdicts.
+    for id in event_ids(report.books) if event is None else [event]:
+        report.events[id] = _check_event(report, id, only, hypothesis)
+    report.problems += dict.fromkeys(each for under in report.events.values() for each in under.problems)
+    return report if event is None else replace(report.events[event], problems=report.problems)
+
+
+def _verdicts(report: Report, subjects: list[Subject], event: str | None, hypothesis: bool) -> list[Verdict]:
+    cache = cache_folder(report.root)
+    verdicts = prove(subjects, cache=cache)
+    if hypothesis:
+        retest(verdicts, report.code, cache, parallel=True)
+    for verdict in verdicts:
+        report.problems += verdict.warnings
+        # The verdict has these, but programs that read only `problems` need them too.
+        report.problems += [each for each in verdict.refusals if each not in report.problems]
+    report.problems += event_checks.leaks(event, verdicts, report.root)
+    return verdicts
+
+
+def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool) -> Report:
+    """Check the project under an event. What the event cannot change is taken from the book's report."""
+    root, code = usual.root, under_event(usual.code, id, only)
+    books, others = (
+        {key: each.under(id) for key, each in some.items()} for some in (usual.books, usual.other_books)
+    )
+    for rule in code.replacements:
+        if rule.book in books:
+            books[rule.book] = books[rule.book].without_summary(rule.short_name)
+    report = Report(
+        root, books, code, list(code.problems), {}, usual.sources, usual.languages, other_books=others
+    )
+    own_examples = _read_event(report)
+    subjects = [
+        each
+        for name, each in code.checked.items()
+        if not event_checks.still_stands(usual.verdicts.get(name), code)
+    ]
+    with replacing(code.replacements), answers_kept_in(cache_folder(root)):
+        again = {each.subject.name: each for each in _verdicts(report, subjects, id, hypothesis)}
+        verdicts = [again.get(name) or usual.verdicts[name] for name in code.checked]
+        verdicts = event_checks.give_up(books, verdicts, report.problems)
+        report.verdicts = {each.subject.name: each for each in verdicts}
+        # What fails in the book too has been reported there.
+        failing = {
+            name
+            for name, each in usual.verdicts.items()
+            if not each.passed and code.checked.get(name) is each.subject
+        }
+        report.reproved = [
+            report.verdicts[name] for name in again if name not in failing or again[name].passed
+        ]
+        report.problems += event_checks.broken(id, report.reproved, books, root)
+        report.problems += _example_problems(report, own_examples)
+        report.problems += mark_checks.unmarked_paths(books, again, cache_folder(root))
+        for book, examples in usual.examples.items():
+            # The book's examples say what the book does, so one that a house rule overturns is no fault.
+            rebound = (replace(each, rule=code.rules[each.rule.name]) for each in examples)
+            report.examples[book] = [
+                *(each for each in own_examples if each.rule.book == book),
+                *(
+                    each
+                    for each in rebound
+                    if each.rule.name not in again or not any(_example_problems(report, [each]))
+                ),
+            ]
+        report.partings = {name: each for name, each in usual.partings.items() if each.rule.name not in again}
+        # A house rule may well make a question moot, which is no fault.
+        _find_partings(report, [each for name, each in code.questions.items() if name not in report.partings])
+    known = set(usual.problems)
+    report.problems = [each for each in dict.fromkeys(report.problems) if each not in known]
     return report
+
+
+def _read_event(report: Report) -> list[Example]:
+    """Run the checks of an event that need not execute a rule, and return its own examples."""
+    code, own, examples = report.code, report.code.of_event, list[Example]()
+    assert own is not None
+    all_books = report.books | report.other_books
+    references = References(all_books, code)
+    report.problems += References(all_books, own).in_code()
+    report.problems += [*mark_checks.mark_problems(own, references), *mark_checks.permits_problems(own)]
+    for book in report.books.values():
+        if book.event:
+            examples += (its := examples_from(book.event.table.tables("example"), book, code))
+            report.problems += [*book.event.problems, *references.in_specs(book, its)]
+            report.problems += stale_problems(report.root, book, own, its)
+            report.problems += [
+                *event_checks.unknown_claims(book, code),
+                *event_checks.wording_problems(book, code),
+            ]
+    return examples
 
 
 def read_project(root: Path, only: Sequence[str] = (), as_format: int | None = None) -> Report:
@@ -121,7 +228,7 @@ def read_project(root: Path, only: Sequence[str] = (), as_format: int | None = N
         *mark_checks.mark_problems(code, references),
         *mark_checks.permits_problems(code),
     ]
-    report = Report(root, books, code, problems)
+    report = Report(root, books, code, problems, other_books=others)
     for id, book in books.items():
         examples = report.examples[id] = read_examples(book, code, problems)
         source = report.sources[id] = verify_source(root, book.folder, book.index)
@@ -133,23 +240,17 @@ def read_project(root: Path, only: Sequence[str] = (), as_format: int | None = N
     return report
 
 
-def _check_examples(report: Report) -> None:
-    # An unsupported rule may never return.
-    examples = [
-        example
-        for each in report.examples.values()
-        for example in each
-        if report.verdicts[example.rule.name].status not in ("unsupported", "unknown")
-    ]
+def _example_problems(report: Report, examples: Iterable[Example]) -> Iterator[Problem]:
     for example in examples:
-        wrong_result = coverage.example_problem(example)
-        report.problems += (
-            [wrong_result] if wrong_result else mark_checks.example_problems(example, report.books)
-        )
+        # An unsupported rule may never return.
+        if report.verdicts[example.rule.name].status not in ("unsupported", "unknown"):
+            wrong_result = coverage.example_problem(example)
+            yield from [wrong_result] if wrong_result else mark_checks.example_problems(example, report.books)
 
 
-def _check_questions(report: Report) -> None:
-    questions = list(report.code.questions.values())
+def _find_partings(report: Report, questions: list[Question]) -> list[Problem]:
+    """Add each question's parting to the report, and return the problems of those that have none."""
+    problems = []
     find = partial(find_parting, report.verdicts)
     results = run_jobs(find, questions, progress="Comparing readings", lost=lambda each: _lost(each.place))
     for question, found in zip(questions, results):
@@ -157,7 +258,8 @@ def _check_questions(report: Report) -> None:
         if isinstance(result, Parting):
             report.partings[question.name] = result
         elif result and not report.code.problems:
-            report.problems.append(result)
+            problems.append(result)
+    return problems
 
 
 def _lost(place: Place) -> Problem:

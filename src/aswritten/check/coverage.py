@@ -18,7 +18,8 @@ def citing_rules(code: Code) -> dict[str, list[Rule | Procedure]]:
     """Return the rules and procedures that cite each paragraph, keyed by the paragraph's id."""
     citing: dict[str, list[Rule | Procedure]] = {}
     for rule in code.encoded.values():
-        for id in rule.cites:
+        replaced = rule.replaces if isinstance(rule, Rule) else None
+        for id in dict.fromkeys([*rule.cites, *(replaced.cites if replaced else ())]):
             citing.setdefault(id, []).append(rule)
     return citing
 

@@ -33,9 +33,11 @@ _ADD_A_MARK = 'Write because("book:paragraph") on that path, naming the one that
 
 def mark_problems(code: Code, references: References) -> Iterator[Problem]:
     """Report each mark that names nothing, or a paragraph that its rule does not cite."""
-    amended = amended_by(references.books)
+    amended = {
+        id: each.paragraphs for book in references.books.values() for id, each in book.amendments.items()
+    }
     for rule in code.rules.values():
-        cited = [*rule.cites, *(amended[id] for id in rule.cites if id in amended)]
+        cited = [*rule.cites, *(paragraph for id in rule.cites for paragraph in amended.get(id, ()))]
         for mark in marks_in(rule):
             find = references.paragraph if mark.kind == "because" else references.note
             paragraph = mark.id.partition("/")[0]

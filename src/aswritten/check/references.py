@@ -56,9 +56,8 @@ class References:
                     confirmation.place, f"{id} is a note of another book.", "Move the ruling there."
                 )
         for each in book.amendments.values():
-            yield from self.paragraph(
-                each.amends, each.place, f"{each.id} amends", book.id, or_amendment=False
-            )
+            for id in each.paragraphs:
+                yield from self.paragraph(id, each.place, f"{each.id} amends", book.id, or_amendment=False)
             if each.id in book.paragraphs or each.id in book.index.retired:
                 message = f"The amendment's id {each.id} is a paragraph's."
                 yield Problem(each.place, message, 'Give it another, such as "erratum.1".')

@@ -53,7 +53,7 @@ def _hanging(label: str, words: str) -> str:
 
 
 def _resting_on(id: str, book: Book, code: Code, examples: Iterable[Example]) -> Iterator[tuple[str, Place]]:
-    amendments = [each for each in book.amendments.values() if each.amends == id]
+    amendments = [each for each in book.amendments.values() if id in each.paragraphs]
     ids = {id, *(each.id for each in amendments)}
     for rule in code.rules.values():
         if ids.intersection(rule.cites):

@@ -60,6 +60,8 @@ def _catalogue() -> Catalogue:
 def _values(action: argparse.Action, positional: list[str]) -> Iterable[str]:
     if "--book" in action.option_strings:
         return _catalogue().books
+    if "--event" in action.option_strings:
+        return _catalogue().event_outlines
     if "--lang" in action.option_strings:
         return languages_of(_catalogue())
     if "--reading" in action.option_strings:

@@ -1,12 +1,14 @@
-"""Finds how each rule and each verdict changed between a git revision and today's files."""
+"""Finds how each rule and each verdict changed since a git revision, or at an event."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from aswritten.authoring.replacements import replacing
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import show
 from aswritten.diff.equivalence import (
@@ -23,10 +25,12 @@ from aswritten.diff.equivalence import (
 from aswritten.diff.git_checkout import Checkout, check_out
 from aswritten.diff.old_process import run_in
 from aswritten.problems import Place, Problem, Refusal
-from aswritten.project.code import load_code
+from aswritten.project.code import Code, load_code
+from aswritten.project.event_code import under_event
 from aswritten.project.examples import Example, read_examples
 from aswritten.project.scan_marks import marks_in
-from aswritten.project.specs import Book, read_books
+from aswritten.project.specs import Book, books_under, read_books
+from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import LOST, run_jobs
@@ -78,63 +82,131 @@ class Revision:
 
 @dataclass(frozen=True)
 class Difference:
-    commit: str
+    commit: str | None
+    """None where an event is compared with its book."""
     old: Revision
     new: Revision
     rules: list[RuleChange]
     claims: list[ClaimChange]
 
 
-def difference_since(root: Path, revision: str, only: Sequence[str] = ()) -> Difference:
+def difference_since(
+    root: Path, revision: str, only: Sequence[str] = (), event: str | None = None
+) -> Difference:
+    """Compare today's files with a revision. An event is in force in each of the two that has it."""
     cache = cache_folder(root).absolute()
     with TemporaryDirectory(prefix="aswritten-") as folder, answers_kept_in(cache):
         checkout = check_out(root, revision, Path(folder).resolve())
-        faults: list[Problem] = []
-        books, code = read_books(root, faults, only), load_code(root, only)
-        if faults or code.problems:
-            raise Refusal(*faults, *code.problems)
+        books, code = _read(root, only, event)
         past = checkout.counterpart(root)
-        old = _earlier(checkout, past, revision, only, cache)
-        # A rule may consult a question of a book that `only` leaves out.
-        new = Revision(books, _survey(root, only, _rulings(read_books(root, []) if only else books), cache))
-        examples = [each for book in books.values() for each in read_examples(book, code, [])]
-        rules = run_jobs(
-            lambda name: _compared(name, old.survey, new.survey, examples),
-            list(new.survey.versions | old.survey.versions),
-            progress="Comparing",
-            lost=lambda name: RuleChange(name, "unknown", [LOST]),
+        old = _earlier(checkout, past, revision, only, event, cache)
+        new = Revision(_among(books, only), _survey(code, _rulings(books), cache))
+        rules = _rule_changes(
+            old, new, code, partial(run_in, checkout, cache, _old_results, past, only, event)
         )
-        old_inputs, new_inputs = ({r.name: r.inputs[side] for r in rules if r.inputs} for side in (0, 1))
-        before = run_in(checkout, cache, _results, past, only, old_inputs) if old_inputs else {}
-    after = _results(root, only, new_inputs)
-    rules = [_replayed(each, before, after, new.survey) if each.inputs else each for each in rules]
     rules = [
         replace(each, notes=each.notes + _mark_notes(each.name, old.survey, new.survey)) for each in rules
     ]
     return Difference(checkout.commit, old, new, rules, _claim_changes(old.survey, new.survey))
 
 
-def _earlier(checkout: Checkout, past: Path, revision: str, only: Sequence[str], cache: Path) -> Revision:
+def difference_at(root: Path, event: str, only: Sequence[str] = ()) -> Difference:
+    """Compare an event with its books."""
+    books, code = _read(root, only, event)
+    usual_books, usual = _read(root, only, None)
+    return event_difference(usual_books, usual, books, code, only)
+
+
+def event_difference(
+    usual_books: Mapping[str, Book],
+    usual: Code,
+    books: Mapping[str, Book],
+    code: Code,
+    only: Sequence[str] = (),
+) -> Difference:
+    """Compare what is already loaded. Only what names a house rule or an overruled question is compiled."""
+    cache = cache_folder(code.root).absolute()
+    overruled = {name for name, _ in _rulings(books).items() - _rulings(usual_books).items()}
+    changing = {*code.replacements, *(each for name, each in usual.questions.items() if name in overruled)}
+    fingerprints = Fingerprints()
+    with replacing({}):
+        alike = {
+            name
+            for name, subject in usual.checked.items()
+            if (found := fingerprints.of(subject)) and changing.isdisjoint(found.declarations)
+        }
+    with answers_kept_in(cache):
+        old = Revision(_among(usual_books, only), _survey(usual, _rulings(usual_books), cache, alike))
+        new = Revision(_among(books, only), _survey(code, _rulings(books), cache, alike))
+        rules = _rule_changes(old, new, code, partial(_results, usual))
+    rules += [RuleChange(name, "equivalent") for name in usual.rules if name in alike]
+    return Difference(None, old, new, rules, _claim_changes(old.survey, new.survey))
+
+
+def _read(root: Path, only: Sequence[str], event: str | None) -> tuple[dict[str, Book], Code]:
+    """Return all books, since a rule may consult a question of one that `only` leaves out, and the code."""
+    faults: list[Problem] = []
+    books = read_books(root, faults, only)
+    books = books_under(read_books(root, []) if only else books, event)
+    faults += [each for book in books.values() if book.event for each in book.event.problems]
+    code = _load(root, only, event)
+    if faults or code.problems:
+        raise Refusal(*faults, *code.problems)
+    return books, code
+
+
+def _load(root: Path, only: Sequence[str], event: str | None) -> Code:
+    return under_event(load_code(root, only), event, only)
+
+
+def _among(books: Mapping[str, Book], only: Sequence[str]) -> dict[str, Book]:
+    return {id: book for id, book in books.items() if not only or id in only}
+
+
+def _rule_changes(
+    old: Revision, new: Revision, code: Code, run_old: Callable[[dict[str, Inputs]], dict[str, RuleResult]]
+) -> list[RuleChange]:
+    """Compare each rule, and replay every difference in CPython."""
+    examples = [each for book in new.books.values() for each in read_examples(book, code, [])]
+    rules = run_jobs(
+        lambda name: _compared(name, old.survey, new.survey, examples),
+        list(new.survey.versions | old.survey.versions),
+        progress="Comparing",
+        lost=lambda name: RuleChange(name, "unknown", [LOST]),
+    )
+    old_inputs, new_inputs = ({r.name: r.inputs[side] for r in rules if r.inputs} for side in (0, 1))
+    before, after = run_old(old_inputs) if old_inputs else {}, _results(code, new_inputs)
+    return [_replayed(each, before, after, new.survey) if each.inputs else each for each in rules]
+
+
+def _earlier(
+    checkout: Checkout, past: Path, revision: str, only: Sequence[str], event: str | None, cache: Path
+) -> Revision:
     faults: list[Problem] = []
     try:
-        books = read_books(past, faults)
+        books = {id: book.under(event) for id, book in read_books(past, faults).items()}
         # Other faults in the specs cost a label at most.
         if faults := [each for each in faults if each.place and each.place.file.name == "rulings.toml"]:
             raise Refusal(*faults)
-        found = run_in(checkout, cache, _survey, past, only, _rulings(books), cache)
+        found = run_in(checkout, cache, _old_survey, past, only, event, _rulings(books), cache)
         if found.problems:
             raise Refusal(*found.problems)
     except Refusal as refused:
         raise Refusal(*(_in_revision(each, past, revision) for each in refused.problems)) from None
-    return Revision({id: book for id, book in books.items() if not only or id in only}, found)
+    return Revision(_among(books, only), found)
 
 
-def _survey(root: Path, only: Sequence[str], rulings: Mapping[str, str], cache: Path) -> Survey:
-    code = load_code(root, only)
-    if code.problems:
-        return Survey(code.problems)
+def _old_survey(
+    root: Path, only: Sequence[str], event: str | None, rulings: Mapping[str, str], cache: Path
+) -> Survey:
+    code = _load(root, only, event)
+    return Survey(code.problems) if code.problems else _survey(code, rulings, cache)
+
+
+def _survey(code: Code, rulings: Mapping[str, str], cache: Path, left_out: Collection[str] = ()) -> Survey:
     found = Survey([], readings_of(code.questions.values(), rulings))
-    for name, rule in code.rules.items():
+    subjects = {name: each for name, each in code.checked.items() if name not in left_out}
+    for name, rule in ((name, rule) for name, rule in code.rules.items() if name in subjects):
         found.cites[name] = rule.cites
         found.marks[name] = [
             f"{mark.kind} {mark.id}" for mark in sorted(marks_in(rule), key=lambda m: m.line)
@@ -143,21 +215,30 @@ def _survey(root: Path, only: Sequence[str], rulings: Mapping[str, str], cache: 
             sorted(f"permits {show(each)}" for each in rule.permits.results) if rule.permits else []
         )
         try:
-            found.versions[name] = version_of(rule, rulings)
+            with replacing(code.replacements):
+                found.versions[name] = version_of(rule, rulings)
         except UnsupportedError as error:
             found.versions[name] = (
                 f"It is marked unproved: {rule.unproved}" if rule.unproved else error.construct
             )
-    for verdict in prove(list(code.checked.values()), cache=cache):
+    with replacing(code.replacements):
+        verdicts = prove(list(subjects.values()), cache=cache)
+    for verdict in verdicts:
         found.statuses[verdict.subject.name] = verdict.status
         found.reaches[verdict.subject.name] = [each.name for each in verdict.reaches]
     found.summaries = {name: claim.summary for name, claim in code.claims.items()}
     return found
 
 
-def _results(root: Path, only: Sequence[str], inputs: Mapping[str, Inputs]) -> dict[str, RuleResult]:
-    code = load_code(root, only)
-    return {name: result_of(code.rules[name], each) for name, each in inputs.items()}
+def _old_results(
+    root: Path, only: Sequence[str], event: str | None, inputs: Mapping[str, Inputs]
+) -> dict[str, RuleResult]:
+    return _results(_load(root, only, event), inputs)
+
+
+def _results(code: Code, inputs: Mapping[str, Inputs]) -> dict[str, RuleResult]:
+    with replacing(code.replacements):
+        return {name: result_of(code.rules[name], each) for name, each in inputs.items()}
 
 
 def _in_revision(problem: Problem, past: Path, revision: str) -> Problem:
@@ -189,7 +270,7 @@ def _replayed(
 ) -> RuleChange:
     if before[rule.name] == after[rule.name]:
         return RuleChange(rule.name, "unknown", [NOT_REPLAYED])
-    through = [name for name in new.reaches[rule.name] if name in before]
+    through = [name for name in new.reaches[rule.name] if name in before and name != rule.name]
     return replace(rule, before=before[rule.name], after=after[rule.name], through=through)
 
 

@@ -1,4 +1,4 @@
-"""Words a difference between revisions as errata notes for players, in Markdown."""
+"""Words a difference between revisions, or between a book and an event, as notes for players."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from aswritten.diff.equivalence import RuleResult, Version
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages, mark
 from aswritten.project.labels import Labels, stand_in
-from aswritten.project.specs import Book
+from aswritten.project.specs import Book, Words
 
 _HEADINGS = {
     "differs": mark("Changed rulings"),
@@ -25,18 +25,19 @@ _HEADINGS = {
 }
 
 
-def errata_notes(difference: Difference, revision: str, language: str | None) -> str:
-    """Write a section for each book that changed, in the given language or else in the book's own."""
+def errata_notes(difference: Difference, revision: str | None, language: str | None) -> str:
+    """Write a Markdown section for each book that changed, in the given language or else in its own."""
     books = difference.old.books | difference.new.books
-    writers = [_Writer(difference, book, Messages(language or book.language)) for book in books.values()]
+    writers = [ChangeNotes(difference, book, Messages(language or book.language)) for book in books.values()]
     blocks = []
     for writer in writers:
         if body := list(writer.blocks()):
-            title = writer.say(
-                "{book}: changes since {revision}",
-                book=Labels(writer.book, writer.say.language).title(),
-                revision=revision,
-            )
+            labels, say = Labels(writer.book, writer.say.language), writer.say
+            name = f"{labels.title()}, {labels.event()}" if writer.book.event else labels.title()
+            if revision:
+                title = say("{book}: changes since {revision}", book=name, revision=revision)
+            else:
+                title = say.pair(name, say("What differs here"))
             blocks += [f"# {_text(title)}", *body]
     return "\n\n".join(blocks or [writers[0].say("No ruling has changed.")])
 
@@ -55,7 +56,9 @@ def _version(rule: RuleChange, side: Revision) -> Version:
 
 
 @dataclass(frozen=True)
-class _Writer:
+class ChangeNotes:
+    """The changes to one book, in one language."""
+
     difference: Difference
     book: Book
     say: Messages
@@ -64,6 +67,9 @@ class _Writer:
         if amendments := [f"- {_text(each)}" for each in self._new_amendments()]:
             yield f"## {self.say('New errata, answers and house rules')}"
             yield "\n".join(amendments)
+        if rulings := [f"- {_text(each)}" for each in self._new_rulings()]:
+            yield f"## {self.say('Rulings')}"
+            yield "\n".join(rulings)
         for change, heading in _HEADINGS.items():
             rules = [
                 each for each in self.difference.rules if each.change == change and self._owns(each.name)
@@ -97,32 +103,55 @@ class _Writer:
         for id, amendment in new.amendments.items() if new else ():
             wordings = amendment.text.by_language
             if wordings and not known.get(id, {"": ""}).items() <= wordings.items():
-                place = self._place(amendment.amends, self._labels(self.difference.new))
-                text = (
-                    wordings.get(self.say.language)
-                    or wordings.get(self.book.language)
-                    or min(wordings.values())
+                place = self._place(id, self._labels(self.difference.new))
+                yield self.say.pair(
+                    f"{place} ({amendment.author}, {amendment.date})", self._words(amendment.text)
                 )
-                yield self.say.pair(f"{place} ({amendment.author}, {amendment.date})", text)
+
+    def _new_rulings(self) -> Iterator[str]:
+        """Yield an event's own rulings. One may settle a question without changing a result."""
+        event, labels = self.book.event, self._labels(self.difference.new)
+        if event is None or self.difference.commit:
+            return
+        for name, ruling in event.rulings.items():
+            who = self.say("Ruling by {by}, {date}", by=ruling.by, date=ruling.date)
+            reading = self._member(name, ruling.reading, labels)
+            yield f"{labels.question(name)} {self.say.pair(who, reading)}"
+        for id, confirmation in event.confirmations.items():
+            who = self.say("Confirmed by {by}, {date}", by=confirmation.by, date=confirmation.date)
+            yield self.say.pair(who, self._words(self.book.notes[id]) if id in self.book.notes else id)
+
+    def _words(self, words: Words) -> str:
+        others = words.by_language.values()
+        return words.get(self.say.language) or words.get(self.book.language) or min(others, default="")
 
     def _changed(self, rule: RuleChange) -> Iterator[str]:
-        old, new = self.difference.old, self.difference.new
-        earlier, version = _version(rule, old), _version(rule, new)
-        assert rule.inputs and rule.before and rule.after
         yield f"### {_text(self._title(rule.name) + self._cited(rule.name))}"
-        if facts := rule.inputs[0].facts | rule.inputs[1].facts:
-            whole = dict(earlier.facts.fields + version.facts.fields)
-            label = partial(self._labels(new).fact, rule.name.partition(".")[2])
-            situation = self.say.listed(
-                self.say.pair(label(name), self._value(shape, facts[name], new, nested=True))
-                for name, shape in whole.items()
-            )
+        if situation := self.situation(rule):
             yield _text(self.say.pair(self.say("For example"), situation))
-        rows = ((self.say("Before"), old, rule.before), (self.say("Now"), new, rule.after))
-        yield "\n".join(
-            f"- {_text(self.say.pair(title, self._result(rule, side, outcome)))}"
-            for title, side, outcome in rows
+        yield "\n".join(f"- {_text(self.say.pair(*each))}" for each in self.results(rule))
+
+    def situation(self, rule: RuleChange) -> str:
+        """Word the facts on which a rule's two versions differ."""
+        old, new = self.difference.old, self.difference.new
+        assert rule.inputs
+        facts = rule.inputs[0].facts | rule.inputs[1].facts
+        whole = dict(_version(rule, old).facts.fields + _version(rule, new).facts.fields)
+        label = partial(self._labels(new).fact, rule.name.partition(".")[2])
+        return self.say.listed(
+            self.say.pair(label(name), self._value(shape, facts[name], new, nested=True))
+            for name, shape in whole.items()
         )
+
+    def results(self, rule: RuleChange) -> list[tuple[str, str]]:
+        """Return the name of each side, and its result in that situation."""
+        say, difference = self.say, self.difference
+        assert rule.before and rule.after
+        names = (
+            (say("Before"), say("Now")) if difference.commit else (say("In the book"), say("At this event"))
+        )
+        sides = zip(names, (difference.old, difference.new), (rule.before, rule.after))
+        return [(name, self._result(rule, side, outcome)) for name, side, outcome in sides]
 
     def _result(self, rule: RuleChange, side: Revision, outcome: RuleResult) -> str:
         version, labels = _version(rule, side), self._labels(side)
@@ -136,7 +165,7 @@ class _Writer:
         return f"{result} ({self.say.pair(self.say('reading'), readings)})" if readings else result
 
     def _usual(self, question: str, reading: str) -> bool:
-        """Tell whether a reading is in force in both revisions, so that it need not be named."""
+        """Tell whether a reading is in force on both sides, so that it need not be named."""
         sides = (self.difference.old, self.difference.new)
         found = (side.survey.questions.get(f"{self.book.id}.{question}") for side in sides)
         return all(each and each.in_force == reading for each in found)
@@ -173,7 +202,9 @@ class _Writer:
         return f" ({', '.join(dict.fromkeys(places))})" if places else ""
 
     def _place(self, id: str, labels: Labels) -> str:
-        amendment = labels.book.amendments.get(id)
-        entry = labels.book.index.by_id.get(amendment.amends if amendment else id)
+        if amendment := labels.book.amendments.get(id):
+            amended = (each for each in amendment.paragraphs if each not in labels.book.amendments)
+            return ", ".join(dict.fromkeys(self._place(each, labels) for each in amended))
+        entry = labels.book.index.by_id.get(id)
         found = entry and " ".join(filter(None, (labels.heading(entry.heading), entry.number)))
         return found or id.partition(":")[2]

@@ -65,6 +65,11 @@ class Catalogue:
         book = self.books.get(amended.partition(":")[0])
         return book.paragraphs.get(amended) if book else None
 
+    def amended_in(self, id: str) -> tuple[str, ...]:
+        """Return the paragraphs of the amendment with this id, or else the id itself."""
+        book = self.books.get(id.partition(":")[0])
+        return book.amendments[id].paragraphs if book and id in book.amendments else (id,)
+
     def unreviewed(self, ids: Iterable[str]) -> tuple[str, ...]:
         """Return those of the ids that a new edition removed, or reworded without a review since."""
         indexes = [book.index for book in self.books.values()]

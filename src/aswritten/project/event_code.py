@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,12 +16,13 @@ from aswritten.project.event_files import event_of
 from aswritten.project.import_hook import current_finder
 
 
-def under_event(code: Code, event: str) -> Code:
+def under_event(code: Code, event: str | None, only: Sequence[str] = ()) -> Code:
     """Return the code with the event's declarations, each replacement in the place of the rule it replaces.
 
-    The event's files are loaded for all books, since a rule may call another book's.
+    The replacements are those of all books, whatever `only` says, since a rule may call another book's.
     """
-    assert code.root is not None
+    if event is None or code.root is None:
+        return code
     own = Code(code.root, files=python_files(code.root, event=event))
     before = _globals_of_books(code.root)
     gather_files(own, current_finder(), event)
@@ -38,6 +39,9 @@ def under_event(code: Code, event: str) -> Code:
             message = f"The name {name} is already taken, at {first.place.shown_from(code.root)}."
             remedy = "Rename it. To stand in for a rule, give it another name and `replaces=`."
             own.problems.append(Problem(declared.place, message, remedy))
+    for table in (own.rules, own.questions, own.claims, own.procedures) if only else ():
+        for name in [name for name in table if name.partition(".")[0] not in only]:
+            del table[name]
     return replace(
         code,
         rules=code.rules | own.rules,

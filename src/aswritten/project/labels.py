@@ -34,6 +34,13 @@ class Labels:
     def title(self) -> str:
         return self._find("book", "title") or self.book.title
 
+    def event(self) -> str:
+        """Return the title of the event under which the book is seen."""
+        assert self.book.event is not None
+        titles = self.book.event.title.by_language
+        wanted = (self.language, primary_language(self.language), self.book.language, *titles)
+        return next((titles[each] for each in wanted if each in titles), self.book.event.id)
+
     def heading(self, heading: str) -> str:
         return self._find("headings", heading) or heading
 

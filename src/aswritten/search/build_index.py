@@ -198,7 +198,7 @@ def _paragraph_texts(book: Book, paragraph: Paragraph, quote: str | None) -> Ite
     for note in paragraph.notes:
         yield from _each("note", note)
     for amendment in book.amendments.values():
-        if amendment.amends == paragraph.id:
+        if paragraph.id in amendment.paragraphs:
             yield from _each("text", amendment.text)
 
 

@@ -6,7 +6,7 @@ from aswritten.search.rank import SearchIndex
 
 
 def index_of(catalogue: Catalogue) -> SearchIndex:
-    cache, slot = Cache(cache_folder(catalogue.root)), f"search {catalogue.root}"
+    cache, slot = Cache(cache_folder(catalogue.root)), f"search {catalogue.root} {catalogue.event}"
     index: SearchIndex | None = cache.recall(catalogue.digest, slot=slot)
     if index is None:
         # Imported here, since a warm `cite` needs no stemmer.

@@ -43,7 +43,7 @@ def explain_needs(inquiry: Inquiry, answer: Answer) -> Blocks:
     yield Sentence(
         say.pair(say("For example"), (speech.labels.example(worked[0].name) or "") if worked else "")
     )
-    yield Command(ask_words(rule.name, facts, yes_no=(say("yes"), say("no"))), 2)
+    yield Command(ask_words(rule.name, facts, (), speech.catalogue.event, yes_no=(say("yes"), say("no"))), 2)
     yield from Paragraphs(speech.catalogue, say).grounds(rule.cites[:1], answer.amendments)
 
 

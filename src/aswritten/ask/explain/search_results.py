@@ -93,9 +93,9 @@ class _SearchResults:
             yield from items(map(reading, question.parts), indent=4, marker="• ")
 
     def _commands(self, leads: Sequence[Lead], *, described: bool = False) -> Blocks:
-        say = self._say
+        say, event = self._say, self._paragraphs.catalogue.event
         for lead in leads:
-            words = ask_words(lead.rule.name, lead.facts, yes_no=(say("yes"), say("no")))
+            words = ask_words(lead.rule.name, lead.facts, (), event, yes_no=(say("yes"), say("no")))
             if words not in self._shown:
                 self._shown.append(words)
                 rule, labels = lead.rule, self._paragraphs.labels(lead.rule.book)

@@ -6,20 +6,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from aswritten.authoring.values import CLASS_KEY
 
 
-def ask_command(rule: str, facts: Mapping[str, object], readings: Iterable[str] = ()) -> str:
+def ask_command(
+    rule: str, facts: Mapping[str, object], readings: Iterable[str] = (), event: str | None = None
+) -> str:
     """Return the shell command for facts as in JSON or TOML, and readings written `Question.READING`."""
-    return shlex.join(ask_words(rule, facts, readings))
+    return shlex.join(ask_words(rule, facts, readings, event))
 
 
 def ask_words(
     rule: str,
     facts: Mapping[str, object],
     readings: Iterable[str] = (),
+    event: str | None = None,
     *,
     yes_no: tuple[str, str] = ("yes", "no"),
 ) -> list[str]:
     assignments = [word for name, data in facts.items() for word in _assignments(name, data, yes_no)]
-    return ["aswritten", "ask", rule, *assignments, *(f"--reading={each}" for each in readings)]
+    options = [*(f"--reading={each}" for each in readings), *([f"--event={event}"] if event else [])]
+    return ["aswritten", "ask", rule, *assignments, *options]
 
 
 def _assignments(name: str, data: object, yes_no: tuple[str, str]) -> Iterator[str]:

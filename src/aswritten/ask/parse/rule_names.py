@@ -26,6 +26,8 @@ def rules_named(catalogue: Catalogue, name: str, say: Messages, book: str | None
     rules = catalogue.declared("rule", book)
     if found := [each for each in rules if name.lower() in (each.name.lower(), each.short_name.lower())]:
         return [each for each in found if name in (each.name, each.short_name)] or found
+    if found := [e for e in rules if e.replaced_by and name in (e.replaced_by, f"{e.book}.{e.replaced_by}")]:
+        return found
     if paragraphs := _paragraphs_named(catalogue, name, book):
         return list(dict.fromkeys(each for id in paragraphs for each in catalogue.citing("rule", id)))
     return matching(name, ((each, _names(catalogue, each, say)) for each in rules))

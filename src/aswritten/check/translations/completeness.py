@@ -42,7 +42,7 @@ def language_problems(
     faults += _out_of_date(book, translated, problems)
     problems += _outdated_official(book)
     unworded = list(_unworded_conditions(book, vocabulary))
-    problems += _stray_labels(book, vocabulary)
+    problems += stray_labels(book, vocabulary)
     problems += (problem for problem, _ in (gaps + faults if book.complete else faults))
     problems += (problem for problem, _ in unworded)
     flaws = gaps + faults + unworded
@@ -132,7 +132,7 @@ def _unworded_conditions(book: Book, vocabulary: Vocabulary) -> Iterator[Flaw]:
         yield Problem(place, f"{message}{_names(lacking)}.", remedy, warning=warning), lacking
 
 
-def _stray_labels(book: Book, vocabulary: Vocabulary) -> Iterator[Problem]:
+def stray_labels(book: Book, vocabulary: Vocabulary) -> Iterator[Problem]:
     for (section, key), words in book.labels.items():
         known = vocabulary.keys[section]
         if key not in known and (vocabulary.whole or section in ("book", "headings")):

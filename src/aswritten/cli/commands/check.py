@@ -21,6 +21,7 @@ _PAUSE = 0.3
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--book", action="append", default=[], metavar="ID", help="only this book")
+    parser.add_argument("--event", metavar="ID", help="only as it is played at this event")
     parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
     parser.add_argument(
         "--verbose", "-v", action="store_true", help="also show what is proved, and for which types"
@@ -32,11 +33,12 @@ def run(arguments: argparse.Namespace) -> int:
     book_folders(root, arguments.book)
     if arguments.watch:
         flags = [f"--{name}" for name in ("json", "verbose") if getattr(arguments, name)]
+        flags += [] if arguments.event is None else [f"--event={arguments.event}"]
         _watch(root, [*flags, *(f"--book={id}" for id in arguments.book)])
     from aswritten.check.check_project import check_project
     from aswritten.cli.render.verdict_report import print_report
 
-    report = check_project(root, arguments.book)
+    report = check_project(root, arguments.book, event=arguments.event)
     if arguments.json:
         print_json(report.to_json())
     else:

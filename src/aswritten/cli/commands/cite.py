@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return answering(arguments, _cite)
+    return answering(arguments, _cite, runs_rules=False)
 
 
 def _cite(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:

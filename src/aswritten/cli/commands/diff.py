@@ -1,4 +1,4 @@
-"""Show how rulings changed since a git revision.
+"""Show how rulings changed since a git revision, or how an event's differ from the book's.
 
 For each rule, Z3 proves that it gives the same results as before, or finds facts for which it does
 not. The revision's rules are run from a temporary folder; the working tree stays as it is.
@@ -9,7 +9,7 @@ from collections import Counter
 
 from aswritten.ask.explain.to_command import ask_command
 from aswritten.cli.terminal import Style, inert, print_json, print_line, styled, write
-from aswritten.diff.compare import Difference, RuleChange, difference_since
+from aswritten.diff.compare import Difference, RuleChange, difference_at, difference_since
 from aswritten.diff.equivalence import RuleResult
 from aswritten.problems import refusal
 from aswritten.project.root import need_root
@@ -25,7 +25,10 @@ _STYLES: dict[str, Style] = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("revision", metavar="REV", help="a commit, tag or branch, such as HEAD")
+    parser.add_argument("revision", nargs="?", metavar="REV", help="a commit, tag or branch, such as HEAD")
+    parser.add_argument(
+        "--event", metavar="ID", help="compare this event with the book, or with itself at REV"
+    )
     parser.add_argument("--book", metavar="ID", help="only this book")
     parser.add_argument(
         "--format",
@@ -39,10 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.json and arguments.format != "text":
         raise refusal("Both --json and --format markdown were given.", "Choose one.")
-    root = need_root()
-    difference = difference_since(
-        root, arguments.revision, [] if arguments.book is None else [arguments.book]
-    )
+    if arguments.revision is None and arguments.event is None:
+        raise refusal("There is nothing to compare with.", "Give a git revision REV, or --event ID.")
+    root, only = need_root(), [] if arguments.book is None else [arguments.book]
+    if arguments.revision is None:
+        difference = difference_at(root, arguments.event, only)
+    else:
+        difference = difference_since(root, arguments.revision, only, arguments.event)
     if arguments.json:
         print_json(
             {
@@ -56,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
 
         print_line(errata_notes(difference, arguments.revision, arguments.lang))
     else:
-        _print(difference, arguments.revision)
+        _print(difference, arguments.revision, arguments.event)
     return 0
 
 
@@ -74,18 +80,19 @@ def _json(rule: RuleChange) -> dict[str, object]:
     }
 
 
-def _print(difference: Difference, revision: str) -> None:
+def _print(difference: Difference, revision: str | None, event: str | None) -> None:
+    before, after = ("before", "after ") if revision else ("book ", "event")
     for rule in (each for change in _STYLES for each in difference.rules if each.change == change):
         if rule.change == "equivalent" and not rule.notes:
             continue
         write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
         if rule.inputs and rule.before and rule.after:
             old, new = rule.inputs
-            print_line(f"  For {ask_command(rule.name, new.facts, _readings(rule.after))}")
+            print_line(f"  For {ask_command(rule.name, new.facts, _readings(rule.after), event)}")
             if old.facts != new.facts:
                 print_line(f"  which was {ask_command(rule.name, old.facts, _readings(rule.before))}")
             other_readings = rule.before.readings != rule.after.readings
-            for word, outcome in (("before", rule.before), ("after ", rule.after)):
+            for word, outcome in ((before, rule.before), (after, rule.after)):
                 under = (
                     f"  (reading {', '.join(_readings(outcome))})"
                     if other_readings and outcome.readings
@@ -105,9 +112,8 @@ def _print(difference: Difference, revision: str) -> None:
         write(f"{word}  {inert(claim.name)} {what}")
     counts = Counter(each.change for each in difference.rules)
     rules = ", ".join(f"{count} {change}" for change, count in counts.most_common()) or "none"
-    print_line(
-        f"Since {revision}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold"
-    )
+    lead = f"Since {revision}" if revision else f"At the event {event}"
+    print_line(f"{lead}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold")
 
 
 def _readings(outcome: RuleResult) -> list[str]:

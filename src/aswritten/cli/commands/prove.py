@@ -8,10 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from aswritten.authoring.replacements import replacing
 from aswritten.cli.render import verdict_report
 from aswritten.cli.terminal import print_json, print_problems
-from aswritten.problems import Place, Problem, refusal
+from aswritten.problems import Place, Problem, Refusal, refusal
 from aswritten.project.code import Code, load_code, load_lone_file, nothing_to_check
+from aswritten.project.event_code import under_event
+from aswritten.project.event_files import event_of
 from aswritten.project.import_hook import PACKAGES
 from aswritten.project.root import book_folders, find_root, need_root
 from aswritten.prover.decide import Subject, prove
@@ -28,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files", nargs="*", type=Path, metavar="FILE", help="a Python file of rules or claims"
     )
     parser.add_argument("--book", action="append", default=[], metavar="ID", help="only this book")
+    parser.add_argument("--event", metavar="ID", help="with this event's house rules")
     parser.add_argument("--smt", type=Path, metavar="DIR", help="write each obligation there, as SMT-LIB")
     parser.add_argument(
         "--verbose", "-v", action="store_true", help="also show what is proved, and for which types"
@@ -47,9 +51,21 @@ def run(arguments: argparse.Namespace) -> int:
     verdicts: list[Verdict] = []
     problems: list[Problem] = []
     obligations: dict[str, list[Obligation]] | None = {} if arguments.smt else None
-    for code, subjects in _batches(root, files, arguments.book, problems):
+    event = arguments.event
+    if event is None and root:
+        # A replacement means nothing without its event.
+        event = next(
+            filter(None, (event_of(root, each) for each in files if each.is_relative_to(root))), None
+        )
+    books = {} if event is None else _books(root or need_root(), event)
+    for code, subjects in _batches(root, files, arguments.book, event, problems):
         problems += [each for each in code.problems if each not in problems]
-        verdicts += prove(subjects, cache=cache_folder(root), obligations=obligations)
+        with replacing(code.replacements):
+            verdicts += prove(subjects, cache=cache_folder(root), obligations=obligations)
+    if event is not None:
+        from aswritten.check.event_checks import give_up
+
+        verdicts = give_up(books, verdicts, problems)
     if obligations is not None:
         _write_obligations(arguments.smt, obligations)
 
@@ -60,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"ok": ok, "claims": claims, "problems": [each.to_json(shown_from) for each in problems]})
     else:
         verbose = arguments.verbose or bool(files)
-        books = _books(root) if verbose or not ok else {}
+        books = books or (_books(root, None) if verbose or not ok else {})
         verdict_report.print_verdicts(verdicts, shown_from, books, verbose=verbose)
         print_problems(problems, shown_from)
         verdict_report.annotate(verdicts, problems, shown_from, books)
@@ -69,12 +85,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _batches(
-    root: Path | None, files: Sequence[Path], books: Sequence[str], problems: list[Problem]
+    root: Path | None, files: Sequence[Path], books: Sequence[str], event: str | None, problems: list[Problem]
 ) -> Iterator[tuple[Code, list[Subject]]]:
     """Yield the code to prove one batch at a time, since loading another project unloads the last."""
     if root and not files:
         book_folders(root, books)
-        code = load_code(root, books)
+        code = under_event(load_code(root, books), event, books)
         problems += nothing_to_check(code, Place(root / "rules"))
         yield code, list(code.checked.values())
     for file in files:
@@ -83,19 +99,27 @@ def _batches(
             code = load_code(home, [file.relative_to(home).parts[1].removesuffix(".py")])
         else:
             code = load_lone_file(file, home)
-        subjects = [each for each in code.checked.values() if each.place.file == file]
+        own = [each for each in code.checked.values() if each.place.file == file]
+        code = under_event(code, event if home == root else None)
+        subjects = [code.checked[each.name] for each in own]
+        subjects += [
+            each for each in code.checked.values() if each.place.file == file and each not in subjects
+        ]
         if not subjects and not code.problems:
             problems += nothing_to_check(Code(home), Place(file))
         yield code, subjects
 
 
-def _books(root: Path | None) -> Mapping[str, "Book"]:
-    """Read the books, only to locate cited paragraphs. Faults in the specs are left to `check`."""
+def _books(root: Path | None, event: str | None) -> Mapping[str, "Book"]:
+    """Read the books, for cited paragraphs and the event. Other faults in the specs are left to `check`."""
     if root is None:
         return {}
-    from aswritten.project.specs import read_books
+    from aswritten.project.specs import books_under, read_books
 
-    return read_books(root, [])
+    books = books_under(read_books(root, []), event)
+    if faults := [each for book in books.values() if book.event for each in book.event.problems]:
+        raise Refusal(*faults)
+    return books
 
 
 def _write_obligations(folder: Path, obligations: Mapping[str, Sequence[Obligation]]) -> None:

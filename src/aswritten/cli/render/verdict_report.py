@@ -30,6 +30,10 @@ def print_report(report: "Report", *, verbose: bool = False) -> None:
     problems = [each for each in report.problems if each not in shown]
     print_tasks(problems, sum(not each.passed for each in report.verdicts.values()), report.root)
     print_verdicts(list(report.verdicts.values()), report.root, report.books, verbose=verbose)
+    for id, under in report.events.items():
+        if told := [each for each in under.reproved if verbose or not each.passed]:
+            print_line(f"Under the event {id}:\n", "bold")
+            print_verdicts(told, report.root, under.books, verbose=verbose)
     (print_problems if verbose else print_grouped)(problems, report.root)
     annotate(list(report.verdicts.values()), problems, report.root, report.books)
     for book in report.summaries:
@@ -42,6 +46,13 @@ def print_report(report: "Report", *, verbose: bool = False) -> None:
         print_line(f"  {counts}; {complete}; text {book['source']}")
         if book["uncovered"] and report.ok:
             print_line(f"  Next to encode: {_next_to_encode(report, book['id'])}")
+    for id, under in report.events.items():
+        counts = [
+            f"{_counted(len(under.code.replacements), 'rule')} replaced",
+            f"{len(under.reproved)} checked again",
+            f"{sum(each.given_up for each in under.verdicts.values())} given up",
+        ]
+        print_line(f"event {id}: {', '.join(counts)}")
     print_summary(list(report.verdicts.values()), problems)
 
 
@@ -72,7 +83,8 @@ def print_verdict(verdict: Verdict, root: Path | None, books: Mapping[str, "Book
 
 def print_summary(verdicts: Sequence[Verdict], problems: Sequence[Problem]) -> None:
     errors = sum(not problem.warning for problem in problems)
-    parts = [f"{count} {status}" for status, count in Counter(each.status for each in verdicts).most_common()]
+    statuses = Counter("given up" if each.given_up else each.status for each in verdicts)
+    parts = [f"{count} {status}" for status, count in statuses.most_common()]
     if skipped := sum(each.tested == "skipped" for each in verdicts):
         parts.append(f"{skipped} skipped by Hypothesis (too few valid inputs)")
     parts += [_counted(n, word) for n, word in ((errors, "error"), (len(problems) - errors, "warning")) if n]
@@ -92,6 +104,7 @@ def verdict_lines(verdict: Verdict, root: Path | None, books: Mapping[str, "Book
     subject = verdict.subject
     lines = [_placed(f"{verdict.status}  {subject.name}", subject.place, root)]
     lines += [f"  {subject.summary}"] if subject.summary else []
+    lines += ["  The event gives this up."] if verdict.given_up else []
     for reason in verdict.refusals or filter(None, [verdict.reason]):
         elsewhere = reason.place and reason.place != subject.place
         where = f"{reason.place.shown_from(root)}: " if reason.place and elsewhere else ""
@@ -139,7 +152,7 @@ def _reading_name(reading: object) -> str:
 def _case_lines(
     verdict: Verdict, case: Case, root: Path | None, books: Mapping[str, "Book"]
 ) -> Iterator[str]:
-    subject, verb = verdict.subject, "Holds" if verdict.passed else "Fails"
+    subject, verb = verdict.subject, "Holds" if verdict.status == "proved" else "Fails"
     calls = list(case.run.calls)
     if case.play:
         yield (
@@ -164,7 +177,8 @@ def _case_lines(
 
         others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
         facts = facts_to_json(tried.rule.signature.parameters, tried.facts)
-        yield f"  Try it: {ask_command(tried.rule.name, facts, others)}"
+        event = next((each.event.id for each in books.values() if each.event), None)
+        yield f"  Try it: {ask_command(tried.rule.name, facts, others, event)}"
 
 
 def _play_lines(play: Sequence[Step]) -> Iterator[str]:

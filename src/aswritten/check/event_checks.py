@@ -1,0 +1,124 @@
+"""Checks what is particular to an event: which verdicts it may change, and the guarantees that it breaks."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from aswritten.authoring.declarations import Claim, Rule
+from aswritten.authoring.values import show_facts
+from aswritten.check.translations.completeness import stray_labels
+from aswritten.check.translations.figure_checks import figure_problems
+from aswritten.check.translations.named_things import vocabulary_of
+from aswritten.check.translations.reviewed import translated_in
+from aswritten.problems import Problem, nearest
+from aswritten.project.code import Code
+from aswritten.project.event_files import event_of
+from aswritten.project.specs import Book
+from aswritten.prover.verdicts import Verdict
+
+
+def still_stands(verdict: Verdict | None, code: Code) -> bool:
+    """Tell whether the book's verdict is also the event's, because its code names no replaced rule."""
+    return (
+        verdict is not None
+        and verdict.subject is code.checked.get(verdict.subject.name)
+        and verdict.status == "proved"
+        and verdict.reads is not None
+        and verdict.reads.isdisjoint(code.replacements)
+    )
+
+
+def give_up(books: Mapping[str, Book], verdicts: Sequence[Verdict], problems: list[Problem]) -> list[Verdict]:
+    """Return the verdicts with those marked that the event gives up. Each must be a claim that it breaks."""
+    events = [book.event for book in books.values() if book.event]
+    places = {name: event.table.place("gives_up") for event in events for name in event.gives_up}
+    marked = []
+    for verdict in verdicts:
+        name = verdict.subject.name
+        if name in places and isinstance(verdict.subject, Claim):
+            if verdict.status == "proved":
+                message = f"The event gives up {name}, but that still holds."
+                problems.append(Problem(places[name], message, "Remove it from `gives_up`."))
+            elif verdict.status != "fault":
+                verdict = replace(verdict, given_up=True)
+        marked.append(verdict)
+    return marked
+
+
+def wording_problems(book: Book, code: Code) -> Iterator[Problem]:
+    """Check the figures in the event's translations, and that its labels name something."""
+    if (event := book.event) is None:
+        return
+    own = replace(
+        book,
+        paragraphs={},
+        official={},
+        labels=event.labels,
+        amendments=event.amendments,
+        rulings=event.rulings,
+        confirmations=event.confirmations,
+    )
+    yield from (problem for problem, _ in figure_problems(own, translated_in(own, code, {}), {}))
+    if event.labels:
+        yield from stray_labels(own, vocabulary_of(book, code))
+
+
+def unknown_claims(book: Book, code: Code) -> Iterator[Problem]:
+    for name in book.event.gives_up if book.event and not code.problems else ():
+        assert book.event is not None
+        place = book.event.table.place("gives_up")
+        if name in code.rules:
+            remedy = "Only a claim can be given up. If the rule fails under the event, replace it too."
+            yield Problem(place, f"`gives_up` names {name}, which is a rule.", remedy)
+        elif name not in code.claims and name.partition(".")[0] == book.id:
+            near = nearest(name, code.claims)
+            remedy = f"Did you mean {near[0].removeprefix(f'{book.id}.')}?" if near else "The book has none."
+            yield Problem(place, f"`gives_up` names {name}, and there is no such claim.", remedy)
+
+
+def broken(
+    event: str, verdicts: Iterable[Verdict], books: Mapping[str, Book], root: Path
+) -> Iterator[Problem]:
+    """Name each rule or claim that fails under the event, with its situation, at the house rule to blame."""
+    for verdict in (each for each in verdicts if not each.passed):
+        subject, case = verdict.subject, verdict.case
+        blamed = next(
+            (each for each in (subject, *verdict.reaches) if getattr(each, "replaces", None)), subject
+        )
+        verb = "breaks" if verdict.status in ("refuted", "vacuous") else "leaves unproved"
+        message = f"The event {event} {verb} {subject.name}" + (
+            f": {subject.summary}" if subject.summary else "."
+        )
+        if case and case.play:
+            steps = (f"{step.function.__name__}({show_facts(step.choices)})" for step in case.play)
+            message += f"\n  It fails after {', '.join(steps)}."
+        elif case and case.facts:
+            message += f"\n  It fails for {show_facts(case.facts)}."
+        spec = next(
+            (book.event for book in (books.get(subject.book or ""), *books.values()) if book and book.event),
+            None,
+        )
+        if isinstance(subject, Rule) or spec is None:
+            remedy = "Change the house rule, or replace the rule that fails too."
+        else:
+            file = spec.table.place()
+            name = subject.name.removeprefix(f"{file.file.parent.parent.name}.")
+            remedy = f'Change the house rule, or add "{name}" to `gives_up` in {file.path_from(root)}.'
+        yield Problem(blamed.place, message, remedy)
+
+
+def leaks(event: str | None, verdicts: Iterable[Verdict], root: Path) -> Iterator[Problem]:
+    """Report the use of an event's rule or question by the book, or by another event."""
+    for verdict in verdicts:
+        for used in (*verdict.reaches, *verdict.questions):
+            file = used.place.file
+            if (
+                "events" in file.parts
+                and file.is_relative_to(root)
+                and (its := event_of(root, file)) not in (None, event)
+            ):
+                where = used.place.shown_from(root)
+                message = f"{verdict.subject.name} uses {where}, which belongs to the event {its}."
+                remedy = "Let each event have its own rules. What they share can be a plain function."
+                yield Problem(verdict.subject.place, message, remedy)
+                break
