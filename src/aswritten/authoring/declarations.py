@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, cast, overload
 from weakref import WeakValueDictionary
 
 from aswritten.authoring.premises import mark_as_step
-from aswritten.authoring.signatures import Function, Signature, signature_of
+from aswritten.authoring.signatures import Function, Signature, place_of, signature_of
 from aswritten.problems import Place
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -98,6 +98,10 @@ class Rule(Checked):
     called_on_import: Place | None = None
 
 
+class Step(Rule):
+    """A procedure's start, step or end, which gives its grounds as a rule with those citations would."""
+
+
 @dataclass(eq=False)
 class Machine:
     start: Function
@@ -115,6 +119,19 @@ class Procedure(Machine, Declaration):
     """A machine that is part of a book, and that players can step through."""
 
     cites: tuple[str, ...] = ()
+
+    @cached_property
+    def moves(self) -> list[Step]:
+        """The start, and then the steps."""
+        return [self._as_step(function) for function in (self.start, *self.steps)]
+
+    @cached_property
+    def end(self) -> Step | None:
+        return None if self.until is None else self._as_step(self.until)
+
+    def _as_step(self, function: Function) -> Step:
+        cites = (rule_of(function) or self).cites
+        return Step(function.__name__, self.module, place_of(function), function, function, cites, None)
 
 
 @dataclass(eq=False)

@@ -27,9 +27,13 @@ class GroundTerms:
     """Each note once, sorted by id, with the term that is true where it takes part in the outcome."""
 
 
-def ground_terms(rule: Rule, program: Program, amended: Mapping[str, str]) -> GroundTerms:
+def ground_terms(
+    rule: Rule, program: Program, amended: Mapping[str, str], notes: Mapping[str, Term] | None = None
+) -> GroundTerms:
+    """`notes` are the presumptions' terms, where they are known already."""
     found = deciding_terms(rule, program, amended)
-    presumed = [(id, term) for id, term in presumption_terms(rule, program).items() if term is not FALSE]
+    notes = presumption_terms(rule, program) if notes is None else notes
+    presumed = [(id, term) for id, term in notes.items() if term is not FALSE]
     return GroundTerms(found.paragraphs, found.estimated, sorted(presumed, key=lambda each: each[0]))
 
 

@@ -1,6 +1,8 @@
 """A machine as terms: its first state, and its next state from the present one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from typing import cast
 
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule
@@ -8,7 +10,7 @@ from aswritten.authoring.replacements import replacements_key
 from aswritten.authoring.shapes import BoolShape, Shape
 from aswritten.authoring.signatures import Function, Signature, need_provable_state, place_of, signature_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.calls import need_distinct_names
+from aswritten.compiler.calls import OnReturn, need_distinct_names
 from aswritten.compiler.program import Program, translate
 from aswritten.terms import layout
 from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, or_, variable
@@ -93,41 +95,62 @@ def _compile(machine: Machine) -> System:
     shape = state_shape(machine)
     (before, typed), (after, typed_after) = layout.fresh(shape, "before:"), layout.fresh(shape, "after:")
 
-    def part(function: Function, prefix: str, is_step: bool) -> Program:
-        signature = part_signature(function)
-        if is_step and not signature.parameters:
-            remedy = "Give it the state as its first parameter."
-            raise UnsupportedError(
-                f"The step {function.__name__} takes no state.", remedy, place_of(function)
-            )
-        states = dict(zip(signature.parameters, [before] if is_step else []))
-        return translate(
-            function,
-            signature,
-            "claim",
-            prefix,
-            states=states,
-            state_shape=shape,
-            gives_state=True,
-            readings=machine.readings,
-        )
-
-    start = part(machine.start, "start:", False)
-    steps = [part(step, f"step {at}:", True) for at, step in enumerate(machine.steps)]
-    until = _until(machine, machine.until, shape, before) if machine.until else None
+    fixed = machine.readings
+    start = translate_step(machine.start, shape, None, "start:", fixed)
+    steps = [translate_step(step, shape, before, f"step {n}:", fixed) for n, step in enumerate(machine.steps)]
+    until = translate_until(machine.until, shape, before, fixed) if machine.until else None
     steps = [_before_the_end(step, until) for step in steps] if until else steps
     pick = variable("step:", "int", 0, len(steps) - 1) if len(steps) > 1 else ZERO
     return System(machine, shape, before, after, typed, typed_after, start, steps, pick, until)
 
 
-def _until(machine: Machine, function: Function, shape: Shape, state: list[Term]) -> Program:
+def translate_step(
+    function: Function,
+    shape: Shape,
+    state: list[Term] | None,
+    prefix: str,
+    readings: Sequence[Enum] = (),
+    on_return: OnReturn = None,
+) -> Program:
+    """Translate a step from this state or, without one, a start."""
+    signature = part_signature(function)
+    if state is not None and not signature.parameters:
+        remedy = "Give it the state as its first parameter."
+        raise UnsupportedError(f"The step {function.__name__} takes no state.", remedy, place_of(function))
+    return translate(
+        function,
+        signature,
+        "claim",
+        prefix,
+        states=dict(zip(signature.parameters, [] if state is None else [state])),
+        state_shape=shape,
+        gives_state=True,
+        readings=readings,
+        on_return=on_return,
+    )
+
+
+def translate_until(
+    function: Function,
+    shape: Shape,
+    state: list[Term],
+    readings: Sequence[Enum] = (),
+    on_return: OnReturn = None,
+) -> Program:
     signature = part_signature(function)
     if len(signature.parameters) != 1 or signature.result != BoolShape():
         remedy = "Let it take the state alone, and return bool."
         raise UnsupportedError(f"{function.__name__} cannot serve as until=.", remedy, place_of(function))
     states = dict.fromkeys(signature.parameters, state)
     return translate(
-        function, signature, "helper", "until:", states=states, state_shape=shape, readings=machine.readings
+        function,
+        signature,
+        "helper",
+        "",
+        states=states,
+        state_shape=shape,
+        readings=readings,
+        on_return=on_return,
     )
 
 

@@ -5,20 +5,25 @@ A presumption takes part where such a variable reaches the outcome. Only a condi
 reaches can shut it out: as the test of an `if`, or as the part that decides an `and` or an `or`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import contracts
+from aswritten.compiler.calls import OnReturn
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.program import Program, translate
 from aswritten.compiler.result_shapes import settled
 from aswritten.terms import layout
-from aswritten.terms.evaluate import in_order, rebuilt
+from aswritten.terms.evaluate import in_order, rebuilt, substitute
 from aswritten.terms.limits import meter
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, eq, ite, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, eq, ite, not_, or_, variable
+
+Translated = Callable[[OnReturn], Program]
+"""Translates the function again."""
 
 
 @dataclass(frozen=True)
@@ -30,17 +35,71 @@ class _StandIn:
     """Where that call passes each note."""
 
 
+class Reach:
+    """Where a presumption reaches each part of an outcome: whether it fails, whether it applies, and each slot.
+
+    For a step, the terms also read which slots of the state an earlier presumption has reached: `this` says
+    so for the note at hand, and `some` for any note.
+    """
+
+    def __init__(self, program: Program, translated: Translated, state: Sequence[Term]) -> None:
+        self._program, self._translated, self._state = program, translated, state
+        self._passed, self._own = _passed(program.effects, {}), _own_notes(program.effects)
+        self.this = [variable(f"this note in {at}", "bool") for at in range(len(state))]
+        self.some = [variable(f"some note in {at}", "bool") for at in range(len(state))]
+
+    @cached_property
+    def presumed(self) -> dict[str, Term]:
+        """For each note that can be passed, where it is passed and takes part in the outcome."""
+        if self._passed == self._own:
+            return self._passed
+        clean, applies = dict.fromkeys([*self.this, *self.some], FALSE), self._program.applies
+        return {
+            note: or_(
+                self._own.get(note, FALSE),
+                *substitute([or_(*reached[:2], and_(applies, or_(*reached[2:])))], clean),
+            )
+            for note, reached in self.notes.items()
+        }
+
+    @cached_property
+    def carried(self) -> list[Term]:
+        """Where a note that the state holds goes on to."""
+        everywhere = [or_(*self.this)] * (2 + len(self._program.result))
+        return self._spread(None) if self._spread else everywhere
+
+    @cached_property
+    def notes(self) -> dict[str, list[Term]]:
+        """Where each note that can be passed goes. One in the function itself goes everywhere."""
+        program, found = self._program, {}
+        for note, passed in self._passed.items():
+            own = self._own.get(note, FALSE)
+            spread = self._spread if passed is not own else None
+            reached = (spread and spread(note)) or [TRUE] * (2 + len(program.result))
+            found[note] = [or_(own, and_(passed, each)) for each in reached]
+            if program.applies is TRUE and passed is own:
+                found[note][1] = FALSE
+        return found
+
+    @cached_property
+    def _spread(self) -> Callable[[str | None], list[Term]] | None:
+        carriers = {
+            slot: (this, some)
+            for slot, this, some in zip(self._state, self.this, self.some)
+            if slot.op == "var"
+        }
+        try:
+            with meter.counting():
+                return _spreading(self._program, self._translated, carriers)
+        except UnsupportedError:
+            return None
+
+
 def presumption_terms(rule: Rule, program: Program) -> dict[str, Term]:
     """Return, for each note that the rule can pass, where it is passed and takes part in the outcome."""
-    passed, own = _passed(program.effects, {}), _own_notes(program.effects)
-    if passed == own:
-        return passed
-    try:
-        with meter.counting():
-            reaching = _reaching(rule, program)
-    except UnsupportedError:
-        return passed
-    return {id: or_(own.get(id, FALSE), and_(guard, reaching.get(id, TRUE))) for id, guard in passed.items()}
+    return Reach(
+        program, lambda veil: translate(rule.body, rule.signature, "rule", "", on_return=veil), ()
+    ).presumed
 
 
 def own_steps(effects: CallEffects, reached: Term = TRUE) -> Iterator[tuple[Term, Mark | CallEffects]]:
@@ -69,7 +128,10 @@ def _passed(effects: CallEffects, done: dict[int, dict[str, Term]]) -> dict[str,
     return done[id(effects)]
 
 
-def _reaching(rule: Rule, program: Program) -> dict[str, Term]:
+def _spreading(
+    program: Program, translated: Translated, carriers: Mapping[Term, tuple[Term, Term]]
+) -> Callable[[str | None], list[Term]] | None:
+    """Return what follows a note, or with None one that the state holds. It gives [] if it cannot tell."""
     stand_ins: dict[Term, _StandIn] = {}
     always_counting: set[str] = set()
 
@@ -85,9 +147,9 @@ def _reaching(rule: Rule, program: Program) -> dict[str, Term]:
                     stand_ins[each] = _StandIn(actual, notes)
             call.value = contracts.from_layout(shape, variables)
 
-    twin = translate(rule.body, rule.signature, "rule", "", on_return=veil)
+    twin = translated(veil)
     if twin.result_shape != program.result_shape:
-        return {}
+        return None
     outcome = [twin.fails, twin.applies, *twin.result]
     # What a variable stands for holds only earlier variables, so it is listed before that variable.
     order = in_order(
@@ -101,33 +163,40 @@ def _reaching(rule: Rule, program: Program) -> dict[str, Term]:
             else rebuilt(term, [actual[a] for a in term.args])
         )
 
-    def spread(source: Callable[[_StandIn], Term], by_any: Mapping[Term, Term] | None) -> dict[Term, Term]:
+    def spread(
+        source: Callable[[_StandIn], Term], held: Mapping[Term, Term], by_any: Mapping[Term, Term] | None
+    ) -> dict[Term, Term]:
         reached: dict[Term, Term] = {}
         for term in order:
             if stand_in := stand_ins.get(term):
-                # A presumption also takes part where it decides whether another one is passed.
-                inputs = (stand_in.actual, *stand_in.notes.values())
-                reached[term] = or_(source(stand_in), *(reached[each] for each in inputs))
+                reached[term] = or_(source(stand_in), reached[stand_in.actual])
             else:
-                reached[term] = _reached(term, reached, by_any or reached, actual)
+                reached[term] = (
+                    held[term] if term in held else _reached(term, reached, by_any or reached, actual)
+                )
         return reached
 
-    by_any = spread(lambda each: or_(*(actual[guard] for guard in each.notes.values())), None)
+    this, some = ({slot: pair[at] for slot, pair in carriers.items()} for at in (0, 1))
+    by_any = spread(lambda each: or_(*(actual[guard] for guard in each.notes.values())), some, None)
     # The twin forgets a result's exact type. Where that shows, every presumption counts.
     differs = not_(
         and_(*map(eq, (actual[each] for each in outcome), [program.fails, program.applies, *program.result]))
     )
     differs = and_(differs, or_(program.applies, actual[twin.applies]))
 
-    def reaching(note: str) -> Term:
-        reached = spread(lambda each: actual[each.notes[note]] if note in each.notes else FALSE, by_any)
-        in_result = and_(program.applies, or_(*(reached[each] for each in twin.result)))
-        return or_(reached[twin.fails], reached[twin.applies], in_result, differs)
+    def reaching(note: str | None) -> list[Term]:
+        if note is None:
+            reached, anyway = spread(lambda _: FALSE, this, by_any), and_(differs, or_(*this.values()))
+        elif note in always_counting or all(note not in each.notes for each in stand_ins.values()):
+            return []
+        else:
+            reached = spread(
+                lambda each: actual[each.notes[note]] if note in each.notes else FALSE, {}, by_any
+            )
+            anyway = differs
+        return [or_(reached[each], anyway) for each in outcome]
 
-    return {
-        note: reaching(note)
-        for note in {note for each in stand_ins.values() for note in each.notes} - always_counting
-    }
+    return reaching
 
 
 def _reached(

@@ -1,4 +1,4 @@
-"""Finds a project's rules and questions, and what they cite, without importing them."""
+"""Finds a project's rules, procedures and questions, and what they cite, without importing them."""
 
 import ast
 import json
@@ -11,20 +11,20 @@ from aswritten.problems import Place, Problem
 from aswritten.project.event_files import event_of
 from aswritten.project.import_hook import current_finder, source_files_in
 
-_DECORATORS = ("rule", "question")
+_DECORATORS = ("rule", "question", "procedure")
 
 
 @dataclass(frozen=True)
 class Declared:
     kind: str
-    """Either "rule" or "question"."""
+    """One of "rule", "question" and "procedure"."""
     book: str
     module: str
     short_name: str
     cites: tuple[str, ...]
     summary: str
     parts: tuple[str, ...]
-    """A rule's parameters, or a question's readings."""
+    """A rule's parameters, a question's readings, or a procedure's start and steps."""
     event: str | None = None
     """The event whose file declares it."""
     replaced_by: str | None = None
@@ -90,6 +90,13 @@ def _read_file(root: Path, book: str, file: Path, problems: list[Problem]) -> It
                     if name := _replaced(call, tree):
                         declared = replace(declared, short_name=name, replaced_by=node.name)
                     yield declared
+        match node:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() as call)
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.Call() as call)
+            ) if _decorator(call) == "procedure":
+                uses -= 1
+                yield Declared("procedure", book, module, name, _literals(call), "", _steps(call))
     if uses:
         raise _NeedsRunning
 
@@ -126,6 +133,14 @@ def _parts(node: ast.FunctionDef | ast.ClassDef) -> tuple[str, ...]:
     return tuple(target.id for target in targets if isinstance(target, ast.Name))
 
 
+def _steps(call: ast.Call) -> tuple[str, ...]:
+    match {each.arg: each.value for each in call.keywords}:
+        case {"start": start, "steps": ast.List(elts=steps) | ast.Tuple(elts=steps)}:
+            if all(isinstance(each, ast.Name | ast.Attribute) for each in (start, *steps)):
+                return tuple(ast.unparse(each).rpartition(".")[2] for each in (start, *steps))
+    raise _NeedsRunning
+
+
 def _run_elsewhere(
     root: Path, book: str, event: str | None, problems: list[Problem], imported: list[Path]
 ) -> list[Declared]:
@@ -160,6 +175,9 @@ def _print_by_running(root: Path, book: str, event: str) -> int:
     for question in (each for each in code.questions.values() if each.book == book):
         readings = [each.name for each in question.readings]
         rows.append(("question", question.module, question.short_name, question.cites, "", readings, None))
+    for procedure in (each for each in code.procedures.values() if each.book == book):
+        moves = [each.short_name for each in procedure.moves]
+        rows.append(("procedure", procedure.module, procedure.short_name, procedure.cites, "", moves, None))
     print(json.dumps([rows, [loader.path for loader in current_finder().loaded.values()]]))
     return 1 if code.problems else 0
 
