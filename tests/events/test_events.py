@@ -36,6 +36,8 @@ def test_answers_name_the_event_and_carry_it(run):
     assert found.startswith("Veranstaltung: Winterpokal")
     assert "rutscht jeder Sprung" in found and "--event=winter" in found
     assert "bis zu 4 Felder" not in found, "that summary is of the rule that was replaced"
+    steps = run("ask", "jump_length", "roll=6", "in_reeds=no", "--event=winter").out
+    assert "1. Squares jumped, as in the book: 4" in steps and "2. Squares jumped: 5" in steps
     cited = run("cite", "pond:winter.1", "--event=winter", "--json").json["results"]
     assert [each["id"] for each in cited] == ["pond:1.1", "pond:1.2"]
     assert "event=winter" in cited[0]["link"]

@@ -160,6 +160,9 @@ def hold(root, seed, *, hypothesis):
             statuses = {name: seen.verdicts[f"pond.{name}"].status for name in holds}
             assert statuses == {name: "proved" if true else "refuted" for name, true in holds.items()}
             broken += not all(holds.values())
+        assert project.ask(f"r{min(event, default=0)}", a=1, b=True).value == result(
+            book, event, min(event, default=0), 1, True
+        )
         partly = project.ask(f"r{n}", a=2)
         assert (partly.status == "needs_facts") == (expected[-2] != expected[-1])
         assert partly.status == "needs_facts" or partly.value == expected[-1]

@@ -21,6 +21,11 @@ def replacing(by_replaced: Mapping[Rule, Rule]) -> Iterator[None]:
         replacements.reset(token)
 
 
+def is_replaced(rule: Rule) -> bool:
+    """Tell whether this is the book's version of a rule, which only its replacement can call now."""
+    return rule in replacements.get()
+
+
 def replacements_key() -> Hashable:
     """Return a key for the replacements in force, since what is compiled under some holds under no others."""
     return frozenset(replacements.get().values())

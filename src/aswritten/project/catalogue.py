@@ -125,7 +125,10 @@ def read_catalogue(root: Path) -> Catalogue:
     books = read_books(root, problems)
     outline = tuple(read_outline(root, problems, imported))
     unread: dict[str, list[Problem]] = {id: [] for id in event_ids(books)}
-    event_outlines = {id: (read_outline(root, each, imported, id), each) for id, each in unread.items()}
+    names = {each.name for each in outline}
+    event_outlines = {
+        id: (read_outline(root, each, imported, id, names), each) for id, each in unread.items()
+    }
     sources = [verify_source(root, book.folder, book.index) for book in books.values()]
     catalogue = Catalogue(
         root=root,

@@ -3,7 +3,7 @@
 import ast
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -48,10 +48,12 @@ def read_outline(
     problems: list[Problem] | None = None,
     imported: list[Path] | None = None,
     event: str | None = None,
+    replaceable: Collection[str] = (),
 ) -> list[Declared]:
     """Return the books' own rules and questions, or else an event's, in the order of their files and lines.
 
     A book that computes its citations is run in another process, and `imported` gains the files that ran.
+    So is an event that calls a rule by a name that is not among the `replaceable` ones.
     """
     problems = [] if problems is None else problems
     by_book: dict[str, list[Path]] = {}
@@ -61,7 +63,11 @@ def read_outline(
     outline: list[Declared] = []
     for book, files in by_book.items():
         try:
-            outline += [declared for file in files for declared in _read_file(root, book, file, problems)]
+            found = [declared for file in files for declared in _read_file(root, book, file, problems)]
+            found = [each for each in found if event or not each.replaced_by]
+            if any(each.replaced_by and each.name not in replaceable for each in found):
+                raise _NeedsRunning
+            outline += found
         except _NeedsRunning:
             outline += _run_elsewhere(root, book, event, problems, [] if imported is None else imported)
     return [replace(each, event=event) for each in outline] if event else outline
@@ -87,7 +93,7 @@ def _read_file(root: Path, book: str, file: Path, problems: list[Problem]) -> It
                     uses -= 1
                     summary = " ".join((ast.get_docstring(node) or "").split("\n\n")[0].split())
                     declared = Declared(kind, book, module, node.name, _literals(call), summary, _parts(node))
-                    if name := _replaced(call, tree):
+                    if name := _replaced(call):
                         declared = replace(declared, short_name=name, replaced_by=node.name)
                     yield declared
         match node:
@@ -108,13 +114,11 @@ def _decorator(node: ast.AST) -> str | None:
     return None
 
 
-def _replaced(call: ast.Call, tree: ast.Module) -> str | None:
-    """Return the name of the rule in `replaces=`, where the file imports it under that name."""
-    imported = (each for node in tree.body if isinstance(node, ast.ImportFrom) for each in node.names)
+def _replaced(call: ast.Call) -> str | None:
     match next((each.value for each in call.keywords if each.arg == "replaces"), None):
         case None:
             return None
-        case ast.Name(id=name) if any(each.name == name and not each.asname for each in imported):
+        case ast.Name(id=name) | ast.Attribute(attr=name):
             return name
     raise _NeedsRunning
 

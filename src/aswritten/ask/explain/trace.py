@@ -6,6 +6,7 @@ from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
 from aswritten.ask.explain.fact_list import facts_in_words
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import AnswerDetails
+from aswritten.authoring.replacements import is_replaced
 from aswritten.authoring.values import fields_in
 
 
@@ -18,7 +19,9 @@ def explain_steps(inquiry: Inquiry, details: AnswerDetails) -> Blocks:
     shown: set[tuple[str, str]] = set()
     for rule, step, deciding in details.steps:
         speech, shapes = inquiry.speech.about(rule), rule.signature.parameters
-        result = say.pair(speech.title(rule), speech.result(rule, step.value))
+        title = speech.title(rule)
+        title = say("{rule}, as in the book", rule=title) if is_replaced(rule) else title
+        result = say.pair(title, speech.result(rule, step.value))
         # A whole record or list, repeated at each step, would bury the numbers.
         facts = say.listed(
             speech.stated(speech.labels.fact(rule.short_name, name), speech.value(shapes[name], value))
