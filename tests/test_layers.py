@@ -28,6 +28,7 @@ LAYERS = [
         "prover",
         "solver",
         "compiler",
+        "dice",
         "terms",
         "search",
         "i18n",

@@ -1,4 +1,4 @@
-"""Fourteen dice mechanics of well-known games, as a games programmer would write them. They are model-written."""
+"""Fourteen dice mechanics of well-known games, as a programmer would write them. Model-written."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -76,7 +76,7 @@ def widest_match(dice: Annotated[list[D10], Len(8, 8)]) -> tuple[int, int]:
 
 @rule()
 def farkle_score(dice: Annotated[list[D6], Len(6, 6)]) -> int:
-    """A straight is 1500. Three alike are 100 times the face, doubled by each more. Ones and fives count alone."""
+    """A straight is 1500. Three alike are 100 times the face, doubled by each more. 1 and 5 count alone."""
     counts = Counter(dice)
     if len(counts) == 6:
         return 1500
@@ -205,7 +205,7 @@ def siege_losses(
 def rounds_to_fell(
     attacks: Annotated[list[D20], Len(12, 12)], damage: Annotated[list[D8], Len(12, 12)]
 ) -> int:
-    """A foe has 30 hit points. 9 or more hits for D8+3, and a 20 doubles the die. 13 means that it still stands."""
+    """A foe has 30 hit points. 9 or more hits for D8+3, and a 20 doubles the die. 13 means never."""
     hit_points = 30
     for number, (attack, die) in enumerate(zip(attacks, damage), start=1):
         if attack >= 9:

@@ -1,4 +1,4 @@
-"""The rules of pools.py and mechanics.py in icepool's own terms. `with_icepool.py NAME` prints one as JSON."""
+"""The rules of pools.py and mechanics.py in icepool's own terms. It prints the one that is named."""
 
 import json
 import sys

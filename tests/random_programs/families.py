@@ -12,6 +12,7 @@ from unittest import mock
 from aswritten.prover import reachability
 from aswritten.solver import query
 from random_programs.declared_types import write_typed
+from random_programs.dice_programs import hold_dice_program, write_dice_program
 from random_programs.functions import write_function, write_machine
 from random_programs.hold_answers import hold_ask, hold_odds
 from random_programs.hold_changes import hold_diffs, hold_mutants
@@ -128,6 +129,7 @@ FAMILIES = {
     "odds": Family(
         partial(write_project, with_dice=True), hold_odds, {"decided": 0.75, "uncertain": 0.25}, 30, 800
     ),
+    "dice": Family(write_dice_program, hold_dice_program, {"decided": 0.95, "uncertain": 0.6}, 120, 10_000),
     "marks": Family(write_marked, hold_marks, {"decided": 0.9, "settled": 0.2, "text_silent": 0.05}, 20, 600),
     "diff": Family(
         write_versions,

@@ -33,7 +33,7 @@ from aswritten.compiler.symbolic_values import (
 )
 from aswritten.terms import terms
 from aswritten.terms.sorted_rows import SortedRows
-from aswritten.terms.terms import FALSE, ZERO, Term, and_, const, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, not_, or_
 
 _NO = Truth(FALSE)
 _LONGEST_PLAIN = 6
@@ -119,13 +119,19 @@ def in_sorted_order(path: Path, iterable: Value, /, *, key: Value = NONE, revers
     def ordered(descending: bool) -> Value:
         # Neighbours swap only when strictly out of order, which keeps it stable. Absent items sink.
         rows = list(keyed)
+        integers = _integers(keyed)
         # Each pass settles one more place at the front, so the best few depend on few comparisons.
         for settled in range(len(rows)):
             for at in range(len(rows) - 1, settled, -1):
                 (g, a, x), (h, b, y) = rows[at - 1], rows[at]
+                if integers and g is h is TRUE:
+                    rows[at - 1 : at + 1] = _in_order(a, b, descending)
+                    continue
                 swap = and_(h, or_(not_(g), _beats(path, and_(g, h), y, x, descending)))
                 rows[at - 1] = or_(g, h), merge(swap, b, a), merge(swap, y, x)
                 rows[at] = and_(g, h), merge(swap, a, b), merge(swap, x, y)
+        if integers:
+            rows = _ranked(rows, [guard for guard, _, _ in keyed], integers, descending)
         if len(rows) > _LONGEST_PLAIN and (summary := _summary(keyed, rows, descending)):
             (path.callers[0][1] if path.callers else path.outcome).sorts.append(summary)
         return counted([value for _, value, _ in rows], length(items), list)
@@ -133,6 +139,38 @@ def in_sorted_order(path: Path, iterable: Value, /, *, key: Value = NONE, revers
     if not isinstance(reverse, Truth):
         raise UnsupportedError("`reverse=` is not a bool.", "Write reverse=True, or reverse=bool(x).")
     return path.fork(reverse.term, partial(ordered, True), partial(ordered, False))
+
+
+def _integers(rows: Sequence[_Row]) -> list[Term]:
+    """Return the items if there are several, and all are bounded integers that are their own keys."""
+    found = [
+        value.term
+        for _, value, key in rows
+        if value is key and isinstance(value, Number) and value.fraction is FALSE and value.term.sort == "int"
+    ]
+    return found if len(found) == len(rows) > 2 and not any(None in each.bounds for each in found) else []
+
+
+def _in_order(a: Value, b: Value, descending: bool) -> list[_Row]:
+    assert isinstance(a, Number) and isinstance(b, Number)
+    swap = terms.lt(a.term, b.term) if descending else terms.lt(b.term, a.term)
+    pair = Number(terms.ite(swap, b.term, a.term)), Number(terms.ite(swap, a.term, b.term))
+    return [(TRUE, each, each) for each in pair]
+
+
+def _ranked(
+    rows: Sequence[_Row], guards: Sequence[Term], items: Sequence[Term], descending: bool
+) -> list[_Row]:
+    """Mark each sorted integer with its rank. An absent item counts as a number that sorts last."""
+    ends = [int(end or 0) for each in items for end in each.bounds]
+    last = const(min(ends) if descending else max(ends))
+    among = tuple(terms.ite(guard, each, last) for guard, each in zip(guards, items))
+    marked: list[_Row] = []
+    for at, (guard, value, _) in enumerate(rows):
+        assert isinstance(value, Number)
+        number = Number(terms.ranked(value.term, len(rows) - 1 - at if descending else at, among))
+        marked.append((guard, number, number))
+    return marked
 
 
 def _summary(before: Sequence[_Row], after: Sequence[_Row], descending: bool) -> SortedRows | None:
@@ -151,7 +189,7 @@ def _summary(before: Sequence[_Row], after: Sequence[_Row], descending: bool) ->
 
 
 def _numbers_in(key: Value) -> int:
-    if isinstance(key, Items) and key.cls is tuple and all(each is terms.TRUE for each in key.guards):
+    if isinstance(key, Items) and key.cls is tuple and all(each is TRUE for each in key.guards):
         return len(key.values) * all(isinstance(each, Number) for each in key.values)
     return int(isinstance(key, Number))
 

@@ -26,7 +26,7 @@ from aswritten.conditions.conjuncts import conditions_of
 from aswritten.solver import query  # noqa: F401 - it tells the compiler how far to unroll a loop.
 from aswritten.terms.evaluate import variables_of
 from aswritten.terms.layout import fresh
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, unnarrowed
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, ranked_among, unnarrowed
 
 _COMMUTATIVE = ("and", "or", "eq", "add", "mul")
 
@@ -145,6 +145,9 @@ class Graph:
     def digest(self, root: Term) -> bytes:
         root = unnarrowed(root)
         for term in _new_terms(root, self.digests, _plain_arguments):
+            if ranked_among(term):
+                self.digests[term] = self.digests[_plain_arguments(term)[0]]
+                continue
             own = f"{term.op} {term.sort} {term.value}".encode()
             below = b"".join(self.digests[each] for each in self._arguments(term))
             self.digests[term] = hashlib.blake2b(own + below, digest_size=16).digest()

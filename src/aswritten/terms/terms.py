@@ -28,7 +28,7 @@ class Term:
     args: tuple["Term", ...]
     sort: Sort
     value: Any
-    """A constant's value, or a variable's name."""
+    """A constant's value, a variable's name, or the mark of `ranked`."""
     low: End
     high: End
     cases: int
@@ -90,6 +90,16 @@ def narrowed(term: Term, low: End, high: End) -> Term:
 
 def unnarrowed(term: Term) -> Term:
     return term.args[0] if term.op == "add" and _is(term.args[1], 0) else term
+
+
+def ranked(term: Term, at: int, items: tuple[Term, ...]) -> Term:
+    """The same integer, marked as the one at this position of the items in rising order."""
+    return _make("mul", (term, ONE), "int", term.bounds, (at, items))
+
+
+def ranked_among(term: Term) -> tuple[int, tuple[Term, ...]] | None:
+    """Return the mark of `ranked`, with which odds need not follow a sort swap by swap."""
+    return term.value if term.op == "mul" else None
 
 
 def not_(a: Term) -> Term:
