@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from enum import Enum
 from functools import wraps
 from os import PathLike
@@ -16,6 +17,7 @@ from aswritten.project.root import bundled_root, find_root, need_root
 
 if TYPE_CHECKING:
     from aswritten.ask.inquiry import Inquiry
+    from aswritten.ask.plays import Play
     from aswritten.ask.results import Answer, Odds
     from aswritten.project.code import Code
 
@@ -118,6 +120,37 @@ class Project:
         from aswritten.ask.evaluate.odds import odds
 
         return odds(self._inquiry(rule, facts, more_facts, readings, lang))
+
+    @_under_the_event
+    def play(
+        self,
+        procedure: str,
+        facts: Mapping[str, object] | None = None,
+        /,
+        steps: Iterable[str | tuple[str, Mapping[str, object]]] = (),
+        *,
+        readings: Iterable[str | Enum] = (),
+        lang: str | None = None,
+        **more_facts: object,
+    ) -> "Play":
+        """Start a procedure with these facts, and take these steps until one is not available.
+
+        A step is a text as for `--step`, or a pair of its name and its facts.
+        """
+        from aswritten.ask.evaluate.play import play_through
+        from aswritten.ask.parse.moves import read_script
+
+        catalogue = self._catalogue()
+        tried = [readings] if isinstance(readings, str | Enum) else readings
+        moves, say = [steps] if isinstance(steps, str) else steps, choose_language(lang, catalogue)
+        script = read_script(catalogue, procedure, {**(facts or {}), **more_facts}, moves, tried, say)
+        game, stopped = play_through(script)
+        if script.unread and stopped and not stopped.answer:
+            step = say("Step {n}", n=len(game.turns))
+            raise Refusal(
+                *(replace(it, message=say.pair(step, it.message)) for it in script.unread[1].problems)
+            )
+        return game.play(stopped)
 
     def _inquiry(
         self,

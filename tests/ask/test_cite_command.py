@@ -79,6 +79,7 @@ def test_the_json_holds_the_place_the_words_and_what_rests_on_them(pond, command
         "amendments": [],
         "see_also": ["pond:7.2"],
         "rules": ["pond.reach", "pond.may_jump"],
+        "procedures": [],
         "questions": ["pond.Limit"],
         "citation": "Pond Raid, edition 2, Sprünge, rule 7.1, line 5 (pond:7.1)",
         "link": "https://example.org/pond/en/pond/index.html#7.1",

@@ -45,6 +45,7 @@ class Citation:
     amendments: tuple[Mapping[str, Any], ...]
     see_also: tuple[str, ...]
     rules: tuple[str, ...]
+    procedures: tuple[str, ...]
     questions: tuple[str, ...]
     citation: str
     link: str | None
@@ -161,6 +162,7 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         amendments=amendments_on(catalogue, [id], say),
         see_also=paragraph.see_also,
         rules=tuple(each.name for each in catalogue.citing("rule", id)),
+        procedures=tuple(each.name for each in catalogue.citing("procedure", id)),
         questions=tuple(each.name for each in catalogue.citing("question", id)),
         citation=f"{place_in_book(book, paragraph, say)} ({id})",
         link=published_address(book.site, site_language, address) if book.site else None,
@@ -192,7 +194,7 @@ def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tu
             "author": each.author,
             "amends": next(id for id in each.paragraphs if id in amended),
             "text": in_language(each.text, say.language, book) or "",
-            "encoded": any(each.id in rule.cites for rule in catalogue.declared("rule")),
+            "encoded": any(each.id in rule.cites for rule in catalogue.outline if rule.kind != "question"),
         }
         for book in catalogue.books.values()
         for each in book.amendments.values()

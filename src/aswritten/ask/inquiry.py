@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from aswritten.ask.situation import KnownFacts, any_value, completed
 from aswritten.ask.speech import Speech, question_for
@@ -16,6 +16,10 @@ from aswritten.authoring.shapes import RecordShape
 from aswritten.authoring.values import canonical, misfit
 from aswritten.problems import refusal
 from aswritten.project.specs import Confirmation, Ruling, amended_by
+
+if TYPE_CHECKING:
+    from aswritten.compiler.ground_terms import GroundTerms
+    from aswritten.compiler.program import Program
 
 Readings = Mapping[type[Enum], Enum]
 """The chosen reading of each question. A question that is left out takes its first reading."""
@@ -28,6 +32,9 @@ class Inquiry:
     situation: KnownFacts
     ruled: Readings
     tried: Readings
+
+    has_history: ClassVar[bool] = False
+    """Whether more than one run of the rule stands behind it, as in a play. Only its terms then know all."""
 
     @property
     def readings(self) -> Readings:
@@ -66,10 +73,23 @@ class Inquiry:
             whole, value = next(each for each in zip(whole.parts(), values) if each[0].path[-1] == key)
         return value
 
+    def program(self) -> "Program":
+        from aswritten.compiler.program import program_of
+
+        return program_of(self.rule)
+
+    def ground_terms(self, program: "Program") -> "GroundTerms":
+        from aswritten.compiler.ground_terms import ground_terms
+
+        return ground_terms(self.rule, program, self.amended)
+
+    def outcome(self, facts: Mapping[str, Any], readings: Readings) -> Run:
+        return run(self.rule, facts, readings.values())
+
     def run(self, facts: Mapping[str, Any], changed: Readings) -> Run:
         # A `print` left in a rule must not end up in the JSON.
         with redirect_stdout(sys.stderr):
-            outcome = run(self.rule, facts, {**self.readings, **changed}.values())
+            outcome = self.outcome(facts, {**self.readings, **changed})
         if outcome.failure:
             for name, shape in self.rule.signature.parameters.items():
                 if why := misfit(shape, facts[name], name):

@@ -1,10 +1,10 @@
-"""Imports the module of one rule or question, and no more of the project than that needs."""
+"""Imports the module of one rule, procedure or question, and no more of the project than that needs."""
 
 import sys
 from contextlib import AbstractContextManager, redirect_stdout
 from importlib import import_module
 
-from aswritten.authoring.declarations import Declaration, Question, Rule, callee_of, declared_in
+from aswritten.authoring.declarations import Declaration, Procedure, Question, Rule, callee_of, declared_in
 from aswritten.authoring.replacements import replacing
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Refusal, refusal
@@ -37,6 +37,20 @@ def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
     except UnsupportedError as error:
         raise Refusal(error.problem) from None
     return rule
+
+
+def load_procedure(catalogue: Catalogue, declared: Declared) -> Procedure:
+    if problems := catalogue.grave_problems(declared.book):
+        raise Refusal(*problems)
+    install(catalogue.root, [], {})
+    procedure = _load(catalogue, declared)
+    assert isinstance(procedure, Procedure)
+    try:
+        for step in procedure.moves:
+            step.signature  # noqa: B018
+    except UnsupportedError as error:
+        raise Refusal(error.problem) from None
+    return procedure
 
 
 def loaded_rule(catalogue: Catalogue, name: str) -> Rule:

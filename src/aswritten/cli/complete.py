@@ -44,6 +44,8 @@ def _candidates(before: list[str], word: str) -> Iterable[str]:
         return _values(options[before[-1]], positional)
     if word.startswith("-"):
         return options
+    if command == "play" and not positional:
+        return [each.name for each in _catalogue().declared("procedure")]
     if command in ("ask", "odds") and positional:
         return _facts(positional, word)
     if command in ("ask", "odds", "cite", "accept"):
@@ -62,6 +64,13 @@ def _values(action: argparse.Action, positional: list[str]) -> Iterable[str]:
         return _catalogue().books
     if "--event" in action.option_strings:
         return _catalogue().event_outlines
+    if "--step" in action.option_strings:
+        named = (
+            each
+            for each in _catalogue().declared("procedure")
+            if {each.name, each.short_name} & {*positional}
+        )
+        return [step for each in named for step in each.parts[1:]]
     if "--lang" in action.option_strings:
         return languages_of(_catalogue())
     if "--reading" in action.option_strings:

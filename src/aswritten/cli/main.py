@@ -18,6 +18,7 @@ from aswritten.problems import Refusal, refusal
 COMMANDS = {
     "cite": "find paragraphs by id, rule name or your own words",
     "ask": "rule on a situation",
+    "play": "go through a procedure step by step",
     "odds": "give the exact chances of a rule's results",
     "check": "check citations, coverage, languages, examples and claims",
     "prove": "prove rules and claims with Z3",

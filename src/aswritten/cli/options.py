@@ -1,4 +1,4 @@
-"""Defines the options and the first steps that `cite`, `ask` and `odds` share."""
+"""Defines the options and the first steps that `cite`, `ask`, `play` and `odds` share."""
 
 import argparse
 import sys
@@ -37,10 +37,14 @@ def add_common(parser: argparse.ArgumentParser) -> None:
 def add_situation(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rule", metavar="RULE", help="a rule's name or title, or the id of its paragraph")
     parser.add_argument("facts", metavar="FACT=VALUE", nargs="*", default=[], help="what you know")
+    add_readings(parser)
+    add_common(parser)
+
+
+def add_readings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--reading", action="append", default=[], metavar="QUESTION.READING", help="try this reading"
     )
-    add_common(parser)
 
 
 def answering(

@@ -34,32 +34,36 @@ def with_prompts(screen: Screen, inquiry: Inquiry, answer: Answer) -> tuple[Inqu
             style="dim",
         )
     while gap := _next_gap(inquiry, answer, skipped):
-        _show_question(screen, inquiry, gap)
         try:
-            typed = _read()
+            typed, told = asked_for(screen, inquiry, gap)
         except EOFError:
             screen.gap()
             break
         if not (typed or inquiry.situation.entries or skipped):
             break
-        if typed in ("", "?"):
+        if told is None:
             skipped.add(gap)
             continue
-        try:
-            inquiry = inquiry.knowing(_told(inquiry, gap, typed))
-        except Refusal as refused:
-            show_refusal(
-                _briefly(refused) if _menu(inquiry.speech, gap) else refused,
-                inquiry.speech.say,
-                screen,
-            )
-            continue
+        inquiry = inquiry.knowing(told)
         answer = ask(inquiry)
     screen.gap()
     return inquiry, answer
 
 
-def _read() -> str:
+def asked_for(screen: Screen, inquiry: Inquiry, gap: Fact) -> tuple[str, KnownFacts | None]:
+    """Ask until the answer fits. Return what was typed, and the facts with it, or None if it was skipped."""
+    while True:
+        _show_question(screen, inquiry, gap)
+        if (typed := read_line()) in ("", "?"):
+            return typed, None
+        try:
+            return typed, _told(inquiry, gap, typed)
+        except Refusal as refused:
+            speech = inquiry.speech
+            show_refusal(_briefly(refused) if _menu(speech, gap) else refused, speech.say, screen)
+
+
+def read_line() -> str:
     # Z3 puts Python's handler back in a way that restarts a read, so that Ctrl-C would seem dead.
     signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     return input("> ").strip()

@@ -215,9 +215,13 @@ def _declared_texts(book: Book, declared: Declared, share: float) -> Iterator[_T
             yield from _each("note", book.labels.get(("values", f"{name}.{reading}")), share)
         return
     yield _Text("title", "en", name, share)
-    yield from _each("title", book.labels.get(("rules", name)), share)
+    yield from _each("title", book.labels.get((f"{declared.kind}s", name)), share)
     yield _Text("note", "en", declared.summary, share)
     yield from _each("note", book.labels.get(("summaries", name)), share)
+    if declared.kind == "procedure":
+        for step in declared.parts:
+            yield from _each("fact", book.labels.get(("steps", step)), share)
+        return
     for fact in declared.parts:
         label = book.labels.get(("facts", f"{name}.{fact}")) or book.labels.get(("facts", fact))
         yield from _each("fact", label, share)

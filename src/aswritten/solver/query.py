@@ -5,13 +5,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
+from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from aswritten.runtime.cache import Cache, digest
 from aswritten.solver.table_samples import narrowed_queries
 from aswritten.terms import bitvectors, smtlib, terms
-from aswritten.terms.evaluate import evaluate, simplest, variables_of
+from aswritten.terms.evaluate import compiled, evaluate, in_order, simplest, variables_of
 from aswritten.terms.limits import meter
 from aswritten.terms.smtlib import Clause, Script
 from aswritten.terms.terms import FALSE, ZERO, Scalar, Term, const, ite
@@ -23,6 +25,7 @@ BUDGET = 20_000_000
 """The work allowed for one query, in Z3's resource units, which are the same on every machine."""
 
 _FAR = 10**6
+_MOST_TRIED = 200_000
 _FIRST_SHARE, _BITS_SHARE = 20, 3
 _LIMITS = {
     "budget": "Z3 used up its budget, the limit of {budget:,} resource units.",
@@ -57,6 +60,17 @@ class Obligation:
 
 _log: ContextVar[list[Obligation] | None] = ContextVar("obligations", default=None)
 _cache: ContextVar[Cache] = ContextVar("answers")
+_tries_all: ContextVar[bool] = ContextVar("tries all", default=False)
+
+
+@contextmanager
+def trying_small_queries() -> Iterator[None]:
+    """Within the block, a query with few cases is decided by trying each: that beats starting Z3."""
+    token = _tries_all.set(True)
+    try:
+        yield
+    finally:
+        _tries_all.reset(token)
 
 
 @contextmanager
@@ -96,6 +110,8 @@ def solve(
         answer = SolverAnswer("unsat")
     elif evaluate([whole], {})[0]:
         answer = SolverAnswer("sat")
+    elif _tries_all.get() and not small and (tried := _tried(whole)):
+        answer = tried
     else:
         samples = (_search(each, small, True, budget) for each in narrowed_queries(whole))
         answer = next((each for each in samples if each.status == "sat"), None) or _search(
@@ -104,6 +120,23 @@ def solve(
     if purpose and (log := _log.get()) is not None:
         log.append(Obligation(purpose, answer.status, smtlib.script(conditions).text))
     return answer
+
+
+def _tried(whole: Term) -> SolverAnswer | None:
+    variables = variables_of([whole])
+    if any(each.sort == "real" or (each.sort == "int" and None in each.bounds) for each in variables):
+        return None
+    ends = [
+        (0, 1) if each.sort == "bool" else (int(each.low or 0), int(each.high or 0)) for each in variables
+    ]
+    if prod(high - low + 1 for low, high in ends) * len(in_order([whole])) > _MOST_TRIED:
+        return None
+    options = [(False, True) if v.sort == "bool" else range(a, b + 1) for v, (a, b) in zip(variables, ends)]
+    run = compiled([whole], variables)
+    found = next((values for values in product(*options) if run(*values)[0]), None)
+    if found is None:
+        return SolverAnswer("unsat")
+    return SolverAnswer("sat", {each.value: value for each, value in zip(variables, found)})
 
 
 def _can_hold(conditions: Sequence[Term]) -> bool:

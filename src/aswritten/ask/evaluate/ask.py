@@ -37,7 +37,7 @@ class _Result:
 
 def ask(inquiry: Inquiry) -> Answer:
     gaps = inquiry.situation.gaps()
-    if not gaps:
+    if not (gaps or inquiry.has_history):
         return _decided(inquiry, None, None)
     from aswritten.ask.evaluate.relevance import relevance_of
 

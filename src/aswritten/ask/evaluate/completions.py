@@ -8,7 +8,7 @@ from aswritten.ask.evaluate.relevance import Relevance
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.authoring.shapes import RecordShape
 from aswritten.compiler.deciding import Guarded
-from aswritten.compiler.ground_terms import ground_terms, permitted_term, result_fields
+from aswritten.compiler.ground_terms import permitted_term, result_fields
 from aswritten.compiler.grounds import Grounds
 from aswritten.compiler.presumptions import presumption_terms
 from aswritten.solver.query import solve
@@ -20,8 +20,8 @@ K = TypeVar("K")
 
 def certainty_of_terms(inquiry: Inquiry, relevance: Relevance, *, decided: bool) -> Certainty:
     """Return what is certain. Unless the result is `decided`, only a note that surely takes part counts."""
-    program, rule = relevance.program, inquiry.rule
-    terms = ground_terms(rule, program, inquiry.amended)
+    program = relevance.program
+    terms = inquiry.ground_terms(program)
     running = and_(program.domain, not_(program.fails))
     ever_applies = solve(relevance.given([running, program.applies], {})).status != "unsat"
     premise = and_(running, program.applies) if ever_applies else running

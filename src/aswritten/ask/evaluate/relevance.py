@@ -20,7 +20,6 @@ from aswritten.authoring.run import Call
 from aswritten.authoring.shapes import OptionalShape, RecordShape, SequenceShape, Shape, UnionShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.variants import variants_of
-from aswritten.compiler.program import program_of
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import substitute, variables_of
 from aswritten.terms.layout import blank, decode, encode, width
@@ -43,7 +42,7 @@ class Relevance:
 
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
-        self.program = program = program_of(inquiry.rule)
+        self.program = program = inquiry.program()
         inputs = [term for terms in program.inputs.values() for term in terms]
         slots = list(zip(inputs, flat(inquiry.situation.tree()), strict=True))
         self._known = {

@@ -60,10 +60,27 @@ def explain_answer(
         say.pair(speech.title(inquiry.rule), f"{details.sure_no}.") if details.sure_no else answer.sentence
     )
     yield Sentence(headline, "strong", kind="headline")
+    yield from explain_status(inquiry, answer, details, cautions, condition, brief=brief)
+    yield from () if ways is None else explain_ways(inquiry, ways)
+    yield from paragraphs.grounds(answer.paragraphs, answer.amendments, estimated=answer.estimated)
+    yield from () if brief else explain_steps(inquiry, details)
+
+
+def explain_status(
+    inquiry: Inquiry,
+    answer: Answer,
+    details: AnswerDetails,
+    cautions: Sequence[str],
+    condition: str,
+    *,
+    brief: bool,
+) -> Blocks:
+    """Say how firm an answer is, and what is open. `condition` words what it may not meet."""
+    speech, say = inquiry.speech, inquiry.speech.say
     is_presumed = any(not note["ruling"] for note in answer.notes)
     if is_presumed and (_only_reason_is_open(answer, details) or not answer.missing):
         yield Sentence(say("The text does not settle this: it rests on a presumption."), "doubtful")
-    yield from items(notes_in_words(inquiry, answer.notes), "doubtful", 2)
+    yield from items(notes_in_words(say, answer.notes), "doubtful", 2)
     if answer.status == "settled" or (_only_reason_is_open(answer, details) and not is_presumed):
         yield from () if cautions else [Sentence(_how_settled(inquiry, answer), "firm")]
     elif answer.status == "not_applicable":
@@ -75,12 +92,13 @@ def explain_answer(
     elif answer.alternatives:
         yield Sentence(say("The text does not settle this: it depends on the reading."), "doubtful")
     yield from items(_sure_fields(inquiry, answer), "firm")
-    if has_proviso and condition:
+    if condition and (answer.provided or _only_reason_is_open(answer, details)):
         yield from items([say.pair(say("Provided that"), condition)], "doubtful")
     yield from items(cautions, "alarming")
-    idle = [] if answer.missing else idle_readings(inquiry, answer.readings)
+    idle = [] if answer.missing or inquiry.has_history else idle_readings(inquiry, answer.readings)
     yield from items([*rulings_in_words(inquiry, answer.readings, answer.rulings), *idle], "doubtful", 2)
-    yield from items(facts_in_words(inquiry, ["given", "assumed"] if brief else ["assumed"]))
+    if not inquiry.has_history:
+        yield from items(facts_in_words(inquiry, ["given", "assumed"] if brief else ["assumed"]))
     for fact, value, other in details.doubtful_defaults:
         instead = say("but with {fact}", fact=f"{fact.name}={speech.value(fact.shape, value)}")
         yield from items([f"{instead} → {_in_words(inquiry, other)}"], "doubtful", 2, "• ")
@@ -94,9 +112,6 @@ def explain_answer(
             yield from items([_alternative(inquiry, answer, each, alternatives)], indent=2, marker="• ")
             if not (each.in_force or brief):
                 yield Sentence(reading_options(each.readings), "aside", 4)
-    yield from () if ways is None else explain_ways(inquiry, ways)
-    yield from paragraphs.grounds(answer.paragraphs, answer.amendments, estimated=answer.estimated)
-    yield from () if brief else explain_steps(inquiry, details)
 
 
 def _only_reason_is_open(answer: Answer, details: AnswerDetails) -> bool:
@@ -139,7 +154,7 @@ def _missing(inquiry: Inquiry, answer: Answer, details: AnswerDetails, brief: bo
     for facts, other in details.cases:
         stated = (speech.stated(speech.fact(fact), speech.fact_value(fact, facts[fact])) for fact in facts)
         yield from items([f"{say.listed(stated)} → {_in_words(inquiry, other)}"], indent=2, marker="• ")
-    if all(map(dice_of, gaps)) and not brief:
+    if all(map(dice_of, gaps)) and not (brief or inquiry.has_history):
         yield Sentence(say("For the chances, put `odds` in place of `ask`."), "aside")
 
 

@@ -37,7 +37,7 @@ def explain_odds(inquiry: Inquiry, odds: Odds, *, brief: bool) -> Blocks:
     yield from map(Sentence, remarks) if brief else items(remarks)
     if odds.status == "text_silent":
         yield Sentence(say("The text does not settle this: it rests on a presumption."), "doubtful")
-    yield from items(notes_in_words(inquiry, odds.notes), "doubtful", 2)
+    yield from items(notes_in_words(inquiry.speech.say, odds.notes), "doubtful", 2)
     if odds.alternatives:
         yield Sentence(say("The text does not settle this: it depends on the reading."), "doubtful")
     for question, alternatives in by_question(inquiry, odds.alternatives).items():

@@ -9,6 +9,7 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.situation import Branch, Leaf, completed, leaves_of
 from aswritten.ask.speech import Speech, question_for
 from aswritten.authoring.shapes import RecordShape, walk
+from aswritten.i18n.messages import Messages
 
 
 class _UnderReadings(Protocol):
@@ -82,9 +83,9 @@ def rulings_in_words(
     return lines
 
 
-def notes_in_words(inquiry: Inquiry, notes: Iterable[Mapping[str, Any]]) -> list[str]:
+def notes_in_words(say: Messages, notes: Iterable[Mapping[str, Any]]) -> list[str]:
     """Word what the rule presumes, and the ruling on each note that has one."""
-    say, lines = inquiry.speech.say, []
+    lines = []
     for note in notes:
         lines.append(f"{say.pair(say('Presumed'), note['text'])} ({note['id']})")
         lines += [confirmation_in_words(say, note["ruling"])] if note["ruling"] else []

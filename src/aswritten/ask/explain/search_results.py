@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from aswritten.ask.cite import Citation, in_language
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Command, Sentence, items
 from aswritten.ask.explain.paragraph import Paragraphs, confirmation_in_words
-from aswritten.ask.explain.to_command import ask_words
+from aswritten.ask.explain.to_command import ask_words, play_words
 from aswritten.ask.suggest_example import Lead, Leads
 from aswritten.i18n.summaries import summary_of
 from aswritten.project.labels import stand_in
@@ -57,6 +57,7 @@ class _SearchResults:
         yield from self._commands(leads[:_COMMANDS], described=True)
         if rest := [lead.rule.name for lead in leads[_COMMANDS:]]:
             yield from items([say.pair(say("More rules"), ", ".join(rest))], indent=2)
+        yield from self._procedures(citation)
         for other in self._paragraphs.citations(citation.see_also):
             yield from items([f"{say('See also')} {other.id}"], indent=2)
             yield Sentence(other.text or other.quote or other.heading, "aside", 4, "gist")
@@ -64,6 +65,16 @@ class _SearchResults:
     def in_short(self, citation: Citation, marker: str) -> Blocks:
         yield from self._with_questions(citation, marker, with_readings=False)
         yield from self._commands(self._leads.on(citation.id)[:1])
+        yield from self._procedures(citation)
+
+    def _procedures(self, citation: Citation) -> Blocks:
+        catalogue, say = self._paragraphs.catalogue, self._say
+        for each in catalogue.citing("procedure", citation.id):
+            if each not in self._shown:
+                self._shown.append(each)
+                title = self._paragraphs.labels(each.book).procedure(each.short_name)
+                yield from items([say.pair(say("Step by step"), title)], indent=2)
+                yield Command(play_words(each.name, {}, (), (), catalogue.event), 4)
 
     def _with_questions(self, citation: Citation, marker: str, *, with_readings: bool) -> Blocks:
         say = self._say

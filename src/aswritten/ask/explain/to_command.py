@@ -1,9 +1,12 @@
-"""Writes a situation as the command that asks about it."""
+"""Writes a situation as the command that asks about it, and a play as the one that repeats it."""
 
+import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 
 from aswritten.authoring.values import CLASS_KEY
+
+_SPLITS = r"""[\s'"\\]"""
 
 
 def ask_command(
@@ -22,8 +25,26 @@ def ask_words(
     yes_no: tuple[str, str] = ("yes", "no"),
 ) -> list[str]:
     assignments = [word for name, data in facts.items() for word in _assignments(name, data, yes_no)]
-    options = [*(f"--reading={each}" for each in readings), *([f"--event={event}"] if event else [])]
-    return ["aswritten", "ask", rule, *assignments, *options]
+    return ["aswritten", "ask", rule, *assignments, *_options(readings, event)]
+
+
+def play_words(
+    procedure: str,
+    facts: Mapping[str, object],
+    steps: Iterable[tuple[str, Mapping[str, object]]],
+    readings: Iterable[str] = (),
+    event: str | None = None,
+) -> list[str]:
+    words = ["aswritten", "play", procedure, *ask_words("", facts)[3:]]
+    for step, choices in steps:
+        pairs = (word.partition("=") for word in ask_words("", choices)[3:])
+        quoted = (f"{name}={shlex.quote(it) if re.search(_SPLITS, it) else it}" for name, _, it in pairs)
+        words.append(f"--step={' '.join([step, *quoted])}")
+    return [*words, *_options(readings, event)]
+
+
+def _options(readings: Iterable[str], event: str | None) -> list[str]:
+    return [*(f"--reading={each}" for each in readings), *([f"--event={event}"] if event else [])]
 
 
 def _assignments(name: str, data: object, yes_no: tuple[str, str]) -> Iterator[str]:

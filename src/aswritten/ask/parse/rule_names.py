@@ -20,16 +20,18 @@ from aswritten.search.stored_index import index_of
 _MOST_SUGGESTED = 5
 
 
-def rules_named(catalogue: Catalogue, name: str, say: Messages, book: str | None) -> list[Declared]:
-    """Find rules by their function's name, their title in any language, or a paragraph that they cite."""
+def rules_named(
+    catalogue: Catalogue, name: str, say: Messages, book: str | None, kind: str = "rule"
+) -> list[Declared]:
+    """Find rules or procedures by name, by their title in any language, or by a paragraph that they cite."""
     need_book(catalogue, book, say)
-    rules = catalogue.declared("rule", book)
+    rules = catalogue.declared(kind, book)
     if found := [each for each in rules if name.lower() in (each.name.lower(), each.short_name.lower())]:
         return [each for each in found if name in (each.name, each.short_name)] or found
     if found := [e for e in rules if e.replaced_by and name in (e.replaced_by, f"{e.book}.{e.replaced_by}")]:
         return found
     if paragraphs := _paragraphs_named(catalogue, name, book):
-        return list(dict.fromkeys(each for id in paragraphs for each in catalogue.citing("rule", id)))
+        return list(dict.fromkeys(each for id in paragraphs for each in catalogue.citing(kind, id)))
     return matching(name, ((each, _names(catalogue, each, say)) for each in rules))
 
 
@@ -52,15 +54,19 @@ def no_single_rule(
             "“{name}” stands for several rules.",
             "Name one:\n{rules}",
             name=name,
-            rules=_listed(catalogue, found, say),
+            rules=listed(catalogue, found, say),
         )
     if catalogue.problems:
         return Refusal(*catalogue.problems)
+    if procedures := rules_named(catalogue, name, say, book, "procedure"):
+        return say.refuse(
+            "{name} is a procedure.", "`aswritten play {name}` goes through it.", name=procedures[0].name
+        )
     if paragraphs := _paragraphs_named(catalogue, name, book):
         return say.refuse(
             "No rule rests on {id}.", "`aswritten cite {id}` shows the paragraph.", id=paragraphs[0]
         )
-    near = _listed(catalogue, _nearest_rules(catalogue, name, say, book), say)
+    near = listed(catalogue, _nearest_rules(catalogue, name, say, book), say)
     return say.refuse(
         "There is no rule “{name}”.",
         "{near}`aswritten cite` finds a rule from your own words.",
@@ -85,11 +91,12 @@ def _nearest_rules(catalogue: Catalogue, name: str, say: Messages, book: str | N
     return list(dict.fromkeys(near))[:_MOST_SUGGESTED]
 
 
-def _listed(catalogue: Catalogue, rules: Iterable[Declared], say: Messages) -> str:
-    titles = (
-        (each.name, Labels(catalogue.books[each.book], say.language).rule(each.short_name)) for each in rules
-    )
-    return "\n".join(f"  {name}\n    {title}" for name, title in titles)
+def listed(catalogue: Catalogue, rules: Iterable[Declared], say: Messages) -> str:
+    def title(each: Declared) -> str:
+        labels = Labels(catalogue.books[each.book], say.language)
+        return (labels.procedure if each.kind == "procedure" else labels.rule)(each.short_name)
+
+    return "\n".join(f"  {each.name}\n    {title(each)}" for each in rules)
 
 
 def ruled_readings(speech: Speech) -> list[Enum]:
