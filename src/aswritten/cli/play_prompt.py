@@ -2,7 +2,7 @@
 
 from aswritten.ask.evaluate.ask import ask
 from aswritten.ask.evaluate.play import Game
-from aswritten.ask.explain.play import (
+from aswritten.ask.explain.play_log import (
     explain_choices,
     explain_position,
     explain_refusal,

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from aswritten.ask.cite import need_book
 from aswritten.ask.evaluate.play import play_through
-from aswritten.ask.explain.play import (
+from aswritten.ask.explain.play_log import (
     explain_choices,
     explain_position,
     explain_refusal,
