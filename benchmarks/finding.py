@@ -1,28 +1,75 @@
 """`python -m benchmarks.finding FILE [--misses]` scores the search of `cite` and of the site.
 
-A query counts if a right paragraph is among the first three. The site's engine runs in Chromium.
+A TOML file has queries on the five books, each with the ids that answer it. A JSON file has queries on the
+whole SRD, each with the ranges of lines that answer it. A query counts if a right paragraph is among the
+first three. The site's engine runs in Chromium.
 """
 
 import argparse
 import json
 import os
 import shutil
+import tempfile
 import tomllib
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from aswritten.project.catalogue import read_catalogue
+from aswritten.project.catalogue import Catalogue, read_catalogue
 from aswritten.search.build_index import build_index
 from aswritten.search.rank import SearchIndex, rank
 from aswritten.search.stored_index import index_of
-from benchmarks.harness import ROOT
+from benchmarks.harness import ASWRITTEN, ROOT, SHARED, Cost, cost
 
 ENGINE = ROOT / "src/aswritten/site/static/engine/search.js"
+SRD = SHARED / "rulebooks/srd51/whole.md"
+Cases = Mapping[str, Sequence[str]]
+"""The right paragraphs of each query."""
 
 
 def read_queries(file: Path) -> dict[str, dict[str, list[str]]]:
     """By language and query, the right paragraphs."""
     return tomllib.loads(file.read_text(encoding="utf-8"))
+
+
+def read_cases(file: Path, catalogue: Catalogue) -> Cases:
+    if file.suffix == ".toml":
+        cases = {query: right for each in read_queries(file).values() for query, right in each.items()}
+        if unknown := [id for right in cases.values() for id in right if catalogue.paragraph(id) is None]:
+            raise SystemExit(f"No such paragraphs: {', '.join(unknown)}")
+        return cases
+    entries = sorted(catalogue.books["srd"].index.entries, key=lambda entry: entry.line)
+    lines = [entry.line for entry in entries]
+
+    def within(first: int, last: int) -> list[str]:
+        """The paragraphs that start in these lines, or else the one that holds them, such as a table."""
+        stop = bisect_right(lines, last)
+        return [entry.id for entry in entries[min(bisect_right(lines, first - 1), stop - 1) : stop]]
+
+    queries = json.loads(file.read_text(encoding="utf-8"))
+    return {each["query"]: [id for span in each["lines"] for id in within(*span)] for each in queries}
+
+
+def import_srd(root: Path, text: Path = SRD, command: Sequence[str] = ASWRITTEN, **variables: str) -> Cost:
+    """Make a project of the text alone, with an empty cache."""
+    for name in ("specs", "rules", "proofs"):
+        (root / name).mkdir(parents=True)
+    (placeholder := root / "specs/other").mkdir()
+    (placeholder / "book.toml").write_text('format = 1\ntitle = "Other"\nlanguage = "en"\n')
+    words = ["import", text, "--book", "srd", "--language", "en", "--public"]
+    spent = cost([*command, *words], cwd=root, variables=variables, repeat=1)
+    shutil.rmtree(placeholder)
+    shutil.rmtree(root / ".aswritten_cache", ignore_errors=True)
+    return spent
+
+
+def missed(cases: Cases, rankings: Sequence[Sequence[str]], within: int = 3) -> list[str]:
+    pairs = zip(cases.items(), rankings, strict=True)
+    return [query for (query, right), found in pairs if set(right).isdisjoint(found[:within])]
+
+
+def find_chromium() -> str | None:
+    return os.environ.get("CHROMIUM") or shutil.which("chromium")
 
 
 def ranked_in_browser(chromium: str, index: SearchIndex, queries: Sequence[str]) -> list[list[str]]:
@@ -34,7 +81,33 @@ def ranked_in_browser(chromium: str, index: SearchIndex, queries: Sequence[str])
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.add_script_tag(path=ENGINE)
-        return list(page.evaluate(script, [json.dumps(index), list(queries)]))
+        return list(
+            json.loads(
+                page.evaluate(
+                    f"(given) => JSON.stringify(({script})(given))", [json.dumps(index), list(queries)]
+                )
+            )
+        )
+
+
+def _score(catalogue: Catalogue, arguments: argparse.Namespace) -> None:
+    cases, index = read_cases(arguments.file, catalogue), index_of(catalogue)
+    name = f"cite, {'with' if catalogue.quotes else 'without'} the texts"
+    engines = {name: [rank(index, query) for query in cases]}
+    if chromium := find_chromium():
+        public = {
+            id: each for id, each in catalogue.quotes.items() if catalogue.books[id.partition(":")[0]].public
+        }
+        published = (
+            index if public == catalogue.quotes else build_index(catalogue.books, catalogue.outline, public)
+        )
+        engines["site"] = ranked_in_browser(chromium, published, list(cases))
+    for engine, rankings in engines.items():
+        three, one = (1 - len(missed(cases, rankings, within)) / len(cases) for within in (3, 1))
+        print(f"{engine}: {three:.1%} of {len(cases)} among the first three; {one:.1%} first")
+    found = dict(zip(cases, engines[name]))
+    for query in missed(cases, engines[name]) if arguments.misses else ():
+        print(f"{query}\n  wanted {' '.join(cases[query])}\n  found  {' '.join(found[query][:3])}")
 
 
 def main() -> None:
@@ -42,34 +115,10 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--misses", action="store_true", help="list the queries that cite misses")
     arguments = parser.parse_args()
-    catalogue = read_catalogue(ROOT)
-    cases = [(code, *case) for code, each in read_queries(arguments.file).items() for case in each.items()]
-    if unknown := [id for _, _, right in cases for id in right if catalogue.paragraph(id) is None]:
-        raise SystemExit(f"No such paragraphs: {', '.join(unknown)}")
-    queries = [query for _, query, _ in cases]
-    index = index_of(catalogue)
-    engines = {
-        f"cite, {'with' if catalogue.quotes else 'without'} the texts": [
-            rank(index, each) for each in queries
-        ]
-    }
-    if chromium := os.environ.get("CHROMIUM") or shutil.which("chromium"):
-        published = build_index(catalogue.books, catalogue.outline, {})
-        engines["site, without the texts"] = ranked_in_browser(chromium, published, queries)
-    for name, rankings in engines.items():
-        hits = [
-            (code, not set(right).isdisjoint(found[:3])) for (code, _, right), found in zip(cases, rankings)
-        ]
-        first = sum(found[:1] != [] and found[0] in right for (_, _, right), found in zip(cases, rankings))
-        by_language = ", ".join(
-            f"{code} {hits.count((code, True))}/{sum(each == code for each, _ in hits)}"
-            for code in dict(hits)
-        )
-        share = sum(hit for _, hit in hits) / len(hits)
-        print(f"{name}: {share:.1%} among the first three ({by_language}); {first / len(hits):.1%} first")
-    for (_, query, right), found in zip(cases, next(iter(engines.values()))):
-        if arguments.misses and set(right).isdisjoint(found[:3]):
-            print(f"{query}\n  wanted {' '.join(right)}\n  found  {' '.join(found[:3])}")
+    with tempfile.TemporaryDirectory() as scratch:
+        if arguments.file.suffix == ".json":
+            import_srd(Path(scratch))
+        _score(read_catalogue(Path(scratch) if arguments.file.suffix == ".json" else ROOT), arguments)
 
 
 if __name__ == "__main__":

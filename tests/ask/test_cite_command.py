@@ -74,6 +74,8 @@ def test_the_json_holds_the_place_the_words_and_what_rests_on_them(pond, command
         "unreviewed": False,
         "empty": False,
         "no_rule": None,
+        "not_yet": False,
+        "translation": None,
         "notes": ["The text does not say how to measure."],
         "presumptions": [],
         "amendments": [],

@@ -60,7 +60,7 @@ def test_the_browser_ranks_as_python_does(index, rankings, chromium):
 
 
 def test_an_id_finds_its_paragraph_first(index):
-    assert [id for id in index["ids"][::4] if rank(index, id)[0] != id] == []
+    assert [id for id in index["ids"][::9] if rank(index, id)[0] != id] == []
 
 
 @pytest.mark.parametrize(

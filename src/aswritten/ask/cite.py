@@ -13,7 +13,7 @@ from aswritten.project.urls import paragraph_address, published_address
 from aswritten.search.fuzzy_names import suggestion
 from aswritten.search.rank import name_key, rank
 from aswritten.search.stored_index import index_of
-from aswritten.texts.language_tags import primary_language
+from aswritten.texts.language_tags import best_language, primary_language
 
 USUAL_COUNT = 3
 
@@ -33,12 +33,16 @@ class Citation:
     page: int | None
     quote: str | None
     """The book's own words, where its text is at hand and verified."""
+    translation: str | None
+    """The words of the official translation into the reader's language, if there is one."""
     text: str | None
     """The restatement."""
     unreviewed: bool
     """Whether a new edition reworded it, so that the restatement and the rules may lag behind."""
     empty: bool
     no_rule: str | None
+    not_yet: bool
+    """Whether its section is marked as not yet encoded."""
     notes: tuple[str, ...]
     presumptions: tuple[Mapping[str, Any], ...]
     """Those of its notes that have an id, each with the ruling that confirms it."""
@@ -153,10 +157,12 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         line=entry.line,
         page=entry.page,
         quote=catalogue.quotes.get(id) or None,
+        translation=book.official_text(id, best_language([say.language], book.official) or ""),
         text=in_language(paragraph.restatement, say.language, book),
         unreviewed=bool(catalogue.unreviewed([id])),
         empty=entry.empty,
         no_rule=paragraph.no_rule,
+        not_yet=paragraph.not_yet,
         notes=tuple(filter(None, (in_language(note, say.language, book) for note in paragraph.notes))),
         presumptions=notes_named(catalogue, (note.id for note in paragraph.notes if note.id), say),
         amendments=amendments_on(catalogue, [id], say),

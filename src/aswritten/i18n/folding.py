@@ -2,20 +2,35 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 _WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[^\W\d_]+")
 _DICE = re.compile(r"([0-9]*)[wd]([0-9]+)")
+_UNSPACED = re.compile("([々\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)")
 _LIGATURES = str.maketrans({"ß": "ss", "œ": "o", "æ": "a"})
 
 
 def split_words(text: str) -> list[str]:
     """Return the words of a text in lower case, with their accents."""
-    return _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("\u00ad", ""))
+    text = unicodedata.normalize("NFKC", text).lower().replace("\u00ad", "")
+    if text.isascii():
+        return _WORD.findall(text)
+    parts = enumerate(_UNSPACED.split(text))
+    return [word for at, part in parts for word in (_pieces(part) if at % 2 else _WORD.findall(part))]
+
+
+def _pieces(run: str) -> Iterator[str]:
+    """Chinese and Japanese have no spaces, so each ideograph and each pair of characters counts as a word."""
+    for at, character in enumerate(run):
+        if character >= "\u3400":
+            yield character
+        if at + 1 < len(run):
+            yield run[at : at + 2]
 
 
 def fold(word: str) -> str:
     """Give `Fäuste`, `Faeuste` and `Fauste` one spelling, and likewise `1W6` and `d6`."""
     if dice := _DICE.fullmatch(word):
         return f"{'' if dice[1] == '1' else dice[1]}d{dice[2]}"
-    letters = unicodedata.normalize("NFD", word.translate(_LIGATURES))
+    letters = word if word.isascii() else unicodedata.normalize("NFD", word.translate(_LIGATURES))
     return re.sub("([aou])e+", r"\1", re.sub("[\u0300-\u036f]", "", letters))

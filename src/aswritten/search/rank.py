@@ -1,12 +1,15 @@
 """Ranks paragraphs for a query, from an index that `build_index` made.
 
 site/static/engine/search.js does the same, function for function, and a test compares the two.
+A word scores in a paragraph's own texts, as in BM25, and in the headings above it. A paragraph in a long list
+of sections, such as a catalogue of cards, is seldom meant unless the query names its section.
+
 All knowledge of languages is in the index, so neither side needs a stemmer.
 """
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypedDict
 
 from aswritten.i18n.folding import fold, split_words
@@ -15,14 +18,24 @@ from aswritten.i18n.folding import fold, split_words
 class SearchIndex(TypedDict):
     ids: list[str]
     """A paragraph's number is its place in this list."""
+    costs: list[int]
+    """How unlikely each paragraph is to be meant, in hundredths of a natural logarithm."""
     names: dict[str, list[int]]
-    """The paragraphs that an id, a rule's name or a heading stands for, by `name_key`."""
+    """The paragraphs that a rule's number, a rule's name or a heading stands for, by `name_key`."""
     words: dict[str, list[int]]
     """The terms of each folded word. Inflections of one word share a term."""
     terms: list[list[int]]
     """For each term: a paragraph, the term's weight in it in hundredths, the next paragraph, and so on."""
+    titles: list[list[int]]
+    """For each heading: its range of paragraphs, the cost that naming it refunds, and then its terms."""
+    titled: list[list[int]]
+    """For each term, the places in `titles` that have it."""
     phrases: list[list[int]]
     """From the glossaries: the term of an entry's meaning, then the terms that spell one way to say it."""
+    synonyms: list[list[int]]
+    """Groups of terms that may stand for each other."""
+    short: dict[str, list[str]]
+    """The words that each abbreviation stands for."""
     fillers: list[str]
     weak: list[str]
     spellings: dict[str, str]
@@ -40,9 +53,19 @@ _INFLECTED = 0.9
 _WEAK_WORD = 0.5
 _PART_OF_KNOWN_WORD = 0.3
 _PART_OF_UNKNOWN_WORD = 0.8
-_NUMBER = 0.6
+_PART_OF_ABBREVIATION = 0.6
+_NUMBER = 0.8
+_EVERYDAY_SYNONYM = 0.5
+_IN_HEADING = 30
+_IN_NAMED_HEADING = 45
+"""This is added as far as the query has the heading's other words too."""
+_SECTION_SIZE = -0.09
+"""A heading says less about a paragraph, the more of them it has."""
+_REPEATED = 0.28
+"""The share of the lesser score, where a word is both in a paragraph and in a heading above it."""
 _WEAKEST_SHARE = 0.15
 
+_VOWELS = re.compile("[aeiou]")
 _PARTICIPLE = re.compile("^(ab|an|auf|aus|durch|ein|mit|nach|um|vor|weg|zu|zuruck|)ge(?=.{5})")
 
 
@@ -52,27 +75,38 @@ def name_key(text: str) -> str:
 
 def rank(index: SearchIndex, query: str, book: str | None = None) -> list[str]:
     """Return the ids of the paragraphs that match a query, best first."""
-    wanted = {number for number, id in enumerate(index["ids"]) if book in (None, id.partition(":")[0])}
-    scores = {number: score for number, score in _scores(index, query).items() if number in wanted}
-    weakest = _WEAKEST_SHARE * max(scores.values(), default=0)
+    ids, typed = index["ids"], query.strip().lower()
+
+    def wanted(numbers: Iterable[int]) -> list[int]:
+        return [number for number in numbers if book is None or ids[number].startswith(f"{book}:")]
+
+    scores = _scores(index, _asked(index, query))
+    scored = wanted(scores)
+    weakest = _WEAKEST_SHARE * max(map(scores.__getitem__, scored), default=0)
     # Rounded, so that the last bit of a logarithm cannot order two engines differently.
-    by_score = sorted(scores, key=lambda number: (-math.floor(scores[number] * 1e6 + 0.5), number))
-    named = [number for number in index["names"].get(name_key(query), []) if number in wanted]
-    found = dict.fromkeys([*named, *(number for number in by_score if scores[number] >= weakest)])
-    return [index["ids"][number] for number in found]
+    by_score = sorted((-math.floor(scores[n] * 1e6 + 0.5), n) for n in scored if scores[n] >= weakest)
+    identified = (n for n, id in enumerate(ids) if id.endswith(typed) and typed in (id, id.partition(":")[2]))
+    named = wanted([*index["names"].get(name_key(query), []), *identified])
+    return [ids[number] for number in dict.fromkeys([*named, *(number for _, number in by_score)])]
 
 
-def _scores(index: SearchIndex, query: str) -> dict[int, float]:
+def _asked(index: SearchIndex, query: str) -> list[tuple[float, Likeness]]:
+    """Return the weight and the terms of each word of a query, and of each part of a compound."""
     fillers = set(index["fillers"])
     typed = [word[:_LONGEST_WORD] for word in split_words(query) if word not in fillers][:MOST_WORDS]
     words = [index["spellings"].get(fold(word), fold(word)) for word in typed]
     wholes = [_likeness(index, word) or _likeness(index, _PARTICIPLE.sub(r"\1", word)) for word in words]
     _add_meanings(index, wholes)
+    _add_synonyms(index, wholes)
     asked: dict[str, tuple[float, Likeness]] = {}
     for word, whole in zip(words, wholes):
-        asked.setdefault(
-            word, (_NUMBER if word.isdigit() else _WEAK_WORD if word in index["weak"] else 1, whole)
-        )
+        meant = index["short"].get(word, [])
+        for part in meant:
+            likeness = whole | dict.fromkeys(index["words"].get(part, []), 1.0)
+            asked.setdefault(part, (_PART_OF_ABBREVIATION if meant[1:] else 1, likeness))
+        if not meant:
+            share = _NUMBER if word.isdigit() else _WEAK_WORD if word in index["weak"] else 1
+            asked.setdefault(word, (share, whole))
     for word in words:
         parts = _compound_parts(index, word)
         likenesses = [_likeness(index, part) for part in parts]
@@ -80,25 +114,73 @@ def _scores(index: SearchIndex, query: str) -> dict[int, float]:
         share = _PART_OF_KNOWN_WORD if word in index["words"] else _PART_OF_UNKNOWN_WORD
         for part, likeness in zip(parts, likenesses):
             asked.setdefault(part, (share, likeness))
+    is_found = any(like >= _SURE for _, likeness in asked.values() for like in likeness.values())
+    return list(asked.values()) if is_found else []
+
+
+def _scores(index: SearchIndex, asked: list[tuple[float, Likeness]]) -> dict[int, float]:
+    coverage = _coverage(index, asked)
     scores: dict[int, float] = {}
-    if any(like >= _SURE for _, likeness in asked.values() for like in likeness.values()):
-        for share, likeness in asked.values():
-            for number, score in _word_scores(index, likeness).items():
-                scores[number] = scores.get(number, 0) + share * score
-    return scores
+    for share, likeness in asked:
+        for number, score in _word_scores(index, likeness, coverage).items():
+            scores[number] = scores.get(number, 0) + share * score
+    refunds: dict[int, float] = {}
+    for title, covered in coverage.items():
+        start, stop, refund, *_ = index["titles"][title]
+        _raise(refunds, range(start, stop), refund * covered * math.sqrt(covered))
+    costs = index["costs"]
+    return {n: score * math.exp((refunds.get(n, 0) - costs[n]) / 100) for n, score in scores.items()}
 
 
-def _word_scores(index: SearchIndex, likeness: Likeness) -> dict[int, float]:
+def _coverage(index: SearchIndex, asked: list[tuple[float, Likeness]]) -> dict[int, float]:
+    """Return how much of each heading the query has, up to 1. Rare words count for more."""
+    likes: Likeness = {}
+    for share, likeness in asked:
+        for term, like in likeness.items():
+            _raise(likes, [term], like / 2 if share == _PART_OF_KNOWN_WORD else like)
+    coverage = {}
+    for title in {title for term in likes for title in index["titled"][term]}:
+        found = whole = 0.0
+        for term in index["titles"][title][3:]:
+            rarity = _rarity(index, len(index["terms"][term]) // 2 + len(index["titled"][term]))
+            found, whole = found + rarity * likes.get(term, 0), whole + rarity
+        coverage[title] = found / whole
+    return coverage
+
+
+def _word_scores(index: SearchIndex, likeness: Likeness, coverage: Mapping[int, float]) -> dict[int, float]:
     """Score paragraphs for one word. Rarity is counted over all terms that match at least as well."""
-    best: dict[int, float] = {}
+    in_text: dict[int, float] = {}
+    in_heading: dict[int, float] = {}
     seen: set[int] = set()
+    seen_titles: set[int] = set()
     for level in sorted(set(likeness.values()), reverse=True):
-        found = [each for term, like in likeness.items() if like == level for each in _postings(index, term)]
+        terms = [term for term, like in likeness.items() if like == level]
+        found = [each for term in terms for each in _postings(index, term)]
+        titles = {title for term in terms for title in index["titled"][term]}
         seen.update(number for number, _ in found)
-        rarity = math.log(1 + (len(index["ids"]) - len(seen) + 0.5) / (len(seen) + 0.5))
+        seen_titles |= titles
+        worth = level * _rarity(index, len(seen) + len(seen_titles))
         for number, weight in found:
-            best[number] = max(best.get(number, 0), level * math.sqrt(rarity) * weight)
-    return best
+            in_text[number] = max(in_text.get(number, 0), worth * weight)
+        for title in titles:
+            start, stop, *_ = index["titles"][title]
+            strength = (_IN_HEADING + _IN_NAMED_HEADING * coverage[title]) * (stop - start) ** _SECTION_SIZE
+            _raise(in_heading, range(start, stop), worth * strength)
+    for number, score in in_text.items():
+        other = in_heading.get(number, 0)
+        in_heading[number] = max(score, other) + _REPEATED * min(score, other)
+    return in_heading
+
+
+def _rarity(index: SearchIndex, uses: int) -> float:
+    return math.sqrt(math.log(1 + (max(0, len(index["ids"]) - uses) + 0.5) / (uses + 0.5)))
+
+
+def _raise(values: dict[int, float], keys: Iterable[int], least: float) -> None:
+    for key in keys:
+        if least > values.get(key, 0):
+            values[key] = least
 
 
 def _postings(index: SearchIndex, term: int) -> Iterator[tuple[int, int]]:
@@ -116,7 +198,10 @@ def _likeness(index: SearchIndex, word: str) -> Likeness:
     others = [each for each in index["words"] if each[0] == first or each[-2:] == last or inside in each]
     likes = {other: _alike(word, other, known) for other in others}
     if not known and max(likes.values(), default=0) < _INFLECTED:
-        likes = {other: max(like, _mistyped(word, other)) for other, like in likes.items()}
+        likes = {
+            other: max(like, _mistyped(word, other), _contracted(word, other))
+            for other, like in likes.items()
+        }
     for other, like in likes.items():
         for term in index["words"][other] if like else ():
             likeness[term] = max(likeness.get(term, 0), like)
@@ -152,6 +237,14 @@ def _mistyped(word: str, other: str) -> float:
         return 0
     slips = _slips(word, other, allowed)
     return 0 if slips > allowed else 0.85 if slips == 1 and word[0] == other[0] else 0.7
+
+
+def _contracted(word: str, other: str) -> float:
+    """Rate a word such as `lvl` as another that is written without its vowels."""
+    if word[0] != other[0] or _VOWELS.search(word, 1):
+        return 0
+    consonants = re.sub("(.)\\1|ck", lambda double: double[0][1], _VOWELS.sub("", other[1:]))
+    return _SYNONYM if word[1:] == consonants else 0
 
 
 def _slips(word: str, other: str, allowed: int) -> int:
@@ -190,3 +283,12 @@ def _add_meanings(index: SearchIndex, likenesses: list[Likeness]) -> None:
                 like = min(likeness.get(term, 0) for likeness, term in zip(row, terms))
                 for likeness in row if like >= _SURE else []:
                     likeness[meaning] = max(likeness.get(meaning, 0), like * _SYNONYM)
+
+
+def _add_synonyms(index: SearchIndex, likenesses: list[Likeness]) -> None:
+    """Let a word stand for its synonyms, apart from those that the query has anyway."""
+    typed = {term for likeness in likenesses for term, like in likeness.items() if like > _SURE}
+    for group in index["synonyms"]:
+        for likeness in likenesses:
+            if any(likeness.get(term, 0) > _SURE for term in group):
+                _raise(likeness, (term for term in group if term not in typed), _EVERYDAY_SYNONYM)

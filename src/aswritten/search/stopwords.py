@@ -1,4 +1,4 @@
-"""Lists what search knows of the books' languages: words without a topic, number words, and stemmers."""
+"""Lists what search knows of languages: words without a topic, synonyms, number words, and stemmers."""
 
 FILLERS = {
     "de": """
@@ -42,6 +42,21 @@ WEAK_WORDS = {
         toutes trop utiliser""",
 }
 """These words count for little, since they seldom name the topic."""
+
+SYNONYMS = {
+    "en": """
+        cost price worth, weight weigh heavy pounds, duration last long, distance far range, time minute hour,
+        ally friend friendly companion, enemy hostile foe opponent, twice double dual 2, total full complete,
+        weak weakness vulnerable, heal regain restore recover, stack cumulative combine together,
+        kill die death dead, max maximum limit exceed, min minimum least, penalty reduce drop,
+        extra additional, hide hidden unseen,
+        buy purchase, sell resell, start begin, end stop finish, big large, small tiny, carry hold capacity,
+        amount number equal, shoot ranged, see sight, need require prerequisite must,
+        formula calculate determine equal, change switch swap replace, cancel negate neither, pick choose,
+        rise increase, run flee, ride mount, auto automatically, replace instead, bring take, drink consume,
+        wear don, remove doff, talk speak, miss fail, bonus add""",
+}
+"""Everyday words that may stand for each other, in groups. A game's own words belong in its glossary."""
 
 NUMBER_WORDS = {
     "2": "zwei two deux",

@@ -94,7 +94,9 @@ class Paragraphs:
         if citation.quote:
             words.append(say("“{text}”", text=citation.quote))
         helps = say.language != book.language and book.paragraphs[citation.id].restatement.get(say.language)
-        if citation.text and (not words or (helps and not citation.empty)):
+        if citation.translation:
+            words.append(say.pair(say("Official translation"), say("“{text}”", text=citation.translation)))
+        elif citation.text and (not words or (helps and not citation.empty)):
             label = say("Restated by a language model") if book.model_written else say("Restated")
             words.append(say.pair(label, citation.text.replace("\n", " ")))
         return words or [say("The text is not at hand, and there is no restatement. Look it up in the book.")]

@@ -79,6 +79,8 @@ class _SearchResults:
     def _with_questions(self, citation: Citation, marker: str, *, with_readings: bool) -> Blocks:
         say = self._say
         yield from _paragraph(self._paragraphs, citation, marker)
+        if citation.not_yet and not (citation.rules or citation.procedures):
+            yield Sentence(f"{say('Not encoded yet')}.", "aside", 2)
         if citation.no_rule and not citation.empty:
             yield Sentence(say.pair(say("No rule"), f"{say.name_of(citation.no_rule)}."), indent=2)
         for question in self._paragraphs.catalogue.citing("question", citation.id):

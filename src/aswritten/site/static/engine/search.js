@@ -11,10 +11,17 @@ globalThis.aswrittenSearch = (() => {
   const WEAK_WORD = 0.5;
   const PART_OF_KNOWN_WORD = 0.3;
   const PART_OF_UNKNOWN_WORD = 0.8;
-  const NUMBER = 0.6;
+  const PART_OF_ABBREVIATION = 0.6;
+  const NUMBER = 0.8;
+  const EVERYDAY_SYNONYM = 0.5;
+  const IN_HEADING = 30;
+  const IN_NAMED_HEADING = 45;
+  const SECTION_SIZE = -0.09;
+  const REPEATED = 0.28;
   const WEAKEST_SHARE = 0.15;
 
   const WORD = /[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[\p{L}\p{Nl}\p{No}]+/gu;
+  const UNSPACED = /([々\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)/;
   const DICE = /^([0-9]*)[wd]([0-9]+)$/;
   const PARTICIPLE = /^(ab|an|auf|aus|durch|ein|mit|nach|um|vor|weg|zu|zuruck|)ge(?=.{5})/;
   const LIGATURES = { ß: "ss", œ: "o", æ: "a" };
@@ -22,9 +29,16 @@ globalThis.aswrittenSearch = (() => {
   // A plain look-up would find "constructor" in every object.
   const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
   const raise = (map, key, value) => map.set(key, Math.max(map.get(key) ?? 0, value));
+  const blank = (index) => new Float64Array(index.ids.length);
 
   function splitWords(text) {
-    return text.normalize("NFKC").toLowerCase().replaceAll("\u00ad", "").match(WORD) ?? [];
+    const parts = text.normalize("NFKC").toLowerCase().replaceAll("\u00ad", "").split(UNSPACED);
+    return parts.flatMap((part, at) => (at % 2 ? pieces(part) : (part.match(WORD) ?? [])));
+  }
+
+  function pieces(run) {
+    const at = (character, start) => [character >= "\u3400" && character, start + 1 < run.length && run.slice(start, start + 2)];
+    return [...run].flatMap(at).filter(Boolean);
   }
 
   function fold(word) {
@@ -35,16 +49,21 @@ globalThis.aswrittenSearch = (() => {
   }
 
   function rank(index, query) {
-    const scores = scoresFor(index, query);
-    const weakest = WEAKEST_SHARE * [...scores.values()].reduce((a, b) => Math.max(a, b), 0);
-    const rounded = (number) => Math.floor(scores.get(number) * 1e6 + 0.5);
-    const byScore = [...scores.keys()].sort((a, b) => rounded(b) - rounded(a) || a - b);
+    const scores = scoresFor(index, askedIn(index, query));
+    const weakest = WEAKEST_SHARE * scores.reduce((a, b) => Math.max(a, b), 0);
+    const rounded = scores.map((score) => Math.floor(score * 1e6 + 0.5));
+    const typed = query.trim().toLowerCase();
+    const [byScore, identified] = [[], []];
+    index.ids.forEach((id, number) => {
+      if (scores[number] && scores[number] >= weakest) byScore.push(number);
+      if (id.endsWith(typed) && [id, id.slice(id.indexOf(":") + 1)].includes(typed)) identified.push(number);
+    });
+    byScore.sort((a, b) => rounded[b] - rounded[a] || a - b);
     const named = own(index.names, splitWords(query).map(fold).join(" ")) ?? [];
-    const found = new Set([...named, ...byScore.filter((number) => scores.get(number) >= weakest)]);
-    return [...found].map((number) => index.ids[number]);
+    return [...new Set([...named, ...identified, ...byScore])].map((number) => index.ids[number]);
   }
 
-  function scoresFor(index, query) {
+  function askedIn(index, query) {
     const fillers = new Set(index.fillers);
     const words = splitWords(query)
       .filter((word) => !fillers.has(word))
@@ -56,10 +75,18 @@ globalThis.aswrittenSearch = (() => {
       return likeness.size ? likeness : likenessOf(index, word.replace(PARTICIPLE, "$1"));
     });
     addMeanings(index, wholes);
+    addSynonyms(index, wholes);
     const asked = new Map();
     const ask = (word, share, likeness) => asked.has(word) || asked.set(word, [share, likeness]);
     const shareOf = (word) => (/^[0-9]+$/.test(word) ? NUMBER : index.weak.includes(word) ? WEAK_WORD : 1);
-    words.forEach((word, at) => ask(word, shareOf(word), wholes[at]));
+    words.forEach((word, at) => {
+      const meant = own(index.short, word) ?? [];
+      for (const part of meant) {
+        const terms = (own(index.words, part) ?? []).map((term) => [term, 1]);
+        ask(part, meant.length > 1 ? PART_OF_ABBREVIATION : 1, new Map([...wholes[at], ...terms]));
+      }
+      if (!meant.length) ask(word, shareOf(word), wholes[at]);
+    });
     for (const word of words) {
       const parts = compoundParts(index, word);
       const likenesses = parts.map((part) => likenessOf(index, part));
@@ -67,32 +94,79 @@ globalThis.aswrittenSearch = (() => {
       const share = own(index.words, word) ? PART_OF_KNOWN_WORD : PART_OF_UNKNOWN_WORD;
       parts.forEach((part, at) => ask(part, share, likenesses[at]));
     }
-    const scores = new Map();
-    if ([...asked.values()].some(([, likeness]) => [...likeness.values()].some((like) => like >= SURE))) {
-      for (const [share, likeness] of asked.values()) {
-        for (const [number, score] of wordScores(index, likeness)) {
-          scores.set(number, (scores.get(number) ?? 0) + share * score);
-        }
+    const isFound = [...asked.values()].some(([, likeness]) => [...likeness.values()].some((like) => like >= SURE));
+    return isFound ? [...asked.values()] : [];
+  }
+
+  // Scores are arrays by paragraph here, where Python has dicts.
+  function scoresFor(index, asked) {
+    const coverage = coverageOf(index, asked);
+    const [scores, refunds] = [blank(index), blank(index)];
+    for (const [share, likeness] of asked) {
+      const word = wordScores(index, likeness, coverage);
+      for (let number = 0; number < word.length; number += 1) scores[number] += share * word[number];
+    }
+    for (const [title, covered] of coverage) {
+      const [start, stop, refund] = index.titles[title];
+      raiseRange(refunds, start, stop, refund * covered * Math.sqrt(covered));
+    }
+    return scores.map((score, number) => score && score * Math.exp((refunds[number] - index.costs[number]) / 100));
+  }
+
+  function coverageOf(index, asked) {
+    const likes = new Map();
+    for (const [share, likeness] of asked) {
+      for (const [term, like] of likeness) raise(likes, term, share === PART_OF_KNOWN_WORD ? like / 2 : like);
+    }
+    const coverage = new Map();
+    for (const title of new Set([...likes.keys()].flatMap((term) => index.titled[term]))) {
+      let [found, whole] = [0, 0];
+      for (const term of index.titles[title].slice(3)) {
+        const rare = rarity(index, index.terms[term].length / 2 + index.titled[term].length);
+        found += rare * (likes.get(term) ?? 0);
+        whole += rare;
+      }
+      coverage.set(title, found / whole);
+    }
+    return coverage;
+  }
+
+  function wordScores(index, likeness, coverage) {
+    const [inText, inHeading] = [blank(index), blank(index)];
+    const [seen, seenTitles] = [new Set(), new Set()];
+    for (const level of [...new Set(likeness.values())].sort((a, b) => b - a)) {
+      const terms = [...likeness.keys()].filter((term) => likeness.get(term) === level);
+      const titles = new Set(terms.flatMap((term) => index.titled[term]));
+      eachPosting(index, terms, (number) => seen.add(number));
+      for (const title of titles) seenTitles.add(title);
+      const worth = level * rarity(index, seen.size + seenTitles.size);
+      eachPosting(index, terms, (number, weight) => raiseRange(inText, number, number + 1, worth * weight));
+      for (const title of titles) {
+        const [start, stop] = index.titles[title];
+        const strength = (IN_HEADING + IN_NAMED_HEADING * coverage.get(title)) * (stop - start) ** SECTION_SIZE;
+        raiseRange(inHeading, start, stop, worth * strength);
       }
     }
-    return scores;
-  }
-
-  function wordScores(index, likeness) {
-    const best = new Map();
-    const seen = new Set();
-    for (const level of [...new Set(likeness.values())].sort((a, b) => b - a)) {
-      const found = [...likeness].flatMap(([term, like]) => (like === level ? postings(index, term) : []));
-      for (const [number] of found) seen.add(number);
-      const rarity = Math.log(1 + (index.ids.length - seen.size + 0.5) / (seen.size + 0.5));
-      for (const [number, weight] of found) raise(best, number, level * Math.sqrt(rarity) * weight);
+    for (const number of seen) {
+      const [score, other] = [inText[number], inHeading[number]];
+      inHeading[number] = Math.max(score, other) + REPEATED * Math.min(score, other);
     }
-    return best;
+    return inHeading;
   }
 
-  function postings(index, term) {
-    const flat = index.terms[term];
-    return Array.from({ length: flat.length / 2 }, (_, at) => [flat[2 * at], flat[2 * at + 1]]);
+  function rarity(index, uses) {
+    return Math.sqrt(Math.log(1 + (Math.max(0, index.ids.length - uses) + 0.5) / (uses + 0.5)));
+  }
+
+  function raiseRange(values, start, stop, least) {
+    for (let at = start; at < stop; at += 1) if (least > values[at]) values[at] = least;
+  }
+
+  function eachPosting(index, terms, visit) {
+    for (const term of terms) {
+      const flat = index.terms[term];
+      for (let at = 0; at < flat.length; at += 2) visit(flat[at], flat[at + 1]);
+    }
   }
 
   function likenessOf(index, word) {
@@ -107,7 +181,7 @@ globalThis.aswrittenSearch = (() => {
     );
     let likes = others.map((other) => alike(word, other, known));
     if (!known && likes.every((like) => like < INFLECTED)) {
-      likes = likes.map((like, at) => Math.max(like, mistyped(word, others[at])));
+      likes = likes.map((like, at) => Math.max(like, mistyped(word, others[at]), contracted(word, others[at])));
     }
     likes.forEach((like, at) => like && index.words[others[at]].forEach((term) => raise(likeness, term, like)));
     return likeness;
@@ -140,6 +214,12 @@ globalThis.aswrittenSearch = (() => {
     return count > allowed ? 0 : count === 1 && word[0] === other[0] ? 0.85 : 0.7;
   }
 
+  function contracted(word, other) {
+    if (word[0] !== other[0] || /[aeiou]/.test(word.slice(1))) return 0;
+    const consonants = other.slice(1).replace(/[aeiou]/g, "").replace(/(.)\1|ck/g, (double) => double[1]);
+    return word.slice(1) === consonants ? SYNONYM : 0;
+  }
+
   function slips(word, other, allowed) {
     let start = 0;
     while (start < word.length && start < other.length && word[start] === other[start]) start += 1;
@@ -166,6 +246,15 @@ globalThis.aswrittenSearch = (() => {
         const row = likenesses.slice(start, start + terms.length);
         const like = Math.min(...row.map((likeness, at) => likeness.get(terms[at]) ?? 0));
         if (like >= SURE) for (const likeness of row) raise(likeness, meaning, like * SYNONYM);
+      }
+    }
+  }
+
+  function addSynonyms(index, likenesses) {
+    const typed = new Set(likenesses.flatMap((likeness) => [...likeness.keys()].filter((term) => likeness.get(term) > SURE)));
+    for (const group of index.synonyms) {
+      for (const likeness of likenesses.filter((each) => group.some((term) => each.get(term) > SURE))) {
+        for (const term of group) if (!typed.has(term)) raise(likeness, term, EVERYDAY_SYNONYM);
       }
     }
   }

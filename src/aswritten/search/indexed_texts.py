@@ -1,0 +1,105 @@
+"""Collects the texts by which each paragraph can be found, apart from the headings above it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from aswritten.project.example_files import worked_examples
+from aswritten.project.index import Entry
+from aswritten.project.labels import language_of_examples
+from aswritten.project.scan_rules import Declared
+from aswritten.project.specs import Book, Paragraph, Words, amended_by
+from aswritten.texts.fingerprint import tokens_of
+from aswritten.texts.rich_text import is_table
+
+_BOLD = re.compile(r"strong:(\d+)-(\d+)")
+_LONGEST_TERM = 6
+_TOKEN_ROOM = 25
+
+
+class Text(NamedTuple):
+    field: str
+    language: str
+    text: str
+    share: float = 1.0
+
+
+def texts_of(
+    books: Mapping[str, Book], outline: Sequence[Declared], quotes: Mapping[str, str]
+) -> dict[str, list[Text]]:
+    """Return the texts of each paragraph, in the books' order."""
+    amended = amended_by(books)
+    around: dict[str, list[Text]] = defaultdict(list)
+    for book in books.values():
+        for amendment in book.amendments.values():
+            for id in amendment.paragraphs:
+                around[id] += _each("text", amendment.text)
+        for example in worked_examples(book):
+            around[amended.get(example.paragraph, example.paragraph)] += _example_texts(book, example.name)
+    for declared in (each for each in outline if each.book in books):
+        cited = list(dict.fromkeys(amended.get(id, id) for id in declared.cites))
+        for position, id in enumerate(cited):
+            # What a rule is called says less of a paragraph, the more paragraphs it rests on.
+            share = len(cited) ** (-0.5 if position == 0 else -0.8)
+            around[id] += _declared_texts(books[declared.book], declared, share)
+    return {
+        id: [*_own_texts(book, paragraph, quotes.get(id)), *around.get(id, ())]
+        for book in books.values()
+        for id, paragraph in book.paragraphs.items()
+    }
+
+
+def _each(field: str, words: Words | None, share: float = 1.0) -> Iterator[Text]:
+    for language, text in words.by_language.items() if words else ():
+        yield Text(field, language, text, share)
+
+
+def _own_texts(book: Book, paragraph: Paragraph, quote: str | None) -> Iterator[Text]:
+    yield from _each("text", paragraph.restatement)
+    if quote:
+        # An official translation is as private as the text.
+        official = ((language, book.official_text(paragraph.id, language)) for language in book.official)
+        for language, text in ((book.language, quote), *official):
+            yield Text("quote" if paragraph.restatement.get(language) else "text", language, text or "")
+        if terms := _defined_terms(paragraph.entry, quote):
+            yield Text("defined", book.language, terms)
+    if paragraph.entry.number:
+        yield Text("number", book.language, paragraph.entry.number)
+    for note in paragraph.notes:
+        yield from _each("note", note)
+
+
+def _defined_terms(entry: Entry, quote: str) -> str:
+    """Return a table's headings of rows and columns, or else the short phrases in bold."""
+    if is_table(quote):
+        rows, head = quote.split("\n"), max(1, entry.markup.head_rows)
+        return " ".join((*rows[:head], *(row.split("|")[1] for row in rows[head:])))
+    spans = [(int(a), int(b)) for a, b in _BOLD.findall(entry.markup.spans)]
+    tokens = tokens_of(quote[: _TOKEN_ROOM * max(b for _, b in spans)]) if spans else []
+    return " ".join(token for a, b in spans if b - a <= _LONGEST_TERM for token in tokens[a:b])
+
+
+def _example_texts(book: Book, name: str) -> Iterator[Text]:
+    yield Text("example", language_of_examples(book), name)
+    yield from _each("example", book.labels.get(("examples", " ".join(name.split()))))
+
+
+def _declared_texts(book: Book, declared: Declared, share: float) -> Iterator[Text]:
+    name = declared.short_name
+    if declared.kind == "question":
+        yield from _each("question", book.labels.get(("questions", name)), share)
+        for reading in declared.parts:
+            yield from _each("note", book.labels.get(("values", f"{name}.{reading}")), share)
+        return
+    yield Text("title", "en", name, share)
+    yield from _each("title", book.labels.get((f"{declared.kind}s", name)), share)
+    yield Text("note", "en", declared.summary, share)
+    yield from _each("note", book.labels.get(("summaries", name)), share)
+    for part in declared.parts:
+        keys = (
+            [("steps", part)]
+            if declared.kind == "procedure"
+            else [("facts", f"{name}.{part}"), ("facts", part)]
+        )
+        yield from _each("fact", next(filter(None, map(book.labels.get, keys)), None), share)
