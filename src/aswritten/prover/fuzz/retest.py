@@ -25,8 +25,8 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
     waiting = []
     for verdict in filter(_is_open, verdicts):
         name = verdict.subject.name
-        # What is not proved could read anything, so it always runs.
-        if verdict.status == "proved" and (fingerprint := fingerprints.of(verdict.subject)):
+        # What is not decided could read anything, so it always runs.
+        if verdict.status in ("proved", "refuted") and (fingerprint := fingerprints.of(verdict.subject)):
             keys[name] = digest(tester, fingerprint.digest)
             verdict.tested = Cache(cache_folder).recall(keys[name])
         if verdict.tested is None:
@@ -46,7 +46,7 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
     )
     for verdict, opinion in zip(waiting, results):
         _weigh(verdict, opinion, opinions.SECONDS)
-        if verdict.status == "proved" and verdict.subject.name in keys:
+        if opinion and opinion.evidence is None and verdict.subject.name in keys:
             Cache(cache_folder).keep(keys[verdict.subject.name], verdict.tested)
 
 
