@@ -7,7 +7,7 @@ from small_project import FILES, make_pond
 from aswritten.check.check_project import check_project
 from aswritten.cli.render.verdict_report import verdict_lines
 from aswritten.reference.contents import Contents
-from aswritten.site.pages import Reference
+from aswritten.site.build import build_site
 
 RACE = {
     "specs/pond/book.toml": FILES["specs/pond/book.toml"].replace("complete = true", ""),
@@ -139,9 +139,7 @@ def contents(tmp_path_factory):
 @pytest.fixture(scope="module")
 def pages(contents, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
-    for name, data in Reference(contents, title=None, manual=None).render().items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    assert build_site(contents.report, folder) == []
     return folder
 
 

@@ -1,6 +1,6 @@
 """Describes worked examples, witnesses and disagreements between readings in a player's words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
@@ -48,7 +48,7 @@ class Witness:
 @dataclass(frozen=True)
 class ShownCases:
     view: LocalisedView
-    versions: Mapping[Rule, str]
+    version_of: Callable[[Rule], str | None]
 
     def of(self, rule: Rule, facts: Mapping[str, object], chosen: Iterable[Enum]) -> ShownCase:
         """Describes the result under the chosen readings, and under those in force for other questions."""
@@ -63,7 +63,7 @@ class ShownCases:
             for name, shape in signature.parameters.items()
             if name in facts
         }
-        version = self.versions.get(rule) if canonical(held) == canonical(facts) else None
+        version = self.version_of(rule) if canonical(held) == canonical(facts) else None
         failure = wording.say.name_of("fails" if outcome.applies else "not_applicable")
         return ShownCase(
             rule,

@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import takewhile
 from typing import NamedTuple
 
-from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
+from aswritten.authoring.declarations import Claim, Declaration, Procedure, Question, Rule
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages
 from aswritten.i18n.summaries import summary_of
@@ -53,6 +53,8 @@ class LocalisedView:
         match subject:
             case Rule():
                 return labels.rule(subject.short_name)
+            case Procedure():
+                return labels.procedure(subject.short_name)
             case Claim():
                 return labels.claim(subject.short_name, subject.summary)
             case Question():
@@ -127,7 +129,8 @@ class LocalisedView:
     def citation(self, paragraph: Paragraph) -> str:
         """Cites the paragraph with its untranslated book and heading, so that it can be looked up."""
         book, entry = self.contents.book_of(paragraph), paragraph.entry
-        parts = [book.title, *self.credit(book), entry.heading, entry.number, self.place(paragraph)]
+        headings = " › ".join(each for each in book.index.trail(entry) if each != book.title)
+        parts = [book.title, *self.credit(book), headings, entry.number, self.place(paragraph)]
         return f"{', '.join(filter(None, parts))} ({paragraph.id})"
 
     def outline(self, book: Book) -> Iterator[tuple[list[Heading], Paragraph]]:

@@ -1,6 +1,6 @@
 """Describes a rule's form in one language, which is all that the browser needs besides the terms."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from typing import Any
 
 from aswritten.authoring.declarations import Procedure, Question, Rule
@@ -33,7 +33,9 @@ from aswritten.site.export_terms import Export
 Json = dict[str, Any]
 
 
-def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mapping[Rule, str]) -> Json:
+def form_data(
+    view: LocalisedView, rule: Rule, exported: Export, version_of: Callable[[Rule], str | None]
+) -> Json:
     """Returns the form as JSON. Its addresses are relative to the language's folder."""
     contents = view.contents
     # The terms of one rule's result can have another shape in each call, with fewer texts or classes.
@@ -43,7 +45,7 @@ def form_data(view: LocalisedView, rule: Rule, exported: Export, versions: Mappi
         "version": exported.version,
         "requires": [in_words(each, view.wording(rule)) for each in conditions_of(rule.body)],
         "rules": {
-            each.name: rule_data(view, each, usual[each], versions.get(each))
+            each.name: rule_data(view, each, usual[each], version_of(each))
             for each in (rule, *exported.called)
         },
         "callResults": call_results(view, exported, usual),

@@ -1,14 +1,9 @@
-"""Highlights a project's Python files, and splits them at each rule, claim and question."""
+"""Splits a project's Python files at each rule, claim and question."""
 
 import ast
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-
-from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters.html import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
 from aswritten.authoring.declarations import Declaration
 from aswritten.project.import_hook import read_python
@@ -18,14 +13,13 @@ from aswritten.project.import_hook import read_python
 class CodeExcerpt:
     declared: Declaration | None
     first_line: int
-    lines: list[Markup]
+    code: str
 
 
 def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[CodeExcerpt]:
     """Splits the whole file into excerpts, leaving out only the blank lines between them."""
     text = read_python(file)
-    marked_up = highlight(text, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
-    lines = [Markup(line) for line in marked_up.split("\n")]
+    lines = text.split("\n")
     spans = {
         decorator.lineno: (node.decorator_list[0].lineno, node.end_lineno or node.lineno)
         for node in ast.walk(ast.parse(text))
@@ -36,7 +30,7 @@ def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[CodeExc
 
     def add(declared: Declaration | None, first: int, last: int) -> None:
         if filled := [number for number in range(first, last + 1) if lines[number - 1].strip()]:
-            passages.append(CodeExcerpt(declared, filled[0], lines[filled[0] - 1 : filled[-1]]))
+            passages.append(CodeExcerpt(declared, filled[0], "\n".join(lines[filled[0] - 1 : filled[-1]])))
 
     reached = 0
     for declared in sorted(declarations, key=lambda each: each.place.line):

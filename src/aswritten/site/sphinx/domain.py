@@ -1,11 +1,7 @@
-"""Defines the roles and directives that link or embed a rule, a paragraph or a claim in a page."""
+"""Defines the roles and directives that link or embed a part of the reference in an author's page."""
 
-import inspect
-import posixpath
-import textwrap
-from collections.abc import Set
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Iterator, Set
+from typing import Any, ClassVar, NamedTuple
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
@@ -15,61 +11,22 @@ from sphinx.environment import BuildEnvironment
 from sphinx.roles import XRefRole
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.nodes import make_refnode
 
-from aswritten.authoring.declarations import Claim
 from aswritten.problems import nearest
-from aswritten.project.urls import paragraph_address
-from aswritten.reference.addresses import address
-from aswritten.reference.contents import Contents
-from aswritten.reference.localised import LocalisedView
+from aswritten.site.documents.embeds import KINDS
 
 logger = logging.getLogger(__name__)
 
-KINDS = ("rule", "paragraph", "claim")
-BUILDERS_WITH_REFERENCE = ("html", "dirhtml", "singlehtml")
-"""In a PDF or an e-book, a link to the reference would lead nowhere."""
 
-
-@dataclass(frozen=True)
-class LinkTarget:
+class Location(NamedTuple):
     title: str
-    address: str
-    """The address is relative to the top of Sphinx's own pages."""
-    texts: tuple[tuple[str, str], ...]
-    """Each text comes with its caption, such as "Restated" or "Proved"."""
-    code: str | None = None
-    cites: tuple[str, ...] = ()
+    docname: str
+    anchor: str
 
 
-def catalogue(contents: Contents, language: str, folder: str) -> dict[str, dict[str, LinkTarget]]:
-    """Returns all targets by kind and name. They are plain data, since Sphinx pickles them."""
-    view = LocalisedView(contents, language)
-    top = posixpath.join(folder, language)
-    found: dict[str, dict[str, LinkTarget]] = {kind: {} for kind in KINDS}
-    for name, subject in contents.code.checked.items():
-        verdict = contents.verdicts[name]
-        is_rule = subject.kind == "rule"
-        proviso = view.proviso(subject) if isinstance(subject, Claim) else ""
-        found["rule" if is_rule else "claim"][name] = LinkTarget(
-            view.title(subject),
-            f"{top}/{address(contents, subject)}",
-            ((view.say.name_of(verdict.status), proviso and f"{proviso} "),),
-            textwrap.dedent(inspect.getsource(subject.body)).rstrip() if is_rule else None,
-            tuple(paragraph.id for paragraph in contents.cited(verdict.paragraphs)),
-        )
-    for id, paragraph in contents.paragraphs.items():
-        book = contents.book_of(paragraph)
-        texts = [
-            (view.say("Original wording"), view.quote(paragraph)),
-            (view.say("Restated"), view.restatement(paragraph)),
-            *(
-                (view.say.name_of(each.kind), view.text(each.text, book))
-                for each in contents.amendments_to[id]
-            ),
-        ]
-        shown = (*((what, text.words) for what, text in texts if text), ("", view.citation(paragraph)))
-        found["paragraph"][id] = LinkTarget(view.reference(id), f"{top}/{paragraph_address(id)}", shown)
-    return found
+class Embedded(nodes.General, nodes.Element):
+    """Stands for an embedded part until its page is written."""
 
 
 class Link(XRefRole):
@@ -85,28 +42,11 @@ class Embed(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         self.env.note_reread()
         kind, name = self.name.rpartition(":")[2], self.arguments[0]
-        box = nodes.admonition(classes=["aswritten-embed"])
-        box += nodes.title("", "", self._link(kind, name))
-        target: LinkTarget | None = self.env.domaindata["aswritten"]["catalogue"][kind].get(name)
-        if target is None:
-            return [box]  # The link in its title reports it.
-        if target.code:
-            box += nodes.literal_block(target.code, target.code, language="python")
-        for what, words in target.texts:
-            line = nodes.paragraph()
-            if what:
-                line += [nodes.strong(what, what), nodes.Text(" · " if words or target.cites else "")]
-            line += nodes.inline(words, words, support_smartquotes=False)
-            for position, id in enumerate(target.cites):
-                line += [nodes.Text(", " if position else ""), self._link("paragraph", id)]
-            box += line
-        return [box]
-
-    def _link(self, kind: str, name: str) -> pending_xref:
         link = pending_xref("", refdomain="aswritten", reftype=kind, reftarget=name, refexplicit=False)
         link += nodes.inline(name, name)
         self.set_source_info(link)
-        return link
+        title = nodes.title("", "", link)
+        return [nodes.admonition("", title, Embedded(kind=kind, name=name), classes=["aswritten-embed"])]
 
 
 class RulesDomain(Domain):
@@ -115,6 +55,16 @@ class RulesDomain(Domain):
     object_types: ClassVar[dict[str, ObjType]] = {kind: ObjType(kind, kind) for kind in KINDS}
     roles: ClassVar[dict[str, Any]] = {kind: Link(innernodeclass=nodes.inline) for kind in KINDS}
     directives: ClassVar[dict[str, Any]] = dict.fromkeys(KINDS, Embed)
+
+    @property
+    def objects(self) -> dict[str, dict[str, Location]]:
+        """Where each object stands, by its kind and its name."""
+        return self.data.setdefault("objects", {})  # type: ignore[no-any-return]
+
+    def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
+        for kind, objects in self.objects.items():
+            for name, (title, docname, anchor) in objects.items():
+                yield name, " ".join(title.split()), kind, docname, anchor, -1
 
     def resolve_xref(
         self,
@@ -126,20 +76,18 @@ class RulesDomain(Domain):
         node: pending_xref,
         contnode: nodes.Element,
     ) -> Any:
-        known: dict[str, LinkTarget] = self.data["catalogue"][typ]
-        if target not in known:
-            guess = "".join(f" Did you mean {near}?" for near in nearest(target, known))
-            logger.error("There is no %s %r.%s", typ, target, guess, location=node)
-            self.data["broken"] = True  # This fails the build, with or without -W.
-            return None
-        text = contnode if node.get("refexplicit") else nodes.Text(known[target].title)
-        if builder.name not in BUILDERS_WITH_REFERENCE:
-            return nodes.inline("", "", text)
-        up = "../" * builder.get_target_uri(fromdocname).partition("#")[0].count("/")
-        return nodes.reference("", "", text, internal=True, refuri=up + known[target].address)
+        if found := self.objects.get(typ, {}).get(target):
+            text = contnode if node.get("refexplicit") else nodes.Text(found.title)
+            return make_refnode(builder, fromdocname, found.docname, found.anchor, text)
+        return None
 
     def resolve_any_xref(self, *arguments: Any, **keywords: Any) -> list[tuple[str, nodes.reference]]:
         return []
 
+    def report_missing(self, node: pending_xref) -> None:
+        kind, target = node["reftype"], node["reftarget"]
+        guess = "".join(f" Did you mean {near}?" for near in nearest(target, self.objects[kind]))
+        logger.error("There is no %s %r.%s", kind, target, guess, location=node)
+
     def merge_domaindata(self, docnames: Set[str], otherdata: dict[str, Any]) -> None:
-        """Reading a page adds nothing to the catalogue."""
+        """Reading a page adds no object."""

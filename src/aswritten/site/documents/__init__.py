@@ -1,0 +1,1 @@
+"""The pages of the reference as docutils nodes. Nothing here needs a Sphinx application."""

@@ -1,0 +1,76 @@
+"""The home page of a language, and the two pages that have none and send readers on to their own."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from urllib.parse import quote
+
+from docutils.nodes import Element
+
+from aswritten.project.specs import Book
+from aswritten.reference.addresses import address
+from aswritten.site.documents.elements import Content, el, link
+from aswritten.site.documents.page import Page, Script, ScriptData
+from aswritten.site.documents.parts import Parts
+
+
+def home_page(parts: Parts, title: str) -> Page:
+    return Page("index", title, partial(_books, parts), layout="home")
+
+
+def _books(parts: Parts) -> Content:
+    cards = (_book(parts, book) for book in parts.contents.books.values())
+    return el("h2.kind", parts.say("Rulebooks")), el("ul.books", cards)
+
+
+def _book(parts: Parts, book: Book) -> Element:
+    say, contents, credit = parts.say, parts.contents, parts.view.credit(book)
+    counts = [say("{n} rule to try", plural="{n} rules to try", n=len(contents.rules_in[book.id]))]
+    if questions := contents.open_questions_in(book):
+        counts.append(say("{n} open question", plural="{n} open questions", n=len(questions)))
+    if claims := contents.claims_in[book.id]:
+        counts.append(say("{n} guarantee", plural="{n} guarantees", n=len(claims)))
+    return el(
+        "li.card",
+        el("h3", link(f"{quote(book.id)}/index.html", parts.view.title(book))),
+        credit and el("p.quiet", " · ".join(credit)),
+        el("ul.counts", (el("li", each) for each in counts)),
+    )
+
+
+def gateways(main: Parts, languages: Iterable[Parts], title: str) -> Iterator[Page]:
+    """Their names and links start at the top of the site."""
+
+    def body(name: str) -> Content:
+        no_script = el("noscript", el("p.notice", main.say("Opening a ruling needs JavaScript.")))
+        return (
+            el("div.hero", el("h1", title)),
+            name == "ruling" and no_script,
+            el("p.notice", role="status", hidden=True),
+            el("ul.books", map(_language, languages)),
+        )
+
+    def scripts(name: str) -> list[Script | ScriptData]:
+        rules = {key: address(main.contents, rule) for key, rule in main.contents.code.rules.items()}
+        return [
+            ScriptData("rule-addresses", rules if name == "ruling" else None),
+            Script("assets/gateway.js"),
+        ]
+
+    for name in ("index", "ruling"):
+        yield Page(name, title, partial(body, name), scripts=partial(scripts, name), layout="gateway")
+
+
+def _language(parts: Parts) -> Element:
+    say = parts.say
+    onward = link(
+        f"{quote(parts.view.language)}/index.html",
+        say.name,
+        lang=say.tag,
+        hreflang=say.tag,
+        data_gone=say("The rule in this link is no longer on this site. It was renamed or removed."),
+        data_damaged=say("This link was cut short. Check the facts, or ask for the link again."),
+        data_newer=say(
+            "This link comes from a newer version of the site. Reload, or ask for the link again."
+        ),
+    )
+    return el("li.card", el("h2", onward))

@@ -1,0 +1,40 @@
+"""Describes a page of the reference. Its nodes and scripts are made only when it is written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aswritten.project.specs import Book
+from aswritten.site.documents.elements import Content
+
+
+class Script(NamedTuple):
+    path: str
+    """The path from the top of the site."""
+    content: bytes | None = None
+    """This is None for one of the bundles in `site/assets.py`."""
+
+
+class ScriptData(NamedTuple):
+    """JSON inside the page, which a script finds by this class name."""
+
+    name: str
+    value: object
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    """The path from the language's folder, without a suffix, as in "pond/questions"."""
+    title: str
+    body: Callable[[], Content]
+    book: Book | None = None
+    scripts: Callable[[], Sequence[Script | ScriptData]] = tuple
+    layout: str = "page"
+    """One of "page", "home" and "gateway". On paper there are only the first kind."""
+
+    @property
+    def parent(self) -> str | None:
+        """The page under which this one stands on paper, unless it is at the top."""
+        first = self.book and f"{self.book.id}/index"
+        return first if first != self.name else None

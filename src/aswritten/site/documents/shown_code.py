@@ -1,0 +1,50 @@
+"""Works out what pages show of a project's code. Each part is made when it is first needed, and only once."""
+
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+from aswritten.authoring.declarations import Declaration, Rule
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.project.specs import amended_by
+from aswritten.reference.contents import Contents
+from aswritten.reference.tabulate import Cases, tabulate
+from aswritten.site.export_terms import Export, export
+from aswritten.site.listings import CodeExcerpt, passages_of
+
+
+class ShownCode:
+    """This is the same in every language."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._declared: dict[Path, list[Declaration]] = defaultdict(list)
+        for each in (*contents.code.checked.values(), *contents.code.questions.values()):
+            self._declared[each.place.file].append(each)
+        self._files = set(contents.code.files)
+        self.export = cache(self._export)
+        self.cases = cache(self._cases)
+        self.listing = cache(self._listing)
+
+    def _export(self, rule: Rule) -> Export | str:
+        """Returns the rule's terms for the browser, or the reason why it has none."""
+        try:
+            return export(rule, amended_by(self._contents.books))
+        except UnsupportedError as error:
+            return rule.unproved or error.construct
+
+    def version(self, rule: Rule) -> str | None:
+        exported = self.export(rule) if rule.name in self._contents.code.rules else None
+        return exported.version if isinstance(exported, Export) else None
+
+    def _cases(self, rule: Rule) -> Cases | None:
+        try:
+            return tabulate(self._contents, rule)
+        except UnsupportedError:
+            return None  # Bands need terms, which an unproved rule lacks.
+
+    def _listing(self, file: Path) -> list[CodeExcerpt]:
+        return passages_of(file, self._declared[file]) if file in self._files else []
+
+    def passage(self, declared: Declaration) -> CodeExcerpt | None:
+        return next((each for each in self.listing(declared.place.file) if each.declared is declared), None)

@@ -1,0 +1,54 @@
+"""Extends Sphinx's HTML builders, so that the reference keeps its look and its addresses in any project."""
+
+from collections.abc import Set
+from functools import partial
+from urllib.parse import quote
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.util.osutil import relative_uri
+
+from aswritten.runtime.progress import tracked
+from aswritten.site.sphinx.documents import ReferenceDocuments
+from aswritten.site.website import Website
+
+_WEB_BUILDERS = ("html", "dirhtml", "singlehtml")
+
+
+class WithWebsite(StandaloneHTMLBuilder):
+    documents: ReferenceDocuments
+    website: Website
+    website_folder: str
+    """The reference's place, relative to the author's pages."""
+
+    def get_target_uri(self, docname: str, typ: str | None = None) -> str:
+        if document := self.documents.documents.get(docname):
+            return quote(f"{self.website_folder}/{document.path}.html")
+        return super().get_target_uri(docname, typ)
+
+    def get_relative_uri(self, from_: str, to: str, typ: str | None = None) -> str:
+        if from_ in self.documents.documents and to in self.documents.documents:
+            return relative_uri(self.get_target_uri(from_), self.get_target_uri(to))
+        return super().get_relative_uri(from_, to, typ)
+
+    def write_documents(self, docnames: Set[str]) -> None:
+        if own := docnames - self.documents.documents.keys():
+            super().write_documents(own)
+        for docname, document in tracked(list(self.documents.documents.items()), "Writing pages"):
+            doctree = self.env.get_doctree(docname)
+            self.env.resolve_references(doctree, docname, self)
+            section = doctree.next_node(nodes.section)
+            assert section is not None
+            self.website.write_page(document, section.children[1:], partial(self._uri_of, docname))
+
+    def _uri_of(self, docname: str, path: str) -> str:
+        return self.get_relative_uri(docname, self.documents.docname(path))
+
+
+def extend_builders(app: Sphinx) -> None:
+    """Extends the builders as they are registered by now, since another extension may have replaced one."""
+    for name in _WEB_BUILDERS:
+        base = app.registry.builders[name]
+        both = (WithWebsite,) if base is StandaloneHTMLBuilder else (WithWebsite, base)
+        app.add_builder(type(base.__name__, both, {}), override=True)

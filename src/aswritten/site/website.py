@@ -1,0 +1,102 @@
+"""Collects the files of the reference's website: each page in its layout, the scripts, and the search."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from docutils.nodes import Node
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from aswritten.project import urls
+from aswritten.project.scan_rules import read_outline
+from aswritten.reference import addresses
+from aswritten.reference.localised import LocalisedView
+from aswritten.search.build_index import build_index
+from aswritten.site.assets import STATIC, asset_addresses, bundles, data_script
+from aswritten.site.documents.page import Script
+from aswritten.site.documents.reference import Document, Reference
+from aswritten.site.html_writer import HtmlWriter
+
+THEME = Path(__file__).parent / "theme"
+
+
+class Website:
+    def __init__(self, reference: Reference, manual: str | None) -> None:
+        """`manual` is the address of the author's own pages, from the reference's folder."""
+        self.reference = reference
+        self.files = bundles()
+        self.assets = asset_addresses(self.files)
+        environment = Environment(
+            loader=FileSystemLoader(THEME),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+        languages = [(parts.say, parts.say.name) for parts in reference.parts.values()]
+        shared = {"languages": languages, "manual": manual, "asset": self.assets}
+        self._layout = environment.get_template("reference.html", globals=shared)
+
+    def write_page(self, document: Document, body: Iterable[Node], uri_of: Callable[[str], str]) -> None:
+        """`uri_of` gives the URI of another page from this one, by its path."""
+        page, parts, uri_of = document.page, document.parts, cache(uri_of)
+
+        def resolve(address: str) -> str:
+            path, fragment = self.reference.locate(document, address)
+            if path == document.path:
+                return f"#{fragment}" if fragment else quote(f"{path.rpartition('/')[2]}.html")
+            return f"{uri_of(path)}#{fragment}" if fragment else uri_of(path)
+
+        scripts = page.scripts()
+        loaded = [each for each in scripts if isinstance(each, Script)]
+        self.files |= {each.path: each.content for each in loaded if each.content}
+        book = page.book and parts.view.title(page.book)
+        html = self._layout.render(
+            page=page,
+            parts=parts,
+            say=parts.say,
+            title=f"{page.title} · {book}" if book and book != page.title else page.title,
+            body=Markup(HtmlWriter(resolve).html(body)),
+            data=[each for each in scripts if not isinstance(each, Script)],
+            scripts=[
+                quote(each.path) if each.content else self.assets[Path(each.path).name] for each in loaded
+            ],
+            base="../" * page.name.count("/"),
+            root="../" * document.path.count("/"),
+        )
+        self.files[f"{document.path}.html"] = html.encode()
+
+    def finish(self) -> dict[str, bytes]:
+        """Adds what belongs to no page, and returns all files by their paths."""
+        contents = self.reference.contents
+        for language, parts in self.reference.parts.items():
+            words = parts.say.for_scripts(sorted(STATIC.rglob("*.js")))
+            self.files[f"{language}/interface.js"] = data_script("words", words)
+            self.files[f"{language}/search.js"] = data_script("shown", dict(_search_results(parts.view)))
+        index = build_index(contents.books, read_outline(contents.report.root), contents.quotes)
+        self.files["assets/search-index.js"] = data_script("index", index)
+        return self.files
+
+
+def _search_results(view: LocalisedView) -> Iterator[tuple[str, object]]:
+    contents = view.contents
+    for id, paragraph in contents.paragraphs.items():
+        restated = view.restatement(paragraph)
+        text = restated or view.quote(paragraph)
+        notes = [view.say("Restated") if restated else view.say("Original wording")] if text else []
+        notes += [view.say("missing from the text")] if paragraph.no_rule == "missing" else []
+        notes += dict.fromkeys(view.say.name_of(each.kind) for each in contents.amendments_to[id])
+        shown = {
+            "book": view.title(contents.book_of(paragraph)),
+            "title": view.reference(id),
+            "address": urls.paragraph_address(id),
+            "text": text,
+            "notes": notes,
+            "rules": [
+                [view.title(each), addresses.address(contents, each)] for each in contents.rules_on[id]
+            ],
+        }
+        yield id, shown
