@@ -168,7 +168,8 @@ def test_a_wrong_call_is_refused_and_changes_nothing(desk, words, cause):
 
 
 def test_what_is_no_file_is_refused(desk):
-    assert "a folder" in desk.attempt(desk.outside).err
+    (desk.outside / "empty").mkdir()
+    assert "no file that can be read" in desk.attempt(desk.outside / "empty").err
     assert "cannot be read" in desk.attempt(desk.outside / "missing.txt").err
 
 

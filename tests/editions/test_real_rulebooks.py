@@ -68,6 +68,7 @@ def extracted(file):
         return untagged(xml, r"w:(?!p\b|br\b|tab\b)\w+")
     text = file.read_text(encoding="utf-8")
     if file.suffix == ".md":
+        text = re.sub(r"\|\s*!\[(.*?)\]\(.*?\)", r"| \1", text)
         text = re.sub(r"(?m)!\[.*?\]\(.*?\)|\]\(.*?\)|\{#.*?\}|^[> ]*\d+\. |<(?=http)", " ", text)
     return untagged(text, "span|a|b|i")
 

@@ -69,7 +69,7 @@ class Desk:
 
     @property
     def source(self):
-        return verify_source(self.root, self.folder, self.index)
+        return verify_source(self.root, self.folder, self.index, caching=False)
 
     @property
     def files(self):

@@ -36,7 +36,7 @@ def test_docx_changes_boxes_notes_and_fields():
     )
     body = paragraph_of("Jumping 3", '<w:pStyle w:val="TOC1"/>') + paragraph_of(runs)
     notes = f'<w:footnote w:id="2">{paragraph_of("Not uphill.")}</w:footnote>'
-    assert texts(docx(body, footnotes=notes)) == ["Jump 3 -1.", "Mind the heron.", "Not uphill."]
+    assert texts(docx(body, footnotes=notes)) == ["Jump 3 -1.", "Not uphill.", "Mind the heron."]
 
 
 def test_docx_numbers_that_word_works_out():

@@ -149,7 +149,10 @@ def test_a_table_is_one_paragraph_in_every_format(desk, name, content):
 
 
 def test_a_table_set_with_spaces_or_tabs():
-    assert texts("Costs\n\nGround    Cost\nReeds\t2\n\nPay first.") == ["Ground Cost\nReeds 2", "Pay first."]
+    assert texts("Costs\n\nGround    Cost\nReeds\t2\n\nPay first.") == [
+        "| Ground | Cost |\n| Reeds | 2 |",
+        "Pay first.",
+    ]
 
 
 def test_markdown_keeps_a_cell_too_many():
@@ -275,7 +278,7 @@ def test_markdown_keeps_a_power():
 
 def test_a_cell_that_reaches_down_keeps_the_columns():
     table = "<table><tr><td rowspan=2>Frog<td>1<td rowspan=2>2<td>3<tr><td>4<td>5<tr><td>Newt<td>6</table>"
-    assert texts(table, "rules.html") == ["| Frog | 1 | 2 | 3 |\n| | 4 | | 5 |\n| Newt | 6 |"]
+    assert texts(table, "rules.html") == ["| Frog | 1 | 2 | 3 |\n| Frog | 4 | 2 | 5 |\n| Newt | 6 |"]
 
 
 def test_a_contents_list_in_one_paragraph_is_dropped():

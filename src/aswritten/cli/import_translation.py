@@ -14,7 +14,8 @@ from aswritten.project.sources import verify_source
 from aswritten.project.specs import Book, read_book
 from aswritten.runtime.files import holds, write_atomically
 from aswritten.texts.blocks import passages
-from aswritten.texts.readers.formats import read_document, read_rulebook
+from aswritten.texts.readers.folders import gather
+from aswritten.texts.readers.formats import read_document
 from aswritten.translate.official_import import OfficialImport, plan_official
 from aswritten.translate.segments import language_in
 
@@ -28,8 +29,8 @@ def import_translation(root: Path, arguments: argparse.Namespace, same: Sequence
     if problems:
         raise Refusal(*problems)
     language = _language(book, arguments)
-    file = arguments.file.absolute()
-    document = read_document(read_rulebook(file, language, arguments.encoding))
+    rulebook = gather([file.absolute() for file in arguments.files], language, arguments.encoding)
+    file, document = rulebook.path, read_document(rulebook)
     quotes = verify_source(root, book.folder, book.index).quotes
     plan = plan_official(book, quotes, language, file, list(passages(document.blocks)), same)
     for path, data in {} if arguments.dry_run else plan.files.items():

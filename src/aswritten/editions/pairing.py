@@ -37,6 +37,8 @@ class Side:
     signs: int
     text: str | None
     """The paragraph's text, or None if the old edition is not available."""
+    count: str = ""
+    """Its place in a list that counts, as the book prints it."""
 
     @property
     def heading(self) -> str:
@@ -94,9 +96,14 @@ class Pairing:
             if reworded(old, new):
                 return "reworded"
             depth = 2 if new.heading in namesakes else 1
-            same = old.number == new.number and (
-                old.path[-depth:] == new.path[-depth:]
-                or [*map(words_of, old.path[-depth:])] == [*map(words_of, new.path[-depth:])]
+            counted = not (old.count and new.count) or old.count == new.count
+            same = (
+                counted
+                and old.number == new.number
+                and (
+                    old.path[-depth:] == new.path[-depth:]
+                    or [*map(words_of, old.path[-depth:])] == [*map(words_of, new.path[-depth:])]
+                )
             )
             return "unchanged" if same and self.back[at] in steady else "moved"
 

@@ -17,7 +17,10 @@ from aswritten.project.tomlfile import read_toml
 from aswritten.texts.blocks import Document, RawParagraph
 from aswritten.texts.fingerprint import fingerprint_of, measure
 from aswritten.texts.ids import give_names, slug
-from aswritten.texts.readers.formats import Rulebook, read_document, read_rulebook
+from aswritten.texts.markup import markups
+from aswritten.texts.readers.folders import gather
+from aswritten.texts.readers.formats import Rulebook, read_document
+from aswritten.texts.rich_text import Markup
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Plan:
 
 def plan_import(
     root: Path,
-    file: Path,
+    file: Path | Sequence[Path],
     book: str,
     *,
     language: str | None = None,
@@ -69,12 +72,15 @@ def plan_import(
     corrections: Sequence[Request] = (),
     same: Sequence[tuple[str, str]] = (),
 ) -> Plan:
-    """Plan an import. `same` pairs an old id with the id that its paragraph would otherwise get."""
+    """Plan the import of a file, a folder or a list of them.
+
+    `same` pairs an old id with the id that its paragraph would otherwise get.
+    """
     folder = root / "specs" / book
     _check_id(book, folder)
     known, old = _known_book(folder)
     language = _language(language, known, folder)
-    rulebook = read_rulebook(file, language, encoding)
+    rulebook = gather([file] if isinstance(file, Path) else file, language, encoding)
     rulebook = replace(rulebook, encoding=encoding or imported_encoding(rulebook, old))
     document = read_document(rulebook)
     splitting = split_text(folder, old, document, corrections, rulebook)
@@ -87,8 +93,13 @@ def plan_import(
     ids = _ids(book, old, pairing, splitting.passages, same)
     before = {**{each.was.id: each.was for each in old.pending}, **old.by_id}
     paragraphs = []
-    for id, passage, side, change in zip(ids, splitting.passages, sides, pairing.changes()):
-        entry, was = _entry(id, passage, side), before.get(id)
+    found = markups(splitting.passages, [id.partition(":")[2] for id in ids])
+    for id, passage, side, change, markup in zip(ids, splitting.passages, sides, pairing.changes(), found):
+        was = before.get(id)
+        # An unchanged plain text is not read again, and so keeps its markup.
+        entry = _entry(
+            id, passage, side, was.markup if was and not passage.block and passage.text else markup
+        )
         if change == "added" and was and was.fingerprint != entry.fingerprint:
             change = "reworded"
         paragraphs.append(Imported(entry, passage.text, change, was))
@@ -106,7 +117,9 @@ def plan_import(
         pending,
         fingerprint_of([side.fingerprint for side in sides])[-12:],
         splitting.fingerprint,
-        (rulebook.encoding or "") if rulebook.is_text else "",
+        (rulebook.encoding or "") if any(each.is_text for each in rulebook.parts.values()) else "",
+        rulebook.version,
+        tuple(name for name, _ in rulebook.files),
     )
     unsure = {old.entries[at].id: [ids[each] for each in near] for at, near in pairing.unsure()}
     return Plan(
@@ -178,7 +191,7 @@ def _language(asked: str | None, known: Details | None, folder: Path) -> str:
     if known and known.language and known.language != language:
         raise refusal(
             f"The book is in `{known.language}`, not `{language}`.",
-            "Import a translation as a book of its own, or correct `language` in this file.",
+            "For an official translation, add --translation. Or correct `language` in this file.",
             Place(folder / "book.toml"),
         )
     return language
@@ -194,16 +207,20 @@ def _title(document: Document, passages: Sequence[RawParagraph], book: str) -> s
 
 def _side_of_passage(passage: RawParagraph) -> Side:
     fingerprint, words, signs = measure(passage.text)
-    return Side(fingerprint, passage.path, passage.number, words, signs, passage.text)
+    count = _count(passage.block.mark) if passage.block else ""
+    return Side(fingerprint, passage.path, passage.number, words, signs, passage.text, count)
+
+
+def _count(mark: str) -> str:
+    return "".join(filter(str.isalnum, mark))
 
 
 def _side_of_entry(entry: Entry, words: Mapping[str, str]) -> Side:
-    return Side(
-        entry.fingerprint, entry.path, entry.number, entry.words, entry.signs, words.get(entry.fingerprint)
-    )
+    text, count = words.get(entry.fingerprint), _count(entry.markup.mark)
+    return Side(entry.fingerprint, entry.path, entry.number, entry.words, entry.signs, text, count)
 
 
-def _entry(id: str, passage: RawParagraph, side: Side) -> Entry:
+def _entry(id: str, passage: RawParagraph, side: Side, markup: Markup) -> Entry:
     return Entry(
         id,
         passage.number,
@@ -214,6 +231,8 @@ def _entry(id: str, passage: RawParagraph, side: Side) -> Entry:
         side.signs,
         passage.path[:-1],
         passage.page,
+        markup,
+        passage.file,
     )
 
 

@@ -75,7 +75,8 @@ def split_text(
     format = rulebook.format
     # Deleting a correction must undo it, so the last edition's cuts count only under the same corrections.
     if old.entries and not requests and _fingerprint(saved) == old.corrections:
-        found = same_edition(old.entries, rulebook.text) if format == "plain text" else None
+        if format == "plain text" and rulebook.is_text and old.reader == rulebook.version and not old.files:
+            found = same_edition(old.entries, rulebook.text)
         if found is None and format in ("plain text", "PDF"):
             blocks = recut(blocks, old.entries)
     warnings = [

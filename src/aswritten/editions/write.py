@@ -12,7 +12,7 @@ from aswritten.editions.splitting import SPLITTING_FILE
 from aswritten.problems import Place, refusal
 from aswritten.project.archive import archive_data, archive_file
 from aswritten.project.index import INDEX_FILE, index_text
-from aswritten.project.sources import waiting_name
+from aswritten.project.sources import remember_verified, waiting_name
 from aswritten.project.specs import FORMAT
 from aswritten.project.text_files import private_files, public_files
 from aswritten.project.toml_writer import edited_toml, toml_table
@@ -25,11 +25,13 @@ _SUFFIXES = {"Markdown": ".md", "HTML": ".html"}
 
 
 def kept_file(plan: Plan) -> Path:
-    """Return where the text is kept: in a copy, or in the imported file if that is already in place."""
+    """Return where the text is kept: in a copy, or in what was imported if that is already in place."""
     at_hand = public_files(plan.folder) if plan.details.public else private_files(plan.root)
-    imported = plan.rulebook.path.resolve()
-    inside = [each for each in at_hand if each.is_relative_to(plan.root) and each.resolve() == imported]
-    return inside[0] if inside else _copy_name(plan, _SUFFIXES.get(plan.rulebook.format, ".txt"))
+    inside = {each.resolve(): each for each in reversed(at_hand) if each.is_relative_to(plan.root)}
+    rulebook = plan.rulebook
+    if all(each.path.resolve() in inside for each in rulebook.parts.values()):
+        return rulebook.path if rulebook.files else inside[rulebook.path.resolve()]
+    return _copy_name(plan, _SUFFIXES.get(rulebook.format, ".txt") if rulebook.is_text else ".txt")
 
 
 def _copy_name(plan: Plan, suffix: str) -> Path:
@@ -40,7 +42,8 @@ def _copy_name(plan: Plan, suffix: str) -> Path:
 
 def carry_out(plan: Plan) -> None:
     book, kept = plan.folder.name, kept_file(plan)
-    files = {path: data for path, data in _files(plan, kept).items() if not holds(path, data)}
+    contents = _files(plan, kept)
+    files = {path: data for path, data in contents.items() if not holds(path, data)}
     waiting = {path: path.with_name(waiting_name(book, plan.index.edition, path.name)) for path in files}
     made = sorted({each for path in files for each in path.parents if not each.exists()})
     # An earlier import of this very edition may have been killed with its copy still waiting.
@@ -66,12 +69,16 @@ def carry_out(plan: Plan) -> None:
         cause = f"The file cannot be replaced: {error.strerror}."
         raise refusal(cause, "Close whatever holds it open, and import again.", Place(path)) from None
     copies = {_copy_name(plan, suffix) for suffix in (".txt", *_SUFFIXES.values())}
-    remove(*(each for each in copies - {kept} if each.resolve() != plan.rulebook.path.resolve()))
+    imported = {each.path.resolve() for each in plan.rulebook.parts.values()}
+    remove(*(each for each in copies - {kept} if each.resolve() not in imported))
     for place in (plan.folder, plan.root / "sources", plan.root / "sources" / ".editions"):
         remove(*place.glob(waiting_name(book, "?" * len(plan.index.edition), "*")))
     if plan.details.public:
         archive = archive_file(plan.root, book, public=True)
         write_cached(archive.parent, archive.name, _archive(plan))
+    if not kept.is_dir():
+        quotes = {each.entry.id: each.text for each in plan.paragraphs if each.text}
+        remember_verified(plan.root, plan.index, kept, contents.get(kept, plan.rulebook.data), quotes)
 
 
 def _files(plan: Plan, kept: Path) -> dict[Path, bytes]:

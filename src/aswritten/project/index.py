@@ -9,6 +9,7 @@ from typing import Literal
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import TomlTable, read_toml
+from aswritten.texts.blocks import NEWEST_READER
 from aswritten.texts.rich_text import Markup, RichText, rich_text
 
 INDEX_FILE = "index.toml"
@@ -132,7 +133,12 @@ def read_index(folder: Path, problems: list[Problem]) -> Index:
             tables.setdefault(was.id, table)
     retired = tuple(f"{book}:{name}" for name in top.texts("retired"))
     edition, corrections = top.get("edition", str) or "", top.get("corrections", str) or ""
-    reading = top.get("encoding", str) or "", top.get("reader", int) or 1, top.texts("files")
+    if not 0 < (reader := top.get("reader", int) or 1) <= NEWEST_READER:
+        message = (
+            f"The text was read by version {reader} of the readers, and this aswritten has {NEWEST_READER}."
+        )
+        raise refusal(message, "Upgrade aswritten.", top.place("reader"))
+    reading = top.get("encoding", str) or "", reader, top.texts("files")
     return Index(file, tuple(entries), retired, tuple(pending), edition, corrections, *reading, tables)
 
 

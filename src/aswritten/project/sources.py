@@ -17,6 +17,7 @@ from aswritten.runtime.cache import Cache, cache_folder, digest
 from aswritten.texts.blocks import as_text, passages
 from aswritten.texts.fingerprint import TokenStream, fingerprint
 from aswritten.texts.locate import Match, match
+from aswritten.texts.readers.folders import read_files
 from aswritten.texts.readers.formats import Format, Rulebook, read_document, read_rulebook
 
 _RECOGNISED_SHARE = 0.2
@@ -48,27 +49,48 @@ def verify_source(root: Path, folder: Path, index: Index, *, caching: bool = Tru
     files.sort(key=lambda file: file.parent != folder and not file.name.startswith(folder.name))
     for place in (folder, root / "sources"):
         files += place.glob(waiting_name("*", index.edition, "*")) if index.edition.isalnum() else ()
-    read = lru_cache(maxsize=16)(partial(_wording, Cache(cache_folder(root) if caching else None)))
-    rulebooks = partial(_rulebooks, language=language_of(folder))
+    cache = Cache(cache_folder(root) if caching else None)
+    if (known := cache.recall(_index_key(index), slot=f"verified {index.file}")) is not None:
+        file, content, quotes = Path(known[0]), known[1], known[2]
+        if file in files and any(
+            sha256(each.data).digest() == content for each in _rulebooks([file], index, "")
+        ):
+            return Source("verified", quotes, (), file)
+    read = lru_cache(maxsize=16)(partial(_wording, cache))
+    rulebooks = partial(_rulebooks, index=index, language=language_of(folder))
     for file, wording in _readings(read, lambda: rulebooks(files), index):
         if not (found := match(index.entries, wording, search=False)).differing:
             return _source(index, found, file)
     nearest = _nearest(index, _readings(read, lambda: rulebooks(files), index))
-    for rulebook in rulebooks([nearest.file] if nearest.file and nearest.differing else []):
-        for each in _decodings(rulebook, index):
+    for rulebook in rulebooks(files if nearest.differing else []):
+        for each in _decodings(rulebook, index) if rulebook.path == nearest.file else ():
             if source := _as_imported(index, each):
                 return source
     return nearest
 
 
+def remember_verified(root: Path, index: Index, file: Path, data: bytes, quotes: dict[str, str]) -> None:
+    """Record that a file with this content has these words, so that the next command need not read it."""
+    known = str(file), sha256(data).digest(), quotes
+    Cache(cache_folder(root)).keep(_index_key(index), known, slot=f"verified {index.file}")
+
+
+def _index_key(index: Index) -> str:
+    entries = (
+        f"{each.id} {each.fingerprint} {each.number} {each.markup.mark} {each.path}" for each in index.entries
+    )
+    return digest("verified", index.encoding, str(index.reader), *entries)
+
+
 def quotes_in(rulebook: Rulebook, index: Index) -> dict[str, str]:
     """Return the words of those paragraphs that this version of a file has unchanged."""
+    rulebook = replace(rulebook, version=index.reader)
     return _nearest(index, _readings(partial(_wording, Cache(None)), lambda: [rulebook], index)).quotes
 
 
 def imported_encoding(rulebook: Rulebook, index: Index) -> str | None:
     """Return the encoding that must be named for this file to be the indexed text, if there is one."""
-    if len(decodings := _decodings(rulebook, index)) > 1:
+    if len(decodings := _decodings(replace(rulebook, version=index.reader), index)) > 1:
         for each in decodings:
             wording = _wording(Cache(None), each, each.format)
             if wording and not match(index.entries, wording, search=False).differing:
@@ -123,10 +145,18 @@ def _source(index: Index, found: Match, file: Path) -> Source:
     return Source("differs" if differing else "verified", quotes, differing, file)
 
 
-def _rulebooks(files: Sequence[Path], language: str) -> Iterator[Rulebook]:
+def _rulebooks(files: Sequence[Path], index: Index, language: str) -> Iterator[Rulebook]:
+    """Yield each folder that has files of the book under their names, and then each file alone."""
+    names, at_hand = {Path(name).parts for name in index.files}, set(files)
+    depths = {len(name) for name in names}
+    folders = (file.parents[depth - 1] for file in files for depth in depths if file.parts[-depth:] in names)
+    for folder in dict.fromkeys(folders) if len(files) > 1 else ():
+        with suppress(Refusal):
+            present = [folder / name for name in index.files if folder / name in at_hand]
+            yield replace(read_files(folder, present, language, index.encoding or None), version=index.reader)
     for file in files:
         with suppress(Refusal):
-            yield read_rulebook(file, language)
+            yield replace(read_rulebook(file, language), version=index.reader)
 
 
 def _readings(
@@ -143,7 +173,7 @@ def _readings(
 
 def _formats(rulebook: Rulebook) -> list[Format | None]:
     """Return the formats to try, the likeliest first. None stands for the text as typed."""
-    if rulebook.format != "plain text":
+    if rulebook.format != "plain text" or rulebook.files:
         return [rulebook.format, None] if rulebook.path.suffix == ".txt" else [rulebook.format]
     return (
         [None, "plain text", "Markdown"] if re.search(rb"[#*_\[|`]", rulebook.data) else [None, "plain text"]
@@ -154,8 +184,9 @@ def _wording(cache: Cache, rulebook: Rulebook, format: Format | None) -> TokenSt
     try:
         if format is None:
             return TokenStream(rulebook.text)
+        contents = (f"{name} {sha256(part.data).hexdigest()}" for name, part in rulebook.parts.items())
         key = digest(
-            "text", format, rulebook.language, rulebook.encoding or "", sha256(rulebook.data).hexdigest()
+            "text", format, rulebook.language, rulebook.encoding or "", str(rulebook.version), *contents
         )
         if (text := cache.recall(key)) is None:
             text = as_text(read_document(rulebook, format).blocks)

@@ -12,7 +12,7 @@ def source_files(root: Path) -> list[Path]:
 
 
 def public_files(folder: Path) -> list[Path]:
-    return [file for file in sorted(folder.glob("[!.]*")) if file.suffix != ".toml" and file.is_file()]
+    return [file for file in _files_in(folder) if file.suffix != ".toml" and file.is_file()]
 
 
 def private_files(root: Path) -> list[Path]:

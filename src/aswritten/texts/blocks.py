@@ -3,15 +3,49 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+NEWEST_READER = 2
+"""The version of the readers that an import uses. Version 0.1.0 of the toolkit had version 1."""
 
 DOT = r"[•◦‣⁃∙·▪▫■□●○◆◇►▶➢➤\uf0b7\uf0a7]"
 # "+ 1 to hit" is a bonus, not an item.
 BULLET = rf"(?:[-*–—]|\+(?!\s+\d)|o(?=\t|  ))\s+|{DOT}\s*"
 LIST_MARK = r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.)\s+"
 
+_MOST_PLACES = 12
 _MAX_HEADING_WORDS = 8
 _MAX_HEADING_LENGTH = 64
+_STRAY_SOFT_HYPHEN = re.compile(
+    r"(?<![^\W\d])(?<![-\u2010\xad\u0300-\u036f])\xad(?![-\u2010\u2011])|\xad(?=\s*\d)"
+)
 _CLOSED = re.compile(r"""[.!?:…。][)\]"'”“’»\s]*$""")
+
+
+class TextRun(NamedTuple):
+    text: str
+    """A line feed is a break that the reader sees; a carriage return is one in the file only."""
+    line: int = 1
+    bold: bool = False
+    shift: int = 0
+    """1 for raised text, -1 for lowered."""
+    struck: bool = False
+    linked: bool = False
+    picture: bool = False
+    italic: bool = False
+    target: str = ""
+    """Where in the book this links to, as a relative address."""
+    note: bool = False
+    """Whether this is the reference to a footnote, which has no text."""
+    doubt: str = ""
+
+
+class Doubt(NamedTuple):
+    """A reason to doubt the text that lies outside every block, as a style sheet does."""
+
+    cause: str
+    line: int
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,6 +66,17 @@ class Block:
     linked: bool = False
     """Whether it is nothing but a link to another part of the book."""
     bold: bool = False
+    depth: int = 0
+    """How many lists it lies within, apart from an item's own."""
+    head_rows: int = 0
+    footnote: str = ""
+    """The anchor of the footnote that this is part of."""
+    runs: tuple[TextRun, ...] = ()
+    """The text as its reader found it, if any of it is emphasised or linked."""
+    anchors: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Why its text may not mean what the book does."""
+    file: str = ""
 
 
 @dataclass
@@ -40,8 +85,9 @@ class Document:
     title: str = ""
     left_out: list[str] = field(default_factory=list)
     """Descriptions, for the author, of what was dropped on purpose."""
-    unsure_starts: list[int] = field(default_factory=list)
-    """Lines that were joined to the one before, though they may start a paragraph."""
+    unsure_starts: list[tuple[str, int]] = field(default_factory=list)
+    """Files and lines that were joined to the one before, though they may start a paragraph."""
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,6 +99,13 @@ class RawParagraph:
     path: tuple[str, ...]
     number: str | None = None
     page: int | None = None
+    block: Block | None = field(default=None, compare=False)
+    opened: tuple[Block, ...] = field(default=(), compare=False)
+    """The headings that stand between this paragraph and the one before."""
+
+    @property
+    def file(self) -> str:
+        return self.block.file if self.block else self.opened[-1].file if self.opened else ""
 
     @property
     def heading(self) -> str:
@@ -62,22 +115,23 @@ class RawParagraph:
 def passages(blocks: Iterable[Block]) -> Iterator[RawParagraph]:
     """Yield the paragraphs with their headings. A heading without text yields an empty one."""
     above: list[Block] = []
-    bare: Block | None = None
+    opened: tuple[Block, ...] = ()
+    path: tuple[str, ...] = ()
     for block in blocks:
-        path = tuple(heading.text for heading in above)
         if not block.level:
-            yield RawParagraph(block.text, block.line, path, block.number, block.page)
-            bare = None
+            yield RawParagraph(block.text, block.line, path, block.number, block.page, block, opened)
+            opened = ()
         elif block.collapsed:
-            yield RawParagraph("", block.line, (*path, block.text), page=block.page)
-            bare = None
+            yield RawParagraph("", block.line, (*path, block.text), page=block.page, opened=(*opened, block))
+            opened = ()
         else:
-            if bare and bare.level >= block.level:
-                yield RawParagraph("", bare.line, path, page=bare.page)
+            if opened and opened[-1].level >= block.level:
+                yield RawParagraph("", opened[-1].line, path, page=opened[-1].page, opened=opened)
+                opened = ()
             above = [*(heading for heading in above if heading.level < block.level), block]
-            bare = block
-    if bare:
-        yield RawParagraph("", bare.line, tuple(heading.text for heading in above), page=bare.page)
+            opened, path = (*opened, block), tuple(heading.text for heading in above)
+    if opened:
+        yield RawParagraph("", opened[-1].line, path, page=opened[-1].page, opened=opened)
 
 
 def heading_text(text: str) -> str:
@@ -95,6 +149,13 @@ def titular(text: str) -> bool:
     )
 
 
+def leads_in(text: str) -> bool:
+    """Return whether a short line is the start of a sentence that goes on below it, and so no heading."""
+    words = [word for word in text.split() if word[0].isalpha()]
+    small = sum(word.islower() for word in words)
+    return text.endswith(":") and len(words) > 2 and small > 1
+
+
 def closed(text: str) -> bool:
     """Return whether a line ends as a sentence does."""
     return bool(_CLOSED.search(text[-8:]))
@@ -103,6 +164,18 @@ def closed(text: str) -> bool:
 def table_text(rows: Iterable[Sequence[str]]) -> str:
     """Return a table as text. Its bars are fingerprinted, so no value changes its column unnoticed."""
     return "\n".join(" ".join(f"| {' | '.join(row)} |".split()) for row in rows)
+
+
+def describe_places(what: str, unit: str, places: Sequence[object]) -> str:
+    listed = ", ".join(map(str, places[:_MOST_PLACES]))
+    more = f" and {len(places) - _MOST_PLACES:,} more" if places[_MOST_PLACES:] else ""
+    label = f"{unit}{'s' * (len(places) > 1)} " if unit else ""
+    return f"{what} ({label}{listed}{more})"
+
+
+def with_visible_dashes(text: str) -> str:
+    """Turn a soft hyphen into a hyphen where no word can break: between digits, or next to a space."""
+    return _STRAY_SOFT_HYPHEN.sub("-", text) if "\xad" in text else text
 
 
 def as_text(blocks: Iterable[Block]) -> str:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Literal
 
 from aswritten.problems import refusal
-from aswritten.texts.blocks import Block, heading_text
+from aswritten.texts.blocks import Block, TextRun, heading_text
 from aswritten.texts.fingerprint import TokenStream, fingerprint_of
 
 Action = Literal["split", "join", "heading", "text"]
@@ -123,7 +123,12 @@ class Draft:
                     )
                 elif cut and cut.action == "join" and result:
                     words = (result[-1].text, piece.number, piece.text)
-                    result[-1] = replace(result[-1], text=" ".join(filter(None, words)))
+                    runs = (
+                        *(result[-1].runs or [TextRun(result[-1].text)]),
+                        *(piece.runs or [TextRun(piece.text)]),
+                    )
+                    text, doubts = " ".join(filter(None, words)), result[-1].doubts + piece.doubts
+                    result[-1] = replace(result[-1], text=text, runs=runs, doubts=doubts)
                     continue
                 elif cut:
                     piece = replace(piece, level=0, collapsed=False)
@@ -144,7 +149,9 @@ class Draft:
         offsets = sorted(edges)
         return [
             (
-                replace(block, text=wording.text[a:b].strip(), number=block.number if a == start else None),
+                replace(block, text=wording.text[a:b].strip())
+                if a == start
+                else replace(block, text=wording.text[a:b].strip(), number=None, mark="", head_rows=0),
                 edges[a],
             )
             for a, b in zip(offsets, [*offsets[1:], stop])

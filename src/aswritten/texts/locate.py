@@ -10,6 +10,7 @@ from typing import Protocol
 
 from aswritten.texts.blocks import BULLET, LIST_MARK
 from aswritten.texts.fingerprint import TokenStream, compounds, opens, tokens_of, unwrap
+from aswritten.texts.rich_text import Markup
 
 _LOOK_AHEAD = 24
 _TRIES = 50
@@ -28,6 +29,8 @@ class Sought(Protocol):
     def number(self) -> str | None: ...
     @property
     def path(self) -> tuple[str, ...]: ...
+    @property
+    def markup(self) -> Markup: ...
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,10 @@ def _blame_gap(
         expected += _lead_in(path, paragraph)
         path = paragraph.path
     gap = wording.text[start:stop]
+    # An item's count is no wording, but another figure in its place may be a roll's result.
+    count = re.findall(r"\w+", paragraphs[following].markup.mark) if following in spans else []
+    if count and (mark := _LAST_MARK.search(gap)) and re.findall(r"\w+", mark[0]) != count:
+        return [following]
     if start <= stop:
         if gap.split() == " ".join(expected).split():
             return []

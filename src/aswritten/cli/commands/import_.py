@@ -4,8 +4,10 @@
   aswritten import rules.pdf --book pond --language en
   aswritten import second-edition.docx --book pond
   aswritten import regeln.pdf --book pond --language de --translation
+  aswritten import chapters/ --book pond --language en
 
-The file is plain text, Markdown, HTML, DOCX, or PDF with a text layer.
+A file is plain text, Markdown, HTML, DOCX, or PDF with a text layer. Several files are one book, in the
+order given; those in a folder are taken in the order of their names.
 """
 
 import argparse
@@ -14,8 +16,9 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from aswritten.cli.render.import_report import print_report, report_json, warnings_of
+from aswritten.cli.render.import_report import print_report, report_json
 from aswritten.cli.terminal import print_json, print_problems
+from aswritten.editions.doubts import warnings_of
 from aswritten.editions.plan import plan_import
 from aswritten.editions.splitting import Request
 from aswritten.editions.write import carry_out
@@ -26,7 +29,9 @@ from aswritten.texts.readers.formats import Rulebook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="the rulebook")
+    parser.add_argument(
+        "files", metavar="FILE", type=Path, nargs="+", help="the rulebook, its files or their folder"
+    )
     parser.add_argument(
         "--book", metavar="ID", required=True, help="a short name, which starts every paragraph's id"
     )
@@ -64,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
             "A rulebook is imported into a project, and there is none in this folder or above it.",
             "Make one with `aswritten init DIR`, change into DIR, and import again.",
         )
-    if re.match(r"(?i)https?:", str(arguments.file)) and not arguments.file.exists():
+    if any(re.match(r"(?i)https?:", str(file)) and not file.exists() for file in arguments.files):
         raise refusal(
             "This is a web address, and nothing is fetched.", "Save the page, and import that file."
         )
@@ -75,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
             return import_translation(root, arguments, [_pair(each) for each in arguments.same])
         plan = plan_import(
             root,
-            arguments.file.absolute(),
+            [file.absolute() for file in arguments.files],
             arguments.book,
             language=arguments.language,
             encoding=arguments.encoding,
@@ -89,14 +94,19 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(report_json(plan, written=not arguments.dry_run))
     else:
-        print_report(plan, arguments.file, written=not arguments.dry_run)
-    print_problems([*warnings_of(plan), *_guessed_encoding(plan.rulebook)], root, sys.stderr)
+        print_report(plan, arguments.files, written=not arguments.dry_run)
+    guessed = [each for part in plan.rulebook.parts.values() for each in _guessed_encoding(part)]
+    print_problems([*warnings_of(plan), *guessed], root, sys.stderr)
     return 0
 
 
 def _guessed_encoding(rulebook: Rulebook) -> list[Problem]:
     """Warn of a code page, since the bytes alone cannot prove that it is the right one."""
-    if not rulebook.is_text or rulebook.encoding or rulebook.decoded.encoding.startswith("utf"):
+    if (
+        not (rulebook.is_text and rulebook.data)
+        or rulebook.encoding
+        or rulebook.decoded.encoding.startswith("utf")
+    ):
         return []
     message = f"The file is not UTF-8, and was read as {rulebook.decoded.encoding}."
     remedy = "If any letters look wrong, import it again with --encoding, such as --encoding mac_roman."

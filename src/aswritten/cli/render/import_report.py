@@ -8,9 +8,10 @@ from itertools import groupby
 from pathlib import Path
 
 from aswritten.cli.terminal import Style, inert, print_line, styled, write
+from aswritten.editions.doubts import located_doubts, warnings_of
 from aswritten.editions.plan import Imported, Plan
 from aswritten.editions.write import kept_file
-from aswritten.problems import Place, Problem
+from aswritten.problems import Place
 from aswritten.project.index import Entry
 from aswritten.texts.word_diff import MARKS, pieces
 
@@ -21,24 +22,6 @@ _CONTEXT_WORDS = 7
 _LONG_PARAGRAPH = 300
 
 
-def warnings_of(plan: Plan) -> list[Problem]:
-    # A later edition is cut as the one before, and has had its look.
-    starts = {entry.line for entry in plan.index.entries}
-    unsure = [] if plan.old.entries else [n for n in plan.document.unsure_starts if n not in starts]
-    if not unsure:
-        return list(plan.splitting.warnings)
-    lines = ", ".join(map(str, unsure[:_MOST_LINES])) + (", …" if unsure[_MOST_LINES:] else "")
-    message = (
-        "The text is wrapped and has no empty lines between its paragraphs, so a full line may hide the end "
-        f"of one. These lines were taken to continue theirs: {lines}."
-    )
-    remedy = 'If one starts a paragraph, import again with --split "its first words".'
-    return [
-        *plan.splitting.warnings,
-        Problem(Place(plan.rulebook.path, unsure[0]), message, remedy, warning=True),
-    ]
-
-
 def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
     def place(entry: Entry) -> dict[str, object]:
         return {
@@ -47,6 +30,7 @@ def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
             "heading": entry.heading,
             "line": entry.line,
             "page": entry.page,
+            "file": entry.file or None,
         }
 
     def before(entry: Entry) -> dict[str, object]:
@@ -57,6 +41,7 @@ def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
         difference = "".join(MARKS[kind].format(text) for kind, text in _difference(plan, each))
         return {
             **place(each.entry),
+            "mark": each.entry.markup.mark or None,
             "text": each.text,
             "change": each.change,
             "was": was,
@@ -72,12 +57,14 @@ def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
         "paragraphs": [paragraph(each) for each in plan.paragraphs],
         "removed": [entry.id for entry in plan.removed],
         "unsure": [{"removed": id, "added": list(added)} for id, added in plan.unsure.items()],
+        "files": list(plan.index.files),
         "left_out": plan.document.left_out,
+        "doubts": [{"cause": cause, **place(entry)} for cause, entry in located_doubts(plan)],
         "problems": [each.to_json(plan.root) for each in warnings_of(plan)],
     }
 
 
-def print_report(plan: Plan, file: Path, *, written: bool) -> None:
+def print_report(plan: Plan, files: Sequence[Path], *, written: bool) -> None:
     entries = plan.index.entries
     found = {
         "paragraph": len(entries),
@@ -85,11 +72,15 @@ def print_report(plan: Plan, file: Path, *, written: bool) -> None:
         "numbered rule": sum(bool(entry.number) for entry in entries),
         "list item": sum(bool(block.mark) and not block.number for block in plan.document.blocks),
         "table": sum(block.table for block in plan.document.blocks),
+        "footnote": sum(bool(entry.markup.footnote and entry.markup.mark) for entry in entries),
+        "cross-reference": sum(entry.markup.spans.count("link:") for entry in entries),
         "correction": plan.splitting.applied,
     }
-    print_line(
-        f"{plan.details.title} ({plan.folder.name}), read from {file.name} as {plan.rulebook.format}", "bold"
-    )
+    names = plan.index.files
+    source = _counted(len(names), "file") if names else files[0].name
+    formats = " and ".join(dict.fromkeys(part.format for part in plan.rulebook.parts.values()))
+    print_line(f"{plan.details.title} ({plan.folder.name}), read from {source} as {formats}", "bold")
+    _print_some([f"  {name}" for name in names], whole=not written)
     print_line(", ".join(_counted(count, noun) for noun, count in found.items() if count))
     for each in plan.document.left_out:
         print_line(f"Left out: {each}.")
@@ -104,7 +95,7 @@ def print_report(plan: Plan, file: Path, *, written: bool) -> None:
     else:
         _print_paragraphs(plan.paragraphs)
     print_line()
-    _print_next_steps(plan, shlex.quote(str(file)), written=written)
+    _print_next_steps(plan, shlex.join(map(str, files)), written=written)
 
 
 def _counted(count: int, noun: str) -> str:
@@ -139,7 +130,8 @@ def _print_paragraphs(paragraphs: Iterable[Imported]) -> None:
     for path, section in groupby(paragraphs, lambda each: each.entry.path):
         print_line(" > ".join(path[-3:]) or "(before the first heading)", "bold")
         for each in section:
-            print_line(f"  {each.entry.id}  {_cut(each.text or '(no text)', len(each.entry.id) + 4)}")
+            text = f"{each.entry.markup.mark.strip('•')} {each.text or '(no text)'}"
+            print_line(f"  {each.entry.id}  {_cut(text, len(each.entry.id) + 4)}")
 
 
 def _print_changes(plan: Plan, *, whole: bool) -> None:
@@ -148,6 +140,8 @@ def _print_changes(plan: Plan, *, whole: bool) -> None:
     if counts["unchanged"] == counts.total():
         print_line("Every paragraph is unchanged.")
         return
+    if plan.old.reader < plan.index.reader:
+        print_line("An earlier version read the last edition, so some changes may only be better readings.\n")
     for each in plan.paragraphs:
         if each.change == "reworded" and each.was:
             _print_change("reworded", "yellow", each.entry)
@@ -175,13 +169,17 @@ def _print_changes(plan: Plan, *, whole: bool) -> None:
 
 def _print_change(change: str, colour: Style, entry: Entry) -> None:
     place = f"page {entry.page}" if entry.page else f"line {entry.line}"
-    where = ", ".join(filter(None, (entry.heading, entry.number and f"rule {entry.number}", place)))
+    where = ", ".join(
+        filter(None, (entry.heading, entry.number and f"rule {entry.number}", entry.file, place))
+    )
     write(f"{styled(f'{change:9}', colour)} {inert(entry.id)}  {styled(f'({where})', 'dim')}")
 
 
 def _move(was: Entry, now: Entry) -> str:
     if was.number != now.number:
         return f"is now {f'number {now.number}' if now.number else 'unnumbered'}"
+    if was.path == now.path and was.markup.mark and now.markup.mark.strip("•") not in ("", was.markup.mark):
+        return f"is now item {now.markup.mark}"
     if was.path == now.path:
         return f"within “{now.heading}”" if now.heading else "within the preamble"
     depth = 2 if was.heading == now.heading else 1

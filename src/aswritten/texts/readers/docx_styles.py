@@ -1,25 +1,19 @@
-"""Resolves a DOCX paragraph's style, and computes the number that Word would print before it."""
+"""Resolves the styles of a DOCX paragraph and of its runs, as ECMA-376 part 1, 17.7 has them."""
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-_LEVELS = 9
-_ROMAN = {
-    "m": 1000,
-    "cm": 900,
-    "d": 500,
-    "cd": 400,
-    "c": 100,
-    "xc": 90,
-    "l": 50,
-    "xl": 40,
-    "x": 10,
-    "ix": 9,
-    "v": 5,
-    "iv": 4,
-    "i": 1,
-}
+LEVELS = 9
+
+_TOGGLES = ("b", "i", "strike", "vanish")
+_VALUES = ("dstrike", "vertAlign", "position", "rFonts")
+_OFF = (None, "0", "false", "off")
+_LEAST_RISE = 4
+"""In half-points. Typesetters shift text by less to align it."""
+
+Properties = dict[str, str]
 
 
 def value(element: Element, path: str) -> str | None:
@@ -28,10 +22,10 @@ def value(element: Element, path: str) -> str | None:
 
 
 def switched_on(element: Element, path: str) -> bool:
-    return value(element, path) not in (None, "0", "false", "off")
+    return value(element, path) not in _OFF
 
 
-def _whole(text: str | None, otherwise: int) -> int:
+def whole(text: str | None, otherwise: int) -> int:
     return int(text) if text and re.fullmatch("[0-9]{1,4}", text) else otherwise
 
 
@@ -47,37 +41,98 @@ class Style:
         """Return this style, overridden by the properties of a derived style or a paragraph."""
         if not element.findall("pPr/*") and element.find("rPr") is None:
             return self
-        outline = _whole(value(element, "pPr/outlineLvl"), -1)
+        outline = whole(value(element, "pPr/outlineLvl"), -1)
         return replace(
             self,
-            level=self.level if outline < 0 else (outline + 2) * (outline < _LEVELS),
+            level=self.level if outline < 0 else (outline + 2) * (outline < LEVELS),
             bold=self.bold if element.find("rPr/b") is None else switched_on(element, "rPr/b"),
             list_id=value(element, "pPr/numPr/numId") or self.list_id,
-            list_level=min(_whole(value(element, "pPr/numPr/ilvl"), self.list_level), _LEVELS - 1),
+            list_level=min(whole(value(element, "pPr/numPr/ilvl"), self.list_level), LEVELS - 1),
         )
+
+
+class Look(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    struck: bool = False
+    hidden: bool = False
+    shift: int = 0
+    font: str = ""
 
 
 class Styles:
-    def __init__(self, part: Element | None) -> None:
-        self._elements = (
-            {each.get("styleId", ""): each for each in part.iter("style")} if part is not None else {}
-        )
+    def __init__(self, part: Element | None, version: int) -> None:
+        part = Element("styles") if part is None else part
+        self._version = version
+        self._elements = {each.get("styleId", ""): each for each in part.iter("style")}
+        self._defaults = {
+            each.get("type", "paragraph"): id
+            for id, each in self._elements.items()
+            if version > 1 and each.get("default") not in _OFF
+        }
+        self._base = _properties(part.find("docDefaults/rPrDefault/rPr"))
         self._known: dict[str, Style] = {}
+        self._inherited: dict[tuple[str, ...], Properties] = {}
+        self.table: tuple[str, ...] = ()
+        """Within a cell: the table's style, and the names of its conditional formats that apply there."""
+
+    def id_of(self, paragraph: Element) -> str:
+        return value(paragraph, "pPr/pStyle") or self._defaults.get("paragraph", "")
 
     def of(self, paragraph: Element) -> Style:
-        id = value(paragraph, "pPr/pStyle") or ""
-        if id not in self._known:
+        if (id := self.id_of(paragraph)) not in self._known:
             self._known[id] = self._resolve(id)
         return self._known[id].under(paragraph)
 
-    def _resolve(self, id: str) -> Style:
+    def look(self, paragraph: Element, direct: Element | None) -> Look:
+        """Return how a run of this paragraph looks, given the run's own `rPr`."""
+        found = _properties(direct)
+        if self._version > 1:
+            character = None if direct is None else value(direct, "rStyle")
+            key = (self.id_of(paragraph), character or self._defaults.get("character", ""), *self.table)
+            if key not in self._inherited:
+                self._inherited[key] = self._inherit(*key)
+            found = self._inherited[key] | found
+        else:
+            found = {"b": str(int(self.of(paragraph).bold))} | found | {"position": "", "rFonts": ""}
+        if not found:
+            return Look()
+        bold, italic, strike, hidden, double = (
+            found.get(each) not in _OFF for each in (*_TOGGLES, "dstrike")
+        )
+        rise = re.fullmatch(r"(-?[0-9]{1,4}(?:\.[0-9]+)?)(pt)?", found.get("position", ""))
+        steps = int(float(rise[1]) * (2 if rise[2] else 1) / _LEAST_RISE) if rise else 0
+        shift = {"superscript": 1, "subscript": -1}.get(found.get("vertAlign", ""), max(min(steps, 1), -1))
+        return Look(bold, italic, strike or double, hidden, shift, found.get("rFonts", ""))
+
+    def chain(self, id: str) -> list[str]:
+        """Return the ids of a style and of those that it is based on, the nearest first."""
         chain: list[str] = []
         while id and id not in chain and len(chain) < 20:
             chain.append(id)
             id = value(self._elements[id], "basedOn") or "" if id in self._elements else ""
+        return chain
+
+    def element(self, id: str) -> Element:
+        return self._elements.get(id, Element("style"))
+
+    def _inherit(self, paragraph: str, character: str, table: str = "", *conditions: str) -> Properties:
+        found, toggled = dict(self._base), set[str]()
+        paths = ["rPr", *(f"tblStylePr[@type='{each}']/rPr" for each in conditions)]
+        for id in (table, paragraph, character):
+            own: Properties = {}
+            for path in paths:
+                for each in reversed(self.chain(id)):
+                    own |= _properties(self.element(each).find(path))
+            found |= {name: text for name, text in own.items() if name not in _TOGGLES}
+            # Between kinds of style these toggle: italics within an italic paragraph are upright.
+            toggled ^= {name for name in _TOGGLES if own.get(name) not in _OFF}
+        return found | dict.fromkeys(toggled, "1")
+
+    def _resolve(self, id: str) -> Style:
         style = Style()
-        for each in reversed(chain):
-            element = self._elements.get(each, Element("style"))
+        for each in reversed(self.chain(id)):
+            element = self.element(each)
             # Word stores the English names, whatever language it speaks.
             name = (value(element, "name") or each).lower().replace(" ", "")
             style = style.under(element)
@@ -87,52 +142,11 @@ class Styles:
         return style
 
 
-class Numbering:
-    def __init__(self, part: Element | None) -> None:
-        part = Element("numbering") if part is None else part
-        self._schemes = {each.get("abstractNumId", ""): each for each in part.findall("abstractNum")}
-        self._lists = {each.get("numId", ""): each for each in part.findall("num")}
-        self._counts: dict[str, dict[int, int]] = {}
-        self._begun: set[tuple[str, int]] = set()
-
-    def label(self, list_id: str, level: int) -> str:
-        """Advance the list's counter and return the label. Call this once for each paragraph, in order."""
-        if (list_ := self._lists.get(list_id)) is None:
-            return ""
-        scheme = value(list_, "abstractNumId") or ""
-
-        def definition(depth: int) -> Element:
-            own = list_.find(f"lvlOverride[@ilvl='{depth}']/lvl")
-            shared = self._schemes.get(scheme, Element("")).find(f"lvl[@ilvl='{depth}']")
-            return next((each for each in (own, shared) if each is not None), Element("lvl"))
-
-        def count(depth: int) -> int:
-            return counts.get(depth, _whole(value(definition(depth), "start"), 1))
-
-        counts = self._counts.setdefault(scheme, {})
-        counts[level] = count(level) + (level in counts)
-        if (list_id, level) not in self._begun:
-            counts[level] = _whole(value(list_, f"lvlOverride[@ilvl='{level}']/startOverride"), counts[level])
-            self._begun.add((list_id, level))
-        for deeper in range(level + 1, _LEVELS):
-            counts.pop(deeper, None)
-        if value(definition(level), "numFmt") in ("bullet", None):
-            return "•"
-
-        def part(slot: re.Match[str]) -> str:
-            depth = int(slot[1]) - 1
-            return _numeral(count(depth), value(definition(depth), "numFmt") or "")
-
-        return re.sub("%([1-9])", part, (value(definition(level), "lvlText") or "")[:100]).strip()
-
-
-def _numeral(count: int, kind: str) -> str:
-    text = f"{count:02}" if kind == "decimalZero" else str(count)
-    if kind.endswith("Letter"):
-        text = chr(ord("a") + (count - 1) % 26) * ((count + 25) // 26)
-    elif kind.endswith("Roman"):
-        text = ""
-        for letters, worth in _ROMAN.items():
-            times, count = divmod(count, worth)
-            text += letters * times
-    return text.upper() if kind.startswith("upper") else text
+def _properties(holder: Element | None) -> Properties:
+    wanted = (
+        each for each in (() if holder is None else holder) if each.tag in _TOGGLES or each.tag in _VALUES
+    )
+    found = (
+        (each.tag, each.get("ascii") if each.tag == "rFonts" else each.get("val", "")) for each in wanted
+    )
+    return {name: text for name, text in found if text is not None}

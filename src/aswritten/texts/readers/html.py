@@ -1,14 +1,25 @@
 """Reads HTML, and what Markdown is turned into. Nothing that a page links to is ever fetched."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from html.parser import HTMLParser
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import Element, SubElement
 
-from aswritten.problems import Place, refusal
-from aswritten.texts.blocks import Block, Document
-from aswritten.texts.readers.styled import Row, TextRun, blocks_of_runs, blocks_of_table, describe_struck
-from aswritten.texts.size_limits import MAX_NESTING, MAX_PARAGRAPHS, too_deep, too_many
+from aswritten.problems import Place, Refusal, refusal
+from aswritten.texts.blocks import Document, Doubt, TextRun, describe_places
+from aswritten.texts.readers import html_styles
+from aswritten.texts.readers.equations import UNSURE_EQUATION, Equation
+from aswritten.texts.readers.html_tables import Grid, integer, whole
+from aswritten.texts.readers.styled import blocks_of_runs, spelt_out
+from aswritten.texts.readers.table_grid import blocks_of_table
+from aswritten.texts.size_limits import MAX_CELLS, MAX_NESTING, MAX_PARAGRAPHS, too_deep, too_many
+
+if TYPE_CHECKING:
+    from aswritten.texts.readers.css import Stylesheet
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -22,9 +33,13 @@ _BLOCK = _tags(
     summary table tbody td tfoot th thead tr ul"""
 )
 _UNSEEN = _tags("script style template title nav select svg iframe noscript")
-_STRUCK = _tags("del s strike")
+_FALLBACKS = _tags("audio canvas datalist noembed noframes object rp rt video")
 _INLINE = _tags("a abbr b big cite code em font i ins kbd mark q samp small span strong sub sup tt u var")
-KNOWN_TAGS = _VOID | _BLOCK | _UNSEEN | _STRUCK | _INLINE
+_MATH = _tags(
+    """annotation math menclose mfenced mfrac mi mn mo mover mpadded mphantom mroot mrow ms mspace msqrt
+    mstyle msub msubsup msup mtable mtd mtext mtr munder munderover semantics"""
+)
+_GROUPS = ("thead", "tbody", "tfoot")
 # Opening one of these closes its like, as far out as the nearest container.
 _IMPLIED_ENDS = {
     "li": (("li",), ("ul", "ol", "menu", "table")),
@@ -36,11 +51,25 @@ _IMPLIED_ENDS = {
     "body": (("head",), ()),
     "a": (("a",), tuple(_BLOCK)),
 }
+_LATER_ENDS = {
+    **dict.fromkeys(_GROUPS, ((*_GROUPS, "caption"), ("table",))),
+    **dict.fromkeys(("rt", "rp", "rb"), (("rt", "rp"), ("ruby",))),
+}
 _HEADING_CLASS = re.compile(
     r"(?i)(?:^|[\s_-]|mso)(?:(sub)?head(?:ing|er|line)?|überschrift|titre)(?:[-_ ]?([1-6]))?(?![a-z])"
 )
+_ICON_CLASS = re.compile(r"(?i)icon|glyph|symbol|\bfa-")
+_STYLING = frozenset(("class", "style"))
+_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_AFTER_TERM = TextRun(": ")
 _LOWEST_LEVEL = 7
-_WIDEST_CELL = 50
+_SWALLOWED = "A `<` opens a tag that is not closed before the next, and hides the words between them"
+_GENERATED = "A style adds a counter or a symbol here, which is not read"
+
+
+def known_tags(version: int) -> frozenset[str]:
+    first = _VOID | _BLOCK | _UNSEEN | html_styles.STRUCK_TAGS | _INLINE
+    return first | _MATH | _tags("dfn rb rp rt ruby") if version > 1 else first
 
 
 @dataclass
@@ -54,76 +83,133 @@ class _Element:
     pre: bool = False
     style: TextRun = field(default_factory=lambda: TextRun(""))
     count: int | None = None
-    """The number of the next item, if this is a numbered list."""
-
-
-@dataclass
-class _Table:
-    outer: list[Block]
-    rows: list[Row] = field(default_factory=list)
-    spanned: dict[int, int] = field(default_factory=dict)
-    """The last row of each column that a cell with `rowspan` occupies."""
+    """The number of the next item, if this is a list."""
+    hidden: bool = False
+    """Whether a style hides it. Unlike what is `unseen`, that is reported."""
+    invisible: bool = False
+    lists: int = 0
+    footnote: str = ""
+    list_style: str = "decimal"
+    countdown: list[int] | None = None
+    """For a list that counts down to 1, the positions of its items among the blocks."""
+    step: int = 1
+    after: str = ""
+    """The text that follows its content."""
+    icon: tuple[str, int] | None = None
+    """For what may be a font's icon: its description, and the number of runs before it."""
+    node: Any = None
+    math: Element | None = None
 
 
 class MarkupReader(HTMLParser):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, source: str, path: Path, version: int) -> None:
         super().__init__()
         self.line: int | None = None
         """The current line, if the caller knows it better than the parser does."""
-        self._path = path
-        self._document = Document()
-        self._blocks = self._document.blocks
+        self.document = Document()
+        self._source, self._path, self._version = source, path, version
+        self._blocks = self.document.blocks
         self._open = [_Element("")]
-        self._tables: list[_Table] = []
+        self._tables: list[Grid] = []
         self._runs: list[TextRun] = []
         self._mark = ""
-        self._struck: list[int] = []
+        self._anchors: list[str] = []
+        self._line_offset = 0
+        self._left_out: dict[str, dict[int, None]] = {}
         self._navigation = False
+        self._unclosed_strike = ""
+        self._notes: set[str] = set()
+        self._note_references: set[str] = set()
+        self._has_styles = version > 1 and bool(re.search(r"(?i)<style\b", source))
+
+    def read(self, markup: str, line: int) -> None:
+        """Read a piece of markup that starts in this line, and must leave no tag or comment open."""
+        self.line, self._line_offset = None, line - self.getpos()[0]
+        self.feed(markup)
+        if re.match("<[A-Za-z!?/]", self.rawdata) and not self.cdata_elem:
+            raise self._never_closed("A comment" if self.rawdata[:4] == "<!--" else "A tag", self._here())
+        # The parser holds back the last words until a tag follows.
+        self.feed("<wbr>")
+
+    def feed(self, data: str) -> None:
+        # Python refuses to convert thousands of digits, and no character has more than seven.
+        super().feed(re.sub(r"&#0*([0-9]{1,8})[0-9]*", r"&#\1", data) if "&#" in data else data)
 
     def finish(self) -> Document:
         self.close()
         if unclosed := next((each for each in self._open if each.unseen and each.tag in _UNSEEN), None):
-            cause = f"<{unclosed.tag}> is never closed, which would hide the rest of the text."
-            raise refusal(
-                cause,
-                f"Close it with </{unclosed.tag}>, or write &lt; for its <.",
-                Place(self._path, unclosed.line),
-            )
+            raise self._never_closed(f"<{unclosed.tag}>", unclosed.line)
         self._close_from(1)
         self._flush()
-        self._document.title = " ".join(self._document.title.split())
-        self._document.left_out += describe_struck(self._struck) + ["the page's menus"] * self._navigation
-        return self._document
+        document = self.document
+        document.title = " ".join(document.title.split())
+        document.left_out += (describe_places(what, "line", list(at)) for what, at in self._left_out.items())
+        document.left_out += ["the page's menus"] * self._navigation
+        document.doubts += self._stylesheet.doubts if self._has_styles else ()
+        return document
+
+    def _never_closed(self, what: str, line: int) -> Refusal:
+        end = {"A comment": "-->", "A tag": ">"}.get(what) or f"</{what[1:]}"
+        return refusal(
+            f"{what} is never closed, which would hide the rest of the text.",
+            f"Close it with {end}, or write &lt; for its <.",
+            Place(self._path, line),
+        )
+
+    @cached_property
+    def _stylesheet(self) -> "Stylesheet":
+        from aswritten.texts.readers.css import Stylesheet
+
+        try:
+            return Stylesheet(self._source if self._has_styles else "")
+        except RecursionError:
+            raise too_deep(self._path) from None
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        return set(re.findall(r"""(?i)\s(?:id|name)\s*=\s*["']?([^\s"'>]+)""", self._source))
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
         # Word writes `<![if …]>`; the parser's own method raises on other such marks.
         return self.parse_bogus_comment(i)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name: value or "" for name, value in attrs}
+        later = self._version > 1
+        attributes = {name: value or "" for name, value in (reversed(attrs) if later else attrs)}
+        if later and ("<" in tag or any("<" in name for name in attributes)):
+            self._add("", doubt=_SWALLOWED)
+        if tag == "dd" and later:
+            self._close(("dt",), ("dl", "table"))
         if tag in _BLOCK or tag == "hr":
             self._close(("p", "h1", "h2", "h3", "h4", "h5", "h6"), ("td", "th", "li", "div", "table"))
-            self._flush()
-        if tag in _IMPLIED_ENDS:
-            self._close(*_IMPLIED_ENDS[tag])
+            if not (later and tag in ("dd", "p") and self._runs and self._runs[-1] is _AFTER_TERM):
+                self._flush()
+        if ends := _IMPLIED_ENDS.get(tag) or (later and _LATER_ENDS.get(tag)):
+            self._close(*ends)
         if tag == "br":
             self._add("\n", broken=True)
-        elif tag == "img":
-            self._add(attributes.get("alt", ""), picture=True)
-        if tag in _VOID:
-            return
+        elif tag in ("img", "svg") and (later or tag == "img"):
+            self._add(attributes.get("alt") or attributes.get("aria-label", "") * later, picture=True)
+        elif tag == "link" and later and "stylesheet" in attributes.get("rel", "").lower():
+            self.document.doubts.append(Doubt(html_styles.LINKED_STYLES, self._here()))
+        elif tag in ("iframe", "embed", "object", "frame") and later:
+            self._left_out.setdefault("embedded pages", {})[self._here()] = None
         # Old pages open <font> in every line and never close it.
-        if tag == "font" == self._open[-1].tag:
+        if tag in _VOID or (
+            tag == "font" == self._open[-1].tag and not (later and attributes.keys() & _STYLING)
+        ):
             return
         if len(self._open) > MAX_NESTING:
             raise too_deep(self._path, self._here())
-        self._open.append(self._element(tag, attributes))
+        element = self._push(tag, attributes)
         self._navigation |= tag == "nav"
-        if tag == "li":
-            self._mark = self._item_mark(attributes.get("value", ""))
-        elif tag == "table":
-            self._tables.append(_Table(self._blocks))
-        elif tag in ("tr", "td", "th") and self._tables:
+        if tag == "table":
+            self._tables.append(Grid(self._blocks, self._version))
+        elif element.hidden:
+            return
+        elif tag == "li":
+            self._start_item(attributes)
+        elif tag in ("tr", "td", "th", *_GROUPS) and self._tables:
             self._start_cell(tag, attributes)
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -133,81 +219,179 @@ class MarkupReader(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._close((tag,), ("table",) if tag in _BLOCK or tag in _UNSEEN else tuple(_BLOCK))
+        if tag == self._unclosed_strike or tag in ("td", "th", "table"):
+            self._unclosed_strike = ""
 
     def handle_data(self, data: str) -> None:
-        if self._open[-1].tag == "title" and not any(each.tag == "svg" for each in self._open):
-            self._document.title += data
-        pre = self._open[-1].pre
-        self._add(data.replace("\n", "\n\r") if pre else data, broken=pre)
+        element = self._open[-1]
+        if element.tag == "title" and not any(each.tag == "svg" for each in self._open):
+            self.document.title += data
+        if element.math is not None:
+            element.math.text = (element.math.text or "") + data
+        else:
+            self._add(data.replace("\n", "\n\r") if element.pre else data, broken=element.pre)
+
+    def refer_to_note(self, id: str) -> None:
+        self._notes.add(id)
+        self._add("", note=id)
+
+    def start_note(self, id: str) -> None:
+        """Open an <aside> that holds this footnote."""
+        self._notes.add(id)
+        self.handle_starttag("aside", [("id", id)])
 
     def _here(self) -> int:
-        return self.line or self.getpos()[0]
+        return self.line or self.getpos()[0] + self._line_offset
 
-    def _element(self, tag: str, attributes: dict[str, str]) -> _Element:
-        parent = self._open[-1]
-        css, classes = attributes.get("style", "").replace(" ", "").lower(), attributes.get("class", "")
+    def _push(self, tag: str, attributes: dict[str, str]) -> _Element:
+        parent, classes = self._open[-1], attributes.get("class", "")
         level = parent.level
-        if re.fullmatch("h[1-6]", tag):
+        if tag[0] == "h" and re.fullmatch("h[1-6]", tag):
             level = int(tag[1])
         elif tag == "p" and (named := _HEADING_CLASS.search(classes)):
             level = int(named[2] or _LOWEST_LEVEL)
-        style = parent.style
-        return _Element(
-            tag,
-            self._here(),
-            level,
-            unseen=parent.unseen or tag in _UNSEEN or "headerlink" in classes,
-            pre=parent.pre or tag == "pre",
-            style=TextRun(
-                "",
-                bold=style.bold or tag in ("b", "strong") or "font-weight:bold" in css,
-                shift=style.shift or (tag == "sup" or "vertical-align:super" in css) - (tag == "sub"),
-                struck=style.struck or tag in _STRUCK or "line-through" in css,
-                linked=style.linked or attributes.get("href", "").startswith("#"),
-            ),
-            count=_whole(attributes.get("start", ""), 1) if tag == "ol" else None,
-        )
+        unseen = parent.unseen or tag in _UNSEEN or "headerlink" in classes
+        element = _Element(tag, self._here(), level, unseen, parent.pre or tag == "pre")
+        self._open.append(element)
+        if self._version > 1:
+            self._apply_styles(element, parent, attributes)
+            self._apply_roles(element, parent, attributes)
+        else:
+            element.style = html_styles.inline_style(tag, attributes, parent.style)
+            element.count = whole(attributes.get("start", ""), 1) if tag == "ol" else None
+        return element
 
-    def _item_mark(self, value: str) -> str:
-        holder = self._open[-2]
-        if holder.count is None:
-            return "•"
-        holder.count = _whole(value, holder.count) + 1
-        return f"{holder.count - 1}."
+    def _apply_styles(self, element: _Element, parent: _Element, attributes: Mapping[str, str]) -> None:
+        tag, css = element.tag, dict[str, str]()
+        if self._has_styles or ("style" in attributes and html_styles.MATTERS.search(attributes["style"])):
+            element.node = self._stylesheet.enter(tag, attributes, parent.node, len(self._open))
+            css = self._stylesheet.cascade(element.node, attributes.get("style", ""))
+        element.style = html_styles.cascaded_style(tag, attributes, css, parent.style)
+        element.hidden = parent.hidden or html_styles.is_hidden(tag, attributes, css)
+        element.invisible = html_styles.is_invisible(css, parent.invisible)
+        element.lists = parent.lists + (tag in ("ul", "ol", "menu"))
+        if tag in ("ul", "ol", "menu", "li"):
+            usual = parent.list_style if tag == "li" else "decimal" if tag == "ol" else "none"
+            element.list_style = html_styles.list_style(attributes, css, usual)
+        if tag in ("ul", "ol", "menu"):
+            element.count = integer(attributes.get("start", ""), 1)
+            element.step = -1 if "reversed" in attributes else 1
+            element.countdown = [] if "reversed" in attributes and "start" not in attributes else None
+        if tag not in _BLOCK and css.get("display", "inline") not in ("inline", "none", "contents"):
+            self._add(" ")
+            element.after = " "
+        elif tag == "q":
+            self._add("“")
+            element.after = "”"
+        before, after = (html_styles.generated_text(css.get(each, "none")) for each in ("before", "after"))
+        if before is None or after is None:
+            self._add("", doubt=_GENERATED)
+        if before and tag != "li":
+            self._add(before)
+        element.after += after or ""
+
+    def _apply_roles(self, element: _Element, parent: _Element, attributes: Mapping[str, str]) -> None:
+        """Note what an element is, beyond its look: an anchor, a footnote, an equation or an icon."""
+        tag, classes, href = element.tag, attributes.get("class", ""), attributes.get("href", "")
+        element.footnote = parent.footnote
+        element.unseen |= tag in _FALLBACKS or "katex-html" in classes
+        if tag == "dt":
+            element.style = element.style._replace(bold=True)
+        if tag == "math" or parent.math is not None:
+            named = dict(attributes)
+            element.math = Element(tag, named) if parent.math is None else SubElement(parent.math, tag, named)
+        if tag in ("i", "span") and classes and _ICON_CLASS.search(classes):
+            element.icon = attributes.get("aria-label") or attributes.get("title", ""), len(self._runs)
+        ids = [each for each in (attributes.get("id"), tag == "a" and attributes.get("name")) if each]
+        self._anchors += ids
+        for id in self._notes.intersection(ids):
+            for each in reversed(self._open):
+                each.footnote = id
+                if each.tag in _BLOCK:
+                    break
+        if href[:1] == "#" and (
+            href[1:] in self._note_references or (element.footnote and "back" in classes)
+        ):
+            element.unseen = True
+        elif href and html_styles.is_note_reference(attributes) and href[1:] in self._ids:
+            self.refer_to_note(href[1:])
+            self._note_references.update(ids or self._anchors[-1:])
+            element.unseen = True
+
+    def _start_item(self, attributes: Mapping[str, str]) -> None:
+        item, holder = self._open[-1], self._open[-2]
+        self._mark = "•"
+        if holder.count is not None:
+            count = (integer if self._version > 1 else whole)(attributes.get("value", ""), holder.count)
+            holder.count = count + holder.step
+            self._mark = html_styles.item_mark(count, item.list_style)
+            if holder.countdown is not None:
+                holder.countdown.append(len(self._blocks))
 
     def _start_cell(self, tag: str, attributes: dict[str, str]) -> None:
-        rows, spanned = self._tables[-1].rows, self._tables[-1].spanned
-        if tag == "tr" or not rows:
-            rows.append([])
-        if tag != "tr":
-            self._blocks = []
-            while spanned.get(len(rows[-1]), 0) >= len(rows):
-                rows[-1].append([])
-            across, down = (_whole(attributes.get(each, ""), 1) for each in ("colspan", "rowspan"))
-            first = len(rows[-1])
-            rows[-1] += [self._blocks] + [[]] * (min(across, _WIDEST_CELL) - 1)
-            if down > 1 and first < _WIDEST_CELL:
-                spanned |= dict.fromkeys(range(first, len(rows[-1])), len(rows) + down - 1)
-        if len(rows) > MAX_PARAGRAPHS:
+        grid = self._tables[-1]
+        if tag in _GROUPS:
+            grid.start_group(tag)
+        elif tag == "tr":
+            grid.start_row()
+        else:
+            self._blocks = grid.start_cell(tag, attributes)
+            self._unclosed_strike = ""
+        if len(grid.rows) > MAX_PARAGRAPHS:
             raise too_many(self._path, "rows in a table", MAX_PARAGRAPHS)
+        if grid.size > MAX_CELLS:
+            raise too_many(self._path, "cells in a table", MAX_CELLS)
 
-    def _add(self, text: str, *, broken: bool = False, picture: bool = False) -> None:
-        element = self._open[-1]
-        if element.unseen or not (self._runs or text.strip()):
+    def _add(
+        self, text: str, *, broken: bool = False, picture: bool = False, note: str = "", doubt: str = ""
+    ) -> None:
+        element, marker = self._open[-1], bool(note or doubt or (picture and self._version > 1))
+        begun = self._runs and self._runs[-1] is not _AFTER_TERM
+        if element.unseen or not (begun or marker or text.strip()):
             return
-        style = element.style
         line = self._here() + text.count("\n", 0, len(text) - len(text.lstrip())) * (self.line is None)
-        if style.struck and text.strip():
-            self._struck.append(line)
-        elif not style.struck:
-            # Only a <br> or <pre> can make an empty line, which ends a paragraph.
-            text = text if broken else re.sub(r"\s+", lambda gap: "\r" if "\n" in gap[0] else " ", text)
-            self._runs.append(TextRun(text, line, style.bold, style.shift, False, style.linked, picture))
+        style, hidden = element.style, element.hidden or element.invisible
+        if hidden or style.struck or self._unclosed_strike:
+            if text.strip():
+                self._left_out.setdefault("hidden text" if hidden else "struck-out text", {})[line] = None
+            return
+        # Only a <br> or <pre> can make an empty line, which ends a paragraph.
+        text = text if broken else _SPACE.sub(lambda gap: "\r" if "\n" in gap[0] else " ", text)
+        target = f"#{note}" if note else style.target
+        self._runs.append(
+            TextRun(
+                text,
+                line,
+                style.bold,
+                style.shift,
+                False,
+                style.linked,
+                picture,
+                style.italic,
+                target,
+                bool(note),
+                doubt,
+            )
+        )
 
     def _flush(self) -> None:
-        if blocks := blocks_of_runs(self._runs, self._open[-1].level, self._mark):
+        if not self._runs:
+            return
+        element, runs = self._open[-1], self._runs
+        if self._version > 1:
+            in_cell = bool(self._tables) and self._blocks is not self._tables[-1].outer
+            runs = spelt_out(runs[:-1] if runs[-1] is _AFTER_TERM else runs, in_cell=in_cell)
+        if blocks := blocks_of_runs(runs, element.level * (not element.footnote), self._mark):
+            if self._anchors:
+                blocks[0] = replace(blocks[0], anchors=tuple(self._anchors))
+            if element.lists or element.footnote:
+                note, depth = element.footnote, element.lists - bool(self._mark)
+                blocks = [
+                    replace(each, footnote=note, mark="") if note else replace(each, depth=depth)
+                    for each in blocks
+                ]
             self._blocks += blocks
-            self._mark = ""
+            self._mark, self._anchors = "", []
         self._runs = []
         if len(self._blocks) > 2 * MAX_PARAGRAPHS:
             raise too_many(self._path, "paragraphs", MAX_PARAGRAPHS)
@@ -221,25 +405,49 @@ class MarkupReader(HTMLParser):
                 return
 
     def _close_from(self, depth: int) -> None:
-        if any(each.tag in _BLOCK for each in self._open[depth:]):
+        closing = self._open[depth:]
+        for element in reversed(closing if self._version > 1 else ()):
+            self._end_inline(element)
+        if self._version > 1 and closing and closing[0].tag == "dt" and self._runs:
+            self._runs[-1] = self._runs[-1]._replace(text=self._runs[-1].text.rstrip(": \r"))
+            self._runs.append(_AFTER_TERM)
+        elif any(each.tag in _BLOCK for each in closing):
             self._flush()
         while len(self._open) > depth:
-            tag = self._open.pop().tag
-            if tag == "li":
+            element = self._open.pop()
+            tag = element.tag
+            # A browser opens these again in the next paragraph, until their own end tag comes.
+            if tag in ("s", "strike") and len(self._open) > depth and self._version > 1:
+                self._unclosed_strike = tag
+            elif tag == "li":
                 self._mark = ""
             elif tag in ("td", "th") and self._tables:
                 self._blocks = self._tables[-1].outer
             elif tag == "table":
-                table = self._tables.pop()
-                self._blocks = table.outer
-                self._blocks += blocks_of_table(table.rows)
+                grid = self._tables.pop()
+                self._blocks = grid.outer
+                self._blocks += blocks_of_table(*grid.finish(), self._path, self._version)
+            elif element.countdown:
+                for count, at in enumerate(reversed(element.countdown), 1):
+                    mark = html_styles.item_mark(count, element.list_style)
+                    self._blocks[at : at + 1] = (
+                        replace(each, mark=mark) for each in self._blocks[at : at + 1]
+                    )
+
+    def _end_inline(self, element: _Element) -> None:
+        if element.after:
+            self._add(element.after)
+        if element.icon and element.icon[1] == len(self._runs):
+            self._add(element.icon[0], picture=True)
+        if element.tag == "math" and element.math is not None:
+            equation = Equation(element.math)
+            self._add(equation.text, doubt="" if equation.exact else UNSURE_EQUATION)
 
 
-def _whole(text: str, otherwise: int) -> int:
-    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else otherwise
-
-
-def read_html(text: str, path: Path) -> Document:
-    reader = MarkupReader(path)
-    reader.feed(text)
+def read_html(text: str, path: Path, version: int) -> Document:
+    reader = MarkupReader(text, path, version)
+    if version > 1:
+        reader.read(text, 1)
+    else:
+        reader.feed(text)
     return reader.finish()

@@ -4,134 +4,166 @@ import re
 from html import escape
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, reference
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from aswritten.texts.blocks import Document
-from aswritten.texts.readers.html import KNOWN_TAGS, MarkupReader
+from aswritten.texts.blocks import Document, Doubt
+from aswritten.texts.readers.html import MarkupReader, known_tags
+from aswritten.texts.readers.markdown_syntax import markdown_parser
 from aswritten.texts.size_limits import MAX_NESTING, too_deep
 
-_FRONT_MATTER = re.compile(r"---\n(?:[a-z_-]+:.*\n(?:[ -] .*\n)*)+---\n")
+_SIMPLE_FRONT_MATTER = re.compile(r"---\n(?:[a-z_-]+:.*\n(?:[ -] .*\n)*)+---\n")
+_FRONT_MATTER = re.compile(
+    r"""--- *\n(?:\#.*\n)* [\w"'-]+:.*\n (?:(?:[\w"'-]+:.*|[ \t\#-].*|)\n)*? (?:---|\.\.\.) *\n
+      | \+\+\+ *\n (?:.*\n)*? \+\+\+ *\n""".replace(" *", "[ ]*"),
+    re.VERBOSE,
+)
 _ANCHOR = re.compile(r"\s*\{\s*[#.][^{}]*\}$")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
-_OPERATOR = re.compile(r"(?:(?<=[^\W_])|(?<=\)))(?:\*(?=[^\W_]|\()|\*\*(?=\d))")
 _RAW_TAGS = ("script", "style", "title", "textarea", "select", "template")
+_INCLUDED = "The text includes another file here, which is not read"
+_SIGN_OR_BULLET = (
+    "A `+` or `-` before a figure is a bullet in Markdown, and is dropped; for a sign, write `\\+` or `\\-`"
+)
+_INCLUDE = re.compile(r"(?m)^(?:[`:]{3,}\{(?:literal)?include\}|\{\{ ?#include |\{% ?include|--8<--|!\[\[)")
 
 
-def read_markdown(text: str, path: Path) -> Document:
+def read_markdown(text: str, path: Path, version: int) -> Document:
     if deep := re.search(rf"(?:!?\[){{{MAX_NESTING + 1}}}", text):
         raise too_deep(path, text.count("\n", 0, deep.start()) + 1)
     title, text = "", re.sub("[\xa0\u2007\u202f]", " ", text)
-    if front := _FRONT_MATTER.match(text):
-        title = next(iter(re.findall(r"(?m)^title:(.*)", front[0])), "").strip(" \"'")
+    if front := (_FRONT_MATTER if version > 1 else _SIMPLE_FRONT_MATTER).match(text):
+        title = next(iter(re.findall(r"(?mi)^title ?[:=](.*)", front[0])), "").strip(" \"'")
         text = "\n" * front[0].count("\n") + text[front.end() :]
+    included = [Doubt(_INCLUDED, at) for at, line in enumerate(text.split("\n"), 1) if _INCLUDE.match(line)]
+    if version > 1:
+        text = re.sub(r"(?m)^\(([\w.:-]+)\)= *\n(#{1,6} .*)", r"\n\2 {#\1}", text)
+        text = re.sub(r"(?m)^> ?\[!([A-Z]+)\] *$", lambda alert: f"> **{alert[1].title()}:**", text)
     # Homebrewery's and Pandoc's fences only frame what is within them.
     text = re.sub(r"(?m)^(?::{3,}(?: ?[\w-]+| ?\{[^{}\n]*\})?|\\page|\\column|\[TOC\]|\(\S+\)=) *$", "", text)
-    lines = text.split("\n")
-    parser, reader = _parser(), MarkupReader(path)
-    tokens = parser.parse(text)
-    row, columns = "", 0
-    for position, token in enumerate(tokens):
-        reader.line = token.map[0] + 1 if token.map else reader.line
-        if token.type == "inline":
-            _inline(token.children or [], reader, heading=tokens[position - 1].type == "heading_open")
-        elif token.type in ("fence", "code_block"):
-            argument = token.info.partition("}")[2] if token.info.startswith("{") else ""
-            reader.feed(f"<p>{escape(argument)}</p>")
-            reader.line = (reader.line or 1) + (token.type == "fence")
-            reader.feed(f"<pre>{escape(token.content)}</pre>")
-        elif token.type == "html_block":
-            _raw(token.content, reader)
-        elif token.nesting > 0:
-            row, columns = (lines[token.map[0]], 0) if token.tag == "tr" and token.map else (row, columns + 1)
-            reader.handle_starttag(token.tag, [(key, str(value)) for key, value in token.attrs.items()])
-        else:
-            if token.tag == "tr":
-                # The parser drops the cells that a row has too many.
-                for cell in re.split(
-                    r"(?<!\\)\|", row.lstrip("> \t").strip().removeprefix("|").removesuffix("|")
-                )[columns:]:
-                    reader.feed(f"<td>{escape(cell)}</td>")
-            reader.handle_endtag(token.tag)
-    document = reader.finish()
+    document = _Walk(text, path, version).document()
     document.title = title
+    document.doubts += included
     return document
 
 
-def _raw(markup: str, reader: MarkupReader) -> None:
-    first = reader.line or 1
-    for offset, line in enumerate(markup.split("\n")):
-        reader.line = first + offset
-        reader.feed(
-            _TAG.sub(lambda tag: tag[0] if tag[1].lower() in KNOWN_TAGS else escape(tag[0]), line) + "\n"
-        )
-    reader.feed("<p></p>")
+class _Walk:
+    """Hands the parser's tokens to the HTML reader."""
 
+    def __init__(self, text: str, path: Path, version: int) -> None:
+        self._lines, self._version = text.split("\n"), version
+        self._tokens = markdown_parser(version).parse(text)
+        self._reader, self._known = MarkupReader(text, path, version), known_tags(version)
+        self._items = _items_by_list(self._tokens) if version > 1 else {}
 
-def _inline(tokens: list[Token], reader: MarkupReader, *, heading: bool) -> None:
-    opened: set[str] = set()
-    closed = {
-        found[1].lower()
-        for each in tokens
-        if each.content[:2] == "</" and (found := _TAG.match(each.content))
-    }
-    for token in tokens:
-        if token.type == "html_inline":
-            name = found[1].lower() if (found := _TAG.match(token.content)) else ""
-            paired = (
-                name in opened
-                if token.content[:2] == "</"
-                else name in closed or name in ("br", "img", "wbr", "hr")
-            )
-            opened.add(name)
-            # "<unit>" is a placeholder, and so is "<target>" or "<s>" that nothing closes.
-            if not name or (
-                name in KNOWN_TAGS and name not in _RAW_TAGS and (paired or "=" in token.content)
-            ):
-                reader.feed(token.content)
+    def document(self) -> Document:
+        reader, tokens = self._reader, self._tokens
+        row, columns = "", 0
+        for position, token in enumerate(tokens):
+            reader.line = token.map[0] + 1 if token.map else reader.line
+            if token.type == "inline":
+                self._inline(token.children or [], heading=tokens[position - 1].type == "heading_open")
+            elif token.type in ("fence", "code_block"):
+                argument = token.info.partition("}")[2] if token.info.startswith("{") else ""
+                reader.feed(f"<p>{escape(argument)}</p>")
+                reader.line = (reader.line or 1) + (token.type == "fence")
+                reader.feed(f"<pre>{escape(token.content)}</pre>")
+            elif token.type == "html_block":
+                self._raw(token.content)
+            elif token.type == "footnote_reference_open":
+                reader.start_note(f"^{token.meta['label']}")
+            elif token.type == "footnote_reference_close":
+                reader.handle_endtag("aside")
+            elif token.nesting > 0:
+                is_row = token.tag == "tr" and token.map
+                row, columns = (self._lines[token.map[0]], 0) if is_row and token.map else (row, columns + 1)
+                reader.handle_starttag(token.tag, self._attributes(position))
+            else:
+                if token.tag == "tr":
+                    # The parser drops the cells that a row has too many.
+                    cells = row.lstrip("> \t").strip().removeprefix("|").removesuffix("|")
+                    for cell in re.split(r"(?<!\\)\|", cells)[columns:]:
+                        reader.feed(f"<td>{escape(cell)}</td>")
+                reader.handle_endtag(token.tag)
+        return reader.finish()
+
+    def _attributes(self, position: int) -> list[tuple[str, str | None]]:
+        token = self._tokens[position]
+        attributes: list[tuple[str, str | None]] = [(key, str(value)) for key, value in token.attrs.items()]
+        if token.type == "heading_open" and (
+            id := re.search(r"\{.*?#([^\s{}]+)", self._tokens[position + 1].content)
+        ):
+            attributes.append(("id", id[1]))
+        if items := self._items.get(position):
+            # A list that is typed `1. 1. 1.` counts by itself. Other numbers are meant as they stand.
+            if token.info and (items[0].info != "1" or any(each.info != "1" for each in (*items[:2], token))):
+                attributes.append(("value", token.info))
+            figure = re.match(r"[>\s]*[-+] +\d", self._lines[token.map[0]]) if token.map else None
+            if figure and (token.markup == "+" or len(items) == 1):
+                self._reader.document.doubts.append(Doubt(_SIGN_OR_BULLET, self._reader.line or 1))
+        return attributes
+
+    def _raw(self, markup: str) -> None:
+        reader, first = self._reader, self._reader.line or 1
+        markup = _TAG.sub(lambda tag: tag[0] if tag[1].lower() in self._known else escape(tag[0]), markup)
+        if self._version > 1:
+            reader.read(f"{markup}\n", first)
+            reader.line = first
+        else:
+            for reader.line, line in enumerate(markup.split("\n"), first):
+                reader.feed(f"{line}\n")
+        reader.feed("<p></p>")
+
+    def _inline(self, tokens: list[Token], *, heading: bool) -> None:
+        reader, opened = self._reader, set[str]()
+        closed = {
+            found[1].lower()
+            for each in tokens
+            if each.content[:2] == "</" and (found := _TAG.match(each.content))
+        }
+        for token in tokens:
+            if token.type == "html_inline":
+                name = found[1].lower() if (found := _TAG.match(token.content)) else ""
+                paired = (
+                    name in opened
+                    if token.content[:2] == "</"
+                    else name in closed or name in ("br", "img", "wbr", "hr")
+                )
+                opened.add(name)
+                # "<unit>" is a placeholder, and so is "<target>" or "<s>" that nothing closes.
+                if not name or (
+                    name in self._known and name not in _RAW_TAGS and (paired or "=" in token.content)
+                ):
+                    reader.feed(token.content)
+                else:
+                    reader.handle_data(token.content)
+            elif token.type in ("softbreak", "hardbreak"):
+                if token.type == "hardbreak":
+                    reader.handle_starttag("br", [])
+                reader.handle_data("\n")
+            elif token.type == "image":
+                reader.handle_starttag("img", [("alt", token.content)])
+            elif token.type == "footnote_ref":
+                reader.refer_to_note(f"^{token.meta['label']}")
+            elif token.nesting > 0:
+                reader.handle_starttag(token.tag, [("href", str(token.attrs.get("href", "")))])
+            elif token.nesting < 0:
+                reader.handle_endtag(token.tag)
+            elif token is tokens[-1] and token.type == "text":
+                reader.handle_data(
+                    (_ANCHOR.sub("", token.content) if heading else token.content).removesuffix("\\")
+                )
             else:
                 reader.handle_data(token.content)
-        elif token.type in ("softbreak", "hardbreak"):
-            if token.type == "hardbreak":
-                reader.handle_starttag("br", [])
-            reader.handle_data("\n")
-        elif token.type == "image":
-            reader.handle_starttag("img", [("alt", token.content)])
-        elif token.nesting > 0:
-            reader.handle_starttag(token.tag, [("href", str(token.attrs.get("href", "")))])
-        elif token.nesting < 0:
-            reader.handle_endtag(token.tag)
-        elif token is tokens[-1] and token.type == "text":
-            reader.handle_data(
-                (_ANCHOR.sub("", token.content) if heading else token.content).removesuffix("\\")
-            )
-        else:
-            reader.handle_data(token.content)
 
 
-def _parser() -> MarkdownIt:
-    # The parser silently drops what nests deeper than its limit, so the reader's own must be met first.
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("emphasis", "times", _times)
-    parser.block.ruler.at("reference", _link_target)
-    return parser
-
-
-def _times(state: StateInline, silent: bool) -> bool:
-    """Keep the stars of `2*3` and `2**3` as text, instead of reading them as emphasis."""
-    stars = _OPERATOR.match(state.src, state.pos)
-    if not stars or (stars[0] == "**" and any(each.open for each in state.delimiters[-2:])):
-        return False
-    state.pending += "" if silent else stars[0]
-    state.pos = stars.end()
-    return True
-
-
-def _link_target(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Accept a link definition only if it has an address, so that `[Range]: 12` stays text."""
-    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
-    return bool(re.match(r"\[[^^\]][^\]]*\]:\s*<?(?:#|\S*[/.][A-Za-z/]|<>)", line)) and reference(
-        state, start, end, silent
-    )
+def _items_by_list(tokens: list[Token]) -> dict[int, list[Token]]:
+    """Return, for the position of each item, all the items of its list."""
+    lists: dict[int, list[Token]] = {}
+    found = {}
+    for position, token in enumerate(tokens):
+        if token.type in ("ordered_list_open", "bullet_list_open"):
+            lists[token.level + 1] = []
+        elif token.type == "list_item_open":
+            lists[token.level].append(token)
+            found[position] = lists[token.level]
+    return found

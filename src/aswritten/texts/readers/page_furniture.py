@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from aswritten.texts.blocks import BULLET, Block, closed
+from aswritten.texts.blocks import BULLET, Block, closed, titular
 
 _CONTENTS = re.compile(
     r"(?i)((table of )?contents|inhalt(sverzeichnis|sübersicht)?|sommaire|table des matières|[íi]ndice"
@@ -24,12 +24,12 @@ _LONGEST_ENTRY = 200
 _FRONT_MATTER_LINES = 6
 
 
-def contents(lines: Sequence[Block]) -> list[range]:
+def contents(lines: Sequence[Block], version: int) -> list[range]:
     """Return the line ranges of the tables of contents, each including its title."""
-    entries, found, at = _Entries(lines), list[range](), 0
+    entries, found, at = _Entries(lines, version), list[range](), 0
     while at < len(lines):
         titled = bool(_CONTENTS.fullmatch(lines[at].text))
-        run = entries.run_from(at + titled)
+        run = entries.run_from(at + titled, titled=titled)
         if run and entries.are_contents(run, titled=titled, in_front=at <= _FRONT_MATTER_LINES and not found):
             found.append(range(at, run.stop))
         at = max(run.stop, at + 1)
@@ -37,25 +37,42 @@ def contents(lines: Sequence[Block]) -> list[range]:
 
 
 class _Entries:
-    def __init__(self, lines: Sequence[Block]) -> None:
-        self._lines = lines
+    def __init__(self, lines: Sequence[Block], version: int) -> None:
+        self._lines, self._version = lines, version
         self._keys = [_key(line.text) for line in lines]
         self._last = {key: at for at, key in enumerate(self._keys) if key}
         self._unpaged = [_unpaged(line.text) for line in lines]
 
-    def run_from(self, start: int) -> range:
+    def run_from(self, start: int, *, titled: bool) -> range:
         """Return the possible entries from `start`, up to where one of them is repeated as a heading."""
-        stop, seen = start, set[str]()
-        while (
-            stop < len(self._lines)
-            and (self._led(stop) or self._keys[stop] not in seen)
-            and self._is_entry(stop)
-        ):
-            seen.add(
-                self._keys[stop] if self._last.get(self._keys[stop], 0) > stop else self._unpaged[stop][0]
+        stop, seen = start, dict[str, set[str]]()
+        while stop < len(self._lines):
+            key, count = self._keys[stop], self._count(stop)
+            # Each chapter may have a "General" of its own, under another number.
+            again = key in seen and (not count or not seen[key].isdisjoint((count, "")))
+            if (again and not self._led(stop)) or not (
+                self._is_entry(stop) or (titled and self._heads_group(stop))
+            ):
+                break
+            seen.setdefault(key if self._last.get(key, 0) > stop else self._unpaged[stop][0], set()).add(
+                count
             )
             stop += 1
         return range(start, stop)
+
+    def _count(self, at: int) -> str:
+        if self._version == 1:
+            return ""
+        found = _COUNT.match(self._lines[at].text)
+        return re.sub(r"^\D+|\W+$", "", found[0] if found and found[0] else self._lines[at].mark)
+
+    def _heads_group(self, at: int) -> bool:
+        """Return whether the line is a title within the list, such as `Part One`, with entries below it."""
+        line, below = self._lines[at], range(at + 1, min(at + 3, len(self._lines)))
+        listed = [
+            self._repeated(each) > each and (self._led(each) or self._lines[each].linked) for each in below
+        ]
+        return self._version > 1 and titular(line.text) and listed == [True, True]
 
     def are_contents(self, run: range, *, titled: bool, in_front: bool) -> bool:
         lines = self._lines[run.start : run.stop]
@@ -163,7 +180,8 @@ def page_numbers(texts: Sequence[str]) -> set[int]:
 
 def describe_contents(lines: Sequence[Block], run: range) -> str:
     first, last = lines[run.start], lines[run[-1]]
-    return f"a contents list ({f'page {first.page}' if first.page else f'lines {first.line} to {last.line}'})"
+    place = f"page {first.page}" if first.page else f"lines {first.line} to {last.line}"
+    return f"a contents list ({place}){first.file and ' in '}{first.file}"
 
 
 def describe_running(texts: Sequence[str]) -> str:

@@ -27,7 +27,7 @@ _DAMAGE = re.compile(r"(?i)decompress|not defined|could not find object")
 _MAX_PAGE_BYTES = 10 * size_limits.MEGABYTE
 
 
-def read_pdf(data: bytes, path: Path) -> Document:
+def read_pdf(data: bytes, path: Path, version: int, tally: size_limits.Tally) -> Document:
     try:
         import pypdf
     except ImportError:
@@ -41,7 +41,7 @@ def read_pdf(data: bytes, path: Path) -> Document:
     try:
         with _complaints() as complaints:
             reader = pypdf.PdfReader(BytesIO(data))
-            pages = _lines(reader, path)
+            pages = _lines(reader, path, tally)
             title = str(reader.metadata.title or "") if reader.metadata else ""
     except (Refusal, MemoryError):
         raise
@@ -82,22 +82,19 @@ def _complaints() -> Iterator[list[logging.LogRecord]]:
         logger.removeHandler(listener)
 
 
-def _lines(reader: "PdfReader", path: Path) -> list[list[PdfLine]]:
+def _lines(reader: "PdfReader", path: Path, tally: size_limits.Tally) -> list[list[PdfLine]]:
     # Many published files are encrypted with the empty password, and open in any viewer.
     if reader.is_encrypted and not reader.decrypt(""):
         raise refusal(
             "The PDF is encrypted with a password.", "Open it, and save a copy without one.", Place(path)
         )
-    if len(reader.pages) > size_limits.MAX_PAGES:
-        raise size_limits.too_many(path, "pages", size_limits.MAX_PAGES)
-    unpacked = 0
+    tally.count("pages", len(reader.pages), size_limits.MAX_PAGES)
     for page in reader.pages:
         size = 0
         for stream in _streams(page, path):
             if (size := size + len(stream.get_data())) > _MAX_PAGE_BYTES:
                 raise size_limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES)
-        if (unpacked := unpacked + size) > size_limits.MAX_UNPACKED_BYTES:
-            raise size_limits.too_large(path, "The unpacked text", size_limits.MAX_UNPACKED_BYTES)
+        tally.weigh("The unpacked text", size, size_limits.MAX_UNPACKED_BYTES)
     widths = Widths()
     return [lines_of(*_drawn(page, widths), number) for number, page in enumerate(reader.pages, 1)]
 

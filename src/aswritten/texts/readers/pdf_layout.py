@@ -14,9 +14,9 @@ from aswritten.texts.blocks import Block, Document, closed, heading_text, table_
 from aswritten.texts.fingerprint import tidy
 from aswritten.texts.numbering import leading_number, next_rule
 from aswritten.texts.readers import page_furniture
+from aswritten.texts.readers.equations import shifted
 from aswritten.texts.readers.pdf_drawing import Dot
 from aswritten.texts.readers.plain_lines import ITEM
-from aswritten.texts.readers.styled import shifted
 
 _LARGER = 1.12
 _LONGEST_HEADING = 120
@@ -53,7 +53,7 @@ class PdfLine:
 
     @property
     def marked(self) -> bool:
-        return bool(ITEM.match(self.text) or leading_number(self.text))
+        return bool(ITEM.match(self.text) or leading_number(self.text, 1))
 
 
 def lines_of(fragments: Iterable[Fragment], dots: Sequence[Dot], page: int) -> list[PdfLine]:
@@ -221,7 +221,7 @@ def _without_furniture(lines: list[PdfLine], body: _Body, pages: int, left_out: 
         left_out.append(page_furniture.describe_running([lines[at].text for at in sorted(running)]))
     lines = [line for at, line in enumerate(lines) if at not in running]
     as_blocks = [Block(line.text, 1, page=line.page) for line in lines]
-    for run in reversed(page_furniture.contents(as_blocks)):
+    for run in reversed(page_furniture.contents(as_blocks, 1)):
         left_out.append(page_furniture.describe_contents(as_blocks, run))
         del lines[run.start : run.stop]
     return lines
@@ -251,13 +251,15 @@ def _continues(group: list[PdfLine], line: PdfLine, following: PdfLine | None, b
         return not elsewhere and last.y - line.y < 1.6 * line.size and not line.marked
     if not elsewhere and body.apart(last, line):
         return False
-    if (alone := leading_number(last.text)) and not alone[1] and len(group) == 1:
+    if (alone := leading_number(last.text, 1)) and not alone[1] and len(group) == 1:
         return not line.marked
     needed = last.width + line.width * (len(line.text.split()[0]) + 1) / len(line.text)
     # A sidebar is narrower than the running text.
     reach = needed / min(body.width, max((each.width for each in group[-4:-1]), default=body.width) or 1)
     if line.marked:
-        sibling = next_rule(first.text, line.text) or bool(ITEM.match(first.text) and line.x <= first.x + 1)
+        sibling = next_rule(first.text, line.text, 1) or bool(
+            ITEM.match(first.text) and line.x <= first.x + 1
+        )
         return not (ended or sibling or reach < 0.9 or not re.match(r"[-–—\w(§]", line.text))
     if last.bold != line.bold and len(group) == 1 and last.bold and titular(last.text) and reach < 0.9:
         return False
@@ -267,7 +269,7 @@ def _continues(group: list[PdfLine], line: PdfLine, following: PdfLine | None, b
         return reach > 0.8
     hanging = len(group) == 1 and first.marked
     if elsewhere:
-        if leading_number(first.text):
+        if leading_number(first.text, 1):
             return reach > 0.92 and not line.bold
         # Space between paragraphs is lost at the top of a page or column, but an indent is not.
         below = following if following and following.page == line.page and following.y < line.y else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from aswritten.texts.blocks import BULLET, Block, Document, heading_text, table_text, titular
+from aswritten.texts.blocks import BULLET, Block, Document, heading_text, leads_in, titular
 from aswritten.texts.readers.plain_lines import (
     COLLAPSED,
     ITEM,
@@ -13,13 +13,14 @@ from aswritten.texts.readers.plain_lines import (
     groups_of,
     unsure_starts,
 )
+from aswritten.texts.readers.plain_tables import table_of
 
 
-def read_plain(text: str) -> Document:
+def read_plain(text: str, version: int) -> Document:
     document = Document()
-    groups = groups_of(text, document.left_out)
-    document.blocks = _with_levels(list(_blocks(groups)))
-    document.unsure_starts = unsure_starts(groups)
+    groups = groups_of(text, document.left_out, version)
+    document.blocks = _with_levels(list(_blocks(groups)), version)
+    document.unsure_starts = [("", line) for line in unsure_starts(groups)]
     return document
 
 
@@ -33,17 +34,14 @@ def _blocks(groups: list[list[TextLine]]) -> Iterator[Block]:
         announcing = not colons and _announces_items(groups, position)
         text, line = "\n".join(each.text for each in group), first.number
         if first.row:
-            rows = (each.text.strip("|").split("|") for each in group)
-            spaced = "\n".join(" ".join(each.text.split()) for each in group)
-            barred = all(each.text[0] == each.text[-1] == "|" for each in group)
-            yield Block(table_text(rows) if barred else spaced, line, table=True)
+            yield table_of(group, first.version)
         elif mark := COLLAPSED.match(text):
             yield Block(heading_text(text[mark.end() :]), line, level=1, collapsed=True)
         elif first.underline:
             yield Block(heading_text(text), line, level=1, mark=first.underline)
         elif (
             len(group) == 1
-            and not (listing or announcing)
+            and not (listing or announcing or (first.version > 1 and _is_sentence(groups, position, colons)))
             and _heads(groups, position)
             and (not colons or text.endswith(":") or not position)
         ):
@@ -58,6 +56,19 @@ def _announces_items(groups: list[list[TextLine]], position: int) -> bool:
     text = groups[position][0].text
     listed = any(ITEM.match(each[0].text) for each in groups[position + 1 : position + 2])
     return listed and text.endswith(":") and len(text.split()) > 2
+
+
+def _is_sentence(groups: list[list[TextLine]], position: int, colons: bool) -> bool:
+    """Return whether a short line is wording. As a heading it could be changed without a review."""
+    line = groups[position][0]
+    if not line.rule:
+        return not colons and leads_in(line.text)
+    words = line.rule[1].split()
+    if line.text.endswith(":"):
+        return leads_in(line.text) or (len(words) > 1 and not colons and not line.rule[1].istitle())
+    # A rule that its parts complete may lack the colon.
+    after = groups[position + 1][0].rule if position + 1 < len(groups) else None
+    return sum(word.islower() for word in words) > 3 or bool(after and after[1][:1].islower())
 
 
 def _in_bare_list(groups: list[list[TextLine]], position: int, continuing: bool) -> bool:
@@ -113,16 +124,19 @@ def _heads_alone(group: list[TextLine]) -> bool:
     return len(group) == 1 and titular(group[0].text) and not re.match(BULLET, group[0].text)
 
 
-def _with_levels(blocks: list[Block]) -> list[Block]:
+def _with_levels(blocks: list[Block], version: int) -> list[Block]:
     """Give the headings their depths. One that is followed at once by another is its parent."""
-    level = 2
+    level, chapter = 2, 0
     for position, (block, following) in enumerate(zip(blocks, [*blocks[1:], None])):
         if block.level and not block.collapsed:
             parent = following is not None and following.level and not following.collapsed
             depth = (2 if position else 1) if parent else level
             level = 3 if parent and position else level
             if count := re.match(r"\d+(\.\d+)+\.?\s|\d+\.\s", block.text):
-                depth = 1 + len(re.findall(r"\d+", count[0]))
+                parts = re.findall(r"\d+", count[0])
+                # Chapter 3 may number its sections from 300.
+                within = version > 1 and chapter > 0 and int(parts[0]) // 100 == chapter
+                depth, chapter = 1 + len(parts) + within, chapter if within else int(parts[0])
             elif block.mark:
                 depth = 1 if block.mark == "=" else 2
                 level = depth + 1

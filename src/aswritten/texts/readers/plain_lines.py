@@ -31,6 +31,8 @@ class TextLine:
     width: int
     after_gap: bool
     page: int
+    version: int
+    indent: str
     underline: str = ""
     row: bool = False
 
@@ -40,16 +42,16 @@ class TextLine:
 
     @cached_property
     def rule(self) -> tuple[str, str] | None:
-        return leading_number(self.text)
+        return leading_number(self.text, self.version)
 
     @cached_property
     def marked(self) -> bool:
         return bool(ITEM.match(self.text) or self.rule or COLLAPSED.match(self.text))
 
 
-def groups_of(text: str, left_out: list[str]) -> list[list[TextLine]]:
+def groups_of(text: str, left_out: list[str], version: int) -> list[list[TextLine]]:
     """Return the lines of each paragraph, item, heading or table."""
-    lines = _with_rows(_without_furniture(_lines(tidy(text)), left_out))
+    lines = _with_rows(_without_furniture(_lines(tidy(text), version), left_out, version))
     wrap = _Wrap.measure(lines)
     # The last line of a paragraph can look like a heading, but it follows a full one.
     colons = end_in_colons(
@@ -88,7 +90,7 @@ def end_in_colons(titles: list[str]) -> bool:
     return len(titles) > 3 and sum(title.endswith(":") for title in titles) > 0.7 * len(titles)
 
 
-def _lines(text: str) -> list[TextLine]:
+def _lines(text: str, version: int) -> list[TextLine]:
     lines: list[TextLine] = []
     after_gap, page = True, 1
     for number, raw in enumerate(text.split("\n"), 1):
@@ -100,12 +102,13 @@ def _lines(text: str) -> list[TextLine]:
             after_gap |= stripped[0] not in "|+"
             continue
         if stripped:
-            lines.append(TextLine(stripped, number, len(raw.rstrip()), after_gap, page))
+            indent = raw[: len(raw) - len(raw.lstrip())]
+            lines.append(TextLine(stripped, number, len(raw.rstrip()), after_gap, page, version, indent))
         after_gap = not stripped
     return lines
 
 
-def _without_furniture(lines: list[TextLine], left_out: list[str]) -> list[TextLine]:
+def _without_furniture(lines: list[TextLine], left_out: list[str], version: int) -> list[TextLine]:
     running = _running(lines)
     if running:
         left_out.append(page_furniture.describe_running([lines[at].text for at in sorted(running)]))
@@ -118,7 +121,7 @@ def _without_furniture(lines: list[TextLine], left_out: list[str]) -> list[TextL
             line = replace(line, after_gap=not unfinished)
         kept.append(line)
     as_blocks = [Block(line.text, line.number) for line in kept]
-    for run in reversed(page_furniture.contents(as_blocks)):
+    for run in reversed(page_furniture.contents(as_blocks, version)):
         left_out.append(page_furniture.describe_contents(as_blocks, run))
         kept[run.start : run.stop + 1] = [
             replace(each, after_gap=True) for each in kept[run.stop : run.stop + 1]
@@ -143,9 +146,9 @@ def _with_rows(lines: list[TextLine]) -> list[TextLine]:
     """Mark two or more consecutive lines that are set in columns as the rows of a table."""
 
     def in_columns(line: TextLine) -> bool:
-        return line.text[0] == "|" or (
-            not line.marked and bool(_COLUMNS.search(line.text)) and not line.closed
-        )
+        # A row may start with a figure that looks like a mark, if more than one column follows.
+        marked = line.marked and (line.version == 1 or len(_COLUMNS.findall(line.text)) < 2)
+        return line.text[0] == "|" or (not marked and bool(_COLUMNS.search(line.text)) and not line.closed)
 
     columned = [in_columns(line) and not line.underline for line in lines]
     rows = list(lines)
@@ -223,7 +226,7 @@ def _continues(group: list[TextLine], line: TextLine, wrap: _Wrap, *, heading: b
 def _siblings(one: TextLine, other: TextLine) -> bool:
     """Return whether two lines are marked as neighbours in one list."""
     if one.rule and other.rule:
-        return next_rule(one.text, other.text) and bool(other.rule[1])
+        return next_rule(one.text, other.text, one.version) and bool(other.rule[1])
     marks = [
         re.sub(r"\w+", "1", found[0].strip()) for each in (one, other) if (found := ITEM.match(each.text))
     ]

@@ -1,0 +1,111 @@
+"""Works out how an HTML element's text looks, from its tag, its attributes and its CSS."""
+
+import re
+from collections.abc import Mapping
+
+from aswritten.texts.blocks import TextRun
+from aswritten.texts.readers.numerals import numeral
+
+STRUCK_TAGS = frozenset(("del", "s", "strike"))
+LINKED_STYLES = "The page links to a style sheet, which is not read, and may strike, hide or raise text"
+MATTERS = re.compile(r"(?i)display|font|list|hide|opacity|decoration|vertical|visibility")
+"""Finds the inline styles that are worth parsing."""
+
+_LIST_STYLES = {
+    **dict.fromkeys(("a", "lower-alpha", "lower-latin"), "lowerLetter"),
+    **dict.fromkeys(("A", "upper-alpha", "upper-latin"), "upperLetter"),
+    **dict.fromkeys(("i", "lower-roman"), "lowerRoman"),
+    **dict.fromkeys(("I", "upper-roman"), "upperRoman"),
+    **dict.fromkeys(("1", "decimal"), "decimal"),
+    **dict.fromkeys(("disc", "circle", "square", "none"), "none"),
+    "decimal-leading-zero": "decimalZero",
+    "lower-greek": "greek",
+    "cjk-ideographic": "japaneseCounting",
+}
+_SHIFTS = {"sup": 1, "super": 1, "sub": -1, "baseline": 0}
+_NOTE = re.compile(r"(?i)#_?(?:user-content-|sd)?(?:fn|ftn|edn|(?:foot|end|cite_)?note)(?![a-z])")
+
+
+def inline_style(tag: str, attributes: Mapping[str, str], outer: TextRun) -> TextRun:
+    """Return the look that version 1 of the readers saw, which is that of tags and `style` alone."""
+    css = attributes.get("style", "").replace(" ", "").lower()
+    return TextRun(
+        "",
+        bold=outer.bold or tag in ("b", "strong") or "font-weight:bold" in css,
+        shift=outer.shift or (tag == "sup" or "vertical-align:super" in css) - (tag == "sub"),
+        struck=outer.struck or tag in STRUCK_TAGS or "line-through" in css,
+        linked=outer.linked or attributes.get("href", "").startswith("#"),
+    )
+
+
+def cascaded_style(
+    tag: str, attributes: Mapping[str, str], css: Mapping[str, str], outer: TextRun
+) -> TextRun:
+    href, font = attributes.get("href", ""), css.get("font", "").split()
+    if not (
+        css or href or tag in ("b", "strong", "i", "em", "dfn", "cite", "sup", "sub") or tag in STRUCK_TAGS
+    ):
+        return outer
+    weight = css.get("font-weight", "bold" if tag in ("b", "strong") or "bold" in font else "inherit")
+    slant = css.get(
+        "font-style", "italic" if tag in ("i", "em", "dfn", "cite") or "italic" in font else "inherit"
+    )
+    align = css.get("vertical-align", tag) if tag not in ("td", "th", "tr") else ""
+    length = re.fullmatch(r"(-?)[0-9.]*[1-9][0-9.]*(?:%|[a-z]+)", align) if "font-size" in css else None
+    return outer._replace(
+        bold=outer.bold if weight == "inherit" else bool(re.match("bold|[6-9]00", weight)),
+        italic=outer.italic if slant == "inherit" else slant != "normal",
+        shift=outer.shift or (_SHIFTS.get(align, 0) if length is None else -1 if length[1] else 1),
+        struck=outer.struck
+        or "line-through" in css.get("text-decoration", "line-through" * (tag in STRUCK_TAGS)),
+        linked=outer.linked or href.startswith("#"),
+        target=href if href and not re.match(r"[A-Za-z][\w+.-]*:|//", href) else outer.target,
+    )
+
+
+def is_hidden(tag: str, attributes: Mapping[str, str], css: Mapping[str, str]) -> bool:
+    """Return whether a browser shows nothing of the element, whatever the elements within it say."""
+    unshown = attributes.get("hidden", "until-found") != "until-found" or (
+        tag == "dialog" and "open" not in attributes
+    )
+    return (
+        css.get("display", "none" if unshown else "") == "none"
+        or css.get("mso-hide") == "all"
+        or bool(re.fullmatch(r"0*\.?0+%?", css.get("opacity", "")))
+    )
+
+
+def is_invisible(css: Mapping[str, str], outer: bool) -> bool:
+    """Return whether the element's own text is invisible. An element within it may show its text again."""
+    if "font-size" in css and re.fullmatch(r"0*\.?0+(?:[a-z]+|%)?", css["font-size"]):
+        return True
+    if css.get("visibility") in ("hidden", "collapse"):
+        return True
+    return outer and css.get("visibility") != "visible" and "font-size" not in css
+
+
+def list_style(attributes: Mapping[str, str], css: Mapping[str, str], otherwise: str) -> str:
+    names = (*css.get("list-style-type", "").split(), attributes.get("type", ""))
+    return next((_LIST_STYLES[name] for name in names if name in _LIST_STYLES), otherwise)
+
+
+def item_mark(count: int, style: str) -> str:
+    return "•" if style == "none" else f"{numeral(count, style) or count}."
+
+
+def is_note_reference(attributes: Mapping[str, str]) -> bool:
+    roles = " ".join(attributes.get(name, "") for name in ("role", "epub:type", "class"))
+    href = attributes.get("href", "")
+    named = "noteref" in roles or "footnote-ref" in roles
+    return href.startswith("#") and (named or bool(_NOTE.match(href) and re.search(r"\d", href)))
+
+
+def generated_text(content: str) -> str | None:
+    """Return the text that a `content` property adds, or None if it is computed, as a counter is."""
+    if content in ("none", "normal") or re.fullmatch(r"(?:no-)?(?:open|close)-quote", content):
+        return ""
+    strings = r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'"""
+    text = "".join(a or b for a, b in re.findall(strings, content))
+    if re.sub(strings, "", content).strip() or re.search("[\ue000-\uf8ff]", text):
+        return None
+    return text.replace("\\A ", " ").replace("\\", "")
