@@ -114,12 +114,22 @@ class Project:
         *,
         readings: Iterable[str | Enum] = (),
         lang: str | None = None,
+        of: object = ...,
         **more_facts: object,
     ) -> "Odds":
-        """The exact chance of each result, over the dice that are not given."""
-        from aswritten.ask.evaluate.odds import odds
+        """The exact chance of each result, over the dice that are not given.
 
-        return odds(self._inquiry(rule, facts, more_facts, readings, lang))
+        `of` names one field of the result. If the rule has a fact of that name, `of` is that fact.
+        """
+        from aswritten.ask.evaluate.odds import odds
+        from aswritten.ask.parse.result_field import result_field
+
+        readings = [readings] if isinstance(readings, str | Enum) else list(readings)
+        inquiry = self._inquiry(rule, facts, more_facts, readings, lang)
+        if of is not ... and "of" in inquiry.rule.signature.parameters.keys() - (facts or {}).keys():
+            return odds(self._inquiry(rule, facts, {**more_facts, "of": of}, readings, lang))
+        result = inquiry.rule.signature.result
+        return odds(inquiry, None if of in (..., None) else result_field(inquiry.speech, result, str(of)))
 
     @_under_the_event
     def play(

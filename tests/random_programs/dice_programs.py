@@ -6,9 +6,10 @@ from fractions import Fraction
 from math import prod
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.program import program_of
+from aswritten.compiler.for_odds import programs_for_odds
 from aswritten.dice.elimination import distribution
 from aswritten.dice.faces import dice_in
+from aswritten.terms.terms import or_
 from random_programs.loading import load
 
 HEAD = """from collections import Counter
@@ -115,14 +116,16 @@ def known_in(program, pools):
 def hold_dice_program(text, random):
     function, pools = situation_for(text, random)
     [rule] = load(text).values()
+    expected = {(False, *result): chance for result, chance in by_every_roll(function, pools).items()}
     try:
-        program = program_of(rule)
+        for program, is_last in programs_for_odds(rule, rule.signature.parameters):
+            known = known_in(program, pools)
+            dice = dice_in(rule.signature.parameters, program.inputs, known)
+            if (True,) not in distribution([or_(*(term for term, _ in program.doubts))], dice, known):
+                assert distribution([program.fails, *program.result], dice, known) == expected
+                return "uncertain" if len(expected) > 1 else "certain"
+            if is_last:
+                break
     except UnsupportedError:
-        return "unsupported"
-    known = known_in(program, pools)
-    dice = dice_in(rule.signature.parameters, program.inputs, known)
-    found = distribution([program.fails, *program.result], dice, known)
-    if program.doubts and any(fails for fails, *_ in found):
-        return "unsupported"
-    assert found == {(False, *result): chance for result, chance in by_every_roll(function, pools).items()}
-    return "uncertain" if len(found) > 1 else "certain"
+        pass
+    return "unsupported"

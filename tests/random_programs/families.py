@@ -9,6 +9,7 @@ from hashlib import sha256
 from random import Random
 from unittest import mock
 
+from aswritten.ask.evaluate import odds
 from aswritten.prover import reachability
 from aswritten.solver import query
 from random_programs.declared_types import write_typed
@@ -99,6 +100,11 @@ def _hold_by_plays_in_bits(text, random):
         return hold_machine(text, random)
 
 
+def _hold_odds_by_terms(sources, random):
+    with mock.patch.object(odds, "FEW_CASES", 0):
+        return hold_odds(sources, random)
+
+
 VERDICTS = {"decided": 0.9, "proved": 0.1, "refuted": 0.15}
 FAMILIES = {
     "functions": Family(
@@ -128,6 +134,13 @@ FAMILIES = {
     "ask": Family(write_project, hold_ask, {"decided": 0.75, "settled": 0.2, "needs_facts": 0.15}, 40, 1_200),
     "odds": Family(
         partial(write_project, with_dice=True), hold_odds, {"decided": 0.75, "uncertain": 0.25}, 30, 800
+    ),
+    "odds-by-terms": Family(
+        partial(write_project, with_dice=True),
+        _hold_odds_by_terms,
+        {"decided": 0.75, "uncertain": 0.25},
+        15,
+        800,
     ),
     "dice": Family(write_dice_program, hold_dice_program, {"decided": 0.95, "uncertain": 0.6}, 120, 10_000),
     "marks": Family(write_marked, hold_marks, {"decided": 0.9, "settled": 0.2, "text_silent": 0.05}, 20, 600),

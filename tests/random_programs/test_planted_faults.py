@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from aswritten.ask.evaluate import odds, relevance
+from aswritten.ask.evaluate import relevance
 from aswritten.authoring import annotations, declarations
 from aswritten.compiler import (
     attributes,
@@ -30,6 +30,7 @@ from aswritten.compiler import (
     statements,
     texts,
 )
+from aswritten.dice import faces
 from aswritten.diff import equivalence
 from aswritten.prover import machine_claims, reachability
 from aswritten.terms import bitvectors, layout, smtlib
@@ -209,9 +210,9 @@ IN_COMMANDS = {
         "ask",
     ),
     "all sums of dice equally likely": (
-        odds._ways,
-        "n, sides = dice.n, dice.sides",
-        "return [(each, 1) for each in _sums(die)]",
+        faces.faces_within,
+        "return {n: ways for",
+        "return {n: 1 for",
         "odds",
     ),
     "a mutant whose result is not compared": (

@@ -1,5 +1,6 @@
 """Defines what `ask` and `odds` return. `to_json` gives what they print with `--json`."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -22,7 +23,13 @@ class _AsJson:
     """The declared shapes of some fields, by which the JSON of a record knows whether to name its class."""
 
     def to_json(self) -> dict[str, Any]:
-        return {name: self._json(name, value) for name, value in vars(self).items() if name != "_shapes"}
+        # The exact chances of a thousand dice have more digits than Python prints by default.
+        limit = sys.get_int_max_str_digits()
+        sys.set_int_max_str_digits(0)
+        try:
+            return {name: self._json(name, value) for name, value in vars(self).items() if name != "_shapes"}
+        finally:
+            sys.set_int_max_str_digits(limit)
 
     def _json(self, name: str, value: Any) -> Any:
         if name == "readings":
@@ -136,6 +143,11 @@ class Chance(_AsJson):
     probability: Fraction
     applies: bool
     """This is false for the rolls that fail the rule's `require`."""
+    at_least: Fraction | None = None
+    """The chance of this value or a higher one, if the values are numbers. Cut-off rolls are not in it."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: it for key, it in super().to_json().items() if key != "at_least" or it is not None}
 
 
 @dataclass(frozen=True)
@@ -160,9 +172,13 @@ class Odds(_AsJson):
     notes: tuple[Mapping[str, Any], ...]
     dice: tuple[str, ...]
     """The facts that were rolled."""
+    of: str | None
+    """The field of the result that the outcomes are values of, if one was asked for."""
     outcomes: tuple[Chance, ...]
+    cut_off: Fraction
+    """The chance that a die explodes more often than is followed. With the outcomes it adds up to 1."""
     mean: Fraction | None
-    """The expected value, if every outcome is a number."""
+    """The expected value, if every outcome is a number and no roll is cut off."""
     assumed: Mapping[str, Any]
     readings: tuple[Enum, ...]
     rulings: tuple[Mapping[str, str], ...]
@@ -172,7 +188,7 @@ class Odds(_AsJson):
 
 
 def mean_of(outcomes: Sequence[Chance]) -> Fraction | None:
-    if all(
+    if sum(each.probability for each in outcomes) == 1 and all(
         type(each.value) in (int, Fraction) or (type(each.value) is float and isfinite(each.value))
         for each in outcomes
     ):

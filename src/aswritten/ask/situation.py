@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal
 
 from aswritten.authoring.facts import Fact, FactPath
@@ -64,10 +65,23 @@ class Branch:
 class KnownFacts:
     top: Fact
     entries: Mapping[FactPath, Any] = field(default_factory=dict)
-    """What was given for each path: a plain value, None, a blank, or the length of a list."""
+    """What was given for each path: a plain value, None, a blank, its dice, or the length of a list."""
 
     def tree(self) -> Leaf | Branch:
+        return self._tree
+
+    @cached_property
+    def _tree(self) -> Leaf | Branch:
         return self._node(self.top, Blank.NO_DEFAULT)
+
+    @cached_property
+    def _below(self) -> dict[FactPath, list[str | int]]:
+        """For each path, the next step of each entry within it."""
+        steps: dict[FactPath, list[str | int]] = {}
+        for path in self.entries:
+            for length, step in enumerate(path):
+                steps.setdefault(path[:length], []).append(step)
+        return steps
 
     def leaves(self, source: str | None = None) -> list[Leaf]:
         return [leaf for leaf in leaves_of(self.tree()) if source in (None, leaf.source)]
@@ -87,11 +101,9 @@ class KnownFacts:
         entry = self.entries.get(path, Blank.NO_DEFAULT)
         if isinstance(entry, _Whole):
             return Leaf(fact, "given", entry.value)
-        below = [
-            other[len(path)]
-            for other in self.entries
-            if len(other) > len(path) and other[: len(path)] == path
-        ]
+        if isinstance(entry, Dice) and isinstance(shape, IntShape):
+            return Leaf(replace(fact, shape=replace(shape, dice=entry)), "open")
+        below = self._below.get(path, [])
         untouched = entry is Blank.NO_DEFAULT and not below
         if untouched and default is not Blank.NO_DEFAULT:
             return Leaf(fact, "assumed", default)

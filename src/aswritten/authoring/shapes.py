@@ -11,7 +11,7 @@ from operator import or_
 from typing import Any
 
 from aswritten.authoring.classes import assembled, field_values, is_record
-from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.marks import DecidedDice, Dice, Supplier
 from aswritten.authoring.unsupported import UnsupportedError
 
 
@@ -20,6 +20,8 @@ class _Marked:
     supplier: Supplier = Supplier.PLAYER
     """A mark also covers all that the shape contains."""
     unit: str | None = None
+    decided: DecidedDice | None = None
+    """On an integer or a list, the dice that other facts give it."""
     doc: str | None = field(default=None, compare=False)
 
 
@@ -35,6 +37,11 @@ class IntShape(_Marked):
     dice: Dice | None = None
     step: int = 1
     """Each value is a multiple of this, and so are the bounds."""
+
+    def holds(self, dice: Dice) -> bool:
+        """Tell whether each sum of these dice is of this type."""
+        low, high = self.low, self.high
+        return self.step == 1 and (low is None or low <= dice.n) and (high is None or dice.highest <= high)
 
 
 @dataclass(frozen=True)

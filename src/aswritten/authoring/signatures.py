@@ -84,6 +84,11 @@ def _signature(function: Function, with_result: bool) -> Signature:
             refused += refusals(shapes[key], function, key) if key != "return" else ()
         except UnsupportedError as error:
             refused.append(error)
+    for key, shape in shapes.items():
+        for read in (read for each in walk(shape) if each.decided for read in each.decided.reads):
+            if key != "return" and (read == key or read not in python.parameters):
+                cause = f"The Dice.of of `{key}` reads `{read}`, which is no other parameter of {name}."
+                refused.append(UnsupportedError(cause, "Name its function's parameters after the facts."))
     _refuse_all(function, refused)
     result = shapes.pop("return", BoolShape())
     parameters = shapes

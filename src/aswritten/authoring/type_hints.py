@@ -39,7 +39,7 @@ from aswritten.authoring.classes import (
     validate,
 )
 from aswritten.authoring.initialisers import attributes_set_by
-from aswritten.authoring.marks import Dice, Supplier
+from aswritten.authoring.marks import DecidedDice, Dice, Supplier
 from aswritten.authoring.shapes import (
     AnyShape,
     BoolShape,
@@ -346,8 +346,12 @@ def _marked(shape: Shape, mark: object) -> Shape:
             return replace(shape, supplier=supplier)
         case Unit(unit=unit), IntShape() | FractionShape():
             return replace(shape, unit=unit)
-        case Dice() as dice, IntShape(dice=None, step=1) as whole:
-            return replace(_narrowed(whole, dice.n, dice.n * dice.sides), dice=dice)
+        case Dice() as dice, IntShape(dice=None, step=1, decided=None) as whole:
+            return replace(_narrowed(whole, dice.n, dice.highest), dice=dice)
+        case DecidedDice() as decided, IntShape(dice=None) | SequenceShape(item=IntShape()) if decided.sides:
+            return replace(shape, decided=decided)
+        case DecidedDice(sides=None) as decided, SequenceShape():
+            return replace(shape, decided=decided)
         case MinLen(min_length=int(length)), SequenceShape() | SetShape() | RecordShape() as sized if (
             is_sized
         ):
@@ -363,6 +367,11 @@ def _marked(shape: Shape, mark: object) -> Shape:
         case Ge(ge=end) | Gt(gt=end) | Le(le=end) | Lt(lt=end), IntShape() | FractionShape() as number:
             if isinstance(end, int | Fraction) and type(mark) in (Ge, Gt, Le, Lt):
                 return _bounded(number, Fraction(end), isinstance(mark, Ge | Gt), isinstance(mark, Gt | Lt))
+    if isinstance(mark, DecidedDice):
+        raise UnsupportedError(
+            f"This Dice.of does not suit {describe(shape)}.",
+            "Give an int a count and sides. Give a list a count, and sides too if its items are ints.",
+        )
     raise UnsupportedError(
         f"The constraint {mark!r} on {describe(shape)} is not understood.",
         "Use Interval, Ge, Gt, Le, Lt (with an int or Fraction), MultipleOf, Unit or Dice on numbers; Len, "

@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -29,6 +30,7 @@ from aswritten.compiler.symbolic_values import (
     first_of,
     fixed,
     guarded,
+    is_listable,
     lift,
     merge,
 )
@@ -37,6 +39,9 @@ from aswritten.terms.limits import need_few_items
 from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, eq, lt, not_, or_
 
 _NOUGHT = Number(ZERO)
+
+counted_by_value: ContextVar[list[object] | None] = ContextVar("counted_by_value", default=None)
+"""While it holds a list, a new Counter of few possible values has one entry for each, and is added to it."""
 
 
 def empty(cls: type[Any] = dict, factory: Value = NONE) -> Dict:
@@ -160,6 +165,8 @@ def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Va
         rows, ordered = list(source.entries), source.ordered
     else:
         items = iterate(path, source, any_order=True)
+        if not table.keys and isinstance(sign, ast.Add) and (by_value := _by_value(table, items)):
+            return by_value
         rows = [(guard, each, Number(ONE)) for guard, each in items.pairs]
         ordered = items.cls is not UnorderedStream
     for guard, key, amount in rows:
@@ -173,6 +180,23 @@ def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Va
         new = and_(guard, not_(or_(*found))), key, arithmetic(path, sign, _NOUGHT, count)
         table = with_entries(table, [*zip(table.guards, table.keys, values), new])
     return replace(table, ordered=table.ordered and ordered)
+
+
+def _by_value(table: Dict, items: Items) -> Dict | None:
+    if (made := counted_by_value.get()) is None:
+        return None
+    cases = [constants_of(each) for each in items.values]
+    kinds = {type(value) for each in cases for _, value in each or [(TRUE, None)]}
+    if len(kinds) != 1 or not all(map(is_listable, kinds)):
+        return None
+    where: dict[Any, list[Term]] = {}
+    for guard, each in zip(items.guards, cases):
+        for same, value in each or ():
+            where.setdefault(value, []).append(and_(guard, same))
+    counts = {value: terms.count(*conditions) for value, conditions in where.items()}
+    table = with_entries(table, [(lt(ZERO, n), lift(value), Number(n)) for value, n in counts.items()])
+    made.append(table.keys)
+    return replace(table, ordered=False)
 
 
 def _total(path: Path, sign: ast.operator, same: Term, old: Value, count: Number) -> Value:

@@ -257,7 +257,13 @@ def _subtract(path: Path, table: Dict, source: Value, /) -> Value:
 
 def _most_common(path: Path, table: Dict, /, n: Value = NONE) -> Value:
     count = Partial(lambda _, row: operators.subscript(path, row, lift(1)), (), {})
-    rows = sorting.in_sorted_order(path, dicts.view(table, "items"), key=count, reverse=Truth(TRUE))
+    if any(table.keys is each for each in dicts.counted_by_value.get() or ()):
+        # Which of two equal counts comes first is not known, but the counts in order are.
+        counts = sorting.in_sorted_order(path, dicts.view(table, "values"), reverse=Truth(TRUE))
+        assert isinstance(counts, Items)
+        rows: Value = replace(counts, values=tuple(fixed([SET_ORDER, each]) for each in counts.values))
+    else:
+        rows = sorting.in_sorted_order(path, dicts.view(table, "items"), key=count, reverse=Truth(TRUE))
     return rows if n == NONE else sorting.first_few(path, rows, n)
 
 

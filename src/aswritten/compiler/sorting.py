@@ -62,7 +62,7 @@ def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Valu
                 both := and_(guards[a], guards[b]), _beats(path, both, ranks[a], ranks[b], False)
             ),
         )
-    if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items)):
+    if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items.values)):
         before, ties = len(path.outcome.failures), []
         for (g, _, x), (h, _, y) in itertools.combinations(keyed, 2):
             apart = [_beats(path, and_(g, h), x, y, largest) for largest in (False, True)]
@@ -72,9 +72,12 @@ def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Valu
     return keyed
 
 
-def _ties_are_identical(items: Items) -> bool:
+def _ties_are_identical(values: Sequence[Value]) -> bool:
+    rows = [each.values for each in values if _numbers_in(each) and isinstance(each, Items)]
+    if rows and len(rows) == len(values):
+        return all(map(_ties_are_identical, zip(*rows))) and len(set(map(len, rows))) == 1
     kinds: set[object] = set()
-    for _, option in (each for value in items.values for each in options_of(value)):
+    for _, option in (each for value in values for each in options_of(value)):
         if isinstance(option, Number) and option.fraction.op == "const":
             kinds.add(option.fraction)
         elif isinstance(option, Member | Truth | Text) and not has_any(option, ORDER):

@@ -1,8 +1,11 @@
 """Gives the faces of dice with their weights, and finds the dice among a program's inputs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
 from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import (
@@ -13,68 +16,142 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
     UnionShape,
+    describe,
     parts,
 )
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
-from aswritten.terms.layout import slots, width
+from aswritten.terms.layout import decode, slots, width
 from aswritten.terms.terms import Scalar, Term
 
-MOST_FACES = 100_000
-MOST_SUMMED = 1_000
+MOST_SUMS = 100_000
+MOST_ADDITIONS = 10_000_000
 
 
 @lru_cache(maxsize=64)
 def faces_of(dice: Dice) -> dict[int, int]:
-    """Return each sum with the number of ways to roll it."""
-    if dice.n > MOST_SUMMED or dice.n * (dice.sides - 1) >= MOST_FACES or dice.n**2 * dice.sides > 2e7:
-        raise LimitError(f"{dice.n:,} dice of {dice.sides:,} sides have too many sums.", "Roll fewer.")
+    """Return each sum with the number of ways to roll it. Rolls that explode too often are left out."""
+    if dice.highest > MOST_SUMS or dice.n * dice.highest * (dice.explodes + 1) > MOST_ADDITIONS:
+        raise LimitError(
+            f"{dice.n:,}D{dice.sides:,} has too many sums to work out.", "Roll fewer dice, or smaller ones."
+        )
+    run = dice.sides - bool(dice.explodes)
     ways = [1]
     for _ in range(dice.n):
-        below = [0] * dice.sides + list(accumulate(ways + [0] * (dice.sides - 1)))
-        ways = [high - low for low, high in zip(below, below[dice.sides :])]
-    return dict(enumerate(ways, dice.n))
+        below = [0] * run + list(accumulate(ways + [0] * (run - 1)))
+        plain = [high - low for low, high in zip(below, below[run:])]
+        ways = [0] * (len(plain) + dice.explodes * dice.sides)
+        for times in range(dice.explodes + 1):
+            weight = dice.sides ** (dice.explodes - times)
+            for at, each in enumerate(plain, times * dice.sides):
+                ways[at] += each * weight
+    return {total: each for total, each in enumerate(ways, dice.n) if each}
+
+
+def faces_within(shape: IntShape) -> dict[int, int]:
+    """Return the faces of a type's dice that lie within its bounds."""
+    assert shape.dice
+    faces, low, high = faces_of(shape.dice), shape.low, shape.high
+    return {n: ways for n, ways in faces.items() if (low is None or low <= n) and (high is None or n <= high)}
+
+
+def uncut(dice: Dice) -> Fraction:
+    """Return the chance that no die explodes more often than is followed."""
+    return (1 - Fraction(bool(dice.explodes), dice.sides ** (dice.explodes + 1))) ** dice.n
+
+
+def decided(shape: Shape, name: str, facts: Mapping[str, Any]) -> Shape:
+    """Return a type that is marked `Dice.of`, with the dice and the length that these facts give it."""
+    assert shape.decided
+    try:
+        n, sides = shape.decided.amounts(facts)
+        item = shape.item if isinstance(shape, SequenceShape) else shape
+        if type(n) is not int:
+            raise TypeError(f"the count is {n!r}")
+        if isinstance(item, IntShape) and shape.decided.sides and n:
+            item = replace(item, dice=Dice(n if item is shape else 1, sides, shape.decided.explodes))
+    except Exception as error:
+        raise UnsupportedError(
+            f"The Dice.of of `{name}` fails on these facts: {type(error).__name__}: {error}.",
+            "Let it give a count from 0, and sides from 1.",
+        ) from None
+    fits = not isinstance(item, IntShape) or not (item.dice and sides) or item.holds(item.dice)
+    if isinstance(shape, SequenceShape) and fits and shape.shortest <= n <= slots(shape):
+        return replace(shape, item=item, shortest=n, longest=n, decided=None)
+    if isinstance(item, IntShape) and item is not shape and isinstance(shape, IntShape) and fits:
+        return replace(item, decided=None)
+    # No dice add up to 0.
+    if isinstance(shape, IntShape) and n == 0 and (shape.low or 0) <= 0 <= (shape.high or 0):
+        return replace(shape, decided=None)
+    dice = f"{n:,} dice" + f" of {sides} sides" * bool(sides)
+    raise UnsupportedError(
+        f"These facts give `{name}` {dice}, and it is {describe(shape)}.",
+        "Widen its type, or change the facts.",
+    )
 
 
 def dice_in(
     parameters: Mapping[str, Shape],
     inputs: Mapping[str, Sequence[Term]],
     known: Mapping[Term, Scalar] | None = None,
+    facts: Mapping[str, Any] | None = None,
 ) -> dict[Term, dict[int, int]]:
     """Return the faces of each die among the inputs that is not known. An absent one shows 0.
 
-    The length of a pool, and whether an optional die is there, must be known.
+    The length of a pool, and whether an optional die is there, must be known. A `Dice.of` reads what is
+    known, and `facts` for the rest. The length that it gives is returned as a one-faced die.
     """
     found: dict[Term, dict[int, int]] = {}
 
-    def value_of(term: Term) -> Scalar | None:
+    def value_of(term: Term) -> Any:
         return term.value if term.op == "const" else (known or {}).get(term)
 
-    def visit(shape: Shape, terms: Iterator[Term], present: bool | None) -> None:
+    def fact(name: str) -> Any:
+        if facts and name in facts:
+            return facts[name]
+        if name not in inputs or None in (values := list(map(value_of, inputs[name]))):
+            raise UnsupportedError(
+                f"`{name}` decides which dice are rolled, and is open.", "Give it one value."
+            )
+        return decode(parameters[name], values)
+
+    def visit(declared: Shape, name: str, terms: Iterator[Term], present: bool | None) -> None:
+        shape = declared
+        if declared.decided and present:
+            shape = decided(declared, name, {each: fact(each) for each in declared.decided.reads})
         if isinstance(shape, OptionalShape | SequenceShape | UnionShape):
-            head = value_of(next(terms))
-            inner = [shape.item] * slots(shape) if isinstance(shape, SequenceShape) else parts(shape)
+            head, inner = value_of(term := next(terms)), parts(shape)
+            if isinstance(shape, SequenceShape) and isinstance(declared, SequenceShape):
+                inner = [shape.item] * slots(declared)
+                if head is None and shape is not declared:
+                    found[term] = {(head := shape.shortest): 1}
             for at, part in enumerate(inner):
                 there = None if head is None else head == at if isinstance(shape, UnionShape) else at < head
-                visit(part, terms, False if there is False else present and there)
+                visit(part, name, terms, False if there is False else present and there)
         elif isinstance(shape, RecordShape | TupleShape):
             for part in parts(shape):
-                visit(part, terms, present)
+                visit(part, name, terms, present)
         else:
             for term in [next(terms) for _ in range(width(shape))]:
-                if isinstance(shape, IntShape) and shape.dice and value_of(term) is None:
-                    if present is None:
-                        raise UnsupportedError(
-                            f"It is open whether the die `{term.value}` is rolled.",
-                            "Give the pool a fixed length, as with Len(3, 3).",
-                        )
-                    found[term] = faces_within(shape, shape.dice) if present else {0: 1}
+                is_die = isinstance(shape, IntShape) and (shape.dice or declared.decided)
+                if value_of(term) is None and (is_die or (present is False and parameters[name].decided)):
+                    found[term] = _faces(shape, term, present)
 
     for name, terms in inputs.items():
-        visit(parameters[name], iter(terms), True)
+        visit(parameters[name], name, iter(terms), True)
     return found
 
 
-def faces_within(shape: IntShape, dice: Dice) -> dict[int, int]:
-    """Return the faces that lie within the bounds of a type."""
-    faces, low, high = faces_of(dice), shape.low, shape.high
-    return {n: ways for n, ways in faces.items() if (low is None or low <= n) and (high is None or n <= high)}
+def _faces(shape: Shape, term: Term, present: bool | None) -> dict[int, int]:
+    if present is None:
+        raise UnsupportedError(
+            f"It is open whether the die `{term.value}` is rolled.",
+            "Give the pool a length with Len(3, 3), or with Dice.of.",
+        )
+    if not (present and isinstance(shape, IntShape) and shape.dice):
+        return {0: 1}
+    if shape.dice.explodes:
+        raise UnsupportedError(
+            f"The die `{term.value}` explodes, so its cut-off rolls have no result.",
+            "Give each roll again a die of its own. Only the odds of a rule take `explodes`.",
+        )
+    return faces_within(shape)

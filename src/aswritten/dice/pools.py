@@ -37,16 +37,17 @@ def by_faces(size: int, folds: Sequence[Node], rows: Rows) -> list[Draw] | None:
     def moves(face: Row, columns: Sequence[int], used: int) -> Iterator[tuple[Row, int]]:
         left = size - used
         for n in range(left + 1):
-            values = (
-                face[at] * n if folds[at].op in ("sum", "sort") else face[at] if n else idle[at]
-                for at in columns
-            )
+            values = (_repeated(folds[at].op, face[at], n) if n else idle[at] for at in columns)
             rest = blank ** (left - n) if face is faces[-1] else 1
             if rest:
                 yield (used + n, *values), comb(left, n) * rows[face] ** n * rest
 
     touched[faces[0]] += [at for at, count in enumerate(counts) if not count]
     return [Draw([folds[at] for at in touched[face]], partial(moves, face, touched[face])) for face in faces]
+
+
+def _repeated(op: str, value: Any, times: int) -> Any:
+    return value * times if op in ("sum", "sort") else value
 
 
 def _idle(op: str, column: Sequence[Any]) -> Any:
@@ -64,7 +65,9 @@ def by_positions(
     The state is the face that was drawn last, and how many more dice show it.
     """
     column = folds.index(sort)
-    others = [at for at in range(len(folds)) if at != column]
+    columns = list(zip(*rows))
+    others = [at for at in range(len(folds)) if at != column and len(set(columns[at])) > 1]
+    steady = [at for at in range(len(folds)) if at != column and at not in others]
     positions = {node.value: node for node in read}
     from_top, from_bottom = size - min(positions), max(positions) + 1
     falling = from_top < from_bottom or (from_top == from_bottom and 2 * read[0].value >= size)
@@ -95,4 +98,6 @@ def by_positions(
         node = positions.get(size - 1 - done if falling else done)
         gives = [folds[at] for at in others] + ([node] if node else [])
         draws.append(Draw(gives, partial(moves, done, bool(node))))
-    return draws
+    # What is the same for each face, such as a check that cannot fail, is given at once.
+    given = tuple(_repeated(folds[at].op, columns[at][0], size) for at in steady)
+    return [Draw([folds[at] for at in steady], lambda state: iter([((state, *given), 1)])), *draws]

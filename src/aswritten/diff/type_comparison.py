@@ -209,9 +209,8 @@ def _bounds(shape: Shape) -> str:
 def _marks(shape: Shape) -> str:
     dice = shape.dice if isinstance(shape, IntShape) else None
     supplier = {Supplier.JUDGE: "JudgesCall", Supplier.NOT_IN_TEXT: "NotInText"}.get(shape.supplier)
-    return (
-        ", ".join(filter(None, (f"{dice.n}D{dice.sides}" if dice else "", shape.unit, supplier))) or "nothing"
-    )
+    rolled = f"{dice.n}D{dice.sides}" + f" (explodes={dice.explodes})" * bool(dice.explodes) if dice else ""
+    return ", ".join(filter(None, (rolled, shape.decided and "Dice.of", shape.unit, supplier))) or "nothing"
 
 
 def _default(shape: Shape, field: str) -> str:

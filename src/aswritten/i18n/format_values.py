@@ -58,7 +58,10 @@ class Formatter:
         return f"{'-' if number < 0 else ''}{whole}{point}{rest:03}".rstrip("0")
 
     def dice(self, dice: Dice) -> str:
-        return f"{dice.n if dice.n > 1 else ''}{self.say('D', context='die, as in 2D6')}{dice.sides}"
+        return (
+            f"{dice.n if dice.n > 1 else ''}{self.say('D', context='die, as in 2D6')}{dice.sides}"
+            + "!" * bool(dice.explodes)
+        )
 
     def stated(self, label: str, value: str) -> str:
         return f"{label} {value}" if label.endswith("?") else f"{label} = {value}"

@@ -1,23 +1,22 @@
 """Computes the exact distribution of a rule's result over the dice that were not given."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
-from itertools import product, zip_longest
-from math import comb, prod
-from typing import Any
+from math import prod
+from typing import TYPE_CHECKING, Any
 
 from aswritten.ask.cite import amendments_on, notes_named
+from aswritten.ask.dice_to_roll import asked_for, with_decided_dice
 from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_followed, status_with
 from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.evaluate.compare_readings import compare_readings
+from aswritten.ask.evaluate.each_roll import MOST_CASES, EachRoll, Faces, Tally
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of, shapes_for
-from aswritten.ask.situation import any_value, completed, dice_of
-from aswritten.authoring.declarations import Rule
-from aswritten.authoring.facts import Fact, FactPath
+from aswritten.ask.situation import dice_of
+from aswritten.authoring.facts import Fact
 from aswritten.authoring.shapes import (
     EnumShape,
     IntShape,
@@ -29,51 +28,74 @@ from aswritten.authoring.shapes import (
     TupleShape,
     UnionShape,
     parts,
-    walk,
 )
-from aswritten.authoring.values import actual_shape, canonical, option_of
-from aswritten.compiler.grounds import Grounds, deciding_paragraphs, notes_passed, presumed_in, route_of
-from aswritten.problems import Refusal
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import actual_shape, option_of
+from aswritten.dice.faces import faces_within, uncut
+from aswritten.problems import Refusal, refusal
 
-MOST_CASES = 100_000
-_WORTH_PRUNING = 5_000
-"""Up to this many cases, rolling a die that cannot matter is quicker than starting Z3."""
+if TYPE_CHECKING:
+    from aswritten.ask.evaluate.relevance import Relevance
+    from aswritten.ask.evaluate.rolled_terms import RolledTerms
 
-_Result = tuple[bool, Hashable]
+FEW_CASES = 500
+"""Up to this many rolls, running the rule on each is quicker than translating it."""
+_WORTH_PRUNING = 16
+"""Up to this many dice, Z3 is also asked which of them matter, if it is started anyway."""
 
 
-def odds(inquiry: Inquiry) -> Odds:
+def odds(inquiry: Inquiry, field: Fact | None = None) -> Odds:
+    """Return the odds of the result, or of one `field` of it."""
+    inquiry = with_decided_dice(inquiry)
     gaps, relevance = inquiry.situation.gaps(), None
-    if _unrolled(gaps) or _count(gaps) > _WORTH_PRUNING:
+    unrolled, dice = [gap for gap in gaps if not dice_of(gap)], [gap for gap in gaps if dice_of(gap)]
+    if unrolled:
         from aswritten.ask.evaluate.relevance import relevance_of
 
         relevance = relevance_of(inquiry)
-        if needed := _unrolled(relevance.gaps({}).gaps if relevance else gaps):
-            raise _needs_facts(inquiry, needed)
-        gaps = list(relevance.gaps(None).gaps) if relevance else gaps
-    dice = [gap for gap in gaps if dice_of(gap)]
-    if _count(dice) > MOST_CASES:
-        mark = inquiry.speech.say(",", context="thousands separator")
-        count, limit = (f"{number:,}".replace(",", mark) for number in (_count(dice), MOST_CASES))
-        raise inquiry.speech.say.refuse(
-            "These dice make {count} cases, and the limit is {limit}.",
-            "Give the result of some of them.",
-            count=count,
-            limit=limit,
-        )
-    rolls = _Rolls(inquiry, dice, relevance.stand_ins if relevance else {}, with_notes=not relevance)
-    questions = relevance.questions() if relevance and _unrolled(gaps) else None
+        if relevance is None or relevance.gaps({}, unrolled).gaps:
+            raise _needs_facts(inquiry, relevance.gaps({}, unrolled).gaps if relevance else unrolled)
+        dice = list(relevance.gaps(None, dice).gaps) if len(dice) <= _WORTH_PRUNING else dice
+    try:
+        faces = {die: faces_within(die.shape) for die in dice if isinstance(die.shape, IntShape)}
+    except UnsupportedError as error:
+        raise refusal(error.construct, error.instead, inquiry.rule.place) from None
+    stand_ins = relevance.stand_ins if relevance else {}
+    cases = prod(map(len, faces.values()))
+    if cases > FEW_CASES:
+        from aswritten.ask.evaluate.rolled_terms import RolledTerms, too_large
+
+        try:
+            return _odds(inquiry, field, faces, RolledTerms(inquiry, field, faces, stand_ins), relevance)
+        except UnsupportedError as error:
+            if cases > MOST_CASES:
+                raise too_large(inquiry, error, list(faces)) from None
+    return _odds(inquiry, field, faces, EachRoll(inquiry, field, faces, stand_ins), relevance)
+
+
+def _odds(
+    inquiry: Inquiry,
+    field: Fact | None,
+    faces: Faces,
+    rolls: "EachRoll | RolledTerms",
+    relevance: "Relevance | None",
+) -> Odds:
+    unrolled = [gap for gap in inquiry.situation.gaps() if not dice_of(gap)]
+    questions = relevance.questions() if relevance else None
+    shape = field.shape if field else inquiry.rule.signature.result
+    shapes = {**shapes_for(inquiry.rule), "value": shape}
+    followed = prod((uncut(dice) for die in faces if (dice := dice_of(die))), start=Fraction(1))
 
     def trial(changed: Readings) -> tuple[tuple[tuple[Chance, ...], tuple[str, ...]], Iterable[type[Enum]]]:
-        if relevance and questions and (needed := _unrolled(relevance.gaps(changed).gaps)):
+        if relevance and questions and (needed := relevance.gaps(changed, unrolled).gaps):
             return ((), tuple(gap.name for gap in needed)), questions
-        counts, consulted = rolls.count(changed)
-        return (_outcomes(inquiry.rule, counts, rolls.values), ()), questions or consulted
+        tally, consulted = rolls.tally(changed)
+        return (chances_of(tally, shape, followed), ()), questions or consulted
 
     compared = compare_readings(inquiry, trial)
     outcomes, _ = compared.result
     cited = tuple(dict.fromkeys(id for rule in rolls.rules for id in rule.cites))
-    certainty = rolls.certainty()
+    certainty = rolls.certainty(with_notes=not relevance)
     if relevance:
         from aswritten.ask.evaluate.completions import presumed_by_terms
 
@@ -88,10 +110,12 @@ def odds(inquiry: Inquiry) -> Odds:
         estimated=certainty.grounds.estimated,
         presumed=presumed,
         notes=notes,
-        dice=tuple(die.name for die in dice),
+        dice=tuple(die.name for die in faces),
+        of=field.name if field else None,
         outcomes=outcomes,
+        cut_off=1 - followed,
         mean=mean_of(outcomes),
-        _shapes=shapes_for(inquiry.rule),
+        _shapes=shapes,
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, compared.consulted)),
         rulings=rulings_followed(inquiry, compared.consulted, notes),
@@ -104,116 +128,24 @@ def odds(inquiry: Inquiry) -> Odds:
     )
 
 
-def _sums(die: Fact) -> range:
-    assert isinstance(die.shape, IntShape) and die.shape.low is not None and die.shape.high is not None
-    return range(die.shape.low, die.shape.high + 1)
-
-
-def _count(dice: Iterable[Fact]) -> int:
-    return prod(_sums(die).stop - _sums(die).start for die in dice)
-
-
-def _ways(die: Fact) -> list[tuple[int, int]]:
-    """Return each sum with the number of ways to roll it, counted by inclusion and exclusion."""
-    dice = dice_of(die)
-    assert dice is not None
-    n, sides = dice.n, dice.sides
-    return [
-        (
-            total,
-            sum(
-                (-1) ** k * comb(n, k) * comb(total - sides * k - 1, n - 1)
-                for k in range((total - n) // sides + 1)
-            ),
-        )
-        for total in _sums(die)
-    ]
-
-
-def _unrolled(gaps: Iterable[Fact]) -> list[Fact]:
-    return [gap for gap in gaps if dice_of(gap) is None]
-
-
 def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:
-    speech, lines = inquiry.speech, []
-    for gap in gaps:
-        dice = next((each.dice for each in walk(gap.shape) if isinstance(each, IntShape) and each.dice), None)
-        hint = speech.accepts(gap.shape)
-        if dice and isinstance(gap.inner, SequenceShape) and isinstance(gap.inner.item, IntShape):
-            count = min(max(3, gap.inner.shortest), gap.inner.longest or 1)
-            pool = f"{count}{speech.dice(dice)}" if dice.n == 1 else f"{count}x{speech.dice(dice)}"
-            hint = speech.say("say how many dice, as in {example}", example=f"{gap.name}={pool}")
-        elif dice and isinstance(gap.inner, IntShape):
-            hint = speech.either(speech.dice(dice), speech.say("none"))
-        lines += [f"  {gap.name}", f"    {speech.say.pair(speech.fact(gap), hint)}"]
-    return speech.say.refuse(
-        "The odds turn on facts for which the text gives no die.", "Add:\n{facts}", facts="\n".join(lines)
+    return inquiry.speech.say.refuse(
+        "The odds turn on facts for which the text gives no die.",
+        "Add:\n{facts}",
+        facts=asked_for(inquiry, gaps),
     )
 
 
-class _Rolls:
-    def __init__(
-        self, inquiry: Inquiry, dice: Sequence[Fact], stand_ins: Mapping[FactPath, Any], *, with_notes: bool
-    ) -> None:
-        self._inquiry = inquiry
-        self._tree = inquiry.situation.tree()
-        self._stand_ins = {gap.path: any_value(gap.shape) for gap in inquiry.situation.gaps()} | dict(
-            stand_ins
-        )
-        self.values: dict[Hashable, Any] = {}
-        """One value for each key by which results are counted."""
-        self._paths = [die.path for die in dice]
-        self._rolls = list(product(*map(_ways, dice)))
-        self.rules = {inquiry.rule: None}
-        self._routes: dict[Hashable, tuple[tuple[str, ...], bool]] = {}
-        self._with_notes = with_notes
-        self._presumed: set[str] = set()
-        self._presumed_otherwise: set[str] = set()
-        self._in_force = [self._run(roll, {}) for roll in self._rolls]
-
-    def certainty(self) -> Certainty:
-        """Return the grounds of the rolls that were run so far. Paragraphs that come first in any lead."""
-        lists = [paragraphs for paragraphs, _ in self._routes.values()]
-        ids = dict.fromkeys(id for place in zip_longest(*lists) for id in place if id)
-        estimated = any(estimated for _, estimated in self._routes.values())
-        grounds = Grounds(tuple(ids), estimated, tuple(sorted(self._presumed)))
-        return Certainty(grounds, tuple(sorted(self._presumed | self._presumed_otherwise)))
-
-    def count(self, changed: Readings) -> tuple[Mapping[_Result, int], Iterable[type[Enum]]]:
-        counts: Counter[_Result] = Counter()
-        consulted: dict[type[Enum], None] = {}
-        for roll, (result, asked) in zip(self._rolls, self._in_force):
-            if any(question in changed for question in asked):
-                result, asked = self._run(roll, changed)
-            counts[result] += prod(ways for _, ways in roll)
-            consulted.update(dict.fromkeys(asked))
-        return counts, consulted
-
-    def _run(
-        self, roll: Sequence[tuple[int, int]], changed: Readings
-    ) -> tuple[_Result, tuple[type[Enum], ...]]:
-        filling = {**self._stand_ins, **{path: total for path, (total, _) in zip(self._paths, roll)}}
-        inquiry, facts = self._inquiry, completed(self._tree, filling)
-        outcome = inquiry.run(facts, changed)
-        if not changed and (route := (outcome.applies, route_of(outcome))) not in self._routes:
-            self._routes[route] = deciding_paragraphs(inquiry.rule, outcome, inquiry.amended)
-        presumed = self._presumed_otherwise if changed else self._presumed
-        if self._with_notes and notes_passed(outcome) - presumed:
-            presumed.update(presumed_in(inquiry.rule, facts, outcome))
-        self.rules.update((call.rule, None) for call in outcome.calls)
-        self.values.setdefault(key := canonical(outcome.value), outcome.value)
-        return (outcome.applies, key), tuple(map(type, outcome.readings))
-
-
-def _outcomes(
-    rule: Rule, counts: Mapping[_Result, int], values: Mapping[Hashable, Any]
-) -> tuple[Chance, ...]:
-    total, shapes = sum(counts.values()), shapes_for(rule)
-    ordered = sorted(counts, key=lambda each: (not each[0], _rank(rule.signature.result, values[each[1]])))
-    return tuple(
-        Chance(values[key], Fraction(counts[applies, key], total), applies, _shapes=shapes)
-        for applies, key in ordered
-    )
+def chances_of(tally: Tally, shape: Shape, share: Fraction = Fraction(1)) -> tuple[Chance, ...]:
+    """Put outcomes in order, and give each number the chance of that much or more. They add up to `share`."""
+    rows = sorted(tally.values(), key=lambda row: (not row.applies, _rank(shape, row.value)))
+    numbers = all(type(row.value) in (int, Fraction, float) for row in rows if row.value is not None)
+    above, chances = Fraction(0), []
+    for applies, value, chance in reversed(rows):
+        above += chance * share * (value is not None)
+        at_least = above if numbers and value is not None else None
+        chances.append(Chance(value, chance * share, applies, at_least, _shapes={"value": shape}))
+    return tuple(reversed(chances))
 
 
 def _rank(declared: Shape, value: Any) -> tuple[Any, ...]:

@@ -6,23 +6,22 @@ Where a record's class ties its fields together, those that seem not to matter a
 What Z3 cannot decide counts as mattering.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from aswritten.ask.evaluate.slots import flat
 from aswritten.ask.inquiry import Inquiry, Readings
-from aswritten.ask.situation import Branch, Leaf
 from aswritten.authoring.classes import validator_of
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
-from aswritten.authoring.shapes import OptionalShape, RecordShape, SequenceShape, Shape, UnionShape, walk
+from aswritten.authoring.shapes import RecordShape, Shape, walk
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.authoring.variants import variants_of
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import substitute, variables_of
-from aswritten.terms.layout import blank, decode, encode, width
+from aswritten.terms.layout import decode, encode
 from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_, variable
 
 
@@ -80,9 +79,11 @@ class Relevance:
         gaps = self._inquiry.situation.gaps()
         return {gap.path: decode(gap.shape, witness.values(self._slots.get(gap, []))) for gap in gaps}
 
-    def gaps(self, changed: Readings | None) -> Mattering:
+    def gaps(self, changed: Readings | None, among: Sequence[Fact] | None = None) -> Mattering:
         """The result under the readings in force."""
-        return self._mattering(self._under(changed), self._inquiry.situation.gaps())
+        return self._mattering(
+            self._under(changed), self._inquiry.situation.gaps() if among is None else among
+        )
 
     def needs(self, changed: Readings) -> Mattering:
         """Like `gaps`, but a player's fact that can only break the `require` is not asked for."""
@@ -182,26 +183,6 @@ def relevance_of(inquiry: Inquiry) -> Relevance | None:
         return Relevance(inquiry)
     except UnsupportedError:
         return None
-
-
-def flat(node: Leaf | Branch) -> Iterator[Any]:
-    """For each slot of the layout, its value or the gap that it belongs to."""
-    shape = node.fact.shape
-    if isinstance(node, Leaf):
-        yield from [node.fact] * width(shape) if node.source == "open" else encode(shape, node.value)
-        return
-    slots = [slot for part in node.parts for slot in flat(part)]
-    if isinstance(shape, OptionalShape):
-        slots = [True, *slots]
-    elif node.variant and isinstance(shape, UnionShape):
-        at = list(variants_of(shape)).index(str(node.variant.fact.path[-1]))
-        rows = (slots if n == at else blank(each) for n, each in enumerate(shape.options))
-        slots = [at, *(slot for row in rows for slot in row)]
-    elif node.variant:
-        raise UnsupportedError("A fact is an instance of a subclass.", "Give every fact.")
-    elif isinstance(shape, SequenceShape):
-        slots = [len(node.parts), *slots, *encode(shape, ())[1 + len(slots) :]]
-    yield from slots
 
 
 def _can_change(terms: Sequence[Term], variables: Sequence[Term]) -> bool | None:

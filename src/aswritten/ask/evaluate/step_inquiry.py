@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from aswritten.ask.evaluate.relevance import flat
+from aswritten.ask.evaluate.slots import flat
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.plays import Move, Script
 from aswritten.ask.position import OpenMove, PlayProgram, Position

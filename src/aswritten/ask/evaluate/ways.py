@@ -8,7 +8,7 @@ from math import lcm
 from typing import Any
 
 from aswritten.ask.evaluate.ask import ask
-from aswritten.ask.evaluate.relevance import flat
+from aswritten.ask.evaluate.slots import flat
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import Way
 from aswritten.ask.situation import Branch, KnownFacts, Leaf, completed, leaves_of

@@ -26,11 +26,16 @@ class Command(NamedTuple):
 class Bar(NamedTuple):
     label: str
     probability: Fraction
+    fraction: str
+    """It is empty where the fractions are too long to read."""
     percent: str
+    at_least: str = ""
 
 
 class Chart(NamedTuple):
     bars: Sequence[Bar]
+    heads: tuple[str, str] | None = None
+    """The words for `percent` and `at_least`, if the bars have both."""
 
 
 Blocks = Iterator[Sentence | Command | Chart]

@@ -1,10 +1,11 @@
 """Explains an answer of `odds`: the chance of each result, the dice, and the paragraph."""
 
 from collections import Counter
-from collections.abc import Sequence
 from fractions import Fraction
 
-from aswritten.ask.explain.blocks_of_text import GAP, Bar, Blocks, Chart, Sentence, items
+from aswritten.ask.dice_to_roll import with_decided_dice
+from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
+from aswritten.ask.explain.chart import chart, in_words, percent
 from aswritten.ask.explain.fact_list import (
     by_question,
     facts_in_words,
@@ -16,19 +17,28 @@ from aswritten.ask.explain.fact_list import (
 )
 from aswritten.ask.explain.paragraph import Paragraphs
 from aswritten.ask.inquiry import Inquiry
-from aswritten.ask.results import Chance, Odds, mean_of
+from aswritten.ask.results import Chance, Odds
 from aswritten.ask.situation import dice_of
+from aswritten.authoring.facts import Fact
 from aswritten.i18n.messages import Messages
 
 
-def explain_odds(inquiry: Inquiry, odds: Odds, *, brief: bool) -> Blocks:
+def explain_odds(inquiry: Inquiry, odds: Odds, field: Fact | None, *, brief: bool) -> Blocks:
     """Explain odds in full or, with `brief`, in the short form for a forum or a chat."""
-    say = inquiry.speech.say
+    speech, say = inquiry.speech, inquiry.speech.say
+
+    def label(each: Chance) -> str:
+        if field and each.applies:
+            return speech.fact_value(field, each.value)
+        return inquiry.result_in_words(each.applies, each.value)
+
     paragraphs = Paragraphs(inquiry.speech.catalogue, say, brief)
-    yield Sentence(inquiry.speech.title(inquiry.rule), "strong", kind="headline")
-    yield from items(_in_words(inquiry, odds.outcomes)) if brief else _chart(inquiry, odds.outcomes)
+    title = speech.title(inquiry.rule)
+    yield Sentence(say.pair(title, speech.fact(field)) if field else title, "strong", kind="headline")
+    yield from items(in_words(say, odds.outcomes, label)) if brief else chart(speech, odds.outcomes, label)
     remarks = [
-        _rolled(inquiry, odds),
+        _rolled(with_decided_dice(inquiry), odds),
+        *[_cut_off(say, odds.cut_off)] * bool(odds.cut_off),
         *paragraphs.cautions(odds.amendments, odds.unreviewed),
         *facts_in_words(inquiry, ["given", "assumed"]),
         *rulings_in_words(inquiry, odds.readings, odds.rulings),
@@ -46,55 +56,36 @@ def explain_odds(inquiry: Inquiry, odds: Odds, *, brief: bool) -> Blocks:
             readings = readings_in_words(inquiry, each.readings)
             missing = missing_in_words(inquiry, each.missing) if each.missing else ""
             if brief:
-                yield from items([f"{readings} → {missing or say.listed(_in_words(inquiry, each.outcomes))}"])
+                yield from items(
+                    [f"{readings} → {missing or say.listed(in_words(say, each.outcomes, label))}"]
+                )
                 continue
             yield from items([readings], marker="• ")
             if missing or each.outcomes == odds.outcomes:
                 yield Sentence(missing or say("as above"), None if missing else "aside", 2)
             else:
-                yield from _chart(inquiry, each.outcomes)
+                yield from chart(speech, each.outcomes, label)
     yield from paragraphs.grounds(odds.paragraphs, odds.amendments, estimated=odds.estimated)
+
+
+def _cut_off(say: Messages, chance: Fraction) -> str:
+    exact = f"{chance} ({percent(say, chance)})" if chance.denominator < 10**12 else percent(say, chance)
+    return say("Not in the chart: {chance}, where a die explodes more often than is followed.", chance=exact)
 
 
 def _rolled(inquiry: Inquiry, odds: Odds) -> str:
     """Name the dice that were rolled. Those of one pool are counted, not listed."""
     speech, say = inquiry.speech, inquiry.speech.say
+    names = set(odds.dice)
     pools = Counter(
-        (speech.fact(gap.whole if gap.whole and isinstance(gap.path[-1], int) else gap), dice)
+        (
+            speech.fact(next((it.whole for it in gap.lineage if isinstance(it.path[-1], int)), None) or gap),
+            dice,
+        )
         for gap in inquiry.situation.gaps()
-        if gap.name in odds.dice and (dice := dice_of(gap))
+        if gap.name in names and (dice := dice_of(gap))
     )
     if not pools:
         return say("No die that is still to be rolled changes the result.")
     rolled = (f"{label} ({f'{n} × ' * (n > 1)}{speech.dice(dice)})" for (label, dice), n in pools.items())
     return say.pair(say("Rolled"), say.listed(rolled))
-
-
-def _bars(inquiry: Inquiry, outcomes: Sequence[Chance]) -> list[Bar]:
-    labels = (inquiry.result_in_words(each.applies, each.value) for each in outcomes)
-    chances = (each.probability for each in outcomes)
-    return [
-        Bar(label, chance, _percent(inquiry.speech.say, chance)) for label, chance in zip(labels, chances)
-    ]
-
-
-def _in_words(inquiry: Inquiry, outcomes: Sequence[Chance]) -> list[str]:
-    say = inquiry.speech.say
-    return [say.pair(bar.label, f"{bar.probability} ({bar.percent})") for bar in _bars(inquiry, outcomes)]
-
-
-def _chart(inquiry: Inquiry, outcomes: Sequence[Chance]) -> Blocks:
-    speech = inquiry.speech
-    yield Chart(_bars(inquiry, outcomes))
-    if len(outcomes) > 1 and (mean := mean_of(outcomes)) is not None:
-        exact = speech.number(mean)
-        about = f" ≈ {speech.number(round(mean, 2))}" if "/" in exact else ""
-        yield Sentence(speech.say.pair(speech.say("Mean"), exact + about), indent=2)
-
-
-def _percent(say: Messages, probability: Fraction) -> str:
-    """Round to a tenth of a percent. Only what is impossible or certain reads as 0 or 100."""
-    tenths = int(probability * 1000 + Fraction(1, 2))
-    sign = "<" if tenths == 0 else ">" if tenths == 1000 and probability < 1 else ""
-    tenths = min(999, max(1, tenths)) if sign else tenths
-    return say("{number}%", number=f"{sign}{tenths // 10}{say('.', context='decimal point')}{tenths % 10}")

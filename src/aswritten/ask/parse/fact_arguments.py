@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, Flag
 from fractions import Fraction
 from typing import Any
@@ -28,6 +29,7 @@ from aswritten.ask.situation import (
 )
 from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact, FactPath
+from aswritten.authoring.marks import Dice
 from aswritten.authoring.shapes import (
     AnyShape,
     Boxed,
@@ -50,6 +52,7 @@ from aswritten.authoring.values import CLASS_KEY
 from aswritten.i18n.messages import mark
 from aswritten.problems import Refusal, refusal
 from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
+from aswritten.terms.limits import MOST_ITEMS
 
 Entries = Iterator[tuple[FactPath, Any]]
 
@@ -387,11 +390,7 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
     elif isinstance(shape, AnyShape):
         yield fact.path, int(text) if re.fullmatch("-?[0-9]{1,99}", text) else text
     elif isinstance(shape, IntShape) and (dice := dice_written(text)):
-        if shape.dice is None:
-            raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives no die for this."))
-        if dice != shape.dice:
-            raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives other dice."))
-        yield fact.path, Blank.PRESENT
+        yield fact.path, _named_dice(speech, fact, shape, dice, text)
     elif not parts(shape) and not isinstance(shape, RecordShape | TupleShape):
         yield fact.path, plain_value(speech, fact, text)
     elif (data := _json(text)) is not None:
@@ -411,6 +410,22 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
         yield fact.path, Blank.PRESENT
     else:
         yield from _item_entries(speech, fact, _items(speech, fact, _unbracketed(text)), text)
+
+
+def _named_dice(speech: Speech, fact: Fact, shape: IntShape, dice: Dice, text: str) -> Dice | Blank:
+    """Return the entry for dice that a player names. The size of a pool's dice may be the player's to say."""
+    if shape.dice:
+        if (dice.n, dice.sides) != (shape.dice.n, shape.dice.sides):
+            raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives other dice."))
+        return Blank.PRESENT
+    pool = fact.whole.inner if fact.whole and isinstance(fact.whole.inner, SequenceShape) else None
+    if not (pool or shape.decided):
+        raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives no die for this."))
+    if (decided := shape.decided or (pool and pool.decided)) and dice.sides > 1:
+        dice = replace(dice, explodes=decided.explodes)
+    if not shape.holds(dice):
+        raise bad_value(speech, fact, text)
+    return dice
 
 
 def _item_entries(speech: Speech, fact: Fact, items: Sequence[object], written: object) -> Entries:
@@ -460,13 +475,18 @@ def _items(speech: Speech, fact: Fact, text: str) -> list[str]:
         items = _split(text, ",")
     if len(items) > 1 and not items[-1]:
         items.pop()
-    return items if isinstance(shape, RecordShape) else [copy for each in items for copy in _repeated(each)]
+    if isinstance(shape, RecordShape):
+        return items
+    repeats = list(map(_repeated, items))
+    if (count := sum(n for _, n in repeats)) > MOST_ITEMS:
+        _need_length(speech, fact, SequenceShape(shape, 0, getattr(shape, "longest", 0) or MOST_ITEMS), count)
+    return [item for item, n in repeats for _ in range(n)]
 
 
-def _repeated(item: str) -> list[str]:
-    """Expand a repetition: `3x4` is three items of 4, and `3d6` is three dice still to be rolled."""
-    written = re.fullmatch(rf"([0-9]{{1,3}})(?:\s*[xX×*]\s*(.+)|({die_pattern()}[0-9]+))", item)
-    return [written[2] or written[3]] * int(written[1]) if written else [item]
+def _repeated(item: str) -> tuple[str, int]:
+    """Read a repetition: `3x4` is three items of 4, and `3d6` is three dice still to be rolled."""
+    written = re.fullmatch(rf"([0-9]{{1,18}})(?:\s*[xX×*]\s*(.+)|({die_pattern()}[0-9]+!?))", item)
+    return (written[2] or written[3], int(written[1])) if written else (item, 1)
 
 
 def _split(text: str, separator: str) -> list[str]:

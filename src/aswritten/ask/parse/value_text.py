@@ -49,7 +49,7 @@ def die_pattern() -> str:
 
 
 def dice_written(text: str) -> Dice | None:
-    written = re.fullmatch(f"([1-9][0-9]{{0,5}})?{die_pattern()}([1-9][0-9]{{0,5}})", text)
+    written = re.fullmatch(f"([1-9][0-9]{{0,5}})?{die_pattern()}([1-9][0-9]{{0,5}})!?", text)
     return Dice(int(written[1] or 1), int(written[2])) if written else None
 
 

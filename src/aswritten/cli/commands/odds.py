@@ -6,13 +6,14 @@
 Dice that you leave out are rolled. Other facts are
 written as for `aswritten ask`. For a pool, say how
 many dice: rolls=3d6, or rolls='6;d6;d6' where one
-has been rolled. The limit is 100,000 cases."""
+has been rolled."""
 
 import argparse
 
 from aswritten.ask.evaluate.odds import odds
 from aswritten.ask.explain.distribution import explain_odds
 from aswritten.ask.parse.build_inquiry import inquiry_from_words
+from aswritten.ask.parse.result_field import result_field
 from aswritten.cli.options import add_situation, answering
 from aswritten.cli.render.explanation import render
 from aswritten.cli.terminal import print_json
@@ -22,6 +23,7 @@ from aswritten.project.catalogue import Catalogue
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_situation(parser)
+    parser.add_argument("--of", metavar="FIELD", help="give the odds of one field of the result")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -31,9 +33,14 @@ def run(arguments: argparse.Namespace) -> int:
 def _odds(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) -> int:
     words = [arguments.rule, *arguments.facts]
     inquiry = inquiry_from_words(catalogue, words, arguments.reading, say, arguments.book)
-    chances = odds(inquiry)
+    field = (
+        None
+        if arguments.of is None
+        else result_field(inquiry.speech, inquiry.rule.signature.result, arguments.of)
+    )
+    chances = odds(inquiry, field)
     if arguments.json:
         print_json(chances.to_json())
     else:
-        render(explain_odds(inquiry, chances, brief=bool(arguments.format)), arguments.format)
+        render(explain_odds(inquiry, chances, field, brief=bool(arguments.format)), arguments.format)
     return 0 if any(each.applies for each in chances.outcomes) else 1

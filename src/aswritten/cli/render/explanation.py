@@ -47,20 +47,23 @@ def _show_sentence(screen: Screen, sentence: Sentence) -> None:
 
 
 def _show_chart(screen: Screen, chart: Chart) -> None:
-    rows = [(one_line(bar.label), str(bar.probability), bar.percent) for bar in chart.bars]
-    labels, fractions, percents = (max(map(len, column)) for column in zip(*rows))
-    room = screen.width - (fractions + percents + 8)
+    heads = [("", *chart.heads)] if chart.heads else []
+    percents = max(len(bar.percent) for bar in chart.bars)
+    rows = [
+        (one_line(bar.label), f"{bar.fraction}  {bar.percent:>{percents}}".lstrip(), bar.at_least)
+        for bar in chart.bars
+    ]
+    labels, *widths = (max(map(len, column)) for column in zip(*heads, *rows))
+    room = screen.width - sum(width + 2 for width in widths if width) - 4
     beside = labels + _SHORTEST_BAR <= room
     longest = max(0, min(_LONGEST_BAR, room - labels if beside else room))
     likeliest = max(bar.probability for bar in chart.bars)
-    for (label, fraction, percent), bar in zip(rows, chart.bars):
-        if not beside:
+    drawn = [_bar(bar.probability / likeliest * longest, screen) for bar in chart.bars]
+    for (label, *cells), bar in zip([*heads, *rows], [""] * len(heads) + drawn):
+        if label and not beside:
             screen.line(label, indent=2, hang=2)
-        start, drawn = (
-            label.ljust(labels) if beside else "",
-            _bar(bar.probability / likeliest * longest, screen),
-        )
-        screen.exactly(f"  {start}  {fraction:>{fractions}}  {percent:>{percents}}  {drawn}".rstrip())
+        numbers = "".join(f"{cell:>{width + 2}}" for cell, width in zip(cells, widths) if width)
+        screen.exactly(f"  {label.ljust(labels) if beside else ''}{numbers}  {bar}".rstrip())
 
 
 def _bar(length: Fraction, screen: Screen) -> str:

@@ -1,0 +1,54 @@
+"""Each fault that is planted in the dice engine makes a random dice program disagree."""
+
+from functools import cache
+from random import Random
+
+import pytest
+
+from aswritten.compiler import dicts, sorting
+from aswritten.dice import elimination, nodes, pools
+from random_programs.dice_programs import write_dice_program
+from random_programs.test_planted_faults import assert_caught, plant  # noqa: F401
+
+# The function, the edit, and a text that a program must hold to be tried.
+FAULTS = {
+    "unlike dice are taken for one pool": (
+        elimination._Elimination._find_pools,
+        "alike.setdefault((folds, rows), [])",
+        "alike.setdefault(next((key for key in alike if key[0] == folds), (folds, rows)), [])",
+        "[*a, *b]",
+    ),
+    "the orders of equal faces are not counted": (pools.by_faces, "comb(left, n) *", "", "count(face)"),
+    "a sorted pool is cut short though a sum needs it": (
+        pools.by_positions,
+        "size if others else",
+        "",
+        "sorted(a)[1]",
+    ),
+    "a known die is left out of a sort": (
+        nodes.Graph._ranked,
+        "[self.const(known[taken - 1])] if taken else []",
+        "[self.const(0)] if taken else []",
+        "sorted([*",
+    ),
+    "the last true branch is taken": (nodes.Graph._choice, "each, at) for", "each, -at) for", "elif"),
+    "an absent item sorts first": (sorting._ranked, "if descending else max(ends)", "", "sorted([x for"),
+    "a Counter is taken to be in the order of its faces": (
+        dicts._by_value,
+        "ordered=False",
+        "ordered=True",
+        "[*Counter(a)",
+    ),
+}
+
+
+@cache
+def programs():
+    return {seed: write_dice_program(Random(seed)) for seed in range(3_000)}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_planted_in_the_dice_engine_is_caught(fault, plant, monkeypatch):  # noqa: F811
+    *edit, needle = FAULTS[fault]
+    plant(*edit)
+    assert_caught("dice", [seed for seed, text in programs().items() if needle in text], 1, monkeypatch)
