@@ -10,7 +10,7 @@ from aswritten.project.catalogue import Catalogue
 from aswritten.project.example_files import WorkedExample
 from aswritten.project.scan_rules import Declared
 from aswritten.search.fuzzy_names import word_starts
-from aswritten.search.stored_index import index_of
+from aswritten.search.stopwords import FILLERS
 
 _IN_EXAMPLE = 0.6
 """The weight of a word in an example, where a word in the rule's title weighs 1."""
@@ -37,7 +37,7 @@ class Leads:
     def __init__(self, catalogue: Catalogue, query: str) -> None:
         self._catalogue = catalogue
         is_id = catalogue.paragraph(query.strip().lower()) is not None
-        self._asked = set() if is_id else _words(query) - _words(" ".join(index_of(catalogue)["fillers"]))
+        self._asked = set() if is_id else _words(query) - _words(" ".join(FILLERS.values()))
         self._denied = _words(" ".join(_DENIED.findall(query)))
         self._heard: dict[str, dict[str, set[str]]] = {}
 

@@ -4,6 +4,8 @@ A command's module has `add_arguments(parser)` and `run(arguments) -> int`.
 """
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -32,6 +34,7 @@ COMMANDS = {
     "upgrade": "move a book to the newest format",
     "completion": "print a script for shell completion",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,6 +44,9 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    # A large book is a great many objects that stay. The collector would search them often, and on exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         return _dispatch(words)
     except Refusal as refused:

@@ -122,7 +122,11 @@ def read_catalogue(root: Path) -> Catalogue:
 
     problems: list[Problem] = []
     imported: list[Path] = []
-    books = read_books(root, problems)
+    # Only `check` points at a line of an index, and its tables would double the time to load a large book.
+    books = {
+        id: replace(book, index=replace(book.index, _tables={}))
+        for id, book in read_books(root, problems).items()
+    }
     outline = tuple(read_outline(root, problems, imported))
     unread: dict[str, list[Problem]] = {id: [] for id in event_ids(books)}
     names = {each.name for each in outline}

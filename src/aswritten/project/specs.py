@@ -19,7 +19,7 @@ from aswritten.project.index import Entry, Index, Pending, read_index
 from aswritten.project.official import Official, read_official
 from aswritten.project.root import book_folders
 from aswritten.project.sections import NOT_YET, SECTIONS_FILE, HeadingPath, mark_of, read_marks
-from aswritten.project.tomlfile import SUBFOLDERS, TomlTable, read_toml
+from aswritten.project.tomlfile import SUBFOLDERS, TomlTable, new_table, read_toml
 
 K = TypeVar("K")
 
@@ -470,14 +470,15 @@ def _paragraphs(
     written: dict[str, TomlTable] = {}
     for key, inner in chain.from_iterable(map(_entries, tables)):
         _keep_first(written, _full_id(book, key), key, inner)
-    paragraphs = {}
+    # Most paragraphs of a large book have no entry, and share this one.
+    paragraphs, blank = {}, Words({}, new_table(tables[0].file))
     for entry in index.entries:
-        inner = written.pop(entry.id) if entry.id in written else tables[0].table(entry.id)
+        inner = written.pop(entry.id, blank.table)
         mark = "missing" if entry.empty else mark_of(entry.path, marks)
         no_rule = inner.choice("no_rule", NO_RULE_REASONS) or (mark if mark in NO_RULE_REASONS else None)
         paragraphs[entry.id] = Paragraph(
             entry=entry,
-            restatement=_words(inner, *_PARAGRAPH_KEYS),
+            restatement=blank if inner is blank.table else _words(inner, *_PARAGRAPH_KEYS),
             no_rule=no_rule,
             see_also=tuple(_full_id(book, other) for other in inner.texts("see_also")),
             notes=tuple(_notes(entry.id, inner)),

@@ -54,7 +54,7 @@ SYNONYMS = {
         amount number equal, shoot ranged, see sight, need require prerequisite must,
         formula calculate determine equal, change switch swap replace, cancel negate neither, pick choose,
         rise increase, run flee, ride mount, auto automatically, replace instead, bring take, drink consume,
-        wear don, remove doff, talk speak, miss fail, bonus add""",
+        wear don, remove doff, talk speak, miss fail, bonus add, attack fight""",
 }
 """Everyday words that may stand for each other, in groups. A game's own words belong in its glossary."""
 

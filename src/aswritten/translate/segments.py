@@ -69,7 +69,7 @@ def _segment(book: Book, source: Translated, files: Mapping[tuple[str, ...], Pat
     """`files` has the file that holds a chapter's other paragraphs."""
     table = source.words.table
     segment = Segment(source, table.file, table.path)
-    if source.quoted and not table.values:
+    if source.quoted and not table.path:
         return Segment(
             source, files.get(book.paragraphs[source.id].entry.path[:1], table.file), (source.key,)
         )
