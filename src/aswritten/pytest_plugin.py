@@ -1,4 +1,4 @@
-"""Lets plain `pytest` collect each rule and claim under rules/ and proofs/ as a test.
+"""Lets plain `pytest` collect each rule, procedure and claim under rules/ and proofs/ as a test.
 
 pytest loads this in every project that has the package installed, so it imports the toolkit only on need.
 """
@@ -110,7 +110,7 @@ class RulesFile(pytest.File):
                 f"{p.place.shown_from(root) if p.place else ''}: {p.message} {p.remedy}" for p in problems
             )
             raise self.CollectError("\n".join(lines))
-        for subject in project.code.checked.values():
+        for subject in project.code.subjects.values():
             if belongs_here(subject.place):
                 yield Proof.from_parent(self, name=subject.name, subject=subject, project=project)
 

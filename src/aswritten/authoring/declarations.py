@@ -98,8 +98,15 @@ class Rule(Checked):
     called_on_import: Place | None = None
 
 
+@dataclass(eq=False)
 class Step(Rule):
     """A procedure's start, step or end, which gives its grounds as a rule with those citations would."""
+
+    procedure: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.procedure}.{self.short_name}"
 
 
 @dataclass(eq=False)
@@ -129,14 +136,37 @@ class Procedure(Machine, Declaration):
     def end(self) -> Step | None:
         return None if self.until is None else self._as_step(self.until)
 
+    @property
+    def parts(self) -> list[Step]:
+        return [*self.moves, *([self.end] if self.end else [])]
+
+    @cached_property
+    def soundness(self) -> "Claim":
+        """The claim that every procedure makes, under its own name. Loading gives it its lemmas."""
+        return Claim(self.short_name, self.module, self.place, _never_fails, "procedure", self)
+
     def _as_step(self, function: Function) -> Step:
         cites = (rule_of(function) or self).cites
-        return Step(function.__name__, self.module, place_of(function), function, function, cites, None)
+        return Step(
+            function.__name__,
+            self.module,
+            place_of(function),
+            function,
+            function,
+            cites,
+            None,
+            procedure=self.name,
+        )
+
+
+def _never_fails() -> bool:
+    """In no play does a step raise, or leave its types."""
+    return True
 
 
 @dataclass(eq=False)
 class Claim(Checked):
-    kind: Literal["invariant", "possible", "always"]
+    kind: Literal["procedure", "invariant", "possible", "always"]
     machine: Machine | None = None
     given: tuple["Claim", ...] = ()
 
@@ -296,7 +326,7 @@ def procedure(
         raise ValueError(f"Two steps are called {twice}. Players choose a step by its name, so rename one")
     for function in (start, *made.steps):
         if not rule_of(function):
-            mark_as_step(function)
+            mark_as_step(function, made)
     _record(origin, made, made)
     return made
 

@@ -1,7 +1,7 @@
 """`require` narrows a rule's inputs; `assume` narrows a claim's or a step's."""
 
 import sys
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 _STEPS = "__aswritten_steps__"
@@ -17,9 +17,14 @@ class UnmetPremiseError(ValueError):
         super().__init__(f"the facts do not meet `{word}` in {self.code.co_name}, line {self.line}")
 
 
-def mark_as_step(function: Any) -> None:
+def mark_as_step(function: Any, procedure: object) -> None:
     """Let the `assume` of a procedure's start or step also turn away the claim or step that calls it."""
-    function.__globals__.setdefault(_STEPS, set()).add(function.__code__)
+    function.__globals__.setdefault(_STEPS, {}).setdefault(function.__code__, []).append(procedure)
+
+
+def procedures_of(frame: FrameType) -> list[Any]:
+    """The procedures whose start or step is running in this frame."""
+    return list(frame.f_globals.get(_STEPS, {}).get(frame.f_code, ()))
 
 
 def is_step(function: object) -> bool:

@@ -9,16 +9,20 @@ from typing import Any
 from aswritten.authoring.declarations import Question
 from aswritten.authoring.replacements import replacing
 from aswritten.check import coverage, event_checks, mark_checks
+from aswritten.check.play_checks import play_problems, steps_taken
+from aswritten.check.procedure_checks import procedure_warnings
 from aswritten.check.references import References
 from aswritten.check.staleness import stale_problems
 from aswritten.check.translations.completeness import language_problems
 from aswritten.problems import Place, Problem
 from aswritten.project.code import Code, load_code, nothing_to_check
 from aswritten.project.event_code import under_event
+from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, examples_from, read_examples
 from aswritten.project.root import book_folders
 from aswritten.project.sources import Source, verify_source
-from aswritten.project.specs import Book, books_under, event_ids, read_book, read_books
+from aswritten.project.specs import Book, amended_by, books_under, event_ids, read_book, read_books
+from aswritten.project.worked_plays import WorkedPlay, plays_from
 from aswritten.prover.decide import Subject, prove
 from aswritten.prover.fuzz.retest import retest
 from aswritten.prover.machine_claims import idle_step
@@ -47,6 +51,8 @@ class Report:
     """The whole project as it is under each event, with only that event's problems."""
     reproved: list[Verdict] = field(default_factory=list)
     """In an event's report, the verdicts that are not simply the book's."""
+    plays: dict[str, list[WorkedPlay]] = field(default_factory=dict)
+    """Each book's worked plays."""
 
     @property
     def ok(self) -> bool:
@@ -73,6 +79,8 @@ class Report:
                     "rules": sum(each.book == id for each in self.code.rules.values()),
                     "questions": sum(each.book == id for each in self.code.questions.values()),
                     "examples": len(self.examples[id]),
+                    "procedures": sum(each.book == id for each in self.code.procedures.values()),
+                    "plays": len(self.plays.get(id, ())),
                     "languages": list(self.languages[id]),
                     "source": self.sources[id].status,
                 }
@@ -108,13 +116,20 @@ def check_project(
     report = read_project(root, only, as_format)
     books_under(report.books | report.other_books, event)
     code, cache = report.code, cache_folder(root)
-    verdicts = _verdicts(report, list(code.checked.values()), None, hypothesis)
+    verdicts = _verdicts(report, list(code.subjects.values()), None, hypothesis)
     report.verdicts = {verdict.subject.name: verdict for verdict in verdicts}
     report.problems += _example_problems(report, (each for one in report.examples.values() for each in one))
+    plays = _runnable(report, (each for one in report.plays.values() for each in one))
+    amended = amended_by(report.books)
+    report.problems += (problem for play in plays for problem in play_problems(play, amended))
     with answers_kept_in(cache):
         report.problems += _find_partings(report, list(code.questions.values()))
         report.problems += mark_checks.unmarked_paths(report.books, report.verdicts, cache)
-        steps = [(machine, at) for machine in code.machines for at in range(len(machine.steps))]
+        report.problems += procedure_warnings(list(code.procedures.values()), report.verdicts, amended, cache)
+        taken = steps_taken(plays)
+        steps = [
+            (it, at) for it in code.machines for at, step in enumerate(it.steps) if (it, step) not in taken
+        ]
         idle = run_jobs(
             lambda step: idle_step(*step), steps, progress="Playing", lost=lambda s: _lost(s[0].place)
         )
@@ -154,19 +169,19 @@ def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool) 
     own_examples = _read_event(report)
     subjects = [
         each
-        for name, each in code.checked.items()
+        for name, each in code.subjects.items()
         if not event_checks.still_stands(usual.verdicts.get(name), code)
     ]
     with replacing(code.replacements), answers_kept_in(cache_folder(root)):
         again = {each.subject.name: each for each in _verdicts(report, subjects, id, hypothesis)}
-        verdicts = [again.get(name) or usual.verdicts[name] for name in code.checked]
+        verdicts = [again.get(name) or usual.verdicts[name] for name in code.subjects]
         verdicts = event_checks.give_up(books, verdicts, report.problems)
         report.verdicts = {each.subject.name: each for each in verdicts}
         # What fails in the book too has been reported there.
         failing = {
             name
             for name, each in usual.verdicts.items()
-            if not each.passed and code.checked.get(name) is each.subject
+            if not each.passed and code.subjects.get(name) is each.subject
         }
         report.reproved = [
             report.verdicts[name] for name in again if name not in failing or again[name].passed
@@ -174,6 +189,15 @@ def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool) 
         report.problems += event_checks.broken(id, report.reproved, books, root)
         report.problems += _example_problems(report, own_examples)
         report.problems += mark_checks.unmarked_paths(books, again, cache_folder(root))
+        amended, own_plays = amended_by(books), [each for one in report.plays.values() for each in one]
+        report.problems += (
+            it for play in _runnable(report, own_plays) for it in play_problems(play, amended)
+        )
+        changed = [each for name, each in code.procedures.items() if name in again]
+        report.problems += procedure_warnings(changed, report.verdicts, amended, cache_folder(root))
+        for book, plays in usual.plays.items():
+            holding = (each for each in _runnable(report, plays) if not any(play_problems(each, amended)))
+            report.plays.setdefault(book, []).extend(holding)
         for book, examples in usual.examples.items():
             # The book's examples say what the book does, so one that a house rule overturns is no fault.
             rebound = (replace(each, rule=code.rules[each.rule.name]) for each in examples)
@@ -204,8 +228,9 @@ def _read_event(report: Report) -> list[Example]:
     for book in report.books.values():
         if book.event:
             examples += (its := examples_from(book.event.table.tables("example"), book, code))
-            report.problems += [*book.event.problems, *references.in_specs(book, its)]
-            report.problems += stale_problems(report.root, book, own, its)
+            plays = report.plays[book.id] = plays_from(book.event.table.tables("play"), book, code)
+            report.problems += [*book.event.problems, *references.in_specs(book, its, plays)]
+            report.problems += stale_problems(report.root, book, own, [*its, *plays])
             report.problems += [
                 *event_checks.unknown_claims(book, code),
                 *event_checks.wording_problems(book, code),
@@ -231,13 +256,21 @@ def read_project(root: Path, only: Sequence[str] = (), as_format: int | None = N
     report = Report(root, books, code, problems, other_books=others)
     for id, book in books.items():
         examples = report.examples[id] = read_examples(book, code, problems)
+        found: list[Problem] = []
+        plays = report.plays[id] = plays_from(example_tables(book, found, "play"), book, code)
+        problems += [each for each in found if each not in problems]
         source = report.sources[id] = verify_source(root, book.folder, book.index)
         untranslated, report.languages[id] = language_problems(book, code, source.quotes)
-        problems += references.in_specs(book, examples)
-        problems += coverage.completeness_problems(book, code, examples)
+        problems += references.in_specs(book, examples, plays)
+        problems += coverage.completeness_problems(book, code, examples, plays)
         problems += coverage.source_problems(book, source, citing)
-        problems += [*stale_problems(root, book, code, examples), *untranslated]
+        problems += [*stale_problems(root, book, code, [*examples, *plays]), *untranslated]
     return report
+
+
+def _runnable(report: Report, plays: Iterable[WorkedPlay]) -> list[WorkedPlay]:
+    # An unsupported step may never return.
+    return [each for each in plays if report.verdicts[each.procedure.name].status != "unsupported"]
 
 
 def _example_problems(report: Report, examples: Iterable[Example]) -> Iterator[Problem]:

@@ -10,6 +10,7 @@ from aswritten.project.code import Code
 from aswritten.project.examples import Example
 from aswritten.project.sources import Source
 from aswritten.project.specs import Book
+from aswritten.project.worked_plays import WorkedPlay
 
 Citing = Mapping[str, Sequence[Rule | Procedure]]
 
@@ -28,7 +29,9 @@ def uncovered(book: Book, citing: Citing) -> list[str]:
     return [id for id, each in book.paragraphs.items() if not (id in citing or each.no_rule or each.not_yet)]
 
 
-def completeness_problems(book: Book, code: Code, examples: Sequence[Example]) -> Iterator[Problem]:
+def completeness_problems(
+    book: Book, code: Code, examples: Sequence[Example], plays: Sequence[WorkedPlay]
+) -> Iterator[Problem]:
     # The rules of a file that failed to import are missing, and that is reported already.
     if not book.complete or code.problems:
         return
@@ -46,6 +49,11 @@ def completeness_problems(book: Book, code: Code, examples: Sequence[Example]) -
             message = f"{rule.name} has no worked example, in a book that is marked complete."
             remedy = f"Add one under specs/{book.id}/examples/."
             yield Problem(rule.place, message, remedy, task="Give each rule a worked example")
+    for procedure in code.procedures.values():
+        if procedure.book == book.id and all(play.procedure is not procedure for play in plays):
+            message = f"{procedure.name} has no worked play, in a book that is marked complete."
+            remedy = f"Add a [[play]] under specs/{book.id}/examples/."
+            yield Problem(procedure.place, message, remedy, task="Give each procedure a worked play")
 
 
 def example_problem(example: Example) -> Problem | None:

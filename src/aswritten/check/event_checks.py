@@ -21,7 +21,7 @@ def still_stands(verdict: Verdict | None, code: Code) -> bool:
     """Tell whether the book's verdict is also the event's, because its code names no replaced rule."""
     return (
         verdict is not None
-        and verdict.subject is code.checked.get(verdict.subject.name)
+        and verdict.subject is code.subjects.get(verdict.subject.name)
         and verdict.status == "proved"
         and verdict.reads is not None
         and verdict.reads.isdisjoint(code.replacements)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Rule, Step, rule_of
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import RecordShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
@@ -36,7 +36,8 @@ def mark_problems(code: Code, references: References) -> Iterator[Problem]:
     amended = {
         id: each.paragraphs for book in references.books.values() for id, each in book.amendments.items()
     }
-    for rule in code.rules.values():
+    for rule in (*code.rules.values(), *(each for each in code.steps.values() if not rule_of(each.body))):
+        owner = rule.procedure if isinstance(rule, Step) else rule.name
         cited = [*rule.cites, *(paragraph for id in rule.cites for paragraph in amended.get(id, ()))]
         for mark in marks_in(rule):
             find = references.paragraph if mark.kind == "because" else references.note
@@ -45,8 +46,9 @@ def mark_problems(code: Code, references: References) -> Iterator[Problem]:
                 yield from unknown
             elif paragraph not in cited:
                 guess = "".join(f" Or did you mean {near}?" for near in nearest(paragraph, cited))
-                message = f"`{mark.kind}` names {mark.id}, but {rule.name} does not cite {paragraph}."
-                yield Problem(mark.place, message, f"Add it to the rule's citations.{guess}")
+                message = f"`{mark.kind}` names {mark.id}, but {owner} does not cite {paragraph}."
+                noun = "procedure" if isinstance(rule, Step) else "rule"
+                yield Problem(mark.place, message, f"Add it to the {noun}'s citations.{guess}")
 
 
 def permits_problems(code: Code) -> Iterator[Problem]:

@@ -7,6 +7,7 @@ from aswritten.problems import Place, Problem, nearest
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
 from aswritten.project.specs import Book
+from aswritten.project.worked_plays import WorkedPlay
 
 
 class References:
@@ -36,7 +37,7 @@ class References:
             for id in each.cites:
                 yield from self.paragraph(id, each.place, f"{each.name} cites", each.book)
 
-    def in_specs(self, book: Book, examples: list[Example]) -> Iterator[Problem]:
+    def in_specs(self, book: Book, examples: list[Example], plays: list[WorkedPlay]) -> Iterator[Problem]:
         for paragraph in book.paragraphs.values():
             for id in paragraph.see_also:
                 place = paragraph.restatement.table.place("see_also")
@@ -48,6 +49,12 @@ class References:
             yield from self.paragraph(example.paragraph, place, "The example names", book.id)
             for id in example.presumed or ():
                 yield from self.note(id, example.table.place("presumed"), "The example names", book.id)
+        for play in plays:
+            for id, place in play.paragraphs:
+                yield from self.paragraph(id, place, "The play names", book.id)
+            for move in play.moves:
+                for id in move.presumed or ():
+                    yield from self.note(id, move.table.place("presumed"), "The play names", book.id)
         for id, confirmation in book.confirmations.items():
             if id.partition(":")[0] == book.id:
                 yield from self.note(id, confirmation.place, "The ruling confirms", book.id)

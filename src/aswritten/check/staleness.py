@@ -9,9 +9,12 @@ from aswritten.project.archive import Unreviewed, unreviewed
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
 from aswritten.project.specs import Book
+from aswritten.project.worked_plays import WorkedPlay
 
 
-def stale_problems(root: Path, book: Book, code: Code, examples: Sequence[Example]) -> list[Problem]:
+def stale_problems(
+    root: Path, book: Book, code: Code, examples: Sequence[Example | WorkedPlay]
+) -> list[Problem]:
     """Return a problem for each rule, example or text that depends on a changed paragraph."""
     resting = {
         each.was.id: list(_resting_on(each.was.id, book, code, examples)) for each in book.index.pending
@@ -52,7 +55,9 @@ def _hanging(label: str, words: str) -> str:
     return f"{label}: " + words.replace("\n", "\n" + " " * (len(label) + 4))
 
 
-def _resting_on(id: str, book: Book, code: Code, examples: Iterable[Example]) -> Iterator[tuple[str, Place]]:
+def _resting_on(
+    id: str, book: Book, code: Code, examples: Iterable[Example | WorkedPlay]
+) -> Iterator[tuple[str, Place]]:
     amendments = [each for each in book.amendments.values() if id in each.paragraphs]
     ids = {id, *(each.id for each in amendments)}
     for rule in code.rules.values():
@@ -67,8 +72,11 @@ def _resting_on(id: str, book: Book, code: Code, examples: Iterable[Example]) ->
             if question.book == book.id and (ruling := book.rulings.get(question.short_name)):
                 yield f"The ruling on {question.name}", ruling.place
     for example in examples:
-        if example.paragraph in ids:
-            name = f' "{example.name}"' if example.name else ""
+        name = f' "{example.name}"' if example.name else ""
+        if isinstance(example, WorkedPlay):
+            if any(named in ids for named, _ in example.paragraphs):
+                yield f"The play{name} of {example.procedure.name}", example.place
+        elif example.paragraph in ids:
             yield f"The example{name} of {example.rule.name}", example.place
     for amendment in amendments:
         yield f"The amendment {amendment.id}", amendment.place

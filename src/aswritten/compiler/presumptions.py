@@ -15,7 +15,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import contracts
 from aswritten.compiler.calls import OnReturn
 from aswritten.compiler.paths import CallEffects
-from aswritten.compiler.program import Program, translate
+from aswritten.compiler.program import Program, role_of, translate
 from aswritten.compiler.result_shapes import settled
 from aswritten.terms import layout
 from aswritten.terms.evaluate import in_order, rebuilt, substitute
@@ -36,7 +36,7 @@ class _StandIn:
 
 
 class Reach:
-    """Where a presumption reaches each part of an outcome: whether it fails, whether it applies, and each slot.
+    """Where a presumption reaches an outcome: whether it fails, whether it applies, and each slot.
 
     For a step, the terms also read which slots of the state an earlier presumption has reached: `this` says
     so for the note at hand, and `some` for any note.
@@ -98,7 +98,7 @@ class Reach:
 def presumption_terms(rule: Rule, program: Program) -> dict[str, Term]:
     """Return, for each note that the rule can pass, where it is passed and takes part in the outcome."""
     return Reach(
-        program, lambda veil: translate(rule.body, rule.signature, "rule", "", on_return=veil), ()
+        program, lambda veil: translate(rule.body, rule.signature, role_of(rule), "", on_return=veil), ()
     ).presumed
 
 

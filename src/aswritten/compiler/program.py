@@ -13,7 +13,7 @@ from types import FunctionType
 from typing import cast
 
 from aswritten.authoring.citations import Mark
-from aswritten.authoring.declarations import Checked, Question, Rule, rule_of
+from aswritten.authoring.declarations import Checked, Question, Rule, Step, rule_of
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
@@ -82,8 +82,11 @@ def program_of(checked: Checked, prefix: str = "") -> Program:
     """Variables are named by prefix, parameter and path, so that like signatures share them."""
     if isinstance(checked, Rule) and checked.unproved is not None:
         raise UnsupportedError(f"{checked.name} is marked unproved.", checked.unproved, checked.place)
-    role: Role = "rule" if isinstance(checked, Rule) else "claim"
-    return translate(checked.body, checked.signature, role, prefix)
+    return translate(checked.body, checked.signature, role_of(checked), prefix)
+
+
+def role_of(checked: Checked) -> Role:
+    return "rule" if isinstance(checked, Rule) and not isinstance(checked, Step) else "claim"
 
 
 def translate(

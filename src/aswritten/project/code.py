@@ -19,6 +19,7 @@ from aswritten.authoring.declarations import (
     Procedure,
     Question,
     Rule,
+    Step,
     declared_in,
 )
 from aswritten.authoring.memoised import note_filled_caches
@@ -53,6 +54,20 @@ class Code:
     @property
     def checked(self) -> dict[str, Rule | Claim]:
         return {**self.rules, **self.claims}
+
+    @property
+    def subjects(self) -> dict[str, Rule | Claim]:
+        """All that gets a verdict."""
+        return {
+            **self.rules,
+            **{name: each.soundness for name, each in self.procedures.items()},
+            **self.claims,
+        }
+
+    @property
+    def steps(self) -> dict[str, Step]:
+        """The start, the steps and the end of each procedure, as `<book>.<procedure>.<function>`."""
+        return {part.name: part for procedure in self.procedures.values() for part in procedure.parts}
 
     @property
     def encoded(self) -> dict[str, Rule | Procedure]:
@@ -181,6 +196,9 @@ def _gather(
             code.questions[declared.name] = declared
         elif isinstance(declared, Procedure):
             code.procedures[declared.name] = declared
+    for procedure in code.procedures.values():
+        claims = (each for each in code.claims.values() if each.machine is procedure)
+        procedure.soundness.given = tuple(each for each in claims if each.kind == "always")
 
 
 def _stray_replacement(rule: Declaration) -> Problem:

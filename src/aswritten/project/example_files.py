@@ -25,13 +25,14 @@ class WorkedExample:
     """The ids of the notes that take part, or None where the example does not say."""
 
 
-def example_tables(book: Book, problems: list[Problem]) -> Iterator[TomlTable]:
+def example_tables(book: Book, problems: list[Problem], kind: str = "example") -> Iterator[TomlTable]:
+    """Yield the tables of the worked examples or, with the `kind` "play", of the worked plays."""
     for file in sorted(book.folder.glob("examples/[!.]*.toml")):
         top = read_toml(file, problems)
         top.allow_only("example", "play")
-        yield from top.tables("example")
+        yield from top.tables(kind)
     if book.event:
-        yield from book.event.table.tables("example")
+        yield from book.event.table.tables(kind)
 
 
 def worked_examples(book: Book) -> list[WorkedExample]:

@@ -43,6 +43,13 @@ def examples_from(tables: Iterable[TomlTable], book: Book, code: Code) -> list[E
     return [example for table in tables if (example := _example(table, book, code))]
 
 
+def find_readings(written: Iterable[str], book: str, code: Code) -> tuple[Enum, ...]:
+    readings = tuple(find_reading(each, book, code) for each in written)
+    if len({type(each) for each in readings}) < len(readings):
+        raise BadValueError("Two readings are of one question.", "Keep one.")
+    return readings
+
+
 def find_reading(written: str, book: str, code: Code) -> Enum:
     """Return the reading that is written as `Question.READING`."""
     readings = {
@@ -79,9 +86,7 @@ def _example(table: TomlTable, book: Book, code: Code) -> Example | None:
         key = "result"
         result = from_json(signature.result, written.result, "result") if applies else None
         key = "readings"
-        readings = tuple(find_reading(each, book.id, code) for each in written.readings)
-        if len({type(each) for each in readings}) < len(readings):
-            raise BadValueError("Two readings are of one question.", "Keep one.")
+        readings = find_readings(written.readings, book.id, code)
     except BadValueError as error:
         table.complain(key, error.message, error.remedy)
         return None

@@ -123,6 +123,8 @@ class Fingerprints:
             case Rule():
                 replacement = replacements.get().get(thing)
                 return "rule", thing.name, thing.unproved, thing.body, thing.signature, replacement
+            case Claim(kind="procedure"):
+                return thing.kind, thing.machine, thing.given
             case Claim():
                 return thing.kind, thing.body, thing.signature, thing.machine, thing.given
             case Question():

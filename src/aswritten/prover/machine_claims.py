@@ -15,14 +15,15 @@ from aswritten.prover.findings import Evidence, Finding, UndecidedError, decided
 from aswritten.prover.reachability import Search, Target, bound, shortest_play
 from aswritten.solver.query import recording, solve
 from aswritten.terms.evaluate import substitute
-from aswritten.terms.terms import TRUE, Term, and_, const, eq, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
 
 
 def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None:
     """Decide a claim about a machine. The lemmas must have been proved."""
     assert claim.machine is not None
     system = _system(claim.machine)
-    program = _program(system, claim)
+    # A procedure claims nothing of its states, so its start stands in for the claim's program.
+    program = system.start if claim.kind == "procedure" else _program(system, claim)
     readings = system.readings | program.readings
     finding.reaches = tuple(dict.fromkeys([*system.reaches, *program.reaches]))
     admitted = [system.start.domain, system.start.applies]
@@ -37,12 +38,16 @@ def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None
         finding.status = "vacuous"
         message = f"No play can begin: no input meets the premises of {claim.machine.start.__name__}."
         finding.reason = Problem(place_of(claim.machine.start), message, "Loosen its `assume`.")
+    elif claim.kind == "procedure":
+        if not lemmas:
+            finding.evidence = shortest_play(with_lemmas(search_for(FALSE), ()))
+        finding.status = "refuted" if finding.evidence else "proved"
     elif claim.kind == "possible":
         _decide_possible(
             claim, search_for(and_(program.applies, not_(program.fails), program.result[0])), finding
         )
     else:
-        search = _with_lemmas(search_for(_wrong(program)), lemmas)
+        search = with_lemmas(search_for(_wrong(program)), lemmas)
         finding.evidence = shortest_play(search)
         finding.status = "refuted" if finding.evidence else "proved"
         if not finding.evidence and _never_applies(claim, program, search_for(program.applies)):
@@ -88,7 +93,7 @@ def _target(system: System, claim: Claim, condition: Term) -> Target:
     return Target(state=condition)
 
 
-def _with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
+def with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
     system, target = search.system, search.target
     if not lemmas:
         # A proved lemma has already shown that no start or step breaks.

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from aswritten.authoring.declarations import Question, Rule
+from aswritten.authoring.declarations import Claim, Procedure, Question, Rule
 from aswritten.authoring.run import run
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import show
 from aswritten.compiler.program import Program, program_of
+from aswritten.compiler.steps import procedure_terms
 from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence
@@ -18,7 +19,7 @@ from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import Term, and_, const, eq, not_, or_
 
 Found = tuple[Rule, Evidence] | Problem | None
-"""None where a rule that may consult the question has no verdict, which is reported already."""
+"""None where only a step shows it, or a rule that may consult the question has no verdict."""
 
 
 def find_parting(verdicts: Mapping[str, Verdict], question: Question) -> Found:
@@ -42,7 +43,10 @@ def find_parting(verdicts: Mapping[str, Verdict], question: Question) -> Found:
                 facts = findings.facts_in(answer, program.inputs)
                 return rule, Evidence(facts, findings.readings_in(answer, program.readings))
         undecided = answer.why or undecided
-    own = [each for each in rules if each.subject.book == question.book]
+    procedures = [each for each in verdicts.values() if each.subject.kind == "procedure"]
+    if any(question in each.questions and _parts_a_step(each, question) for each in procedures):
+        return None
+    own = [each for each in (*rules, *procedures) if each.subject.book == question.book]
     if any(each.status in ("unsupported", "unproved", "fault") for each in own) and not consulting:
         return None
     if undecided:
@@ -51,6 +55,15 @@ def find_parting(verdicts: Mapping[str, Verdict], question: Question) -> Found:
     cause = "its readings give every rule the same result" if consulting else "no rule consults it"
     remedy = f"Let a rule turn on reading({question.short_name}), or make it a note on its paragraph."
     return Problem(question.place, f"The question {question.name} never matters: {cause}.", remedy)
+
+
+def _parts_a_step(verdict: Verdict, question: Question) -> bool:
+    assert isinstance(verdict.subject, Claim) and isinstance(verdict.subject.machine, Procedure)
+    terms = procedure_terms(verdict.subject.machine)
+    programs = (part.program for part in terms.parts if question in part.program.readings)
+    return any(
+        solve([terms.typed, each.domain, _goals(each, question)[-1]]).status != "unsat" for each in programs
+    )
 
 
 def _goals(program: Program, question: Question) -> list[Term]:

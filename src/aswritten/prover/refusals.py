@@ -28,6 +28,7 @@ def refusals_of(subject: Checked, first: UnsupportedError) -> tuple[Problem, ...
         return tuple(found)
     machine = subject.machine if isinstance(subject, Claim) else None
     parts = [subject.body, *([machine.start, *machine.steps] if machine else [])]
+    parts = parts[1:] if isinstance(subject, Claim) and subject.kind == "procedure" else parts
     for function in parts:
         rule = rule_of(function)
         is_rule = bool(rule) or (function is subject.body and isinstance(subject, Rule))

@@ -1,14 +1,19 @@
 """Runs the solver's counterexamples and witnesses in CPython. One that does not replay is no verdict."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from enum import Enum
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
-from aswritten.authoring.declarations import Claim, Machine, Rule
+from aswritten.authoring.declarations import Claim, Machine, Procedure, Rule
+from aswritten.authoring.premises import procedures_of
 from aswritten.authoring.run import Failure, Run, run, run_function
 from aswritten.authoring.signatures import Function, Signature, place_of
-from aswritten.authoring.values import misfit
+from aswritten.authoring.values import canonical, misfit
 from aswritten.compiler.machine import part_signature, state_shape
 from aswritten.prover.findings import Evidence, Facts
 from aswritten.prover.verdicts import Case, Step
@@ -33,6 +38,15 @@ def replay(subject: Rule | Claim, evidence: Evidence) -> Case | None:
             return None
         case = case_of(subject, facts, readings)
         return case if shows(subject, case) else None
+    if (play := play_of(machine, evidence)) is None:
+        return None
+    case = case_after(subject, play, readings)
+    return case if shows(subject, case) else None
+
+
+def play_of(machine: Machine, evidence: Evidence) -> list[Step] | None:
+    """Run the solver's play in CPython. Return None if it cannot be played to its last step."""
+    readings = chosen_readings(evidence)
     moves = [(machine.start, evidence.facts), *((machine.steps[at], facts) for at, facts in evidence.steps)]
     play: list[Step] = []
     for function, choices in moves:
@@ -43,8 +57,59 @@ def replay(subject: Rule | Claim, evidence: Evidence) -> Case | None:
         ):
             return None
         play.append(take_step(machine, function, play, values, readings))
-    case = case_after(subject, play, readings)
-    return case if shows(subject, case) else None
+    return play
+
+
+def procedure_play(subject: Rule | Claim, case: Case) -> tuple[Procedure, Sequence[Step]] | None:
+    """Return a case as a play of a procedure, if it is one or calls one's start and steps in their order."""
+    machine = subject.machine if isinstance(subject, Claim) else None
+    if isinstance(machine, Procedure):
+        return machine, case.play
+    calls: list[tuple[FrameType, dict[str, Any]]] = []
+
+    def note(frame: FrameType, event: str, _: object) -> None:
+        if (
+            event == "call"
+            and procedures_of(frame)
+            and not any(procedures_of(up) for up, _ in walk_stack(frame.f_back))
+        ):
+            calls.append((frame, deepcopy(dict(frame.f_locals))))
+
+    profiler = sys.getprofile()
+    sys.setprofile(note)
+    try:
+        for at, step in enumerate(case.play):
+            assert machine is not None
+            take_step(machine, step.function, case.play[:at], step.choices, case.readings)
+        if not case.play:
+            run(subject, case.facts, case.readings)
+    finally:
+        sys.setprofile(profiler)
+    found = (
+        ((each, _retraced(each, calls, case.readings)) for each in procedures_of(calls[0][0]))
+        if calls
+        else ()
+    )
+    return next(((procedure, play) for procedure, play in found if play), None)
+
+
+def _retraced(
+    procedure: Procedure, calls: Sequence[tuple[FrameType, dict[str, Any]]], readings: Sequence[Enum]
+) -> list[Step] | None:
+    play: list[Step] = []
+    for frame, arguments in calls:
+        functions = procedure.steps if play else [procedure.start]
+        function = next((each for each in functions if each.__code__ is frame.f_code), None)
+        if function is None or (play and not play[-1].run.finished):
+            return None
+        shapes = list(part_signature(function).parameters.items())
+        if play and canonical(arguments[shapes[0][0]]) != canonical(play[-1].run.value):
+            return None
+        if any(misfit(shape, arguments[name], name) for name, shape in shapes):
+            return None
+        choices = {name: arguments[name] for name, _ in shapes[bool(play) :]}
+        play.append(take_step(procedure, function, play, choices, readings))
+    return play if play[-1].run.applies else None
 
 
 def shows(subject: Rule | Claim, case: Case) -> bool:

@@ -132,7 +132,9 @@ class Game:
     def _unavailable(self, inquiry: StepInquiry, answer: Answer) -> Unavailable:
         say, name = inquiry.speech.say, inquiry.part.step.short_name
         if (end := self.end()) and end[1].value:
-            return Unavailable(name, say("The play is over."), end[1].paragraphs, answer)
+            return Unavailable(
+                name, say("The play is over."), () if end[1].estimated else end[1].paragraphs, answer
+            )
         condition = _conditions(inquiry)
         why = say.pair(say("Not met"), f"{condition}.") if condition else say("Its conditions are not met.")
         verdict, paragraphs = _refusing_rule(inquiry)

@@ -22,7 +22,7 @@ from aswritten.authoring.values import fields_in
 from aswritten.authoring.variants import variants_of
 from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.project.code import Code
-from aswritten.project.example_files import worked_examples
+from aswritten.project.example_files import example_tables, worked_examples
 from aswritten.project.labels import value_key
 from aswritten.project.specs import LABEL_SECTIONS, Book, Paragraph
 
@@ -88,8 +88,9 @@ def vocabulary_of(book: Book, code: Code) -> Vocabulary:
             found.add("summaries", procedure.short_name, since=None)
             for step in (procedure.start, *procedure.steps):
                 _add_step(found, step, 1, takes_state=step is not procedure.start)
-    for example in worked_examples(book):
-        if name := " ".join(example.name.split()):
+    plays = [table.get("name", str) or "" for table in example_tables(book, [], "play")]
+    for written in (*(example.name for example in worked_examples(book)), *plays):
+        if name := " ".join(written.split()):
             found.add("examples", name, since=2)
     return found
 

@@ -92,18 +92,18 @@ def _batches(
         book_folders(root, books)
         code = under_event(load_code(root, books), event, books)
         problems += nothing_to_check(code, Place(root / "rules"))
-        yield code, list(code.checked.values())
+        yield code, list(code.subjects.values())
     for file in files:
         home = find_root(file.parent)
         if home and any(file.is_relative_to(home / package) for package in PACKAGES):
             code = load_code(home, [file.relative_to(home).parts[1].removesuffix(".py")])
         else:
             code = load_lone_file(file, home)
-        own = [each for each in code.checked.values() if each.place.file == file]
+        own = [each for each in code.subjects.values() if each.place.file == file]
         code = under_event(code, event if home == root else None)
-        subjects = [code.checked[each.name] for each in own]
+        subjects = [code.subjects[each.name] for each in own]
         subjects += [
-            each for each in code.checked.values() if each.place.file == file and each not in subjects
+            each for each in code.subjects.values() if each.place.file == file and each not in subjects
         ]
         if not subjects and not code.problems:
             problems += nothing_to_check(Code(home), Place(file))

@@ -1,11 +1,13 @@
 """Prints verdicts and reports for a rules author, in a terminal or in CI."""
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from aswritten.ask.explain.to_command import ask_command, play_words
 from aswritten.authoring.declarations import Claim, Rule, rule_of
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.shapes import Shape, describe
@@ -13,8 +15,10 @@ from aswritten.authoring.signatures import signature_of
 from aswritten.authoring.values import facts_to_json, fields_in, misfit, show, show_facts
 from aswritten.cli.render.problem_groups import print_grouped, print_tasks
 from aswritten.cli.terminal import inert, print_line, print_problems, styled, write
+from aswritten.compiler.machine import part_signature
 from aswritten.conditions.conjuncts import conditions_of
 from aswritten.problems import Place, Problem
+from aswritten.prover.replay import procedure_play
 from aswritten.prover.verdicts import Case, Step, Verdict
 
 if TYPE_CHECKING:
@@ -39,7 +43,8 @@ def print_report(report: "Report", *, verbose: bool = False) -> None:
     for book in report.summaries:
         covered = f"{book['encoded']} encoded, {book['not_rules']} no rule, {book['uncovered']} uncovered"
         covered += f", {book['not_yet']} not yet encoded" if book["not_yet"] else ""
-        counts = ", ".join(_counted(book[f"{noun}s"], noun) for noun in ("rule", "question", "example"))
+        nouns = ["rule", "question", "example", *(["procedure", "play"] if book["procedures"] else [])]
+        counts = ", ".join(_counted(book[f"{noun}s"], noun) for noun in nouns)
         languages = ", ".join(book["languages"])
         complete = f"complete in {languages}" if languages else "not complete in any language"
         print_line(f"{book['id']}: {_counted(book['paragraphs'], 'paragraph')} ({covered})")
@@ -135,7 +140,7 @@ def _scope_lines(verdict: Verdict) -> Iterator[str]:
         yield f"  For all {types}"
     for condition in conditions_of(subject.body):
         yield f"  Where {condition.source}"
-    if isinstance(subject, Claim) and subject.given:
+    if isinstance(subject, Claim) and subject.given and subject.kind != "procedure":
         yield f"  With the lemmas {', '.join(each.short_name for each in subject.given)}"
     for kept in verdict.narrowed.values():
         yield f"  Only under {' or '.join(map(_reading_name, kept))}"
@@ -172,12 +177,21 @@ def _case_lines(
     yield from _failure_lines(case.run, root)
     if case.readings:
         yield f"  Readings: {', '.join(map(_reading_name, case.readings))}"
+    others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
+    event = next((each.event.id for each in books.values() if each.event), None)
+    if (found := procedure_play(subject, case)) and found[0].book in books:
+        (_, start), *steps = (
+            (it.function.__name__, facts_to_json(part_signature(it.function).parameters, it.choices))
+            for it in found[1]
+        )
+        # A ruling must not put another reading in the place of a first one.
+        ruled = {name for book in books.values() for name in book.rulings}
+        named = [
+            it for it in map(_reading_name, case.readings) if it in others or it.partition(".")[0] in ruled
+        ]
+        yield f"  Play it: {shlex.join(play_words(found[0].name, start, steps, named, event))}"
     if (tried := _call_to_try(calls)) and tried.rule.name.partition(".")[0] in books:
-        from aswritten.ask.explain.to_command import ask_command
-
-        others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
         facts = facts_to_json(tried.rule.signature.parameters, tried.facts)
-        event = next((each.event.id for each in books.values() if each.event), None)
         yield f"  Try it: {ask_command(tried.rule.name, facts, others, event)}"
 
 
