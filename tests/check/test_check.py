@@ -122,6 +122,9 @@ def test_a_sound_project_passes_and_is_counted(pond):
         "rules": 1,
         "questions": 1,
         "examples": 1,
+        "procedures": 0,
+        "plays": 0,
+        "not_yet": 0,
     }
     assert book == {"id": "pond", **counts, "languages": book["languages"], "source": "verified"}
     assert not (pond / "rules" / ".hypothesis").exists()
