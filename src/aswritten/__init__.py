@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from aswritten.authoring.citations import because, presume
     from aswritten.authoring.declarations import (
         always,
+        chance,
         invariant,
         machine,
         possible,
@@ -26,6 +27,7 @@ __all__ = [
     "always",
     "assume",
     "because",
+    "chance",
     "invariant",
     "load",
     "machine",

@@ -24,7 +24,7 @@ def reaches(distance: int, *, reach: int = 4) -> bool:
 
 def test_the_exports_are_those_of_the_design():
     names = "rule require question reading under Dice JudgesCall NotInText"
-    names += " invariant possible assume machine always load because presume"
+    names += " invariant possible assume machine always chance load because presume procedure"
     assert sorted(dir(aswritten)) == sorted(names.split())
     assert all(getattr(aswritten, name) for name in names.split())
 

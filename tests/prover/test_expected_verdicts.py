@@ -1,6 +1,8 @@
 """The sample claims, whose right verdicts were worked out apart from the prover."""
 
 import json
+from fractions import Fraction
+from math import comb
 from pathlib import Path
 
 import pytest
@@ -31,6 +33,14 @@ def test_a_counterexample_is_the_smallest(proved):
     assert proved["contracts.py"]["uncapped"]["example"] == {"strength": 6}
     assert proved["semantics.py"]["last_die_exists"]["example"] == {"dice": []}
     assert proved["speed.py"]["one_failure_in_a_million"]["example"] == {"a": 27, "b": 65, "c": 68}
+
+
+def test_a_refuted_chance_gives_its_facts_and_the_exact_chance(proved):
+    claim = proved["chances.py"]["without_it_there_is_none"]
+    assert (claim["kind"], claim["example"], claim["chance"]) == ("chance", {"penalty": 3}, "0")
+    claim = proved["chances.py"]["but_not_nineteen_times_in_twenty"]
+    at_most_three = Fraction(sum(comb(20, n) * 2 ** (20 - n) for n in range(4)), 3**20)
+    assert (claim["example"], Fraction(claim["chance"])) == ({"needed": 4}, 1 - at_most_three)
 
 
 def test_a_counterexample_names_its_readings(proved):

@@ -12,6 +12,7 @@ from unittest import mock
 from aswritten.ask.evaluate import odds
 from aswritten.prover import reachability
 from aswritten.solver import query
+from random_programs.chances import hold_chance, write_chance
 from random_programs.declared_types import write_typed
 from random_programs.dice_programs import hold_dice_program, write_dice_program
 from random_programs.functions import write_function, write_machine
@@ -143,6 +144,7 @@ FAMILIES = {
         800,
     ),
     "dice": Family(write_dice_program, hold_dice_program, {"decided": 0.95, "uncertain": 0.6}, 120, 10_000),
+    "chances": Family(write_chance, hold_chance, VERDICTS, 10, 400),
     "marks": Family(write_marked, hold_marks, {"decided": 0.9, "settled": 0.2, "text_silent": 0.05}, 20, 600),
     "diff": Family(
         write_versions,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum
+from fractions import Fraction
 from functools import cached_property, wraps
 from pathlib import Path
 from traceback import walk_stack
@@ -19,6 +20,7 @@ from aswritten.problems import Place
 
 F = TypeVar("F", bound=Callable[..., Any])
 Q = TypeVar("Q", bound=type[Enum])
+ClaimKind = Literal["procedure", "invariant", "possible", "always", "chance"]
 
 _RECORD = "__aswritten__"
 _FOLDERS = ("rules", "proofs")
@@ -166,9 +168,11 @@ def _never_fails() -> bool:
 
 @dataclass(eq=False)
 class Claim(Checked):
-    kind: Literal["procedure", "invariant", "possible", "always"]
+    kind: ClaimKind
     machine: Machine | None = None
     given: tuple["Claim", ...] = ()
+    bounds: tuple[Fraction, Fraction] | None = None
+    """The least and the most that a `chance` may be."""
 
 
 @dataclass(eq=False)
@@ -278,6 +282,18 @@ def possible(subject: Any, /) -> Any:
     return _claim(sys._getframe(1), "possible")(subject)
 
 
+def chance(*, at_least: Fraction | float = 0, at_most: Fraction | float = 1) -> Callable[[F], F]:
+    """Claim that the chance of its dice making the function true is in bounds, whatever the other facts."""
+    example = "as in @chance(at_least=Fraction(1, 2))"
+    if not all(type(each) in (int, float, Fraction) and 0 <= each <= 1 for each in (at_least, at_most)):
+        raise ValueError(f"@chance takes bounds from 0 to 1, {example}, not {at_least!r} and {at_most!r}")
+    # A float means the decimal that was written.
+    least, most = Fraction(str(at_least)), Fraction(str(at_most))
+    if least > most or (least, most) == (0, 1):
+        raise ValueError(f"@chance needs bounds that some chances meet and others miss, {example}")
+    return _claim(sys._getframe(1), "chance", bounds=(least, most))
+
+
 def always(machine: Machine, /, *, given: Sequence[Function] = ()) -> Callable[[F], F]:
     """Claim that the function is true of every reachable state or, with two parameters, of every step."""
     if not isinstance(machine, Machine):
@@ -369,16 +385,18 @@ def question_of(readings: object) -> Question | None:
 
 def _claim(
     frame: FrameType,
-    kind: Literal["invariant", "possible", "always"],
+    kind: ClaimKind,
     subject: Machine | None = None,
     given: tuple[Claim, ...] = (),
+    bounds: tuple[Fraction, Fraction] | None = None,
 ) -> Callable[[F], F]:
     def decorate(body: F) -> F:
         origin = _origin(frame, is_claim=True)
         _need_function(f"@{kind}", body)
         if rule_of(body):
             raise TypeError(f"{body.__name__} is a rule and a claim at once; let a claim call the rule")
-        _record(origin, body, Claim(body.__name__, origin.name, origin.place, body, kind, subject, given))
+        claim = Claim(body.__name__, origin.name, origin.place, body, kind, subject, given, bounds)
+        _record(origin, body, claim)
         return body
 
     return decorate

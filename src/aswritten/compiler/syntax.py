@@ -16,13 +16,13 @@ from pathlib import Path
 from types import CodeType, FunctionType
 
 from aswritten.authoring.annotations import compile_module
-from aswritten.authoring.declarations import always, invariant, possible, rule
+from aswritten.authoring.declarations import always, chance, invariant, possible, rule
 from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Place
 
 _DECORATORS = (
-    *(rule, invariant, possible, always, property, staticmethod, classmethod),
+    *(rule, invariant, possible, always, chance, property, staticmethod, classmethod),
     *(
         cache,
         lru_cache,

@@ -1,10 +1,11 @@
 """Gives the faces of dice with their weights, and finds the dice among a program's inputs."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 from aswritten.authoring.marks import Dice
@@ -18,6 +19,7 @@ from aswritten.authoring.shapes import (
     UnionShape,
     describe,
     parts,
+    walk,
 )
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.terms.layout import decode, slots, width
@@ -155,3 +157,24 @@ def _faces(shape: Shape, term: Term, present: bool | None) -> dict[int, int]:
             "Give each roll again a die of its own. Only the odds of a rule take `explodes`.",
         )
     return faces_within(shape)
+
+
+def deciding_dice(parameters: Mapping[str, Shape], inputs: Mapping[str, Sequence[Term]]) -> list[Term]:
+    """Return the variables that `dice_in` must know: they decide which dice are rolled."""
+    found: list[Term] = []
+
+    def visit(shape: Shape, terms: Iterator[Term]) -> None:
+        if shape.decided:
+            found.extend(term for name in shape.decided.reads for term in inputs.get(name, ()))
+        if not any(each.decided or getattr(each, "dice", None) for each in walk(shape)) or not parts(shape):
+            deque(islice(terms, width(shape)), 0)
+            return
+        if isinstance(shape, OptionalShape | SequenceShape | UnionShape):
+            head = next(terms)
+            found.extend([] if shape.decided else [head])
+        for part in [shape.item] * slots(shape) if isinstance(shape, SequenceShape) else parts(shape):
+            visit(part, terms)
+
+    for name, terms in inputs.items():
+        visit(parameters[name], iter(terms))
+    return [each for each in dict.fromkeys(found) if each.op == "var"]

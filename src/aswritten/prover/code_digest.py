@@ -124,7 +124,7 @@ class Fingerprints:
                 replacement = replacements.get().get(thing)
                 return "rule", thing.name, thing.unproved, thing.body, thing.signature, replacement
             case Claim(kind="procedure"):
-                return thing.kind, thing.machine, thing.given
+                return thing.kind, thing.machine, thing.given, thing.bounds
             case Claim():
                 return thing.kind, thing.body, thing.signature, thing.machine, thing.given
             case Question():

@@ -11,16 +11,18 @@ from importlib import import_module
 from pathlib import Path
 
 from aswritten.authoring.declarations import Claim, Question, Rule
+from aswritten.authoring.run import Run
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Problem
 from aswritten.prover import findings
+from aswritten.prover.chance_claims import decide_chance
 from aswritten.prover.code_digest import Fingerprint, Fingerprints
 from aswritten.prover.findings import Finding, UndecidedError
 from aswritten.prover.function_claims import decide_function
 from aswritten.prover.machine_claims import decide_play
 from aswritten.prover.refusals import refusals_of
-from aswritten.prover.replay import replay
-from aswritten.prover.verdicts import Verdict
+from aswritten.prover.replay import chosen_readings, decoded, replay
+from aswritten.prover.verdicts import Case, Verdict
 from aswritten.runtime.cache import Cache, digest
 from aswritten.runtime.process_pool import run_jobs
 from aswritten.solver.query import Obligation, answers_kept_in, recording
@@ -101,6 +103,8 @@ def _decide(found: dict[Subject, Finding], cache: Path | None, record: bool, sub
                 decide_play(
                     subject, [each for each in _lemmas(subject) if found[each].status == "proved"], finding
                 )
+            elif isinstance(subject, Claim) and subject.bounds:
+                decide_chance(subject, finding)
             else:
                 decide_function(subject, finding)
     except UnsupportedError as error:
@@ -133,7 +137,13 @@ def _verdict(subject: Subject, finding: Finding) -> Verdict:
     }
     verdict = Verdict(subject, finding.status, None, finding.reason, finding.reaches, questions)
     verdict.refusals = finding.refusals
-    if finding.evidence and finding.status in ("proved", "refuted"):
+    if finding.evidence and finding.chance is not None:
+        facts, readings = (
+            decoded(subject.signature, finding.evidence.facts),
+            chosen_readings(finding.evidence),
+        )
+        verdict.case, verdict.chance = Case(facts, Run(), tuple(readings)), finding.chance
+    elif finding.evidence and finding.status in ("proved", "refuted"):
         verdict.case = replay(subject, finding.evidence)
         if verdict.case is None:
             verdict.status = "fault"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from aswritten.authoring.declarations import Checked, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
@@ -42,6 +43,8 @@ class Finding:
     follows_from_types: bool = False
     obligations: list[Obligation] = field(default_factory=list)
     refusals: tuple[Problem, ...] = ()
+    chance: Fraction | None = None
+    """The chance that refutes a `chance` claim. The evidence then lacks the dice."""
 
 
 class UndecidedError(Exception):

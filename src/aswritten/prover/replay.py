@@ -116,7 +116,8 @@ def shows(subject: Rule | Claim, case: Case) -> bool:
     outcome = case.run
     if subject.kind == "possible":
         return outcome.finished and outcome.value is True
-    return outcome.failure is not None or (outcome.finished and subject.kind != "rule" and not outcome.value)
+    is_claimed = subject.kind not in ("rule", "chance")
+    return outcome.failure is not None or (outcome.finished and is_claimed and not outcome.value)
 
 
 def case_of(subject: Rule | Claim, facts: dict[str, Any], readings: Iterable[Enum]) -> Case:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
 
@@ -55,6 +56,8 @@ class Verdict:
     """Hypothesis's opinion; None where it was not asked. It skips what has too few valid inputs."""
     refusals: tuple[Problem, ...] = ()
     """If it is unsupported, all that is refused in it. The first is the reason."""
+    chance: Fraction | None = None
+    """For a refuted `chance` claim, the exact chance in its case."""
     reads: frozenset[Rule | Question] | None = None
     """Every rule and question that its code names, directly or not; None where that is not known."""
     given_up: bool = False
@@ -94,6 +97,7 @@ class Verdict:
             "steps": [_step_json(step, self.subject) for step in case.play[1:]]
             if case and case.play
             else None,
+            "chance": None if self.chance is None else str(self.chance),
             "readings": readings,
             "covers": {each.short_name: to_json(kept) for each, kept in self.questions.items()},
             "paragraphs": list(self.paragraphs),

@@ -138,6 +138,8 @@ def _scope_lines(verdict: Verdict) -> Iterator[str]:
             )
     if types := _typed(subject.signature.parameters.items()):
         yield f"  For all {types}"
+    if isinstance(subject, Claim) and subject.bounds:
+        yield f"  With a chance from {subject.bounds[0]} to {subject.bounds[1]} over its dice"
     for condition in conditions_of(subject.body):
         yield f"  Where {condition.source}"
     if isinstance(subject, Claim) and subject.given and subject.kind != "procedure":
