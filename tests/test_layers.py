@@ -15,6 +15,7 @@ LAYERS = [
         "cli",
         "starter",
         "api",
+        "pack",
         "site",
         "reference",
         "mutate",

@@ -146,7 +146,7 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         return None
     id, entry, book = paragraph.id, paragraph.entry, catalogue.books[paragraph.id.partition(":")[0]]
     site_language = say.language if say.language in book.languages else book.language
-    address = paragraph_address(id, book.event and book.event.id)
+    address = paragraph_address(id, book.event.id if book.event else None)
     return Citation(
         id=id,
         book=book.id,

@@ -214,7 +214,8 @@ def rule(
     if replaces is not None and (replaced is None or replaced.replaces):
         name = getattr(replaces, "__name__", repr(replaces))
         raise TypeError(f"replaces= takes a @rule function of the book, and {name} is not one")
-    permitting = (replaced and replaced.permits) if permits is None else _permits(permits)
+    inherited = replaced.permits if replaced else None
+    permitting = inherited if permits is None else _permits(permits)
     origin = _origin(sys._getframe(1))
 
     def decorate(body: F) -> F:

@@ -49,6 +49,8 @@ class Report:
     """Those that were not checked. A checked book may still cite them."""
     events: dict[str, "Report"] = field(default_factory=dict)
     """The whole project as it is under each event, with only that event's problems."""
+    usual: "Report | None" = None
+    """In the report under one event alone, the report of the books."""
     reproved: list[Verdict] = field(default_factory=list)
     """In an event's report, the verdicts that are not simply the book's."""
     plays: dict[str, list[WorkedPlay]] = field(default_factory=dict)
@@ -138,7 +140,7 @@ def check_project(
     for id in event_ids(report.books) if event is None else [event]:
         report.events[id] = _check_event(report, id, only, hypothesis)
     report.problems += dict.fromkeys(each for under in report.events.values() for each in under.problems)
-    return report if event is None else replace(report.events[event], problems=report.problems)
+    return report if event is None else replace(report.events[event], problems=report.problems, usual=report)
 
 
 def _verdicts(report: Report, subjects: list[Subject], event: str | None, hypothesis: bool) -> list[Verdict]:

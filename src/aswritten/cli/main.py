@@ -25,6 +25,7 @@ COMMANDS = {
     "check": "check citations, coverage, languages, examples and claims",
     "prove": "prove rules and claims with Z3",
     "site": "check, then build the rules website",
+    "pack": "check, then make a PDF to hand out at an event",
     "mutate": "find changes to rules that nothing notices",
     "diff": "show how rulings changed since a git revision",
     "init": "make a working starter project",

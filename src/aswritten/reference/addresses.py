@@ -53,6 +53,15 @@ def address(contents: Contents, declared: Declaration) -> str:
     return f"{quote(contents.book_of(declared).id)}/{page}.html#{quote(anchor(contents, declared))}"
 
 
+def event_folder(id: str) -> str:
+    return f"events/{id}/"
+
+
+def errata_address(amendment: str) -> str:
+    book, _, name = amendment.partition(":")
+    return f"{quote(book)}/errata.html#{quote(name)}"
+
+
 def code_page(root: Path, file: Path) -> str:
     return f"source-code/{file.relative_to(root).with_suffix('.html').as_posix()}"
 

@@ -49,11 +49,11 @@ class Contents:
         self.unfollowed = {id for id, each in self.amendments.items() if each.kind != "faq"} - followed
         """These errata and house rules are not cited by any rule yet, so they may overturn a result."""
 
-        self.amendments_to = _grouped(self.amendments.values(), lambda each: [each.amends])
+        self.amendments_to = _grouped(self.amendments.values(), lambda each: each.paragraphs)
         self.rules_asking = _grouped(rules, self.questions_of)
-        self.rules_on = _grouped(rules, lambda each: self._cited_ids(each.cites))
+        self.rules_on = _grouped(rules, lambda each: self._cited_ids(self.sources_of(each)))
         for id, citing in self.rules_on.items():
-            citing.sort(key=lambda rule: self._cited_ids(rule.cites)[0] != id)
+            citing.sort(key=lambda rule: self._cited_ids(rule.cites)[:1] != [id])
         self.questions_on = _grouped(questions, lambda each: self._cited_ids(each.cites))
 
         claims = self.code.claims.values()
@@ -85,14 +85,19 @@ class Contents:
         return [paragraph.id for paragraph in self.cited(ids)]
 
     def cited(self, ids: Iterable[str]) -> list[Paragraph]:
-        """Returns each cited paragraph once. An amendment counts as the paragraph that it amends."""
-        originals = (self.amendments[id].amends if id in self.amendments else id for id in ids)
+        """Returns each cited paragraph once. An amendment counts as the paragraphs that it amends."""
+        amended = (self.amendments[id].paragraphs if id in self.amendments else [id] for id in ids)
+        originals = (id for each in amended for id in each)
         return [self.paragraphs[id] for id in dict.fromkeys(originals) if id in self.paragraphs]
 
     def amendments_for(self, *rules: Rule) -> list[Amendment]:
         """Returns the amendments to the paragraphs that these rules cite."""
         paragraphs = self.cited(id for rule in rules for id in rule.cites)
-        return [each for paragraph in paragraphs for each in self.amendments_to[paragraph.id]]
+        return list({each.id: each for one in paragraphs for each in self.amendments_to[one.id]}.values())
+
+    def sources_of(self, rule: Rule) -> tuple[str, ...]:
+        """Returns what a rule cites, and then what the rule that it replaces cites."""
+        return rule.cites + (rule.replaces.cites if rule.replaces else ())
 
     def book_of(self, subject: Declaration | Paragraph) -> Book:
         """Returns the subject's book. Code outside every book's folder is listed under the first book."""

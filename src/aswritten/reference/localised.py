@@ -126,6 +126,15 @@ class LocalisedView:
         edition = book.edition and self.say("edition {edition}", edition=book.edition)
         return [part for part in (book.author, book.origin, edition) if part]
 
+    def terms_of_use(self, book: Book) -> list[str]:
+        """Returns the book's attribution and its licence, where it has them."""
+        attribution, licence = (self.text(each, book) for each in (book.attribution, book.licence))
+        lines = (
+            attribution and attribution.words,
+            licence and self.say.pair(self.say("Licence"), licence.words),
+        )
+        return [each for each in lines if each]
+
     def citation(self, paragraph: Paragraph) -> str:
         """Cites the paragraph with its untranslated book and heading, so that it can be looked up."""
         book, entry = self.contents.book_of(paragraph), paragraph.entry

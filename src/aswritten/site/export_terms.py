@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from aswritten.authoring.declarations import Question, Rule
+from aswritten.authoring.replacements import is_replaced
 from aswritten.authoring.shapes import (
     EnumShape,
     OptionalShape,
@@ -73,7 +74,7 @@ def export_program(
     calls = list(program.calls())
     data["calls"] = [
         {
-            "rule": call.rule.name,
+            "rule": call_key(call.rule),
             "depth": call.depth,
             "guard": graph.number(call.guard),
             "facts": graph.facts(call.rule, call.inputs),
@@ -87,6 +88,11 @@ def export_program(
     return Export(
         data, _version(rule, program, graph), tuple(dict.fromkeys(call.rule for call in calls)), results
     )
+
+
+def call_key(rule: Rule) -> str:
+    """Returns the name of a called rule, with a mark if its replacement has taken that name."""
+    return f"{rule.name} as in the book" if is_replaced(rule) else rule.name
 
 
 def _validity(rule: Rule, program: Program) -> dict[str, Term]:

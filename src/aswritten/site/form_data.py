@@ -5,6 +5,7 @@ from typing import Any
 
 from aswritten.authoring.declarations import Procedure, Question, Rule
 from aswritten.authoring.marks import Supplier
+from aswritten.authoring.replacements import is_replaced
 from aswritten.authoring.shapes import (
     BoolShape,
     EnumShape,
@@ -28,7 +29,7 @@ from aswritten.project.specs import Amendment
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address, entries, link_name, reading_key
 from aswritten.reference.localised import LocalisedView
-from aswritten.site.export_terms import Export
+from aswritten.site.export_terms import Export, call_key
 
 Json = dict[str, Any]
 
@@ -45,7 +46,7 @@ def form_data(
         "version": exported.version,
         "requires": [in_words(each, view.wording(rule)) for each in conditions_of(rule.body)],
         "rules": {
-            each.name: rule_data(view, each, usual[each], version_of(each))
+            call_key(each): rule_data(view, each, usual[each], version_of(each))
             for each in (rule, *exported.called)
         },
         "callResults": call_results(view, exported, usual),
@@ -67,11 +68,15 @@ def call_results(view: LocalisedView, exported: Export, usual: Mapping[Rule, Sha
 def rule_data(view: LocalisedView, rule: Rule, result: Shape, version: str | None) -> Json:
     wording, signature = view.wording(rule), rule.signature
     given = [at for at, shape in enumerate(signature.parameters.values()) if _same_record(shape, result)]
+    title, page = view.title(rule), address(view.contents, rule)
+    if is_replaced(rule):
+        # An empty `event` leads out of the event.
+        title, page, version = view.say("{rule}, as in the book", rule=title), f"{page}?event=", None
     return {
-        "title": view.title(rule),
+        "title": title,
         "version": version,
         "readingKeys": {each.name: reading_key(rule, each) for each in view.contents.questions_of(rule)},
-        "address": address(view.contents, rule),
+        "address": page,
         "cites": [[name, paragraph_address(id)] for name, id in view.references(rule.cites)],
         "amendments": [each.id for each in view.contents.amendments_for(rule)],
         "facts": fields_data(wording, rule.short_name, signature.parameters, signature.defaults),

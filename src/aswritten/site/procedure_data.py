@@ -13,6 +13,7 @@ from aswritten.reference.localised import LocalisedView
 from aswritten.reference.phases import phase_field
 from aswritten.site import form_data as data
 from aswritten.site.export_procedure import ProcedureExport
+from aswritten.site.export_terms import call_key
 from aswritten.terms.layout import width
 
 
@@ -57,7 +58,7 @@ def procedure_data(
         "phase": phase and phase.position,
         "steps": [step_data(step, min(at, 1)) for at, step in enumerate(procedure.moves)],
         "rules": {
-            each.name: data.rule_data(view, each, usual[each], version(each)) for each in exported.called
+            call_key(each): data.rule_data(view, each, usual[each], version(each)) for each in exported.called
         },
         "questions": [data.question_data(view, procedure, each) for each in exported.questions],
         "amendments": {each.id: data.amendment_data(view, each) for each in amendments},

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from aswritten.project import urls
 from aswritten.project.scan_rules import read_outline
 from aswritten.reference import addresses
+from aswritten.reference.events import EventContents
 from aswritten.reference.localised import LocalisedView
 from aswritten.search.build_index import build_index
 from aswritten.site.assets import STATIC, asset_addresses, bundles, data_script
@@ -48,7 +49,10 @@ class Website:
             path, fragment = self.reference.locate(document, address)
             if path == document.path:
                 return f"#{fragment}" if fragment else quote(f"{path.rpartition('/')[2]}.html")
-            return f"{uri_of(path)}#{fragment}" if fragment else uri_of(path)
+            uri = uri_of(path)
+            if isinstance(parts.contents, EventContents) and not address.startswith("/"):
+                uri += "" if self.reference.documents[path].parts is parts else f"?event={parts.contents.id}"
+            return f"{uri}#{fragment}" if fragment else uri
 
         scripts = page.scripts()
         loaded = [each for each in scripts if isinstance(each, Script)]

@@ -52,12 +52,12 @@ def print_report(report: "Report", *, verbose: bool = False) -> None:
         if book["uncovered"] and report.ok:
             print_line(f"  Next to encode: {_next_to_encode(report, book['id'])}")
     for id, under in report.events.items():
-        counts = [
+        changes = [
             f"{_counted(len(under.code.replacements), 'rule')} replaced",
             f"{len(under.reproved)} checked again",
             f"{sum(each.given_up for each in under.verdicts.values())} given up",
         ]
-        print_line(f"event {id}: {', '.join(counts)}")
+        print_line(f"event {id}: {', '.join(changes)}")
     print_summary(list(report.verdicts.values()), problems)
 
 

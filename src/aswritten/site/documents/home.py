@@ -1,20 +1,34 @@
 """The home page of a language, and the two pages that have none and send readers on to their own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from urllib.parse import quote
 
 from docutils.nodes import Element
 
 from aswritten.project.specs import Book
-from aswritten.reference.addresses import address
+from aswritten.reference.addresses import address, event_folder
 from aswritten.site.documents.elements import Content, el, link
+from aswritten.site.documents.event_page import contents_of, title_of
 from aswritten.site.documents.page import Page, Script, ScriptData
 from aswritten.site.documents.parts import Parts
 
 
-def home_page(parts: Parts, title: str) -> Page:
-    return Page("index", title, partial(_books, parts), layout="home")
+def home_page(parts: Parts, title: str, events: Sequence[Parts]) -> Page:
+    return Page("index", title, lambda: (_books(parts), _events(parts, events)), layout="home")
+
+
+def _events(parts: Parts, events: Sequence[Parts]) -> Content:
+    def card(at_event: Parts) -> Element:
+        books = contents_of(at_event).taking_part
+        dates = [parts.say.date(each.event.date) for each in books[:1] if each.event and each.event.date]
+        return el(
+            "li.card",
+            el("h3", link(f"{quote(at_event.folder)}index.html", title_of(at_event))),
+            el("p.quiet", " · ".join([*map(parts.view.title, books), *dates])),
+        )
+
+    return bool(events) and (el("h2.kind", parts.say("Events")), el("ul.books", map(card, events)))
 
 
 def _books(parts: Parts) -> Content:
@@ -51,6 +65,12 @@ def gateways(main: Parts, languages: Iterable[Parts], title: str) -> Iterator[Pa
 
     def scripts(name: str) -> list[Script | ScriptData]:
         rules = {key: address(main.contents, rule) for key, rule in main.contents.code.rules.items()}
+        for id, report in main.contents.report.events.items():
+            added = report.code.encoded.keys() - main.contents.code.encoded.keys()
+            rules |= {
+                f"{id}/{key}": event_folder(id) + address(main.contents, report.code.encoded[key])
+                for key in sorted(added)
+            }
         return [
             ScriptData("rule-addresses", rules if name == "ruling" else None),
             Script("assets/gateway.js"),

@@ -31,9 +31,17 @@ class Parts:
         return link(addresses.address(self.contents, declared), self.view.title(declared))
 
     def references(self, ids: Iterable[str]) -> Content:
-        return joined(", ", (link(paragraph_address(id), name) for name, id in self.view.references(ids)))
+        return joined(", ", (link(self._address_of(id), name) for name, id in self.view.references(ids)))
+
+    def _address_of(self, id: str) -> str:
+        """An event's amendment has no place on the book's page until a script adds it."""
+        book = self.contents.books.get(id.partition(":")[0])
+        is_the_events = book and book.event and id in book.event.amendments
+        return addresses.errata_address(id) if is_the_events else paragraph_address(id)
 
     def verdict(self, subject: Declaration) -> Element:
+        if self.contents.verdicts[subject.name].given_up:
+            return el("span.badge.unproved", self.say("Given up at this event"))
         status = self.contents.verdicts[subject.name].status
         return el(f"span.badge.{status}", self.say.name_of(status))
 
@@ -76,6 +84,7 @@ class Parts:
         title, say = self.view.title(book), self.say
         credit = ([book.title] if title != book.title else []) + self.view.credit(book)
         tabs = {"index": say("Rules"), "questions": say("Open questions"), "guarantees": say("Guarantees")}
+        tabs["errata"] = say("Errata")
         links = (
             link(f"{quote(book.id)}/{name}.html", words, aria_current=name == tab and "page")
             for name, words in tabs.items()
@@ -84,6 +93,7 @@ class Parts:
             "header.book-header",
             el("h1" if tab == "index" else "p.title", title),
             credit and el("p.quiet", " · ".join(credit)),
+            tab == "index" and (el("p.quiet", each) for each in self.view.terms_of_use(book)),
             el("nav.tabs", joined(" ", links), aria_label=title),
         )
         return header if tab == "index" else screen_only(header)
@@ -135,6 +145,13 @@ class Parts:
         self, paragraph: Paragraph, *, beside: bool = False, anchored: bool = False
     ) -> Iterator[Content]:
         """Gives the quotation, the restatement and the amendments. `anchored` gives those their address."""
+        yield self.book_words(paragraph, beside=beside)
+        for each in self.contents.amendments_to[paragraph.id]:
+            id = paragraph_anchor(each.id) if anchored else each.id
+            # An id may stand only once on a page, so it goes with the first paragraph.
+            yield self.amendment(each, beside=beside, id=id if each.amends == paragraph.id else None)
+
+    def book_words(self, paragraph: Paragraph, *, beside: bool = False) -> Iterator[Content]:
         say, book = self.say, self.contents.book_of(paragraph)
         quoted, restated = self.view.quote(paragraph), self.view.restatement(paragraph)
         if quoted:
@@ -144,19 +161,24 @@ class Parts:
             yield self.versions(paragraph.restatement, book, beside=beside, kind=kind)
         elif not quoted and paragraph.no_rule != "missing":
             yield el("p.quiet", say("This paragraph has not been restated yet. Look it up in the original."))
-        for each in self.contents.amendments_to[paragraph.id]:
-            id = paragraph_anchor(each.id) if anchored else each.id
-            yield self.amendment(each, paragraph, beside=beside, id=id)
 
     def amendment(
-        self, amendment: Amendment, paragraph: Paragraph, *, beside: bool = False, id: str | None = None
+        self,
+        amendment: Amendment,
+        *_: Paragraph,
+        beside: bool = False,
+        id: str | None = None,
+        linked: bool = True,
     ) -> Element:
         say, contents = self.say, self.contents
-        ahead = amendment.id in contents.unfollowed and bool(contents.rules_on[paragraph.id])
+        ahead = amendment.id in contents.unfollowed and any(
+            contents.rules_on[id] for id in amendment.paragraphs
+        )
+        heading = f"{say.name_of(amendment.kind)} · {amendment.author} · {say.date(amendment.date)}"
         return el(
             "div.amendment",
-            el("p.kind", f"{say.name_of(amendment.kind)} · {amendment.author} · {say.date(amendment.date)}"),
-            self.versions(amendment.text, contents.book_of(paragraph), beside=beside),
+            el("p.kind", link(addresses.errata_address(amendment.id), heading) if linked else heading),
+            self.versions(amendment.text, contents.books[amendment.id.partition(":")[0]], beside=beside),
             ahead and el("p.caution", say("The rules on this site do not follow this amendment yet.")),
             id=id,
         )

@@ -1,12 +1,15 @@
 """Lists every page of the reference in every language, and finds the page that a link leads to."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from aswritten.reference.addresses import event_folder
 from aswritten.reference.contents import Contents
-from aswritten.site.documents import book, claim_cards, home, questions, rule, source_code
+from aswritten.reference.events import EventContents
+from aswritten.site.documents import book, claim_cards, errata_page, home, questions, rule, source_code
+from aswritten.site.documents.overlay import EventCode, Overlay
 from aswritten.site.documents.page import Page
 from aswritten.site.documents.parts import Parts
 from aswritten.site.documents.shown_code import ShownCode
@@ -15,10 +18,15 @@ PAGES: tuple[Callable[[Parts], Iterable[Page]], ...] = (
     book.pages,
     questions.pages,
     claim_cards.pages,
+    errata_page.pages,
     rule.pages,
     source_code.pages,
 )
 """On paper, a book's pages stand in this order."""
+
+
+def _pages(parts: Parts) -> Iterator[Page]:
+    return (page for pages in PAGES for page in pages(parts))
 
 
 class Document(NamedTuple):
@@ -42,9 +50,14 @@ class Reference:
         """Each page by its path from the top of the site, without a suffix."""
         for page in home.gateways(self.main, self.parts.values(), self.title(self.main)):
             self.documents[page.name] = Document(page, self.main, "")
-        for parts in self.parts.values():
-            self.add(parts, [home.home_page(parts, self.title(parts))])
-            self.add(parts, (page for pages in PAGES for page in pages(parts)))
+        events = [EventContents(contents, id) for id in contents.report.events]
+        codes = {each: EventCode(each, code) for each in events}
+        for language, parts in self.parts.items():
+            at_events = [Parts(each, language, codes[each], event_folder(each.id)) for each in events]
+            usual = {page.name: page for page in _pages(parts)}
+            self.add(parts, [home.home_page(parts, self.title(parts), at_events), *usual.values()])
+            for each in at_events:
+                self.add(each, Overlay(each, _pages(each), usual).pages())
 
     def add(self, parts: Parts, pages: Iterable[Page]) -> None:
         for page in pages:
@@ -57,10 +70,13 @@ class Reference:
         return self._title or (parts.view.title(books[0]) if len(books) == 1 else parts.say("Rules"))
 
     def locate(self, origin: Document, address: str) -> tuple[str, str]:
-        """Returns the path of the page that a link leads to, and the link's fragment as it is written."""
+        """Returns the path of the page that a link leads to, and the link's fragment as it is written.
+
+        On an event's page, that is the event's own page if there is one, unless the address starts with "/".
+        """
         file, _, fragment = address.partition("#")
         if not file:
             return origin.path, fragment
         name = unquote(file).removesuffix(".html")
         nearer = origin.base + origin.parts.folder + name
-        return nearer if nearer in self.documents else origin.base + name, fragment
+        return nearer if nearer in self.documents else origin.base + name.removeprefix("/"), fragment

@@ -42,6 +42,8 @@ class ReferenceDocuments:
         self.documents = {
             self.docname(path): document
             for path, document in reference.documents.items()
+            # On paper, an event has its pack.
+            if web or not document.parts.folder
             if web or path == "index" or (document.base == self.home.base and document.page.layout == "page")
         }
 

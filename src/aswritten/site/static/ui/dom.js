@@ -54,9 +54,11 @@ Object.assign(aswritten, {
     return undefined;
   },
 
-  /** Returns an address to share. A local address is replaced by the published one, if there is one. */
+  /** Returns an address to share, with the event in force. A local address is replaced by the published one, if there is one. */
   shareable(address) {
-    const url = new URL(address, location.href).href;
+    const carrying = new URL(address, location.href);
+    if (aswritten.event) carrying.searchParams.set("event", aswritten.event.id);
+    const url = carrying.href;
     const published = document.documentElement.dataset.site;
     const local = location.protocol === "file:" || ["localhost", "127.0.0.1"].includes(location.hostname);
     if (!published || !local) return url;

@@ -7,8 +7,11 @@
 
   function forward() {
     const [[format, name] = []] = new URLSearchParams(location.hash.slice(1));
-    if (format === "v1" && Object.hasOwn(rules, name)) {
-      return location.replace(new URL(rules[name], own.href).href + location.hash);
+    const event = new URLSearchParams(location.search).get("event");
+    const key = [`${event}/${name}`, name].find((each) => Object.hasOwn(rules, each));
+    if (format === "v1" && key) {
+      const carried = event && key === name ? `?event=${encodeURIComponent(event)}` : "";
+      return location.replace(new URL(rules[key], own.href).href + carried + location.hash);
     }
     const whole = location.hash.includes("&rule-version=");
     const fault = format !== "v1" && /^v\d+$/.test(format) ? "newer" : format === "v1" && whole ? "gone" : "damaged";

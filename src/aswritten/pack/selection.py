@@ -1,0 +1,131 @@
+"""Chooses what a pack holds, from the parts of the site's pages."""
+
+import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from docutils.nodes import Element, Node
+
+from aswritten.i18n.messages import mark
+from aswritten.pack.typeset import Chapter, Cover, Pack
+from aswritten.project.specs import Book
+from aswritten.project.urls import published_address
+from aswritten.reference.addresses import event_folder
+from aswritten.reference.contents import Contents
+from aswritten.reference.events import EventContents
+from aswritten.site.documents import errata_page, event_page
+from aswritten.site.documents.elements import Content, el, flat
+from aswritten.site.documents.paper import on_paper
+from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.questions import question_card
+from aswritten.site.documents.rule import caution, quick_table
+from aswritten.site.documents.shown_code import ShownCode
+
+_Entries = Callable[[Parts, Book], Iterable[Content]]
+"""It yields as many entries in every language, so that they can stand side by side."""
+
+_UNDATED = datetime.date(2000, 1, 1)
+"""PDF/A needs a date, and today's would make two builds differ."""
+
+
+def _differences(parts: Parts, book: Book) -> Iterator[Content]:
+    if isinstance(parts.contents, EventContents):
+        yield from event_page.differences(parts, book)
+        if broken := [each for each in parts.contents.given_up if each.book == book.id]:
+            listed = el("ul", (el("li", parts.view.title(each)) for each in broken))
+            yield el("h3", parts.say("No longer guaranteed")), listed
+
+
+def _rulings(parts: Parts, book: Book) -> Iterator[Content]:
+    for entry in errata_page.entries_of(book):
+        if not errata_page.is_amendment(entry):
+            yield errata_page.entry_card(parts, book, entry)
+
+
+def _errata(parts: Parts, book: Book) -> Iterator[Content]:
+    for entry in errata_page.entries_of(book):
+        if errata_page.is_amendment(entry) and not errata_page.is_the_events(book, entry):
+            yield errata_page.entry_card(parts, book, entry, in_full=True)
+
+
+def _questions(parts: Parts, book: Book) -> Iterator[Content]:
+    return (question_card(parts, each) for each in parts.contents.open_questions_in(book))
+
+
+def _tables(parts: Parts, book: Book) -> Iterator[Content]:
+    contents = parts.contents
+    in_text_order = dict.fromkeys(
+        rule
+        for id in book.paragraphs
+        for rule in contents.rules_on[id]
+        if contents.cited(rule.cites)[0].id == id
+    )
+    for rule in in_text_order:
+        table = quick_table(parts, rule)
+        source = el("p.place", parts.references(rule.cites))
+        yield table and (el("h2", parts.view.title(rule)), source, caution(parts, rule), table)
+
+
+_CHAPTERS: dict[str, _Entries] = {
+    mark("What differs here"): _differences,
+    mark("Rulings"): _rulings,
+    mark("Errata and FAQ"): _errata,
+    mark("Open questions"): _questions,
+    mark("Quick reference"): _tables,
+}
+
+
+def pack_of(contents: Contents, books: Sequence[Book], languages: Sequence[str], site: str | None) -> Pack:
+    code = ShownCode(contents)
+    sides = [Parts(contents, language, code) for language in languages]
+    chapters = []
+    for book in books:
+        for title, entries in _CHAPTERS.items():
+            versions = zip_longest(
+                *(map(_printed, entries(parts, book)) for parts in sides), fillvalue=list[Node]()
+            )
+            titles = [
+                parts.say.pair(parts.view.title(book), parts.say(title)) if books[1:] else parts.say(title)
+                for parts in sides
+            ]
+            if filled := [list(each) for each in versions if any(each)]:
+                chapters.append(Chapter(titles, filled))
+    cover = _cover(sides, books, site)
+    dates = [each.date for book in books for each in errata_page.entries_of(book)]
+    return Pack(cover.titles[0], max(dates, default=_UNDATED), [each.say for each in sides], cover, chapters)
+
+
+def _printed(content: Content) -> list[Node]:
+    """Drop the folds that lead to code and proofs, and keep which cells head a row."""
+    holder = el("div", flat(content))
+    for node in list(holder.findall(Element)):
+        if "proofs" in node["classes"]:
+            node["screen-only"] = True
+        node["heads-row"] = node.get("tag") == "th"
+    return on_paper(holder)
+
+
+def _cover(sides: Sequence[Parts], books: Sequence[Book], site: str | None) -> Cover:
+    main, first = sides[0], books[0]
+    book_titles = [parts.view.title(book) for parts in sides for book in books]
+    page = f"{event_folder(first.event.id) if first.event else first.id + '/'}index.html"
+    cover = Cover(
+        titles=[event_page.title_of(parts) for parts in sides] if first.event else book_titles,
+        subtitles=book_titles if first.event else [],
+        notes=[],
+        address=site and published_address(site, main.view.language, page),
+        invitations=[parts.say("Scan this to look up a rule, or to get a ruling.") for parts in sides],
+        credits=[line for parts in sides for book in books for line in _credits(parts, book)],
+    )
+    if first.event:
+        cover.subtitles.extend([main.say.date(first.event.date)] if first.event.date else [])
+        texts = (parts.view.text(first.event.description, first) for parts in sides)
+        cover.notes.extend(each.words for each in texts if each)
+    return cover
+
+
+def _credits(parts: Parts, book: Book) -> Iterator[str]:
+    yield " · ".join([book.title, *parts.view.credit(book)])
+    yield from parts.view.terms_of_use(book)
+    if book.model_written:
+        yield parts.say("A language model wrote the restatements and translations.")

@@ -1,0 +1,100 @@
+"""The contents of a reference under one event, and how they differ from the book's."""
+
+from contextlib import AbstractContextManager
+from functools import cached_property
+
+from aswritten.authoring.declarations import Claim, Declaration
+from aswritten.authoring.replacements import replacing
+from aswritten.diff.compare import Difference, event_difference
+from aswritten.prover.verdicts import Case, Parting
+from aswritten.reference.contents import Contents
+from aswritten.reference.lifelike import lifelike_parting, lifelike_witness
+
+
+class EventContents(Contents):
+    """Whatever runs or compiles one of its rules must do so within `replacing()`."""
+
+    def __init__(self, usual: Contents, id: str) -> None:
+        super().__init__(usual.report.events[id], with_quotes=False)
+        self.usual, self.id, self.quotes = usual, id, usual.quotes
+        self.taking_part = [book for book in self.books.values() if book.event]
+        events = {book.id: book.event for book in self.taking_part if book.event}
+        self._ruled_on = {f"{book}.{name}" for book, event in events.items() for name in event.rulings}
+        self._touched = {
+            *(
+                id
+                for event in events.values()
+                for each in event.amendments.values()
+                for id in each.paragraphs
+            ),
+            *(note.rpartition("/")[0] for event in events.values() for note in event.confirmations),
+        }
+
+    def replacing(self) -> AbstractContextManager[None]:
+        return replacing(self.code.replacements)
+
+    @cached_property
+    def difference(self) -> Difference:
+        return event_difference(self.usual.books, self.usual.code, self.books, self.code)
+
+    @property
+    def given_up(self) -> list[Claim]:
+        """The claims that the event breaks, and those of which it rules out the reading."""
+        return [
+            claim
+            for name, claim in self.code.claims.items()
+            if self.verdicts[name].given_up
+            or (
+                self.is_overruled(claim)
+                and name in self.usual.verdicts
+                and not self.usual.is_overruled(claim)
+            )
+        ]
+
+    def differs(self, subject: Declaration) -> bool:
+        """Tell whether anything that is shown of a rule or a procedure may differ from the book's."""
+        verdict = self.verdicts.get(subject.name)
+        if verdict is None or verdict is not self.usual.verdicts.get(subject.name):
+            return True
+        return (
+            any(each.name in self._ruled_on for each in verdict.questions)
+            or any(each.id in self._touched for each in self.cited(verdict.paragraphs))
+            or _standing(self, subject) != _standing(self.usual, subject)
+        )
+
+    @cached_property
+    def partings(self) -> dict[str, Parting]:
+        with replacing({}):
+            usual = self.usual.partings
+        return {
+            name: usual[name]
+            if each is self.usual.report.partings.get(name)
+            else lifelike_parting(self.report, each)
+            for name, each in self.report.partings.items()
+        }
+
+    @cached_property
+    def witnesses(self) -> dict[Claim, Case]:
+        """A claim that is given up has the situation in which it fails."""
+        with replacing({}):
+            usual = self.usual.witnesses
+        found = {}
+        for name, claim in self.code.claims.items():
+            verdict = self.verdicts[name]
+            if claim in usual and verdict is self.usual.verdicts.get(name):
+                found[claim] = usual[claim]
+            elif verdict.case and not verdict.case.run.failure:
+                found[claim] = (
+                    verdict.case if verdict.given_up else lifelike_witness(self.report, claim, verdict.case)
+                )
+        return found
+
+
+def _standing(contents: Contents, subject: Declaration) -> list[tuple[str, str, bool]]:
+    """Return how each claim about a rule or a procedure stands."""
+    claims = (
+        claim
+        for claim in contents.code.claims.values()
+        if subject in (claim.machine, *contents.verdicts[claim.name].reaches)
+    )
+    return [(each.name, contents.verdicts[each.name].status, contents.is_overruled(each)) for each in claims]

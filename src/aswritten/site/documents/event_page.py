@@ -1,0 +1,121 @@
+"""An event's own page: what differs from the book, its rulings, and the guarantees that it gives up."""
+
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import quote
+
+from docutils.nodes import Element
+
+from aswritten.authoring.declarations import Rule
+from aswritten.diff.compare import RuleChange
+from aswritten.diff.errata import ChangeNotes
+from aswritten.project.specs import Amendment, Book
+from aswritten.reference.events import EventContents
+from aswritten.site.documents.claim_cards import claim_card
+from aswritten.site.documents.elements import Content, definitions, el, link, sentence
+from aswritten.site.documents.errata_page import entries_of, entry_card, is_the_events
+from aswritten.site.documents.page import Page
+from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.questions import question_card
+
+
+def contents_of(parts: Parts) -> EventContents:
+    assert isinstance(parts.contents, EventContents)
+    return parts.contents
+
+
+def title_of(parts: Parts) -> str:
+    return parts.view.wording(contents_of(parts).taking_part[0]).labels.event()
+
+
+def banner(parts: Parts, way_out: str) -> Element:
+    """Names the event in force. `way_out` is the address of the book's own version of the page."""
+    say = parts.say
+    return el(
+        "p.event-banner",
+        el("span", say("Event"), say(": "), link("index.html", el("b", title_of(parts)))),
+        " ",
+        link(f"/{way_out}", say("Leave the event"), classes=["leaves-event"]),
+    )
+
+
+def front_page(parts: Parts) -> Page:
+    return Page("index", title_of(parts), partial(_body, parts))
+
+
+def _body(parts: Parts) -> Content:
+    say, books = parts.say, contents_of(parts).taking_part
+    event = books[0].event
+    assert event is not None
+    sections = [
+        (say("What differs here"), [card for book in books for card in differences(parts, book)]),
+        (say("Rulings"), [card for book in books for card in rulings(parts, book)]),
+        (say("No longer guaranteed"), [claim_card(parts, claim) for claim in contents_of(parts).given_up]),
+        (say("Only at this event"), list(additions(parts))),
+    ]
+    return el(
+        "div.column",
+        el("h1", title_of(parts)),
+        el("p.quiet", say.date(event.date)) if event.date else None,
+        parts.versions(event.description, books[0]),
+        (_book(parts, book) for book in books),
+        [(el("h2", title), cards) for title, cards in sections if cards]
+        or el("p", say("This event plays by the book.")),
+    )
+
+
+def _book(parts: Parts, book: Book) -> Element:
+    say = parts.say
+    names = {
+        "index": parts.view.title(book),
+        "errata": say("Errata and FAQ"),
+        "questions": say("Open questions"),
+    }
+    return el(
+        "ul.chips.plain",
+        (el("li", link(f"{quote(book.id)}/{name}.html", words)) for name, words in names.items()),
+    )
+
+
+def differences(parts: Parts, book: Book) -> Iterator[Element]:
+    """Yields a card for each of the event's amendments, and for each rule that gives another result."""
+    for entry in entries_of(book):
+        if isinstance(entry, Amendment) and is_the_events(book, entry):
+            yield entry_card(parts, book, entry, level=3, in_full=True)
+    contents = contents_of(parts)
+    notes = ChangeNotes(contents.difference, book, parts.say)
+    changes = [each for each in contents.difference.rules if each.change not in ("equivalent", "added")]
+    # The house rules come first, and then the rules that they reach.
+    for change in sorted(changes, key=lambda each: not contents.code.rules[each.name].replaces):
+        if (rule := contents.code.rules[change.name]).book == book.id:
+            yield _changed_rule(parts, notes, rule, change)
+
+
+def _changed_rule(parts: Parts, notes: ChangeNotes, rule: Rule, change: RuleChange) -> Element:
+    say, summary = parts.say, parts.view.summary(rule) if rule.replaces else ""
+    situation = change.inputs and notes.situation(change)
+    return el(
+        "article.card.changed",
+        el("h3", parts.link(rule)),
+        summary and el("p", summary),
+        situation and el("p.quiet", say("For example"), say(": "), situation),
+        definitions("dl.pairs", ((side, el("b", sentence(result))) for side, result in notes.results(change)))
+        if change.inputs
+        else el("p.caution", say("This rule may give other results here.")),
+    )
+
+
+def rulings(parts: Parts, book: Book) -> Iterator[Element]:
+    for entry in entries_of(book):
+        if not isinstance(entry, Amendment) and is_the_events(book, entry):
+            yield entry_card(parts, book, entry, level=3, in_full=True)
+
+
+def additions(parts: Parts) -> Iterator[Element]:
+    """Yields what the event declares beside its replacements, which has no place on the book's pages."""
+    own = parts.contents.code.of_event
+    assert own is not None
+    if new := [each for each in own.encoded.values() if not (isinstance(each, Rule) and each.replaces)]:
+        yield parts.chips(new)
+    yield from (question_card(parts, each) for each in own.questions.values())
+    yield from (claim_card(parts, each) for each in own.claims.values())

@@ -1,0 +1,108 @@
+"""Lays an event over the book's pages, at the cost of only what it changes.
+
+A rule that differs gets a page in the event's folder. The book's long pages serve every event: a link carries
+`?event=`, and static/ui/event.js swaps in the parts that differ, from the event's one script.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from urllib.parse import quote, unquote
+
+from docutils.nodes import Element, Node
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.replacements import replacing
+from aswritten.reference.addresses import address
+from aswritten.reference.events import EventContents
+from aswritten.reference.tabulate import Cases
+from aswritten.site.assets import data_script
+from aswritten.site.documents import event_page
+from aswritten.site.documents.elements import Content, flat
+from aswritten.site.documents.page import Page, Script, ScriptData
+from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.shown_code import ShownCode
+from aswritten.site.export_terms import Export
+from aswritten.site.html_writer import HtmlWriter
+
+
+class EventCode(ShownCode):
+    """Takes from the book whatever the event leaves as it is."""
+
+    def __init__(self, contents: EventContents, usual: ShownCode) -> None:
+        super().__init__(contents)
+        self._differs, self._usual = contents.differs, usual
+
+    def _export(self, rule: Rule) -> Export | str:
+        return super()._export(rule) if self._differs(rule) else self._usual.export(rule)
+
+    def _cases(self, rule: Rule) -> Cases | None:
+        return super()._cases(rule) if self._differs(rule) else self._usual.cases(rule)
+
+
+class Overlay:
+    """One event in one language."""
+
+    def __init__(self, parts: Parts, pages: Iterable[Page], usual: Mapping[str, Page]) -> None:
+        """`pages` are all pages as the event would have them, and `usual` are the book's, by name."""
+        self.parts, self._contents, self._usual = parts, event_page.contents_of(parts), usual
+        contents = self._contents
+        subjects = {_name(address(contents, each)): each for each in contents.code.encoded.values()}
+        differing = {name: each for name, each in subjects.items() if contents.differs(each)}
+        books = {each.id for each in contents.taking_part}
+        errata = {f"{id}/errata" for id in books}
+        books |= {contents.book_of(each).id for each in differing.values()}
+        self._own = {"index": event_page.front_page(parts)}
+        self._shared: list[Page] = []
+        for page in pages:
+            if page.name in differing or page.name in errata or page.name not in usual:
+                self._own[page.name] = page
+            elif page.name not in subjects and page.book and page.book.id in books:
+                self._shared.append(page)
+
+    def pages(self) -> Iterator[Page]:
+        for page in self._own.values():
+            yield replace(page, body=partial(self._body, page), scripts=partial(self._scripts, page))
+
+    def _body(self, page: Page) -> list[Node]:
+        way_out = quote(page.name if page.name in self._usual else "index") + ".html"
+        with self._contents.replacing():
+            return list(flat((event_page.banner(self.parts, way_out), page.body())))
+
+    def _scripts(self, page: Page) -> list[Script | ScriptData]:
+        with self._contents.replacing():
+            return [self._script, *page.scripts()]
+
+    @cached_property
+    def _script(self) -> Script:
+        data = {
+            "id": self._contents.id,
+            "folder": self.parts.folder,
+            "pages": list(self._own),
+            "banner": self._html(event_page.banner(self.parts, "index.html")),
+            "parts": {page.name: found for page in self._shared if (found := self._differing_parts(page))},
+        }
+        path = f"{self.parts.view.language}/{self.parts.folder}event.js"
+        return Script(path, data_script("event", data))
+
+    def _differing_parts(self, page: Page) -> dict[str, str]:
+        with replacing({}):
+            usual = {id: self._html(node) for id, node in _addressed(self._usual[page.name].body())}
+        ours = ((id, self._html(node)) for id, node in _addressed(page.body()) if id in usual)
+        return {id: html for id, html in ours if html != usual[id]}
+
+    @staticmethod
+    def _html(node: Element) -> str:
+        """Its links are left as they are given, from the language's folder, for the script to resolve."""
+        return HtmlWriter(lambda given: given.removeprefix("/")).html([node])
+
+
+def _name(page_address: str) -> str:
+    return unquote(page_address).removesuffix(".html")
+
+
+def _addressed(content: Content) -> Iterator[tuple[str, Element]]:
+    """Yields the outermost elements that have an id."""
+    for node in flat(content):
+        if isinstance(node, Element):
+            yield from [(node["ids"][0], node)] if node["ids"] else _addressed(node.children)

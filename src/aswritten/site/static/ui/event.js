@@ -1,0 +1,72 @@
+// Keeps an event in force: on its own pages, and on the book's pages when their address has `?event=`.
+// site/documents/overlay.py writes the event's data.
+(() => {
+  const { el, say, base } = aswritten;
+  const asked = new URLSearchParams(location.search).get("event");
+  const top = new URL(base || "./", location.href);
+  if (base != null && /^[a-z0-9][a-z0-9_-]*$/.test(asked ?? "")) {
+    // Only a script that the parser finds runs before the page is set up, so the book's words never stand in.
+    document.write(`<script src="${base}events/${asked}/event.js" defer></script>`);
+  }
+
+  /** Returns the name of a page in this language, or null for any other address. */
+  function pageAt(address) {
+    if (address.origin !== top.origin || !address.pathname.startsWith(top.pathname)) return null;
+    const path = decodeURIComponent(address.pathname.slice(top.pathname.length));
+    // Some hosts drop ".html" and "index" from addresses.
+    return path.replace(/(^|\/)$/, "$1index").replace(/\.html$/, "");
+  }
+
+  /** Returns the address of the event's version of a page. */
+  function underEvent(given) {
+    const { id, folder, pages } = aswritten.event;
+    const address = new URL(given);
+    const page = pageAt(address);
+    if (page === null || page.startsWith(folder)) return address;
+    if (pages.includes(page)) {
+      address.pathname = `${top.pathname}${folder}${page.split("/").map(encodeURIComponent).join("/")}.html`;
+      address.searchParams.delete("event");
+    } else address.searchParams.set("event", id);
+    return address;
+  }
+
+  function carry(link) {
+    const written = link?.getAttribute("href");
+    if (written == null || written.startsWith("#")) return;
+    if (link.matches(".leaves-event")) {
+      const address = new URL(asked ? location.href : link.href);
+      address.searchParams.delete("event");
+      link.href = Object.assign(address, { hash: location.hash });
+    } else if (new URL(link.href).searchParams.get("event") !== "") link.href = underEvent(link.href);
+  }
+
+  /** The markup is the site's own, in which all words are escaped. */
+  function parsed(html) {
+    const part = Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
+    for (const link of part.querySelectorAll("a:not([href^='#'])")) link.setAttribute("href", base + link.getAttribute("href"));
+    return part;
+  }
+
+  function setUp() {
+    const { event } = aswritten;
+    const show = (notice) => document.querySelector(".bar")?.after(notice);
+    if (!event) {
+      const words = () => say("This event is not on this site. These are the book’s own rules.");
+      return asked && base != null && aswritten.words && show(el("p.event-banner", { role: "alert" }, words()));
+    }
+    const page = pageAt(new URL(location.href));
+    if (event.pages.includes(page)) return location.replace(underEvent(location.href));
+    const parts = Object.hasOwn(event.parts, page) ? event.parts[page] : {};
+    for (const [id, html] of Object.entries(parts)) document.getElementById(id)?.replaceChildren(...parsed(html).childNodes);
+    show(document.querySelector(".event-banner") ?? parsed(event.banner));
+    const anchor = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
+    document.getElementById(anchor)?.scrollIntoView();
+    document.querySelectorAll("a[href]").forEach(carry);
+    // Rulings and search results add their links later.
+    for (const name of ["focusin", "pointerdown", "click"]) {
+      document.addEventListener(name, ({ target }) => carry(target.closest?.("a[href]")), true);
+    }
+  }
+
+  document.addEventListener("DOMContentLoaded", setUp);
+})();
