@@ -51,7 +51,7 @@ def read_cases(file: Path, catalogue: Catalogue) -> Cases:
 
 
 def import_srd(root: Path, text: Path = SRD, command: Sequence[str] = ASWRITTEN, **variables: str) -> Cost:
-    """Make a project of the text alone, with an empty cache."""
+    """Make a project of the text alone."""
     for name in ("specs", "rules", "proofs"):
         (root / name).mkdir(parents=True)
     (placeholder := root / "specs/other").mkdir()
@@ -59,7 +59,6 @@ def import_srd(root: Path, text: Path = SRD, command: Sequence[str] = ASWRITTEN,
     words = ["import", text, "--book", "srd", "--language", "en", "--public"]
     spent = cost([*command, *words], cwd=root, variables=variables, repeat=1)
     shutil.rmtree(placeholder)
-    shutil.rmtree(root / ".aswritten_cache", ignore_errors=True)
     return spent
 
 

@@ -1,8 +1,9 @@
 """Builds the search index: one for all books and languages, as plain JSON for `cite` and the browser."""
 
+import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from aswritten.i18n.folding import fold
@@ -29,12 +30,18 @@ _WEIGHTS = {
     "example": 0.25,
 }
 """The weight of one use of a word, by the kind of text that it stands in."""
-_SATURATION = 0.8
-_LENGTH_PENALTY = 0.15
+_SATURATION = 1.0
+_LENGTH_PENALTY = 0.3
 _NO_RULE = 22
 """A greeting or an example is less often what a dispute is about."""
-_NO_FIGURE = 6
+_NO_FIGURE = 4
 """So is a paragraph without a number."""
+_BREVITY, _AMPLE = 9, 32
+"""And one that has few words."""
+_REFERRED = 2
+"""A section that many cross-references lead to is more often."""
+_LINK = re.compile(r"link:[\d-]+=(\S+)")
+_DIGIT = re.compile(r"\d")
 
 
 def build_index(
@@ -52,7 +59,8 @@ def build_index(
 
     postings: list[list[int]] = [[] for _ in range(vocabulary.size)]
     lengths = [sum(count.values()) for count in counts]
-    usual_length = sum(lengths) / max(1, len(lengths)) or 1
+    # The mean over words, since a large book may have thousands of one-line entries.
+    usual_length = sum(each * each for each in lengths) / max(1, sum(lengths)) or 1
     for number, count in enumerate(counts):
         damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * lengths[number] / usual_length)
         for term, uses in count.items():
@@ -63,9 +71,7 @@ def build_index(
             titled[term].append(position)
     return {
         "ids": list(texts),
-        "costs": [
-            round(cost + _own_cost(each, texts[each.id])) for cost, (_, each) in zip(costs, paragraphs)
-        ],
+        "costs": [round(one + two) for one, two in zip(costs, _own_costs(paragraphs, texts))],
         "names": _names(books, outline, {id: number for number, id in enumerate(texts)}),
         "words": dict(sorted(vocabulary.words.items())),
         "terms": postings,
@@ -116,9 +122,26 @@ def _keep_best(best: dict[int, float], amounts: dict[int, float]) -> None:
         best.update((term, max(best.get(term, 0), amount)) for term, amount in amounts.items())
 
 
-def _own_cost(paragraph: Paragraph, texts: Iterable[Text]) -> int:
-    has_figure = any(re.search(r"\d", each.text) for each in texts if each.field in ("text", "quote"))
-    return _NO_RULE * (paragraph.no_rule not in (None, "missing")) + _NO_FIGURE * (not has_figure)
+def _own_costs(
+    paragraphs: Sequence[tuple[Book, Paragraph]], texts: Mapping[str, list[Text]]
+) -> Iterator[float]:
+    referred = Counter(
+        (book.id, target.path)
+        for book, paragraph in paragraphs
+        for name in _LINK.findall(paragraph.entry.markup.spans)
+        if (target := book.index.by_id.get(f"{book.id}:{name}"))
+    )
+    for book, paragraph in paragraphs:
+        entry, own = (
+            paragraph.entry,
+            (each.text for each in texts[paragraph.id] if each.field in ("text", "quote")),
+        )
+        yield (
+            _NO_RULE * (paragraph.no_rule not in (None, "missing"))
+            + _NO_FIGURE * (not any(map(_DIGIT.search, own)))
+            + _BREVITY * math.log(_AMPLE / min(_AMPLE, entry.words + 3))
+            - _REFERRED * math.log1p(referred[book.id, entry.path])
+        )
 
 
 def _synonyms(

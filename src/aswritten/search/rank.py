@@ -10,6 +10,7 @@ All knowledge of languages is in the index, so neither side needs a stemmer.
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import TypedDict
 
 from aswritten.i18n.folding import fold, split_words
@@ -56,12 +57,12 @@ _PART_OF_UNKNOWN_WORD = 0.8
 _PART_OF_ABBREVIATION = 0.6
 _NUMBER = 0.8
 _EVERYDAY_SYNONYM = 0.5
-_IN_HEADING = 30
-_IN_NAMED_HEADING = 45
+_IN_HEADING = 32
+_IN_NAMED_HEADING = 54
 """This is added as far as the query has the heading's other words too."""
 _SECTION_SIZE = -0.09
 """A heading says less about a paragraph, the more of them it has."""
-_REPEATED = 0.28
+_REPEATED = 0.25
 """The share of the lesser score, where a word is both in a paragraph and in a heading above it."""
 _WEAKEST_SHARE = 0.15
 
@@ -133,18 +134,20 @@ def _scores(index: SearchIndex, asked: list[tuple[float, Likeness]]) -> dict[int
 
 
 def _coverage(index: SearchIndex, asked: list[tuple[float, Likeness]]) -> dict[int, float]:
-    """Return how much of each heading the query has, up to 1. Rare words count for more."""
+    """Return how much of each heading the query has, up to 1. Rare words, and words in a row, count more."""
     likes: Likeness = {}
     for share, likeness in asked:
         for term, like in likeness.items():
             _raise(likes, [term], like / 2 if share == _PART_OF_KNOWN_WORD else like)
+    sure = [[term for term, like in likeness.items() if like > _SURE] for _, likeness in asked]
+    in_a_row = {(one, two) for first, second in pairwise(sure) for one in first for two in second}
     coverage = {}
     for title in {title for term in likes for title in index["titled"][term]}:
         found = whole = 0.0
-        for term in index["titles"][title][3:]:
+        for term in (terms := index["titles"][title][3:]):
             rarity = _rarity(index, len(index["terms"][term]) // 2 + len(index["titled"][term]))
             found, whole = found + rarity * likes.get(term, 0), whole + rarity
-        coverage[title] = found / whole
+        coverage[title] = found / whole if in_a_row.isdisjoint(pairwise(terms)) else (1 + found / whole) / 2
     return coverage
 
 

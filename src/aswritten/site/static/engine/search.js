@@ -14,10 +14,10 @@ globalThis.aswrittenSearch = (() => {
   const PART_OF_ABBREVIATION = 0.6;
   const NUMBER = 0.8;
   const EVERYDAY_SYNONYM = 0.5;
-  const IN_HEADING = 30;
-  const IN_NAMED_HEADING = 45;
+  const IN_HEADING = 32;
+  const IN_NAMED_HEADING = 54;
   const SECTION_SIZE = -0.09;
-  const REPEATED = 0.28;
+  const REPEATED = 0.25;
   const WEAKEST_SHARE = 0.15;
 
   const WORD = /[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[\p{L}\p{Nl}\p{No}]+/gu;
@@ -118,15 +118,18 @@ globalThis.aswrittenSearch = (() => {
     for (const [share, likeness] of asked) {
       for (const [term, like] of likeness) raise(likes, term, share === PART_OF_KNOWN_WORD ? like / 2 : like);
     }
+    const inARow = (one, two) => asked.some(([, each], at) => each.get(one) > SURE && asked[at + 1]?.[1].get(two) > SURE);
     const coverage = new Map();
     for (const title of new Set([...likes.keys()].flatMap((term) => index.titled[term]))) {
       let [found, whole] = [0, 0];
-      for (const term of index.titles[title].slice(3)) {
+      const terms = index.titles[title].slice(3);
+      for (const term of terms) {
         const rare = rarity(index, index.terms[term].length / 2 + index.titled[term].length);
         found += rare * (likes.get(term) ?? 0);
         whole += rare;
       }
-      coverage.set(title, found / whole);
+      const isPhrase = terms.some((term, at) => inARow(term, terms[at + 1]));
+      coverage.set(title, isPhrase ? (1 + found / whole) / 2 : found / whole);
     }
     return coverage;
   }
