@@ -32,7 +32,7 @@ from aswritten.compiler import (
 )
 from aswritten.dice import faces
 from aswritten.diff import equivalence
-from aswritten.prover import machine_claims, reachability
+from aswritten.prover import chance_claims, machine_claims, reachability
 from aswritten.terms import bitvectors, layout, smtlib
 from random_programs.declared_types import write_typed
 from random_programs.families import hold_family
@@ -197,6 +197,12 @@ IN_TYPES = {
 }  # fmt: skip
 # The last item is the family that must notice.
 IN_COMMANDS = {
+    "a chance that is decided for one length of a pool": (
+        chance_claims._Search.run,
+        "self._cases(deciding, admitted)",
+        "[next(self._cases(deciding, admitted))]",
+        "chances",
+    ),
     "a presumption in a called rule that never counts": (
         presumptions._reached,
         "or_(*(reached[each] for each in term.args))",

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
 
+from aswritten.ask.explain.chart import percent
 from aswritten.authoring.classes import validator_of
 from aswritten.authoring.declarations import Claim, Machine, Rule, rule_of
-from aswritten.authoring.shapes import RecordShape, Shape, walk
+from aswritten.authoring.shapes import IntShape, RecordShape, Shape, walk
 from aswritten.authoring.signatures import Function
 from aswritten.compiler.machine import part_signature, system_of
 from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
+from aswritten.i18n.messages import Messages
 from aswritten.terms import layout
 from aswritten.terms.terms import unnarrowed
 
@@ -42,7 +45,32 @@ def premises_of(subject: Rule | Claim, wording: Formatter) -> Premises:
     conditions = conditions_of(subject.body)
     if isinstance(subject, Claim):
         conditions = tuple(each for each in conditions if not each.picks_a_reading)
-    return _premises(subject.body.__name__, shapes, conditions, states, wording)
+    stated = _premises(subject.body.__name__, shapes, conditions, states, wording)
+    if isinstance(subject, Claim) and subject.bounds:
+        pairs = zip(stated.bounds, shapes.values())
+        rolled = [(label, text + _as_rolled(shape, wording)) for (label, text), shape in pairs]
+        return Premises(rolled, stated.conditions)
+    return stated
+
+
+def chance_in_words(claim: Claim, say: Messages) -> str:
+    """State the bounds of a `chance` claim. Other claims get an empty text."""
+    least, most = claim.bounds or (Fraction(0), Fraction(1))
+    low, high = (f"{each} ({percent(say, each)})" for each in (least, most))
+    if least == most:
+        return say("The chance is exactly {chance}.", chance=low)
+    if least and most < 1:
+        return say("The chance is from {low} to {high}.", low=low, high=high)
+    if least:
+        return say("The chance is at least {chance}.", chance=low)
+    return say("The chance is at most {chance}.", chance=high) if most < 1 else ""
+
+
+def _as_rolled(shape: Shape, wording: Formatter) -> str:
+    if any(each.decided for each in walk(shape)):
+        return ", " + wording.say("rolled as the other facts decide")
+    dice = [wording.dice(each.dice) for each in walk(shape) if isinstance(each, IntShape) and each.dice]
+    return ", " + wording.say("rolled with {dice}", dice=", ".join(dict.fromkeys(dice))) if dice else ""
 
 
 def premises_of_step(function: Function, states: int, wording: Formatter) -> tuple[str, Premises]:
