@@ -32,8 +32,11 @@ def steps_taken(plays: Iterable[WorkedPlay]) -> set[tuple[object, Function]]:
     }
 
 
-def play_problems(play: WorkedPlay, amended: Mapping[str, str]) -> Iterator[Problem]:
-    """Report the first move with a wrong outcome, since all later ones rest on it, and any wrong grounds."""
+def play_problems(play: WorkedPlay, amended: Mapping[str, str], *, strict: bool = False) -> Iterator[Problem]:
+    """Report the first move with a wrong outcome, since all later ones rest on it, and any wrong grounds.
+
+    With `strict`, a paragraph that is only estimated does not count as deciding.
+    """
     state = None
     for number, (move, before, step) in enumerate(played(play)):
         lead = f"Step {number}" if number else "The start"
@@ -44,7 +47,7 @@ def play_problems(play: WorkedPlay, amended: Mapping[str, str]) -> Iterator[Prob
             return
         state = step.run.value if move.available else state
         if move.paragraph or move.presumed is not None:
-            yield from _wrong_grounds(move, before, step, amended, lead)
+            yield from _wrong_grounds(move, before, step, amended, lead, strict)
     ended = is_over(play.procedure, state, play.readings)
     if ended.failure or (play.over is not None and ended.value != play.over):
         found = (
@@ -75,11 +78,12 @@ def _wrong_outcome(play: WorkedPlay, move: WorkedMove, before: list[Step], step:
 
 
 def _wrong_grounds(
-    move: WorkedMove, before: list[Step], step: Step, amended: Mapping[str, str], lead: str
+    move: WorkedMove, before: list[Step], step: Step, amended: Mapping[str, str], lead: str, strict: bool
 ) -> Iterator[Problem]:
     state = dict(zip(move.step.signature.parameters, [each.run.value for each in before[-1:]]))
     grounds = grounds_of(move.step, {**state, **move.facts}, step.run, amended)
-    if move.paragraph and amended.get(move.paragraph, move.paragraph) not in grounds.paragraphs:
+    deciding = () if strict and grounds.estimated else grounds.paragraphs
+    if move.paragraph and amended.get(move.paragraph, move.paragraph) not in deciding:
         message = f"{lead} names {move.paragraph}, but is decided by {', '.join(grounds.paragraphs)}."
         remedy = "Read them, and correct the play or the step's `because`."
         yield Problem(move.table.place("paragraph"), message, remedy, task=_TASK)

@@ -1,4 +1,4 @@
-"""Finds how each rule and each verdict changed since a git revision, or at an event."""
+"""Finds how each rule, procedure and verdict changed since a git revision, or at an event."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -24,17 +24,23 @@ from aswritten.diff.equivalence import (
 )
 from aswritten.diff.git_checkout import Checkout, check_out
 from aswritten.diff.old_process import run_in
+from aswritten.diff.play_comparison import Moves, Versions, compare_procedures, parts_of, versions_of
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project.code import Code, load_code
 from aswritten.project.event_code import under_event
+from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, read_examples
 from aswritten.project.scan_marks import marks_in
 from aswritten.project.specs import Book, books_under, read_books
+from aswritten.project.worked_plays import plays_from
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import LOST, run_jobs
 from aswritten.solver.query import answers_kept_in
+
+_Calls = Mapping[str, tuple[str | None, Inputs]]
+"""The inputs for each rule, or for a part of each procedure."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,10 @@ class RuleChange:
     after: RuleResult | None = None
     through: list[str] = field(default_factory=list)
     """The rules that it calls and that differ too."""
+    part: str | None = None
+    """In a procedure, the start, step or end that `inputs` are for."""
+    moves: Moves | None = None
+    """A play that ends with those inputs."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,7 @@ class Survey:
     questions: dict[str, Readings] = field(default_factory=dict)
     versions: dict[str, Version | str] = field(default_factory=dict)
     """Each rule's terms, or the reason why it cannot be compiled."""
+    procedures: dict[str, Versions] = field(default_factory=dict)
     cites: dict[str, tuple[str, ...]] = field(default_factory=dict)
     marks: dict[str, list[str]] = field(default_factory=dict)
     """What each rule's `because`, `presume` and `permits` name, as written."""
@@ -132,14 +143,14 @@ def event_difference(
     with replacing({}):
         alike = {
             name
-            for name, subject in usual.checked.items()
+            for name, subject in usual.subjects.items()
             if (found := fingerprints.of(subject)) and changing.isdisjoint(found.declarations)
         }
     with answers_kept_in(cache):
         old = Revision(_among(usual_books, only), _survey(usual, _rulings(usual_books), cache, alike))
         new = Revision(_among(books, only), _survey(code, _rulings(books), cache, alike))
         rules = _rule_changes(old, new, code, partial(_results, usual))
-    rules += [RuleChange(name, "equivalent") for name in usual.rules if name in alike]
+    rules += [RuleChange(name, "equivalent") for name in usual.encoded if name in alike]
     return Difference(None, old, new, rules, _claim_changes(old.survey, new.survey))
 
 
@@ -164,17 +175,44 @@ def _among(books: Mapping[str, Book], only: Sequence[str]) -> dict[str, Book]:
 
 
 def _rule_changes(
-    old: Revision, new: Revision, code: Code, run_old: Callable[[dict[str, Inputs]], dict[str, RuleResult]]
+    old: Revision, new: Revision, code: Code, run_old: Callable[[_Calls], dict[str, RuleResult]]
 ) -> list[RuleChange]:
     """Compare each rule, and replay every difference in CPython."""
     examples = [each for book in new.books.values() for each in read_examples(book, code, [])]
+    plays = [
+        it for book in new.books.values() for it in plays_from(example_tables(book, [], "play"), book, code)
+    ]
+
+    def compared(name: str) -> RuleChange:
+        before, after = old.survey, new.survey
+        if (name in before.procedures) != (
+            name in after.procedures
+        ) and name in before.cites.keys() & after.cites:
+            return RuleChange(
+                name, "signature", ["It is a rule in one revision, and a procedure in the other."]
+            )
+        if name not in before.procedures or name not in after.procedures:
+            return _compared(name, before, after, examples)
+        procedure, questions = (
+            code.procedures[name],
+            {it: code.questions[it] for it in before.questions if it in code.questions},
+        )
+        own = [each for each in plays if each.procedure is procedure]
+        with replacing(code.replacements):
+            found = compare_procedures(
+                before.procedures[name], after.procedures[name], procedure, questions, own
+            )
+        return RuleChange(name, found.change, found.notes, found.inputs, part=found.part, moves=found.moves)
+
     rules = run_jobs(
-        lambda name: _compared(name, old.survey, new.survey, examples),
-        list(new.survey.versions | old.survey.versions),
+        compared,
+        list(new.survey.cites | old.survey.cites),
         progress="Comparing",
         lost=lambda name: RuleChange(name, "unknown", [LOST]),
     )
-    old_inputs, new_inputs = ({r.name: r.inputs[side] for r in rules if r.inputs} for side in (0, 1))
+    old_inputs, new_inputs = (
+        {r.name: (r.part, r.inputs[side]) for r in rules if r.inputs} for side in (0, 1)
+    )
     before, after = run_old(old_inputs) if old_inputs else {}, _results(code, new_inputs)
     return [_replayed(each, before, after, new.survey) if each.inputs else each for each in rules]
 
@@ -205,7 +243,7 @@ def _old_survey(
 
 def _survey(code: Code, rulings: Mapping[str, str], cache: Path, left_out: Collection[str] = ()) -> Survey:
     found = Survey([], readings_of(code.questions.values(), rulings))
-    subjects = {name: each for name, each in code.checked.items() if name not in left_out}
+    subjects = {name: each for name, each in code.subjects.items() if name not in left_out}
     for name, rule in ((name, rule) for name, rule in code.rules.items() if name in subjects):
         found.cites[name] = rule.cites
         found.marks[name] = [
@@ -221,6 +259,12 @@ def _survey(code: Code, rulings: Mapping[str, str], cache: Path, left_out: Colle
             found.versions[name] = (
                 f"It is marked unproved: {rule.unproved}" if rule.unproved else error.construct
             )
+    for name, procedure in ((name, each) for name, each in code.procedures.items() if name in subjects):
+        found.cites[name] = procedure.cites
+        marks = ((part, mark) for part in procedure.parts for mark in marks_in(part))
+        found.marks[name] = sorted(f"{mark.kind} {mark.id} in {part.short_name}" for part, mark in marks)
+        with replacing(code.replacements):
+            found.procedures[name] = versions_of(parts_of(procedure), rulings)
     with replacing(code.replacements):
         verdicts = prove(list(subjects.values()), cache=cache)
     for verdict in verdicts:
@@ -230,15 +274,16 @@ def _survey(code: Code, rulings: Mapping[str, str], cache: Path, left_out: Colle
     return found
 
 
-def _old_results(
-    root: Path, only: Sequence[str], event: str | None, inputs: Mapping[str, Inputs]
-) -> dict[str, RuleResult]:
+def _old_results(root: Path, only: Sequence[str], event: str | None, inputs: _Calls) -> dict[str, RuleResult]:
     return _results(_load(root, only, event), inputs)
 
 
-def _results(code: Code, inputs: Mapping[str, Inputs]) -> dict[str, RuleResult]:
+def _results(code: Code, inputs: _Calls) -> dict[str, RuleResult]:
     with replacing(code.replacements):
-        return {name: result_of(code.rules[name], each) for name, each in inputs.items()}
+        return {
+            name: result_of(parts_of(code.procedures[name])[part] if part else code.rules[name], each)
+            for name, (part, each) in inputs.items()
+        }
 
 
 def _in_revision(problem: Problem, past: Path, revision: str) -> Problem:
@@ -255,8 +300,8 @@ def _rulings(books: Mapping[str, Book]) -> dict[str, str]:
 
 
 def _compared(name: str, old: Survey, new: Survey, examples: Sequence[Example]) -> RuleChange:
-    if name not in old.versions or name not in new.versions:
-        return RuleChange(name, "added" if name in new.versions else "removed")
+    if name not in old.cites or name not in new.cites:
+        return RuleChange(name, "added" if name in new.cites else "removed")
     earlier, later = old.versions[name], new.versions[name]
     if not (isinstance(earlier, Version) and isinstance(later, Version)):
         return RuleChange(name, "unknown", [later if isinstance(later, str) else f"Before: {earlier}"])

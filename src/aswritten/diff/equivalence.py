@@ -11,7 +11,7 @@ from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import facts_from_json, show, to_json
 from aswritten.authoring.variants import with_subclasses
-from aswritten.compiler.program import Program, program_of, translate
+from aswritten.compiler.program import Program, program_of, role_of, translate
 from aswritten.diff.type_comparison import (
     changes,
     comparable,
@@ -144,7 +144,7 @@ def _wide_signature(rule: Rule) -> Signature:
 
 
 def _wide_program(rule: Rule) -> Program:
-    return translate(rule.body, _wide_signature(rule), "rule", "")
+    return translate(rule.body, _wide_signature(rule), role_of(rule), "")
 
 
 def _version(program: Program, signature: Signature, rulings: Mapping[str, str]) -> Version:
@@ -204,6 +204,19 @@ def compare(
         )
     # A subclass that only one version has changes no ruling, but one that cannot be compared might.
     return found if wide.change != "unknown" and _are_comparable(earlier, later) else wide
+
+
+def difference_of(old: Version, new: Version, questions: Mapping[str, Question]) -> Term | None:
+    """Return where two versions may differ, over the variables of the new one, if both have the same ones."""
+    alike = all(
+        each == new.questions.get(name, each)
+        and name in questions
+        and each.names == tuple(questions[name].readings.__members__)
+        for name, each in old.questions.items()
+    )
+    if not (alike and same_layout(old.facts, new.facts) and old.inputs == new.inputs) or old.wide or new.wide:
+        return None
+    return and_(old.domain, new.domain, or_(old.doubt, new.doubt, not_(_same_result(old, new))))
 
 
 def _are_comparable(old: Version, new: Version) -> bool:

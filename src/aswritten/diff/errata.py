@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.values import BadValueError, from_json
 from aswritten.diff.compare import Difference, Revision, RuleChange
 from aswritten.diff.equivalence import RuleResult, Version
+from aswritten.diff.play_comparison import END, START
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages, mark
 from aswritten.project.labels import Labels, stand_in
@@ -50,7 +50,7 @@ def _text(words: str) -> str:
 
 def _version(rule: RuleChange, side: Revision) -> Version:
     """Return the version of a rule whose shapes its example has."""
-    version = side.survey.versions[rule.name]
+    version = side.survey.procedures[rule.name][rule.part] if rule.part else side.survey.versions[rule.name]
     assert isinstance(version, Version) and rule.inputs
     return version.wide if rule.inputs[0].are_wide and isinstance(version.wide, Version) else version
 
@@ -137,11 +137,22 @@ class ChangeNotes:
         assert rule.inputs
         facts = rule.inputs[0].facts | rule.inputs[1].facts
         whole = dict(_version(rule, old).facts.fields + _version(rule, new).facts.fields)
-        label = partial(self._labels(new).fact, rule.name.partition(".")[2])
-        return self.say.listed(
-            self.say.pair(label(name), self._value(shape, facts[name], new, nested=True))
+        labels = self._labels(new)
+        names = {name: labels.fact(rule.part or rule.name.partition(".")[2], name) for name in whole}
+        if rule.part and rule.part != START:
+            names[next(iter(whole))] = self.say("State")
+        stated = [
+            self.say.pair(names[name], self._value(shape, facts[name], new, nested=True))
             for name, shape in whole.items()
-        )
+        ]
+        if rule.part == END:
+            stated.append(self.say("Is the play over?"))
+        elif rule.part:
+            stated.insert(
+                rule.part != START,
+                self.say("Start", context="of a play") if rule.part == START else labels.step(rule.part),
+            )
+        return self.say.listed(stated)
 
     def results(self, rule: RuleChange) -> list[tuple[str, str]]:
         """Return the name of each side, and its result in that situation."""
@@ -193,7 +204,9 @@ class ChangeNotes:
         return Labels(side.books.get(self.book.id, self.book), self.say.language)
 
     def _title(self, rule: str) -> str:
-        return self._labels(self._side_with(rule)).rule(rule.partition(".")[2])
+        side = self._side_with(rule)
+        labels = self._labels(side)
+        return (labels.procedure if rule in side.survey.procedures else labels.rule)(rule.partition(".")[2])
 
     def _cited(self, rule: str) -> str:
         """Say where to look in the book, by headings and numbers, which give away no private wording."""

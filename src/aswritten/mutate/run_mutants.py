@@ -13,11 +13,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.shapes import EnumShape, RecordShape, TupleShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.check.coverage import example_problem
 from aswritten.check.mark_checks import example_problems
+from aswritten.check.play_checks import play_problems
 from aswritten.compiler.grounds import Grounds
 from aswritten.diff.equivalence import (
     NOT_REPLAYED,
@@ -28,6 +29,7 @@ from aswritten.diff.equivalence import (
     result_of,
     version_of,
 )
+from aswritten.diff.play_comparison import END, Moves, compare_procedures, parts_of, versions_of
 from aswritten.mutate.affected_code import Mentions, Statement
 from aswritten.mutate.mark_mutants import breaks_grounds, grounds_in, other_grounds
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
@@ -39,6 +41,7 @@ from aswritten.project.examples import Example, examples_from
 from aswritten.project.import_hook import SourceLoader, read_python
 from aswritten.project.scan_marks import marks_in
 from aswritten.project.specs import Book, amended_by
+from aswritten.project.worked_plays import WorkedPlay, plays_from
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
@@ -62,6 +65,9 @@ class Fate:
     inputs: Inputs | None = None
     mutated: RuleResult | None = None
     original: RuleResult | None = None
+    part: str | None = None
+    """If `rule` is a procedure, its start, step or end that `inputs` are for."""
+    moves: Moves | None = None
 
 
 @dataclass
@@ -107,15 +113,22 @@ class _Trial:
         self.mentions = Mentions(_loaded_sources() | self.sources)
         self.digests = _digests(code)
         self.declared: dict[Statement, list[str]] = {}
-        for name, checked in code.checked.items():
+        for name, checked in code.subjects.items():
             for statement in self.mentions.statements:
                 if statement.holds(checked.place):
                     self.declared.setdefault(statement, []).append(name)
-        self.rules = code.rules
+        self.rules, self.procedures, self.questions = code.rules, code.procedures, code.questions
         self.examples = examples_from(example_tables(book, problems), book, code)
         problems += filter(None, map(_failure_of, self.examples))
         self.amended = amended_by({book.id: book})
-        self.has_marks = any(map(marks_in, code.rules.values()))
+        found: list[Problem] = []
+        self.plays = plays_from(example_tables(book, found, "play"), book, code)
+        problems += [each for each in found if each not in problems]
+        problems += (problem for play in self.plays for problem in self._play_problems(play, strict=False))
+        self.complaints = {id(play.table): len(self._play_problems(play, strict=True)) for play in self.plays}
+        self.parts = {name: versions_of(parts_of(each), {}) for name, each in code.procedures.items()}
+        self.part_digests = {name: _part_digests(each) for name, each in code.procedures.items()}
+        self.has_marks = any(map(marks_in, (code.rules | code.steps).values()))
         self.grounds: dict[int, Grounds] = {}
         if self.has_marks and all(each.warning for each in problems):
             for each in self.examples:
@@ -129,7 +142,7 @@ class _Trial:
         self.seconds: dict[str, float] = {}
 
     def _proved(self, code: Code, problems: list[Problem]) -> set[str]:
-        verdicts = prove(list(code.checked.values()), cache=cache_folder(self.root))
+        verdicts = prove(list(code.subjects.values()), cache=cache_folder(self.root))
         for verdict in (each for each in verdicts if not each.passed):
             message = f"{verdict.subject.name} is {verdict.status} as the rules stand"
             if verdict.status in ("unknown", "unsupported"):
@@ -140,7 +153,9 @@ class _Trial:
         return {each.subject.name for each in verdicts if each.status == "proved"}
 
     def mutants(self) -> Iterator[Mutant]:
-        texts = _next_texts(self.rules.values())
+        texts = _next_texts(
+            [*self.rules.values(), *(it for each in self.procedures.values() for it in each.parts)]
+        )
         for file, source in self.sources.items():
             if file.is_relative_to(self.root / "rules"):
                 statements = self.mentions.by_file[file]
@@ -149,7 +164,7 @@ class _Trial:
                 yield from (each for each in mutants if each.statement not in skipped)
 
     def _decides(self, statement: Statement) -> bool:
-        """Return whether a rule uses the statement, other than as a type."""
+        """Return whether a rule or a procedure uses the statement, other than as a type."""
 
         def is_alias(each: Statement) -> bool:
             return isinstance(each.node, ast.Assign) and is_type(
@@ -162,7 +177,7 @@ class _Trial:
         else:
             users.append(statement)
         affected = [each for user in users for each in self.mentions.affected_by(user, is_alias)]
-        return not self.rules.keys().isdisjoint(self._names(affected))
+        return not {*self.rules, *self.procedures}.isdisjoint(self._names(affected))
 
     def _names(self, statements: Sequence[Statement]) -> list[str]:
         return [name for each in statements for name in self.declared.get(each, ())]
@@ -186,15 +201,23 @@ class _Trial:
             breaks_grounds(e, self.grounds[id(e.table)], self.amended) for e in examples
         ):
             return Fate(mutant, "killed")
+        tables = [each.table for each in self.plays if each.procedure.name in affected]
+        plays = plays_from(tables, self.book, code)
+        if len(plays) < len(tables) or any(
+            len(self._play_problems(each, strict=True)) > self.complaints[id(each.table)] for each in plays
+        ):
+            return Fate(mutant, "killed")
         if mutant.of_mark:
             return self._by_grounds(mutant, affected, code)
         fate = self._compared(mutant, affected, code)
+        if fate.status == "equivalent":
+            fate = self._played(mutant, code)
         if fate.status == "equivalent" and self.has_marks:
             fate = self._by_grounds(mutant, affected, code)
         if fate.status == "bound":
             return fate
         # Even an equivalent mutant can break a claim, which may pass a bool for an int, say.
-        claims = [name for name in affected if name in self.proved and name in code.checked]
+        claims = [name for name in affected if name in self.proved and name in code.subjects]
         return self._against_claims(fate, claims, code)
 
     def _compared(self, mutant: Mutant, affected: list[str], code: Code) -> Fate:
@@ -229,20 +252,67 @@ class _Trial:
                 fate = Fate(mutant, "bound")
         return fate
 
+    def _play_problems(self, play: WorkedPlay, *, strict: bool) -> list[Problem]:
+        try:
+            with time_limit(_SECONDS):
+                return list(play_problems(play, self.amended, strict=strict))
+        except TimeLimitReached:
+            message = f"The play does not end within {_SECONDS} seconds."
+            return [Problem(play.place, message, "Look for a loop that never ends.")]
+
+    def _played(self, mutant: Mutant, code: Code) -> Fate:
+        """Compare the parts of procedures that the mutant changes."""
+        fate = Fate(mutant, "equivalent")
+        for name, procedure in self.procedures.items():
+            if name not in code.procedures:
+                return Fate(mutant, "undecided", f"With this mutant, there is no procedure {name}.")
+            before, digests = self.part_digests[name], _part_digests(code.procedures[name])
+            alike = {key for key, each in digests.items() if each and each == before.get(key)}
+            parts = {key: each for key, each in parts_of(code.procedures[name]).items() if key not in alike}
+            own = {key: each for key, each in self.parts[name].items() if key not in alike}
+            plays = [each for each in self.plays if each.procedure is procedure]
+            found = compare_procedures(versions_of(parts, {}), own, procedure, self.questions, plays)
+            if found.inputs and found.part:
+                inputs = replace(
+                    found.inputs[1], readings=found.inputs[0].readings | found.inputs[1].readings
+                )
+                mutated, original = (
+                    result_of(each[found.part], inputs) for each in (parts, parts_of(procedure))
+                )
+                if mutated == original:
+                    return Fate(mutant, "undecided", NOT_REPLAYED)
+                return Fate(mutant, "survived", "", name, inputs, mutated, original, found.part, found.moves)
+            if found.change == "unknown":
+                reason = f"It is unknown whether this mutant changes {name}."
+                fate = Fate(mutant, "undecided", " ".join([reason, *found.notes]))
+            elif found.change == "signature" and fate.status == "equivalent":
+                fate = Fate(mutant, "bound")
+        return fate
+
     def _by_grounds(self, mutant: Mutant, affected: list[str], code: Code) -> Fate:
         """Compare the paragraphs and presumptions of the rules, where a mutant changes no result."""
         fate = Fate(mutant, "equivalent")
-        for name in (each for each in affected if each in self.rules):
+        pairs: list[tuple[str, str | None, Rule, Rule]] = [
+            (name, None, self.rules[name], code.rules[name]) for name in affected if name in self.rules
+        ]
+        for name in (each for each in affected if each in self.procedures and mutant.of_mark):
+            mutated, digests = parts_of(code.procedures[name]), _part_digests(code.procedures[name])
+            pairs += [
+                (name, key, part, mutated[key])
+                for key, part in parts_of(self.procedures[name]).items()
+                if key != END and (digests[key] is None or digests[key] != self.part_digests[name][key])
+            ]
+        for name, key, old, new in pairs:
             try:
-                found = other_grounds(self.rules[name], code.rules[name], self.amended)
+                found = other_grounds(old, new, self.amended)
             except UnsupportedError as error:
                 fate = Fate(
                     mutant, "undecided", f"The grounds of {name} cannot be compared. {error.construct}"
                 )
                 continue
             if found:
-                result = result_of(self.rules[name], found.inputs)
-                return Fate(mutant, "survived", found.reason, name, found.inputs, result, result)
+                result = result_of(old, found.inputs)
+                return Fate(mutant, "survived", found.reason, name, found.inputs, result, result, key)
         return fate
 
     def _rules_to_compare(self, affected: list[str], code: Code) -> Iterator[str]:
@@ -257,7 +327,7 @@ class _Trial:
     def _against_claims(self, fate: Fate, names: list[str], code: Code) -> Fate:
         for name in sorted(names, key=lambda name: self.seconds.get(name, 0)):
             started = time.process_time()
-            (verdict,) = prove([code.checked[name]], cache=cache_folder(self.root), parallel=False)
+            (verdict,) = prove([code.subjects[name]], cache=cache_folder(self.root), parallel=False)
             self.seconds[name] = time.process_time() - started
             if verdict.status in ("refuted", "vacuous"):
                 return Fate(fate.mutant, "killed")
@@ -283,6 +353,14 @@ def _digests(code: Code) -> dict[str, str | None]:
     fingerprints = Fingerprints()
     return {
         name: each.digest if (each := fingerprints.of(rule)) else None for name, rule in code.rules.items()
+    }
+
+
+def _part_digests(procedure: Procedure) -> dict[str, str | None]:
+    fingerprints = Fingerprints()
+    return {
+        key: each.digest if (each := fingerprints.of(part)) else None
+        for key, part in parts_of(procedure).items()
     }
 
 

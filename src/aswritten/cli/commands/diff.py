@@ -1,16 +1,20 @@
 """Show how rulings changed since a git revision, or how an event's differ from the book's.
 
-For each rule, Z3 proves that it gives the same results as before, or finds facts for which it does
-not. The revision's rules are run from a temporary folder; the working tree stays as it is.
+For each rule and procedure, Z3 proves that it gives the same results as before, or finds facts or a
+play for which it does not. The revision's rules are run from a temporary folder; the working tree
+stays as it is.
 """
 
 import argparse
+import json
+import shlex
 from collections import Counter
 
-from aswritten.ask.explain.to_command import ask_command
+from aswritten.ask.explain.to_command import ask_command, play_words
 from aswritten.cli.terminal import Style, inert, print_json, print_line, styled, write
 from aswritten.diff.compare import Difference, RuleChange, difference_at, difference_since
 from aswritten.diff.equivalence import RuleResult
+from aswritten.diff.play_comparison import END
 from aswritten.problems import refusal
 from aswritten.project.root import need_root
 
@@ -75,6 +79,8 @@ def _json(rule: RuleChange) -> dict[str, object]:
         "after": rule.after and rule.after.to_json(),
         "readings_before": rule.before.readings if rule.before else {},
         "readings_after": rule.after.readings if rule.after else {},
+        "part": rule.part,
+        "play": rule.moves and rule.moves.to_json(),
         "through": rule.through,
         "notes": rule.notes,
     }
@@ -82,14 +88,27 @@ def _json(rule: RuleChange) -> dict[str, object]:
 
 def _print(difference: Difference, revision: str | None, event: str | None) -> None:
     before, after = ("before", "after ") if revision else ("book ", "event")
+    usual = {(name, each.in_force) for name, each in difference.new.survey.questions.items()}
     for rule in (each for change in _STYLES for each in difference.rules if each.change == change):
         if rule.change == "equivalent" and not rule.notes:
             continue
         write(f"{styled(f'{rule.change:<9}', _STYLES[rule.change])}  {inert(rule.name)}")
         if rule.inputs and rule.before and rule.after:
             old, new = rule.inputs
-            print_line(f"  For {ask_command(rule.name, new.facts, _readings(rule.after), event)}")
-            if old.facts != new.facts:
+            if rule.moves:
+                tried = [
+                    f"{name.rpartition('.')[2]}.{it}"
+                    for name, it in new.readings.items()
+                    if (name, it) not in usual
+                ]
+                words = play_words(rule.name, rule.moves.facts, rule.moves.steps, tried, event)
+                print_line(f"  For {shlex.join(words)}")
+                print_line("  Whether it is then over:" if rule.part == END else "  The last move gives:")
+            elif rule.part:
+                print_line(f"  For {rule.part} with {json.dumps(new.facts, ensure_ascii=False)}")
+            else:
+                print_line(f"  For {ask_command(rule.name, new.facts, _readings(rule.after), event)}")
+            if old.facts != new.facts and not rule.part:
                 print_line(f"  which was {ask_command(rule.name, old.facts, _readings(rule.before))}")
             other_readings = rule.before.readings != rule.after.readings
             for word, outcome in ((before, rule.before), (after, rule.after)):

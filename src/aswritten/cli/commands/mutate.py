@@ -1,11 +1,13 @@
-"""Change constants, comparisons, operators, branches and marks in the rules, one at a time, and
-report the changes that no example or claim notices. No file is edited.
+"""Change constants, comparisons, operators, branches and marks in rules and procedures, one at a
+time, and report the changes that no example, worked play or claim notices. No file is edited.
 """
 
 import argparse
+import json
+import shlex
 from pathlib import Path
 
-from aswritten.ask.explain.to_command import ask_command
+from aswritten.ask.explain.to_command import ask_command, play_words
 from aswritten.cli.terminal import inert, print_json, print_line, print_problems, styled, write
 from aswritten.mutate.run_mutants import Fate, Mutation, mutate_book
 from aswritten.problems import Problem, Refusal, refusal
@@ -83,6 +85,8 @@ def _percent(result: Mutation) -> float:
 
 
 def _readings(fate: Fate) -> dict[str, str]:
+    if fate.moves and fate.inputs:
+        return {name.rpartition(".")[2]: reading for name, reading in fate.inputs.readings.items()}
     return fate.original.readings | fate.mutated.readings if fate.original and fate.mutated else {}
 
 
@@ -96,6 +100,8 @@ def _json(result: Mutation, fate: Fate, root: Path) -> dict[str, object]:
         "mutated": mutant.after,
         "rule": fate.rule,
         "example": fate.inputs and fate.inputs.facts,
+        "part": fate.part,
+        "play": fate.moves and fate.moves.to_json(),
         "readings": _readings(fate),
         "before": fate.original and fate.original.to_json(),
         "after": fate.mutated and fate.mutated.to_json(),
@@ -113,7 +119,15 @@ def _print_findings(result: Mutation, root: Path) -> None:
             print_line(f"  {fate.reason}")
         if fate.rule and fate.inputs and fate.original and fate.mutated:
             readings = [f"{question}.{reading}" for question, reading in _readings(fate).items()]
-            print_line(f"  Tell them apart: {ask_command(fate.rule, fate.inputs.facts, readings)}")
+            if fate.moves:
+                apart = shlex.join(play_words(fate.rule, fate.moves.facts, fate.moves.steps, readings))
+            elif fate.part:
+                apart = (
+                    f"{fate.part} of {fate.rule}, with {json.dumps(fate.inputs.facts, ensure_ascii=False)}"
+                )
+            else:
+                apart = ask_command(fate.rule, fate.inputs.facts, readings)
+            print_line(f"  Tell them apart: {apart}")
             if fate.original != fate.mutated:
                 print_line(f"    as written: {fate.original.shown}\n    mutated:    {fate.mutated.shown}")
         print_line()

@@ -1,0 +1,68 @@
+"""`diff`, `mutate` and a new edition treat a procedure as they treat a rule."""
+
+import shlex
+
+import pytest
+from play.race import PLAYS, RULES, edit
+from small_project import commit
+from support import write_files
+
+from aswritten.check.check_project import read_project
+from aswritten.diff.play_comparison import compare_procedures, parts_of, versions_of
+from aswritten.editions.plan import plan_import
+from aswritten.editions.write import carry_out
+from aswritten.project.code import load_code
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change", "moves"),
+    [
+        ("roll == 6 or", "roll > 5 or", "equivalent", None),
+        ("tired=False, noise=0", "tired=False, noise=race.noise // 7", "equivalent", None),
+        ("tired=False, noise=0", "tired=False, noise=race.noise // 6", "differs", ["jump", "rest"]),
+        ("race.to_go == 0", "race.to_go == 0 and not race.tired", "differs", ["jump"]),
+        ("Race(length, False, 0)", "Race(length, length == 20, 0)", "differs", []),
+        ("steps=[jump, rest]", "steps=[jump]", "signature", None),
+    ],
+)
+def test_two_versions_differ_only_if_a_play_tells_them_apart(race, old, new, change, moves):
+    before = versions_of(parts_of(load_code(race).procedures["pond.race"]), {})
+    edit(race / RULES, old, new)
+    code = load_code(race)
+    procedure = code.procedures["pond.race"]
+    found = compare_procedures(before, versions_of(parts_of(procedure), {}), procedure, code.questions, [])
+    assert (found.change, found.moves and [name for name, _ in found.moves.steps]) == (change, moves)
+
+
+def test_diff_prints_a_play_that_shows_the_change(race, command):
+    commit(race)
+    edit(race / RULES, "    return roll\n", "    return roll + (roll == 4)\n")
+    text = command("diff HEAD").out.partition("differs    pond.race\n")[2]
+    assert "It calls pond.noise_of." in text and "noise=4" in text and "noise=5" in text
+    words = shlex.split(text.splitlines()[0].partition("For aswritten")[2])
+    assert command("", *words, "--json").json["state"]["noise"] == 5
+    notes = command("diff HEAD --format markdown").out.partition("### Race")[2]
+    assert "Jump; roll: 4" in notes and "noise = 5" in notes
+
+
+def test_mutate_finds_what_no_worked_play_notices(race, command):
+    report = command("mutate --json").json
+    survivors = {(each["original"], each["mutated"]): each for each in report["survivors"]}
+    assert not report["undecided"] and report["books"][0]["killed"] > 10
+    assert survivors["5", "4"]["play"]["steps"][-1]["choices"] in ({"roll": 4}, {"roll": 5})
+    assert ("6", "5") not in survivors and ("not race.tired", "race.tired") not in survivors
+    assert [each["part"] for each in report["survivors"] if "because" in each["original"]] == ["<start>"]
+
+
+def test_a_new_edition_makes_a_procedure_and_its_plays_stale(race, tmp_path):
+    text = "# Hello\n\nA frog that rests is fresh again.\n\n# Jumps\n\nA frog jumps as far as its roll.\n"
+    (race / "specs/pond/index.toml").unlink()
+    kept = {file: file.read_text() for file in (race / "specs/pond").rglob("*.toml")}
+    for file in kept:
+        file.unlink()
+    carry_out(plan_import(race, write_files(tmp_path, {"1.md": text}) / "1.md", "pond", language="en"))
+    write_files(race, {PLAYS: kept[race / PLAYS]})
+    later = write_files(tmp_path, {"2.md": text.replace("fresh again", "fresh again, at once")})
+    carry_out(plan_import(race, later / "2.md", "pond", language="en"))
+    stale = [each.message.partition(" is stale")[0] for each in read_project(race).problems]
+    assert {"The procedure pond.race", 'The play "A short race" of pond.race'} <= set(stale)
