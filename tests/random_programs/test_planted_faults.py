@@ -101,7 +101,7 @@ IN_MACHINES = {
         "and_(FALSE, and_(",
         "",
     ),
-    "a step that breaks unnoticed": (machine_claims._with_lemmas, ", system.breaks)", ")", ""),
+    "a step that breaks unnoticed": (machine_claims.with_lemmas, ", system.breaks)", ")", ""),
     "an assume that bars no step": (machine._finishes, "program.applies, ", "", "assume("),
 }
 # The last item is the feature that a program must have to be tried.
