@@ -3,7 +3,16 @@
 import sys
 from importlib import import_module
 
-NAMES = ("proving", "first_drafts", "large_tables", "answering", "importing", "publishing", "editing")
+NAMES = (
+    "proving",
+    "first_drafts",
+    "large_tables",
+    "answering",
+    "importing",
+    "publishing",
+    "editing",
+    "stepping",
+)
 
 missed = False
 print("| What | Measured | Against | Ratio | Target |\n|---|---|---|---|---|")

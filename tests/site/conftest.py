@@ -12,7 +12,7 @@ from support import ROOT, aswritten, copy_book, environment
 
 from aswritten.site.serve import open_server
 
-collect_ignore = ["pond"]
+collect_ignore = ["pond", "river"]
 
 HERE = Path(__file__).parent
 
@@ -22,6 +22,16 @@ def built_pond(tmp_path_factory):
     """The project, with its site in build/site. Tests only read it."""
     root = shutil.copytree(HERE / "pond", tmp_path_factory.mktemp("site") / "pond")
     for command in (["import", "pond.md", "--book", "pond", "--language", "en"], ["site"]):
+        done = aswritten(*command, cwd=root)
+        assert done.code == 0, done.text
+    return root
+
+
+@pytest.fixture(scope="session")
+def river(tmp_path_factory):
+    """A project with procedures, and its site in build/site. Tests only read it."""
+    root = shutil.copytree(HERE / "river", tmp_path_factory.mktemp("site") / "river")
+    for command in (["import", "river.md", "--book", "river", "--language", "en"], ["site"]):
         done = aswritten(*command, cwd=root)
         assert done.code == 0, done.text
     return root

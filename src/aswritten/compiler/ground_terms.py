@@ -11,7 +11,7 @@ from aswritten.compiler.comparisons import equal
 from aswritten.compiler.deciding import Callee, Deciding, Guarded, Step, deciding, same_kind
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.presumptions import own_steps, presumption_terms
-from aswritten.compiler.program import Program
+from aswritten.compiler.program import CallTerms, Program
 from aswritten.terms.layout import encode, width
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, or_
 
@@ -57,7 +57,7 @@ def deciding_terms(rule: Rule, program: Program, amended: Mapping[str, str]) -> 
     return of(rule, program.effects, program.applies)
 
 
-def result_fields(program: Program) -> dict[str, tuple[Shape, list[Term]]]:
+def result_fields(program: Program | CallTerms) -> dict[str, tuple[Shape, list[Term]]]:
     """Return the shape and the terms of each field of a result that is a record."""
     fields, start = {}, 0
     for name, shape in program.result_shape.fields if isinstance(program.result_shape, RecordShape) else ():
@@ -66,7 +66,7 @@ def result_fields(program: Program) -> dict[str, tuple[Shape, list[Term]]]:
     return fields
 
 
-def permitted_term(rule: Rule, program: Program) -> Term | None:
+def permitted_term(rule: Rule, program: Program | CallTerms) -> Term | None:
     """Return where the result is one that permits, or None if the rule declares none."""
     if rule.permits is None:
         return None

@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cached_property
 from typing import TypeVar
 
-from aswritten.authoring.declarations import Claim, Declaration, Question, Rule
+from aswritten.authoring.declarations import Claim, Declaration, Procedure, Question, Rule
 from aswritten.authoring.run import Run, run
 from aswritten.check.check_project import Report
 from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
@@ -45,15 +45,16 @@ class Contents:
         """A book's own words reach the site only through this mapping."""
 
         rules, questions = self.code.rules.values(), self.code.questions.values()
-        followed = {id for rule in rules for id in rule.cites}
+        followed = {id for each in self.code.encoded.values() for id in each.cites}
         self.unfollowed = {id for id, each in self.amendments.items() if each.kind != "faq"} - followed
         """These errata and house rules are not cited by any rule yet, so they may overturn a result."""
 
         self.amendments_to = _grouped(self.amendments.values(), lambda each: each.paragraphs)
         self.rules_asking = _grouped(rules, self.questions_of)
-        self.rules_on = _grouped(rules, lambda each: self._cited_ids(self.sources_of(each)))
+        self.rules_on = _grouped(self.code.encoded.values(), lambda each: self._cited_ids(self.sources_of(each)))
+        """The rules that rest on each paragraph, and then the procedures."""
         for id, citing in self.rules_on.items():
-            citing.sort(key=lambda rule: self._cited_ids(rule.cites)[:1] != [id])
+            citing.sort(key=lambda it: (isinstance(it, Procedure), self._cited_ids(it.cites)[:1] != [id]))
         self.questions_on = _grouped(questions, lambda each: self._cited_ids(each.cites))
 
         claims = self.code.claims.values()
@@ -90,14 +91,14 @@ class Contents:
         originals = (id for each in amended for id in each)
         return [self.paragraphs[id] for id in dict.fromkeys(originals) if id in self.paragraphs]
 
-    def amendments_for(self, *rules: Rule) -> list[Amendment]:
+    def amendments_for(self, *rules: Rule | Procedure) -> list[Amendment]:
         """Returns the amendments to the paragraphs that these rules cite."""
         paragraphs = self.cited(id for rule in rules for id in rule.cites)
         return list({each.id: each for one in paragraphs for each in self.amendments_to[one.id]}.values())
 
-    def sources_of(self, rule: Rule) -> tuple[str, ...]:
+    def sources_of(self, rule: Rule | Procedure) -> tuple[str, ...]:
         """Returns what a rule cites, and then what the rule that it replaces cites."""
-        return rule.cites + (rule.replaces.cites if rule.replaces else ())
+        return rule.cites + (rule.replaces.cites if isinstance(rule, Rule) and rule.replaces else ())
 
     def book_of(self, subject: Declaration | Paragraph) -> Book:
         """Returns the subject's book. Code outside every book's folder is listed under the first book."""

@@ -9,15 +9,31 @@ STATIC = Path(__file__).parent / "static"
 _IDLE = re.compile(rb"(?m)^ *(?://.*|/\*\*[^*]*\*/)\n|^ +")
 """Indentation and lines of comment, which a phone need not download. No string spans lines."""
 
-_BUNDLES = {
-    "site.css": ("ui/base.css", "ui/book.css", "ui/rule.css", "ui/code.css", "ui/manual.css", "ui/print.css"),
-    "page.js": ("engine/messages.js", "ui/dom.js", "ui/page.js", "ui/offline.js", "ui/search-box.js"),
+_ASKING = (
+    *("engine/fractions.js", "engine/evaluator.js", "engine/ranges.js", "engine/partial.js"),
+    *("engine/facts.js", "engine/typed.js", "engine/link.js", "engine/cases.js", "engine/situation.js"),
+    *("engine/grounds.js", "engine/assess.js", "engine/slices.js"),
+    *("ui/controls.js", "ui/form.js", "ui/warnings.js", "ui/answer.js", "ui/card.js", "ui/dock.js"),
+)
+"""The form, the ruling and their engine, which a rule and a procedure's step share."""
+
+BUNDLES = {
+    "site.css": (
+        *("ui/base.css", "ui/book.css", "ui/rule.css", "ui/procedure.css"),
+        *("ui/code.css", "ui/manual.css", "ui/print.css"),
+    ),
+    "page.js": ("engine/messages.js", "ui/dom.js", "ui/event.js", "ui/page.js", "ui/offline.js", "ui/search-box.js"),
     "rule.js": (
-        *("engine/fractions.js", "engine/evaluator.js", "engine/ranges.js", "engine/partial.js"),
-        *("engine/facts.js", "engine/typed.js", "engine/link.js", "engine/cases.js", "engine/situation.js"),
-        *("engine/grounds.js", "engine/assess.js", "engine/slices.js", "engine/odds.js", "engine/ways.js"),
-        *("ui/controls.js", "ui/form.js", "ui/warnings.js", "ui/answer.js", "ui/card.js", "ui/chart.js"),
-        *("ui/remedies.js", "ui/dock.js", "ui/rule-page.js"),
+        *_ASKING,
+        "engine/odds.js",
+        "engine/ways.js",
+        "ui/chart.js",
+        "ui/remedies.js",
+        "ui/rule-page.js",
+    ),
+    "procedure.js": (
+        *(*_ASKING, "engine/states.js", "engine/branches.js", "engine/play.js", "engine/play-link.js"),
+        *("ui/rows.js", "ui/play-view.js", "ui/step-form.js", "ui/procedure-page.js"),
     ),
     "gateway.js": ("ui/redirect.js",),
     "search-engine.js": ("engine/search.js",),
@@ -29,7 +45,7 @@ def bundles() -> dict[str, bytes]:
     """Returns the content of each bundle by its path in the site."""
     return {
         f"assets/{name}": _IDLE.sub(b"", b"\n".join((STATIC / part).read_bytes() for part in parts))
-        for name, parts in _BUNDLES.items()
+        for name, parts in BUNDLES.items()
     }
 
 

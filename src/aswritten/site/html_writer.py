@@ -57,6 +57,8 @@ class HtmlWriter:
                 self._out.append(escape(str(node), quote=False))
             elif isinstance(node, nodes.literal_block):
                 self._out.append(_listing(node.rawsource, node.get("first_line", 1)))
+            elif isinstance(node, nodes.raw):
+                self._out.append(node.astext())
             elif isinstance(node, nodes.tgroup):
                 self._write(each for each in node.children if not isinstance(each, nodes.colspec))
             elif isinstance(node, nodes.tbody):

@@ -1,4 +1,4 @@
-"""Splits a project's Python files at each rule, claim and question."""
+"""Splits a project's Python files at each rule, procedure, claim and question."""
 
 import ast
 from collections.abc import Iterable
@@ -19,12 +19,17 @@ class CodeExcerpt:
 def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[CodeExcerpt]:
     """Splits the whole file into excerpts, leaving out only the blank lines between them."""
     text = read_python(file)
-    lines = text.split("\n")
+    lines, tree = text.split("\n"), ast.parse(text)
     spans = {
         decorator.lineno: (node.decorator_list[0].lineno, node.end_lineno or node.lineno)
-        for node in ast.walk(ast.parse(text))
+        for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef | ast.ClassDef)
         for decorator in node.decorator_list
+    }
+    spans |= {
+        node.lineno: (node.lineno, node.end_lineno or node.lineno)
+        for node in tree.body
+        if isinstance(node, ast.Assign)
     }
     passages = []
 

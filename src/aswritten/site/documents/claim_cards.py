@@ -7,6 +7,7 @@ from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Claim, Machine
 from aswritten.project.specs import Book, Paragraph
+from aswritten.prover.replay import procedure_play
 from aswritten.reference.addresses import anchor
 from aswritten.reference.cases import Witness
 from aswritten.reference.guarantees import game_of, premises_of
@@ -108,7 +109,9 @@ def claim_card(parts: Parts, claim: Claim) -> Element:
         el("p.quiet", parts.verdict(claim), " ", parts.code_link(claim, say("Code"))),
         contents.is_overruled(claim) and el("p.caution", overruled),
         # A guarantee that needs a condition or a reading says so unasked.
-        _witness(parts, witness) if witness else (conditions, _needed_readings(parts, claim)),
+        (_witness(parts, witness), _replay(parts, claim))
+        if witness
+        else (conditions, _needed_readings(parts, claim)),
         # Not every browser can print what a closed fold holds, so the premises stand after it.
         screen_only(fold("details.proofs", summary)),
         el(
@@ -136,6 +139,18 @@ def _witness(parts: Parts, witness: Witness) -> Content:
         moves and el("ol.play", moves),
         parts.read_as(witness.readings),
         map(parts.ruling, witness.rulings),
+    )
+
+
+def _replay(parts: Parts, claim: Claim) -> Content:
+    """Links to the witness as a play, where it is one of a procedure or wraps one."""
+    case = parts.contents.witnesses[claim]
+    if not (found := procedure_play(claim, case)):
+        return None
+    moves = [(step.function.__name__, step.choices) for step in found[1] if step.run.finished]
+    address = parts.code.play_link(found[0], moves, case.readings)
+    return address and screen_only(
+        el("p.outcome.needs-script", link(address, parts.say("Replay this step by step")))
     )
 
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from aswritten.authoring.declarations import Claim, Declaration
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address
-from aswritten.reference.guarantees import game_of
-from aswritten.site.documents import stating
 from aswritten.site.documents.elements import Content, code_block, el, joined
 from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.procedure import numbered_steps
 
 KINDS = ("rule", "procedure", "claim", "paragraph", "amendment")
 
@@ -40,14 +39,12 @@ def embedded(parts: Parts, kind: str, name: str) -> Content:
             source = textwrap.dedent(inspect.getsource(code.rules[name].body)).rstrip()
             return code_block(source, 1), _verdict(parts, code.rules[name])
         case "procedure":
-            procedure = code.procedures[name]
-            steps = stating.game(parts.say, game_of(procedure, parts.view.wording(procedure)))
-            return steps, el("p", parts.references(procedure.cites))
+            return numbered_steps(parts, code.procedures[name])
         case "claim":
             return _verdict(parts, code.claims[name])
         case "amendment":
             amendment = contents.amendments[name]
-            return parts.amendment(amendment, contents.paragraphs[amendment.amends])
+            return parts.amendment(amendment)
     paragraph = contents.paragraphs[name]
     restated = parts.view.restatement(paragraph) and not parts.view.quote(paragraph)
     kind = parts.say("Restated") if restated else ""

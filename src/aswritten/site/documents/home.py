@@ -12,6 +12,7 @@ from aswritten.site.documents.elements import Content, el, link
 from aswritten.site.documents.event_page import contents_of, title_of
 from aswritten.site.documents.page import Page, Script, ScriptData
 from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.procedure import play_links
 
 
 def home_page(parts: Parts, title: str, events: Sequence[Parts]) -> Page:
@@ -47,6 +48,7 @@ def _book(parts: Parts, book: Book) -> Element:
         "li.card",
         el("h3", link(f"{quote(book.id)}/index.html", parts.view.title(book))),
         credit and el("p.quiet", " · ".join(credit)),
+        play_links(parts, book),
         el("ul.counts", (el("li", each) for each in counts)),
     )
 
@@ -64,7 +66,7 @@ def gateways(main: Parts, languages: Iterable[Parts], title: str) -> Iterator[Pa
         )
 
     def scripts(name: str) -> list[Script | ScriptData]:
-        rules = {key: address(main.contents, rule) for key, rule in main.contents.code.rules.items()}
+        rules = {key: address(main.contents, rule) for key, rule in main.contents.code.encoded.items()}
         for id, report in main.contents.report.events.items():
             added = report.code.encoded.keys() - main.contents.code.encoded.keys()
             rules |= {

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from docutils.nodes import Element, Node
 
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.replacements import replacing
 from aswritten.reference.addresses import address
 from aswritten.reference.events import EventContents
@@ -22,6 +22,7 @@ from aswritten.site.documents.elements import Content, flat
 from aswritten.site.documents.page import Page, Script, ScriptData
 from aswritten.site.documents.parts import Parts
 from aswritten.site.documents.shown_code import ShownCode
+from aswritten.site.export_procedure import ProcedureExport
 from aswritten.site.export_terms import Export
 from aswritten.site.html_writer import HtmlWriter
 
@@ -35,6 +36,12 @@ class EventCode(ShownCode):
 
     def _export(self, rule: Rule) -> Export | str:
         return super()._export(rule) if self._differs(rule) else self._usual.export(rule)
+
+    def _procedure(self, procedure: Procedure) -> ProcedureExport | str:
+        if self._differs(procedure):
+            return super()._procedure(procedure)
+        with replacing({}):
+            return self._usual.procedure(procedure)
 
     def _cases(self, rule: Rule) -> Cases | None:
         return super()._cases(rule) if self._differs(rule) else self._usual.cases(rule)

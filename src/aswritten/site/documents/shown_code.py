@@ -1,14 +1,18 @@
 """Works out what pages show of a project's code. Each part is made when it is first needed, and only once."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from enum import Enum
 from functools import cache
 from pathlib import Path
 
-from aswritten.authoring.declarations import Declaration, Rule
+from aswritten.authoring.declarations import Declaration, Procedure, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project.specs import amended_by
+from aswritten.reference.addresses import address, play_fragment
 from aswritten.reference.contents import Contents
 from aswritten.reference.tabulate import Cases, tabulate
+from aswritten.site.export_procedure import ProcedureExport, export_procedure
 from aswritten.site.export_terms import Export, export
 from aswritten.site.listings import CodeExcerpt, passages_of
 
@@ -19,10 +23,15 @@ class ShownCode:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._declared: dict[Path, list[Declaration]] = defaultdict(list)
-        for each in (*contents.code.checked.values(), *contents.code.questions.values()):
+        for each in (
+            *contents.code.checked.values(),
+            *contents.code.questions.values(),
+            *contents.code.procedures.values(),
+        ):
             self._declared[each.place.file].append(each)
         self._files = set(contents.code.files)
         self.export = cache(self._export)
+        self.procedure = cache(self._procedure)
         self.cases = cache(self._cases)
         self.listing = cache(self._listing)
 
@@ -32,6 +41,26 @@ class ShownCode:
             return export(rule, amended_by(self._contents.books))
         except UnsupportedError as error:
             return rule.unproved or error.construct
+
+    def _procedure(self, procedure: Procedure) -> ProcedureExport | str:
+        """Returns the procedure's terms for the browser, or the reason why it has none."""
+        verdict = self._contents.verdicts[procedure.name]
+        is_proved = verdict.status == "proved" and not verdict.narrowed and not procedure.readings
+        try:
+            return export_procedure(procedure, amended_by(self._contents.books), never_fails=is_proved)
+        except UnsupportedError as error:
+            return error.construct
+
+    def play_link(
+        self, procedure: Procedure, moves: Iterable[tuple[str, Mapping[str, object]]], chosen: Iterable[Enum]
+    ) -> str | None:
+        """Returns a play's address. As in the check, questions not chosen take their first reading."""
+        if isinstance(exported := self.procedure(procedure), str):
+            return None
+        picked = {type(each): each for each in chosen}
+        readings = {each: picked.get(each.readings, next(iter(each.readings))) for each in exported.questions}
+        fragment = play_fragment(procedure, moves, readings, exported.version)
+        return f"{address(self._contents, procedure)}#{fragment}"
 
     def version(self, rule: Rule) -> str | None:
         exported = self.export(rule) if rule.name in self._contents.code.rules else None

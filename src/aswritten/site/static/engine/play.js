@@ -139,15 +139,15 @@ aswritten.Play = (() => {
       return { ...turn, status: assess.statusOf({ ...turn, outcome: turn.missing.length ? null : { status: "value" } }, situation.rule) };
     }
 
-    /** Returns each list of the step that the state and the other facts allow just one length, which it lacks. */
-    misfitLists() {
+    /** Returns each list of the step that the state and the other facts allow just one `length`, and whether it `fits`. */
+    countedLists() {
       const { situation, step } = this;
       const lists = situation.walk(isOfState).filter((node) => node.shape.item && !isOfState(node));
       return lists.flatMap(({ shape, tree, path, value }) => {
         if (!conditionsOf(step).includes(tree[0])) return [];
         const all = Array.from({ length: shape.longest - shape.shortest + 1 }, (_, at) => shape.shortest + at);
         const lengths = all.filter((length) => situation.partial.with([[tree[0], BigInt(length)]], conditionsOf(step)).values[step.program.applies]);
-        return lengths.length === 1 && (value === UNKNOWN || value.length !== lengths[0]) ? { shape, path, length: lengths[0] } : [];
+        return lengths.length === 1 ? { shape, path, length: lengths[0], fits: value !== UNKNOWN && value.length === lengths[0] } : [];
       });
     }
   }

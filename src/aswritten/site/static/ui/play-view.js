@@ -1,8 +1,19 @@
 // Shows a play: where it stands, what is still open, why a step is not available, and the log.
 aswritten.PlayView = (() => {
-  const { el, say, sentence, facts, rows, answer, warnings, states, Play, base } = aswritten;
+  const { el, say, sentence, facts, ranges, rows, answer, warnings, states, Play, base } = aswritten;
   const MOST_LOGGED = 30;
   const MOST_DIFFERENCES = 4;
+
+  /** Words the result of a rule that a step asked and that does not permit it, or is null. */
+  function refusal({ rule, program, partial }) {
+    const [position] = program.refusals.findLast(([, term]) => partial.values[term] === true) ?? [];
+    if (position === undefined) return null;
+    const { title, result } = rule.rules[program.calls[position].rule];
+    const shape = rule.callResults[position] ?? result;
+    const read = (at) => (ranges.isOpen(partial.values[at]) ? facts.UNKNOWN : partial.values[at]);
+    const value = facts.decode(shape, program.calls[position].result, read);
+    return facts.isKnown(value) ? `${title}${title.endsWith("?") ? " " : say(": ")}${sentence(facts.words(shape, value))}.` : null;
+  }
 
   return class PlayView {
     /** `correct(number, path)` opens an earlier step's form, and `choose(changes)` picks other readings. */
@@ -96,7 +107,7 @@ aswritten.PlayView = (() => {
     whyNot(attempt) {
       const { situation } = attempt;
       const condition = warnings.requirement(situation);
-      const said = warnings.refusal(situation);
+      const said = refusal(situation);
       const words = [said, condition && say("Available only where: {condition}.", { condition })].filter(Boolean).join(" ");
       const cited = this.cited(aswritten.grounds.of(situation, { outcome: { status: "not_applicable" } }));
       return [words || say("Not available in this state."), " ", el("span.quiet", {}, cited)];

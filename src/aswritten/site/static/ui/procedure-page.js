@@ -8,8 +8,8 @@
   const [standing, next, below] = [el("section.standing.card", { tabindex: -1 }), el("section.next-steps"), el("div.so-far")];
   const slot = el("div");
   area.replaceChildren(standing, next, slot, below);
-  /** This names the page in every language. */
-  const storageKey = `play ${new URL(aswritten.root, location.href).pathname} ${location.pathname.slice(new URL(aswritten.base, location.href).pathname.length).replace(/\.html$/, "")}`;
+  /** All languages share one stored play, and each event has its own. */
+  const storageKey = `play ${new URL(aswritten.root, location.href).pathname} ${procedure.name} ${aswritten.event?.id ?? ""}`;
 
   /** `moves` goes on past the play's turns where the replay has `stopped`. The `draft` is the next step's form. */
   let log = { readings: new Map(), moves: [] };
@@ -189,6 +189,7 @@
     replay().then((done) => done && !linked && log.moves.length && aswritten.replaceAddress(`#${aswritten.recall(storageKey)}`));
   }
 
+  for (const example of document.querySelectorAll(".worked-plays a[href^='#']")) example.addEventListener("click", () => scrollTo(0, 0));
   addEventListener("hashchange", open);
   open();
 })();

@@ -51,7 +51,8 @@ aswritten.StepForm = (() => {
 
     /** Gives each list the one length that the step allows, so that nobody counts out dice. */
     fitLists() {
-      const misfits = this.attempt.situation.problems.size ? [] : this.attempt.misfitLists();
+      this.counted = this.attempt.situation.problems.size ? [] : this.attempt.countedLists();
+      const misfits = this.counted.filter(({ fits }) => !fits);
       if (!misfits.length) return;
       const { name, value, type } = document.activeElement;
       this.form.resize(misfits);
@@ -66,6 +67,7 @@ aswritten.StepForm = (() => {
       const paths = [...this.form.fields.keys()];
       const leaves = paths.filter((path) => !paths.some((other) => other.startsWith(`${path}.`)));
       for (const [path, { element }] of this.form.fields) element.hidden = leaves.filter((leaf) => rows.isWithin(leaf, path)).every(isNeedless);
+      for (const [path, { element }] of this.form.fields) element.classList.toggle("fitted", this.counted.some((list) => list.path === path));
     }
 
     /** Shows the state's changes in the place of a rule's result. */

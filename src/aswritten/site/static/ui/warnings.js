@@ -23,17 +23,6 @@ aswritten.warnings = (() => {
     return texts.length && texts.every(Boolean) ? texts.join(say("; ")) : null;
   }
 
-  /** Words the result of a rule that a step asked and that does not permit it, or is null. */
-  function refusal({ rule, program, partial }) {
-    const [position] = program.refusals.findLast(([, term]) => partial.values[term] === true) ?? [];
-    if (position === undefined) return null;
-    const { title, result } = rule.rules[program.calls[position].rule];
-    const shape = rule.callResults[position] ?? result;
-    const read = (at) => (aswritten.ranges.isOpen(partial.values[at]) ? aswritten.facts.UNKNOWN : partial.values[at]);
-    const value = aswritten.facts.decode(shape, program.calls[position].result, read);
-    return aswritten.facts.isKnown(value) ? `${title}${title.endsWith("?") ? " " : say(": ")}${aswritten.sentence(aswritten.facts.words(shape, value))}.` : null;
-  }
-
   function ofLink(fault) {
     if (fault === "link_cut") return say("This link was cut short. Check the facts, or ask for the link again.");
     if (fault === "link_newer") return say("This link comes from a newer version of the site. Reload, or ask for the link again.");
@@ -113,5 +102,5 @@ aswritten.warnings = (() => {
     return boxes.length > 0 && el("section", {}, el("h2", {}, say("Amendments")), boxes);
   }
 
-  return { of, ofUnstated, ofLink, requirement, refusal, listed, titlesOf, presumptions, amendments };
+  return { of, ofUnstated, ofLink, requirement, listed, titlesOf, presumptions, amendments };
 })();
