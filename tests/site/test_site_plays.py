@@ -29,9 +29,7 @@ def compare(visit, tmp_path):
         for name, plays in results.items():
             statuses = Counter(status for each in plays for status in each["statuses"])
             weaker = Counter(change for each in plays for change in each["weaker"])
-            print(
-                f"{name}: {len(plays)} plays, {dict(statuses)}; the page says less: {dict(weaker)}"
-            )
+            print(f"{name}: {len(plays)} plays, {dict(statuses)}; the page says less: {dict(weaker)}")
         assert [
             (each["link"], each["faults"]) for plays in results.values() for each in plays if each["faults"]
         ] == []

@@ -51,7 +51,9 @@ class Contents:
 
         self.amendments_to = _grouped(self.amendments.values(), lambda each: each.paragraphs)
         self.rules_asking = _grouped(rules, self.questions_of)
-        self.rules_on = _grouped(self.code.encoded.values(), lambda each: self._cited_ids(self.sources_of(each)))
+        self.rules_on = _grouped(
+            self.code.encoded.values(), lambda each: self._cited_ids(self.sources_of(each))
+        )
         """The rules that rest on each paragraph, and then the procedures."""
         for id, citing in self.rules_on.items():
             citing.sort(key=lambda it: (isinstance(it, Procedure), self._cited_ids(it.cites)[:1] != [id]))

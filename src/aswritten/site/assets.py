@@ -22,7 +22,14 @@ BUNDLES = {
         *("ui/base.css", "ui/book.css", "ui/rule.css", "ui/procedure.css"),
         *("ui/code.css", "ui/manual.css", "ui/print.css"),
     ),
-    "page.js": ("engine/messages.js", "ui/dom.js", "ui/event.js", "ui/page.js", "ui/offline.js", "ui/search-box.js"),
+    "page.js": (
+        "engine/messages.js",
+        "ui/dom.js",
+        "ui/event.js",
+        "ui/page.js",
+        "ui/offline.js",
+        "ui/search-box.js",
+    ),
     "rule.js": (
         *_ASKING,
         "engine/odds.js",

@@ -160,7 +160,7 @@
     const fault = faultWords();
     notices.replaceChildren(...present([fault ? el("p.notice", {}, fault) : null, stopped && whereItStopped()]));
     standing.hidden = !last;
-    for (const each of [next, slot, below]) each.replaceChildren();
+    for (const each of [standing, next, slot, below]) each.replaceChildren();
     const draft = stopped ? log.moves[turns.length] : log.draft;
     for (const phase of document.querySelectorAll("[data-phase]")) phase.classList.toggle("current", phase.dataset.phase === `${last?.state.value[procedure.phase] ?? last?.state.value}`);
     if (!last) return openForm(play.start, 0, draft?.name === play.start.name ? draft.entries : undefined, { take });
