@@ -8,7 +8,16 @@ from urllib.parse import unquote
 from aswritten.reference.addresses import event_folder
 from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
-from aswritten.site.documents import book, claim_cards, errata_page, home, questions, rule, source_code
+from aswritten.site.documents import (
+    book,
+    claim_cards,
+    errata_page,
+    home,
+    procedure,
+    questions,
+    rule,
+    source_code,
+)
 from aswritten.site.documents.overlay import EventCode, Overlay
 from aswritten.site.documents.page import Page
 from aswritten.site.documents.parts import Parts
@@ -19,6 +28,7 @@ PAGES: tuple[Callable[[Parts], Iterable[Page]], ...] = (
     questions.pages,
     claim_cards.pages,
     errata_page.pages,
+    procedure.pages,
     rule.pages,
     source_code.pages,
 )
