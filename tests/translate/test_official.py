@@ -1,9 +1,10 @@
 """An official translation is paired with its book, quoted beside it, and checked."""
 
 import random
+import shutil
 
 import pytest
-from support import edit
+from support import edit, write_files
 
 from aswritten.check.check_project import read_project
 from aswritten.translate.alignment import Passage, align
@@ -23,6 +24,7 @@ Roll 2D6 and add 1.
 
 The loser runs away.
 """
+RULE = 'from aswritten import rule\n\n\n@rule("pond:digging.1")\ndef reach() -> int:\n    return 3\n'
 GERMAN = """\
 # Graben
 
@@ -74,6 +76,20 @@ def test_a_private_translation_stays_out_of_specs(desk, isolated):
         "sources/pond.de.translation.json"
     ]
     assert translate(desk, GERMAN, "--public").code == 2
+
+
+@pytest.mark.parametrize("flags", [["--public"], []])
+def test_the_site_quotes_it_only_where_it_quotes_the_original(desk, isolated, flags):
+    shutil.rmtree(desk.root / "specs/other")
+    write_files(desk.root, {"rules/pond/digging.py": RULE, "proofs/__init__.py": ""})
+    desk.take(ENGLISH, *flags, name="en.md")
+    translate(desk, GERMAN)
+    assert desk.run("site").code == 0
+    site = desk.root / "build/site"
+    having = {
+        file.relative_to(site).as_posix() for file in site.rglob("*.*") if b"erlierer" in file.read_bytes()
+    }
+    assert having >= {"de/pond/index.html", "de/search.js", "assets/search-index.js"} if flags else not having
 
 
 def test_rule_numbers_pair_whatever_the_order(desk, isolated):

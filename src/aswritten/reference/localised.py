@@ -88,6 +88,12 @@ class LocalisedView:
         words = self.contents.quotes.get(paragraph.id)
         return Text(words, language_tag(self.contents.book_of(paragraph).language)) if words else None
 
+    def official(self, paragraph: Paragraph, language: str | None = None) -> Text | None:
+        """Returns the official translation, which is published only where the original is."""
+        book, language = self.contents.book_of(paragraph), language or self.language
+        words = paragraph.id in self.contents.quotes and book.official_text(paragraph.id, language)
+        return Text(words, language_tag(language)) if words else None
+
     def reference(self, id: str) -> str:
         """Returns a short name for a paragraph or an amendment, such as "Movement §2"."""
         if amendment := self.contents.amendments.get(id):

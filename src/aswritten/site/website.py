@@ -88,14 +88,20 @@ class Website:
 def _search_results(view: LocalisedView) -> Iterator[tuple[str, object]]:
     contents = view.contents
     for id, paragraph in contents.paragraphs.items():
-        restated = view.restatement(paragraph)
-        text = restated or view.quote(paragraph)
-        notes = [view.say("Restated") if restated else view.say("Original wording")] if text else []
+        book = contents.book_of(paragraph)
+        wordings = {
+            view.say("Official translation"): view.official(paragraph),
+            view.say("Restated"): view.restatement(paragraph),
+            view.say("Original wording"): view.quote(paragraph),
+        }
+        notes = [kind for kind, words in wordings.items() if words][:1]
+        text = wordings[notes[0]] if notes else None
+        above = map(view.wording(book).labels.heading, book.index.trail(paragraph.entry)[:-1])
         notes += [view.say("missing from the text")] if paragraph.no_rule == "missing" else []
         notes += dict.fromkeys(view.say.name_of(each.kind) for each in contents.amendments_to[id])
         shown = {
-            "book": view.title(contents.book_of(paragraph)),
-            "title": view.reference(id),
+            "book": view.title(book),
+            "title": " › ".join((*above, view.reference(id))),
             "address": urls.paragraph_address(id),
             "text": text,
             "notes": notes,

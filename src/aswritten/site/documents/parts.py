@@ -156,6 +156,13 @@ class Parts:
         quoted, restated = self.view.quote(paragraph), self.view.restatement(paragraph)
         if quoted:
             yield el("blockquote.original", el("span.kind", say("Original wording")), text_nodes(quoted))
+        if official := self.view.official(paragraph):
+            yield el(
+                "blockquote.original", el("span.kind", say("Official translation")), text_nodes(official)
+            )
+        for language in book.official if beside else ():
+            if language != self.view.language and (other := self.view.official(paragraph, language)):
+                yield text_nodes(other, beside=True)
         if restated:
             kind = say("Restated") if quoted else ""
             yield self.versions(paragraph.restatement, book, beside=beside, kind=kind)
