@@ -10,6 +10,7 @@ NAMES = (
     "answering",
     "importing",
     "publishing",
+    "events",
     "editing",
     "stepping",
 )

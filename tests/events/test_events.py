@@ -92,6 +92,37 @@ def test_check_names_the_guarantee_that_a_house_rule_breaks(club, run):
     assert codes == [0, 0, 1]
 
 
+@pytest.mark.soak
+def test_a_house_rule_that_breaks_a_step_of_a_procedure_is_found(club, run):
+    edit(club / WINTER_RULES, "+ 1\n", "+ 20\n")
+    edit(club / "proofs/pond/claims.py", "@always(race)\n", "")
+    assert run("check", "--event=summer-fair").code == 0
+    report = run("check")
+    assert report.code == 1 and "The event winter breaks pond.race" in report.out
+
+
+def test_plays_and_chances_follow_the_event(club, run):
+    hop = ["play", "race", "--step=hop roll=6", "--json"]
+    assert [run(*hop, *flag).json["state"] for flag in ([], ["--event=winter"])] == [
+        {"squares": 4},
+        {"squares": 5},
+    ]
+    twice = ["play", "race", "--step=hop roll=3", "--step=hop roll=3", "--json"]
+    assert [run(*twice, *flag).json["over"] for flag in (["--event=summer-fair"], [])] == [True, False]
+    claim = """
+        from aswritten import chance
+        from rules.pond.jumping import D6, jump_length
+
+        @chance(at_most=0.5)
+        def long_jumps_are_rare(roll: D6) -> bool:
+            return jump_length(roll, False) >= 4
+    """
+    write_files(club, {"proofs/pond/odds.py": claim})
+    problems = [each["message"] for each in run("check", "--json").json["problems"]]
+    assert problems == ["The event winter breaks pond.long_jumps_are_rare."]
+
+
+@pytest.mark.soak
 def test_an_event_has_claims_and_examples_of_its_own(club, run):
     claim = """
         from aswritten import invariant
@@ -117,6 +148,7 @@ def test_diff_tells_players_what_plays_differently(club, run):
         "pond.jump_length": "differs",
         "pond.must_rest": "differs",
         "pond.is_home": "equivalent",
+        "pond.race": "differs",
     }
     jump = next(each for each in found["rules"] if each["name"] == "pond.jump_length")
     assert (jump["example"], jump["before"], jump["after"]) == ({"roll": 6, "in_reeds": False}, 4, 5)
@@ -147,54 +179,59 @@ IMPORT = "import D6, jump_length\n"
 LAST = "in_reeds) + 1\n"
 
 
+FAULTS = [
+    (
+        WINTER_RULES,
+        "in_reeds: bool",
+        "wet: bool",
+        ":5",
+        "it takes (roll, wet), not (roll, in_reeds)",
+        True,
+    ),
+    (WINTER_RULES, LAST, LAST + TWICE, ":11", "already replaces pond.jump_length, at rules/", True),
+    (
+        WINTER_RULES,
+        IMPORT,
+        f'{IMPORT[:-1]}, LIMITS\nLIMITS["jump"] = 6\n',
+        ":1",
+        "would change the book",
+        True,
+    ),
+    (
+        WINTER,
+        '"never_past_four"',
+        '"never_past_four", "the_bank_is_not_home"',
+        ":3",
+        "still holds",
+        False,
+    ),
+]
+MORE_FAULTS = [
+    (WINTER_RULES, "roll: D6", "roll: int", ":5", "its `roll` is", True),
+    (WINTER_RULES, "in_reeds: bool", "in_reeds: bool = False", ":5", "the default False, not no", True),
+    (WINTER_RULES, "-> int", "-> bool", ":5", "its result is", True),
+    (
+        WINTER_RULES,
+        "replaces=jump_length",
+        'replaces="jump_length"',
+        ":5",
+        "takes a @rule function",
+        True,
+    ),
+    (WINTER_RULES, "pond:winter.1", "pond:summer.1", ":5", "no such paragraph", False),
+    (WINTER, '"never_past_four"', '"never_past_for"', ":3", "Did you mean never_past_four?", False),
+    (WINTER, '"never_past_four"', '"never_past_four", "must_rest"', ":3", "which is a rule", False),
+    (WINTER, '"1.2"]', '"1.7"]', ":5", "amends pond:1.7, and there is no such", False),
+    (WINTER, 'id = "winter.1"', 'id = "faq.1"', ":6", "Two amendments have the id", True),
+    (WINTER, 'reading = "FOUR"', 'reading = "FIVE"', ":14", "FIVE", True),
+    (WINTER, "Sprung 1 Feld", "Sprung 2 Felder", ":12", "other figures in de", False),
+    (WINTER, "title = {", "titel = {", ":1", "Did you mean `title`?", True),
+]
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "place", "words", "stops_ask"),
-    [
-        (
-            WINTER_RULES,
-            "in_reeds: bool",
-            "wet: bool",
-            ":5",
-            "it takes (roll, wet), not (roll, in_reeds)",
-            True,
-        ),
-        (WINTER_RULES, "roll: D6", "roll: int", ":5", "its `roll` is", True),
-        (WINTER_RULES, "in_reeds: bool", "in_reeds: bool = False", ":5", "the default False, not no", True),
-        (WINTER_RULES, "-> int", "-> bool", ":5", "its result is", True),
-        (WINTER_RULES, LAST, LAST + TWICE, ":11", "already replaces pond.jump_length, at rules/", True),
-        (
-            WINTER_RULES,
-            "replaces=jump_length",
-            'replaces="jump_length"',
-            ":5",
-            "takes a @rule function",
-            True,
-        ),
-        (
-            WINTER_RULES,
-            IMPORT,
-            f'{IMPORT[:-1]}, LIMITS\nLIMITS["jump"] = 6\n',
-            ":1",
-            "would change the book",
-            True,
-        ),
-        (WINTER_RULES, "pond:winter.1", "pond:summer.1", ":5", "no such paragraph", False),
-        (
-            WINTER,
-            '"never_past_four"',
-            '"never_past_four", "the_bank_is_not_home"',
-            ":3",
-            "still holds",
-            False,
-        ),
-        (WINTER, '"never_past_four"', '"never_past_for"', ":3", "Did you mean never_past_four?", False),
-        (WINTER, '"never_past_four"', '"never_past_four", "must_rest"', ":3", "which is a rule", False),
-        (WINTER, '"1.2"]', '"1.7"]', ":5", "amends pond:1.7, and there is no such", False),
-        (WINTER, 'id = "winter.1"', 'id = "faq.1"', ":6", "Two amendments have the id", True),
-        (WINTER, 'reading = "FOUR"', 'reading = "FIVE"', ":14", "FIVE", True),
-        (WINTER, "Sprung 1 Feld", "Sprung 2 Felder", ":12", "other figures in de", False),
-        (WINTER, "title = {", "titel = {", ":1", "Did you mean `title`?", True),
-    ],
+    [*FAULTS, *(pytest.param(*each, marks=pytest.mark.soak) for each in MORE_FAULTS)],
 )
 def test_a_fault_in_an_event_is_placed_and_leaves_the_book_alone(
     club, run, file, old, new, place, words, stops_ask
@@ -223,6 +260,7 @@ def test_a_result_that_was_computed_on_import_cannot_miss_the_event(club, run):
     assert run("check", "--event=summer-fair").code == 0
 
 
+@pytest.mark.soak
 def test_a_replacement_needs_its_event_and_a_game_may_have_event_cards(club, run):
     cards = 'from aswritten import rule\n\n@rule("pond:2.2")\n'
     cards += "def flood(level: int) -> bool:\n    return level > 2\n"
@@ -232,6 +270,7 @@ def test_a_replacement_needs_its_event_and_a_game_may_have_event_cards(club, run
     assert f"Describe the event in {WINTER}." in run("check").out
 
 
+@pytest.mark.soak
 def test_one_event_cannot_borrow_the_rule_of_another(club, run):
     file = club / "rules/pond/events/summer_fair.py"
     edit(file, "import jumping\n", "import jumping\nfrom rules.pond.events.winter import jump_in_winter\n")

@@ -5,19 +5,19 @@
 #let (accent, quiet, faint) = (rgb("#1f4e5f"), luma(80), luma(200))
 
 #set document(title: pack.title, date: datetime(..pack.date))
-#set text(font: "Libertinus Serif", size: if small and two { 8.5pt } else if small or two { 9.5pt } else { 11pt })
-#set text(lang: pack.languages.first(), hyphenate: true)
+#set text(font: "Libertinus Serif", size: if small and two { 8.5pt } else if small or two { 9.5pt } else { 10.5pt })
+#set text(lang: pack.languages.first())
 #set par(leading: 0.5em, spacing: 0.7em)
 #set list(indent: 0.2em, spacing: 0.6em)
 #set enum(spacing: 0.9em, numbering: n => text(accent, strong[#n.]))
 #set page(paper: pack.paper, margin: if small { (x: 12mm, top: 14mm, bottom: 18mm) } else { (x: 20mm, y: 22mm) })
 
-#show heading: set text(accent, hyphenate: false)
+#show heading: set text(accent)
 #show heading.where(level: 1): it => block(
   above: 1.6em, below: 0.8em, width: 100%, sticky: true, inset: (bottom: 0.35em), stroke: (bottom: 1pt + accent),
   text(1.1em, it.body),
 )
-#let subtitle(body) = block(above: 0em, below: 0.6em, sticky: true, text(accent, hyphenate: false, strong(body)))
+#let subtitle(body) = block(above: 0em, below: 0.6em, sticky: true, text(accent, strong(body)))
 #show heading.where(level: 2): it => subtitle(text(0.92em, it.body))
 
 #let draw(node, bookmarks: false) = {
@@ -25,6 +25,9 @@
   let inner(nodes) = nodes.map(draw.with(bookmarks: bookmarks)).join()
   let (kind, classes) = (node.kind, node.classes)
   let body = if kind not in ("table", "bullet_list", "enumerated_list", "definition_list") { inner(node.children) }
+  if "place" in classes {
+    body = node.children.map(each => if type(each) != str and each.kind == "inline" [· #draw(each)] else { draw(each) }).join()
+  }
   if "kind" in classes { body = text(0.85em, accent, strong(body)) }
   else if "caution" in classes { body = emph(body) }
   else if "quiet" in classes or "place" in classes { body = text(0.9em, quiet, body) }
@@ -47,12 +50,12 @@
     }
   } else if kind == "table" {
     let cell(it, head: false) = table.cell(
-      colspan: it.colspan, rowspan: it.rowspan, fill: if head or it.heads_row { luma(238) },
+      colspan: it.colspan, rowspan: it.rowspan, breakable: false, fill: if head or it.heads_row { luma(238) },
       if head { strong(inner(it.children)) } else { inner(it.children) },
     )
     set par(spacing: 0.45em)
     if node.caption != "" { block(sticky: true, below: 0.5em, text(0.9em, quiet, node.caption)) }
-    text(0.95em, table(
+    text(0.95em, hyphenate: true, table(
       columns: node.columns, stroke: 0.4pt + faint, inset: (x: 0.45em, y: 0.4em),
       ..if node.head != () { (table.header(..node.head.map(cell.with(head: true))),) },
       ..node.body.map(cell),
@@ -80,7 +83,6 @@
 
 #page({
   set align(center)
-  set text(hyphenate: false)
   v(1.2fr)
   for (at, title) in pack.cover.titles.dedup().enumerate() {
     block(below: 1.5em, text(if at == 0 { 2.7em } else { 1.8em }, accent, weight: "bold", title))
@@ -113,7 +115,9 @@
 
 #for chapter in pack.chapters {
   heading(level: 1, each-language(chapter.titles, " · "))
-  for (at, each) in chapter.entries.enumerate() {
-    block(above: if at > 0 { 1.5em } else { 0.8em }, width: 100%, entry(each.versions, wide: each.wide))
+  let body = for (at, each) in chapter.entries.enumerate() {
+    block(above: if at > 0 { 1.7em } else { 0.8em }, width: 100%, entry(each.versions, wide: each.wide))
   }
+  let roomy = not (small or two or chapter.entries.any(each => each.wide))
+  if chapter.dense and roomy and chapter.entries.len() > 6 { columns(2, gutter: 1.6em, body) } else { body }
 }

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
+from urllib.parse import quote
 
 from docutils.nodes import Element, Node
 
@@ -14,9 +15,10 @@ from aswritten.reference.addresses import event_folder
 from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
 from aswritten.site.documents import errata_page, event_page
-from aswritten.site.documents.elements import Content, el, flat
+from aswritten.site.documents.elements import Content, el, screen_only
 from aswritten.site.documents.paper import on_paper
 from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.procedure import numbered_steps
 from aswritten.site.documents.questions import question_card
 from aswritten.site.documents.rule import caution, quick_table
 from aswritten.site.documents.shown_code import ShownCode
@@ -49,21 +51,34 @@ def _errata(parts: Parts, book: Book) -> Iterator[Content]:
 
 
 def _questions(parts: Parts, book: Book) -> Iterator[Content]:
-    return (question_card(parts, each) for each in parts.contents.open_questions_in(book))
+    """Yield each question with its readings alone. The site has the situations in which they matter."""
+    for question in parts.contents.open_questions_in(book):
+        yield _without(question_card(parts, question), "kind", "pairs", "read-as", "outcome", "proofs")
+
+
+def _without(card: Element, *classes: str) -> Element:
+    for node in card.findall(Element):
+        if not set(classes).isdisjoint(node["classes"]):
+            screen_only(node)
+    return card
 
 
 def _tables(parts: Parts, book: Book) -> Iterator[Content]:
     contents = parts.contents
-    in_text_order = dict.fromkeys(
-        rule
-        for id in book.paragraphs
-        for rule in contents.rules_on[id]
-        if contents.cited(rule.cites)[0].id == id
-    )
-    for rule in in_text_order:
+    positions = {id: at for at, id in enumerate(contents.paragraphs)}
+    for rule in sorted(
+        contents.rules_in[book.id], key=lambda each: positions[contents.cited(each.cites)[0].id]
+    ):
         table = quick_table(parts, rule)
         source = el("p.place", parts.references(rule.cites))
         yield table and (el("h2", parts.view.title(rule)), source, caution(parts, rule), table)
+
+
+def _procedures(parts: Parts, book: Book) -> Iterator[Content]:
+    for procedure in parts.contents.code.procedures.values():
+        if procedure.book == book.id and (steps := numbered_steps(parts, procedure)):
+            summary = parts.view.wording(book).labels.summary(procedure.short_name)
+            yield el("h2", parts.view.title(procedure)), summary and el("p", summary), steps
 
 
 _CHAPTERS: dict[str, _Entries] = {
@@ -72,6 +87,7 @@ _CHAPTERS: dict[str, _Entries] = {
     mark("Errata and FAQ"): _errata,
     mark("Open questions"): _questions,
     mark("Quick reference"): _tables,
+    mark("Step by step"): _procedures,
 }
 
 
@@ -89,18 +105,15 @@ def pack_of(contents: Contents, books: Sequence[Book], languages: Sequence[str],
                 for parts in sides
             ]
             if filled := [list(each) for each in versions if any(each)]:
-                chapters.append(Chapter(titles, filled))
+                chapters.append(Chapter(titles, filled, dense=entries in (_questions, _tables)))
     cover = _cover(sides, books, site)
     dates = [each.date for book in books for each in errata_page.entries_of(book)]
     return Pack(cover.titles[0], max(dates, default=_UNDATED), [each.say for each in sides], cover, chapters)
 
 
 def _printed(content: Content) -> list[Node]:
-    """Drop the folds that lead to code and proofs, and keep which cells head a row."""
-    holder = el("div", flat(content))
-    for node in list(holder.findall(Element)):
-        if "proofs" in node["classes"]:
-            node["screen-only"] = True
+    holder = el("div", content)
+    for node in holder.findall(Element):
         node["heads-row"] = node.get("tag") == "th"
     return on_paper(holder)
 
@@ -108,7 +121,7 @@ def _printed(content: Content) -> list[Node]:
 def _cover(sides: Sequence[Parts], books: Sequence[Book], site: str | None) -> Cover:
     main, first = sides[0], books[0]
     book_titles = [parts.view.title(book) for parts in sides for book in books]
-    page = f"{event_folder(first.event.id) if first.event else first.id + '/'}index.html"
+    page = f"{event_folder(first.event.id) if first.event else quote(first.id) + '/'}index.html"
     cover = Cover(
         titles=[event_page.title_of(parts) for parts in sides] if first.event else book_titles,
         subtitles=book_titles if first.event else [],

@@ -42,6 +42,8 @@ class Chapter:
     titles: list[str]
     entries: list[list[list[Node]]]
     """Each entry's nodes, in each language."""
+    dense: bool
+    """Whether its entries are narrow enough for two columns, on a large page in one language."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,11 @@ def _data(pack: Pack, paper: str) -> dict[str, object]:
             "code": code and code.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1),
         },
         "chapters": [
-            {"titles": list(map(_text, each.titles)), "entries": list(map(entry, each.entries))}
+            {
+                "titles": list(map(_text, each.titles)),
+                "entries": list(map(entry, each.entries)),
+                "dense": each.dense,
+            }
             for each in pack.chapters
         ],
     }

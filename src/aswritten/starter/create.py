@@ -106,7 +106,8 @@ def _draft_copy(draft: Path, book: str, languages: Sequence[str]) -> None:
     for file in (
         file for part in ("specs", "rules", "proofs") for file in (bundled / part / book).rglob("*")
     ):
-        if file.is_file() and "__pycache__" not in file.parts:
+        # The bundled events are only examples, which nobody wants on their own site.
+        if file.is_file() and {"__pycache__", "events"}.isdisjoint(file.relative_to(bundled).parts):
             # Only the content: an installed file may be read-only.
             copy = draft / file.relative_to(bundled)
             copy.parent.mkdir(parents=True, exist_ok=True)

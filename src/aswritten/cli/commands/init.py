@@ -39,9 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_line(f"  cd {shlex.quote(arguments.folder)}")
     print_line("  aswritten check\n  aswritten site --serve")
     if arguments.book:
-        print_line(
-            f"\nA house rule is an amendment in specs/{book}/amendments.toml, and an edit to its rule."
-        )
+        print_line(f"\nHouse rules go into specs/{book}/events/NAME.toml: see the manual's page on events.")
     else:
         print_line("  aswritten import YOUR-RULEBOOK --book ID --language en")
     return 0

@@ -39,6 +39,10 @@ def run(arguments: Namespace) -> int:
     root, out = find_root() or bundled_root(), arguments.out.resolve()
     books = _books(root, arguments.book, arguments.event)
     languages, site = _languages(books, arguments.lang, arguments.beside), arguments.site or books[0].site
+    if site and not re.fullmatch(r"https?://[!-~]{1,400}|https?://\S{1,100}", site):
+        raise refusal(
+            "The site's address does not fit a QR code.", "Give a short one that starts with https://."
+        )
     from aswritten.check.check_project import check_project
     from aswritten.cli.render.verdict_report import print_report
     from aswritten.pack.assemble import build_pack
@@ -82,8 +86,6 @@ def _need_sound_call(arguments: Namespace) -> None:
         )
     if arguments.out.suffix.lower() != ".pdf" or arguments.out.is_dir():
         raise refusal(f"{arguments.out} is not the name of a PDF file.", "Give one, as in --out pack.pdf.")
-    if arguments.site is not None and not re.fullmatch(r"https?://\S{1,500}", arguments.site):
-        raise refusal("--site is not a web address.", "Start it with https://.")
     for folder in arguments.fonts:
         if not folder.is_dir():
             raise refusal(f"There is no folder {folder}.", "Give --fonts a folder of .ttf or .otf files.")

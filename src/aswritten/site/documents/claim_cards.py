@@ -109,7 +109,7 @@ def claim_card(parts: Parts, claim: Claim) -> Element:
         el("p.quiet", parts.verdict(claim), " ", parts.code_link(claim, say("Code"))),
         contents.is_overruled(claim) and el("p.caution", overruled),
         # A guarantee that needs a condition or a reading says so unasked.
-        (_witness(parts, witness), _replay(parts, claim))
+        (_witness(parts, witness, fails=verdict.given_up), _replay(parts, claim))
         if witness
         else (conditions, _needed_readings(parts, claim)),
         # Not every browser can print what a closed fold holds, so the premises stand after it.
@@ -128,13 +128,13 @@ def claim_card(parts: Parts, claim: Claim) -> Element:
     )
 
 
-def _witness(parts: Parts, witness: Witness) -> Content:
+def _witness(parts: Parts, witness: Witness, *, fails: bool) -> Content:
     moves = [
         el("li", el("b", move.title), parts.pairs(move.choices), stating.changes(parts.say, move.changes))
         for move in witness.play
     ]
     return (
-        el("p.kind", parts.say("How it happens")),
+        el("p.kind", parts.say("How it fails") if fails else parts.say("How it happens")),
         parts.pairs(witness.facts),
         moves and el("ol.play", moves),
         parts.read_as(witness.readings),

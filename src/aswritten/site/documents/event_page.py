@@ -85,10 +85,14 @@ def differences(parts: Parts, book: Book) -> Iterator[Element]:
     contents = contents_of(parts)
     notes = ChangeNotes(contents.difference, book, parts.say)
     changes = [each for each in contents.difference.rules if each.change not in ("equivalent", "added")]
+    changed = {contents.code.encoded[each.name]: each for each in changes}
+    rules = [each for each in changed if isinstance(each, Rule) and each.book == book.id]
     # The house rules come first, and then the rules that they reach.
-    for change in sorted(changes, key=lambda each: not contents.code.rules[each.name].replaces):
-        if (rule := contents.code.rules[change.name]).book == book.id:
-            yield _changed_rule(parts, notes, rule, change)
+    for rule in sorted(rules, key=lambda each: not each.replaces):
+        yield _changed_rule(parts, notes, rule, changed[rule])
+    # Two whole states side by side would only bury what the rules above have shown.
+    if procedures := [each for each in changed if not isinstance(each, Rule) and each.book == book.id]:
+        yield el("article.card", el("h3", parts.say("Procedures that this affects")), parts.chips(procedures))
 
 
 def _changed_rule(parts: Parts, notes: ChangeNotes, rule: Rule, change: RuleChange) -> Element:

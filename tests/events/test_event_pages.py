@@ -1,0 +1,102 @@
+"""Events and errata on the site."""
+
+import re
+import shutil
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from support import aswritten, edit
+
+MARKUP = "<img src=x onerror=alert(1)> {{ 6 * 7 }} </script>"
+
+
+@pytest.fixture(scope="module")
+def site(club_template, tmp_path_factory):
+    root = shutil.copytree(club_template, tmp_path_factory.mktemp("pages") / "club")
+    edit(root / "specs/pond/events/summer-fair.toml", "Summer fair", f"Summer fair {MARKUP}")
+    done = aswritten("site", cwd=root, ASWRITTEN_CACHE=club_template.with_name("club-cache"))
+    assert done.code == 0, done.text
+    return root / "build" / "site"
+
+
+def test_nothing_of_an_event_stands_outside_its_folder(site):
+    words = {"winter": ("slides 1 square", "rutscht", "head judge", "Given up"), "summer-fair": ("dried up",)}
+    for file in (*site.rglob("*.html"), *site.rglob("*.js")):
+        text = file.read_text("utf-8")
+        for event, own in words.items():
+            if event not in file.parts and file.name != "interface.js":
+                assert [each for each in own if each in text] == [], file
+    assert not (site / "en/events/winter/pond/rules/is_home.html").exists(), "it does not differ"
+    assert list((site / "en/events/winter").rglob("race.html"))
+
+
+def test_every_link_of_an_event_leads_somewhere_and_carries_the_event(site):
+    pages = list((site / "en/events/winter").rglob("*.html"))
+    assert len(pages) >= 4
+    for page in pages:
+        content = page.read_text("utf-8").partition("<main>")[2].partition("</main>")[0]
+        assert "Winter cup" in content
+        for leaves, href in re.findall(r'<a (class="leaves-event" )?[^>]*?href="([^"]*)"', content):
+            address, anchor = urldefrag(urljoin(page.as_uri(), href))
+            target = site / unquote(urlsplit(address).path)
+            assert not anchor or "=" in anchor or f'id="{unquote(anchor)}"' in target.read_text("utf-8"), href
+            assert target.exists() and bool(leaves) != (
+                "winter" in target.parts or "?event=winter" in address
+            )
+
+
+def test_errata_are_newest_first_and_linked_both_ways(site):
+    def entries(page):
+        return re.findall(r'<article class="card entry" id="([^"]+)"', (site / page).read_text("utf-8"))
+
+    assert entries("en/pond/errata.html") == ["faq.2", "faq.1"]
+    assert entries("de/events/winter/pond/errata.html") == ["ruling:Far", "winter.1", "faq.2", "faq.1"]
+    errata, text = ((site / f"en/pond/{name}.html").read_text("utf-8") for name in ("errata", "index"))
+    assert 'href="index.html#2.1"' in errata and 'href="index.html#2.2"' in errata
+    assert (text.count('href="errata.html#faq.2"'), text.count('id="faq.2"')) == (2, 1)
+    assert "Licence: CC BY 4.0" in errata and "Written by the pond club." in errata
+
+
+def test_a_reader_stays_in_the_event_until_they_leave_it(site, visit):
+    page = visit((site / "en/index.html").as_uri())
+    banner = page.locator(".event-banner")
+    expect(page.get_by_role("link", name=f"Summer fair {MARKUP}")).to_be_visible()
+    page.get_by_role("link", name="Winter cup").click()
+    expect(page.locator(".changed").first).to_contain_text(re.compile(r"In the book\s*4\s*At this event\s*5"))
+    expect(page.locator(".claim")).to_contain_text("Given up at this event")
+
+    page.get_by_role("link", name="Pond Hop").click()
+    expect(banner).to_contain_text("Winter cup")
+    expect(page.locator('[id="1.2"]')).to_contain_text("slides 1 square further")
+    page.get_by_role("link", name="Guarantees").click()
+    expect(page.locator("#never_past_four")).to_contain_text("Given up at this event")
+    page.get_by_role("link", name="Leave the event").click()
+    expect(page.locator("#never_past_four")).to_contain_text("Proved")
+    expect(banner).to_have_count(0)
+
+    page.goto((site / "en/pond/rules/is_home.html").as_uri() + "?event=winter")
+    expect(banner).to_contain_text("Winter cup")
+    page.get_by_role("searchbox").fill("reeds")
+    page.locator(".results").get_by_role("link", name="Squares jumped").first.click()
+    page.wait_for_url("**/events/winter/pond/rules/jump_length.html")
+
+
+def test_a_link_to_a_ruling_carries_its_event(site, visit):
+    facts = "#v1=pond.jump_length&roll=6&in_reeds=no&rule-version=00000000"
+    gateway = (site / "ruling.html").as_uri()
+    page = visit(f"{gateway}?event=winter{facts}")
+    ruling = page.locator(".ruling")
+    expect(ruling).to_contain_text("5")
+    expect(page.get_by_role("link", name="Squares jumped, as in the book")).to_have_count(1)
+    assert "ruling.html?event=winter#x" in page.evaluate(
+        "aswritten.shareable(aswritten.root + 'ruling.html#x')"
+    )
+    for query, notice in (
+        ("", None),
+        ("?event=summer-fair", f"Summer fair {MARKUP}"),
+        ("?event=gone", "not on this site"),
+    ):
+        page.goto(gateway + query + facts)
+        expect(ruling).to_contain_text("4")
+        expect(page.locator(".event-banner")).to_have_text([re.compile(re.escape(notice))] if notice else [])
