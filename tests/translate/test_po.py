@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from unicodedata import normalize
 
 import pytest
 from support import edit, write_files
@@ -241,6 +242,7 @@ def test_an_export_overwrites_no_work(translator):
     assert "work that the book has not taken" in translator.run("--export", translator.file).err
     translator.send()
     assert translator.run("--export", translator.file).code == 0
+    assert "is no PO file of" in translator.run("--export", translator.desk.folder / "book.toml").err
 
 
 @pytest.mark.parametrize(
@@ -271,5 +273,6 @@ def test_a_damaged_or_foreign_file_changes_nothing(translator, damage, told):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_windows_saves_it_reads_the_same(translator, encoding):
     entries = translator.translate()
-    translator.file.write_text(po_text(entries.values()), encoding=encoding, newline="\r\n")
+    text = normalize("NFC" if encoding == "cp1252" else "NFD", po_text(entries.values()))
+    translator.file.write_text(text, encoding=encoding, newline="\r\n")
     assert {each.msgctxt: each.msgstr for each in read_po(translator.file, "fr") if each.msgctxt} == FRENCH

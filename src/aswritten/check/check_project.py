@@ -30,6 +30,7 @@ from aswritten.prover.reading_witness import find_parting, replay_parting
 from aswritten.prover.verdicts import Parting, Verdict
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import run_jobs
+from aswritten.runtime.progress import tracked
 from aswritten.solver.query import answers_kept_in
 
 
@@ -256,7 +257,7 @@ def read_project(root: Path, only: Sequence[str] = (), as_format: int | None = N
         *mark_checks.permits_problems(code),
     ]
     report = Report(root, books, code, problems, other_books=others)
-    for id, book in books.items():
+    for id, book in tracked(books.items(), "Checking texts and translations"):
         examples = report.examples[id] = read_examples(book, code, problems)
         found: list[Problem] = []
         plays = report.plays[id] = plays_from(example_tables(book, found, "play"), book, code)

@@ -50,7 +50,7 @@ def _candidates(before: list[str], word: str) -> Iterable[str]:
         return _facts(positional, word)
     if command in ("ask", "odds", "cite", "accept"):
         return _names(_catalogue(), word, rules=command != "accept", paragraphs=command in ("cite", "accept"))
-    if command in ("mutate", "upgrade"):
+    if command in ("mutate", "upgrade", "translate"):
         return _catalogue().books
     return [str(choice) for action in actions if not action.option_strings for choice in action.choices or ()]
 

@@ -20,6 +20,7 @@ from aswritten.project.official import Official, read_official
 from aswritten.project.root import book_folders
 from aswritten.project.sections import NOT_YET, SECTIONS_FILE, HeadingPath, mark_of, read_marks
 from aswritten.project.tomlfile import SUBFOLDERS, TomlTable, new_table, read_toml
+from aswritten.runtime.progress import tracked
 
 K = TypeVar("K")
 
@@ -273,7 +274,8 @@ def books_under(books: Mapping[str, Book], event: str | None) -> dict[str, Book]
 
 
 def read_books(root: Path, problems: list[Problem], only: Sequence[str] = ()) -> dict[str, Book]:
-    return {id: read_book(folder, problems) for id, folder in book_folders(root, only).items()}
+    folders = tracked(book_folders(root, only).items(), "Reading specs")
+    return {id: read_book(folder, problems) for id, folder in folders}
 
 
 def read_book(folder: Path, problems: list[Problem]) -> Book:

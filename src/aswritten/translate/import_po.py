@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unicodedata import normalize
 
-from aswritten.check.translations.figure_checks import mismatch
+from aswritten.check.translations.figure_checks import is_excused, mismatch, ways_out
 from aswritten.check.translations.reviewed import REVIEWED_FILE, reviewed_text
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.specs import unwrapped
@@ -35,7 +35,7 @@ def plan_po_import(exchange: Exchange, entries: Sequence[PoEntry], file: Path) -
     edits: dict[Path, dict[KeyPath, dict[str, object]]] = {}
     for entry in entries:
         segment = None if entry.obsolete else exchange.segments.get(entry.msgctxt)
-        text = normalize("NFC", unwrapped(entry.msgstr))
+        text = unwrapped(entry.msgstr)
         outcome = _outcome(entry, segment, text, language)
         if not (entry.is_header or entry.obsolete):
             plan.outcomes[outcome].append(entry.msgctxt)
@@ -93,7 +93,7 @@ def _outcome(entry: PoEntry, segment: Segment | None, text: str, language: str) 
         return "unknown"
     if not text:
         return "untranslated"
-    if normalize("NFC", entry.msgid).split() != normalize("NFC", segment.source.original).split():
+    if entry.msgid.split() != normalize("NFC", segment.source.original).split():
         return "outdated"
     if entry.fuzzy:
         return "fuzzy"
@@ -111,10 +111,10 @@ def _warnings(
     elif outcome == "outdated":
         message = f"The original of {id} has changed since the export, so its translation was not taken."
         yield Problem(place, message, f"{again}, as fuzzy.", warning=True, task="outdated")
-    elif outcome in ("added", "changed"):
+    elif outcome in ("added", "changed") and not is_excused(exchange.book, id, exchange.language):
         original = segment.source.language, segment.source.original
         if told := mismatch(exchange.book, original, (exchange.language, entry.msgstr)):
-            remedy = "It was taken, and `check` reports it until it is corrected."
+            remedy = f"It was taken, and `check` reports it. {ways_out(exchange.language)}"
             yield Problem(place, f"{id} has other figures: {told}", remedy, warning=True, task="figures")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from aswritten.check.translations.figure_checks import mismatch
+from aswritten.check.translations.figure_checks import is_excused, mismatch, ways_out
 from aswritten.check.translations.number_match import figures_in
 from aswritten.problems import Place, Problem, nearest, refusal
 from aswritten.project.index import Entry
@@ -126,8 +126,8 @@ def _warnings(
         ):
             message = f"{id} was reworded, and its translation is the same as before."
             warnings.append(Problem(place, message, "Check that it still fits.", warning=True))
-        is_checked = id in quotes and language not in book.paragraphs[id].other_figures
+        is_checked = id in quotes and not is_excused(book, id, language)
         if is_checked and (told := mismatch(book, (book.language, quotes[id]), (language, text))):
-            remedy = "`check` reports it, unless book.toml declares the change under [conversions]."
+            remedy = f"`check` reports it too. {ways_out(language)}"
             warnings.append(Problem(place, f"{id} has other figures: {told}", remedy, warning=True))
     return warnings

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 
 from aswritten.problems import Place, Refusal, refusal
 from aswritten.texts.decoding import decode, read_bytes
@@ -51,7 +52,8 @@ def read_po(path: Path, language: str) -> list[PoEntry]:
     data = read_bytes(path)
     if data[:4] in (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde"):
         raise refusal("This is a compiled MO file.", "Import the PO file that it was made from.", Place(path))
-    entries = list(_entries(decode(data, path, language, _declared_encoding(data)).text, path))
+    text = decode(data, path, language, _declared_encoding(data)).text
+    entries = list(_entries(normalize("NFC", text), path))
     seen = set()
     for entry in (each for each in entries if not each.obsolete):
         if (key := entry.msgctxt or entry.msgid) in seen:

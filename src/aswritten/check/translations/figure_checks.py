@@ -19,21 +19,23 @@ def figure_problems(
     """Yield each problem with the language at fault."""
     for each in translated:
         for language, text in each.translations.items():
-            if _excused(book, f"{book.id}:{each.key}", language):
+            if is_excused(book, f"{book.id}:{each.key}", language):
                 continue
             if told := mismatch(book, (each.language, each.original), (language, text)):
                 message = f"{capital(each.noun)} has other figures in {language}: {told}"
                 warning = only_warns(book, each.section) or (each.quoted and book.format < 2)
-                yield Problem(each.place(language), message, _remedy(each.quoted), warning, _TASK), language
+                remedy = "Write the same numbers, signs and dice in both, and as often."
+                remedy += f" {ways_out(language)}" if each.quoted else ""
+                yield Problem(each.place(language), message, remedy, warning, _TASK), language
     yield from _invented(book, quotes if book.public else {})
     for language, official in book.official.items():
         for id in official.paragraphs:
             translation = book.official_text(id, language)
-            if not translation or id not in quotes or _excused(book, id, language):
+            if not translation or id not in quotes or is_excused(book, id, language):
                 continue
             if told := mismatch(book, (book.language, quotes[id]), (language, translation)):
                 message = f"The official translation of {id} has other figures in {language}: {told}"
-                remedy = f"Correct the translation's file, and import it again. {_ways_out(language)}"
+                remedy = f"Correct the translation's file, and import it again. {ways_out(language)}"
                 yield Problem(official.place_of(id), message, remedy, book.format < 2, _TASK), language
 
 
@@ -50,7 +52,7 @@ def _invented(book: Book, quotes: Mapping[str, str]) -> Iterator[tuple[Problem, 
     language = book.language
     for id, quote in quotes.items():
         words = book.paragraphs[id].restatement
-        if not (restated := words.get(language)) or _excused(book, id, language):
+        if not (restated := words.get(language)) or is_excused(book, id, language):
             continue
         entry = book.paragraphs[id].entry
         known = figures_in("\n".join((quote, entry.number or "", *entry.path)), language)
@@ -62,20 +64,15 @@ def _invented(book: Book, quotes: Mapping[str, str]) -> Iterator[tuple[Problem, 
         if strays:
             message = f"The restatement of {id} has {_listed(strays)}, and the text does not."
             message += side_by_side([("text", quote), (language, restated)])
-            remedy = f"Use the text's numbers and dice. {_ways_out(language)}"
+            remedy = f"Use the text's numbers and dice. {ways_out(language)}"
             yield Problem(words.table.place(language), message, remedy, book.format < 2, _TASK), language
 
 
-def _excused(book: Book, id: str, language: str) -> bool:
+def is_excused(book: Book, id: str, language: str) -> bool:
     return id in book.paragraphs and language in book.paragraphs[id].other_figures
 
 
-def _remedy(quoted: bool) -> str:
-    conversions = " Declare a change of unit under [conversions] in book.toml." if quoted else ""
-    return f"Write the same numbers, signs and dice in both, and as often.{conversions}"
-
-
-def _ways_out(language: str) -> str:
+def ways_out(language: str) -> str:
     return (
         "If the difference is meant, declare it under [conversions] in book.toml, "
         f'or give the paragraph `other_figures = ["{language}"]`.'

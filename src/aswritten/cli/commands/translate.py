@@ -77,7 +77,7 @@ def _sections(exchange: Exchange, headings: list[str]) -> list[HeadingPath]:
 
 def _export(exchange: Exchange, code: Code, file: Path, sections: list[HeadingPath], as_json: bool) -> None:
     export = export_entries(exchange, code, sections)
-    if file.is_file() and file.stat().st_size:
+    if file.exists() and (file.stat().st_size or not file.is_file()):
         _protect(exchange, file)
     try:
         write_atomically(file, po_text(export.entries).encode())
