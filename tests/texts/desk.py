@@ -134,7 +134,7 @@ def drawn(lines):
 
 
 def pdf(*pages, form=b"", font=b""):
-    """Each page is its lines or its operators. `/X Do` on a page draws the form."""
+    """Each page is its lines or its operators. `/X Do` on a page draws the form, and `/B` is a bold font."""
 
     def stream(content, entries=b""):
         packed = zlib.compress(content, 1)
@@ -151,7 +151,8 @@ def pdf(*pages, form=b"", font=b""):
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding %b >>" % font,
         stream(form, b"/Subtype /Form /BBox [0 0 595 842] /Resources << /Font << /F 3 0 R >> >>"),
     ]
-    resources = b"/Resources << /Font << /F 3 0 R >> /XObject << /X 4 0 R >> >>"
+    bold = b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold /Encoding /WinAnsiEncoding >>"
+    resources = b"/Resources << /Font << /F 3 0 R /B %b >> /XObject << /X 4 0 R >> >>" % bold
     for page in pages:
         objects.append(b"<< /Type /Page /Parent 2 0 R %b /Contents %d 0 R >>" % (resources, len(objects) + 2))
         objects.append(stream(page if isinstance(page, bytes) else drawn(page)))

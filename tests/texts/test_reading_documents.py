@@ -6,7 +6,10 @@ from io import BytesIO
 import docx as python_docx
 import pypdf
 import pytest
+import typst
 from texts.desk import by_id, docx, drawn, paragraph_of, pdf, read, run_of, texts
+
+from benchmarks import typesetting
 
 
 def test_a_docx_from_another_writer(desk):
@@ -197,3 +200,116 @@ def test_a_narrow_item_is_not_cut_before_a_capital():
 
 def test_a_single_page_loses_its_number():
     assert texts(pdf([(50, 760, 10, "Frogs jump."), (290, 30, 8, "1")])) == ["Frogs jump."]
+
+
+def in_bold(*lines):
+    return drawn(lines).replace(b"/F ", b"/B ")
+
+
+def test_a_heading_that_recurs_at_the_top_stays_and_a_header_that_changes_goes():
+    beasts = ["Badger", "Stoat", "Owl"]
+    pages = [
+        drawn([(40, 810, 10, beast.upper())])
+        + in_bold((40, 775, 10, "Actions"))
+        + drawn([(40, 750, 10, "It bites once."), (40, 700, 16, beast)])
+        + drawn([(40, 680, 10, "It lives near the pond and hunts by"), (40, 668, 10, "night.")])
+        for beast in beasts
+    ]
+    assert [each.heading for each in read(pdf(*pages))] == [
+        each for beast in beasts for each in ("Actions", beast)
+    ]
+
+
+def test_a_table_with_narrow_gaps_keeps_its_first_row_and_its_heading():
+    columns = (40, 78, 116)
+    page = (
+        drawn([(40, 550, 16, "Badger"), (40, 525, 10, "A heavy beast that sleeps by day.")])
+        + in_bold(*((x, 495, 10, text) for x, text in zip(columns, ("DIG", "BITE", "NOSE"))))
+        + drawn([*((x, 480, 10, "14 (+2)") for x in columns), (40, 450, 10, "It never swims.")])
+    )
+    assert [(each.heading, each.text) for each in read(pdf(page))][1:] == [
+        ("Badger", "| DIG | BITE | NOSE |\n| 14 (+2) | 14 (+2) | 14 (+2) |"),
+        ("Badger", "It never swims."),
+    ]
+
+
+@pytest.mark.parametrize("drop", [0, 6, 12], ids=["top", "middle", "bottom"])
+def test_a_table_whose_cells_wrap_and_which_goes_on_overleaf(drop):
+    def part(*rolls):
+        lines = [
+            line
+            for y, roll in zip((680, 648), rolls)
+            for line in (
+                (40, y - drop, 10, roll),
+                (90, y, 10, "The rope snaps, and you"),
+                (90, y - 12, 10, "fall."),
+            )
+        ]
+        return in_bold((40, 700, 10, "Roll"), (90, 700, 10, "Result")) + drawn(lines)
+
+    rows = (f"| {roll} | The rope snaps, and you fall. |" for roll in "123")
+    assert texts(pdf(part("1", "2"), part("3"))) == ["\n".join(("| Roll | Result |", *rows))]
+
+
+def test_an_empty_cell_keeps_its_column_and_is_reported(desk):
+    rows = [("Bow", "Near", "Far"), ("Short", "", "6+"), ("Long", "3+", "4+")]
+    cells = [
+        (x, 700 - 14 * at, 10, text)
+        for at, row in enumerate(rows)
+        for x, text in zip((40, 100, 160), row)
+        if text
+    ]
+    report = desk.take(pdf(cells))
+    assert by_id(report) == {"preamble.1": "| Bow | Near | Far |\n| Short | | 6+ |\n| Long | 3+ | 4+ |"}
+    assert [(each["page"], "empty or merged" in each["cause"]) for each in report["doubts"]] == [(1, True)]
+
+
+def test_what_a_line_strikes_out_and_a_watermark_are_left_out(desk):
+    page = drawn([(50, 700, 10, "Jump 43 squares.")]) + b"76 702.5 5.4 0.6 re f\n50 698 20 0.6 re f\n"
+    report = desk.take(pdf(page + b"BT /F 40 Tf .7 .7 -.7 .7 99 99 Tm (DRAFT) Tj ET"))
+    assert list(by_id(report).values()) == ["Jump 3 squares."]
+    assert report["left_out"] == [
+        "struck-out text (page 1)",
+        "text that is turned against the rest of its page (page 1)",
+    ]
+
+
+def test_a_footnote_follows_its_paragraph_which_goes_on_overleaf():
+    first = [(50, 700, 10, "A frog jumps 3"), (116.5, 704, 6, "1"), (123, 700, 10, "squares, or else it")]
+    first += [
+        (50, 688, 10, "rests in the reeds for as long as it"),
+        (50, 63, 5, "1"),
+        (54, 60, 8, "Or 1 in mud."),
+    ]
+    assert texts(pdf(first, [(50, 700, 10, "likes."), (50, 670, 10, "It then dives.")])) == [
+        "A frog jumps 3 squares, or else it rests in the reeds for as long as it likes.",
+        "Or 1 in mud.",
+        "It then dives.",
+    ]
+
+
+def test_a_plus_that_wrapping_put_first_is_no_bullet():
+    lines = [
+        "The score that a frog needs to jump the",
+        "reeds equals 8 and half of its own speed",
+        "+ its skill.",
+    ]
+    assert texts(pdf([(50, 700 - 12 * at, 10, text) for at, text in enumerate(lines)])) == [" ".join(lines)]
+
+
+@pytest.mark.parametrize("tags", [True, False])
+def test_a_typeset_chapter_reads_as_its_markdown_does(shared, tags):
+    chapter = (shared / "rulebooks/srd51/combat.md").read_bytes()
+    blocks = typesetting.blocks_of(chapter, "combat.md")
+    rows = typesetting.compare(blocks, typesetting.typeset(blocks, tags=tags), tags=tags)
+    assert [row.what for row in rows if row.ratio > (0 if tags else row.at_most)] == []
+
+
+def test_a_tagged_table_has_its_merged_and_empty_cells():
+    table = (
+        "#table(columns: 3, table.header[Bow][Near][Far], [Short], table.cell(rowspan: 2)[3+], [],"
+        " [Long], [4+], [Sling], table.cell(colspan: 2)[5+])"
+    )
+    (found,) = read(typst.compile(table.encode(), ignore_system_fonts=True))
+    assert found.text == "| Bow | Near | Far |\n| Short | 3+ | |\n| Long | 3+ | 4+ |\n| Sling | 5+ | 5+ |"
+    assert found.block.head_rows == 1

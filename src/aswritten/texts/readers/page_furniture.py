@@ -20,6 +20,7 @@ _PAGE_NUMBER = re.compile(
     r"(?i)(?:page|seite|página|pagina) (\d{1,4})(?: ?(?:of|von|sur|de|di|van|/) ?\d{1,4})?"
     r"|[-–] (\d{1,4}) [-–]"
 )
+FIRST_PAGE = re.compile(r"(?i)(?:page )?1(?: ?(?:/|of) ?1)?")
 _LONGEST_ENTRY = 200
 _FRONT_MATTER_LINES = 6
 

@@ -1,11 +1,10 @@
-"""Takes the text out of a PDF, with its places and sizes. `pdf_layout` makes paragraphs of it."""
+"""Opens a PDF, and refuses one that is damaged, locked, too large or without text."""
 
 import logging
-import math
 import re
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from logging.handlers import BufferingHandler
@@ -15,13 +14,11 @@ from typing import TYPE_CHECKING, Any
 from aswritten.problems import Place, Refusal, refusal
 from aswritten.texts import size_limits
 from aswritten.texts.blocks import Document
-from aswritten.texts.readers.pdf_drawing import Dot, Dots, Widths, codes_shown
-from aswritten.texts.readers.pdf_layout import Fragment, PdfLine, lay_out, lines_of
 
 if TYPE_CHECKING:
     from pypdf import PageObject, PdfReader
 
-_INSTALL = "Install it with: pip install 'pypdf[crypto]'"
+_INSTALL = "Install it with: pip install 'pypdf[crypto]' pypdfium2"
 _RECOGNISE = "Run text recognition on it, for example with `ocrmypdf`, and import the result."
 _DAMAGE = re.compile(r"(?i)decompress|not defined|could not find object")
 _MAX_PAGE_BYTES = 10 * size_limits.MEGABYTE
@@ -30,10 +27,15 @@ _MAX_PAGE_BYTES = 10 * size_limits.MEGABYTE
 def read_pdf(data: bytes, path: Path, version: int, tally: size_limits.Tally) -> Document:
     try:
         import pypdf
+        import pypdfium2  # noqa: F401
     except ImportError:
         raise refusal(
             "Reading PDF needs the extra `pdf`, which is not installed.", _INSTALL, Place(path)
         ) from None
+    from aswritten.texts.readers.pdf_book import read_book
+    from aswritten.texts.readers.pdf_fragments import estimated_lines, lay_out
+    from aswritten.texts.readers.pdf_words import read_pages
+
     damaged = refusal("The file is damaged, or is no PDF.", "Download or export it again.", Place(path))
     # A file that was cut short may still open, with pages missing.
     if b"%%EOF" not in data[-4096:]:
@@ -41,7 +43,9 @@ def read_pdf(data: bytes, path: Path, version: int, tally: size_limits.Tally) ->
     try:
         with _complaints() as complaints:
             reader = pypdf.PdfReader(BytesIO(data))
-            pages = _lines(reader, path, tally)
+            _check(reader, path, tally)
+            pages = list(read_pages(data, path.name)) if version > 1 else []
+            lines = [] if version > 1 else estimated_lines(reader)
             title = str(reader.metadata.title or "") if reader.metadata else ""
     except (Refusal, MemoryError):
         raise
@@ -56,13 +60,13 @@ def read_pdf(data: bytes, path: Path, version: int, tally: size_limits.Tally) ->
     if any(_DAMAGE.search(each.getMessage()) for each in complaints):
         raise damaged
 
-    text = "".join(line.text for page in pages for line in page)
-    blank = [number for number, page in enumerate(pages, 1) if not page]
-    if len(blank) * 10 >= len(pages) * 9 or not any(map(str.isalpha, text)):
+    texts = ["".join(each.text for each in page) for page in lines or [page.words for page in pages]]
+    text, blank = "".join(texts), [number for number, each in enumerate(texts, 1) if not each]
+    if len(blank) * 10 >= len(texts) * 9 or not any(map(str.isalpha, text)):
         raise refusal("The PDF has no text layer: its pages are scanned, or empty.", _RECOGNISE, Place(path))
     if len(re.findall("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]", text)) * 5 > len(text):
         raise refusal("The PDF's fonts do not say which letters they show.", _RECOGNISE, Place(path))
-    document = lay_out(pages)
+    document = read_book(pages, path) if version > 1 else lay_out(lines)
     document.title = title
     if blank:
         listed = ", ".join(map(str, blank[:12])) + (" and more" if len(blank) > 12 else "")
@@ -82,7 +86,7 @@ def _complaints() -> Iterator[list[logging.LogRecord]]:
         logger.removeHandler(listener)
 
 
-def _lines(reader: "PdfReader", path: Path, tally: size_limits.Tally) -> list[list[PdfLine]]:
+def _check(reader: "PdfReader", path: Path, tally: size_limits.Tally) -> None:
     # Many published files are encrypted with the empty password, and open in any viewer.
     if reader.is_encrypted and not reader.decrypt(""):
         raise refusal(
@@ -95,8 +99,6 @@ def _lines(reader: "PdfReader", path: Path, tally: size_limits.Tally) -> list[li
             if (size := size + len(stream.get_data())) > _MAX_PAGE_BYTES:
                 raise size_limits.too_large(path, "An unpacked page", _MAX_PAGE_BYTES)
         tally.weigh("The unpacked text", size, size_limits.MAX_UNPACKED_BYTES)
-    widths = Widths()
-    return [lines_of(*_drawn(page, widths), number) for number, page in enumerate(reader.pages, 1)]
 
 
 def _streams(page: "PageObject", path: Path) -> Iterator[Any]:
@@ -116,38 +118,3 @@ def _streams(page: "PageObject", path: Path) -> Iterator[Any]:
                     seen.add(id(form))
                     holders.append((form, depth + 1))
                     yield form
-
-
-def _drawn(page: "PageObject", widths: Widths) -> tuple[list[Fragment], list[Dot]]:
-    fragments: list[Fragment] = []
-    forms: list[int] = []
-    dots, shown = Dots(), bytearray()
-
-    def visit(text: str, outer: Sequence[float], inner: Sequence[float], font: Any, size: float) -> None:
-        x = inner[4] * outer[0] + inner[5] * outer[2] + outer[4]
-        y = inner[4] * outer[1] + inner[5] * outer[3] + outer[5]
-        scale = math.hypot(
-            inner[2] * outer[0] + inner[3] * outer[2], inner[2] * outer[1] + inner[3] * outer[3]
-        )
-        bold = bool(font and re.search(r"(?i)bold|black|heavy|demi|CMBX", str(font.get("/BaseFont", ""))))
-        clean = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        letter = widths.mean(font, bytes(shown)) if text.strip() else 0
-        fragments.append(Fragment(clean, x, y, abs(size * scale) or 1, bold, letter))
-        if text.strip():
-            shown.clear()
-
-    def before(operator: bytes, operands: Sequence[Any], outer: Sequence[float], _: Any) -> None:
-        if operator == b"Do":
-            forms.append(len(fragments))
-        dots.follow(operator, operands, outer)
-
-    def after(operator: bytes, operands: Sequence[Any], *_: Any) -> None:
-        shown.extend(codes_shown(operator, operands))
-        # pypdf reports a form's text piece by piece, and then once more as a whole.
-        if operator == b"Do" and forms and len(fragments) > (start := forms.pop()) + 1:
-            whole = "".join(fragments[-1].text.split())
-            if whole and "".join("".join(each.text.split()) for each in fragments[start:-1]).endswith(whole):
-                fragments.pop()
-
-    page.extract_text(visitor_text=visit, visitor_operand_before=before, visitor_operand_after=after)
-    return fragments, dots.found
