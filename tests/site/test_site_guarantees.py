@@ -76,7 +76,9 @@ RACE = {
     "proofs/pond/race.py": '''
         from dataclasses import dataclass
 
-        from aswritten import always, assume, machine, possible
+        from typing import Annotated
+
+        from aswritten import Dice, always, assume, chance, machine, possible
         from rules.pond.flies import catches
         from rules.pond.jumps import Ground, reach
 
@@ -120,6 +122,12 @@ RACE = {
             """No frog hops more than 5 times."""
             assume(race.place > 1)
             return race.hops <= 5
+
+
+        @chance(at_least=0.25)
+        def a_near_fly_is_caught(distance: int, tongue: Annotated[int, Dice(2, 6)]) -> bool:
+            assume(distance <= 7)
+            return catches(distance, tongue)
 
 
         @possible
@@ -170,6 +178,17 @@ def test_print_has_the_premises_of_each_machine_once(pages, visit):
     assert "das feld ist gerade" in seen(page, "#never_behind")
     assert "denselben schritten, wie: „no frog is behind" in seen(page, "#few_hops")
     assert "boden: ufer / schilf" in seen(page, "#never_far")
+
+
+def test_a_chance_states_its_bound_and_its_dice(pages, visit):
+    page = visit(f"{pages.as_uri()}/de/pond/guarantees.html", java_script_enabled=False)
+    page.emulate_media(media="print")
+    for premise in (
+        "die chance beträgt mindestens 1/4 (25,0 %)",
+        "2 bis 12, gewürfelt mit 2w6",
+        "höchstens 7",
+    ):
+        assert premise in seen(page, "#a_near_fly_is_caught")
 
 
 def test_the_terminal_shows_a_machines_premises(contents):

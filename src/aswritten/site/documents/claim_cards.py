@@ -10,7 +10,7 @@ from aswritten.project.specs import Book, Paragraph
 from aswritten.prover.replay import procedure_play
 from aswritten.reference.addresses import anchor
 from aswritten.reference.cases import Witness
-from aswritten.reference.guarantees import game_of, premises_of
+from aswritten.reference.guarantees import chance_in_words, game_of, premises_of
 from aswritten.site.documents import stating
 from aswritten.site.documents.book import no_rule_badge
 from aswritten.site.documents.elements import Content, el, fold, joined, link, screen_only, sentence, table
@@ -107,6 +107,7 @@ def claim_card(parts: Parts, claim: Claim) -> Element:
         "article.card.claim",
         el("h3", parts.view.title(claim)),
         el("p.quiet", parts.verdict(claim), " ", parts.code_link(claim, say("Code"))),
+        claim.bounds and el("p", chance_in_words(claim, say)),
         contents.is_overruled(claim) and el("p.caution", overruled),
         # A guarantee that needs a condition or a reading says so unasked.
         (_witness(parts, witness, fails=verdict.given_up), _replay(parts, claim))
