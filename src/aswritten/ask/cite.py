@@ -16,6 +16,8 @@ from aswritten.search.stored_index import index_of
 from aswritten.texts.language_tags import best_language, primary_language
 
 USUAL_COUNT = 3
+_MOST_NAMED = 30
+"""A large book may have hundreds of sections with one heading."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def cite(
         index = index_of(catalogue)
         found = rank(index, query, book)
         named = {index["ids"][number] for number in index["names"].get(name_key(query), ())}
-        limit = limit or max(USUAL_COUNT, len(named.intersection(found)))
+        limit = limit or max(USUAL_COUNT, min(_MOST_NAMED, len(named.intersection(found))))
     books = {id.partition(":")[0] for id in found[:limit]} or ([book] if book else catalogue.books)
     if problems := [each for id in sorted(books) for each in catalogue.grave_problems(id)]:
         raise Refusal(*problems)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from aswritten.i18n.folding import fold
+from aswritten.project.index import Entry
 from aswritten.project.scan_rules import Declared
 from aswritten.project.specs import Book, Paragraph, amended_by
 from aswritten.runtime.progress import tracked
@@ -40,6 +41,7 @@ _BREVITY, _AMPLE = 9, 32
 """And one that has few words."""
 _REFERRED = 2
 """A section that many cross-references lead to is more often."""
+_LONGEST_LINE = 14
 _LINK = re.compile(r"link:[\d-]+=(\S+)")
 _DIGIT = re.compile(r"\d")
 
@@ -72,7 +74,7 @@ def build_index(
     return {
         "ids": list(texts),
         "costs": [round(one + two) for one, two in zip(costs, _own_costs(paragraphs, texts))],
-        "names": _names(books, outline, {id: number for number, id in enumerate(texts)}),
+        "names": _names(books, outline, {id: number for number, id in enumerate(texts)}, costs),
         "words": dict(sorted(vocabulary.words.items())),
         "terms": postings,
         "titles": titles,
@@ -161,7 +163,7 @@ def _synonyms(
 
 
 def _names(
-    books: Mapping[str, Book], outline: Sequence[Declared], numbers: Mapping[str, int]
+    books: Mapping[str, Book], outline: Sequence[Declared], numbers: Mapping[str, int], costs: Sequence[float]
 ) -> dict[str, list[int]]:
     amended = amended_by(books)
     entries = [(book, entry) for book in books.values() for entry in book.index.entries]
@@ -169,6 +171,8 @@ def _names(
     named += [
         (name, id) for amendment, id in amended.items() for name in (amendment, amendment.partition(":")[2])
     ]
+    # Of sections with one heading, the most general comes first, and its prose before its lines of data.
+    entries.sort(key=lambda each: (each[0].id, costs[numbers[each[1].id]], _is_data(each[1])))
     for book, entry in entries:
         official = filter(None, (book.official_heading(entry.heading, each) for each in book.official))
         named += [
@@ -185,6 +189,11 @@ def _names(
         if (key := key_of(name)) and id in numbers:
             names[key][numbers[id]] = None
     return {key: list(each) for key, each in names.items()}
+
+
+def _is_data(entry: Entry) -> bool:
+    """Return whether it is a short line that starts with emphasis, such as "**Range:** 3 squares"."""
+    return entry.words <= _LONGEST_LINE and ":0-" in entry.markup.spans
 
 
 def _labels(book: Book, section: str, key: str) -> list[str]:
