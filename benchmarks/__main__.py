@@ -8,6 +8,8 @@ NAMES = (
     "first_drafts",
     "large_tables",
     "answering",
+    "odds",
+    "odds_in_browser",
     "importing",
     "publishing",
     "events",

@@ -21,6 +21,7 @@ class Cost:
     megabytes: float
     """The peak resident memory of the largest process."""
     output: str
+    cpu_seconds: float
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ def cost(
             seconds = time.perf_counter() - started
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
-            runs.append(Cost(seconds, usage.ru_maxrss / 1024, output.read()))
+            runs.append(Cost(seconds, usage.ru_maxrss / 1024, output.read(), usage.ru_utime + usage.ru_stime))
         if exit_code not in (None, process.returncode):
             raise RuntimeError(f"{command} exited with {process.returncode}:\n{runs[-1].output}")
     return Cost(
         statistics.median(run.seconds for run in runs),
         statistics.median(run.megabytes for run in runs),
         runs[-1].output,
+        statistics.median(run.cpu_seconds for run in runs),
     )

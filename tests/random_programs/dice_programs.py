@@ -17,6 +17,13 @@ from fractions import Fraction
 from typing import Annotated
 from annotated_types import Len
 from aswritten import Dice, rule
+
+def tally(pool):
+    counts = {}
+    for x in pool:
+        counts[x] = counts.get(x, 0) + 1
+    return counts
+
 """
 MOST_ROLLS = 1_500
 
@@ -39,6 +46,8 @@ NUMBERS = [
     *["Counter(a).most_common(1)[0][0]", "Counter(a).most_common(1)[0][1]", "[*Counter(P), 0][0]"],
     *["max([(n, x) for x, n in Counter(a).items()])[1]", "next((x for x in P if T), 0)"],
     *["int(any(T for x in P))", "int(all(T for x in P))", "(N + N)", "(N - N)", "N * K", "N // K", "N % 3"],
+    *["a.count(max(a))", "sum(x > min(b) for x in a) - sum(x > max(a) for x in b)"],
+    *["max(tally(P).values(), default=0)", "[*tally(P), 0][0]", "sum(x * n for x, n in tally(P).items())"],
     *["max(N, N)", "min(N, K)", "(N if N > N else N)", "(K if N == N else N)", "int(Fraction(N, 3) * N)"],
 ]
 TESTS = ["x > K", "x == K", "x != K", "x % 2 == 0", "x <= K", "x > b[0]"]

@@ -34,7 +34,7 @@ FAULTS = {
     "the last true branch is taken": (nodes.Graph._choice, "each, at) for", "each, -at) for", "elif"),
     "an absent item sorts first": (sorting._ranked, "if descending else max(ends)", "", "sorted([x for"),
     "a Counter is taken to be in the order of its faces": (
-        dicts._by_value,
+        dicts._without_order,
         "ordered=False",
         "ordered=True",
         "[*Counter(a)",

@@ -114,24 +114,28 @@ def test_a_form_starts_from_the_recorded_ruling(rule_page):
     expect(notes(page)).to_have_text("Departs from the ruling by Head judge.")
 
 
-def test_odds_are_exact(rule_page):
+def test_odds_are_exact_and_a_link_shows_the_same(rule_page, visit):
     page = rule_page("wins_duel")
     expect(page.locator(".odds .chance")).to_have_text(["44.4% 575/1296", "55.6% 721/1296"])
     page.locator("[name=other]").fill("7")
     expect(page.locator(".assumes")).to_have_text("Still to roll: own. Already rolled: other = 7.")
     expect(page.locator(".odds .chance")).to_have_text(["41.7% 5/12", "58.3% 7/12"])
+    elsewhere = visit(page.url, locale="en")
+    for selector in (".assumes", ".odds"):
+        expect(elsewhere.locator(selector)).to_have_text(page.locator(selector).text_content())
     page.locator("[name=own]").fill("8")
     expect(page.locator(".chart")).to_have_count(0)
 
 
-def test_a_pool_has_odds_up_to_the_limit(rule_page):
+def test_a_pool_has_odds(rule_page):
     page = rule_page("sixes")
     for _ in range(2):
         page.locator(".add").click()
     expect(page.locator(".odds .quiet")).to_have_text(["25/36", "5/18", "1/36"])
     for _ in range(5):
         page.locator(".add").click()
-    expect(page.locator(".explanation")).to_contain_text("more than 100,000 ways")
+    expect(page.locator(".odds .quiet").last).to_have_text(f"1/{6**7}")
+    expect(page.locator(".assumes")).to_contain_text("(dice: 7)")
 
 
 def test_lists_sets_and_optional_records(rule_page):

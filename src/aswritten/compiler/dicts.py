@@ -41,7 +41,7 @@ from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, eq, lt, no
 _NOUGHT = Number(ZERO)
 
 counted_by_value: ContextVar[list[object] | None] = ContextVar("counted_by_value", default=None)
-"""While it holds a list, a new Counter of few possible values has one entry for each, and is added to it."""
+"""While it holds a list, a key of few possible values gets an entry for each. The keys are added to it."""
 
 
 def empty(cls: type[Any] = dict, factory: Value = NONE) -> Dict:
@@ -99,6 +99,22 @@ def _covered(table: Dict, key: Value, found: Sequence[Term]) -> Term:
 
 def stored(table: Dict, key: Value, value: Value, where: Term = TRUE) -> Dict:
     """The table with `table[key] = value` done where the condition holds."""
+    if (where_is := _where_each_is([(where, key)])) and _is_by_value(table):
+        for each, conditions in where_is.items():
+            same = or_(*conditions)
+            if (
+                at := next((at for at, it in enumerate(table.keys) if equal(it, lift(each)) is TRUE), None)
+            ) is None:
+                table = with_entries(table, [*table.entries, (same, lift(each), value)])
+            else:
+                entries = list(table.entries)
+                entries[at] = (
+                    or_(table.guards[at], same),
+                    table.keys[at],
+                    merge(same, value, table.values[at]),
+                )
+                table = with_entries(table, entries)
+        return _without_order(table)
     found = found_in(table, key)
     values = [merge(and_(where, same), value, old) for same, old in zip(found, table.values)]
     new = and_(where, not_(_covered(table, key, found)))
@@ -165,8 +181,10 @@ def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Va
         rows, ordered = list(source.entries), source.ordered
     else:
         items = iterate(path, source, any_order=True)
-        if not table.keys and isinstance(sign, ast.Add) and (by_value := _by_value(table, items)):
-            return by_value
+        if not table.keys and isinstance(sign, ast.Add) and (where := _where_each_is(items.pairs)):
+            counts = {value: terms.count(*conditions) for value, conditions in where.items()}
+            entries = [(lt(ZERO, n), lift(value), Number(n)) for value, n in counts.items()]
+            return _without_order(with_entries(table, entries))
         rows = [(guard, each, Number(ONE)) for guard, each in items.pairs]
         ordered = items.cls is not UnorderedStream
     for guard, key, amount in rows:
@@ -182,20 +200,30 @@ def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Va
     return replace(table, ordered=table.ordered and ordered)
 
 
-def _by_value(table: Dict, items: Items) -> Dict | None:
-    if (made := counted_by_value.get()) is None:
-        return None
-    cases = [constants_of(each) for each in items.values]
-    kinds = {type(value) for each in cases for _, value in each or [(TRUE, None)]}
-    if len(kinds) != 1 or not all(map(is_listable, kinds)):
-        return None
+def _where_each_is(pairs: Iterable[tuple[Term, Value]]) -> dict[Any, list[Term]]:
+    """While keys are taken by value, return each value that these can have, with its conditions."""
+    if counted_by_value.get() is None:
+        return {}
+    cases = [(guard, constants_of(key)) for guard, key in pairs]
+    kinds = {type(value) for _, each in cases for _, value in each or [(TRUE, None)]}
+    if len(kinds) != 1 or not all(map(is_listable, kinds)) or all(len(each or ()) < 2 for _, each in cases):
+        return {}
     where: dict[Any, list[Term]] = {}
-    for guard, each in zip(items.guards, cases):
+    for guard, each in cases:
         for same, value in each or ():
             where.setdefault(value, []).append(and_(guard, same))
-    counts = {value: terms.count(*conditions) for value, conditions in where.items()}
-    table = with_entries(table, [(lt(ZERO, n), lift(value), Number(n)) for value, n in counts.items()])
-    made.append(table.keys)
+    return where
+
+
+def _is_by_value(table: Dict) -> bool:
+    """Tell whether its keys are constants that all differ."""
+    cases = [constants_of(key) or () for key in table.keys]
+    return all(len(each) == 1 for each in cases) and len({each[0][1] for each in cases}) == len(cases)
+
+
+def _without_order(table: Dict) -> Dict:
+    if (made := counted_by_value.get()) is not None:
+        made.append(table.keys)
     return replace(table, ordered=False)
 
 

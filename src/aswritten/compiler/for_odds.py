@@ -13,8 +13,8 @@ from aswritten.compiler.program import Program, program_of, translate
 def programs_for_odds(rule: Rule, parameters: Mapping[str, Shape]) -> Iterator[tuple[Program, bool]]:
     """Yield programs for these narrower parameters, and with each whether it is the last.
 
-    In the first, a new Counter has an entry for each face and no order, which lets a pool be rolled face by
-    face. Where the order could show, that program is refused or has a doubt. So use it only if no roll
+    In the first, a Counter or dict of rolls has an entry for each face and no order, so that equal counts
+    merge. Where the order could show, that program is refused or has a doubt. So use it only if no roll
     makes a doubt true.
     """
     if rule.unproved is not None:

@@ -8,12 +8,12 @@ dice come first, so independent parts are finished apart. Pools are rolled by po
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from heapq import heapify, heappop, heappush
 from typing import Any
 
+from aswritten.dice.guesses import below, with_guesses, worth_guessing
 from aswritten.dice.joins import MOST_OPERATIONS, Code, Partners, TooLargeError, Work
 from aswritten.dice.nodes import FOLDS, Graph, Node, scalar
 from aswritten.dice.pools import Draw, Row, Rows, by_faces, by_positions
@@ -42,7 +42,7 @@ def distribution(
     graph = Graph(dice, {**certain, **(known or {})})
     nodes = graph.of(roots)
     rolled = list(dict.fromkeys(node for node in nodes if node.dice))
-    rows = _Elimination(graph.make("roots", rolled), dice).rows(most) if rolled else {(): 1}
+    rows = _rows(graph, graph.make("roots", rolled), dice, most) if rolled else {(): 1}
     places, total = {node: at for at, node in enumerate(rolled)}, sum(rows.values())
     return {
         tuple(
@@ -52,24 +52,32 @@ def distribution(
     }
 
 
-@dataclass(eq=False)
+def _rows(graph: Graph, top: Node, dice: Mapping[Any, Mapping[int, int]], most: int) -> Rows:
+    guesses = {
+        node: {row[0]: 1 for row in _rows(graph, graph.make("roots", [node]), dice, most)}
+        for node in worth_guessing(below(top))
+    }
+    top = with_guesses(graph, below(top), guesses) if guesses else top
+    return _Elimination(top, {**dice, **guesses}).rows(most)
+
+
 class _Table:
-    columns: list[list[_Slot]]
-    """For each column, the operands that it is."""
-    rows: Rows
-    dice: int
+    def __init__(self, columns: list[list[_Slot]], rows: Rows, dice: int) -> None:
+        self.columns = columns
+        """For each column, the operands that it is."""
+        self.rows, self.dice = rows, dice
 
 
-@dataclass(eq=False)
 class _Pool:
-    state: Node
-    """Stands for the draws to come. Its one operand is the state between two draws."""
-    draws: list[Draw] = field(default_factory=list)
-    """Those to come, the next one last."""
+    def __init__(self, state: Node, draws: list[Draw]) -> None:
+        self.state = state
+        """Stands for the draws to come. Its one operand is the state between two draws."""
+        self.draws = draws
+        """Those to come, the next one last."""
 
 
 class _Elimination:
-    def __init__(self, top: Node, dice: Mapping[Term, Mapping[int, int]]) -> None:
+    def __init__(self, top: Node, dice: Mapping[Any, Mapping[int, int]]) -> None:
         self._top, self._dice = top, dice
         self._users: dict[Node, list[_Slot]] = {top: []}
         self._left: dict[Node, int] = {}
@@ -78,16 +86,14 @@ class _Elimination:
         """For each of those, the tables that hold an operand."""
         self._drawn: dict[Node, _Pool] = {}
         """The nodes that will come about as one pool is drawn."""
-        stack = [top]
-        for node in stack:
+        nodes = below(top)
+        for node in nodes:
             slots = [(arg, (node, at)) for at, arg in enumerate(node.args) if arg.dice]
             self._left[node], self._held[node] = len(slots), {}
             for arg, slot in slots:
-                if arg not in self._users:
-                    stack.append(arg)
                 self._users.setdefault(arg, []).append(slot)
-        self._by_id = {node.id: node for node in stack}
-        self._places = max(len(node.args) for node in stack)
+        self._by_id = {node.id: node for node in nodes}
+        self._places = max(len(node.args) for node in nodes)
         self._seen: dict[tuple[Any, ...], tuple[Rows, Rows, Rows]] = {}
 
     def rows(self, most: int) -> Rows:

@@ -23,6 +23,7 @@ _FORMS = {
     "not": "not {0}",
     "ite": "{1} if {0} else {2}",
     "eq": "{0} == {1}",
+    "given": "{0} == {1}",
     "lt": "{0} < {1}",
     "mul": "{0} * {1}",
     "times": "{0} * {value}",
@@ -50,6 +51,8 @@ class Code:
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
         self.constants: list[Any] = []
+        self.checks: list[str] = []
+        """A row is dropped unless these are true."""
         self.size = 0
 
     def constant(self, value: Any) -> str:
@@ -71,7 +74,9 @@ class Code:
         else:
             text = f"{op}([{', '.join(args)}])" if op in ("sum", "min", "max") else f"{op}({', '.join(args)})"
         self.size += (text not in self.names) * (len(args) + 12 * (op == "sort"))
-        return self.names.setdefault(text, f"v{len(self.names)}")
+        name = self.names.setdefault(text, f"v{len(self.names)}")
+        self.checks += [name] * (op == "given")
+        return name
 
     def source(self, left: Sequence[str], right: Sequence[str], state: str, kept: Sequence[str]) -> str:
         def row(names: Sequence[str]) -> str:
@@ -83,6 +88,7 @@ class Code:
                 f" for {row(left)}, weight in rows:",
                 f"  for {row(right)}, times in partners({state}):",
                 *(f"   {name} = {text}" for text, name in self.names.items()),
+                *(f"   if not {name}: continue" for name in self.checks),
                 f"   row = {row(kept)}",
                 "   out[row] = out.get(row, 0) + weight * times",
             ]

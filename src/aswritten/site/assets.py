@@ -17,6 +17,11 @@ _ASKING = (
 )
 """The form, the ruling and their engine, which a rule and a procedure's step share."""
 
+DICE_WORKER = (
+    *("engine/fractions.js", "engine/dice/values.js", "engine/dice/nodes.js", "engine/dice/pools.js"),
+    *("engine/dice/guesses.js", "engine/dice/elimination.js", "engine/dice/messenger.js"),
+)
+
 BUNDLES = {
     "site.css": (
         *("ui/base.css", "ui/book.css", "ui/rule.css", "ui/procedure.css"),
@@ -32,12 +37,11 @@ BUNDLES = {
     ),
     "rule.js": (
         *_ASKING,
-        "engine/odds.js",
         "engine/ways.js",
-        "ui/chart.js",
         "ui/remedies.js",
         "ui/rule-page.js",
     ),
+    "odds.js": ("engine/odds.js", "ui/bars.js", "ui/chart.js"),
     "procedure.js": (
         *(*_ASKING, "engine/states.js", "engine/branches.js", "engine/play.js", "engine/play-link.js"),
         *("ui/rows.js", "ui/play-view.js", "ui/step-form.js", "ui/procedure-page.js"),
@@ -50,10 +54,17 @@ BUNDLES = {
 
 def bundles() -> dict[str, bytes]:
     """Returns the content of each bundle by its path in the site."""
-    return {
-        f"assets/{name}": _IDLE.sub(b"", b"\n".join((STATIC / part).read_bytes() for part in parts))
-        for name, parts in BUNDLES.items()
-    }
+    found = {name: _joined(parts) for name, parts in BUNDLES.items()}
+    # A page from file:// cannot start a worker from a file, so the worker travels as text.
+    found["odds.js"] += data_script("diceWorker", "self.aswritten = {};\n" + _joined(DICE_WORKER).decode())
+    found["rule.js"] = found["rule.js"].replace(
+        b"assets/odds.js", f"assets/odds.js?v={digest(found['odds.js'])}".encode()
+    )
+    return {f"assets/{name}": content for name, content in found.items()}
+
+
+def _joined(parts: tuple[str, ...]) -> bytes:
+    return _IDLE.sub(b"", b"\n".join((STATIC / part).read_bytes() for part in parts))
 
 
 def asset_addresses(assets: dict[str, bytes]) -> dict[str, str]:

@@ -24,6 +24,7 @@ from aswritten.authoring.variants import variants_of
 from aswritten.compiler.ground_terms import GroundTerms, ground_terms, permitted_term
 from aswritten.compiler.program import Program, program_of
 from aswritten.conditions.conjuncts import conditions_of
+from aswritten.site.export_dice import dice_data
 from aswritten.solver import query  # noqa: F401 - it tells the compiler how far to unroll a loop.
 from aswritten.terms.evaluate import variables_of
 from aswritten.terms.layout import fresh
@@ -46,7 +47,10 @@ def export(rule: Rule, amended: Mapping[str, str] | None = None) -> Export:
     """`amended` maps each amendment to the paragraph that it stands for."""
     program = program_of(rule)
     readings = dict(sorted(program.readings.items(), key=lambda each: each[0].name))
-    return export_program(rule, program, ground_terms(rule, program, amended or {}), Graph(), [], readings)
+    graph = Graph()
+    found = export_program(rule, program, ground_terms(rule, program, amended or {}), graph, [], readings)
+    found.data.update(dice_data(rule, program, graph, found.data["facts"]))
+    return found
 
 
 def export_program(
@@ -173,6 +177,10 @@ class Graph:
             else:
                 self.nodes.append([term.op, *(self._numbers[each] for each in self._arguments(term))])
         return self._numbers[root]
+
+    def ranked(self) -> list[Term]:
+        """Returns the terms that are marked with a rank."""
+        return [term for term in self._numbers if ranked_among(term)]
 
     def _arguments(self, term: Term) -> Sequence[Term]:
         arguments = _plain_arguments(term)

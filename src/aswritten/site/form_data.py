@@ -176,7 +176,8 @@ def _unmarked(wording: Formatter, shape: Shape, name: str, named: Set[type] | No
             return {"kind": "bool"}
         case IntShape():
             dice = shape.dice
-            roll = {"dice": {"n": dice.n, "sides": dice.sides, "name": wording.dice(dice)}} if dice else {}
+            roll: Json = {"dice": {**vars(dice), "name": wording.dice(dice)}} if dice else {}
+            roll |= {"rolled": True} if dice or shape.decided else {}
             return {
                 "kind": "int",
                 **_number(wording, shape),
@@ -214,7 +215,8 @@ def _unmarked(wording: Formatter, shape: Shape, name: str, named: Set[type] | No
             return {"kind": "tuple", "items": [shape_data(wording, each, "", named) for each in shape.items]}
         case SequenceShape():
             items = {
-                "item": shape_data(wording, shape.item, name, named),
+                "item": shape_data(wording, shape.item, name, named)
+                | ({"rolled": True} if shape.decided and shape.decided.sides else {}),
                 "itemLabel": wording.labels.item(name),
             }
             return {"kind": "sequence", **items, **_size(wording, shape)}

@@ -74,7 +74,7 @@ def _cut_off(say: Messages, chance: Fraction) -> str:
 
 
 def _rolled(inquiry: Inquiry, odds: Odds) -> str:
-    """Name the dice that were rolled. Those of one pool are counted, not listed."""
+    """Name the dice that the odds are about. Those of one pool are counted, not listed."""
     speech, say = inquiry.speech, inquiry.speech.say
     names = set(odds.dice)
     pools = Counter(
@@ -88,4 +88,4 @@ def _rolled(inquiry: Inquiry, odds: Odds) -> str:
     if not pools:
         return say("No die that is still to be rolled changes the result.")
     rolled = (f"{label} ({f'{n} × ' * (n > 1)}{speech.dice(dice)})" for (label, dice), n in pools.items())
-    return say.pair(say("Rolled"), say.listed(rolled))
+    return say.pair(say("Still to roll"), say.listed(rolled))

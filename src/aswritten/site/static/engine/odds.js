@@ -1,53 +1,104 @@
-// Works out exact odds by trying every way for the empty dice to fall, with the other facts as entered.
+// Works out exact odds over the empty dice, with the other facts as entered. The work is done by dice/, in a worker.
 aswritten.odds = (() => {
-  const { fractions, facts, evaluator } = aswritten;
-  const MOST_CASES = 100000;
+  const { fractions, facts, ranges, Situation } = aswritten;
+  const { UNKNOWN } = facts;
+  let worker = null;
+  /** This settles the job that the worker is busy with. */
+  let settle = null;
 
-  /** Returns each sum with the number of ways to roll it. */
-  function sums({ n, sides }) {
-    let ways = [1n];
-    for (let die = 0; die < n; die++) {
-      const before = ways;
-      let window = 0n;
-      ways = Array.from({ length: before.length + sides - 1 }, (_, at) => {
-        window += (before[at] ?? 0n) - (before[at - sides] ?? 0n);
-        return window;
-      });
-    }
-    return ways.map((count, at) => [BigInt(n + at), count]);
+  /** Ends the job that is running, which then gives null. */
+  function cancel() {
+    if (!settle) return;
+    worker.terminate();
+    worker = null;
+    settle(null);
   }
 
-  const casesOf = (dice) => dice.reduce((cases, { shape }) => cases * (shape.dice.n * (shape.dice.sides - 1) + 1), 1);
-
-  /** Returns each outcome with its `chance`. No other missing fact may matter. It yields after each roll. */
-  function* roll(situation, dice, readings = situation.readings) {
-    const { nodes, applies, result } = situation.program;
-    const terms = situation.filled(situation.under(readings), situation.gaps.filter((gap) => !dice.includes(gap)));
-    const { values } = terms;
-    const affected = terms.behind([applies, result].flat(Infinity)).filter((at) => nodes[at][0] !== "var");
-    const faces = dice.map(({ shape }) =>
-      sums(shape.dice).map(([sum, ways]) => ({ sum, ways, fits: facts.within(shape, fractions.fraction(sum)) })),
-    );
-    const outside = { status: "not_applicable", value: null, key: facts.keyOf([false, null]) };
-    const found = new Map();
-    let total = 0n;
-    for (let number = 0, cases = casesOf(dice); number < cases; number++) {
-      let [rest, ways, fits] = [number, 1n, true];
-      dice.forEach((die, at) => {
-        const face = faces[at][rest % faces[at].length];
-        rest = Math.floor(rest / faces[at].length);
-        if (nodes[die.tree][0] === "var") values[die.tree] = face.sum;
-        ways *= face.ways;
-        fits &&= face.fits;
-      });
-      if (fits) for (const at of affected) values[at] = evaluator.apply(nodes[at], values);
-      const outcome = fits ? situation.outcomeIn(terms) : outside;
-      found.set(outcome.key, { ...outcome, ways: ways + (found.get(outcome.key)?.ways ?? 0n) });
-      total += ways;
-      yield;
-    }
-    return [...found.values()].map((outcome) => ({ ...outcome, chance: fractions.fraction(outcome.ways, total) }));
+  function inWorker(job, onProgress) {
+    cancel();
+    worker ??= new Worker(`data:text/javascript,${encodeURIComponent(aswritten.diceWorker)}`);
+    return new Promise((resolve) => {
+      settle = (answer) => {
+        settle = null;
+        resolve(answer);
+      };
+      const own = worker;
+      own.onmessage = ({ data }) => own === worker && ("progress" in data ? onProgress(data.progress) : settle(data));
+      own.onerror = () => own === worker && settle?.({ failed: true });
+      own.postMessage(job);
+    });
   }
 
-  return { MOST_CASES, casesOf, roll };
+  /**
+   * Applies each `Dice.of`. Returns the situation in which its pool has the length that it gives, and the `dice` of each
+   * gap that is a die. `undecided` has the gaps that a `Dice.of` waits for, and `unfit` the facts that cannot hold its dice.
+   */
+  function diceIn(first) {
+    const { program, partial } = first;
+    const [entries, sizes, undecided, unfit] = [new Map(first.entries), new Map(), new Set(), []];
+    for (const node of first.walk()) {
+      const { shape, path, slots, value } = node;
+      const decided = !shape.inner && !shape.fields && !shape.items && program.decided?.[slots[0]];
+      if (!decided || facts.isKnown(value)) continue;
+      const waitsFor = partial.behind(decided.terms);
+      for (const gap of first.gaps) if (gap.slots.some((slot) => waitsFor.includes(slot))) undecided.add(gap);
+      if (waitsFor.length) continue;
+      const [fails, n, sides] = decided.terms.map((at) => Number(partial.values[at]));
+      const dice = { n: shape.item ? 1 : n, sides, explodes: decided.explodes };
+      const ends = sides === undefined ? [] : [dice.n, dice.n * sides * (dice.explodes + 1)];
+      const holds = (!n || !(sides < 1)) && ends.every((end) => facts.within(shape.item ?? shape, fractions.fraction(BigInt(end))));
+      if (fails || n < (shape.shortest ?? 0) || n > (shape.longest ?? Infinity) || !holds) unfit.push(node);
+      else if (!n && !shape.item) entries.set(path, "0");
+      else if (shape.item && value === UNKNOWN) for (const [key, text] of facts.untouched({ shape: { ...shape, shortest: n, longest: n } }, path)) entries.set(key, text);
+      if (sides) sizes.set(path, dice);
+    }
+    const situation = program.decided ? new Situation(first.rule, program, entries) : first;
+    const diceOf = ({ shape, path }) => shape.kind === "int" && (sizes.get(path) ?? sizes.get(path.replace(/\.\d+$/, "")) ?? shape.dice);
+    const dice = new Map(situation.gaps.filter(diceOf).map((gap) => [gap, diceOf(gap)]));
+    return { situation, dice, undecided: [...undecided], unfit };
+  }
+
+  /** Returns the chance that no die explodes more often than is followed. */
+  function followed(dice) {
+    let [kept, all] = [1n, 1n];
+    for (const { n, sides, explodes } of dice.values()) {
+      const ways = BigInt(sides) ** BigInt(explodes + 1 || 1);
+      if (explodes) [kept, all] = [kept * (ways - 1n) ** BigInt(n), all * ways ** BigInt(n)];
+    }
+    return fractions.fraction(kept, all);
+  }
+
+  /**
+   * Returns the `outcomes` of the result or of one `field`, each with its `ways` of the `total`, and the ways that are `cutOff`.
+   * Otherwise it returns why there are none, or null once cancelled. No missing fact but the `dice` may matter.
+   */
+  async function roll(situation, dice, { readings = situation.readings, field = null, onProgress = () => {} } = {}) {
+    const { nodes, ranks, sorts, valid, byValue } = situation.program;
+    const { values } = situation.filled(situation.under(readings), situation.gaps.filter((gap) => !dice.has(gap)));
+    const known = new Map([...nodes.keys()].filter((at) => nodes[at][0] === "var" && !ranges.isOpen(values[at])).map((at) => [at, values[at]]));
+    const rolled = new Map([...dice].map(([{ tree, shape }, each]) => [tree, { ...each, low: shape.low, high: shape.high }]));
+    const run = (roots) => inWorker({ program: { nodes, ranks, sorts }, roots, dice: rolled, known }, onProgress);
+    const doubts = byValue && (await run([byValue.doubt]));
+    if (doubts === null) return null;
+    const { applies, result } = doubts?.rows?.every(([[doubt]]) => !doubt) ? byValue : situation.program;
+    const [shape, tree] = field === null ? [situation.signature.result, result] : [facts.partsOf(situation.signature.result)[field].shape, result[field]];
+    const roots = [applies, ...valid.map(([, term]) => term), tree].flat(Infinity);
+    const answer = await run(roots);
+    if (!answer?.rows) return answer;
+    if (answer.rows.some(([row]) => row.slice(1, 1 + valid.length).includes(0n))) return { invalid: true };
+    // The worker has only numbers, so each value is given the kind that its term has.
+    const sample = situation.filled(situation.under(readings), situation.gaps).values;
+    const typed = (value, at) => (typeof sample[at] === "boolean" ? value === 1n : sample[at].d && !value.d ? fractions.fraction(value) : value);
+    const [places, found, kept] = [new Map(roots.map((at, place) => [at, place])), new Map(), followed(dice)];
+    let sum = 0n;
+    for (const [row, ways] of answer.rows) {
+      const value = row[0] ? facts.decode(shape, tree, (at) => typed(row[places.get(at)], at)) : null;
+      const key = facts.keyOf([row[0], value]);
+      found.set(key, { status: row[0] ? "value" : "not_applicable", value, key, ways: ways * kept.n + (found.get(key)?.ways ?? 0n) });
+      sum += ways;
+    }
+    return { shape, outcomes: [...found.values()], total: sum * kept.d, cutOff: sum * (kept.d - kept.n) };
+  }
+
+  return { diceIn, roll, cancel };
 })();

@@ -17,6 +17,7 @@
   /** This names the worked example that the form shows, until the reader changes it. */
   let example = null;
   let situation;
+  let oddsLoaded;
   const keepInView = aswritten.dock(card, find(".to-ruling"));
   const examples = new Map();
 
@@ -48,6 +49,18 @@
     Object.assign(card, { tabIndex: -1 }).focus();
   }
 
+  /** The code for odds is loaded only by a rule with dice, after its ruling is shown. */
+  function chart(verdict) {
+    if (aswritten.chart) return aswritten.chart(situation, verdict, form);
+    oddsLoaded ??= new Promise((load, error) => document.head.append(el("script", { src: `${aswritten.root}assets/odds.js`, load, error })));
+    const place = el("p.notice", { hidden: true }, say("The odds could not be loaded. Check your connection and reload."));
+    oddsLoaded.then(
+      () => place.isConnected && place.replaceWith(...present([chart(verdict)])),
+      () => Object.assign(place, { hidden: false }),
+    );
+    return place;
+  }
+
   function decide() {
     situation = new aswritten.Situation(rule, program, form.entries);
     const { problems } = situation;
@@ -70,7 +83,7 @@
       aswritten.remedies(situation, verdict, form, applyWay),
       warnings.amendments(situation),
       answer.readings(situation, verdict, chooseReadings),
-      aswritten.chart(situation, verdict, form),
+      program.hasDice && chart(verdict),
       answer.steps(situation, verdict),
     ];
     explanation.replaceChildren(...present(sections));

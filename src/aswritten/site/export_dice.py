@@ -1,0 +1,67 @@
+"""Exports what the browser's odds need beside a rule's terms, for static/engine/odds.js."""
+
+import inspect
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from aswritten.authoring.declarations import Rule
+from aswritten.authoring.marks import Amount, DecidedDice, parameters_of
+from aswritten.authoring.shapes import IntShape, OptionalShape, SequenceShape, Shape, UnionShape, parts, walk
+from aswritten.authoring.signatures import Signature
+from aswritten.compiler.for_odds import programs_for_odds
+from aswritten.compiler.program import Program, translate
+from aswritten.terms.terms import FALSE, Term, const, or_, ranked_among
+
+
+class Numbering(Protocol):
+    def number(self, root: Term) -> int: ...
+    def tree(self, shape: Shape, terms: Iterator[Term]) -> object: ...
+    def ranked(self) -> list[Term]: ...
+
+
+def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) -> dict[str, Any]:
+    """`trees` has the numbers of each parameter's terms."""
+    shapes = rule.signature.parameters
+    if not any(each.decided or getattr(each, "dice", None) for it in shapes.values() for each in walk(it)):
+        return {}
+    data: dict[str, Any] = {"hasDice": True}
+    by_value, is_last = next(programs_for_odds(rule, shapes))
+    if not is_last and by_value.result_shape == program.result_shape:
+        data["byValue"] = {
+            "doubt": graph.number(or_(*(term for term, _ in by_value.doubts))),
+            "applies": graph.number(by_value.applies),
+            "result": graph.tree(by_value.result_shape, iter(by_value.result)),
+        }
+    for slot, decided in (each for pair in zip(shapes.values(), trees) for each in _decided_in(*pair)):
+        fails, amounts = zip(*(_amount(rule, each) for each in (decided.n, decided.sides) if each))
+        terms = list(map(graph.number, (or_(*fails), *amounts)))
+        data.setdefault("decided", {})[slot] = {"terms": terms, "explodes": decided.explodes}
+    sorts: dict[tuple[Term, ...], int] = {}
+    for term in graph.ranked():
+        at, items = ranked_among(term) or (0, ())
+        data.setdefault("ranks", {})[graph.number(term)] = at, sorts.setdefault(items, len(sorts))
+    for items in sorts:
+        lows, highs = (list(map(str, ends)) for ends in zip(*(each.bounds for each in items)))
+        data.setdefault("sorts", []).append(
+            {"items": list(map(graph.number, items)), "lows": lows, "highs": highs}
+        )
+    return data
+
+
+def _decided_in(shape: Shape, tree: Any) -> Iterator[tuple[int, DecidedDice]]:
+    """Yields each `Dice.of`, with the number of the integer or the length that it is about."""
+    if shape.decided:
+        yield tree[0] if isinstance(shape, SequenceShape) else tree, shape.decided
+    if parts(shape) and isinstance(tree, list):
+        below = tree[isinstance(shape, OptionalShape | SequenceShape | UnionShape) :]
+        for pair in zip(parts(shape) * (len(below) if isinstance(shape, SequenceShape) else 1), below):
+            yield from _decided_in(*pair)
+
+
+def _amount(rule: Rule, amount: Amount) -> tuple[Term, Term]:
+    """Returns where a count or a size fails, and its value."""
+    if not callable(amount):
+        return FALSE, const(amount)
+    shapes = {name: rule.signature.parameters[name] for name in parameters_of(amount)}
+    program = translate(amount, Signature(shapes, {}, IntShape(), inspect.signature(amount), {}), "claim", "")
+    return program.fails, program.result[0]

@@ -1,0 +1,137 @@
+"""The browser's dice engine against every roll in CPython, and its chart."""
+
+from fractions import Fraction
+from math import comb
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+from support import write_files
+
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.check.check_project import check_project
+from aswritten.site.assets import DICE_WORKER, STATIC
+from aswritten.site.build import build_site
+from aswritten.site.export_terms import export
+from random_programs.dice_programs import by_every_roll, situation_for, write_dice_program
+from random_programs.loading import SPECS, load, write_modules
+
+ROLL = """([program, dice, known]) => {
+  const big = (rows) => rows.map((row) => row.map(BigInt));
+  const faces = new Map(dice.map(([slot, rows]) => [slot, big(rows)]));
+  const values = new Map(known.map(([slot, value]) => [slot, BigInt(value)]));
+  const roll = (roots) => aswritten.distribution(program, roots, faces, values);
+  const { byValue } = program;
+  const { result } = byValue && roll([byValue.doubt]).every(([[doubt]]) => !doubt) ? byValue : program;
+  return roll(result).map(([row, weight]) => [...row, weight].map(String));
+}"""
+RULES = """
+from dataclasses import dataclass
+from typing import Annotated
+from annotated_types import Interval, Len, MaxLen
+from aswritten import Dice, rule
+
+D6 = Annotated[int, Dice(1, 6)]
+Few = Annotated[int, Interval(ge=0, le=40)]
+
+@dataclass(frozen=True)
+class Haul:
+    sixes: int
+    total: int
+
+@rule()
+def haul(rolls: Annotated[list[D6], Len(30, 30)]) -> Haul:
+    return Haul(rolls.count(6), sum(rolls))
+
+@rule()
+def swarm(gnats: Few, rolls: Annotated[list[D6], MaxLen(20), Dice.of(lambda gnats: 2 * gnats)]) -> int:
+    return rolls.count(6)
+
+@rule()
+def sting(size: Few, roll: Annotated[int, Dice.of(1, lambda size: size, explodes=1)]) -> int:
+    return roll
+
+@rule()
+def tangle(rolls: Annotated[list[Annotated[int, Dice(1, 10_000)]], Len(3, 3)]) -> int:
+    return rolls[0] * rolls[1] + rolls[2]
+"""
+
+
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 3_000), marks=pytest.mark.soak)])
+def test_random_dice_programs_agree_with_every_roll(visit, seeds):
+    page = visit("about:blank")
+    page.add_script_tag(content="var aswritten = {};")
+    for part in DICE_WORKER:
+        page.add_script_tag(path=STATIC / part)
+    decided = 0
+    for seed in seeds:
+        text = write_dice_program(random := Random(seed))
+        (function, pools), [rule] = situation_for(text, random), load(text).values()
+        try:
+            program = export(rule).data
+        except UnsupportedError:
+            continue
+        dice, known = [], []
+        for pool, (length, *slots) in zip(pools.values(), program["facts"]):
+            known += [(length, len(pool)), *((slot, 0) for slot in slots[len(pool) :])]
+            known += [(slot, next(iter(ways))) for slot, ways in zip(slots, pool) if len(ways) == 1]
+            dice += [(slot, list(ways.items())) for slot, ways in zip(slots, pool)]
+        rows = [list(map(int, row)) for row in page.evaluate(ROLL, [program, dice, known])]
+        total = sum(weight for *_, weight in rows)
+        found = {tuple(row): Fraction(weight, total) for *row, weight in rows}
+        assert found == by_every_roll(function, pools), f"seed {seed}:\n{text}"
+        decided += 1
+    assert decided > 0.95 * len(seeds)
+
+
+@pytest.fixture
+def dice_page(visit, isolated, tmp_path):
+    write_modules(write_files(tmp_path, SPECS), {"rules.pond.pools": RULES})
+    book = tmp_path / "specs/pond/book.toml"
+    book.write_text('format = 1\ntitle = "Pond"\nlanguage = "en"\nlanguages = ["en"]\n', encoding="utf-8")
+    assert build_site(check_project(tmp_path, hypothesis=False), tmp_path / "site") == []
+    return lambda name: visit((tmp_path / f"site/en/pond/rules/{name}.html").as_uri())
+
+
+def test_charts_of_real_sizes(dice_page):
+    def binomial(n):
+        return [Fraction(comb(n, k) * 5 ** (n - k), 6**n) for k in range(n + 1)]
+
+    page = dice_page("haul")
+    expect(page.locator(".odds .what").last).to_contain_text("Other results")
+    page.get_by_label("Odds of").select_option("total")
+    expect(page.locator(".mean")).to_have_text("Mean: 105")
+    expect(page.locator(".odds .what").first).to_have_text("30 to 75")
+    assert page.locator(".odds .what").count() <= 30
+    page.get_by_label("Odds of").select_option("sixes")
+    expect(page.locator(".mean")).to_have_text("Mean: 5")
+    expect(page.locator(".odds .at-least").nth(6)).to_have_text(
+        f"at least {float(sum(binomial(30)[5:])):.1%}"
+    )
+    rows = page.locator(".odds li:not(.heads)").first.locator("> span")
+    assert max(tops := [each.bounding_box()["y"] for each in rows.all()]) - min(tops) < 15
+    page.get_by_text("Exact fractions").click()
+    expect(page.locator(".fractions p")).to_have_text([f"{k}: {each}" for k, each in enumerate(binomial(30))])
+
+    page = dice_page("swarm")
+    expect(page.locator(".chart")).to_contain_text("For the odds, fill in: gnats.")
+    page.locator("[name=gnats]").fill("4")
+    expect(page.locator(".odds .quiet")).to_have_text(list(map(str, binomial(8))))
+    page.locator("[name=gnats]").fill("11")
+    expect(page.locator(".refused")).to_contain_text("do not fit")
+
+    page = dice_page("sting")
+    page.locator("[name=size]").fill("3")
+    expect(page.locator(".odds .what")).to_have_text(["1", "2", "4", "5"])
+    expect(page.locator(".odds .quiet")).to_have_text(["1/3", "1/3", "1/9", "1/9"])
+    expect(page.locator(".cut-off")).to_contain_text("1/9")
+
+    # The button is pressed in the same turn that starts the work, so the work cannot end first.
+    page = dice_page("tangle")
+    expect(page.locator(".refused")).to_contain_text("too much work")
+    page.evaluate(
+        "() => ['.clear', '.working button'].forEach((each) => document.querySelector(each).click())"
+    )
+    expect(page.locator(".chart")).to_contain_text("Stopped.")
+    page.get_by_role("button", name="Work out the odds").click()
+    expect(page.locator(".refused")).to_contain_text("too much work")
