@@ -52,7 +52,7 @@ def test_a_whole_play_with_undo_a_reload_and_a_fact_supplied_late(play):
     page.get_by_role("button", name="Leave this open and go on").click()
 
     # The one available step is open, with a die for each frog. Nothing asks for the courage yet.
-    expect(page.locator(".choice")).to_have_text(["Set out"])
+    expect(page.locator(".situation h2")).to_have_text("Set out")
     expect(page.locator(".fields .item")).to_have_count(3)
     choose(page, rolls__0=2, rolls__1=3, rolls__2=6)
     expect(page.locator(".ruling .result")).to_have_text("Stage: bank → water Party › Frogs: 3 → 2")
@@ -84,7 +84,7 @@ def test_a_whole_play_with_undo_a_reload_and_a_fact_supplied_late(play):
     expect(page.locator(".standing")).to_have_attribute("data-tone", "plain")
 
     page.goto(page.url.partition("#")[0].replace("/en/", "/de/"))
-    expect(page.locator(".log > li > p > b").nth(1)).to_have_text("Schwimmen")
+    expect(page.locator(".log > li p:first-child > b").nth(1)).to_have_text("Schwimmen")
     page.locator(".anew").click()
     expect(page.locator(".standing")).to_be_hidden()
     page.go_back()
@@ -108,7 +108,7 @@ def test_what_is_open_carries_forward_until_it_cannot_matter(play):
 def test_a_presumption_and_a_fact_that_the_text_omits_stay_in_view(play):
     page = play(IN_THE_WATER, swim(1, reeds="yes"), "take-step=dive&depth=2", swim(1, pushes="yes"))
     expect(page.locator(".standing .notes")).to_contain_text("it rests on a presumption")
-    expect(page.locator(".standing .notes")).to_contain_text("what the text does not say: 3. Dive › Depth")
+    expect(page.locator(".standing .notes")).to_contain_text("what the text does not say: Depth")
     expect(page.locator(".so-far .presumptions")).to_contain_text("how to halve 1")
 
 

@@ -13,7 +13,7 @@ _ASKING = (
     *("engine/fractions.js", "engine/evaluator.js", "engine/ranges.js", "engine/partial.js"),
     *("engine/facts.js", "engine/typed.js", "engine/link.js", "engine/cases.js", "engine/situation.js"),
     *("engine/grounds.js", "engine/assess.js", "engine/slices.js"),
-    *("ui/controls.js", "ui/form.js", "ui/warnings.js", "ui/answer.js", "ui/card.js", "ui/dock.js"),
+    *("ui/controls.js", "ui/form.js", "ui/warnings.js", "ui/answer.js", "ui/card.js"),
 )
 """The form, the ruling and their engine, which a rule and a procedure's step share."""
 
@@ -39,6 +39,7 @@ BUNDLES = {
         *_ASKING,
         "engine/ways.js",
         "ui/remedies.js",
+        "ui/dock.js",
         "ui/rule-page.js",
     ),
     "odds.js": ("engine/odds.js", "ui/bars.js", "ui/chart.js"),

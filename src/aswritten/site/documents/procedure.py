@@ -37,7 +37,7 @@ def play_links(parts: Parts, book: Book) -> Content:
     """Leads to each of the book's procedures."""
     contents, heading = parts.contents, parts.say("Play it through")
     own = [each for each in contents.code.procedures.values() if contents.book_of(each) is book]
-    return own and screen_only(el("div.play-links", el("p.kind", heading), parts.chips(own, heading)))
+    return bool(own) and screen_only(el("div.play-links", el("p.kind", heading), parts.chips(own, heading)))
 
 
 def _scripts(parts: Parts, procedure: Procedure) -> list[Script | ScriptData]:
@@ -74,7 +74,7 @@ def _body(parts: Parts, procedure: Procedure) -> Iterator[Content]:
         _worked_plays(parts, procedure),
         phases and el("section", el("h2", say("Phases")), phases),
         steps and el("section", el("h2", say("The steps")), steps),
-        claims and el("section", el("h2", say("Guarantees")), parts.claim_list(claims)),
+        bool(claims) and el("section", el("h2", say("Guarantees")), parts.claim_list(claims)),
         book_says(parts, contents.cited(procedure.cites)),
     )
 
@@ -109,7 +109,7 @@ def numbered_steps(parts: Parts, procedure: Procedure) -> Content:
             el("p", el("b", step.title), " ", el("span.quiet", parts.references(step.paragraphs))),
             conditions and el("p", lead, say(": "), say("; ").join(conditions)),
             facts and el("p.quiet", say("Asks for"), say(": "), say("; ").join(facts)),
-            step.rules and el("p.quiet", say("Rules"), say(": "), joined(", ", map(parts.link, step.rules))),
+            bool(step.rules) and el("p.quiet", say("Rules"), say(": "), joined(", ", map(parts.link, step.rules))),
         )
 
     contents = parts.contents

@@ -9,7 +9,7 @@ aswritten.Play = (() => {
   const unique = (all) => [...new Set(all)];
   const described = new WeakMap();
 
-  /** Returns the start and each step, with the `rule` that a situation needs and the `form` that leaves out the state. */
+  /** Returns the start and each step, with the `rule` that a situation needs and the `form` for its own facts. */
   function stepsOf(procedure, programs) {
     const stepOf = ({ name, signature, ...own }) => {
       const program = programs[name];
@@ -18,7 +18,7 @@ aswritten.Play = (() => {
         return { ...procedure, ...own, name: STEP, rules: { ...procedure.rules, [STEP]: whole } };
       };
       const rule = withFacts([...(program.isStart ? [] : [{ name: STATE, label: "", shape: procedure.state }]), ...signature.facts]);
-      return { name, program, rule, signature: rule.rules[STEP], form: withFacts(signature.facts) };
+      return { name, program, rule, signature: rule.rules[STEP], form: { ...withFacts(signature.facts), questions: [] } };
     };
     if (!described.has(procedure)) described.set(procedure, procedure.steps.map(stepOf));
     return described.get(procedure);
@@ -169,20 +169,28 @@ aswritten.Play = (() => {
       return this.turns.at(-1);
     }
 
+    /** A turn does not keep its terms, since a long play would fill the memory. */
+    get lastSituation() {
+      const number = this.turns.length - 1;
+      if (this.latest.number !== number) this.latest = this.attempt(this.last.step, this.last.entries, number);
+      return this.latest.situation;
+    }
+
     /** Tries a step without taking it: as the next one, or in the place of the turn with this number. */
     attempt(step, entries, number = this.turns.length) {
       return new Attempt(this, step, entries, number);
     }
 
-    /** Takes a step, or returns its `fault`: "unknown", "over", "facts" or "unavailable". */
-    take({ name, entries }) {
+    /** Takes a step, or returns its `fault`: "unknown", "over", "facts" or "unavailable". It may have been `tried` already. */
+    take({ name, entries }, tried) {
       const step = (this.last ? this.steps : [this.start]).find((each) => each.name === name);
       if (!step) return { fault: "unknown" };
       if (this.last?.state.over === true) return { fault: "over", step };
-      const attempt = this.attempt(step, entries);
+      const attempt = tried ?? this.attempt(step, entries);
       if (attempt.situation.problems.size || attempt.entries.length !== entries.length) return { fault: "facts", step };
       if (attempt.state === NONE) return { fault: "unavailable", step, attempt };
       this.turns.push(attempt.turn());
+      this.latest = attempt;
       return null;
     }
 
@@ -212,7 +220,8 @@ aswritten.Play = (() => {
           const ruled = branch.readings.map((each, at) => (Situation.isRuled(rule.questions[at], readings[at]) ? readings[at] : each));
           return mayApply(within(branch.state, ruled), program);
         };
-        return { step, available, another: !available && rule.questions.length > 0 && branches.list.some(allows) };
+        const mayDiffer = branches.list.length > 1 || Object.values(program.readings).some((slot) => conditionsOf(step).includes(slot));
+        return { step, available, another: !available && mayDiffer && branches.list.some(allows) };
       });
     }
   };

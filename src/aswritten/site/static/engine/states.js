@@ -22,7 +22,10 @@ aswritten.states = (() => {
   }
 
   /** Returns the changes that put a step's terms into this state. */
-  const slotsIn = (step, { slots }) => layoutOf(step).before.map((slot, at) => [slot, slots[at] ?? layoutOf(step).bounds.get(at)]);
+  function slotsIn(step, { slots }) {
+    const { before, bounds } = layoutOf(step);
+    return before.map((slot, at) => [slot, slots[at] ?? bounds.get(at)]);
+  }
 
   /** Follows a term through each `ite` whose condition is known. */
   function resolved({ graph, values }, term) {

@@ -2,7 +2,6 @@
 aswritten.dock = (() => {
   const MOST_OF_THE_VIEW = 0.45;
   const GAP = 12;
-  let docked;
 
   /** Returns a function to call when the card's content has changed. `pointer` stands in for a card that is too tall. */
   return function dock(card, pointer) {
@@ -27,11 +26,8 @@ aswritten.dock = (() => {
       if (own && over.height && own.right > over.left && own.bottom + GAP > over.top) scrollBy(0, own.bottom + GAP - over.top);
     }
 
-    // A procedure's page makes a new card for each step, and only the last one is docked.
-    docked?.abort();
-    docked = new AbortController();
-    view.addEventListener("resize", fit, { signal: docked.signal });
-    view.addEventListener("scroll", place, { signal: docked.signal });
+    view.addEventListener("resize", fit);
+    view.addEventListener("scroll", place);
     pointer.addEventListener("click", () => card.scrollIntoView({ block: "start" }));
     return fit;
   };

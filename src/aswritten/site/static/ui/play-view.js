@@ -3,6 +3,9 @@ aswritten.PlayView = (() => {
   const { el, say, sentence, facts, ranges, rows, answer, warnings, states, Play, base } = aswritten;
   const MOST_LOGGED = 30;
   const MOST_DIFFERENCES = 4;
+  /** This many rows leave room for the next step on a small phone. */
+  const MOST_ROWS = 9;
+  const LEADING_ROWS = 5;
 
   /** Words the result of a rule that a step asked and that does not permit it, or is null. */
   function refusal({ rule, program, partial }) {
@@ -18,11 +21,12 @@ aswritten.PlayView = (() => {
   return class PlayView {
     /** `correct(number, path)` opens an earlier step's form, and `choose(changes)` picks other readings. */
     constructor(procedure, play, { correct, choose }) {
-      Object.assign(this, { procedure, play, correct, choose });
+      Object.assign(this, { procedure, play, correct, choose, rows: new WeakMap(), entries: new WeakMap() });
     }
 
     rowsOf(state) {
-      return rows.ofState(this.procedure.state, state.value);
+      if (!this.rows.has(state)) this.rows.set(state, rows.ofState(this.procedure.state, state.value));
+      return this.rows.get(state);
     }
 
     changesIn(number) {
@@ -30,10 +34,14 @@ aswritten.PlayView = (() => {
       return number ? rows.changed(this.rowsOf(turns[number - 1].state), this.rowsOf(turns[number].state)) : [];
     }
 
-    /** Names a fact of an earlier step, as in "2. Jump › Roll". */
-    titleOf({ number, path }) {
+    factAt({ number, path }) {
       const { step, facts: given } = this.play.turns[number];
-      return `${number ? `${number}. ` : ""}${step.signature.title} › ${rows.titleAt(rows.ofFacts(step.form.rules[step.form.name].facts, given), path)}`;
+      return rows.titleAt(rows.ofFacts(step.form.rules[step.form.name].facts, given), path);
+    }
+
+    /** Names a fact of an earlier step, as in "2. Jump › Roll". */
+    titleOf(source) {
+      return `${source.number ? `${source.number}. ` : ""}${this.play.turns[source.number].step.signature.title} › ${this.factAt(source)}`;
     }
 
     /** Stands in for the form, so that a card can name and lead to the facts that reach a step through the state. */
@@ -70,29 +78,46 @@ aswritten.PlayView = (() => {
 
     /** Returns the last step as a situation and a verdict that hold all that the play has left open. */
     carried() {
-      const { last, turns } = this.play;
-      const { situation } = this.play.attempt(last.step, last.entries, turns.length - 1);
-      const unstated = last.unstated.map((source) => ({ ...source, path: source }));
+      const { last, lastSituation: situation } = this.play;
+      // The same fact of many steps is named once.
+      const unstated = [...new Map(last.unstated.map((source) => [this.factAt(source), source]))].map(([path, { mark }]) => ({ path, mark }));
       const verdict = { ...last, outcome: { status: "value", ...last.state }, missing: [], provided: [], unstated, alternatives: this.worded(last, last.state) };
-      return { situation, verdict, form: { fields: { get: (source) => ({ title: this.titleOf(source) }) } } };
+      return { situation, verdict, form: { fields: { get: (title) => ({ title }) } } };
+    }
+
+    /** Shows the rows of the state that matter most, or all of them on request. */
+    state() {
+      const { last, turns } = this.play;
+      const changes = new Map(this.changesIn(turns.length - 1).map((row) => [row.path, row]));
+      const all = this.rowsOf(last.state).filter((row) => !row.isEmpty);
+      const moving = all.filter((row) => !this.procedure.fixed.some((path) => rows.isWithin(row.path, `${Play.STATE}.${path}`)));
+      const isNew = (row) => changes.has(row.path) && changes.get(row.path).was === undefined;
+      const placeInField = (row) => moving.filter(({ titles }) => titles[0] === row.titles[0]).indexOf(row);
+      // Authors put first what matters most: in the state, and in a record that has just come into it.
+      const rankOf = (row, at) => (row.titles.length === 1 || at < LEADING_ROWS ? 0 : isNew(row) ? (placeInField(row) < 2 ? 1 : 3) : changes.has(row.path) ? 2 : 3);
+      const brief = rows.foremost(moving.length ? moving : all, MOST_ROWS, rankOf);
+      const listOf = (shown) => rows.list(shown, ({ path }) => changes.has(path));
+      const list = el("div", {}, listOf(this.isUnfolded ? all : brief));
+      const click = () => {
+        this.isUnfolded = !this.isUnfolded;
+        list.replaceChildren(...listOf(this.isUnfolded ? all : brief));
+        fold.ariaExpanded = `${this.isUnfolded}`;
+      };
+      const fold = el("button.whole-state", { type: "button", "aria-expanded": `${Boolean(this.isUnfolded)}`, click }, say("The whole state"));
+      return [brief.length < all.length && fold, list];
     }
 
     /** Returns the card with the state, and the sections that explain what is open in it. */
     standing() {
-      const { last, turns } = this.play;
+      const { last } = this.play;
       const { situation, verdict, form } = this.carried();
       const { firm, notes } = warnings.of(situation, verdict, form, false);
-      const changed = new Set(this.changesIn(turns.length - 1).map(({ path }) => path));
-      const all = this.rowsOf(last.state).filter((row) => !row.isEmpty || changed.has(row.path));
-      const isFixed = (row) => this.procedure.fixed.some((path) => rows.isWithin(row.path, `${Play.STATE}.${path}`));
-      const [fixed, moving] = [all.filter(isFixed), all.filter((row) => !isFixed(row))];
       const fill = (source) => el("button.next", { type: "button", click: () => this.correct(source.number, source.path) }, this.titleOf(source));
       const toFill = (lead, sources) => sources.length > 0 && el("p.caveats", {}, lead, " ", sources.slice(0, 3).map((each, at) => [at > 0 && say("; "), fill(each)]), sources.length > 3 && " …");
       const shownOpen = last.sources.flatMap((sources, at) => (this.procedure.fixedSlots.includes(at) ? [] : sources));
       const content = [
         el("h2", {}, last.state.over === true ? sentence(say("the play is over")) : say("Where it stands")),
-        rows.list(moving, ({ path }) => changed.has(path)),
-        fixed.length > 0 && el("details", {}, el("summary", {}, say("As at the start")), rows.list(fixed)),
+        this.state(),
         el("p.quiet.after", {}, say("After: {step}", { step: last.step.signature.title }), " · ", this.cited(last)),
         notes.length > 0 && el("p.caveats.notes", {}, notes.join(" ")),
         toFill(say("Whether the steps so far were allowed depends on:"), last.provided),
@@ -117,14 +142,13 @@ aswritten.PlayView = (() => {
       const given = rows.ofFacts(turn.step.form.rules[turn.step.form.name].facts, turn.facts).filter((row) => row.words !== facts.UNKNOWN);
       const { title } = turn.step.signature;
       const change = el("button.link", { type: "button", "aria-label": say("Change") + say(": ") + title, click: () => this.correct(number) }, say("Change"));
-      return el(
-        "li",
-        { value: number },
+      const lines = [
         el("p", {}, el("b", {}, title), " ", turn.entries.length > 0 && change),
         given.length > 0 && el("p.quiet.given", {}, given.map((row) => rows.titleOf(row) + say(": ") + row.words).join(say("; "))),
-        el("p.record", {}, this.changesIn(number).map(rows.line)),
+        el("p.record", {}, rows.lines(this.changesIn(number))),
         el("p.quiet", {}, this.cited(turn)),
-      );
+      ];
+      return el("li", { value: number }, el("div", {}, lines));
     }
 
     /** Returns the log, newest first. */
@@ -132,7 +156,12 @@ aswritten.PlayView = (() => {
       const numbers = [...this.play.turns.keys()].reverse();
       const click = () => list.replaceWith(this.log(Infinity));
       const more = numbers.length > most && el("li.more", {}, el("button", { type: "button", click }, say("Show all steps ({n})", { n: numbers.length - 1 })));
-      const list = el("ol.log", { reversed: true }, numbers.slice(0, most).map((number) => this.entry(this.play.turns[number], number)), more);
+      const entryOf = (number) => {
+        const turn = this.play.turns[number];
+        if (!this.entries.has(turn)) this.entries.set(turn, this.entry(turn, number));
+        return this.entries.get(turn);
+      };
+      const list = el("ol.log", { reversed: true }, numbers.slice(0, most).map(entryOf), more);
       return list;
     }
   };

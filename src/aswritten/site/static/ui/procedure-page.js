@@ -6,8 +6,10 @@
   if (!programs) return notices.append(el("p.notice", {}, say("The rule could not be loaded. Check your connection and reload.")));
   const area = document.querySelector(".playing");
   const [standing, next, below] = [el("section.standing.card", { tabindex: -1 }), el("section.next-steps"), el("div.so-far")];
-  const slot = el("div");
-  area.replaceChildren(standing, next, slot, below);
+  const [slot, unoffered, questions] = [el("div"), el("div.so-far"), el("div.readings.so-far")];
+  area.replaceChildren(standing, next, slot, unoffered, questions, below);
+  /** The readings hold for the whole play, so they have a form of their own, with no facts. */
+  const readingsForm = new aswritten.Form({ ...procedure, rules: { [procedure.name]: { facts: [] } } }, questions, () => reread(readingsForm.entries));
   /** All languages share one stored play, and each event has its own. */
   const storageKey = `play ${new URL(aswritten.root, location.href).pathname} ${procedure.name} ${aswritten.event?.id ?? ""}`;
 
@@ -18,8 +20,9 @@
   const fragment = (draft = log.draft) => playLink.write(procedure, { readings: play.readings, moves: log.moves, draft });
 
   function save() {
-    aswritten.replaceAddress(`#${fragment()}`);
-    aswritten.remember(storageKey, fragment());
+    const written = fragment();
+    aswritten.replaceAddress(`#${written}`);
+    aswritten.remember(storageKey, written);
   }
 
   /** Plays the log again from its start, and then shows it. */
@@ -31,6 +34,7 @@
     if (replaying !== fresh) return false;
     [play, stopped] = [fresh, fault];
     Object.assign(area, { inert: false, ariaBusy: "false" });
+    readingsForm.open(new Map(play.readings));
     view = new PlayView(procedure, play, { correct, choose: (changes) => reread(new Map([...play.readings, ...changes])) });
     draw();
     return true;
@@ -46,7 +50,6 @@
     const { choice } = document.activeElement.dataset;
     await change({ readings });
     const again = [...area.querySelectorAll("input, .reading")].find((each) => (choice ? each.dataset.choice === choice : each.name === name && each.value === value));
-    again?.closest("details")?.setAttribute("open", "");
     again?.focus();
   }
 
@@ -64,10 +67,10 @@
     toTheState();
   }
 
-  function take(move) {
+  function take(move, attempt) {
     const moves = [...log.moves.slice(0, play.turns.length), move];
     if (moves.length > Play.MOST_STEPS + 1) return aswritten.toast(say("A play can have at most {n} steps.", { n: Play.MOST_STEPS }));
-    if (!play.take(move)) goOn(moves);
+    if (!play.take(move, attempt)) goOn(moves);
   }
 
   /** The step's form opens again as it was, so that a slip is quickly mended, and an undo quickly undone. */
@@ -89,10 +92,8 @@
 
   function openForm(step, number, entries, actions) {
     const edited = () => {
-      const { readings, move } = stepForm;
-      if (!actions.cancel) log.draft = move;
-      if ([...readings].some(([key, name]) => play.readings.get(key) !== name)) reread(readings);
-      else save();
+      if (!actions.cancel) log.draft = stepForm.move;
+      save();
     };
     stepForm = new StepForm(view, step, number, { edited, ...actions });
     slot.replaceChildren(stepForm.element);
@@ -160,7 +161,7 @@
     const fault = faultWords();
     notices.replaceChildren(...present([fault ? el("p.notice", {}, fault) : null, stopped && whereItStopped()]));
     standing.hidden = !last;
-    for (const each of [standing, next, slot, below]) each.replaceChildren();
+    for (const each of [standing, next, slot, unoffered, below]) each.replaceChildren();
     const draft = stopped ? log.moves[turns.length] : log.draft;
     for (const phase of document.querySelectorAll("[data-phase]")) phase.classList.toggle("current", phase.dataset.phase === `${last?.state.value[procedure.phase] ?? last?.state.value}`);
     if (!last) return openForm(play.start, 0, draft?.name === play.start.name ? draft.entries : undefined, { take });
@@ -175,7 +176,9 @@
     const buttons = available.map((step) => el("button.choice", { type: "button", name: step.name, "aria-pressed": "false", click: () => pick(step) }, step.signature.title));
     const others = last.state.over === true || available.length === choices.length ? null : unavailable(choices.filter((each) => !each.available));
     const heading = last.state.over !== true && el("h2", {}, available.length ? say("Next step") : say("No step is available"));
-    next.append(...present([heading, el("div.choices", {}, buttons), others]));
+    // The form of the only step needs no button.
+    if (available.length !== 1) next.append(...present([heading, el("div.choices", {}, buttons)]));
+    unoffered.append(...present([others]));
     below.append(...present([el("div.explanation", {}, open), el("h2", {}, say("So far")), view.log()]));
     const drafted = available.find(({ name }) => name === draft?.name);
     if (drafted || available.length === 1) openForm(drafted ?? available[0], turns.length, drafted && draft.entries, { take });

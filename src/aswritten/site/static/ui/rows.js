@@ -2,6 +2,7 @@
 aswritten.rows = (() => {
   const { el, say, sentence, facts } = aswritten;
   const { UNKNOWN } = facts;
+  const MOST_LINES = 4;
   const isWithin = (path, outer) => path === outer || path.startsWith(`${outer}.`);
 
   /** Returns a row for each field, however deep. A list of plain values is one row. */
@@ -35,12 +36,28 @@ aswritten.rows = (() => {
   function changed(before, now) {
     const [earlier, later] = [before, now].map((rows) => new Map(rows.map((row) => [row.path, row])));
     const differing = now.filter((row) => row.words !== UNKNOWN && row.words !== earlier.get(row.path)?.words && (earlier.has(row.path) || !row.isEmpty));
-    const gone = before.filter((row) => !later.has(row.path) && !row.isEmpty && !now.some(({ path }) => isWithin(row.path, path) || isWithin(path, row.path)));
+    const added = now.filter((row) => !earlier.has(row.path));
+    const gone = before.filter((row) => !later.has(row.path) && !row.isEmpty && !added.some(({ path }) => isWithin(row.path, path) || isWithin(path, row.path)));
     const was = (row) => (earlier.get(row.path)?.isEmpty ? undefined : earlier.get(row.path)?.words);
     return [...differing.map((row) => ({ ...row, was: was(row) })), ...gone.map((row) => ({ ...row, was: row.words, words: say("none") }))];
   }
 
-  const line = (row) => el("span", {}, titleOf(row), say(": "), row.was !== undefined && `${row.was} → `, el("b", {}, row.words), " ");
+  /** Returns the `most` rows of the lowest rank, in their order. */
+  function foremost(rows, most, rankOf) {
+    const ranks = rows.map(rankOf);
+    const kept = [...rows.keys()].sort((a, b) => ranks[a] - ranks[b]).slice(0, most);
+    return rows.filter((_, at) => kept.includes(at));
+  }
+
+  /** A field of the state itself comes first, then a value that has changed, and last one that is new. */
+  const rankOf = ({ titles, was }) => (titles.length === 1 ? 0 : was !== undefined ? 1 : 2);
+
+  /** Shows the foremost of these changes, one to a line. */
+  function lines(changes) {
+    const line = (row) => el("span", {}, titleOf(row), say(": "), row.was !== undefined && `${row.was} → `, el("b", {}, row.words), " ");
+    const shown = changes.length > MOST_LINES + 1 ? foremost(changes, MOST_LINES, rankOf) : changes;
+    return [shown.map(line), shown.length < changes.length && el("span.quiet", {}, say("Further changes: {n}", { n: changes.length - shown.length }))];
+  }
 
   /** Shows rows as lists of pairs, with a heading wherever they go into another record. */
   function list(rows, isMarked = () => false) {
@@ -54,5 +71,5 @@ aswritten.rows = (() => {
     return groups.map(({ heading, pairs }) => el(heading ? "div.group" : "div", {}, heading ? el("p.kind", {}, heading) : null, el("dl.pairs", {}, pairs)));
   }
 
-  return { isWithin, ofState, ofFacts, titleOf, titleAt, changed, line, list };
+  return { isWithin, ofState, ofFacts, titleOf, titleAt, changed, foremost, lines, list };
 })();

@@ -1,33 +1,26 @@
 // Asks for one step's facts in a rule's form, and shows in a rule's card what taking the step would do.
 aswritten.StepForm = (() => {
-  const { el, say, sentence, present, rows, answer, warnings, grounds } = aswritten;
+  const { el, say, sentence, present, rows, answer, warnings, grounds, Play } = aswritten;
 
   return class StepForm {
-    /** `take(move)` is called to take the step, and `edited()` after each change. `cancel` is given for a step of the log. */
+    /** `take(move, attempt)` is called to take the step, and `edited()` after each change. `cancel` is given for a step of the log. */
     constructor(view, step, number, { take, edited, cancel }) {
       Object.assign(this, { view, step, number, edited });
       const fields = el("div.fields");
-      const pointer = el("button.to-ruling", { type: "button" }, say("See what it does"), " ↓");
       const heading = cancel ? say("Change: {step}", { step: step.signature.title }) : step.signature.title;
-      this.button = el("button.take", { type: "button", click: () => take(this.move) });
+      this.button = el("button.take", { type: "button", click: () => take(this.move, this.attempt) });
       this.label = cancel ? say("Apply the change") : number ? say("Take this step") : say("Start");
       this.card = el("div.ruling", {}, el("div", { role: "status", "aria-atomic": "true" }), this.button);
       this.explanation = el("div.explanation");
       this.heading = el("h2", { tabindex: -1 }, heading);
       const head = el("div.situation-head", {}, this.heading, cancel && el("button", { type: "button", click: cancel }, say("Cancel")));
       const situation = el("form.situation.card", { novalidate: true, submit: (event) => event.preventDefault() }, head, fields);
-      this.element = el("div.try", {}, situation, el("div.answer", {}, pointer, this.card, this.explanation));
+      this.element = el("div.try", {}, situation, el("div.answer", {}, this.card, this.explanation));
       this.form = new aswritten.Form(step.form, fields, () => this.changed());
-      this.dock = aswritten.dock(this.card, pointer);
     }
 
     get move() {
       return { name: this.step.name, entries: this.attempt.entries };
-    }
-
-    /** The readings that the form shows. They hold for the whole play. */
-    get readings() {
-      return new Map([...this.view.play.readings.keys()].map((key) => [key, this.form.entries.get(key)]));
     }
 
     tried(entries) {
@@ -36,9 +29,9 @@ aswritten.StepForm = (() => {
 
     /** Shows these facts, or else an empty form. */
     open(entries) {
-      const empty = new Map([...this.form.empty(), ...this.view.play.readings]);
+      const empty = this.form.empty();
       const usable = entries && !this.tried(entries).situation.problems.size;
-      this.form.open(usable ? new Map([...entries, ...this.view.play.readings]) : empty);
+      this.form.open(usable ? new Map(entries) : empty);
       // What cannot matter in this state is left out. What only the other entries make idle is dimmed, so that nothing jumps.
       this.needless = this.tried(empty).unread().map(({ path }) => path);
       this.decide();
@@ -71,11 +64,11 @@ aswritten.StepForm = (() => {
     }
 
     /** Shows the state's changes in the place of a rule's result. */
-    result(value) {
-      const { before } = this.attempt;
+    result() {
+      const { before, state } = this.attempt;
       if (!before) return null;
-      const lines = rows.changed(this.view.rowsOf(before.state), this.view.rowsOf({ value })).map(rows.line);
-      return lines.length ? el("p.result.long.record", {}, lines) : null;
+      const changes = rows.changed(this.view.rowsOf(before.state), this.view.rowsOf(state));
+      return changes.length ? el("p.result.long.record", {}, rows.lines(changes)) : null;
     }
 
     show(tone, content, label) {
@@ -84,7 +77,6 @@ aswritten.StepForm = (() => {
       Object.assign(this.button, { hidden: !label, textContent: label });
       this.button.classList.toggle("leaves-open", label !== this.label);
       this.hideNeedless();
-      this.dock();
     }
 
     decide() {
@@ -111,9 +103,11 @@ aswritten.StepForm = (() => {
         return this.show("neutral", [el("p.result.medium", {}, say("Not available")), el("p.caveats", {}, view.whyNot(attempt)), other]);
       }
       const unchanged = () => el("p.result.medium", {}, attempt.before ? sentence(say("nothing changes")) : say("Ready to start"));
-      situation.showResult = (value) => this.result(value) ?? (verdict.outcome ? unchanged() : null);
+      // Half-known changes would only make the card jump while the form is filled in.
+      const isFilledIn = verdict.missing.every(Play.isOfState);
+      situation.showResult = () => (isFilledIn ? (this.result() ?? (verdict.outcome ? unchanged() : null)) : null);
       const { tone, content } = aswritten.card(situation, verdict, view.fieldsFor(attempt, form), assumed);
-      const sections = [warnings.presumptions(situation, verdict), answer.paragraphs(situation, verdict), answer.steps(situation, { outcome: { words: "" } })];
+      const sections = [warnings.presumptions(situation, verdict), answer.paragraphs(situation, verdict), isFilledIn && answer.steps(situation, { outcome: { words: "" } })];
       this.explanation.replaceChildren(...present(sections));
       this.show(tone, content, verdict.outcome ? this.label : say("Leave this open and go on"));
     }
