@@ -31,15 +31,17 @@ def choices_of(step, state):
     return dict(list(step.signature.parameters.items())[len(state) :])
 
 
-def attempt(step, state, readings, chance):
+def attempt(step, state, readings, chance, worked):
     """Returns facts with which CPython takes the step, and the next state, or None if none were found."""
     choices, defaults = choices_of(step, state), step.signature.defaults
     for number in range(TRIES * (1 if state else 40) if choices else 1):
-        facts = {name: drawn(shape, chance, defaults.get(name)) for name, shape in choices.items()}
+        # Facts near those of a worked play get past more conditions.
+        near = chance.choice([defaults, *(each.facts for each in worked if each.step is step)])
+        facts = {name: drawn(shape, chance, near.get(name)) for name, shape in choices.items()}
         for name, shape in choices.items():
-            # Small numbers get past more conditions, and a list often needs one length.
-            if isinstance(shape, shapes.SequenceShape) and number:
-                length = min(max(shape.shortest, number - 1), shape.longest)
+            # A pool of dice needs one length.
+            if isinstance(shape, shapes.SequenceShape) and getattr(shape.item, "dice", None):
+                length = min(max(shape.shortest, number), shape.longest)
                 facts[name] = tuple(drawn(shape.item, chance) for _ in range(length))
             elif isinstance(shape, shapes.IntShape) and shape.high is None and chance.random() < 0.9:
                 facts[name] = (shape.low or 0) + chance.randint(0, 4)
@@ -50,11 +52,11 @@ def attempt(step, state, readings, chance):
     return None
 
 
-def random_play(procedure, readings, chance):
+def random_play(procedure, readings, chance, worked):
     """Yields each move with its state, whether that is the end, and the steps found available then."""
     start, *steps = procedure.moves
-    options = {start: attempt(start, [], readings, chance)}
-    for _ in range(chance.randint(1, LONGEST)):
+    options = {start: attempt(start, [], readings, chance, worked)}
+    for _ in range(chance.randint(1, max(LONGEST, 2 * len(steps)))):
         if not (options := {step: found for step, found in options.items() if found}):
             return
         step = chance.choice(list(options))
@@ -63,7 +65,7 @@ def random_play(procedure, readings, chance):
             procedure.end, dict(zip(procedure.end.signature.parameters, [state])), readings
         )
         over = bool(end and end.value)
-        options = {} if over else {each: attempt(each, [state], readings, chance) for each in steps}
+        options = {} if over else {each: attempt(each, [state], readings, chance, worked) for each in steps}
         yield step, facts, state, over, [each.short_name for each, found in options.items() if found]
 
 
@@ -97,6 +99,7 @@ def said(play, shape):
 
 def cases_for(project, procedure, contents, exported, count):
     chance, shape = random.Random(procedure.name), state_shape(procedure)
+    worked = [move for plays in contents.report.plays.values() for each in plays for move in each.moves]
     for number in range(count):
         readings = {
             question: chance.choice(list(question.readings))
@@ -104,7 +107,7 @@ def cases_for(project, procedure, contents, exported, count):
             else contents.in_force(question)
             for question in exported.questions
         }
-        made = list(random_play(procedure, readings.values(), chance))
+        made = list(random_play(procedure, readings.values(), chance, worked))
         moves = [(step.short_name, facts) for step, facts, *_ in made]
 
         def played(moves, readings=readings):

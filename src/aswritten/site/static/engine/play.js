@@ -194,6 +194,12 @@ aswritten.Play = (() => {
       return null;
     }
 
+    /** Does, step by step, the work that would otherwise slow down the first turn. */
+    *prepare() {
+      for (const step of this.steps) yield conditionsOf(step);
+      return true;
+    }
+
     /** Takes these steps as far as it can, yielding after each. Returns why it stopped, or null. */
     *replay(moves) {
       for (const move of moves) {

@@ -4,6 +4,7 @@ aswritten.states = (() => {
   const { facts, ranges, Cases } = aswritten;
   const { UNKNOWN } = facts;
   const { isOpen } = ranges;
+  const MOST_MISSING = 3;
   const layouts = new WeakMap();
 
   /** This stands for the state under readings that do not allow one of the steps. */
@@ -44,7 +45,9 @@ aswritten.states = (() => {
       const applies = values[program.fails] !== true && read(program.applies);
       return applies ? [applies, facts.decode(signature.result, tree, (at) => (isKept[at] ? UNKNOWN : read(terms[at]))), read(program.over)] : [false];
     };
-    return Cases.of(partial, query, { counts: ([applies]) => applies });
+    // With many of the step's own facts still to come, as in an empty form, more cases would decide nothing.
+    const quick = situation.gaps.filter(({ slots }) => !before.includes(slots[0])).length > MOST_MISSING;
+    return Cases.of(partial, query, { quick, counts: ([applies]) => applies });
   }
 
   const either = (a, b) => (a === null || a === b ? b : b === null ? a : ranges.either(a, b));

@@ -143,7 +143,7 @@ aswritten.PlayView = (() => {
       const { title } = turn.step.signature;
       const change = el("button.link", { type: "button", "aria-label": say("Change") + say(": ") + title, click: () => this.correct(number) }, say("Change"));
       const lines = [
-        el("p", {}, el("b", {}, title), " ", turn.entries.length > 0 && change),
+        el("p", {}, number > 0 && `${number}. `, el("b", {}, title), " ", turn.entries.length > 0 && change),
         given.length > 0 && el("p.quiet.given", {}, given.map((row) => rows.titleOf(row) + say(": ") + row.words).join(say("; "))),
         el("p.record", {}, rows.lines(this.changesIn(number))),
         el("p.quiet", {}, this.cited(turn)),

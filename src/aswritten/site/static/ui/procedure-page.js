@@ -195,4 +195,5 @@
   for (const example of document.querySelectorAll(".worked-plays a[href^='#']")) example.addEventListener("click", () => scrollTo(0, 0));
   addEventListener("hashchange", open);
   open();
+  slices(new Play(procedure, programs).prepare());
 })();

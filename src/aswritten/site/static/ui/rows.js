@@ -39,7 +39,7 @@ aswritten.rows = (() => {
     const added = now.filter((row) => !earlier.has(row.path));
     const gone = before.filter((row) => !later.has(row.path) && !row.isEmpty && !added.some(({ path }) => isWithin(row.path, path) || isWithin(path, row.path)));
     const was = (row) => (earlier.get(row.path)?.isEmpty ? undefined : earlier.get(row.path)?.words);
-    return [...differing.map((row) => ({ ...row, was: was(row) })), ...gone.map((row) => ({ ...row, was: row.words, words: say("none") }))];
+    return [...differing.map((row) => ({ ...row, was: was(row) })), ...gone.map((row) => ({ ...row, was: row.words, words: say("none"), isEmpty: true }))];
   }
 
   /** Returns the `most` rows of the lowest rank, in their order. */
@@ -49,8 +49,8 @@ aswritten.rows = (() => {
     return rows.filter((_, at) => kept.includes(at));
   }
 
-  /** A field of the state itself comes first, then a value that has changed, and last one that is new. */
-  const rankOf = ({ titles, was }) => (titles.length === 1 ? 0 : was !== undefined ? 1 : 2);
+  /** A field of the state itself comes first, then a value that has changed, then one that is new, and last one that is gone. */
+  const rankOf = ({ titles, was, isEmpty }) => (isEmpty ? 3 : titles.length === 1 ? 0 : was !== undefined ? 1 : 2);
 
   /** Shows the foremost of these changes, one to a line. */
   function lines(changes) {
