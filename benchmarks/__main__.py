@@ -7,6 +7,7 @@ NAMES = (
     "proving",
     "first_drafts",
     "large_tables",
+    "battles",
     "answering",
     "odds",
     "odds_in_browser",

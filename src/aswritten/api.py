@@ -117,14 +117,25 @@ class Project:
         of: object = ...,
         **more_facts: object,
     ) -> "Odds":
-        """The exact chance of each result, over the dice that are not given.
+        """The exact chance of each result of a rule or procedure, over the dice that are not given.
 
         `of` names one field of the result. If the rule has a fact of that name, `of` is that fact.
         """
         from aswritten.ask.evaluate.odds import odds
         from aswritten.ask.parse.result_field import result_field
+        from aswritten.ask.parse.rule_names import names_a_procedure
 
         readings = [readings] if isinstance(readings, str | Enum) else list(readings)
+        catalogue = self._catalogue()
+        if names_a_procedure(catalogue, [rule], say := choose_language(lang, catalogue), None):
+            from aswritten.ask.evaluate.procedure_odds import procedure_odds
+            from aswritten.ask.parse.moves import read_for_odds
+
+            script = read_for_odds(catalogue, rule, {**(facts or {}), **more_facts}, readings, say)
+            state = script.procedure.moves[0].signature.result
+            return procedure_odds(
+                script, None if of in (..., None) else result_field(script.speech, state, str(of))
+            )
         inquiry = self._inquiry(rule, facts, more_facts, readings, lang)
         if of is not ... and "of" in inquiry.rule.signature.parameters.keys() - (facts or {}).keys():
             return odds(self._inquiry(rule, facts, {**more_facts, "of": of}, readings, lang))

@@ -187,6 +187,43 @@ class Odds(_AsJson):
     alternatives: tuple[OtherOdds, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Ending(Chance):
+    """One way in which a procedure ends. Its `probability` is None where the players' choices move it."""
+
+    least: Fraction
+    most: Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Length(_AsJson):
+    mean_steps: Fraction | None
+    """It is None where choices move it, and all three are where a play may never end."""
+    least_steps: Fraction | None
+    most_steps: Fraction | None
+    unending: Fraction | None
+    """The chance that a play goes on for ever or gets stuck. It is None where choices move it."""
+    least_unending: Fraction
+    most_unending: Fraction
+
+
+@dataclass(frozen=True)
+class OtherEndings(_Length):
+    """The odds of a procedure with these readings in place of those in force."""
+
+    readings: tuple[Enum, ...]
+    in_force: bool
+    outcomes: tuple[Ending, ...]
+
+
+@dataclass(frozen=True)
+class ProcedureOdds(_Length, Odds):
+    """`paragraphs` are the procedure's citations."""
+
+    outcomes: tuple[Ending, ...]
+    alternatives: tuple[OtherEndings, ...]  # type: ignore[assignment]
+
+
 def mean_of(outcomes: Sequence[Chance]) -> Fraction | None:
     if sum(each.probability for each in outcomes) == 1 and all(
         type(each.value) in (int, Fraction) or (type(each.value) is float and isfinite(each.value))

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum
 from itertools import islice
 
@@ -46,7 +47,8 @@ def read_script(
     book: str | None = None,
 ) -> Script:
     written = list(islice(steps, MOST_STEPS + 1))
-    need_few_steps(len(written), say)
+    if len(written) > MOST_STEPS:
+        raise say.refuse("A play may have {limit} steps at most.", "Split it.", limit=MOST_STEPS)
     procedure = _procedure_named(catalogue, name, say, book)
     speech = Speech(Labels(catalogue.books[procedure.book or ""], say.language), say, catalogue)
     ruled, tried = (
@@ -63,9 +65,34 @@ def read_script(
     return Script(speech, procedure, ruled, tried, tuple(moves), unread)
 
 
-def need_few_steps(count: int, say: Messages) -> None:
-    if count > MOST_STEPS:
-        raise say.refuse("A play may have {limit} steps at most.", "Split it.", limit=MOST_STEPS)
+def read_for_odds(
+    catalogue: Catalogue,
+    name: str,
+    facts: Written,
+    readings: Iterable[str | Enum],
+    say: Messages,
+    book: str | None = None,
+) -> Script:
+    """Read the start's facts and, as `step.fact=value`, those that each step is always taken with."""
+    script = read_script(catalogue, name, (), (), readings, say, book)
+    start, *steps = script.procedure.moves
+    own = {step.short_name for step in steps} - start.signature.parameters.keys()
+    shares: dict[str, list[tuple[str, object]]] = {}
+    step = ""
+    for key, value in facts.items() if isinstance(facts, Mapping) else ((word, None) for word in facts):
+        prefix, _, rest = key.partition(".")
+        if prefix in own and rest:
+            step, key = prefix, rest
+        elif isinstance(facts, Mapping) or "=" in key:
+            step = ""
+        shares.setdefault(step, []).append((key, value))
+
+    def move(step: Step, share: str) -> Move:
+        pairs = shares.get(share, [])
+        written = dict(pairs) if isinstance(facts, Mapping) else [word for word, _ in pairs]
+        return _move(script.speech, step, written, takes_state=step is not start)
+
+    return replace(script, moves=(move(start, ""), *(move(each, each.short_name) for each in steps)))
 
 
 def read_step(speech: Speech, procedure: Procedure, written: object) -> Move:

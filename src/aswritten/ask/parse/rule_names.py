@@ -35,6 +35,17 @@ def rules_named(
     return matching(name, ((each, _names(catalogue, each, say)) for each in rules))
 
 
+def names_a_procedure(catalogue: Catalogue, words: Sequence[str], say: Messages, book: str | None) -> bool:
+    """Tell whether the longest name that these words begin with is a procedure's, and no rule's."""
+    first_fact = next((n for n, word in enumerate(words) if "=" in word), len(words))
+    for name in (" ".join(words[:n]) for n in range(first_fact, 0, -1)):
+        if rules_named(catalogue, name, say, book):
+            return False
+        if rules_named(catalogue, name, say, book, "procedure"):
+            return True
+    return False
+
+
 def _paragraphs_named(catalogue: Catalogue, name: str, book: str | None) -> list[str]:
     books = (each for each in catalogue.books.values() if book in (None, each.id))
     ids = (each.full_id(name.lower()) for each in books)
