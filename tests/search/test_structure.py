@@ -21,7 +21,8 @@ Claw. The beast digs in clay, and the target loses {1} worms.
 """
 TEXT = (
     "# Rules\n\n## Soil\n\nA mole that digs in clay is slowed by 1 square for the rest of that level.\n\n"
-    "## Luck\n\n**Dice:** none\n\nThe Lucky Number (LN) is rolled first.\n\nThe winner has the lucky number.\n\n"
+    "## Luck\n\n**Dice:** none\n\nThe Lucky Number (LN) is rolled first.\n\n"
+    "The winner has the lucky number.\n\n"
     "## Shop\n\nA shovel is worth 3 worms.\n\nA shovel is made of 1 bone.\n\n"
     "## 移動\n\n粘土のマスでは停止しなければならない。\n\n每位玩家有一瓶魔法药水。\n\n# Beasts\n\n"
     + "".join(ENTRY.format(name, at + 1) for at, name in enumerate(BEASTS))
