@@ -13,6 +13,7 @@ NAMES = (
     "odds_in_browser",
     "importing",
     "publishing",
+    "whole_book",
     "events",
     "editing",
     "stepping",
