@@ -1,7 +1,8 @@
 """Defines what `ask` and `odds` return. `to_json` gives what they print with `--json`."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from fractions import Fraction
@@ -17,19 +18,25 @@ Firmness = Literal["text_silent", "depends_on_reading", "settled"]
 Status = Literal["not_applicable", "needs_facts", "judge_decides"] | Firmness
 
 
+@contextmanager
+def exactly_printed() -> Iterator[None]:
+    """The exact chances of a thousand dice have more digits than Python prints by default."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
 @dataclass(frozen=True)
 class _AsJson:
     _shapes: Mapping[str, Shape] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
     """The declared shapes of some fields, by which the JSON of a record knows whether to name its class."""
 
     def to_json(self) -> dict[str, Any]:
-        # The exact chances of a thousand dice have more digits than Python prints by default.
-        limit = sys.get_int_max_str_digits()
-        sys.set_int_max_str_digits(0)
-        try:
+        with exactly_printed():
             return {name: self._json(name, value) for name, value in vars(self).items() if name != "_shapes"}
-        finally:
-            sys.set_int_max_str_digits(limit)
 
     def _json(self, name: str, value: Any) -> Any:
         if name == "readings":

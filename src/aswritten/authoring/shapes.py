@@ -366,3 +366,7 @@ def _range(low: object, high: object, above: bool = False, below: bool = False) 
         return f" {low}..{high}"
     ends = [(">" if above else ">=", low), ("<" if below else "<=", high)]
     return " and".join(f" {sign} {end}" for sign, end in ends if end is not None)
+
+
+def has_dice(shape: Shape) -> bool:
+    return any(each.decided or (isinstance(each, IntShape) and each.dice) for each in walk(shape))

@@ -217,7 +217,7 @@ def _where_each_is(pairs: Iterable[tuple[Term, Value]]) -> dict[Any, list[Term]]
 
 def _is_by_value(table: Dict) -> bool:
     """Tell whether its keys are constants that all differ."""
-    cases = [constants_of(key) or () for key in table.keys]
+    cases = [constants_of(key) or [] for key in table.keys]
     return all(len(each) == 1 for each in cases) and len({each[0][1] for each in cases}) == len(cases)
 
 

@@ -123,7 +123,7 @@ def dice_in(
         if isinstance(shape, OptionalShape | SequenceShape | UnionShape):
             head, inner = value_of(term := next(terms)), parts(shape)
             if isinstance(shape, SequenceShape) and isinstance(declared, SequenceShape):
-                inner = [shape.item] * slots(declared)
+                inner = (shape.item,) * slots(declared)
                 if head is None and shape is not declared:
                     found[term] = {(head := shape.shortest): 1}
             for at, part in enumerate(inner):

@@ -8,7 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from aswritten.ask.speech import Speech
 from aswritten.authoring.replacements import replacing
+from aswritten.authoring.shapes import has_dice
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import show
 from aswritten.diff.equivalence import (
@@ -20,16 +22,21 @@ from aswritten.diff.equivalence import (
     compare,
     readings_of,
     result_of,
+    shared_inputs,
     version_of,
 )
 from aswritten.diff.git_checkout import Checkout, check_out
+from aswritten.diff.moved_odds import MovedOdds, SideOdds
 from aswritten.diff.old_process import run_in
 from aswritten.diff.play_comparison import Moves, Versions, compare_procedures, parts_of, versions_of
+from aswritten.i18n.messages import Messages
 from aswritten.problems import Place, Problem, Refusal
+from aswritten.project.catalogue import Catalogue
 from aswritten.project.code import Code, load_code
 from aswritten.project.event_code import under_event
 from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, read_examples
+from aswritten.project.labels import Labels
 from aswritten.project.scan_marks import marks_in
 from aswritten.project.specs import Book, books_under, read_books
 from aswritten.project.worked_plays import plays_from
@@ -58,6 +65,7 @@ class RuleChange:
     """In a procedure, the start, step or end that `inputs` are for."""
     moves: Moves | None = None
     """A play that ends with those inputs."""
+    odds: MovedOdds | None = None
 
 
 @dataclass(frozen=True)
@@ -210,11 +218,50 @@ def _rule_changes(
         progress="Comparing",
         lost=lambda name: RuleChange(name, "unknown", [LOST]),
     )
+    # Other dice give other odds, though each roll gives the same result as before.
+    pairs = {
+        each.name: (each.part, inputs)
+        for each in rules
+        if (inputs := each.inputs or _for_odds(each, old.survey, new.survey, examples))
+    }
     old_inputs, new_inputs = (
-        {r.name: (r.part, r.inputs[side]) for r in rules if r.inputs} for side in (0, 1)
+        {name: (part, it[side]) for name, (part, it) in pairs.items()} for side in (0, 1)
     )
     before, after = run_old(old_inputs) if old_inputs else {}, _results(code, new_inputs)
-    return [_replayed(each, before, after, new.survey) if each.inputs else each for each in rules]
+    differing = {each.name: before[each.name] for each in rules if each.inputs}
+    rules = [_replayed(each, differing, after, new.survey) if each.inputs else each for each in rules]
+    return [
+        _with_odds(each, new_inputs[each.name][1], before[each.name].odds, after[each.name].odds)
+        if each.name in pairs and each.change != "unknown"
+        else each
+        for each in rules
+    ]
+
+
+def _for_odds(
+    rule: RuleChange, old: Survey, new: Survey, examples: Sequence[Example]
+) -> tuple[Inputs, Inputs] | None:
+    earlier, later = old.versions.get(rule.name), new.versions.get(rule.name)
+    if (
+        rule.change == "signature"
+        and isinstance(earlier, Version)
+        and isinstance(later, Version)
+        and has_dice(later.facts)
+    ):
+        facts = [each.facts for each in examples if each.rule.name == rule.name]
+        return shared_inputs(earlier, later, old.questions.keys() & new.questions.keys(), facts)
+    return None
+
+
+def _with_odds(
+    rule: RuleChange, inputs: Inputs, before: SideOdds | None, after: SideOdds | None
+) -> RuleChange:
+    if not (before and after):
+        return rule
+    if why := after.refused or before.refused:
+        return replace(rule, notes=[*rule.notes, f"Its odds were not compared. {why.splitlines()[0]}"])
+    odds = MovedOdds(inputs.facts, before, after)
+    return replace(rule, odds=odds) if rule.inputs or odds.largest else rule
 
 
 def _earlier(
@@ -281,9 +328,21 @@ def _old_results(root: Path, only: Sequence[str], event: str | None, inputs: _Ca
 def _results(code: Code, inputs: _Calls) -> dict[str, RuleResult]:
     with replacing(code.replacements):
         return {
-            name: result_of(parts_of(code.procedures[name])[part] if part else code.rules[name], each)
+            name: result_of(parts_of(code.procedures[name])[part], each)
+            if part
+            else result_of(code.rules[name], each, _speech_for(code, name))
             for name, (part, each) in inputs.items()
         }
+
+
+def _speech_for(code: Code, name: str) -> Speech | None:
+    """Return what the odds of a rule with dice need for their messages. No text of a book is read."""
+    if not (code.root and any(map(has_dice, code.rules[name].signature.parameters.values()))):
+        return None
+    id = name.partition(".")[0]
+    books = read_books(code.root, [], [id])
+    catalogue = Catalogue(code.root, "", books, (), {}, frozenset(), {}, (), {})
+    return Speech(Labels(books[id], "en"), Messages("en"), catalogue) if id in books else None
 
 
 def _in_revision(problem: Problem, past: Path, revision: str) -> Problem:

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal
 
+from aswritten.ask.speech import Speech
 from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import RecordShape, Shape
@@ -12,6 +14,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import facts_from_json, show, to_json
 from aswritten.authoring.variants import with_subclasses
 from aswritten.compiler.program import Program, program_of, role_of, translate
+from aswritten.diff.moved_odds import SideOdds, odds_of
 from aswritten.diff.type_comparison import (
     changes,
     comparable,
@@ -119,6 +122,8 @@ class RuleResult:
     shown: str = field(default="", compare=False)
     readings: dict[str, str] = field(default_factory=dict, compare=False)
     """The readings that the call consulted, by the question's short name."""
+    odds: SideOdds | None = field(default=None, compare=False)
+    """The odds for the same facts, with their dice still to roll."""
 
     def to_json(self) -> object:
         return self.value if self.status == "result" else {"status": self.status}
@@ -171,17 +176,18 @@ def readings_of(questions: Iterable[Question], rulings: Mapping[str, str]) -> di
     return found
 
 
-def result_of(rule: Rule, inputs: Inputs) -> RuleResult:
-    """Run a provable rule in CPython."""
+def result_of(rule: Rule, inputs: Inputs, speech: Speech | None = None) -> RuleResult:
+    """Run a provable rule in CPython. With `speech`, also work out its odds."""
     questions = (_wide_program(rule) if inputs.are_wide else program_of(rule)).readings
     readings = [question.readings[inputs.readings[question.name]] for question in questions]
-    ran = run(rule, facts_from_json(rule.signature.parameters, {}, inputs.facts), readings)
+    facts = partial(facts_from_json, rule.signature.parameters, {}, inputs.facts)
+    ran, odds = run(rule, facts(), readings), odds_of(rule, facts(), readings, speech) if speech else None
     consulted = {type(each).__name__: each.name for each in ran.readings}
     if ran.failure:
-        return RuleResult("fails", None, f"fails: {ran.failure.message}", consulted)
+        return RuleResult("fails", None, f"fails: {ran.failure.message}", consulted, odds)
     if not ran.applies:
-        return RuleResult("not_applicable", None, "does not apply", consulted)
-    return RuleResult("result", to_json(ran.value, rule.signature.result), show(ran.value), consulted)
+        return RuleResult("not_applicable", None, "does not apply", consulted, odds)
+    return RuleResult("result", to_json(ran.value, rule.signature.result), show(ran.value), consulted, odds)
 
 
 def compare(
@@ -204,6 +210,21 @@ def compare(
         )
     # A subclass that only one version has changes no ruling, but one that cannot be compared might.
     return found if wide.change != "unknown" and _are_comparable(earlier, later) else wide
+
+
+def shared_inputs(
+    old: Version, new: Version, kept: Collection[str], examples: Sequence[Mapping[str, Any]]
+) -> tuple[Inputs, Inputs] | None:
+    """Return facts to which both versions apply, those of an example if possible."""
+    if not _are_comparable(old, new):
+        return None
+    old = _with_own_variables(old, new)
+    facts = same_value(old.facts, old.inputs, new.facts, new.inputs)
+    goal = [old.domain, new.domain, old.applies, new.applies, facts, _pairings(old, new, kept)[0]]
+    for each in ([*goal, _among(examples, new)], goal):
+        if (answer := solve(each, small=True)).status == "sat":
+            return _inputs(old, answer), _inputs(new, answer)
+    return None
 
 
 def difference_of(old: Version, new: Version, questions: Mapping[str, Question]) -> Term | None:

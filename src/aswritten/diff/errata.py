@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from aswritten.authoring.shapes import Shape
+from aswritten.ask.explain.chart import percent
+from aswritten.authoring.shapes import Shape, has_dice
 from aswritten.authoring.values import BadValueError, from_json
 from aswritten.diff.compare import Difference, Revision, RuleChange
 from aswritten.diff.equivalence import RuleResult, Version
+from aswritten.diff.moved_odds import MovedOdds
 from aswritten.diff.play_comparison import END, START
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages, mark
@@ -76,9 +78,9 @@ class ChangeNotes:
             ]
             if rules:
                 yield f"## {self.say(heading)}"
-            if named := [each.name for each in rules if not each.inputs]:
+            if named := [each.name for each in rules if not (each.inputs or each.odds)]:
                 yield "\n".join(f"- {_text(self._title(name) + self._cited(name))}" for name in named)
-            yield from (block for rule in rules if rule.inputs for block in self._changed(rule))
+            yield from (block for rule in rules if rule.inputs or rule.odds for block in self._changed(rule))
         old, new = self.difference.old, self.difference.new
         claims = [each for each in self.difference.claims if self._owns(each.name)]
         for title, side, names in (
@@ -127,9 +129,37 @@ class ChangeNotes:
 
     def _changed(self, rule: RuleChange) -> Iterator[str]:
         yield f"### {_text(self._title(rule.name) + self._cited(rule.name))}"
-        if situation := self.situation(rule):
-            yield _text(self.say.pair(self.say("For example"), situation))
-        yield "\n".join(f"- {_text(self.say.pair(*each))}" for each in self.results(rule))
+        if rule.inputs:
+            if situation := self.situation(rule):
+                yield _text(self.say.pair(self.say("For example"), situation))
+            yield "\n".join(f"- {_text(self.say.pair(*each))}" for each in self.results(rule))
+        if rule.odds and rule.odds.largest:
+            yield from self._odds(rule, rule.odds)
+
+    def _odds(self, rule: RuleChange, odds: MovedOdds) -> Iterator[str]:
+        say, old, new = self.say, self.difference.old, self.difference.new
+        versions = {
+            id(side): it for side in (old, new) if isinstance(it := side.survey.versions[rule.name], Version)
+        }
+        stated = [
+            say.pair(
+                self._labels(new).fact(rule.name.partition(".")[2], name),
+                self._value(shape, odds.facts[name], new, nested=True),
+            )
+            for name, shape in versions[id(new)].facts.fields
+            if not has_dice(shape)
+        ]
+        yield _text(say("Odds before rolling") + f" ({say.listed(stated)})" * bool(stated))
+        rows = []
+        for outcome, before, after in odds.largest:
+            side = new if after else old
+            words = (
+                self._value(versions[id(side)].result, outcome.value, side)
+                if outcome.applies
+                else say.name_of("not_applicable")
+            )
+            rows.append(say.pair(words, f"{percent(say, before)} → {percent(say, after)}"))
+        yield "\n".join(f"- {_text(each)}" for each in rows)
 
     def situation(self, rule: RuleChange) -> str:
         """Word the facts on which a rule's two versions differ."""

@@ -210,7 +210,9 @@ def _marks(shape: Shape) -> str:
     dice = shape.dice if isinstance(shape, IntShape) else None
     supplier = {Supplier.JUDGE: "JudgesCall", Supplier.NOT_IN_TEXT: "NotInText"}.get(shape.supplier)
     rolled = f"{dice.n}D{dice.sides}" + f" (explodes={dice.explodes})" * bool(dice.explodes) if dice else ""
-    return ", ".join(filter(None, (rolled, shape.decided and "Dice.of", shape.unit, supplier))) or "nothing"
+    return (
+        ", ".join(filter(None, (rolled, "Dice.of" * bool(shape.decided), shape.unit, supplier))) or "nothing"
+    )
 
 
 def _default(shape: Shape, field: str) -> str:

@@ -6,7 +6,15 @@ from typing import Any, Protocol
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.marks import Amount, DecidedDice, parameters_of
-from aswritten.authoring.shapes import IntShape, OptionalShape, SequenceShape, Shape, UnionShape, parts, walk
+from aswritten.authoring.shapes import (
+    IntShape,
+    OptionalShape,
+    SequenceShape,
+    Shape,
+    UnionShape,
+    has_dice,
+    parts,
+)
 from aswritten.authoring.signatures import Signature
 from aswritten.compiler.for_odds import programs_for_odds
 from aswritten.compiler.program import Program, translate
@@ -22,7 +30,7 @@ class Numbering(Protocol):
 def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) -> dict[str, Any]:
     """`trees` has the numbers of each parameter's terms."""
     shapes = rule.signature.parameters
-    if not any(each.decided or getattr(each, "dice", None) for it in shapes.values() for each in walk(it)):
+    if not any(map(has_dice, shapes.values())):
         return {}
     data: dict[str, Any] = {"hasDice": True}
     by_value, is_last = next(programs_for_odds(rule, shapes))

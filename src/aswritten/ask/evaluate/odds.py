@@ -1,22 +1,23 @@
 """Computes the exact distribution of a rule's result over the dice that were not given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
+from functools import partial
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from aswritten.ask.cite import amendments_on, notes_named
 from aswritten.ask.dice_to_roll import asked_for, with_decided_dice
 from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_followed, status_with
 from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.evaluate.compare_readings import compare_readings
-from aswritten.ask.evaluate.each_roll import MOST_CASES, EachRoll, Faces, Tally
+from aswritten.ask.evaluate.each_roll import MOST_CASES, EachRoll, Tally
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of, shapes_for
 from aswritten.ask.situation import dice_of
-from aswritten.authoring.facts import Fact
+from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import (
     EnumShape,
     IntShape,
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from aswritten.ask.evaluate.relevance import Relevance
     from aswritten.ask.evaluate.rolled_terms import RolledTerms
 
+T = TypeVar("T")
+
 FEW_CASES = 500
 """Up to this many rolls, running the rule on each is quicker than translating it."""
 _WORTH_PRUNING = 16
@@ -56,35 +59,61 @@ def odds(inquiry: Inquiry, field: Fact | None = None) -> Odds:
         if relevance is None or relevance.gaps({}, unrolled).gaps:
             raise _needs_facts(inquiry, relevance.gaps({}, unrolled).gaps if relevance else unrolled)
         dice = list(relevance.gaps(None, dice).gaps) if len(dice) <= _WORTH_PRUNING else dice
+    stand_ins = relevance.stand_ins if relevance else {}
+    return _rolled(inquiry, field, dice, stand_ins, partial(_odds, inquiry, field, relevance))
+
+
+def outcomes_of(inquiry: Inquiry) -> tuple[Chance, ...]:
+    """Return only the outcomes under the readings in force. Each missing fact must be a die."""
+    inquiry = with_decided_dice(inquiry)
+    gaps, shape = inquiry.situation.gaps(), inquiry.rule.signature.result
+    if unrolled := [gap for gap in gaps if not dice_of(gap)]:
+        raise _needs_facts(inquiry, unrolled)
+    return _rolled(
+        inquiry, None, gaps, {}, lambda _, rolls: chances_of(rolls.tally({})[0], shape, _followed(gaps))
+    )
+
+
+def _rolled(
+    inquiry: Inquiry,
+    field: Fact | None,
+    dice: Sequence[Fact],
+    stand_ins: Mapping[FactPath, Any],
+    use: Callable[[Sequence[Fact], "EachRoll | RolledTerms"], T],
+) -> T:
+    """Use the rule's terms, unless the rolls are few, or the terms will not do and the rolls can be run."""
     try:
         faces = {die: faces_within(die.shape) for die in dice if isinstance(die.shape, IntShape)}
     except UnsupportedError as error:
         raise refusal(error.construct, error.instead, inquiry.rule.place) from None
-    stand_ins = relevance.stand_ins if relevance else {}
     cases = prod(map(len, faces.values()))
     if cases > FEW_CASES:
         from aswritten.ask.evaluate.rolled_terms import RolledTerms, too_large
 
         try:
-            return _odds(inquiry, field, faces, RolledTerms(inquiry, field, faces, stand_ins), relevance)
+            return use(dice, RolledTerms(inquiry, field, faces, stand_ins))
         except UnsupportedError as error:
             if cases > MOST_CASES:
-                raise too_large(inquiry, error, list(faces)) from None
-    return _odds(inquiry, field, faces, EachRoll(inquiry, field, faces, stand_ins), relevance)
+                raise too_large(inquiry, error, dice) from None
+    return use(dice, EachRoll(inquiry, field, faces, stand_ins))
+
+
+def _followed(dice: Iterable[Fact]) -> Fraction:
+    return prod((uncut(kind) for die in dice if (kind := dice_of(die)) and kind.explodes), start=Fraction(1))
 
 
 def _odds(
     inquiry: Inquiry,
     field: Fact | None,
-    faces: Faces,
-    rolls: "EachRoll | RolledTerms",
     relevance: "Relevance | None",
+    dice: Sequence[Fact],
+    rolls: "EachRoll | RolledTerms",
 ) -> Odds:
     unrolled = [gap for gap in inquiry.situation.gaps() if not dice_of(gap)]
     questions = relevance.questions() if relevance else None
     shape = field.shape if field else inquiry.rule.signature.result
     shapes = {**shapes_for(inquiry.rule), "value": shape}
-    followed = prod((uncut(dice) for die in faces if (dice := dice_of(die))), start=Fraction(1))
+    followed = _followed(dice)
 
     def trial(changed: Readings) -> tuple[tuple[tuple[Chance, ...], tuple[str, ...]], Iterable[type[Enum]]]:
         if relevance and questions and (needed := relevance.gaps(changed, unrolled).gaps):
@@ -110,7 +139,7 @@ def _odds(
         estimated=certainty.grounds.estimated,
         presumed=presumed,
         notes=notes,
-        dice=tuple(die.name for die in faces),
+        dice=tuple(die.name for die in dice),
         of=field.name if field else None,
         outcomes=outcomes,
         cut_off=1 - followed,

@@ -82,6 +82,6 @@ def _grouped(outcomes: Sequence[Chance]) -> list[list[Chance]]:
 def percent(say: Messages, probability: Fraction) -> str:
     """Round to a tenth of a percent. Only what is impossible or certain reads as 0 or 100."""
     tenths = int(probability * 1000 + Fraction(1, 2))
-    sign = "<" if tenths == 0 else ">" if tenths == 1000 and probability < 1 else ""
+    sign = "<" if tenths == 0 and probability else ">" if tenths == 1000 and probability < 1 else ""
     tenths = min(999, max(1, tenths)) if sign else tenths
     return say("{number}%", number=f"{sign}{tenths // 10}{say('.', context='decimal point')}{tenths % 10}")

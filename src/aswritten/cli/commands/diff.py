@@ -9,12 +9,16 @@ import argparse
 import json
 import shlex
 from collections import Counter
+from decimal import Decimal
 
-from aswritten.ask.explain.to_command import ask_command, play_words
+from aswritten.ask.explain.chart import percent
+from aswritten.ask.explain.to_command import ask_command, ask_words, play_words
 from aswritten.cli.terminal import Style, inert, print_json, print_line, styled, write
 from aswritten.diff.compare import Difference, RuleChange, difference_at, difference_since
 from aswritten.diff.equivalence import RuleResult
+from aswritten.diff.moved_odds import MovedOdds
 from aswritten.diff.play_comparison import END
+from aswritten.i18n.messages import Messages
 from aswritten.problems import refusal
 from aswritten.project.root import need_root
 
@@ -81,6 +85,7 @@ def _json(rule: RuleChange) -> dict[str, object]:
         "readings_after": rule.after.readings if rule.after else {},
         "part": rule.part,
         "play": rule.moves and rule.moves.to_json(),
+        "odds": rule.odds and rule.odds.to_json(),
         "through": rule.through,
         "notes": rule.notes,
     }
@@ -118,6 +123,8 @@ def _print(difference: Difference, revision: str | None, event: str | None) -> N
                     else ""
                 )
                 print_line(f"    {word}  {outcome.shown}{under}")
+        if rule.odds:
+            _print_odds(rule.odds, with_facts=not rule.inputs)
         if rule.through:
             print_line(f"  It calls {', '.join(rule.through)}.")
         for note in rule.notes:
@@ -133,6 +140,24 @@ def _print(difference: Difference, revision: str | None, event: str | None) -> N
     rules = ", ".join(f"{count} {change}" for change, count in counts.most_common()) or "none"
     lead = f"Since {revision}" if revision else f"At the event {event}"
     print_line(f"{lead}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold")
+
+
+def _print_odds(odds: MovedOdds, *, with_facts: bool) -> None:
+    say, shifts = Messages("en"), odds.largest
+    others = {name: each for name, each in odds.facts.items() if name not in odds.after.dice}
+    facts = f" and {shlex.join(ask_words('', others)[3:])}" if with_facts and others else ""
+    print_line(
+        f"  With {', '.join(odds.after.dice)} still to roll{facts}, the odds {'move:' if shifts else 'stay.'}"
+    )
+    rows = [(it.shown, percent(say, before), percent(say, after)) for it, before, after in shifts]
+    if shifts and odds.before.mean is not None and odds.after.mean is not None:
+        old, new = (
+            f"{Decimal(it.numerator) / it.denominator:.2f}" for it in (odds.before.mean, odds.after.mean)
+        )
+        rows.append(("mean", old, new))
+    width = max((len(name) for name, *_ in rows), default=0)
+    for name, before, after in rows:
+        print_line(f"    {name:<{width}}  {before:>6} -> {after}")
 
 
 def _readings(outcome: RuleResult) -> list[str]:

@@ -1,0 +1,55 @@
+import json
+
+from small_project import commit, make_pond
+from support import write_files
+
+from aswritten.cli.main import main
+
+RULES = """
+from typing import Annotated
+from annotated_types import Interval, Len
+from aswritten import Dice, rule
+
+@rule("pond:jumps.1")
+def hits(roll: Annotated[int, Dice(1, 6)], cover: bool) -> bool:
+    return roll >= (NEEDED if cover else 3)
+
+@rule("pond:jumps.1")
+def harm(rolls: Annotated[list[Annotated[int, Dice(1, SIDES)]], Len(10, 10)]) -> int:
+    return sum(rolls)
+
+@rule("pond:jumps.1")
+def high(roll: Annotated[int, Dice(1, 6)]) -> bool:
+    return HALF
+"""
+
+
+def rules(needed, sides, half):
+    text = RULES.replace("NEEDED", needed).replace("SIDES", sides).replace("HALF", half)
+    return {"rules/pond/rolls.py": text}
+
+
+def test_diff_says_how_the_odds_move(tmp_path, isolated, monkeypatch, capsys):
+    commit(write_files(make_pond(tmp_path), rules("4", "6", "roll > 3")))
+    monkeypatch.chdir(write_files(tmp_path, rules("6", "8", "roll < 4")))
+
+    def printed(*words):
+        assert main(["diff", "HEAD", *words]) == 0
+        return capsys.readouterr().out
+
+    found = {each["name"]: each for each in json.loads(printed("--json"))["rules"]}
+    assert found["pond.hits"]["odds"]["outcomes"] == [
+        {"value": True, "applies": True, "before": "1/2", "after": "1/6"},
+        {"value": False, "applies": True, "before": "1/2", "after": "5/6"},
+    ]
+    harm = found["pond.harm"]
+    assert (harm["change"], harm["odds"]["mean_before"], harm["odds"]["mean_after"]) == (
+        "signature",
+        "35",
+        "45",
+    )
+    assert found["pond.reach"]["odds"] is None
+    text = " ".join(printed().split())
+    assert "With roll still to roll, the odds move: True 50.0% -> 16.7%" in text
+    assert "mean 35.00 -> 45.00" in text and "the odds stay." in text
+    assert "- yes: 50.0% → 16.7%" in printed("--format", "markdown", "--lang", "en")
