@@ -1,6 +1,7 @@
 """Runs worked plays in CPython, and reports where a procedure does something else."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import reduce
 
 from aswritten.authoring.signatures import Function
@@ -35,7 +36,8 @@ def steps_taken(plays: Iterable[WorkedPlay]) -> set[tuple[object, Function]]:
 def play_problems(play: WorkedPlay, amended: Mapping[str, str], *, strict: bool = False) -> Iterator[Problem]:
     """Report the first move with a wrong outcome, since all later ones rest on it, and any wrong grounds.
 
-    With `strict`, a paragraph that is only estimated does not count as deciding.
+    With `strict`, a paragraph that is only estimated does not count as deciding, and the play's own
+    paragraph must decide its start.
     """
     state = None
     for number, (move, before, step) in enumerate(played(play)):
@@ -46,6 +48,7 @@ def play_problems(play: WorkedPlay, amended: Mapping[str, str], *, strict: bool 
             yield Problem(move.table.place("state"), f"{lead} {wrong}.", remedy, task=_TASK)
             return
         state = step.run.value if move.available else state
+        move = replace(move, paragraph=play.paragraph) if strict and not number else move
         if move.paragraph or move.presumed is not None:
             yield from _wrong_grounds(move, before, step, amended, lead, strict)
     ended = is_over(play.procedure, state, play.readings)

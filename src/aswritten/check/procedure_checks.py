@@ -28,8 +28,10 @@ def procedure_warnings(
     fingerprints, keys = Fingerprints(), dict[Procedure, str | None]()
     for procedure in (each for each in procedures if verdicts[each.name].status == "proved"):
         found = fingerprints.of(procedure.soundness)
-        key = found and digest(
-            "procedure", found.digest, *procedure.cites, *sorted(map(str, amended.items()))
+        key = (
+            None
+            if found is None
+            else digest("procedure", found.digest, *procedure.cites, *sorted(map(str, amended.items())))
         )
         if not (key and Cache(cache).recall(key)):
             keys[procedure] = key

@@ -76,7 +76,7 @@ def procedure_terms(procedure: Procedure) -> ProcedureTerms:
         typed,
         StepTerms(start, shape, before, "start"),
         {step.short_name: StepTerms(step, shape, before, "step") for step in steps},
-        procedure.end and StepTerms(procedure.end, shape, before, "until"),
+        StepTerms(procedure.end, shape, before, "until") if procedure.end else None,
     )
     need_distinct_names(question for part in terms.parts for question in part.program.readings)
     return terms

@@ -132,7 +132,7 @@ class _Game:
                     [self._questions[it] for it in asked],
                 )
             raise NoOddsError("no start")
-        opening, choices, ends, values = numbered(first[0]), [], {}, {}
+        opening, choices, ends, values = numbered(first[0]), [], dict[int, Hashable](), {}
         with progress(self._inquiry.speech.say("Odds")) as advance:
             for number, state in enumerate(self.states):
                 advance(number)
@@ -165,7 +165,7 @@ class _Game:
 
 def _slots_of(shape: Shape, field: Fact | None) -> Iterable[int]:
     """The slots that decide a field's value."""
-    start, present = 0, []
+    start, present = 0, list[int]()
     for step in field.lineage if field else ():
         assert step.whole
         if isinstance(step.whole.shape, OptionalShape):
@@ -247,9 +247,9 @@ def _endings(solution: Solution, values: dict[Hashable, object], shape: Shape) -
         (),
         True,
         tuple(outcomes),
-        mean_steps=steps and steps.sure,
-        least_steps=steps and steps.least,
-        most_steps=steps and steps.most,
+        mean_steps=steps.sure if steps else None,
+        least_steps=steps.least if steps else None,
+        most_steps=steps.most if steps else None,
         unending=unending.sure,
         least_unending=unending.least,
         most_unending=unending.most,
