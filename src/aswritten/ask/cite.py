@@ -31,6 +31,11 @@ class Citation:
     headings: tuple[str, ...]
     """The heading, after as many of those above it as tell its section from every other."""
     number: str | None
+    id_is_number_of: str | None
+    """The id of another paragraph, if a new edition gave that one the number that this one's id holds."""
+    mark: str | None
+    """A list item's bullet or count, or a footnote's label."""
+    file: str | None
     line: int
     page: int | None
     quote: str | None
@@ -50,6 +55,9 @@ class Citation:
     """Those of its notes that have an id, each with the ruling that confirms it."""
     amendments: tuple[Mapping[str, Any], ...]
     see_also: tuple[str, ...]
+    references: tuple[str, ...]
+    """The paragraphs that the book's own text refers to."""
+    footnotes: tuple[str, ...]
     rules: tuple[str, ...]
     procedures: tuple[str, ...]
     questions: tuple[str, ...]
@@ -123,8 +131,9 @@ def _identified(catalogue: Catalogue, query: str, book: str | None) -> list[str]
     # A bare word or number may just as well be a player's word or a rule's number, which search ranks first.
     short_is_plain = bool(re.fullmatch(r"[\d.]+[a-z]?|[^\W_]+", typed))
     found = (
-        [id for id in ids if typed == id or (not short_is_plain and typed == id.partition(":")[2])]
-        or [id for id in ids if ":" in typed and typed == id.rpartition(".")[0]]
+        [id for id in ids if query == id]
+        or [id for id in ids if typed in (id.lower(), not short_is_plain and id.partition(":")[2].lower())]
+        or [id for id in ids if ":" in typed and typed == id.rpartition(".")[0].lower()]
         or [
             id
             for each in declared
@@ -156,6 +165,9 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         heading=entry.heading,
         headings=book.index.trail(entry),
         number=entry.number,
+        id_is_number_of=other.id if (other := book.index.numbered_as(id)) else None,
+        mark=entry.markup.mark or None,
+        file=entry.file or None,
         line=entry.line,
         page=entry.page,
         quote=catalogue.quotes.get(id) or None,
@@ -169,6 +181,8 @@ def citation_of(catalogue: Catalogue, id: str, say: Messages) -> Citation | None
         presumptions=notes_named(catalogue, (note.id for note in paragraph.notes if note.id), say),
         amendments=amendments_on(catalogue, [id], say),
         see_also=paragraph.see_also,
+        references=tuple(entry.targets("link")),
+        footnotes=tuple(each.id for each in book.index.footnotes(entry)),
         rules=tuple(each.name for each in catalogue.citing("rule", id)),
         procedures=tuple(each.name for each in catalogue.citing("procedure", id)),
         questions=tuple(each.name for each in catalogue.citing("question", id)),

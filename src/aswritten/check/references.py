@@ -89,16 +89,31 @@ class References:
         even_pending: bool = False,
     ) -> Iterator[Problem]:
         book = self.books.get(id.partition(":")[0])
+        other = book.index.numbered_as(id) if book else None
+        if book and other and id in book.paragraphs:
+            number = book.paragraphs[id].entry.number
+            yield Problem(
+                place,
+                f"{lead} {id}, which {f'is now number {number}' if number else 'has no number now'}. "
+                f"Today's {other.number} is another paragraph, {other.id}.",
+                f"If today's {other.number} is meant, write {other.id}. An id stays with its paragraph.",
+                warning=True,
+                task="Make sure that these ids are not meant as today's numbers",
+            )
         if book and (id in book.paragraphs or (or_amendment and id in book.amendments)):
             return
         if book and id in book.index.retired:
             # Until it is accepted, the check for staleness reports it, with the old words.
             if even_pending or all(each.was.id != id for each in book.index.pending):
                 message = f"{lead} {id}, which a later edition removed."
-                yield Problem(place, message, "Delete this, or name the paragraph that took its place.")
+                today = f" Today's {other.number} is {other.id}." if other else ""
+                yield Problem(
+                    place, message, f"Delete this, or name the paragraph that took its place.{today}"
+                )
             return
         searched = [likely] if (likely := book or self.books.get(home or "")) else self.books.values()
         near = nearest(id, [known for each in searched for known in (*each.paragraphs, *each.amendments)])
+        near = [other.id] if other else near
         remedy = f"Did you mean {near[0]}?" if near else "Import the book's text with `aswritten import`."
         if not id.strip():
             yield Problem(

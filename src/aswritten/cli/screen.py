@@ -29,7 +29,11 @@ class Screen:
         write("", self.stream)
 
     def line(self, text: str, *, indent: int = 0, hang: int = 0, style: Style | None = None) -> None:
-        """Print a wrapped paragraph. Its own line breaks are dropped, so that a label cannot fake a line."""
+        for line in self.wrapped(text, indent=indent, hang=hang):
+            self.exactly(line, style)
+
+    def wrapped(self, text: str, *, indent: int, hang: int) -> list[str]:
+        """Wrap a paragraph. Its own line breaks are dropped, so that a label cannot fake a line."""
         lines = textwrap.wrap(
             _NO_BREAK.sub(_GLUE, one_line(text)),
             self.width,
@@ -38,12 +42,16 @@ class Screen:
             break_long_words=False,
             break_on_hyphens=False,
         )
-        for line in lines:
-            self.exactly(line.replace(_GLUE, " "), style)
+        return [line.replace(_GLUE, " ") for line in lines]
 
     def exactly(self, line: str, style: Style | None = None) -> None:
+        self.styled([(line, style)])
+
+    def styled(self, pieces: Sequence[tuple[str, Style | None]]) -> None:
+        """Print one line, each piece in its own style."""
+        table = {} if self.has_unicode else _IN_ASCII
         write(
-            styled(line if self.has_unicode else line.translate(_IN_ASCII), style, self.stream), self.stream
+            "".join(styled(text.translate(table), style, self.stream) for text, style in pieces), self.stream
         )
 
     def command(self, words: Sequence[str], *, indent: int) -> None:

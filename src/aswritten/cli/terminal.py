@@ -9,9 +9,17 @@ from typing import Literal, TextIO
 
 from aswritten.problems import Problem
 
-Style = Literal["bold", "dim", "red", "green", "yellow"]
+Style = Literal["bold", "dim", "italic", "underline", "red", "green", "yellow"]
 
-_CODES: dict[Style, int] = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
+_CODES: dict[Style, int] = {
+    "bold": 1,
+    "dim": 2,
+    "italic": 3,
+    "underline": 4,
+    "red": 31,
+    "green": 32,
+    "yellow": 33,
+}
 _CONTROLS = [*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0)]
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _ESCAPED = {code: ascii(chr(code))[1:-1] for code in _CONTROLS + _DIRECTION_OVERRIDES}

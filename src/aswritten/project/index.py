@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +11,7 @@ from aswritten.problems import Place, Problem, refusal
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import TomlTable, read_toml
 from aswritten.texts.blocks import NEWEST_READER
-from aswritten.texts.rich_text import Markup, RichText, rich_text
+from aswritten.texts.rich_text import Markup, RichText, parse_spans, rich_text
 
 INDEX_FILE = "index.toml"
 FORMAT = 1
@@ -53,6 +54,11 @@ class Entry:
     def rich(self, quote: str) -> RichText:
         """Return this paragraph's verified words with their emphasis, links and table cells."""
         return rich_text(quote, self.markup, self.id.partition(":")[0])
+
+    def targets(self, kind: Literal["link", "note"]) -> list[str]:
+        """Return the ids of the paragraphs that this one refers to, or of its footnotes."""
+        names = (span.target for span in parse_spans(self.markup.spans) if span.kind == kind)
+        return [f"{self.id.partition(':')[0]}:{name}" for name in dict.fromkeys(names)]
 
 
 @dataclass(frozen=True)
@@ -100,6 +106,23 @@ class Index:
     def _endings(self) -> Counter[tuple[str, ...]]:
         paths = {entry.path for entry in self.entries}
         return Counter(path[n:] for path in paths for n in range(len(path)))
+
+    def footnotes(self, entry: Entry) -> list[Entry]:
+        """Return the paragraphs of the footnotes that the entry refers to."""
+        found = []
+        for first in filter(None, map(self.by_id.get, entry.targets("note"))):
+            rest = islice(self.entries, self.entries.index(first) + 1, None)
+            found += (first, *takewhile(lambda each: each.markup.footnote and not each.markup.mark, rest))
+        return found
+
+    def numbered_as(self, id: str) -> Entry | None:
+        """Return the paragraph whose number today is this id, unless that is the id's own paragraph."""
+        own, name = self.by_id.get(id), _name(id)
+        return None if own and own.number == name else self._by_number.get(name)
+
+    @cached_property
+    def _by_number(self) -> dict[str, Entry]:
+        return {entry.number: entry for entry in reversed(self.entries) if entry.number}
 
     def place_of(self, id: str) -> Place:
         return self._tables[id].place() if id in self._tables else Place(self.file)

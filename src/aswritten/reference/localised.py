@@ -39,8 +39,8 @@ class LocalisedView:
         self._positions: dict[str, int] = {}
         """This gives each paragraph's position under its heading, or 0 if it is the only one there."""
         for book in contents.books.values():
-            headings = {id: paragraph.entry.heading for id, paragraph in book.paragraphs.items()}
-            total, seen = Counter(headings.values()), Counter[str]()
+            headings = {id: paragraph.entry.path for id, paragraph in book.paragraphs.items()}
+            total, seen = Counter(headings.values()), Counter[tuple[str, ...]]()
             for id, heading in headings.items():
                 seen[heading] += 1
                 self._positions[id] = seen[heading] if total[heading] > 1 else 0
@@ -102,7 +102,8 @@ class LocalisedView:
             return id
         paragraph = self.contents.paragraphs[id]
         entry, labels = paragraph.entry, self.wording(paragraph).labels
-        heading = labels.heading(entry.heading) if entry.heading else labels.title()
+        trail = self.contents.book_of(paragraph).index.trail(entry)
+        heading = " › ".join(map(labels.heading, trail)) or labels.title()
         return "\u00a0".join(filter(None, (heading, self.number(paragraph))))
 
     def references(self, ids: Iterable[str]) -> list[tuple[str, str]]:
@@ -122,11 +123,12 @@ class LocalisedView:
     def place(self, paragraph: Paragraph) -> str:
         """Returns the paragraph's page or line in the original."""
         entry = paragraph.entry
-        return (
+        position = (
             self.say("page {page}", page=entry.page)
             if entry.page
             else self.say("line {line}", line=entry.line)
         )
+        return f"{entry.file}, {position}" if entry.file else position
 
     def credit(self, book: Book) -> list[str]:
         edition = book.edition and self.say("edition {edition}", edition=book.edition)

@@ -72,7 +72,7 @@ def _spans(block: Block, source: _Source, targets: Targets) -> list[tuple[SpanKi
 
     def add(kind: SpanKind, start: int, stop: int, target: int | None = None) -> None:
         ranges = found.setdefault((kind, target), [])
-        if ranges and start <= ranges[-1][1]:
+        if ranges and ranges[-1][0] <= start <= ranges[-1][1]:
             ranges[-1][1] = max(stop, ranges[-1][1])
         else:
             ranges.append([start, stop])

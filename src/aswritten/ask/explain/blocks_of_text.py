@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from aswritten.texts.rich_text import Run
+
 Tone = Literal["strong", "firm", "doubtful", "alarming", "aside"]
 
 
@@ -16,6 +18,14 @@ class Sentence(NamedTuple):
     marker: str = ""
     """A bullet or a number, with its space."""
     link: str | None = None
+    runs: Sequence[Run] = ()
+    """A quote's text once more, with its emphasis."""
+
+
+class Table(NamedTuple):
+    rows: Sequence[Sequence[str]]
+    head_rows: int
+    indent: int
 
 
 class Command(NamedTuple):
@@ -38,7 +48,7 @@ class Chart(NamedTuple):
     """The words for `percent` and `at_least`, if the bars have both."""
 
 
-Blocks = Iterator[Sentence | Command | Chart]
+Blocks = Iterator[Sentence | Table | Command | Chart]
 GAP = Sentence("", kind="gap")
 
 

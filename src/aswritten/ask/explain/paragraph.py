@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from aswritten.ask.cite import Citation, citation_of
-from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
+from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, Table, items
 from aswritten.i18n.messages import Messages
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels
+from aswritten.texts.rich_text import RichText, Run, Runs, plain
 
 Amendments = Iterable[Mapping[str, Any]]
 _MOST_IN_FULL = 3
@@ -53,7 +54,16 @@ class Paragraphs:
             headings = " > ".join(map(labels.heading, citation.headings))
             title = " ".join(filter(None, (citation.number, headings)))
             yield Sentence(title or labels.title(), "strong", marker=marker)
+        yield from self._quote(citation)
         yield from (Sentence(text, None, 2, "quote") for text in self._words(citation))
+        if other := citation.id_is_number_of:
+            renumbered = self.say(
+                "Caution: the id {id} is from an earlier edition. Rule {number} is now {other}.",
+                id=citation.id,
+                number=citation.id.partition(":")[2],
+                other=other,
+            )
+            yield Sentence(renumbered, "doubtful", 2)
         if citation.id in self.catalogue.differing and not self.brief:
             differs = self.say("Your copy of the text reads differently here, so it is not quoted.")
             yield Sentence(differs, "doubtful", 2)
@@ -86,17 +96,39 @@ class Paragraphs:
         origin = f"{self.say.name_of(amendment['kind'])} ({amendment['author']}, {amendment['date']})"
         return self.say.pair(origin, amendment["text"])
 
+    def _quote(self, citation: Citation) -> Blocks:
+        """Present the book's own words as it sets them, and then their footnotes."""
+        index = self.catalogue.books[citation.book].index
+        entry = index.by_id[citation.id]
+        for each in (entry, *index.footnotes(entry)) if citation.quote else ():
+            if words := self.catalogue.quotes.get(each.id):
+                yield from self._rich(each.rich(words))
+
+    def _rich(self, rich: RichText) -> Blocks:
+        def with_marks(runs: Runs) -> list[Run]:
+            notes = {run: self.catalogue.paragraph(run.target) for run in runs if run.note}
+            return [Run(f"[{note.entry.markup.mark}]") if (note := notes.get(run)) else run for run in runs]
+
+        markup = rich.markup
+        if rich.rows:
+            yield Table([[plain(with_marks(cell)) for cell in row] for row in rich.rows], markup.head_rows, 2)
+            return
+        opening, _, closing = self.say("“{text}”", text="\0").partition("\0")
+        mark = markup.mark.strip("•") and (f"[{markup.mark}] " if markup.footnote else f"{markup.mark} ")
+        runs = [Run(mark + opening), *with_marks(rich.runs), Run(closing)]
+        yield Sentence(plain(runs), None, 2, "quote", runs=runs if markup.spans else ())
+
     def _words(self, citation: Citation) -> list[str]:
         say, book = self.say, self.catalogue.books[citation.book]
         words = (
             [say("This section is empty: the book has the heading, but no text.")] if citation.empty else []
         )
-        if citation.quote:
-            words.append(say("“{text}”", text=citation.quote))
         helps = say.language != book.language and book.paragraphs[citation.id].restatement.get(say.language)
         if citation.translation:
             words.append(say.pair(say("Official translation"), say("“{text}”", text=citation.translation)))
-        elif citation.text and (not words or (helps and not citation.empty)):
+        elif citation.text and (not (words or citation.quote) or (helps and not citation.empty)):
             label = say("Restated by a language model") if book.model_written else say("Restated")
             words.append(say.pair(label, citation.text.replace("\n", " ")))
-        return words or [say("The text is not at hand, and there is no restatement. Look it up in the book.")]
+        if words or citation.quote:
+            return words
+        return [say("The text is not at hand, and there is no restatement. Look it up in the book.")]

@@ -58,6 +58,8 @@ class _SearchResults:
         if rest := [lead.rule.name for lead in leads[_COMMANDS:]]:
             yield from items([say.pair(say("More rules"), ", ".join(rest))], indent=2)
         yield from self._procedures(citation)
+        if citation.references:
+            yield from items([f"{say('See also')} {', '.join(citation.references)}"], "aside", 2)
         for other in self._paragraphs.citations(citation.see_also):
             yield from items([f"{say('See also')} {other.id}"], indent=2)
             yield Sentence(other.text or other.quote or other.heading, "aside", 4, "gist")

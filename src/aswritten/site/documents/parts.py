@@ -15,7 +15,7 @@ from aswritten.reference.guarantees import Pairs
 from aswritten.reference.localised import LocalisedView, Text
 from aswritten.site.documents.elements import Content, definitions, el, joined, link, screen_only, sentence
 from aswritten.site.documents.shown_code import ShownCode
-from aswritten.site.documents.text import text_nodes
+from aswritten.site.documents.text import quote_nodes, text_nodes, translation_nodes
 from aswritten.texts.language_tags import language_tag
 
 
@@ -155,10 +155,13 @@ class Parts:
         say, book = self.say, self.contents.book_of(paragraph)
         quoted, restated = self.view.quote(paragraph), self.view.restatement(paragraph)
         if quoted:
-            yield el("blockquote.original", el("span.kind", say("Original wording")), text_nodes(quoted))
+            words = quote_nodes(self.view, paragraph, quoted, with_notes=not beside)
+            yield el("blockquote.original", el("span.kind", say("Original wording")), words)
         if official := self.view.official(paragraph):
             yield el(
-                "blockquote.original", el("span.kind", say("Official translation")), text_nodes(official)
+                "blockquote.original",
+                el("span.kind", say("Official translation")),
+                translation_nodes(self.view, paragraph, official),
             )
         for language in book.official if beside else ():
             if language != self.view.language and (other := self.view.official(paragraph, language)):
