@@ -293,9 +293,9 @@ def test_a_presumption_is_amber_until_it_is_confirmed(open_page):
 
 def test_the_marks_name_the_paragraph_and_a_rule_without_them_lists_its_citations(open_page):
     page = dive(open_page, "9", tired="yes", watched="no")
-    expect(page.locator(".grounds .words")).to_have_text("After 3 hits a frog is out.")
+    expect(page.locator(".grounds .words:visible")).to_have_text("After 3 hits a frog is out.")
     choose(page, tired="no")
-    expect(page.locator(".grounds .words")).to_have_text("Roll 2D6: from 7 the tongue lands.")
+    expect(page.locator(".grounds .words:visible")).to_have_text("Roll 2D6: from 7 the tongue lands.")
     page = open_page("pond/rules/may_jump.html")
     page.get_by_text("Show a worked example").click()
     expect(page.locator(".grounds")).to_have_text("Rests on: Movement §1, Movement §2")

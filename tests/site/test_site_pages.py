@@ -92,7 +92,7 @@ def serious_findings(page, address):
 
 
 def test_axe_finds_nothing_serious(site, visit):
-    page = visit(f"{site.as_uri()}/ruling.html")
+    page = visit(f"{site.as_uri()}/ruling.html", locale="en-US")
     found = [each for kind in KINDS for each in serious_findings(page, f"{site.as_uri()}/{kind}")]
     page.emulate_media(color_scheme="dark")
     found += [each for kind in KINDS[3:6] for each in serious_findings(page, f"{site.as_uri()}/{kind}")]

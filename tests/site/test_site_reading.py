@@ -86,7 +86,7 @@ def test_the_top_page_follows_the_browser_and_the_interface_falls_back(open_page
 
 
 def test_side_by_side_and_stacked(open_page):
-    page = open_page("en/pond/index.html?beside=de")
+    page = open_page("en/pond/index.html?beside=de", locale="en-US")
     own, other = paragraph(page, "movement.1").locator("> .versions .words").all()
     assert other.bounding_box()["y"] > own.bounding_box()["y"]
     page.set_viewport_size({"width": 1200, "height": 800})

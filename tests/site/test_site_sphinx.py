@@ -24,6 +24,9 @@ HANDBOOK = r"""
 
 ```{aswritten:amendment} pond:erratum.1
 ```
+
+```{aswritten:procedure} pond.crossing
+```
 """
 CROSSING = """
 from typing import Annotated
@@ -89,6 +92,7 @@ def test_text_holds_the_reference_in_one_language(built):
 def test_an_amendment_and_a_procedure_are_embedded(built):
     text = squeezed((built / "text/index.txt").read_text())
     assert f"Rules committee · April 1, 2026** A jump may bend. {HOSTILE}" in text
+    assert "Paddle on" in text and "is less than 3" in text
 
 
 def test_latex_holds_the_reference_with_markup_as_text_and_no_dead_link(built):
@@ -137,7 +141,9 @@ def test_the_inventory_lists_each_kind(built, site):
     claim = listed["aswritten:claim", "pond.no_jump_exceeds_three"]
     assert claim == "en/pond/guarantees.html#no_jump_exceeds_three"
     assert listed["std:doc", "index"] == "manual/index.html"
-    assert inventory(built / "html")["aswritten:amendment", "pond:erratum.1"].startswith("reference/en/")
+    listed = inventory(built / "html")
+    assert listed["aswritten:amendment", "pond:erratum.1"] == "reference/en/pond/index.html#erratum.1"
+    assert listed["aswritten:procedure", "pond.crossing"] == "reference/en/pond/procedures/crossing.html"
 
 
 def test_a_manual_in_rst_may_have_a_readme_and_pages_in_markdown(pond):

@@ -12,6 +12,7 @@ from aswritten.i18n.messages import Messages
 from aswritten.i18n.summaries import summary_of
 from aswritten.project.labels import Labels
 from aswritten.project.specs import Book, Paragraph, Words
+from aswritten.reference.chapters import Chapter
 from aswritten.reference.contents import Contents
 from aswritten.texts.language_tags import language_tag
 
@@ -150,11 +151,18 @@ class LocalisedView:
         parts = [book.title, *self.credit(book), headings, entry.number, self.place(paragraph)]
         return f"{', '.join(filter(None, parts))} ({paragraph.id})"
 
-    def outline(self, book: Book) -> Iterator[tuple[list[Heading], Paragraph]]:
+    def chapter_title(self, book: Book, chapter: Chapter) -> str:
+        heading = self.wording(book).labels.heading
+        span = " – ".join(map(heading, chapter.span))
+        return self.say(": ").join(filter(None, (*map(heading, chapter.under), span))) or self.title(book)
+
+    def outline(
+        self, book: Book, paragraphs: Iterable[Paragraph]
+    ) -> Iterator[tuple[list[Heading], Paragraph]]:
         """Yields each paragraph with the headings that open before it."""
         labels = self.wording(book).labels
         above: tuple[str, ...] = ()
-        for paragraph in book.paragraphs.values():
+        for paragraph in paragraphs:
             path = paragraph.entry.path
             shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(above, path))))
             if path != above:

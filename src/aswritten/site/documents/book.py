@@ -1,5 +1,6 @@
 """A book's text: its paragraphs in order, each with what rests on it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from urllib.parse import quote
@@ -14,32 +15,49 @@ from aswritten.reference.localised import Heading
 from aswritten.site.documents.elements import Content, el, fold, link, screen_only, sentence
 from aswritten.site.documents.page import Page
 from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.procedure import play_links
 
 
 def pages(parts: Parts) -> Iterator[Page]:
     for book in parts.contents.books.values():
-        yield Page(f"{book.id}/index", parts.view.title(book), partial(_body, parts, book), book)
+        if not parts.code.chapters(book.id):
+            yield Page(f"{book.id}/index", parts.view.title(book), partial(_body, parts, book), book)
 
 
 def _body(parts: Parts, book: Book) -> Content:
-    say, outline = parts.say, list(parts.view.outline(book))
-    headings = [heading for opened, _ in outline for heading in opened]
+    paragraphs, removed = list(book.paragraphs.values()), removed_paragraphs(parts.say, book)
+    return (
+        parts.book_header(book, "index"),
+        play_links(parts, book),
+        text_with_contents(parts, book, paragraphs, removed),
+    )
+
+
+def text_with_contents(parts: Parts, book: Book, paragraphs: list[Paragraph], after: Content) -> Element:
+    say, outline = parts.say, list(parts.view.outline(book, paragraphs))
     text = el(
         "div.text",
-        _provenance(parts, book),
+        provenance(parts, book),
         _tools(parts, book),
         [(map(_heading, opened), paragraph_article(parts, paragraph)) for opened, paragraph in outline]
         or el("p", say("This book has no paragraphs yet.")),
-        (_removed(say, id) for id in book.index.retired),
+        after,
     )
-    return parts.book_header(book, "index"), el("div.with-contents", _contents(say, headings), text)
+    return el("div.with-contents", _contents(say, [each for opened, _ in outline for each in opened]), text)
+
+
+def dividing_depth(headings: list[Heading]) -> int:
+    """Returns the first level that has more than one heading."""
+    counts = Counter(each.depth for each in headings)
+    return min((depth for depth, count in counts.items() if count > 1), default=0)
 
 
 def _contents(say: Messages, headings: list[Heading]) -> Element:
+    deepest = max(2, dividing_depth(headings))
     items = (
-        el(f"li.depth-{each.depth}", link(f"#{quote(each.anchor)}", each.text))
+        el(f"li.depth-{min(each.depth, 2)}", link(f"#{quote(each.anchor)}", each.text))
         for each in headings
-        if each.depth < 3
+        if each.depth <= deepest
     )
     listed = el("nav", el("ul", items), aria_label=say("Contents"))
     return screen_only(fold("details.contents", say("Contents"), listed))
@@ -49,12 +67,15 @@ def _heading(heading: Heading) -> Element:
     return el(f"h{min(heading.depth + 2, 6)}", heading.text, id=heading.anchor)
 
 
-def _removed(say: Messages, id: str) -> Element:
+def removed_paragraphs(say: Messages, book: Book) -> Content:
     words = say("This paragraph is no longer in the book.")
-    return screen_only(el("p.notice.removed", words, " ", el("code", id), id=paragraph_anchor(id)))
+    return [
+        screen_only(el("p.notice.removed", words, " ", el("code", id), id=paragraph_anchor(id)))
+        for id in book.index.retired
+    ]
 
 
-def _provenance(parts: Parts, book: Book) -> Element:
+def provenance(parts: Parts, book: Book) -> Element:
     say = parts.say
     if any(id in parts.contents.quotes for id in book.paragraphs):
         words = say("Passages marked “Original wording” are the book’s own. Everything else is restated.")

@@ -13,6 +13,7 @@ from aswritten.reference.cases import Witness
 from aswritten.reference.guarantees import chance_in_words, game_of, premises_of
 from aswritten.site.documents import stating
 from aswritten.site.documents.book import no_rule_badge
+from aswritten.site.documents.chapter_pages import chapter_coverage
 from aswritten.site.documents.elements import Content, el, fold, joined, link, screen_only, sentence, table
 from aswritten.site.documents.page import Page
 from aswritten.site.documents.parts import Parts
@@ -36,7 +37,7 @@ def _body(parts: Parts, book: Book) -> Content:
     sections: dict[str, tuple[str, Content]] = {
         "always_true": (say("What always holds"), (_total_rules(parts, book), holding)),
         "can_happen": (say("What can happen"), (el("p", opening), possible)),
-        "coverage": (say("Paragraph by paragraph"), _coverage(parts, list(book.paragraphs.values()))),
+        "coverage": (say("Paragraph by paragraph"), _coverage(parts, book)),
     }
     lead = say(
         "Each guarantee was proved from the very rules that answer on this site, for every situation within its bounds, when the site was built."  # noqa: E501
@@ -70,11 +71,13 @@ def _total_rules(parts: Parts, book: Book) -> Content:
     return el("p", count), unproved and el("ul.claims", unproved)
 
 
-def _coverage(parts: Parts, paragraphs: list[Paragraph]) -> Content:
+def _coverage(parts: Parts, book: Book) -> Content:
+    if chapters := parts.code.chapters(book.id):
+        return chapter_coverage(parts, book, chapters)
     head = [el("th", title, scope="col") for title in (parts.say("Paragraph"), parts.say("State"))]
     rows = [
         (el("th", parts.references([each.id]), scope="row"), el("td", joined(" ", _state(parts, each))))
-        for each in paragraphs
+        for each in book.paragraphs.values()
     ]
     return rows and table([head], rows, classes=["list", "coverage"])
 

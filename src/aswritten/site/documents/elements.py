@@ -3,7 +3,7 @@
 A string always becomes a text node, so no markup in it can take effect in any output.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from docutils import nodes
@@ -57,15 +57,22 @@ def fill(node: E, content: Content) -> E:
     return node
 
 
-def flat(content: Content) -> Iterator[Node]:
-    if isinstance(content, Node):
-        yield content
-    elif isinstance(content, str):
-        if content:
-            yield nodes.Text(content)
-    elif content and content is not True:
-        for each in content:
-            yield from flat(each)
+def flat(content: Content) -> list[Node]:
+    found: list[Node] = []
+    _collect((content,), found)
+    return found
+
+
+def _collect(contents: Iterable[Content], found: list[Node]) -> None:
+    for each in contents:
+        if isinstance(each, Node):
+            found.append(each)
+        elif not each or each is True:
+            continue
+        elif isinstance(each, str):
+            found.append(nodes.Text(each))
+        else:
+            _collect(each, found)
 
 
 def joined(separator: str, items: Iterable[Content]) -> list[Content]:

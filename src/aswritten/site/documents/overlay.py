@@ -14,6 +14,7 @@ from docutils.nodes import Element, Node
 from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.replacements import replacing
 from aswritten.reference.addresses import address
+from aswritten.reference.chapters import Chapter
 from aswritten.reference.events import EventContents
 from aswritten.reference.tabulate import Cases
 from aswritten.site.assets import data_script
@@ -45,6 +46,12 @@ class EventCode(ShownCode):
 
     def _cases(self, rule: Rule) -> Cases | None:
         return super()._cases(rule) if self._differs(rule) else self._usual.cases(rule)
+
+    def _chapters(self, book: str) -> list[Chapter]:
+        """The event's paragraphs may have more rules or amendments, but are in the same chapters."""
+        own = self._contents.books[book].paragraphs
+        usual = self._usual.chapters(book)
+        return [replace(each, paragraphs=[own[one.id] for one in each.paragraphs]) for each in usual]
 
 
 class Overlay:

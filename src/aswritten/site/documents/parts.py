@@ -85,8 +85,9 @@ class Parts:
         credit = ([book.title] if title != book.title else []) + self.view.credit(book)
         tabs = {"index": say("Rules"), "questions": say("Open questions"), "guarantees": say("Guarantees")}
         tabs["errata"] = say("Errata")
+        current = {"index": "true"} if tab == "chapter" else {tab: "page"}
         links = (
-            link(f"{quote(book.id)}/{name}.html", words, aria_current=name == tab and "page")
+            link(f"{quote(book.id)}/{name}.html", words, aria_current=current.get(name))
             for name, words in tabs.items()
         )
         header = el(

@@ -26,7 +26,7 @@ def _body(parts: Parts, book: Book) -> Content:
         el(
             "div.paragraph",
             el("p.place", parts.references([paragraph.id])),
-            (parts.note(note, book, anchored=True) for note in paragraph.notes),
+            (parts.note(note, book, beside=True, anchored=True) for note in paragraph.notes),
         )
         for paragraph in book.paragraphs.values()
         if paragraph.notes

@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.addresses import event_folder
+from aswritten.reference.chapters import anchors_in
 from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
 from aswritten.site.documents import (
     book,
+    chapter_pages,
     claim_cards,
     errata_page,
     home,
@@ -25,6 +28,7 @@ from aswritten.site.documents.shown_code import ShownCode
 
 PAGES: tuple[Callable[[Parts], Iterable[Page]], ...] = (
     book.pages,
+    chapter_pages.pages,
     questions.pages,
     claim_cards.pages,
     errata_page.pages,
@@ -55,6 +59,12 @@ class Reference:
         self.contents, self._title = contents, title
         code = ShownCode(contents)
         self.parts = {language: Parts(contents, language, code) for language in contents.languages}
+        self._chapter_of = {
+            (f"{id}/index", paragraph_anchor(each)): chapter.page
+            for id in contents.books
+            for chapter in code.chapters(id)
+            for each in anchors_in(contents, chapter)
+        }
         self.main = self.parts[contents.main_language]
         self.documents: dict[str, Document] = {}
         """Each page by its path from the top of the site, without a suffix."""
@@ -88,5 +98,7 @@ class Reference:
         if not file:
             return origin.path, fragment
         name = unquote(file).removesuffix(".html")
+        if chapter := self._chapter_of.get((name.removeprefix("/"), unquote(fragment))):
+            return origin.base + chapter, fragment
         nearer = origin.base + origin.parts.folder + name
         return nearer if nearer in self.documents else origin.base + name.removeprefix("/"), fragment

@@ -125,8 +125,8 @@ def book_says(parts: Parts, paragraphs: list[Paragraph]) -> Content:
         el(
             "article.paragraph",
             parts.place(paragraph, parts.references([paragraph.id])),
-            parts.words(paragraph),
-            paragraph.notes and el("div.open", parts.notes(paragraph)),
+            parts.words(paragraph, beside=True),
+            paragraph.notes and el("div.open", parts.notes(paragraph, beside=True)),
             data_id=paragraph.id,
         )
         for paragraph in paragraphs

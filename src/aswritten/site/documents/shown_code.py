@@ -1,4 +1,4 @@
-"""Works out what pages show of a project's code. Each part is made when it is first needed, and only once."""
+"""Works out what pages show of a project. Each part is made when it is first needed, and only once."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ from aswritten.authoring.declarations import Declaration, Procedure, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project.specs import amended_by
 from aswritten.reference.addresses import address, play_fragment
+from aswritten.reference.chapters import Chapter, chapters_of
 from aswritten.reference.contents import Contents
 from aswritten.reference.tabulate import Cases, tabulate
 from aswritten.site.export_procedure import ProcedureExport, export_procedure
@@ -34,6 +35,7 @@ class ShownCode:
         self.procedure = cache(self._procedure)
         self.cases = cache(self._cases)
         self.listing = cache(self._listing)
+        self.chapters = cache(self._chapters)
 
     def _export(self, rule: Rule) -> Export | str:
         """Returns the rule's terms for the browser, or the reason why it has none."""
@@ -71,6 +73,9 @@ class ShownCode:
             return tabulate(self._contents, rule)
         except UnsupportedError:
             return None  # Bands need terms, which an unproved rule lacks.
+
+    def _chapters(self, book: str) -> list[Chapter]:
+        return chapters_of(self._contents, self._contents.books[book])
 
     def _listing(self, file: Path) -> list[CodeExcerpt]:
         return passages_of(file, self._declared[file]) if file in self._files else []

@@ -1,5 +1,6 @@
 """Extends Sphinx's HTML builders, so that the reference keeps its look and its addresses in any project."""
 
+import gc
 from collections.abc import Set
 from functools import partial
 from urllib.parse import quote
@@ -35,12 +36,21 @@ class WithWebsite(StandaloneHTMLBuilder):
     def write_documents(self, docnames: Set[str]) -> None:
         if own := docnames - self.documents.documents.keys():
             super().write_documents(own)
-        for docname, document in tracked(list(self.documents.documents.items()), "Writing pages"):
-            doctree = self.env.get_doctree(docname)
-            self.env.resolve_references(doctree, docname, self)
-            section = doctree.next_node(nodes.section)
-            assert section is not None
-            self.website.write_page(document, section.children[1:], partial(self._uri_of, docname))
+        # Each doctree is a cycle. To free those, Python need not search the whole project again and again.
+        gc.freeze()
+        try:
+            for docname in tracked(self.documents.documents, "Writing pages"):
+                self._write_page(docname)
+        finally:
+            gc.unfreeze()
+
+    def _write_page(self, docname: str) -> None:
+        doctree = self.env.get_doctree(docname)
+        self.env.resolve_references(doctree, docname, self)
+        section = doctree.next_node(nodes.section)
+        assert section is not None
+        document = self.documents.documents[docname]
+        self.website.write_page(document, section.children[1:], partial(self._uri_of, docname))
 
     def _uri_of(self, docname: str, path: str) -> str:
         return self.get_relative_uri(docname, self.documents.docname(path))

@@ -111,6 +111,7 @@ def on_builder_inited(app: Sphinx) -> None:
     theme = {
         "aswritten_folder": address,
         "aswritten_language": language,
+        "aswritten_languages": contents.languages,
         "aswritten_say": Messages(app.config.language, typeset=True),
         "aswritten_assets": asset_addresses(bundles()),
     }

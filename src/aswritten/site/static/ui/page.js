@@ -1,4 +1,4 @@
-// Sets up what all pages have: colours, languages, citations, and the side-by-side view.
+// Sets up what all pages have: colours, languages, citations and the contents.
 (() => {
   const { el, say, recall, remember } = aswritten;
   const html = document.documentElement;
@@ -20,8 +20,8 @@
       return bottom > 120 && top < innerHeight;
     };
     const target = document.querySelector(":target");
-    const places = all("main article[id], main .declared");
-    if (!places.length || (target && inView(target))) return location.hash;
+    const places = all("main article[id], main .declared, main .column > h2[id]");
+    if (!places.length || html.classList.contains("searching") || (target && inView(target))) return location.hash;
     const place = scrollY > 0 && places.find(inView);
     return place ? `#${encodeURIComponent(place.id)}` : "";
   }
@@ -29,7 +29,7 @@
   function keepPlace(link, language) {
     const follow = () => {
       const query = new URLSearchParams(location.search);
-      if (query.get("beside") === language) query.set("beside", html.lang);
+      if (aswritten.beside === language) query.set("beside", html.lang);
       link.search = query.toString();
       link.hash = readersPlace();
     };
@@ -68,29 +68,20 @@
     const words = original
       ? `“${original.textContent}”`
       : restated && `${paragraph.dataset.restated}${say(": ")}${restated.textContent}`;
-    const address = aswritten.shareable(`index.html#${encodeURIComponent(paragraph.id)}`);
+    const address = aswritten.shareable(`${document.querySelector(".tabs a").href}#${encodeURIComponent(paragraph.id)}`);
     const lines = [words, ...amendments, `— ${paragraph.dataset.citation}`, address];
     aswritten.copy(lines.filter(Boolean).join("\n"), say("Copied"));
   }
 
-  function setUpSideBySide() {
-    const choice = document.querySelector("select[name=beside]");
-    if (!choice) return;
-    const show = () => {
-      for (const words of all(".beside")) words.hidden = words.lang !== choice.value;
-      html.classList.toggle("side-by-side", Boolean(choice.value));
-    };
-    choice.value = new URLSearchParams(location.search).get("beside") ?? "";
-    if (choice.selectedIndex < 0) choice.value = "";
-    show();
-    if (choice.value) document.querySelector(":target")?.scrollIntoView();
-    choice.addEventListener("change", () => {
-      show();
-      const address = new URL(location.href);
-      if (choice.value) address.searchParams.set("beside", choice.value);
-      else address.searchParams.delete("beside");
-      aswritten.replaceAddress(address);
-    });
+  /** The manual's links are written for one language, but lead back to the one that the reader came from. */
+  function keepLanguage() {
+    const { language, languages } = html.dataset;
+    if (!languages) return language && remember("reading", language);
+    const own = [recall("reading"), recall("language")].find((each) => languages.split(" ").includes(each));
+    const [written, wanted] = [language, own].map((each) => new URL(`${aswritten.root}${each}/`, location.href).href);
+    for (const link of own ? all("a[href]") : []) {
+      if (link.href.startsWith(written)) link.href = wanted + link.href.slice(written.length);
+    }
   }
 
   function setUpContents() {
@@ -106,11 +97,19 @@
   }
 
   /** A chat may take the punctuation after a link for a part of it. */
+  aswritten.anchorsMeant = () => {
+    const written = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
+    return [written, written.replace(/[^\p{L}\p{N}]+$/u, "")];
+  };
+
   function mendAnchor() {
     if (!location.hash || document.querySelector(":target")) return;
-    const written = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
-    const id = written.replace(/[^\p{L}\p{N}]+$/u, "");
-    if (id !== written && document.getElementById(id)) location.replace(`#${encodeURIComponent(id)}`);
+    const [written, id] = aswritten.anchorsMeant();
+    if (id !== written && document.getElementById(id)) return location.replace(`#${encodeURIComponent(id)}`);
+    // The paragraph may be in another chapter by now, and the book's first page knows which.
+    if (document.querySelector(".chapter") && !document.getElementById(written)) {
+      location.replace(document.querySelector(".tabs a").href + location.search + location.hash);
+    }
   }
 
   /** Following the link would put its anchor in the place of a ruling's address. */
@@ -129,6 +128,6 @@
     mendAnchor();
     setUpLanguages();
     setUpContents();
-    setUpSideBySide();
+    keepLanguage();
   });
 })();

@@ -6,6 +6,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const field = form.elements.q;
   const status = document.querySelector(".results p");
   const list = document.querySelector(".results ol");
+  const scope = document.querySelector(".results select");
   const AT_ONCE = 8;
   let loading;
 
@@ -61,7 +62,7 @@ document.addEventListener("DOMContentLoaded", () => {
     list.replaceChildren();
     status.textContent = query && !ready ? say("The search could not be loaded. Check your connection and type again.") : "";
     if (!ready) return;
-    const ids = aswrittenSearch(aswritten.index, query);
+    const ids = aswrittenSearch(aswritten.index, query).filter((id) => !scope?.value || id.startsWith(`${scope.value}:`));
     status.textContent = ids.length ? say("Paragraphs found: {n}", { n: ids.length }) : say("Nothing found. Try another word.");
     showFrom(ids, query);
     scrollTo(0, 0);
@@ -71,15 +72,37 @@ document.addEventListener("DOMContentLoaded", () => {
     const address = new URL(location.href);
     if (field.value.trim()) address.searchParams.set("q", field.value);
     else address.searchParams.delete("q");
+    if (field.value.trim() && scope?.value) address.searchParams.set("book", scope.value);
+    else address.searchParams.delete("book");
     aswritten.replaceAddress(address);
     return search();
   }
 
   function searchAsAddressed() {
-    field.value = new URLSearchParams(location.search).get("q") ?? "";
+    const query = new URLSearchParams(location.search);
+    field.value = query.get("q") ?? "";
+    if (scope) {
+      // A search stays within a book for as long as the reader does.
+      const kept = !query.has("q") && aswritten.recall("book") === scope.dataset.here && scope.dataset.here;
+      scope.value = query.get("book") ?? (kept || "");
+      if (scope.selectedIndex < 0) scope.value = "";
+    }
     search();
   }
 
+  /** The home page's large field moves into the top bar while its own place is out of view. */
+  function dock([{ isIntersecting, target: hero }]) {
+    if (isIntersecting === hero.contains(form) || document.activeElement === field) return;
+    hero.style.minHeight = isIntersecting ? "" : `${hero.offsetHeight}px`;
+    if (isIntersecting) hero.append(form);
+    else document.querySelector(".bar .home").after(form);
+  }
+
+  if (form.closest(".hero")) new IntersectionObserver(dock, { rootMargin: "-80px 0px 0px" }).observe(form.parentElement);
+  scope?.addEventListener("change", () => {
+    aswritten.remember("book", scope.value);
+    searchAndRecord();
+  });
   field.addEventListener("focus", load);
   field.addEventListener("input", searchAndRecord);
   form.addEventListener("submit", async (event) => {
