@@ -109,7 +109,7 @@ class Index:
 
     def footnotes(self, entry: Entry) -> list[Entry]:
         """Return the paragraphs of the footnotes that the entry refers to."""
-        found = []
+        found: list[Entry] = []
         for first in filter(None, map(self.by_id.get, entry.targets("note"))):
             rest = islice(self.entries, self.entries.index(first) + 1, None)
             found += (first, *takewhile(lambda each: each.markup.footnote and not each.markup.mark, rest))

@@ -64,14 +64,14 @@ class Targets:
         """Yield the start, the end and the target of each reference to a number or heading that is unique."""
         last = None
         for found in _CANDIDATE.finditer(text) if self._numbers else ():
-            targets = self._numbers.get(plain_number(found[0]), ())
+            targets = self._numbers.get(plain_number(found[0]), [])
             joined = last is not None and _JOINED.fullmatch(text, last, found.start()) and "." in found[0]
             if len(set(targets)) == 1 and _is_reference(found, joined=bool(joined)):
                 last = found.end()
                 yield found.start(), found.end(), targets[0]
         for found in _TITLED.finditer(text):
             part = "quoted" if found["quoted"] else "bare"
-            if len(targets := self._headings.get(found[part].casefold(), ())) == 1:
+            if len(targets := self._headings.get(found[part].casefold(), [])) == 1:
                 yield found.start(part), found.end(part), targets[0]
 
 

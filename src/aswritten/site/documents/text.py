@@ -58,7 +58,7 @@ def _rich_nodes(view: LocalisedView, paragraph: Paragraph, rich: RichText, langu
 def _classes(markup: Markup) -> str:
     if markup.footnote:
         return ".footnote"
-    return ".item" * bool(markup.mark) + f".in-{min(markup.depth, _DEEPEST)}" * bool(markup.depth)
+    return ".listed" * bool(markup.mark) + f".in-{min(markup.depth, _DEEPEST)}" * bool(markup.depth)
 
 
 def _table(view: LocalisedView, rich: RichText) -> Element:

@@ -60,7 +60,8 @@ def read_pdf(data: bytes, path: Path, version: int, tally: size_limits.Tally) ->
     if any(_DAMAGE.search(each.getMessage()) for each in complaints):
         raise damaged
 
-    texts = ["".join(each.text for each in page) for page in lines or [page.words for page in pages]]
+    texts = ["".join(word.text for word in page.words) for page in pages]
+    texts += ("".join(line.text for line in page) for page in lines)
     text, blank = "".join(texts), [number for number, each in enumerate(texts, 1) if not each]
     if len(blank) * 10 >= len(texts) * 9 or not any(map(str.isalpha, text)):
         raise refusal("The PDF has no text layer: its pages are scanned, or empty.", _RECOGNISE, Place(path))

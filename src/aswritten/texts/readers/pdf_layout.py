@@ -280,7 +280,7 @@ def _known_to_continue(group: list[PdfLine], line: PdfLine, body: Body, *, elsew
     return None
 
 
-def _heads(group: list[PdfLine], following: list[list[PdfLine]], body: Body) -> bool:
+def _heads(group: list[PdfLine], following: Sequence[list[PdfLine]], body: Body) -> bool:
     line, text = group[0], " ".join(each.text for each in group)
     if line.row or len(text) > _LONGEST_HEADING or not any(map(str.isalpha, text)):
         return False

@@ -22,7 +22,7 @@ def blocks_of_table(rows: Sequence[Row], head: Sequence[Row], path: Path, versio
 
     `head` has the rows that the file marks as headings.
     """
-    doubts = []
+    doubts: list[str] = []
     for cell in (cell for row in rows for cell in row if cell and not any(each.text for each in cell)):
         doubts += (doubt for block in cell for doubt in block.doubts)
         cell.clear()
@@ -91,7 +91,7 @@ def _runs(rows: Sequence[Row], cells: Sequence[Sequence[str]]) -> tuple[TextRun,
     """Return the runs of the table's text, with its bars, or none if no cell has any style."""
     if not any(block.runs for row in rows for cell in row for block in cell):
         return ()
-    runs = []
+    runs: list[TextRun] = []
     for row, texts in zip(rows, cells):
         for cell, text in zip(row, texts):
             styled = {
