@@ -96,12 +96,11 @@ def _search_results(view: LocalisedView) -> Iterator[tuple[str, object]]:
         }
         notes = [kind for kind, words in wordings.items() if words][:1]
         text = wordings[notes[0]] if notes else None
-        above = map(view.wording(book).labels.heading, book.index.trail(paragraph.entry)[:-1])
         notes += [view.say("missing from the text")] if paragraph.no_rule == "missing" else []
         notes += dict.fromkeys(view.say.name_of(each.kind) for each in contents.amendments_to[id])
         shown = {
             "book": view.title(book),
-            "title": " › ".join((*above, view.reference(id))),
+            "title": view.reference(id),
             "address": urls.paragraph_address(id),
             "text": text,
             "notes": notes,

@@ -17,6 +17,7 @@ from aswritten.site.documents.elements import Content, definitions, el, joined, 
 from aswritten.site.documents.shown_code import ShownCode
 from aswritten.site.documents.text import quote_nodes, text_nodes, translation_nodes
 from aswritten.texts.language_tags import language_tag
+from aswritten.texts.rich_text import is_table
 
 
 class Parts:
@@ -167,7 +168,10 @@ class Parts:
         for language in book.official if beside else ():
             if language != self.view.language and (other := self.view.official(paragraph, language)):
                 yield text_nodes(other, beside=True)
-        if restated:
+        if restated and quoted and is_table(restated.words):
+            yield el("span.kind", say("Restated"))
+            yield el("div.versions", translation_nodes(self.view, paragraph, restated))
+        elif restated:
             kind = say("Restated") if quoted else ""
             yield self.versions(paragraph.restatement, book, beside=beside, kind=kind)
         elif not quoted and paragraph.no_rule != "missing":
