@@ -121,12 +121,20 @@ def test_cite_and_the_bare_command_find_a_procedure(race, command):
 
 
 def test_on_a_terminal_it_asks_and_prints_the_command_that_repeats_the_play(race, command, monkeypatch):
-    typed = io.StringIO("9\n1\n8\n6\njump\n-\n1 roll=4\nRest\n\n")
+    edit(race / RULES, "def rest(race: Race)", "def rest(race: Race, for_long: bool = False)")
+    typed = io.StringIO("9\n1\n8\n6\n?\njump\n-\n1 roll=4\nRest\nfor long=maybe\nfor long=yes\n\n")
     typed.isatty = lambda: True
     monkeypatch.setattr(sys, "stdin", typed)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("NO_COLOR", "1")
     text = command("play race").out
-    assert "Step 2, “Jump”, is not available." in text
+    assert "Step 2, “Jump”, is not available." in text and text.count("Not now") == 1
     repeat = shlex.split(text.partition("To repeat this play:")[2].replace("\\\n", ""))
-    assert repeat == ["aswritten", "play", "pond.race", "length=9", "--step=jump roll=4", "--step=rest"]
+    assert repeat == [
+        "aswritten",
+        "play",
+        "pond.race",
+        "length=9",
+        "--step=jump roll=4",
+        "--step=rest for_long=yes",
+    ]

@@ -21,7 +21,8 @@ def test_the_command_goes_through_the_states_that_cpython_does(book, command, is
     for play in plays_from(example_tables(own, [], "play"), own, load_code(ROOT, [book])):
         taken = [(move, step) for move, _, step in played(play) if move.available]
         (_, start), *steps = (
-            (move.step.short_name, facts_to_json(move.step.signature.parameters, move.facts)) for move, _ in taken
+            (move.step.short_name, facts_to_json(move.step.signature.parameters, move.facts))
+            for move, _ in taken
         )
         readings = [f"{type(each).__name__}.{each.name}" for each in play.readings]
         states = [to_json(step.run.value, play.moves[0].step.signature.result) for _, step in taken]

@@ -2,11 +2,15 @@
 
 import os
 import random
+import re
 from collections import Counter
 
 import pytest
 
 import aswritten
+from aswritten.diff.play_comparison import compare_procedures, parts_of, versions_of
+from aswritten.project.code import load_code
+from aswritten.prover.dead_ends import dead_end
 from random_programs.procedures import FACTS, NOTE, Reference, source_of, write_project
 
 WORLDS = [(number, guess) for number in range(len(Reference.readings())) for guess in (1, 0, 3)]
@@ -111,3 +115,54 @@ def test_many_plays_say_what_brute_force_finds(tmp_path, part):
     first = int(os.environ.get("SOAK_SEED", "1")) * 10_000 + part * 20
     seen = hold(tmp_path, range(first, first + 20), 8)
     assert any(key.startswith("dropped") and key != "dropped settled" for key in seen)
+
+
+def explored(reference, other):
+    """Tell whether some play gets stuck, and whether one tells the two versions apart."""
+    is_stuck = differs = False
+    for readings in reference.readings():
+        reference.under(readings)
+        other.under(readings)
+        for state in (states := [None]):
+            functions = zip(reference.steps, other.steps) if state else [(reference.start, other.start)]
+            after = [
+                (reference.after(state, ours, facts), other.after(state, theirs, facts))
+                for ours, theirs in functions
+                for facts in reference.fillings(reference.facts_of(ours))
+            ]
+            is_over = bool(state) and reference.is_over(state)
+            differs |= any(a != b for a, b in after) or (bool(state) and is_over != other.is_over(state))
+            is_stuck |= bool(state) and not is_over and not any(each for each, _ in after)
+            for each, _ in after:
+                states += [each] if each and each not in states else []
+    return is_stuck, differs
+
+
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(100, 220), marks=pytest.mark.soak)])
+def test_dead_ends_and_differences_are_those_that_brute_force_finds(tmp_path, seeds):
+    edits = [("<=", "<"), ("!=", "<"), ("max(", "min("), ("+ 1", "+ 2"), ("== 3", ">= 2"), (" or ", " and ")]
+    seen = Counter()
+    for seed in seeds:
+        source, rng = source_of(seed), random.Random(seed)
+        places = [
+            (found.start(), *edit) for edit in edits for found in re.finditer(re.escape(edit[0]), source)
+        ]
+        at, old, new = rng.choice(places or [(0, "", "")])
+        edited = source[:at] + new + source[at + len(old) :]
+        before = versions_of(
+            parts_of(load_code(write_project(tmp_path, [edited])).procedures[f"pond.p{seed}"]), {}
+        )
+        code = load_code(write_project(tmp_path, [source]))
+        [procedure] = code.procedures.values()
+        is_stuck, differs = explored(Reference(source), Reference(edited))
+        found = compare_procedures(
+            before, versions_of(parts_of(procedure), {}), procedure, code.questions, []
+        )
+        assert (dead_end(procedure, []) is not None) == is_stuck, source
+        assert (found.change, bool(found.moves)) == ("differs" if differs else "equivalent", differs), (
+            source,
+            edited,
+        )
+        seen[f"stuck {is_stuck}"] += 1
+        seen["unreached" if found.notes and not differs else found.change] += 1
+    print(seen)

@@ -53,7 +53,9 @@ class StepChances:
         self.name, self._before = part.step.short_name, [] if part.role == "start" else part.before
         self._shapes = dict(part.step.signature.parameters)
         inputs = [term for terms in program.inputs.values() for term in terms]
-        self.situation = move.situation if part.role == "start" else _with_choices(move)
+        self.situation = (
+            move.situation if part.role == "start" or move.situation.entries else _with_choices(move)
+        )
         laid_out = [
             (term, slot) for term, slot in zip(inputs, flat(self.situation.tree())) if term.op == "var"
         ]
@@ -240,7 +242,7 @@ def _dice(shape: Shape, terms: Iterator[Term]) -> Iterator[Term]:
 
 
 def _with_choices(move: Move) -> KnownFacts:
-    """A fact with a default is a choice like any other, unless its values cannot be counted."""
+    """Where nothing is said of a step, a fact with a default is a choice too, if its values can be counted."""
     situation = move.situation
     while opened := [
         leaf.fact.path

@@ -1,5 +1,6 @@
 """Explains the odds of a procedure: how it ends, how long it takes, and what choices can make of it."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
@@ -17,6 +18,8 @@ from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.plays import Script
 from aswritten.ask.results import Chance, OtherEndings, ProcedureOdds
 from aswritten.authoring.facts import Fact
+from aswritten.authoring.shapes import RecordShape
+from aswritten.authoring.values import canonical
 from aswritten.i18n.messages import Messages
 
 
@@ -64,6 +67,12 @@ def explain_endings(script: Script, odds: ProcedureOdds, field: Fact | None, *, 
 
 def _endings(script: Script, odds: ProcedureOdds | OtherEndings, field: Fact | None, brief: bool) -> Blocks:
     speech, say, shape = script.speech, script.speech.say, script.procedure.moves[0].signature.result
+
+    if isinstance(shape, RecordShape) and not shape.is_dict and not field and odds.outcomes[1:]:
+        # What all endings share would bury what tells them apart.
+        ends = [shape.take(each.value) for each in odds.outcomes]
+        differing = [each for each in shape.fields if len({canonical(end[each[0]]) for end in ends}) > 1]
+        shape = replace(shape, fields=tuple(differing))
 
     def label(each: Chance) -> str:
         return speech.fact_value(field, each.value) if field else speech.value(shape, each.value)

@@ -53,16 +53,18 @@ def explain_turn(turns: Sequence[Turn], number: int, *, brief: bool) -> Blocks:
     yield from items([_ids(speech, answer.paragraphs)], "aside", 2)
 
 
-def explain_position(turns: Sequence[Turn], end: tuple[Inquiry, Answer] | None, *, brief: bool) -> Blocks:
-    """Give the state, and say how firm it is."""
+def explain_position(
+    turns: Sequence[Turn], end: tuple[Inquiry, Answer] | None, *, brief: bool, fields: bool = True
+) -> Blocks:
+    """Give the state, or without `fields` only say how firm it is."""
     last = turns[-1]
     speech, inquiry, answer = last.inquiry.speech, last.inquiry, replace(last.answer, agreed=None)
     say = speech.say
-    yield from (GAP, Sentence(say("The play is over.") if end and end[1].value else say("State"), "strong"))
-    stated = (
-        speech.stated(label, text) for label, (value, text) in _fields(last).items() if value is not None
-    )
-    yield from items(stated, indent=2)
+    yield GAP
+    if fields:
+        yield Sentence(say("The play is over.") if end and end[1].value else say("State"), "strong")
+        known = ((label, text) for label, (value, text) in _fields(last).items() if value is not None)
+        yield from items((speech.stated(*each) for each in known), indent=2)
     amendments = {each["id"]: each for turn in turns for each in turn.answer.amendments}
     unreviewed = dict.fromkeys(id for turn in turns for id in turn.answer.unreviewed)
     cautions = Paragraphs(speech.catalogue, say).cautions(amendments.values(), unreviewed)
@@ -89,7 +91,7 @@ def explain_refusal(script: Script, number: int, refused: Unavailable) -> Blocks
 
 
 def explain_choices(script: Script, play: Play, *, numbered: bool) -> Blocks:
-    """List the steps that can follow, and the others with the reason why not."""
+    """List the steps that can follow."""
     speech, say = script.speech, script.speech.say
     steps = {step.short_name: step for step in script.procedure.moves[1:]}
     if play.over:
@@ -101,6 +103,13 @@ def explain_choices(script: Script, play: Play, *, numbered: bool) -> Blocks:
         )
         facts = [f"{fact.name}=…" for fact in nameable(facts_of_step(steps[name], takes_state=True))]
         yield from () if numbered else [Sentence(f"--step '{' '.join([name, *facts])}'", "aside", 4)]
+
+
+def explain_others(script: Script, play: Play) -> Blocks:
+    """List the steps that cannot follow, with the reason why not."""
+    speech, say = script.speech, script.speech.say
+    if play.over:
+        return
     yield from [Sentence(say("Not now"), "strong")] if play.unavailable else ()
     for each in play.unavailable:
         yield from items([speech.labels.step(each.step)], indent=2, marker="• ")

@@ -139,6 +139,13 @@ def read_step(speech: Speech, procedure: Procedure, written: object) -> Move:
     )
 
 
+def with_more(speech: Speech, move: Move, typed: str) -> Move:
+    """Add "FACT=VALUE…" to a move's facts."""
+    situation = move.situation
+    more = read_situation(speech, situation.top, assignments(speech, situation.top, _words(typed)))
+    return Move(move.step, situation.having(more.entries))
+
+
 def _words(text: str) -> list[str]:
     """Quotes count only around a value, since a label may hold an apostrophe and a length an inch mark."""
     if re.search("""=['"]""", text):

@@ -19,6 +19,7 @@ from aswritten.ask.cite import need_book
 from aswritten.ask.evaluate.play import play_through
 from aswritten.ask.explain.play_log import (
     explain_choices,
+    explain_others,
     explain_position,
     explain_refusal,
     explain_title,
@@ -85,6 +86,7 @@ def _play(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) ->
             *(explain_turn(game.turns, number, brief=brief) for number in range(len(game.turns))),
             explain_position(game.turns, game.end(), brief=brief) if game.turns else (),
             explain_choices(script, play, numbered=False) if game.turns and not (brief or stopped) else (),
+            explain_others(script, play) if game.turns and not (brief or stopped) else (),
             explain_refusal(script, len(game.turns), stopped) if stopped and not bad_input else (),
         )
         render(blocks, arguments.format)
