@@ -72,6 +72,18 @@ RULES = """
         return roll
 
     @rule("pond:9.1")
+    def hoard(rolls: Annotated[list[D6], Len(1_000_000, 1_000_000)]) -> int:
+        return sum(rolls)
+
+    @rule("pond:9.1")
+    def tally(rolls: Annotated[list[D6], Len(12, 12)]) -> int:
+        # Each die is compared with what they all make up.
+        left, highest = rolls.count(max(rolls)), 0
+        while left > 0:
+            left, highest = left - 1, highest + 1
+        return highest
+
+    @rule("pond:9.1")
     def mound(roll: Annotated[int, Dice(30, 6)]) -> int:
         return roll
     """
@@ -138,6 +150,11 @@ def test_a_counter_is_rolled_face_by_face(pools, command):
     assert chances(command("odds alike --json"))[True] == 6 * sum(list(binomial(30).values())[16:])
 
 
+def test_dice_that_equal_the_highest(pools, command):
+    ways = {n: sum(comb(12, n) * below ** (12 - n) for below in range(6)) for n in range(1, 13)}
+    assert chances(command("odds tally --json")) == {n: Fraction(each, 6**12) for n, each in ways.items()}
+
+
 def test_the_chart_of_151_outcomes_is_short(pools, command):
     lines = command("odds mound").out.splitlines()
     rows = [line.split() for line in lines if "%" in line]
@@ -154,6 +171,7 @@ def test_the_chart_of_151_outcomes_is_short(pools, command):
         ("best rolls=3d0", "cannot be “d0”"),
         ("best rolls=3d20", "0 to 12"),
         ("heap", "1,000,000D6 has too many sums"),
+        ("hoard", "1000000 values or more"),
         ("sting dice=2", "kind.sides"),
         ("sting dice=2 sides=0", "Dice(2, 0) needs whole numbers from 1"),
         ("sting dice=12 sides=12", "12 dice of 12 sides"),

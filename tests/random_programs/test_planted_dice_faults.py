@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from aswritten.compiler import dicts, sorting
-from aswritten.dice import elimination, nodes, pools
+from aswritten.dice import elimination, joins, nodes, pools
 from random_programs.dice_programs import write_dice_program
 from random_programs.test_planted_faults import assert_caught, plant  # noqa: F401
 
@@ -32,6 +32,7 @@ FAULTS = {
         "sorted([*",
     ),
     "the last true branch is taken": (nodes.Graph._choice, "each, at) for", "each, -at) for", "elif"),
+    "a wrong guess is kept": (joins.Code.apply, '(op == "given")', "0", "a.count(max(a))"),
     "an absent item sorts first": (sorting._ranked, "if descending else max(ends)", "", "sorted([x for"),
     "a Counter is taken to be in the order of its faces": (
         dicts._without_order,

@@ -25,6 +25,7 @@ __all__ = ["TooLargeError", "distribution"]
 _Slot = tuple[Node, int]
 """A node, and the place of one of its operands."""
 _SMALLEST_POOL = 3
+MOST_OUTCOMES = 100_000
 
 
 def distribution(
@@ -43,6 +44,8 @@ def distribution(
     nodes = graph.of(roots)
     rolled = list(dict.fromkeys(node for node in nodes if node.dice))
     rows = _rows(graph, graph.make("roots", rolled), dice, most) if rolled else {(): 1}
+    if len(rows) > MOST_OUTCOMES:
+        raise TooLargeError(graph.make("roots", rolled).dice.bit_count(), len(rows))
     places, total = {node: at for at, node in enumerate(rolled)}, sum(rows.values())
     return {
         tuple(

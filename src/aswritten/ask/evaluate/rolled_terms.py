@@ -22,7 +22,6 @@ from aswritten.compiler.grounds import Grounds
 from aswritten.compiler.program import Program
 from aswritten.dice.elimination import TooLargeError, distribution
 from aswritten.problems import Refusal, refusal
-from aswritten.solver import query  # noqa: F401 - it tells the compiler how far to unroll a loop.
 from aswritten.terms.layout import blank, decode, width
 from aswritten.terms.partial import Partial
 from aswritten.terms.terms import FALSE, Scalar, Term, and_, const, not_, or_

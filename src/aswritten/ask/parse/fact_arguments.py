@@ -40,6 +40,7 @@ from aswritten.authoring.shapes import (
     RecordShape,
     SequenceShape,
     SetShape,
+    Shape,
     TextShape,
     TupleShape,
     UnionShape,
@@ -55,6 +56,7 @@ from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 from aswritten.terms.limits import MOST_ITEMS
 
 Entries = Iterator[tuple[FactPath, Any]]
+_MOST_VALUES = 20_000
 
 
 class _Fields(dict[str, object]):
@@ -66,7 +68,22 @@ class _Fields(dict[str, object]):
 
 
 def read_situation(speech: Speech, top: Fact, written: Iterable[tuple[str, object]]) -> KnownFacts:
+    for fact in top.parts():
+        if (count := _fewest_values(fact.shape)) > _MOST_VALUES:
+            raise speech.say.refuse(
+                "{fact} holds {count} values or more, and the limit is {limit}.",
+                "Declare a shorter list.",
+                fact=fact.name,
+                count=count,
+                limit=_MOST_VALUES,
+            )
     return _validated(speech, KnownFacts(top, _merged(speech, top, written)))
+
+
+def _fewest_values(shape: Shape) -> int:
+    if isinstance(shape, SequenceShape):
+        return shape.shortest * _fewest_values(shape.item)
+    return sum(map(_fewest_values, parts(shape))) if isinstance(shape, RecordShape | TupleShape) else 1
 
 
 def with_answer(speech: Speech, situation: KnownFacts, gap: Fact, written: object) -> KnownFacts:

@@ -2,6 +2,7 @@
 (() => {
   const MOST_SUMS = 100000;
   const MOST_ADDITIONS = 10e6;
+  const MOST_OUTCOMES = 100000;
   const MILLISECONDS = 100;
 
   /** Returns each sum within the bounds with the number of ways to roll it, as dice/faces.py does. */
@@ -33,7 +34,8 @@
     }
     try {
       const faces = new Map([...dice].map(([slot, each]) => [slot, facesOf(each)]));
-      self.postMessage({ rows: aswritten.distribution(program, roots, faces, known, report) });
+      const rows = aswritten.distribution(program, roots, faces, known, report);
+      self.postMessage(rows.length > MOST_OUTCOMES ? { tooLarge: { dice: dice.size, states: rows.length } } : { rows });
     } catch (error) {
       if (!error.tooLarge) throw error;
       self.postMessage(error);
