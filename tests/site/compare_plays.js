@@ -1,4 +1,4 @@
-// Replays each of play_oracle.py's cases from its link, and holds every turn against what `play` said.
+// Replays each of play_oracle.py's cases from its link, and holds every turn against CPython and `play`.
 ({ procedure, programs, cases }) => {
   const { facts, playLink, Play } = aswritten;
   const plain = (data) => JSON.stringify(data, (_, part) => (typeof part === "bigint" ? `${part}` : part));
@@ -22,23 +22,25 @@
     moves.forEach((move, at) => {
       const stopped = play.take(move);
       if (stopped || faults.length) return faults.push(`${at}: ${stopped?.fault}`);
-      const [{ state, status, paragraphs, presumed }, right] = [play.last, said.moves[at]];
+      const [{ state, status, paragraphs, everPresumed }, right] = [play.last, said.moves[at]];
       available = play.choices().flatMap((each) => (each.available ? each.step.name : []));
       const isKnown = facts.isKnown(state.value);
       const wrong = {
         state: !follows(state.value, right.state) || (isWhole && !isKnown),
-        surer: status === "settled" && right.status !== "settled",
-        presumed: isKnown && right.presumed.some((id) => !presumed.includes(id)),
+        surer: status === "settled" && ((right.status ?? status) !== "settled" || said.disputed.includes(at)),
+        undisputed: isWhole && said.disputed.includes(at) && !play.last.alternatives.depends,
+        presumed: isKnown && right.presumed.some((id) => !everPresumed.includes(id)),
         paragraphs: isWhole && plain(paragraphs) !== plain(right.paragraphs),
         withheld: said.found[at].some((name) => !available.includes(name)),
       };
       for (const key of Object.keys(wrong)) if (wrong[key]) faults.push(`${at}: ${key}: ${plain([state.value, status, paragraphs])}, not ${plain(right)}`);
-      if (status !== right.status) weaker.push(`${right.status} > ${status}`);
+      if (right.status && status !== right.status) weaker.push(`${right.status} > ${status}`);
     });
     const { over, sure } = play.last.state;
     // Where a fact that the text omits could undo a step, `play` says nothing of the end. The page says that proviso.
     if (over === facts.UNKNOWN ? isWhole : over !== said.over && (sure || said.over !== null)) faults.push(`over: ${over}`);
-    if (isWhole ? plain(available) !== plain(said.available) : said.available.some((name) => !available.includes(name))) faults.push(`available: ${available}, not ${said.available}`);
-    return { link: `${said.link} without ${said.forgotten}`, isWhole, faults, weaker, statuses: said.moves.map(({ status }) => status), steps: moves.map(({ name }) => name) };
+    const offered = said.available ?? available;
+    if (isWhole ? plain(available) !== plain(offered) : offered.some((name) => !available.includes(name))) faults.push(`available: ${available}, not ${said.available}`);
+    return { link: `${said.link} without ${said.forgotten}`, isWhole, faults, weaker, statuses: play.turns.map(({ status }) => status), steps: moves.map(({ name }) => name) };
   });
 };

@@ -1,12 +1,14 @@
-"""`play_oracle.py ROOT FOLDER COUNT [PROCEDURE...]` writes random plays and their terms to FOLDER.
+"""`play_oracle.py ROOT FOLDER COUNT ASKED [PROCEDURE...]` writes random plays and their terms to FOLDER.
 
-CPython makes each play, and `play` must agree with it. Then `play` gets the same steps with facts left out.
+CPython makes COUNT plays of each procedure. `play`, which is far slower, must agree on the first ASKED, and
+gets half of those again with facts left out.
 It runs in a process of its own, since a process loads one project.
 """
 
 import json
 import random
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from site_oracle import drawn, plain
@@ -15,7 +17,7 @@ import aswritten
 from aswritten.authoring import shapes
 from aswritten.authoring.run import run
 from aswritten.check.check_project import check_project
-from aswritten.compiler.machine import state_shape
+from aswritten.compiler.grounds import grounds_of
 from aswritten.project.specs import amended_by
 from aswritten.reference.addresses import play_fragment
 from aswritten.reference.contents import Contents
@@ -27,46 +29,70 @@ LONGEST = 14
 TRIES = 25
 
 
-def choices_of(step, state):
-    return dict(list(step.signature.parameters.items())[len(state) :])
+@dataclass
+class Turn:
+    step: object
+    facts: dict
+    before: list
+    """Holds the state before the step, or nothing for the start."""
+    run: object
+    over: bool = False
+    found: tuple = ()
+    """The steps for which facts were found that CPython takes next."""
 
 
-def attempt(step, state, readings, chance, worked):
-    """Returns facts with which CPython takes the step, and the next state, or None if none were found."""
-    choices, defaults = choices_of(step, state), step.signature.defaults
-    for number in range(TRIES * (1 if state else 40) if choices else 1):
-        # Facts near those of a worked play get past more conditions.
-        near = chance.choice([defaults, *(each.facts for each in worked if each.step is step)])
+def arguments(step, before, facts):
+    return {**dict(zip(step.signature.parameters, before)), **facts}
+
+
+def attempt(step, before, readings, chance, worked):
+    """Returns a turn that CPython takes, or None if no facts for one were found."""
+    choices = dict(list(step.signature.parameters.items())[len(before) :])
+    for number in range(TRIES * (1 if before else 40) if choices else 1):
+        # Facts near those of a worked play get past more conditions, and a pool of dice needs one length.
+        near = chance.choice([step.signature.defaults, *(each.facts for each in worked if each.step is step)])
         facts = {name: drawn(shape, chance, near.get(name)) for name, shape in choices.items()}
         for name, shape in choices.items():
-            # A pool of dice needs one length.
             if isinstance(shape, shapes.SequenceShape) and getattr(shape.item, "dice", None):
                 length = min(max(shape.shortest, number), shape.longest)
                 facts[name] = tuple(drawn(shape.item, chance) for _ in range(length))
-            elif isinstance(shape, shapes.IntShape) and shape.high is None and chance.random() < 0.9:
-                facts[name] = (shape.low or 0) + chance.randint(0, 4)
-        outcome = run(step, {**dict(zip(step.signature.parameters, state)), **facts}, readings)
-        assert outcome.failure is None, (step.short_name, state, facts, outcome.failure)
+        outcome = run(step, arguments(step, before, facts), readings)
+        assert outcome.failure is None, (step.short_name, before, facts, outcome.failure)
         if outcome.applies:
-            return facts, outcome.value
+            return Turn(step, facts, before, outcome)
     return None
 
 
+def is_over(procedure, state, readings):
+    return bool(procedure.end and run(procedure.end, arguments(procedure.end, [state], {}), readings).value)
+
+
 def random_play(procedure, readings, chance, worked):
-    """Yields each move with its state, whether that is the end, and the steps found available then."""
     start, *steps = procedure.moves
-    options = {start: attempt(start, [], readings, chance, worked)}
+    options = [attempt(start, [], readings, chance, worked)]
     for _ in range(chance.randint(1, max(LONGEST, 2 * len(steps)))):
-        if not (options := {step: found for step, found in options.items() if found}):
+        turn = chance.choice(options)
+        turn.over = is_over(procedure, turn.run.value, readings)
+        tried = (attempt(each, [turn.run.value], readings, chance, worked) for each in steps)
+        options = [] if turn.over else [each for each in tried if each]
+        turn.found = [each.step.short_name for each in options]
+        yield turn
+        if not options:
             return
-        step = chance.choice(list(options))
-        facts, state = options[step]
-        end = procedure.end and run(
-            procedure.end, dict(zip(procedure.end.signature.parameters, [state])), readings
-        )
-        over = bool(end and end.value)
-        options = {} if over else {each: attempt(each, [state], readings, chance, worked) for each in steps}
-        yield step, facts, state, over, [each.short_name for each, found in options.items() if found]
+
+
+def disputed_turns(procedure, turns, readings):
+    """Yields the number of each turn that ends otherwise, or is not reached, under these readings."""
+    before = []
+    for number, turn in enumerate(turns):
+        outcome = run(turn.step, arguments(turn.step, before, turn.facts), readings)
+        over = outcome.finished and is_over(procedure, outcome.value, readings)
+        if not outcome.finished or (outcome.value, over) != (turn.run.value, turn.over):
+            yield number
+        if not outcome.finished or over:
+            yield from range(number + 1, len(turns))
+            return
+        before = [outcome.value]
 
 
 def partly(shape, value):
@@ -79,52 +105,71 @@ def partly(shape, value):
 
 def said(play, shape):
     """What `play` says of each move, and of the end."""
-
-    def of(move):
-        state = "?" if move.missing and move.state is None else partly(shape, move.state)
-        return {
-            "state": state,
-            "status": move.status,
-            "paragraphs": move.paragraphs,
-            "presumed": move.presumed,
-        }
-
     assert play.stopped is None, play.stopped
+    moves = [
+        {
+            "state": "?" if move.missing and move.state is None else partly(shape, move.state),
+            **{key: getattr(move, key) for key in ("status", "paragraphs", "presumed")},
+        }
+        for move in (play.start, *play.steps)
+    ]
+    return {"moves": moves, "available": play.available, "over": play.over}
+
+
+def as_run(turn, shape, amended):
+    grounds = grounds_of(turn.step, arguments(turn.step, turn.before, turn.facts), turn.run, amended)
     return {
-        "moves": [of(each) for each in (play.start, *play.steps)],
-        "available": play.available,
-        "over": play.over,
+        "state": plain(shape, turn.run.value),
+        "paragraphs": grounds.paragraphs,
+        "presumed": grounds.presumed,
     }
 
 
-def cases_for(project, procedure, contents, exported, count):
-    chance, shape = random.Random(procedure.name), state_shape(procedure)
+def cases_for(project, procedure, contents, exported, count, asked):
+    chance, shape = random.Random(procedure.name), exported.terms.shape
     worked = [move for plays in contents.report.plays.values() for each in plays for move in each.moves]
     for number in range(count):
-        readings = {
-            question: chance.choice(list(question.readings))
-            if number % 4 == 3
-            else contents.in_force(question)
-            for question in exported.questions
+        readings = {each: contents.in_force(each) for each in exported.questions}
+        if number % 4 == 3:
+            readings = {each: chance.choice(list(each.readings)) for each in readings}
+        turns = list(random_play(procedure, list(readings.values()), chance, worked))
+        moves = [(turn.step.short_name, turn.facts) for turn in turns]
+        consulted = {type(each) for turn in turns for each in turn.run.readings}
+        others = (
+            {**readings, question: each}.values()
+            for question, own in readings.items()
+            for each in question.readings
+            if question.readings in consulted and each is not own and not contents.ruling_on(question)
+        )
+        case = {
+            "link": play_fragment(procedure, moves, readings, exported.version),
+            "forgotten": [],
+            "found": [turn.found for turn in turns],
+            "disputed": sorted(
+                {at for each in others for at in disputed_turns(procedure, turns, list(each))}
+            ),
+            "moves": [as_run(turn, shape, amended_by(contents.books)) for turn in turns],
+            "over": turns[-1].over,
         }
-        made = list(random_play(procedure, readings.values(), chance, worked))
-        moves = [(step.short_name, facts) for step, facts, *_ in made]
+        if number >= asked:
+            yield case
+            continue
 
         def played(moves, readings=readings):
             tried = [each for question, each in readings.items() if each is not contents.in_force(question)]
-            return project.play(procedure.name, moves[0][1], moves[1:], readings=tried)
+            return said(project.play(procedure.name, moves[0][1], moves[1:], readings=tried), shape)
 
         whole = played(moves)
-        assert [each.state for each in (whole.start, *whole.steps)] == [each[2] for each in made], moves
-        assert whole.over == made[-1][3] and set(made[-1][4]) <= set(whole.available), moves
-        case = {"link": play_fragment(procedure, moves, readings, exported.version), "forgotten": []}
-        yield {**case, **said(whole, shape), "found": [each[4] for each in made]}
+        for key in ("state", "paragraphs"):
+            assert [each[key] for each in whole["moves"]] == [each[key] for each in case["moves"]], moves
+        assert whole["over"] == case["over"] and set(turns[-1].found) <= set(whole["available"]), moves
+        yield {**case, **whole}
 
         facts = [
             (at, name)
-            for at, each in enumerate(made)
-            for name in each[1]
-            if name not in each[0].signature.defaults
+            for at, it in enumerate(turns)
+            for name in it.facts
+            if name not in it.step.signature.defaults
         ]
         if facts and number % 2:
             forgotten = chance.sample(facts, min(len(facts), chance.randint(1, 2)))
@@ -132,15 +177,10 @@ def cases_for(project, procedure, contents, exported, count):
                 (step, {name: value for name, value in given.items() if (at, name) not in forgotten})
                 for at, (step, given) in enumerate(moves)
             ]
-            yield {
-                **case,
-                **said(played(thinned), shape),
-                "forgotten": forgotten,
-                "found": [each[4] for each in made],
-            }
+            yield {**case, **played(thinned), "forgotten": forgotten}
 
 
-def main(root, folder, count, names):
+def main(root, folder, count, asked, names):
     report = check_project(root, hypothesis=False)
     contents, project = Contents(report, with_quotes=False), aswritten.load(root)
     view = LocalisedView(contents, "en")
@@ -150,10 +190,10 @@ def main(root, folder, count, names):
         written = {
             "procedure": procedure_data(view, procedure, exported, lambda rule: None),
             "programs": {step: move.data for step, move in exported.moves.items()},
-            "cases": list(cases_for(project, procedure, contents, exported, count)),
+            "cases": list(cases_for(project, procedure, contents, exported, count, asked)),
         }
         (folder / f"{name}.json").write_text(json.dumps(written))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4:])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]), sys.argv[5:])

@@ -15,8 +15,8 @@ COMPARE = (HERE / "compare_plays.js").read_text()
 
 @pytest.fixture
 def compare(visit, tmp_path):
-    def compared(root, count):
-        done = run_python(HERE / "play_oracle.py", root, tmp_path, count)
+    def compared(root, count, asked):
+        done = run_python(HERE / "play_oracle.py", root, tmp_path, count, asked)
         assert done.code == 0, done.err
         page = visit("data:,")
         page.add_script_tag(
@@ -39,9 +39,9 @@ def compare(visit, tmp_path):
     return compared
 
 
-@pytest.mark.parametrize("count", [8, pytest.param(200, marks=pytest.mark.soak)])
-def test_the_river(compare, river, count):
-    plays = compare(river, count)["river.cross"]
+@pytest.mark.parametrize(("count", "asked"), [(30, 6), pytest.param(200, 200, marks=pytest.mark.soak)])
+def test_the_river(compare, river, count, asked):
+    plays = compare(river, count, asked)["river.cross"]
     assert {"settled", "needs_facts", "depends_on_reading"} <= {
         each for play in plays for each in play["statuses"]
     }
@@ -57,5 +57,5 @@ def test_the_river(compare, river, count):
 
 @pytest.mark.soak
 def test_each_procedure_of_the_bundled_books(compare):
-    books = {name.partition(".")[0] for name in compare(ROOT, 200)}
+    books = {name.partition(".")[0] for name in compare(ROOT, 200, 200)}
     assert books == {each.parent.name for each in ROOT.glob("specs/*/book.toml")}
