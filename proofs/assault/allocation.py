@@ -1,114 +1,121 @@
 """Claims about wounds on mixed armour, over any number of passes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from annotated_types import Len
 
 from aswritten import always, assume, invariant, machine
-from rules.assault.allocation import (
-    ArmourGroup,
-    ArmourGroups,
-    allocate_wounds,
-    each_save_once,
-    wounds_for_next_pass,
-)
+from rules.assault import saving as played
+from rules.assault.allocation import ArmourGroups, allocate_wounds, each_save_once
 from rules.assault.majority import models_counted
-from rules.assault.profile import Count, Models
-
-SAVES = (2, 3, 4, 5, 6, None)
-PerSave = Annotated[tuple[Models, ...], Len(6, 6)]
+from rules.assault.profile import Count, Models, Wounds
+from rules.assault.saving import Volley
+from rules.assault.striking import Rolls
+from rules.assault.weapons import Weapon
 
 
 @dataclass(frozen=True)
-class Rank:
-    """The survivors that share a save, and the fewest and most wounds allocated to an engaged one."""
+class Share:
+    """For one armour group: who stood back at first, and the fewest and most wounds on an engaged model."""
 
-    models: int
     unengaged: Models
     fewest: int
     most: int
 
-    @property
-    def engaged(self) -> int:
-        return self.models - self.unengaged
-
 
 @dataclass(frozen=True)
 class Tally:
-    ranks: Annotated[tuple[Rank, ...], Len(6, 6)]
-    passes: int
+    volley: Volley
+    shares: Annotated[tuple[Share, ...], Len(1, 6)]
     wounds: int
-    waiting: Count
-    saved: int
-    unsaved: int
-    discarded: int
+    passes: int = 0
+    saved: int = 0
+    discarded: int = 0
 
 
-def score_wounds(engaged: PerSave, unengaged: PerSave, wounds: Count) -> Tally:
-    ranks = tuple(Rank(near + far, far, fewest=0, most=0) for near, far in zip(engaged, unengaged))
-    return Tally(ranks, passes=0, wounds=wounds, waiting=wounds, saved=0, unsaved=0, discarded=0)
+def saves_due(volley: Volley) -> int:
+    return sum(rank.to_save for rank in volley.ranks)
 
 
-def allocate_and_save(tally: Tally, failed_saves: PerSave, deaths: PerSave) -> Tally:
-    """Any of the saves may fail and any failure may kill, which covers models with several wounds."""
-    assume(tally.waiting > 0)
-    groups = tuple(ArmourGroup(save, rank.engaged, rank.unengaged) for save, rank in zip(SAVES, tally.ranks))
-    allocation = allocate_wounds(groups, tally.waiting)
-    failed = [min(count, share) for count, share in zip(failed_saves, allocation.per_group)]
-    ranks = tuple(
-        Rank(
-            models=rank.models - min(dead, unsaved),
-            unengaged=rank.unengaged,
-            fewest=rank.fewest + (1 if share >= rank.engaged else 0),
-            most=rank.most + (0 if share == 0 else 1 if share <= rank.engaged else 2),
+def score_wounds(
+    groups: ArmourGroups,
+    wounds: Count,
+    weapon: Weapon,
+    wounds_per_model: Wounds,
+    wounds_carried: Count,
+    monstrous: bool,
+    rending_six: bool,
+) -> Tally:
+    volley = played.score_wounds(
+        groups, wounds, weapon, wounds_per_model, wounds_carried, monstrous, rending_six
+    )
+    return Tally(volley, tuple(Share(group.unengaged, 0, 0) for group in groups), wounds)
+
+
+def deal_out_wounds(tally: Tally) -> Tally:
+    volley = played.deal_out_wounds(tally.volley)
+    shares = tuple(
+        replace(
+            share,
+            fewest=share.fewest + (1 if rank.to_save >= rank.engaged else 0),
+            most=share.most + (0 if rank.to_save == 0 else 1 if rank.to_save <= rank.engaged else 2),
         )
-        for rank, share, unsaved, dead in zip(tally.ranks, allocation.per_group, failed, deaths)
+        for share, rank in zip(tally.shares, volley.ranks)
     )
-    waiting = wounds_for_next_pass(allocation.left_over, sum(rank.engaged for rank in ranks))
-    return Tally(
-        ranks,
-        passes=tally.passes + 1,
-        wounds=tally.wounds,
-        waiting=waiting,
-        saved=tally.saved + sum(allocation.per_group) - sum(failed),
-        unsaved=tally.unsaved + sum(failed),
-        discarded=tally.discarded + allocation.left_over - waiting,
+    surplus = tally.volley.waiting if volley.engaged == 0 else 0
+    return replace(
+        tally, volley=volley, shares=shares, passes=tally.passes + 1, discarded=tally.discarded + surplus
     )
 
 
-allocating = machine(start=score_wounds, steps=[allocate_and_save])
+def roll_saves(tally: Tally, save_rolls: Rolls, invulnerable_saves: Count) -> Tally:
+    before = tally.volley
+    after = played.roll_saves(before, save_rolls, invulnerable_saves)
+    saved = saves_due(before) - saves_due(after) - (after.losses - before.losses)
+    surplus = before.waiting if after.engaged == 0 else 0
+    return replace(tally, volley=after, saved=tally.saved + saved, discarded=tally.discarded + surplus)
+
+
+allocating = machine(start=score_wounds, steps=[deal_out_wounds, roll_saves])
 
 
 @always(allocating)
 def unengaged_models_are_never_hurt(tally: Tally) -> bool:
     """However many wounds a unit takes, the casualties come only from its engaged models."""
-    return all(rank.models >= rank.unengaged for rank in tally.ranks)
+    ranks, shares = tally.volley.ranks, tally.shares
+    return len(ranks) == len(shares) and all(
+        rank.unengaged == share.unengaged for rank, share in zip(ranks, shares)
+    )
 
 
 @always(allocating, given=[unengaged_models_are_never_hurt])
 def nobody_is_skipped(tally: Tally) -> bool:
     """Each pass gives a model at most one wound, and another pass follows only once each has had one."""
-    due = tally.passes if tally.waiting > 0 else tally.passes - 1
-    return all(due <= rank.fewest and rank.most <= tally.passes for rank in tally.ranks)
+    due = tally.passes if tally.volley.waiting > 0 else tally.passes - 1
+    return all(due <= share.fewest and share.most <= tally.passes for share in tally.shares)
 
 
 @always(allocating, given=[unengaged_models_are_never_hurt, nobody_is_skipped])
 def wounds_are_spread_evenly(tally: Tally) -> bool:
     """No engaged survivor is ever allocated 2 wounds more than another."""
-    return all(one.most - other.fewest <= 1 for one in tally.ranks for other in tally.ranks)
+    return all(one.most - other.fewest <= 1 for one in tally.shares for other in tally.shares)
 
 
 @always(allocating, given=[unengaged_models_are_never_hurt])
 def allocation_comes_to_an_end(before: Tally, after: Tally) -> bool:
     """Each pass leaves fewer wounds to allocate, so the allocation always ends."""
-    return after.waiting < before.waiting
+    if after.passes > before.passes:
+        return after.volley.waiting < before.volley.waiting
+    no_more_waiting = after.volley.waiting <= before.volley.waiting
+    return no_more_waiting and saves_due(after.volley) < saves_due(before.volley)
 
 
 @always(allocating, given=[unengaged_models_are_never_hurt])
 def every_wound_is_accounted_for(tally: Tally) -> bool:
     """Each wound is saved, suffered, lost as surplus, or still waiting."""
-    return tally.wounds == tally.saved + tally.unsaved + tally.discarded + tally.waiting
+    volley = tally.volley
+    return tally.wounds == tally.saved + volley.losses + tally.discarded + volley.waiting + saves_due(volley)
 
 
 @invariant

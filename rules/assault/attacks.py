@@ -1,15 +1,17 @@
-"""How many attacks a model makes."""
+"""How many attacks a model makes, and which of them hit."""
 
 from typing import Annotated
 
 from annotated_types import Interval
 
-from aswritten import because, presume, rule
+from aswritten import NotInText, because, presume, rule
 
 from .engagement import Contact, counts_as_charging, is_engaged
-from .profile import Attacks, Count, Inches
+from .profile import D6, Attacks, Count, Inches, Score
 
 Bonus = Annotated[int, Interval(ge=0, le=1)]
+ScoreToHit = Annotated[Score, NotInText]
+"""What the main rulebook's chart asks for these two Weapon Skills."""
 
 
 @rule("assault:attacken.1", "assault:spezialwaffen.2", "assault:spezialwaffen.4")
@@ -86,3 +88,9 @@ def number_of_attacks(
     return base_attacks + bonus_attacks(
         in_base_contact, contact, has_fired, weapons, lightning_claws, fires_as_stationary
     )
+
+
+@rule("assault:treffen.1")
+def attack_hits(score_to_hit: ScoreToHit, hit_roll: D6) -> bool:
+    """An attack hits if the die reaches the score that the main rulebook's chart asks for."""
+    return hit_roll >= score_to_hit

@@ -24,3 +24,6 @@ Inches = Annotated[Fraction, Ge(0), Unit("in")]
 
 D6 = Annotated[int, Dice(1, 6)]
 TwoD6 = Annotated[int, Dice(2, 6)]
+
+HANDFUL = 20
+"""The most dice that one step of a procedure takes. Any more are rolled in the next."""
