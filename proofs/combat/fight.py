@@ -7,17 +7,10 @@ actions that the rules keep. Other participants' posts change nothing here, so t
 from dataclasses import dataclass, replace
 
 from aswritten import machine
+from rules.combat import fight as played
 from rules.combat.actions import Action, RepeatedLoading, SecondAttack, WholeRound
-from rules.combat.play import (
-    FRESH_ROUND,
-    CarriedAction,
-    Outcome,
-    Round,
-    SurplusAction,
-    action_outcome,
-    next_round,
-    round_after_action,
-)
+from rules.combat.fight import Participant
+from rules.combat.play import CarriedAction, Outcome, Round, SurplusAction
 from rules.combat.points import BegunAction, Cost
 
 ATTACKS = frozenset({Action.SHOOT, Action.STRIKE, Action.THROW})
@@ -44,13 +37,17 @@ class Tally:
 
 @dataclass(frozen=True)
 class Fight:
-    so_far: Round
+    participant: Participant
     tally: Tally
     working_on: Action | None = None
     work_left: int = 0
     earlier_rounds: int = 0
     earlier_points: int = 0
     earlier_attacks: int = 0
+
+    @property
+    def so_far(self) -> Round:
+        return self.participant.so_far
 
 
 def work(fight: Fight, action: Action, needed: int, left: int) -> Fight:
@@ -66,21 +63,28 @@ def work(fight: Fight, action: Action, needed: int, left: int) -> Fight:
     return replace(fight, tally=counted, working_on=action if left > 0 else None, work_left=left)
 
 
+def outcome_of(participant: Participant) -> Outcome | None:
+    return None if participant.last_attempt is None else participant.last_attempt.outcome
+
+
 def fight_begins() -> Fight:
-    return Fight(FRESH_ROUND, Tally())
+    return Fight(played.fight_begins(), Tally())
 
 
 def act(fight: Fight, action: Action, cost: Cost) -> Fight:
-    outcome = action_outcome(fight.so_far, action, cost)
-    after = replace(fight, so_far=round_after_action(fight.so_far, action, cost))
+    after = replace(fight, participant=played.act(fight.participant, action, cost))
+    outcome = outcome_of(after.participant)
     if action is Action.FREE or outcome is Outcome.FAILS:
         return after
     return work(after, action, cost, after.so_far.points_owed if outcome is Outcome.CARRIED_OVER else 0)
 
 
-def end_round(fight: Fight, abandons: bool) -> Fight:
+def end_round(fight: Fight, fight_decided: bool, abandons: bool) -> Fight:
+    participant = played.end_round(fight.participant, fight_decided, abandons)
+    if participant.fight_decided:
+        return replace(fight, participant=participant)
     after = Fight(
-        so_far=next_round(fight.so_far, abandons),
+        participant,
         tally=Tally(),
         earlier_rounds=fight.earlier_rounds + 1,
         earlier_points=fight.earlier_points + fight.tally.points_spent,
@@ -91,4 +95,8 @@ def end_round(fight: Fight, abandons: bool) -> Fight:
     return work(after, fight.working_on, fight.work_left, after.so_far.points_owed)
 
 
-any_fight = machine(start=fight_begins, steps=[act, end_round], readings=DEFAULT_READINGS)
+def is_decided(fight: Fight) -> bool:
+    return played.is_decided(fight.participant)
+
+
+any_fight = machine(start=fight_begins, steps=[act, end_round], until=is_decided, readings=DEFAULT_READINGS)

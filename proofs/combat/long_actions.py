@@ -3,31 +3,40 @@
 from dataclasses import dataclass, replace
 
 from aswritten import always, assume, machine
+from rules.combat import fight as played
 from rules.combat.actions import Action, WholeRound, further_rounds_needed
-from rules.combat.play import Round, next_round, round_after_action
+from rules.combat.fight import Participant
+from rules.combat.play import Round
 from rules.combat.points import Cost, PointsLeft
 
 
 @dataclass(frozen=True)
 class Task:
-    so_far: Round
+    participant: Participant
     cost: Cost
     begun_with: Cost
     points_paid: int
     rounds_later: int
 
+    @property
+    def so_far(self) -> Round:
+        return self.participant.so_far
+
 
 def begin_action(action: Action, cost: Cost, points_left: PointsLeft) -> Task:
     assume(action is not Action.FREE and points_left >= 1)
-    so_far = round_after_action(Round(points_left, done=frozenset()), action, cost)
-    return Task(so_far, cost, points_left, points_paid=points_left - so_far.points_left, rounds_later=0)
+    before = played.fight_begins()
+    if points_left == 1:
+        before = played.act(before, Action.OTHER_B if action is Action.OTHER_A else Action.OTHER_A)
+    after = played.act(before, action, cost)
+    return Task(after, cost, points_left, points_paid=points_left - after.so_far.points_left, rounds_later=0)
 
 
 def carry_on(task: Task) -> Task:
     assume(task.so_far.unfinished is not None)
-    so_far = next_round(task.so_far)
-    paid = task.points_paid + 2 - so_far.points_left
-    return replace(task, so_far=so_far, points_paid=paid, rounds_later=task.rounds_later + 1)
+    after = played.end_round(task.participant)
+    paid = task.points_paid + 2 - after.so_far.points_left
+    return replace(task, participant=after, points_paid=paid, rounds_later=task.rounds_later + 1)
 
 
 long_action = machine(start=begin_action, steps=[carry_on], readings=[WholeRound.MAY_BE_SPLIT])

@@ -3,17 +3,10 @@
 from dataclasses import dataclass, replace
 
 from aswritten import always, assume, machine, possible
+from rules.combat import gunfight as played
 from rules.combat.actions import Action, Permission
-from rules.combat.play import (
-    FRESH_ROUND,
-    Outcome,
-    Round,
-    SurplusAction,
-    action_outcome,
-    may_follow,
-    next_round,
-    round_after_action,
-)
+from rules.combat.gunfight import Shooter
+from rules.combat.play import Outcome, SurplusAction, may_follow
 from rules.combat.points import Cost
 from rules.combat.reloading import (
     AtLeastOne,
@@ -24,95 +17,92 @@ from rules.combat.reloading import (
     cartridges_loaded_singly,
     may_fire,
     reload_cost,
-    revolver_reload_cost,
 )
 
-from .fight import ATTACKS
-
-
-@dataclass(frozen=True)
-class Gun:
-    cartridges: Cartridges
-    capacity: AtLeastOne
-    supplied: int
-    fired: int
-
-
-def draw_gun(cartridges: Cartridges, capacity: AtLeastOne) -> Gun:
-    assume(cartridges <= capacity)
-    return Gun(cartridges, capacity, supplied=cartridges, fired=0)
-
-
-def fire(gun: Gun) -> Gun:
-    assume(may_fire(gun.cartridges) is Readiness.READY)
-    return replace(gun, cartridges=gun.cartridges - 1, fired=gun.fired + 1)
-
-
-def reload(gun: Gun, singly: bool) -> Gun:
-    put_in = 1 if singly else gun.capacity - gun.cartridges
-    cartridges = cartridges_after_reload(gun.cartridges, gun.capacity, singly)
-    return replace(gun, cartridges=cartridges, supplied=gun.supplied + put_in)
-
-
-shooting = machine(start=draw_gun, steps=[fire, reload])
-
-
-@always(shooting)
-def cartridges_come_from_somewhere(gun: Gun) -> bool:
-    """A firearm holds no more than fits in, and no more than was put in and not yet fired."""
-    return gun.cartridges <= min(gun.capacity, gun.supplied - gun.fired)
-
-
-@always(shooting, given=[cartridges_come_from_somewhere])
-def no_more_fired_than_loaded(gun: Gun) -> bool:
-    """Nobody fires more cartridges than the weapon held at first, plus those reloaded."""
-    return gun.fired <= gun.supplied
+from .fight import ATTACKS, outcome_of
 
 
 @dataclass(frozen=True)
 class Gunfight:
-    so_far: Round
+    shooter: Shooter
+    supplied: int
+    fired: int = 0
     attacked: bool = False
     reloaded_within_round: bool = False
 
 
-def gunfight_begins() -> Gunfight:
-    return Gunfight(FRESH_ROUND)
+def draw_gun(firearm: Firearm, capacity: AtLeastOne, cartridges: Cartridges) -> Gunfight:
+    return Gunfight(played.draw_gun(firearm, capacity, cartridges), supplied=cartridges)
 
 
-def refill_revolver_by_hand(gunfight: Gunfight) -> Gunfight:
-    cost = revolver_reload_cost(speedloader=False)
-    completed = action_outcome(gunfight.so_far, Action.RELOAD, cost) is Outcome.COMPLETED
-    so_far = round_after_action(gunfight.so_far, Action.RELOAD, cost)
-    return Gunfight(so_far, gunfight.attacked, gunfight.reloaded_within_round or completed)
+def shoot(gunfight: Gunfight, cartridges_used: AtLeastOne, cost: Cost) -> Gunfight:
+    shooter = played.shoot(gunfight.shooter, cartridges_used, cost)
+    return replace(gunfight, shooter=shooter, fired=gunfight.fired + cartridges_used, attacked=True)
+
+
+def load_one_cartridge(gunfight: Gunfight, filled_spare: bool) -> Gunfight:
+    shooter = played.load_one_cartridge(gunfight.shooter, filled_spare)
+    return replace(gunfight, shooter=shooter, supplied=gunfight.supplied + 1)
+
+
+def reload_fully(gunfight: Gunfight, filled_spare: bool, magazines_or_cells: AtLeastOne) -> Gunfight:
+    before = gunfight.shooter
+    shooter = played.reload_fully(before, filled_spare, magazines_or_cells)
+    by_hand = before.firearm is Firearm.REVOLVER and not filled_spare
+    completed = by_hand and outcome_of(shooter.participant) is Outcome.COMPLETED
+    return replace(
+        gunfight,
+        shooter=shooter,
+        supplied=gunfight.supplied + before.capacity - before.cartridges,
+        reloaded_within_round=gunfight.reloaded_within_round or completed,
+    )
 
 
 def do_something_else(gunfight: Gunfight, action: Action, cost: Cost) -> Gunfight:
-    attacks = action in ATTACKS and action_outcome(gunfight.so_far, action, cost) is not Outcome.FAILS
-    so_far = round_after_action(gunfight.so_far, action, cost)
-    return Gunfight(so_far, gunfight.attacked or attacks, gunfight.reloaded_within_round)
+    shooter = played.do_something_else(gunfight.shooter, action, cost)
+    return replace(gunfight, shooter=shooter, attacked=gunfight.attacked or action in ATTACKS)
 
 
-def end_gunfight_round(gunfight: Gunfight) -> Gunfight:
-    carried = gunfight.so_far.unfinished
-    return Gunfight(next_round(gunfight.so_far), attacked=carried is not None and carried in ATTACKS)
+def end_round(gunfight: Gunfight, fight_decided: bool, abandons: bool) -> Gunfight:
+    shooter = played.end_round(gunfight.shooter, fight_decided, abandons)
+    if played.is_decided(shooter):
+        return replace(gunfight, shooter=shooter)
+    carried = gunfight.shooter.participant.so_far.unfinished
+    attacks = carried is not None and carried in ATTACKS and shooter.participant.so_far.points_left < 2
+    return replace(gunfight, shooter=shooter, attacked=attacks, reloaded_within_round=False)
 
 
-revolver_fight = machine(
-    start=gunfight_begins,
-    steps=[refill_revolver_by_hand, do_something_else, end_gunfight_round],
-    readings=[SurplusAction.FAILS],
+shooting = machine(
+    start=draw_gun, steps=[shoot, load_one_cartridge, reload_fully, do_something_else, end_round]
 )
+strict_shooting = machine(start=draw_gun, steps=shooting.steps, readings=[SurplusAction.FAILS])
 
 
-@always(revolver_fight)
+@always(shooting)
+def cartridges_come_from_somewhere(gunfight: Gunfight) -> bool:
+    """A firearm holds no more than fits in, and no more than was put in and not yet fired."""
+    shooter = gunfight.shooter
+    held = max(shooter.cartridges, shooter.once_reloaded or 0)
+    return shooter.participant.so_far.adds_up and held <= min(
+        shooter.capacity, gunfight.supplied - gunfight.fired
+    )
+
+
+@always(shooting, given=[cartridges_come_from_somewhere])
+def no_more_fired_than_loaded(gunfight: Gunfight) -> bool:
+    """Nobody fires more cartridges than the weapon held at first, plus those reloaded."""
+    return gunfight.fired <= gunfight.supplied
+
+
+@always(strict_shooting)
 def attacks_and_full_reloads_use_up_points(gunfight: Gunfight) -> bool:
     """An attack leaves at most 1 point in its round, and filling a revolver by hand leaves none."""
+    so_far = gunfight.shooter.participant.so_far
     most = 0 if gunfight.reloaded_within_round else 1 if gunfight.attacked else 2
-    return gunfight.so_far.adds_up and gunfight.so_far.points_left <= most
+    return so_far.adds_up and so_far.points_left <= most
 
 
-@always(revolver_fight, given=[attacks_and_full_reloads_use_up_points])
+@always(strict_shooting, given=[attacks_and_full_reloads_use_up_points])
 def no_full_reload_in_a_round_with_an_attack(gunfight: Gunfight) -> bool:
     """Without a speedloader, a full revolver reload never starts and ends in a round with an attack."""
     return not (gunfight.attacked and gunfight.reloaded_within_round)

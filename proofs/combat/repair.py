@@ -2,103 +2,69 @@
 
 from dataclasses import dataclass, replace
 
-from aswritten import always, assume, machine
-from rules.combat.armour import Damage, FullProtection, armour_destroyed, armour_wear_after_hit
-from rules.combat.fumbles import D6, Wear, weapon_destroyed, wear_after_fumble
-from rules.combat.repair import (
-    Repair,
-    RepairMaterials,
-    Specialisation,
-    Stock,
-    materials_used,
-    may_repair,
-    wear_after_repair,
-)
+from aswritten import always, machine
+from rules.combat import items as played
+from rules.combat.armour import Damage, FullProtection
+from rules.combat.fumbles import D6, EvenChance, Weapon, Wear
+from rules.combat.items import Item, is_ruined, life_of_an_item
+from rules.combat.repair import RepairMaterials, Specialisation, Stock
+
+# Without the procedure's end, so that only the rules stand between a destroyed item and its repair.
+endless_life = machine(start=life_of_an_item.start, steps=life_of_an_item.steps)
 
 
-@dataclass(frozen=True)
-class Item:
-    full_protection: FullProtection | None
-    """None for a weapon."""
-    wear: Wear
-    as_found: bool
+@always(endless_life)
+def wear_is_rolled_only_for_an_unused_item(item: Item) -> bool:
+    """Until its starting wear is rolled, an item has none."""
+    return item.wear == 0 or not item.wear_unknown
 
 
-def is_destroyed(item: Item) -> bool:
-    if item.full_protection is None:
-        return weapon_destroyed(item.wear, item.as_found)
-    return armour_destroyed(item.full_protection, item.wear)
-
-
-def get_item(full_protection: FullProtection | None, wear: Wear, as_found: bool) -> Item:
-    return Item(full_protection, wear, as_found)
-
-
-def wear_out(item: Item, wear_roll: D6, penetrating_damage: Damage) -> Item:
-    if item.full_protection is None:
-        return replace(item, wear=wear_after_fumble(item.wear, wear_roll), as_found=False)
-    return replace(item, wear=armour_wear_after_hit(item.wear, penetrating_damage), as_found=False)
-
-
-def repair_item(
-    item: Item,
-    suitable_skill: bool,
-    suitable_tools: bool,
-    crafting_supplies: Stock,
-    scrap: Stock,
-    specialisation: Specialisation,
-    success: bool,
-) -> Item:
-    verdict = may_repair(is_destroyed(item), suitable_skill, suitable_tools, crafting_supplies, scrap)
-    assume(verdict is Repair.ALLOWED)
-    return replace(item, wear=wear_after_repair(item.wear, specialisation, success))
-
-
-life_of_an_item = machine(start=get_item, steps=[wear_out, repair_item])
-
-
-@always(life_of_an_item)
+@always(endless_life, given=[wear_is_rolled_only_for_an_unused_item])
 def destroyed_items_stay_destroyed(before: Item, after: Item) -> bool:
     """A destroyed weapon or suit of armour stays destroyed, whatever repairs are tried."""
-    return is_destroyed(after) or not is_destroyed(before)
+    return is_ruined(after) or not is_ruined(before)
 
 
 @dataclass(frozen=True)
 class Workshop:
+    item: Item
     specialisation: Specialisation
-    crafting_supplies: Stock
-    scrap: Stock
     sets_at_first: Stock
     wear_removed: int
 
     @property
     def sets_left(self) -> int:
-        return min(self.crafting_supplies, self.scrap)
+        return min(self.item.crafting_supplies, self.item.scrap)
 
 
-def stock_workshop(specialisation: Specialisation, crafting_supplies: Stock, scrap: Stock) -> Workshop:
-    return Workshop(specialisation, crafting_supplies, scrap, min(crafting_supplies, scrap), wear_removed=0)
+def stock_workshop(
+    weapon: Weapon | None,
+    full_protection: FullProtection | None,
+    wear: Wear,
+    specialisation: Specialisation,
+    crafting_supplies: Stock,
+    scrap: Stock,
+) -> Workshop:
+    item = played.gain_materials(played.get_item(weapon, full_protection, wear), crafting_supplies, scrap)
+    return Workshop(item, specialisation, min(crafting_supplies, scrap), wear_removed=0)
 
 
-def attempt_repair(shop: Workshop, wear: Wear, success: bool) -> Workshop:
-    verdict = may_repair(
-        destroyed=False,
-        suitable_skill=True,
-        suitable_tools=True,
-        crafting_supplies=shop.crafting_supplies,
-        scrap=shop.scrap,
-    )
-    assume(verdict is Repair.ALLOWED)
-    used = materials_used(success)
-    return replace(
-        shop,
-        crafting_supplies=shop.crafting_supplies - used,
-        scrap=shop.scrap - used,
-        wear_removed=shop.wear_removed + wear - wear_after_repair(wear, shop.specialisation, success),
-    )
+def fumble(shop: Workshop, wear_roll: D6, even_chance: EvenChance) -> Workshop:
+    return replace(shop, item=played.fumble(shop.item, wear_roll, even_chance))
 
 
-repairing = machine(start=stock_workshop, steps=[attempt_repair], readings=[RepairMaterials.EVERY_ATTEMPT])
+def take_hit(shop: Workshop, penetrating_damage: Damage) -> Workshop:
+    return replace(shop, item=played.take_hit(shop.item, penetrating_damage))
+
+
+def repair_item(shop: Workshop, success: bool) -> Workshop:
+    item = played.repair_item(shop.item, shop.specialisation, success)
+    return replace(shop, item=item, wear_removed=shop.wear_removed + shop.item.wear - item.wear)
+
+
+repairing = machine(
+    start=stock_workshop, steps=[fumble, take_hit, repair_item], readings=[RepairMaterials.EVERY_ATTEMPT]
+)
 
 
 @always(repairing)
