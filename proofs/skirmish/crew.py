@@ -6,11 +6,15 @@ from typing import Annotated
 from annotated_types import Ge
 
 from aswritten import always, assume, machine
-from rules.skirmish.actions import Action, ActionVerdict, Times, may_take_action
-from rules.skirmish.fatigue import Fatigue, fatigue_after_action
-from rules.skirmish.movement import fatigue_after_move
+from rules.skirmish import model_round as played
+from rules.skirmish.actions import Action
+from rules.skirmish.fatigue import Fatigue
+from rules.skirmish.measuring import Inches
+from rules.skirmish.model_round import Round
 from rules.skirmish.shooting import Count
-from rules.skirmish.support import SupportFatigue, fatigue_after_support, is_too_tired_to_support
+from rules.skirmish.support import Gun, SupportFatigue
+
+from .turns import Situation, after_action
 
 
 @dataclass(frozen=True)
@@ -40,30 +44,24 @@ def fresh_crew(models: Annotated[int, Ge(1)]) -> Tally:
     return Tally(models, fresh=models, weary=0, efforts=0)
 
 
-def one_model_acts(
+def one_model_acts(crew: Tally, model: Round, action: Action, situation: Situation) -> Tally:
+    """`model` stands anywhere in its own round."""
+    assume(has_a_model(crew, model.fatigue))
+    return after_effort(crew, model.fatigue, after_action(model, action, situation).fatigue)
+
+
+def one_model_supports(
     crew: Tally,
-    action: Action,
-    fatigue: Fatigue,
-    engaged: bool,
-    times_this_turn: Times,
-    fast_weapon: bool,
-    same_weapon: bool,
-    base_rules_allow: bool,
-    hurry: bool,
+    model: Round,
+    gun: Gun,
+    distance: Inches,
+    weapon_range: Inches,
+    sees_target: bool,
+    in_control_range: bool,
 ) -> Tally:
-    assume(has_a_model(crew, fatigue))
-    verdict = may_take_action(
-        action, fatigue, engaged, times_this_turn, fast_weapon, same_weapon, base_rules_allow
-    )
-    assume(verdict is ActionVerdict.ALLOWED)
-    if action is Action.GET_MOVING:
-        return after_effort(crew, fatigue, fatigue_after_move(fatigue, False, hurry))
-    return after_effort(crew, fatigue, fatigue_after_action(fatigue))
-
-
-def one_model_supports(crew: Tally, fatigue: Fatigue) -> Tally:
-    assume(has_a_model(crew, fatigue) and not is_too_tired_to_support(fatigue))
-    return after_effort(crew, fatigue, fatigue_after_support(fatigue))
+    assume(has_a_model(crew, model.fatigue))
+    after = played.give_support(model, gun, distance, weapon_range, sees_target, in_control_range)
+    return after_effort(crew, model.fatigue, after.fatigue)
 
 
 crew_round = machine(

@@ -3,64 +3,73 @@
 from dataclasses import dataclass, replace
 
 from aswritten import always, machine, possible
-from rules.skirmish.harm import Health, Injuries, Points, harm_after_patch_up, suffer_harm
+from rules.skirmish import healing as played
+from rules.skirmish.fatigue import Fatigue
+from rules.skirmish.harm import Health, Points, suffer_harm
+from rules.skirmish.healing import Patient
 
 
 @dataclass(frozen=True)
-class Model:
-    harm: int
-    health: Health
-    injuries: Injuries
-    incapacitated: bool
+class Chart:
+    patient: Patient
     suffered: int
     patched: int
     """Harm removed before the first injury."""
 
 
-def is_hurt(model: Model) -> bool:
-    return model.injuries > 0 or model.incapacitated
+def is_hurt(chart: Chart) -> bool:
+    return chart.patient.injuries > 0 or chart.patient.incapacitated
 
 
-def unharmed_model(health: Health) -> Model:
-    return Model(harm=0, health=health, injuries=0, incapacitated=False, suffered=0, patched=0)
+def unharmed_model(health: Health) -> Chart:
+    return Chart(played.field_a_model(health), suffered=0, patched=0)
 
 
-def take_a_hit(model: Model, points: Points) -> Model:
-    after = suffer_harm(model.harm, points, model.health, model.injuries)
-    return replace(
-        model,
-        harm=after.harm,
-        injuries=after.injuries,
-        incapacitated=model.incapacitated or after.incapacitated,
-        suffered=model.suffered + points,
-    )
+def take_a_hit(chart: Chart, points: Points) -> Chart:
+    return replace(chart, patient=played.take_a_hit(chart.patient, points), suffered=chart.suffered + points)
 
 
-def patch_up(model: Model) -> Model:
-    harm = harm_after_patch_up(model.harm)
-    removed = 0 if is_hurt(model) else model.harm - harm
-    return replace(model, harm=harm, patched=model.patched + removed)
+def patch_up(chart: Chart, fatigue: Fatigue) -> Chart:
+    patient = played.patch_up(chart.patient, fatigue)
+    removed = 0 if is_hurt(chart) else chart.patient.harm - patient.harm
+    return replace(chart, patient=patient, patched=chart.patched + removed)
 
 
-fight = machine(start=unharmed_model, steps=[take_a_hit, patch_up])
+def enter_or_leave_melee(chart: Chart) -> Chart:
+    return replace(chart, patient=played.enter_or_leave_melee(chart.patient))
+
+
+def wait_for_next_turn(chart: Chart) -> Chart:
+    return replace(chart, patient=played.wait_for_next_turn(chart.patient))
+
+
+def is_incapacitated(chart: Chart) -> bool:
+    return played.is_incapacitated(chart.patient)
+
+
+fight = machine(
+    start=unharmed_model,
+    steps=[take_a_hit, patch_up, enter_or_leave_melee, wait_for_next_turn],
+    until=is_incapacitated,
+)
 
 
 @always(fight)
-def harm_never_exceeds_three(model: Model) -> bool:
+def harm_never_exceeds_three(chart: Chart) -> bool:
     """Whatever hits and Patch Up actions follow one another, Harm stays between 0 and 3."""
-    return 0 <= model.harm <= 3
+    return 0 <= chart.patient.harm <= 3
 
 
 @always(fight, given=[harm_never_exceeds_three])
-def no_harm_goes_missing(model: Model) -> bool:
+def no_harm_goes_missing(chart: Chart) -> bool:
     """Until its first injury, a model's Harm is what it has suffered less what it has patched up."""
-    return is_hurt(model) or model.harm == model.suffered - model.patched
+    return is_hurt(chart) or chart.patient.harm == chart.suffered - chart.patched
 
 
 @always(fight, given=[harm_never_exceeds_three, no_harm_goes_missing])
-def an_injury_takes_four_harm(model: Model) -> bool:
+def an_injury_takes_four_harm(chart: Chart) -> bool:
     """To injure or incapacitate an unharmed model takes 4 Harm, plus all that it patches up first."""
-    return not is_hurt(model) or model.suffered >= 4 + model.patched
+    return not is_hurt(chart) or chart.suffered >= 4 + chart.patched
 
 
 @possible

@@ -2,66 +2,53 @@
 
 from dataclasses import dataclass, replace
 
-from aswritten import always, assume, machine, possible
-from rules.skirmish.actions import Action, ActionVerdict, Times, may_take_action
+from aswritten import always, machine, possible
+from rules.skirmish import healing as played
 from rules.skirmish.fatigue import Fatigue
-from rules.skirmish.harm import Harm, harm_after_patch_up
+from rules.skirmish.harm import Health
+from rules.skirmish.healing import Patient
 
 
 @dataclass(frozen=True)
-class Patient:
-    harm: Harm
-    engaged: bool
+class Recovery:
+    patient: Patient
     turns: int
-    times_this_turn: Times
 
 
-def badly_harmed_model(engaged: bool) -> Patient:
-    return Patient(harm=3, engaged=engaged, turns=1, times_this_turn=0)
+def badly_harmed_model(health: Health, engaged: bool) -> Recovery:
+    return Recovery(played.field_a_model(health, harm=3, engaged=engaged), turns=1)
 
 
-def try_to_patch_up(patient: Patient, fatigue: Fatigue, fast_weapon: bool, same_weapon: bool) -> Patient:
-    verdict = may_take_action(
-        Action.PATCH_UP,
-        fatigue,
-        patient.engaged,
-        patient.times_this_turn,
-        fast_weapon,
-        same_weapon,
-        base_rules_allow=True,
-    )
-    assume(verdict is ActionVerdict.ALLOWED)
-    return replace(
-        patient, harm=harm_after_patch_up(patient.harm), times_this_turn=patient.times_this_turn + 1
-    )
+def patch_up(recovery: Recovery, fatigue: Fatigue) -> Recovery:
+    return replace(recovery, patient=played.patch_up(recovery.patient, fatigue))
 
 
-def enter_or_leave_melee(patient: Patient) -> Patient:
-    return replace(patient, engaged=not patient.engaged)
+def enter_or_leave_melee(recovery: Recovery) -> Recovery:
+    return replace(recovery, patient=played.enter_or_leave_melee(recovery.patient))
 
 
-def wait_for_next_turn(patient: Patient) -> Patient:
-    return replace(patient, turns=patient.turns + 1, times_this_turn=0)
+def wait_for_next_turn(recovery: Recovery) -> Recovery:
+    return Recovery(played.wait_for_next_turn(recovery.patient), recovery.turns + 1)
 
 
-recovery = machine(
-    start=badly_harmed_model, steps=[try_to_patch_up, enter_or_leave_melee, wait_for_next_turn]
-)
+recovering = machine(start=badly_harmed_model, steps=[patch_up, enter_or_leave_melee, wait_for_next_turn])
 
 
-@always(recovery)
-def clearing_three_harm_takes_two_turns(patient: Patient) -> bool:
+@always(recovering)
+def clearing_three_harm_takes_two_turns(recovery: Recovery) -> bool:
     """Patch Up cannot clear 3 Harm in fewer than two turns."""
-    return patient.harm > 0 or patient.turns >= 2
+    least = 1 if recovery.patient.patched_this_turn else 3
+    harm = recovery.patient.harm
+    return harm <= 3 and (recovery.turns >= 2 or (recovery.turns == 1 and harm >= least))
 
 
-@always(recovery)
-def nobody_patches_up_in_melee(before: Patient, after: Patient) -> bool:
+@always(recovering, given=[clearing_three_harm_takes_two_turns])
+def nobody_patches_up_in_melee(before: Recovery, after: Recovery) -> bool:
     """An engaged model never patches up any Harm."""
-    return not before.engaged or after.harm == before.harm
+    return not before.patient.engaged or after.patient.harm == before.patient.harm
 
 
-@possible(recovery)
-def two_turns_can_clear_three_harm(patient: Patient) -> bool:
+@possible(recovering)
+def two_turns_can_clear_three_harm(recovery: Recovery) -> bool:
     """Two turns are enough to clear 3 Harm."""
-    return patient.harm == 0 and patient.turns == 2
+    return recovery.patient.harm == 0 and recovery.turns == 2

@@ -1,155 +1,173 @@
 """One model through one round: its turns, its fatigue and how far it gets."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
-from aswritten import always, assume, invariant, machine, possible, reading
-from rules.skirmish.actions import Action, ActionVerdict, may_take_action
-from rules.skirmish.fatigue import Fatigue, fatigue_after_action, may_be_picked
+from aswritten import always, invariant, machine, possible, reading
+from rules.skirmish import model_round as played
+from rules.skirmish.actions import Action
+from rules.skirmish.brawling import Trait
+from rules.skirmish.fatigue import Fatigue
 from rules.skirmish.measuring import Inches
-from rules.skirmish.movement import (
-    BackOffVerdict,
-    MoveVerdict,
-    TiredHurry,
-    fatigue_after_move,
-    may_back_off_to,
-    may_move,
-)
-from rules.skirmish.support import fatigue_after_support, is_too_tired_to_support
+from rules.skirmish.model_round import Round, Stage
+from rules.skirmish.movement import TiredHurry, fatigue_after_move
+from rules.skirmish.shooting import Count
+from rules.skirmish.support import Gun
 
 
 @dataclass(frozen=True)
-class Round:
-    fatigue: Fatigue = Fatigue.FRESH
+class Situation:
+    """Whatever an action can ask about the model and the table."""
+
+    distance: Inches
+    hurry: bool
+    engaged: bool
+    gap_to_enemy: Inches
+    weapon_range: Inches
+    traits: frozenset[Trait]
+    same_weapon: bool
+    standard_dice: Count
+    luck_dice: Count
+    supporters: Count
+    target_engaged: bool
+    improvises: bool
+    carries_melee_weapon: bool
+    base_rules_allow: bool
+
+
+def after_action(model: Round, action: Action, it: Situation) -> Round:
+    """Take the step of the procedure that is this action."""
+    if action is Action.GET_MOVING:
+        return played.get_moving(model, it.distance, it.hurry, it.engaged)
+    if action is Action.BACK_OFF:
+        return played.back_off(model, it.distance, it.gap_to_enemy, it.engaged)
+    if action is Action.PATCH_UP:
+        return played.patch_up(model, it.engaged)
+    if action is Action.BRAWL and it.improvises:
+        return played.improvise(model, it.base_rules_allow, it.carries_melee_weapon, it.engaged)
+    if action is Action.BRAWL:
+        return played.brawl(model, it.base_rules_allow, Trait.FAST in it.traits, it.same_weapon, it.engaged)
+    return played.open_fire(
+        model,
+        it.distance,
+        it.weapon_range,
+        it.standard_dice,
+        it.luck_dice,
+        it.base_rules_allow,
+        it.traits,
+        it.supporters,
+        it.target_engaged,
+        it.engaged,
+        it.same_weapon,
+    )
+
+
+@dataclass(frozen=True)
+class Log:
+    model: Round
     turns: int = 0
-    last_action: Action | None = None
-    """In this turn. No turn has more than two actions, so it is the only one that could be repeated."""
     actions: int = 0
     supports: int = 0
     shots: int = 0
-    travelled: Inches = Fraction(0)
     hurried: bool = False
     began_with_back_off: bool = False
     used_fast_weapon: bool = False
 
 
-def allows(model: Round, action: Action, engaged: bool, fast_weapon: bool, same_weapon: bool) -> bool:
-    times = 1 if model.last_action is action else 0
-    verdict = may_take_action(
-        action, model.fatigue, engaged, times, fast_weapon, same_weapon, base_rules_allow=True
-    )
-    return model.turns > 0 and verdict is ActionVerdict.ALLOWED
+def fresh_model() -> Log:
+    return Log(played.fresh_model())
 
 
-def after_action(model: Round, action: Action, fatigue: Fatigue) -> Round:
-    return replace(model, fatigue=fatigue, last_action=action, actions=model.actions + 1)
+def be_picked(log: Log) -> Log:
+    model = played.end_turn(log.model) if log.model.stage is Stage.ACTIVE else log.model
+    return replace(log, model=played.be_picked(model), turns=log.turns + 1)
 
 
-def fresh_model() -> Round:
-    return Round()
-
-
-def be_picked(model: Round) -> Round:
-    assume(may_be_picked(model.fatigue))
-    return replace(model, turns=model.turns + 1, last_action=None)
-
-
-def get_moving(model: Round, distance: Inches, hurry: bool, engaged: bool) -> Round:
-    assume(allows(model, Action.GET_MOVING, engaged, False, False))
-    assume(may_move(distance, model.fatigue, engaged, False, hurry) is MoveVerdict.ALLOWED)
-    after = after_action(model, Action.GET_MOVING, fatigue_after_move(model.fatigue, False, hurry))
-    return replace(after, travelled=model.travelled + distance, hurried=model.hurried or hurry)
-
-
-def back_off(model: Round, distance: Inches, gap_to_enemy: Inches, engaged: bool) -> Round:
-    assume(allows(model, Action.BACK_OFF, engaged, False, False))
-    assume(may_back_off_to(distance, gap_to_enemy) is BackOffVerdict.ALLOWED)
+def take_an_action(log: Log, action: Action, situation: Situation) -> Log:
     return replace(
-        after_action(model, Action.BACK_OFF, fatigue_after_action(model.fatigue)),
-        travelled=model.travelled + distance,
-        began_with_back_off=model.began_with_back_off or model.actions == 0,
+        log,
+        model=after_action(log.model, action, situation),
+        actions=log.actions + 1,
+        shots=log.shots + (action is Action.OPEN_FIRE),
+        hurried=log.hurried or (action is Action.GET_MOVING and situation.hurry),
+        began_with_back_off=log.began_with_back_off or (action is Action.BACK_OFF and log.actions == 0),
+        used_fast_weapon=log.used_fast_weapon or Trait.FAST in situation.traits,
     )
 
 
-def act_on_the_spot(
-    model: Round, action: Action, engaged: bool, fast_weapon: bool, same_weapon: bool
-) -> Round:
-    assume(action in (Action.OPEN_FIRE, Action.BRAWL, Action.PATCH_UP))
-    assume(allows(model, action, engaged, fast_weapon, same_weapon))
-    return replace(
-        after_action(model, action, fatigue_after_action(model.fatigue)),
-        shots=model.shots + (1 if action is Action.OPEN_FIRE else 0),
-        used_fast_weapon=model.used_fast_weapon or fast_weapon,
-    )
+def end_turn(log: Log) -> Log:
+    return replace(log, model=played.end_turn(log.model))
 
 
-def give_support(model: Round) -> Round:
-    assume(not is_too_tired_to_support(model.fatigue))
-    return replace(model, fatigue=fatigue_after_support(model.fatigue), supports=model.supports + 1)
+def give_support(
+    log: Log, gun: Gun, distance: Inches, weapon_range: Inches, sees_target: bool, in_control_range: bool
+) -> Log:
+    model = played.give_support(log.model, gun, distance, weapon_range, sees_target, in_control_range)
+    return replace(log, model=model, supports=log.supports + 1)
 
 
-def follow_an_order(model: Round, distance: Inches, hurry: bool, engaged: bool) -> Round:
-    assume(may_move(distance, model.fatigue, engaged, True, hurry) is MoveVerdict.ALLOWED)
-    return replace(model, fatigue=fatigue_after_move(model.fatigue, True, hurry))
+def follow_an_order(log: Log, distance: Inches, hurry: bool, engaged: bool) -> Log:
+    return replace(log, model=played.follow_an_order(log.model, distance, hurry, engaged))
 
 
 one_round = machine(
-    start=fresh_model, steps=[be_picked, get_moving, back_off, act_on_the_spot, give_support, follow_an_order]
+    start=fresh_model, steps=[be_picked, take_an_action, end_turn, give_support, follow_an_order]
 )
 
 
 @always(one_round)
-def the_exhausted_sit_out_the_round(before: Round, after: Round) -> bool:
+def the_exhausted_sit_out_the_round(before: Log, after: Log) -> bool:
     """Once Exhausted, a model is not picked, takes no action and gives no support in that round."""
-    return before.fatigue is not Fatigue.EXHAUSTED or after == before
+    if before.model.fatigue is not Fatigue.EXHAUSTED:
+        return True
+    return after.model.fatigue is Fatigue.EXHAUSTED and replace(after, model=before.model) == before
 
 
 @always(one_round)
-def hurrying_exhausts(model: Round) -> bool:
+def hurrying_exhausts(log: Log) -> bool:
     """A model that Hurries in its own Get Moving ends up Exhausted."""
-    return not model.hurried or model.fatigue is Fatigue.EXHAUSTED
+    return not log.hurried or log.model.fatigue is Fatigue.EXHAUSTED
 
 
 @always(one_round, given=[hurrying_exhausts])
-def no_action_follows_a_hurry(before: Round, after: Round) -> bool:
+def no_action_follows_a_hurry(before: Log, after: Log) -> bool:
     """After a Hurry in its own Get Moving, a model takes no further action in that round."""
     return not before.hurried or after.actions == before.actions
 
 
 @always(one_round)
-def moving_far_exhausts(model: Round) -> bool:
+def moving_far_exhausts(log: Log) -> bool:
     """A fresh model has not acted; a Weary one has moved itself at most 8 inches, or 2 by Back Off."""
-    if model.fatigue is Fatigue.FRESH:
-        return model.actions == 0 and model.travelled == 0 and not model.began_with_back_off
-    if model.fatigue is Fatigue.WEARY:
-        limit = 2 if model.began_with_back_off else 8
-        return model.travelled <= limit and (model.actions != 0 or model.travelled == 0)
+    if log.model.fatigue is Fatigue.FRESH:
+        return log.actions == 0 and log.model.travelled == 0 and not log.began_with_back_off
+    if log.model.fatigue is Fatigue.WEARY:
+        limit = 2 if log.began_with_back_off else 8
+        return log.model.travelled <= limit and (log.actions != 0 or log.model.travelled == 0)
     return True
 
 
 @always(one_round, given=[moving_far_exhausts])
-def at_most_twenty_inches_a_round(model: Round) -> bool:
+def at_most_twenty_inches_a_round(log: Log) -> bool:
     """Its own actions move a model at most 20 inches a round, or 16 if the Weary cannot Hurry."""
-    return model.travelled <= (20 if reading(TiredHurry) is TiredHurry.ALLOWED else 16)
+    return log.model.travelled <= (20 if reading(TiredHurry) is TiredHurry.ALLOWED else 16)
 
 
 @always(one_round, given=[moving_far_exhausts])
-def at_most_fourteen_inches_out_of_melee(model: Round) -> bool:
+def at_most_fourteen_inches_out_of_melee(log: Log) -> bool:
     """A model that begins with Back Off moves itself at most 14 inches, or 10 if the Weary cannot Hurry."""
     limit = 14 if reading(TiredHurry) is TiredHurry.ALLOWED else 10
-    return not model.began_with_back_off or model.travelled <= limit
+    return not log.began_with_back_off or log.model.travelled <= limit
 
 
 @possible(one_round)
-def two_shots_without_a_fast_weapon(model: Round) -> bool:
+def two_shots_without_a_fast_weapon(log: Log) -> bool:
     """A model can fire again in the same round without a Fast weapon: in a later turn."""
-    return model.shots == 2 and not model.used_fast_weapon
+    return log.shots == 2 and not log.used_fast_weapon
 
 
 @possible(one_round)
-def a_model_can_tire_without_being_picked(model: Round) -> bool:
+def a_model_can_tire_without_being_picked(log: Log) -> bool:
     """A model can tire without ever having been the Active one."""
-    return model.turns == 0 and model.fatigue is not Fatigue.FRESH
+    return log.turns == 0 and log.model.fatigue is not Fatigue.FRESH
 
 
 @invariant

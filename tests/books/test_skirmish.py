@@ -29,4 +29,4 @@ def test_a_cap_of_four_is_refuted_by_a_replayed_play(tmp_path):
     [hit] = claim["steps"]
     assert hit["step"] == "take_a_hit"
     assert hit["choices"]["points"] >= 4
-    assert (claim["start"]["state"]["harm"], hit["state"]["harm"]) == (0, 4)
+    assert [each["state"]["patient"]["harm"] for each in (claim["start"], hit)] == [0, 4]
