@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 from aswritten import always, assume, invariant, machine, possible, reading
+from rules.tunnels import route as played
 from rules.tunnels.access import Entry, Model, SkimmerAccess, may_enter, may_pass
-from rules.tunnels.burrowing import Burrower, tunnel_left
+from rules.tunnels.burrowing import Bore, Burrower
 from rules.tunnels.deployment import Deployment, may_deploy
 from rules.tunnels.regions import Distance, Region, region_of_width, width_fits
+from rules.tunnels.route import Journey
 
 
 @invariant
@@ -58,61 +60,74 @@ def a_knight_can_enter_a_small_tunnel(model: Model) -> bool:
 
 
 @dataclass(frozen=True)
-class Journey:
-    model: Model
-    skimmer: bool
-    burrows: bool
-    region: Region
-    reached_cavern_by_tunnel: bool
-    followed_termite_or_mole: bool
+class March:
+    journey: Journey
+    reached_cavern_by_tunnel: bool = False
+    followed_termite_or_mole: bool = False
 
 
-def start_in_a_cavern(model: Model, skimmer: bool, burrows: bool) -> Journey:
-    return Journey(model, skimmer, burrows, Region.CAVERN, False, False)
+def going_on(march: March, journey: Journey) -> March:
+    was_in_tunnel = march.journey.region in (Region.SMALL_TUNNEL, Region.LARGE_TUNNEL)
+    emerges = was_in_tunnel and journey.region is Region.CAVERN
+    return replace(march, journey=journey, reached_cavern_by_tunnel=march.reached_cavern_by_tunnel or emerges)
 
 
-def move_through_an_opening(journey: Journey, width: Distance, collapsed: bool) -> Journey:
-    assume(may_pass(journey.model, width, journey.skimmer, journey.burrows, collapsed) is Entry.ALLOWED)
-    region = Region.ROCK if collapsed else region_of_width(width)
-    emerges = region is Region.CAVERN and journey.region in (Region.SMALL_TUNNEL, Region.LARGE_TUNNEL)
+def start_in_a_cavern(model: Model, skimmer: bool, burrower: Burrower | None) -> March:
+    return March(played.set_out(model, Region.CAVERN, skimmer, burrower))
+
+
+def move_through_an_opening(march: March, width: Distance, collapsed: bool) -> March:
+    return going_on(march, played.move_through_an_opening(march.journey, width, collapsed))
+
+
+def enter_a_space(march: March, region: Region, collapsed: bool) -> March:
+    return going_on(march, played.enter_a_space(march.journey, region, collapsed))
+
+
+def follow_a_burrower(march: March, burrower: Burrower, digs_large: bool) -> March:
+    journey = played.follow_a_burrower(march.journey, burrower, digs_large)
+    follows = journey.entry is Entry.ALLOWED and burrower in (Burrower.TERMITE, Burrower.MOLE)
     return replace(
-        journey, region=region, reached_cavern_by_tunnel=journey.reached_cavern_by_tunnel or emerges
+        going_on(march, journey), followed_termite_or_mole=march.followed_termite_or_mole or follows
     )
 
 
-def follow_a_burrower(journey: Journey, burrower: Burrower, digs_large: bool) -> Journey:
-    tunnel = tunnel_left(burrower, digs_large)
-    assert tunnel is not None
-    assume(may_enter(journey.model, tunnel, journey.skimmer, journey.burrows) is Entry.ALLOWED)
-    followed = journey.followed_termite_or_mole or burrower in (Burrower.TERMITE, Burrower.MOLE)
-    return replace(journey, region=tunnel, followed_termite_or_mole=followed)
+def dig_through_rock(march: March, digs_large: bool) -> March:
+    return going_on(march, played.dig_through_rock(march.journey, digs_large))
 
 
-march = machine(start=start_in_a_cavern, steps=[move_through_an_opening, follow_a_burrower])
+def cross_a_stalagmite(march: March, diameter: Distance, bore: Bore) -> March:
+    return going_on(march, played.cross_a_stalagmite(march.journey, diameter, bore))
 
 
-@always(march)
-def no_titan_is_ever_in_a_tunnel(journey: Journey) -> bool:
+marching = machine(
+    start=start_in_a_cavern,
+    steps=[move_through_an_opening, enter_a_space, follow_a_burrower, dig_through_rock, cross_a_stalagmite],
+)
+
+
+@always(marching)
+def no_titan_is_ever_in_a_tunnel(march: March) -> bool:
     """However it moves, a Titan never stands in a tunnel."""
-    return journey.model is not Model.TITAN or journey.region in (Region.CAVERN, Region.ROCK)
+    return march.journey.model is not Model.TITAN or march.journey.region in (Region.CAVERN, Region.ROCK)
 
 
-@always(march, given=[no_titan_is_ever_in_a_tunnel])
-def no_titan_changes_cavern_by_tunnel(journey: Journey) -> bool:
+@always(marching, given=[no_titan_is_ever_in_a_tunnel])
+def no_titan_changes_cavern_by_tunnel(march: March) -> bool:
     """No sequence of moves takes a Titan through a tunnel into another cavern."""
-    return not (journey.model is Model.TITAN and journey.reached_cavern_by_tunnel)
+    return not (march.journey.model is Model.TITAN and march.reached_cavern_by_tunnel)
 
 
-@always(march)
-def big_models_never_follow_a_termite_or_mole(journey: Journey) -> bool:
+@always(marching)
+def big_models_never_follow_a_termite_or_mole(march: March) -> bool:
     """Super-heavies, flyers and ordinary Knights never use a Termite's or Mole's tunnel, unless they
     are skimmers and skimmers are read as entering any tunnel."""
-    big = journey.model in (Model.SUPER_HEAVY, Model.FLYER, Model.KNIGHT)
-    excused = journey.skimmer and reading(SkimmerAccess) is SkimmerAccess.ANY_TUNNEL
-    return not (big and journey.followed_termite_or_mole) or excused
+    big = march.journey.model in (Model.SUPER_HEAVY, Model.FLYER, Model.KNIGHT)
+    excused = march.journey.skimmer and reading(SkimmerAccess) is SkimmerAccess.ANY_TUNNEL
+    return not (big and march.followed_termite_or_mole) or excused
 
 
-@possible(march)
-def a_super_heavy_can_change_cavern_by_tunnel(journey: Journey) -> bool:
+@possible(marching)
+def a_super_heavy_can_change_cavern_by_tunnel(march: March) -> bool:
     """A super-heavy vehicle can drive through a tunnel into another cavern."""
-    return journey.model is Model.SUPER_HEAVY and journey.reached_cavern_by_tunnel
+    return march.journey.model is Model.SUPER_HEAVY and march.reached_cavern_by_tunnel

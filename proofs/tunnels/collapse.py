@@ -6,6 +6,7 @@ from typing import Annotated
 from annotated_types import MaxLen
 
 from aswritten import always, assume, invariant, machine, possible
+from rules.tunnels import demolition as played
 from rules.tunnels.burrowing import Burrower, tunnel_left
 from rules.tunnels.collapse import (
     Collapse,
@@ -75,9 +76,11 @@ def dig_a_tunnel(burrower: Burrower, digs_large: bool) -> DugTunnel:
 
 
 def shoot_at_the_tunnel(tunnel: DugTunnel, weapons: Weapons, save_roll: TwoD6) -> DugTunnel:
-    outcome = collapse_attempt(tunnel.region, weapons, save_roll)
-    if outcome is Collapse.NOT_A_SMALL_TUNNEL:
+    """A whole attempt, which may follow any number of others."""
+    attempt = played.aim_at_a_tunnel(weapons, tunnel.region)
+    if played.is_over(attempt):
         return tunnel
+    outcome = played.roll_the_save(attempt, save_roll).outcome
     collapsed = tunnel.collapsed or outcome is Collapse.COLLAPSES
     return replace(tunnel, attempts=tunnel.attempts + 1, collapsed=collapsed)
 

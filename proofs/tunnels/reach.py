@@ -4,34 +4,36 @@ A place is within reach if some route to it is open. So what holds of every rout
 spot, holds of the reachable area of every map, whatever its size.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from aswritten import always, machine, possible
-from rules.tunnels.access import Entry, Model, may_enter, stopped_by_collapse
+from rules.tunnels.access import Entry, Model
 from rules.tunnels.burrowing import Burrower, tunnel_left
 from rules.tunnels.collapse import Collapse, Weapons, collapse_attempt
 from rules.tunnels.regions import Region
 from rules.tunnels.ricochet import TwoD6
+from rules.tunnels.route import Journey, enter_a_space, set_out
 
 
 @dataclass(frozen=True)
 class Route:
     """One route on three versions of a map: as it is, once shot at, and once bored through."""
 
-    model: Model
-    skimmer: bool
+    journey: Journey
+    """On the map as it is."""
     open_now: bool
     open_after_shooting: bool
     open_after_boring: bool
 
 
 def is_open(route: Route, region: Region, collapsed: bool) -> bool:
-    fits = may_enter(route.model, region, route.skimmer, burrows=False) is Entry.ALLOWED
-    return fits and not stopped_by_collapse(collapsed, burrows=False)
+    return enter_a_space(route.journey, region, collapsed).entry is Entry.ALLOWED
 
 
 def start_a_route(model: Model, skimmer: bool) -> Route:
-    return Route(model, skimmer, open_now=True, open_after_shooting=True, open_after_boring=True)
+    return Route(
+        set_out(model, skimmer=skimmer), open_now=True, open_after_shooting=True, open_after_boring=True
+    )
 
 
 def add_a_spot(
@@ -46,9 +48,10 @@ def add_a_spot(
     shot_down = collapse_attempt(region, weapons, save_roll) is Collapse.COLLAPSES
     dug = None if burrower is None else tunnel_left(burrower, digs_large, through=region)
     bored = region if dug is None else dug
-    return replace(
-        route,
-        open_now=route.open_now and is_open(route, region, collapsed),
+    journey = enter_a_space(route.journey, region, collapsed)
+    return Route(
+        journey,
+        open_now=route.open_now and journey.entry is Entry.ALLOWED,
         open_after_shooting=route.open_after_shooting and is_open(route, region, collapsed or shot_down),
         open_after_boring=route.open_after_boring and is_open(route, bored, collapsed),
     )
@@ -60,13 +63,13 @@ survey = machine(start=start_a_route, steps=[add_a_spot])
 @always(survey)
 def a_collapse_never_opens_a_way(route: Route) -> bool:
     """On any map, collapses never open a route to a model that cannot burrow."""
-    return route.open_now or not route.open_after_shooting
+    return not route.journey.burrows and (route.open_now or not route.open_after_shooting)
 
 
 @always(survey)
 def boring_never_closes_a_way(route: Route) -> bool:
     """On any map, new tunnels never close a route to a model that cannot burrow."""
-    return route.open_after_boring or not route.open_now
+    return not route.journey.burrows and (route.open_after_boring or not route.open_now)
 
 
 @possible(survey)
