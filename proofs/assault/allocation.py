@@ -69,15 +69,22 @@ def deal_out_wounds(tally: Tally) -> Tally:
     )
 
 
-def roll_saves(tally: Tally, save_rolls: Rolls, invulnerable_saves: Count) -> Tally:
+def with_saves(tally: Tally, after: Volley) -> Tally:
     before = tally.volley
-    after = played.roll_saves(before, save_rolls, invulnerable_saves)
     saved = saves_due(before) - saves_due(after) - (after.losses - before.losses)
     surplus = before.waiting if after.engaged == 0 else 0
     return replace(tally, volley=after, saved=tally.saved + saved, discarded=tally.discarded + surplus)
 
 
-allocating = machine(start=score_wounds, steps=[deal_out_wounds, roll_saves])
+def roll_saves(tally: Tally, save_rolls: Rolls, invulnerable_saves: Count) -> Tally:
+    return with_saves(tally, played.roll_saves(tally.volley, save_rolls, invulnerable_saves))
+
+
+def remove_casualties(tally: Tally, invulnerable_saves: Count) -> Tally:
+    return with_saves(tally, played.remove_casualties(tally.volley, invulnerable_saves))
+
+
+allocating = machine(start=score_wounds, steps=[deal_out_wounds, roll_saves, remove_casualties])
 
 
 @always(allocating)

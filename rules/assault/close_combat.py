@@ -14,7 +14,15 @@ from .profile import D6, Inches, TwoD6
 from .pursuit import RoundEnd, end_of_round
 from .regrouping import Consolidation, Transport, fight_goes_on, may_consolidate
 from .result import Result, combat_result
-from .striking import count_attacks, deal_out_wounds, reroll_to_wound, roll_saves, roll_to_hit, roll_to_wound
+from .striking import (
+    count_attacks,
+    deal_out_wounds,
+    remove_casualties,
+    reroll_to_wound,
+    roll_saves,
+    roll_to_hit,
+    roll_to_wound,
+)
 from .units import Roster, Stragglers, for_a_new_round, mustered, piled_in
 from .weapons import Weapon
 
@@ -101,6 +109,8 @@ def move_into_contact(
     because("assault:angriffsbewegung.1")
     assume(combat.stage is Stage.CHARGE_MOVE and is_in_range(charger) and is_in_range(defender))
     assume(not (needs_psychic_tests(charger, defender) or needs_psychic_tests(defender, charger)))
+    if defender_in_cover:
+        because("assault:deckung.1")
     edge = (defender_in_cover, frag_grenades, plasma_grenades)
     chargers = for_a_new_round(mustered(charger), Contact.OWN_CHARGE, *edge)
     defenders = for_a_new_round(mustered(defender), Contact.ENEMY_CHARGE, *edge)
@@ -208,6 +218,9 @@ close_combat = procedure(
     "assault:schiessen-beim-rueckzug.1",
     "assault:schiessen-beim-rueckzug.2",
     "assault:deckung.1",
+    "assault:attacken.1",
+    "assault:attacken.2",
+    "assault:attacken.3",
     "assault:treffen.1",
     "assault:treffen.3",
     "assault:verwunden.1",
@@ -233,6 +246,7 @@ close_combat = procedure(
         reroll_to_wound,
         deal_out_wounds,
         roll_saves,
+        remove_casualties,
         decide_the_round,
         take_morale_test,
         pursue,

@@ -25,6 +25,7 @@ class Stage(Enum):
     REROLLS = auto()
     ALLOCATION = auto()
     SAVES = auto()
+    NO_SAVES = auto()
     RESULT = auto()
     MORALE = auto()
     PURSUIT = auto()
@@ -137,9 +138,9 @@ def fighting_on(combat: Combat) -> Combat:
     """Return the combat at whatever comes next in the exchange of blows."""
     volley, blows = combat.volley, blows_of(combat)
     if volley is not None and not is_resolved(volley):
-        if volley.saves_are_due:
+        if volley.save_dice > 0:
             return replace(combat, stage=Stage.SAVES, dice=volley.save_dice)
-        return replace(combat, stage=Stage.ALLOCATION, dice=None)
+        return replace(combat, stage=Stage.NO_SAVES if volley.saves_are_due else Stage.ALLOCATION, dice=None)
     if dice_to_roll(combat) > 0:
         stage = Stage.TO_HIT if blows.attacks > 0 else Stage.TO_WOUND if blows.hits > 0 else Stage.REROLLS
         return replace(combat, stage=stage, dice=dice_to_roll(combat), volley=None)

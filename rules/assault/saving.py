@@ -63,6 +63,9 @@ def save_dice(volley: Volley) -> int:
     return 0 if save_needed(volley) is None else min(next_to_save(volley).to_save, HANDFUL)
 
 
+SaveRolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL)]
+
+
 def ready(volley: Volley) -> Volley:
     """Return the volley, showing the saves to roll next and without wounds that nobody can take."""
     waiting = wounds_for_next_pass(volley.waiting, volley.engaged)
@@ -104,12 +107,7 @@ def past_the_armour(volley: Volley, save_rolls: tuple[int, ...]) -> int:
     )
 
 
-def roll_saves(
-    volley: Volley, save_rolls: Annotated[tuple[D6, ...], MaxLen(HANDFUL)], invulnerable_saves: Count = 0
-) -> Volley:
-    because("assault:verluste-und-ruestungswuerfe.4")
-    assume(volley.saves_are_due and len(save_rolls) == save_dice(volley))
-    assume(invulnerable_saves <= past_the_armour(volley, save_rolls))
+def after_saves(volley: Volley, save_rolls: tuple[int, ...], invulnerable_saves: int) -> Volley:
     rank = next_to_save(volley)
     if invulnerable_saves > 0:
         because("assault:verluste-und-ruestungswuerfe.5")
@@ -130,6 +128,20 @@ def roll_saves(
     )
 
 
+def roll_saves(volley: Volley, save_rolls: SaveRolls, invulnerable_saves: Count = 0) -> Volley:
+    because("assault:verluste-und-ruestungswuerfe.4")
+    assume(save_dice(volley) > 0 and len(save_rolls) == save_dice(volley))
+    assume(invulnerable_saves <= past_the_armour(volley, save_rolls))
+    return after_saves(volley, save_rolls, invulnerable_saves)
+
+
+def remove_casualties(volley: Volley, invulnerable_saves: Count = 0) -> Volley:
+    because("assault:verluste-und-ruestungswuerfe.4")
+    assume(volley.saves_are_due and save_dice(volley) == 0)
+    assume(invulnerable_saves <= past_the_armour(volley, ()))
+    return after_saves(volley, (), invulnerable_saves)
+
+
 def is_resolved(volley: Volley) -> bool:
     return volley.waiting == 0 and not volley.saves_are_due
 
@@ -140,6 +152,6 @@ wound_allocation = procedure(
     "assault:verluste-und-ruestungswuerfe.2",
     "assault:verluste-und-ruestungswuerfe.5",
     start=score_wounds,
-    steps=[deal_out_wounds, roll_saves],
+    steps=[deal_out_wounds, roll_saves, remove_casualties],
     until=is_resolved,
 )

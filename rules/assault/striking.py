@@ -10,7 +10,7 @@ from aswritten import assume, because
 
 from . import saving
 from .allocation import each_save_once
-from .attacks import ScoreToHit, attack_hits, number_of_attacks
+from .attacks import ScoreToHit, attack_hits, because_of_the_bonuses, number_of_attacks
 from .combat_state import (
     Blows,
     Combat,
@@ -27,6 +27,7 @@ from .combat_state import (
 from .engagement import ENGAGEMENT_RANGE, may_strike_after_casualties
 from .majority import striking_weapon_skill
 from .profile import D6, HANDFUL, Count, Models
+from .saving import Volley
 from .units import LinedUp, armour_of, toughness_of, weapon_skill_of, without_casualties
 from .weapons import Weapon, striking_strength
 from .wounding import ChartScore, hit_wounds, rends
@@ -68,7 +69,9 @@ def count_attacks(combat: Combat, supporting: Models = 0, cut_off: Models = 0) -
         weapon=group.weapon,
         strong_poison=group.strong_poison,
     )
-    attacks = (strikers.models - supporting - cut_off) * attacks_of(combat, group, Fraction(0))
+    in_contact = strikers.models - supporting - cut_off
+    because_of_the_bonuses(in_contact > 0, contact_of(combat, strikers.side), 1 + group.two_weapons, 0)
+    attacks = in_contact * attacks_of(combat, group, Fraction(0))
     if cut_off > 0 and may_strike_after_casualties(engaged_at_start=True, engaged_now=False):
         supporting += cut_off
     if supporting > 0:
@@ -160,20 +163,35 @@ def save_dice(combat: Combat) -> int:
     return 0 if combat.volley is None else saving.save_dice(combat.volley)
 
 
-def roll_saves(combat: Combat, save_rolls: Rolls, invulnerable_saves: Count = 0) -> Combat:
-    because("assault:verluste-und-ruestungswuerfe.4")
-    assume(combat.stage is Stage.SAVES and len(save_rolls) == save_dice(combat))
-    before, strikers = combat.volley, strikers_of(combat)
-    if before is None or not before.saves_are_due:
-        return fighting_on(combat)
-    after = saving.roll_saves(before, save_rolls, invulnerable_saves)
+SaveRolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL)]
+
+
+def after_saves(combat: Combat, before: Volley, after: Volley) -> Combat:
+    strikers = strikers_of(combat)
     target = without_casualties(
         unit_of(combat, other(strikers.side)),
         saving.next_to_save(before).save,
         before.engaged - after.engaged,
         strikers.strikes_at,
     )
-    target = replace(
-        target, losses=target.losses + after.losses - before.losses, wounds_carried=after.wounds_carried
-    )
+    losses = target.losses + after.losses - before.losses
+    target = replace(target, losses=losses, wounds_carried=after.wounds_carried)
     return fighting_on(replace(with_unit(combat, other(strikers.side), target), volley=after))
+
+
+def roll_saves(combat: Combat, save_rolls: SaveRolls, invulnerable_saves: Count = 0) -> Combat:
+    because("assault:verluste-und-ruestungswuerfe.4")
+    assume(combat.stage is Stage.SAVES and len(save_rolls) == save_dice(combat))
+    volley = combat.volley
+    if volley is None or not save_rolls:
+        return fighting_on(combat)
+    return after_saves(combat, volley, saving.roll_saves(volley, save_rolls, invulnerable_saves))
+
+
+def remove_casualties(combat: Combat, invulnerable_saves: Count = 0) -> Combat:
+    because("assault:verluste-und-ruestungswuerfe.4")
+    assume(combat.stage is Stage.NO_SAVES)
+    volley = combat.volley
+    if volley is None or not volley.saves_are_due or saving.save_dice(volley) > 0:
+        return fighting_on(combat)
+    return after_saves(combat, volley, saving.remove_casualties(volley, invulnerable_saves))
