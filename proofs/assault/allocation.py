@@ -3,15 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from annotated_types import Len
+from annotated_types import Len, MaxLen
 
 from aswritten import always, assume, invariant, machine
 from rules.assault import saving as played
 from rules.assault.allocation import ArmourGroups, allocate_wounds, each_save_once
 from rules.assault.majority import models_counted
-from rules.assault.profile import Count, Models, Wounds
+from rules.assault.profile import D6, HANDFUL, Count, Models, Wounds
 from rules.assault.saving import Volley
-from rules.assault.striking import Rolls
 from rules.assault.weapons import Weapon
 
 
@@ -76,7 +75,9 @@ def with_saves(tally: Tally, after: Volley) -> Tally:
     return replace(tally, volley=after, saved=tally.saved + saved, discarded=tally.discarded + surplus)
 
 
-def roll_saves(tally: Tally, save_rolls: Rolls, invulnerable_saves: Count) -> Tally:
+def roll_saves(
+    tally: Tally, save_rolls: Annotated[tuple[D6, ...], MaxLen(HANDFUL)], invulnerable_saves: Count
+) -> Tally:
     return with_saves(tally, played.roll_saves(tally.volley, save_rolls, invulnerable_saves))
 
 

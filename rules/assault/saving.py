@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Len, MaxLen
 
-from aswritten import assume, because, procedure
+from aswritten import Dice, assume, because, procedure
 
 from .allocation import ArmourGroup, ArmourGroups, allocate_wounds, each_save_once, wounds_for_next_pass
 from .casualties import models_removed
@@ -63,7 +63,7 @@ def save_dice(volley: Volley) -> int:
     return 0 if save_needed(volley) is None else min(next_to_save(volley).to_save, HANDFUL)
 
 
-SaveRolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL)]
+SaveRolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL), Dice.of(save_dice)]
 
 
 def ready(volley: Volley) -> Volley:

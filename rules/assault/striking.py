@@ -6,7 +6,7 @@ from typing import Annotated
 
 from annotated_types import MaxLen
 
-from aswritten import assume, because
+from aswritten import Dice, assume, because
 
 from . import saving
 from .allocation import each_save_once
@@ -32,7 +32,7 @@ from .units import LinedUp, armour_of, toughness_of, weapon_skill_of, without_ca
 from .weapons import Weapon, striking_strength
 from .wounding import ChartScore, hit_wounds, rends
 
-Rolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL)]
+Rolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL), Dice.of(dice_to_roll)]
 
 
 def attacks_of(combat: Combat, group: LinedUp, distance: Fraction) -> int:
@@ -163,7 +163,7 @@ def save_dice(combat: Combat) -> int:
     return 0 if combat.volley is None else saving.save_dice(combat.volley)
 
 
-SaveRolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL)]
+SaveRolls = Annotated[tuple[D6, ...], MaxLen(HANDFUL), Dice.of(save_dice)]
 
 
 def after_saves(combat: Combat, before: Volley, after: Volley) -> Combat:
