@@ -12,7 +12,7 @@ from aswritten.compiler.program import Program
 from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, Finding, UndecidedError, decided
-from aswritten.prover.reachability import Search, Target, bound, shortest_play
+from aswritten.prover.reachability import Search, Target, bound, is_reached, shortest_play
 from aswritten.solver.query import recording, solve
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
@@ -115,7 +115,7 @@ def with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
 def _never_applies(claim: Claim, program: Program, search: Search) -> bool:
     if program.applies is TRUE and not _is_about_steps(claim):
         return False
-    return shortest_play(search, likely=True) is None
+    return not is_reached(search)
 
 
 def _decide_possible(claim: Claim, search: Search, finding: Finding) -> None:
@@ -140,7 +140,7 @@ def idle_step(machine: Machine, position: int) -> Problem | None:
         program = system.steps[position]
         taken = and_(eq(system.pick, const(position)), program.domain, program.applies)
         with recording(None):
-            if shortest_play(Search(system, Target(step=taken), system.readings), likely=True):
+            if is_reached(Search(system, Target(step=taken), system.readings)):
                 return None
     except UnsupportedError:
         return None  # The machine's claims say why.

@@ -13,14 +13,15 @@ from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, UndecidedError
 from aswritten.prover.state_search import explore
 from aswritten.solver.query import BUDGET, SolverAnswer, find_invariant, solve
-from aswritten.terms.evaluate import substitute, variables_of
+from aswritten.terms.evaluate import in_order, substitute, variables_of
 from aswritten.terms.layout import decode
 from aswritten.terms.smtlib import Clause
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_, variable
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_, variable
 
 LONGEST_PLAY = 256
 _SHORT_PLAY = 4
 _LITTLE = 10
+_LARGE_STEP = 1_000
 _MOST_MISSES = 3
 _HORN_BUDGET = BUDGET // 4
 _MOST_EXPLORATION = 100_000_000
@@ -87,6 +88,14 @@ def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
     raise UndecidedError(" ".join(filter(None, [*why, "" if likely else _missing_lemma(search, induction)])))
 
 
+def is_reached(search: Search) -> bool:
+    """Whether some play gets to the target. Any will do, so none is shortened or shrunk."""
+    plays = _Plays(search)
+    if any(plays.within(length, BUDGET // _LITTLE) for length in range(1, _SHORT_PLAY + 1)):
+        return True
+    return shortest_play(search, likely=True) is not None
+
+
 def _missing_lemma(search: Search, induction: SolverAnswer) -> str:
     system = search.system
     if induction.status != "sat":
@@ -111,7 +120,15 @@ def _induction(search: Search) -> SolverAnswer:
     known_next = search.in_state(search.known_of_states, system.next)
     arrives = and_(system.moves, known_next, search.in_state(target.state, system.next))
     step = and_(or_(not_(system.moves), search.known_of_steps), or_(target.step, arrives))
-    return solve([*here, step], purpose="induction")
+    if sum(1 for _ in in_order([step])) <= _LARGE_STEP:
+        return solve([*here, step], purpose="induction")
+    # The same question, asked of each step apart.
+    for picked in map(const, range(len(system.steps))):
+        (alone,) = substitute([step], bound([system.pick], [picked]))
+        answer = solve([*here, eq(system.pick, picked), alone], purpose="induction")
+        if answer.status != "unsat":
+            break
+    return answer
 
 
 def _clauses(search: Search) -> tuple[list[Term], Clause, Clause, Clause, Clause]:
@@ -192,20 +209,20 @@ class _Plays:
         found, tried, misses = None, self.cleared, 0
         while found is None and tried < longest and misses < _MOST_MISSES:
             tried = min(max(2 * tried, _SHORT_PLAY), longest)
-            found = self._within(tried, budget)
+            found = self.within(tried, budget)
             misses += self.cleared < tried
         if found is None:
             return None
         tried = self.cleared
         while tried + 1 < found[0]:
             middle = (tried + found[0]) // 2
-            shorter = self._within(middle, BUDGET)
+            shorter = self.within(middle, BUDGET)
             found, tried = shorter or found, tried if shorter else middle
         steps, answer = found
         shrunk = solve([self.search.only, self._hits[steps]], small=True, hasty=True, purpose="play")
         return self._evidence(steps, shrunk if shrunk.status == "sat" else answer)
 
-    def _within(self, length: int, budget: int) -> tuple[int, SolverAnswer] | None:
+    def within(self, length: int, budget: int) -> tuple[int, SolverAnswer] | None:
         while len(self._hits) <= length:
             self._unroll()
         hits = or_(*self._hits[self.cleared + 1 : length + 1])
