@@ -8,7 +8,7 @@ from rules.skirmish.actions import Action
 from rules.skirmish.brawling import Trait
 from rules.skirmish.fatigue import Fatigue
 from rules.skirmish.measuring import Inches
-from rules.skirmish.model_round import Round, Stage
+from rules.skirmish.model_round import Round
 from rules.skirmish.movement import TiredHurry, fatigue_after_move
 from rules.skirmish.shooting import Count
 from rules.skirmish.support import Gun
@@ -67,10 +67,8 @@ class Log:
     turns: int = 0
     actions: int = 0
     supports: int = 0
-    shots: int = 0
     hurried: bool = False
     began_with_back_off: bool = False
-    used_fast_weapon: bool = False
 
 
 def fresh_model() -> Log:
@@ -78,8 +76,7 @@ def fresh_model() -> Log:
 
 
 def be_picked(log: Log) -> Log:
-    model = played.end_turn(log.model) if log.model.stage is Stage.ACTIVE else log.model
-    return replace(log, model=played.be_picked(model), turns=log.turns + 1)
+    return replace(log, model=played.be_picked(log.model), turns=log.turns + 1)
 
 
 def take_an_action(log: Log, action: Action, situation: Situation) -> Log:
@@ -87,10 +84,8 @@ def take_an_action(log: Log, action: Action, situation: Situation) -> Log:
         log,
         model=after_action(log.model, action, situation),
         actions=log.actions + 1,
-        shots=log.shots + (action is Action.OPEN_FIRE),
         hurried=log.hurried or (action is Action.GET_MOVING and situation.hurry),
         began_with_back_off=log.began_with_back_off or (action is Action.BACK_OFF and log.actions == 0),
-        used_fast_weapon=log.used_fast_weapon or Trait.FAST in situation.traits,
     )
 
 
@@ -158,10 +153,19 @@ def at_most_fourteen_inches_out_of_melee(log: Log) -> bool:
     return not log.began_with_back_off or log.model.travelled <= limit
 
 
-@possible(one_round)
+def open_fire(log: Log, distance: Inches, weapon_range: Inches) -> Log:
+    """With a weapon that has no traits."""
+    model = played.open_fire(log.model, distance, weapon_range, 2, 0, base_rules_allow=True)
+    return replace(log, model=model, actions=log.actions + 1)
+
+
+only_shooting = machine(start=fresh_model, steps=[be_picked, open_fire, end_turn])
+
+
+@possible(only_shooting)
 def two_shots_without_a_fast_weapon(log: Log) -> bool:
     """A model can fire again in the same round without a Fast weapon: in a later turn."""
-    return log.shots == 2 and not log.used_fast_weapon
+    return log.actions == 2
 
 
 @possible(one_round)

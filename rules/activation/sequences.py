@@ -2,7 +2,16 @@
 
 from aswritten import because, rule
 
-from .actions import Action, Actions, Plan, Verdict, actions_left, because_of_its_entry, limit_per_activation
+from .actions import (
+    MAX_ACTIONS,
+    Action,
+    Actions,
+    Plan,
+    Verdict,
+    actions_left,
+    because_of_its_entry,
+    limit_per_activation,
+)
 from .phase import Count
 from .restrictions import (
     comes_too_late,
@@ -101,7 +110,8 @@ def may_take_actions(
     acted_in_earlier_phase: bool,
 ) -> Verdict:
     """Whether these actions, in this order, make a legal activation; if not, the first thing wrong."""
-    for position, action in enumerate(actions):
+    # The first action too many is refused, so none after it is looked at.
+    for position, action in enumerate(actions[: MAX_ACTIONS + 1]):
         verdict = may_take_action(
             action,
             actions[:position],
