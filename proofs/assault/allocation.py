@@ -10,7 +10,7 @@ from rules.assault import saving as played
 from rules.assault.allocation import ArmourGroups, allocate_wounds, each_save_once
 from rules.assault.majority import models_counted
 from rules.assault.profile import D6, HANDFUL, Count, Models, Wounds
-from rules.assault.saving import Volley
+from rules.assault.saving import Volley, wound_allocation
 from rules.assault.weapons import Weapon
 
 
@@ -124,6 +124,12 @@ def every_wound_is_accounted_for(tally: Tally) -> bool:
     """Each wound is saved, suffered, lost as surplus, or still waiting."""
     volley = tally.volley
     return tally.wounds == tally.saved + volley.losses + tally.discarded + volley.waiting + saves_due(volley)
+
+
+@always(wound_allocation)
+def armour_groups_stay_apart(volley: Volley) -> bool:
+    """However many passes there are, each armour save has a single group."""
+    return each_save_once(volley.groups)
 
 
 @invariant
