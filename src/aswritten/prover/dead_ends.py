@@ -77,4 +77,23 @@ def _like(offer: Term, found: SolverAnswer, fixed: set[Term]) -> list[Term]:
                     TRUE if high is None else le(other, const(high)),
                 )
                 following[fact] = ite(fits, other, values[fact])
-    return [*substitute([offer], values), *substitute([offer], following)]
+    return [*substitute([offer], values), *substitute([offer], _refilled(offer, following))]
+
+
+def _refilled(offer: Term, chosen: dict[Term, Term]) -> dict[Term, Term]:
+    """Where a list's length follows the state, give each item a value that suits a list of that length."""
+    parts = [(each, variables_of([each])) for each in _conjuncts(offer)]
+    followers = {fact for fact, value in chosen.items() if value.op != "const"}
+    refilled = dict(chosen)
+    for fact in chosen.keys() - followers if followers else ():
+        low, high = fact.bounds
+        if fact.sort == "int" and low is not None and high is not None:
+            own = and_(*(part for part, named in parts if fact in named and followers >= {*named} - {fact}))
+            refilled[fact] = const(high)
+            for value in (const(low), chosen[fact]):
+                refilled[fact] = ite(substitute([own], chosen | {fact: value})[0], value, refilled[fact])
+    return refilled
+
+
+def _conjuncts(term: Term) -> list[Term]:
+    return [part for each in term.args for part in _conjuncts(each)] if term.op == "and" else [term]
