@@ -8,6 +8,7 @@ from support import aswritten, edit, write_files
 
 from aswritten.project.code import load_lone_file
 from aswritten.prover import decide
+from aswritten.prover.code_digest import Fingerprints
 from aswritten.solver import z3_backend
 
 FILES = {
@@ -239,3 +240,24 @@ def test_questions_of_one_name_are_not_taken_for_one(tmp_path):
 def test_a_cache_that_cannot_be_written_costs_only_time(folder):
     (folder / "cache").write_text("a file, not a folder")
     assert statuses(folder) == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(("read", "is_kept"), [("limits.LIMIT", True), ('getattr(limits, "LIMIT")', False)])
+def test_a_claim_that_reads_from_a_module_by_name(tmp_path, read, is_kept):
+    claims = f"""
+        import limits
+        from aswritten import invariant
+
+        @invariant
+        def low() -> bool:
+            return {read} < 8
+    """
+
+    def digest(limit):
+        files = {"claims.py": claims, "limits.py": f"LIMIT = {limit}"}
+        code = load_lone_file(write_files(tmp_path / str(limit), files) / "claims.py")
+        found = Fingerprints().of(code.claims["low"])
+        return found and found.digest
+
+    first, second = digest(7), digest(8)
+    assert (first and second and first != second) if is_kept else (first, second) == (None, None)

@@ -6,6 +6,7 @@ Whatever it cannot describe in full gets no fingerprint, and is then translated 
 
 import builtins
 import dataclasses
+import dis
 import enum
 import inspect
 import sys
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -194,6 +196,8 @@ class Fingerprints:
         for name, value in outer.items():
             if isinstance(value, ModuleType) and value.__name__ in _LIBRARIES:
                 outer[name] = value.__name__, {each: getattr(value, each, None) for each in names}
+            elif isinstance(value, ModuleType):
+                outer[name] = {each: getattr(value, each, None) for each in _attributes_read(code, name)}
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         defaults = function.__defaults__, function.__kwdefaults__
         disguised = hasattr(function, "__wrapped__") or hasattr(function, "__signature__")
@@ -226,6 +230,19 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _nested(constant)
+
+
+def _attributes_read(code: CodeType, module: str) -> list[str]:
+    """Return each `x` of `module.x`. A module that is used in any other way could be asked for anything."""
+    read = set()
+    for each in _nested(code):
+        steps = [step for step in dis.get_instructions(each) if step.opname != "EXTENDED_ARG"]
+        for load, following in pairwise(steps):
+            if load.opname in ("LOAD_GLOBAL", "LOAD_NAME") and load.argval == module:
+                if following.opname not in ("LOAD_ATTR", "LOAD_METHOD"):
+                    raise _UndescribedError
+                read.add(following.argval)
+    return sorted(read)
 
 
 def _is_library(thing: Any) -> bool:
