@@ -34,6 +34,7 @@ def test_two_versions_differ_only_if_a_play_tells_them_apart(race, old, new, cha
     assert (found.change, found.moves and [name for name, _ in found.moves.steps]) == (change, moves)
 
 
+@pytest.mark.soak
 def test_diff_prints_a_play_that_shows_the_change(race, command):
     commit(race)
     edit(race / RULES, "    return roll\n", "    return roll + (roll == 4)\n")

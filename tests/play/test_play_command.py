@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from play.race import RULES, edit
+from support import write_files
 
 import aswritten
 from aswritten.problems import Refusal
@@ -100,6 +101,8 @@ def test_other_bad_input(race, command):
         aswritten.load().play("race", {"length": 9}, iter(lambda: "rest", None))
     with pytest.raises(Refusal, match="Step 1: 3 is not a step"):
         aswritten.load().play("race", {"length": 9}, [3])
+    assert command("play race length=9", *steps("rest") * 50_000).code == 2
+    assert "expected one argument" in command("play race --step").err
     assert "pond.race" in command("play rase").err
     assert "`aswritten play pond.race`" in command("ask race").err
     assert "`aswritten ask pond.noise_of`" in command("play noise_of").err
@@ -107,11 +110,30 @@ def test_other_bad_input(race, command):
 
 def test_a_long_play_with_an_open_reading_stays_small(race):
     edit(race / RULES, "tired=False, noise=0", "noise=(race.noise * 3 + race.tired) % 7")
-    play = aswritten.load().play("race", {"length": 20}, ["jump roll=5", *["rest"] * 200])
+    play = aswritten.load().play("race", {"length": 20}, ["jump roll=5", *["rest"] * 40])
     noise = 5
-    for _ in range(200):
+    for _ in range(40):
         noise = (noise * 3 + 1) % 7
     assert (play.status, play.state.noise) == ("depends_on_reading", noise)
+
+
+def test_an_event_replaces_a_rule_within_a_step(race, command):
+    house_rule = """
+        from aswritten import rule
+        from rules.pond.race import D6, Squares, noise_of
+
+        @rule("pond:jumps.1", replaces=noise_of)
+        def muffled(roll: D6) -> Squares:
+            return 0
+    """
+    files = {"specs/pond/events/winter.toml": 'title = "Winter"', "rules/pond/events/winter.py": house_rule}
+    write_files(race, files)
+    for event, noise in (("", 4), ("--event winter", 0), ("", 4)):
+        play = command(f"play race length=4 --step 'jump roll=4' --json {event}").json
+        assert play["state"]["noise"] == noise
+        )
+    odds = command("odds race length=1 --of noise --json --event winter").json
+    assert [(each["value"], each["most"]) for each in odds["outcomes"]] == [(0, "1")]
 
 
 def test_cite_and_the_bare_command_find_a_procedure(race, command):

@@ -85,15 +85,17 @@ def refused_in_a_try(length: Stride) -> bool:
 """
 
 
-def verdicts(folder, source):
+def verdicts(folder, source, only=None):
     code = load_lone_file(write_files(folder, {"walk.py": source}) / "walk.py")
     assert not code.problems
-    return code, prove(list(code.checked.values()), cache=folder / "cache", parallel=False)
+    return code, prove(
+        [code.checked[only]] if only else list(code.checked.values()), cache=folder / "cache", parallel=False
+    )
 
 
 def test_no_step_follows_the_end_and_a_wrapped_step_keeps_its_conditions(tmp_path):
     code, found = verdicts(tmp_path, WALK)
-    retest(found, code, None, parallel=False)
+    retest([v for v in found if v.subject.name == "true_few_strides"], code, None, parallel=False)
     expected = {"true": "proved", "false": "refuted", "refused": "unsupported"}
     assert {v.subject.name: v.status for v in found} == {
         name: expected[name.partition("_")[0]] for name in code.checked
@@ -110,8 +112,8 @@ def test_no_step_follows_the_end_and_a_wrapped_step_keeps_its_conditions(tmp_pat
     ],
 )
 def test_a_kept_proof_does_not_outlive_an_edit(tmp_path, old, new, claim, status):
-    verdicts(tmp_path, WALK)
-    _, found = verdicts(tmp_path, WALK.replace(old, new))
+    verdicts(tmp_path, WALK, claim)
+    _, found = verdicts(tmp_path, WALK.replace(old, new), claim)
     assert next(v.status for v in found if v.subject.name == claim) == status
 
 

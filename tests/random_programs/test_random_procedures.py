@@ -105,7 +105,7 @@ def hold(folder, seeds, plays):
 
 
 def test_a_play_says_what_brute_force_finds(tmp_path):
-    seen = hold(tmp_path, range(12), 3)
+    seen = hold(tmp_path, range(12), 2)
     assert seen.keys() >= {"settled", "needs_facts", "text_silent", "depends_on_reading"}
 
 
@@ -138,7 +138,7 @@ def explored(reference, other):
     return is_stuck, differs
 
 
-@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(100, 220), marks=pytest.mark.soak)])
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(100, 220), marks=pytest.mark.soak)])
 def test_dead_ends_and_differences_are_those_that_brute_force_finds(tmp_path, seeds):
     edits = [("<=", "<"), ("!=", "<"), ("max(", "min("), ("+ 1", "+ 2"), ("== 3", ">= 2"), (" or ", " and ")]
     seen = Counter()

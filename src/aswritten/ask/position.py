@@ -19,7 +19,7 @@ from aswritten.compiler.steps import StepTerms
 from aswritten.terms.evaluate import compiled, in_order, substitute, variables_of
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, not_, or_
 
-_SMALL = 300
+_SMALL = 80
 _MOST_TABULATED = 1_024
 
 Notes = Mapping[str, Sequence[Term]]

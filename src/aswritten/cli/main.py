@@ -81,9 +81,23 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _parsed(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """An option that a command names as `repeated` is gathered here, since argparse takes quadratic time."""
+    if (name := parser.get_default("repeated")) is None:
+        return parser.parse_intermixed_args(words)
+    values, others, rest = [], [], iter(words)
+    for word in rest:
+        flag, equals, value = word.partition("=")
+        if flag == f"--{name}" and (given := value if equals else next(rest, None)) is not None:
+            values.append(given)
+        else:
+            others.append(word)
+    return parser.parse_intermixed_args(others, argparse.Namespace(**{name: values}))
+
+
 def _dispatch(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
-        arguments = command_parser(words[0]).parse_intermixed_args(words[1:])
+        arguments = _parsed(command_parser(words[0]), words[1:])
         status: int = arguments.run(arguments)
         return status
     parser = _Parser(prog="aswritten", description="Rules as code for tabletop games.")

@@ -41,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--step", action="append", default=[], metavar="'STEP FACT=VALUE…'", help="take this step next"
     )
+    parser.set_defaults(repeated="step")
     add_readings(parser)
     add_common(parser)
 
