@@ -13,26 +13,31 @@ _EVENTS = [
         "wear_after_repair(wear: Wear, specialisation: Specialisation, success: bool) -> Wear",
         "wear_after_repair(wear, specialisation + 1, success)",
         "FumbleRoll.NATURAL",
+        5,
     ),
     (
         "wear_after_fumble(wear: Wear, wear_roll: D6) -> Wear",
         "wear_after_fumble(wear, min(wear_roll, 3))",
         "FumbleRoll.MODIFIED",
+        2,
     ),
     (
         "weapon_destroyed(wear: Wear, as_found: bool = False) -> bool",
         "weapon_destroyed(max(wear - 2, 0), as_found)",
         "ThrownFumble.LIKE_MELEE_WEAPON",
+        2,
     ),
     (
         "materials_used(success: bool) -> Stock",
         "2 * materials_used(success) if success else 0",
         "FoundWornOut.DESTROYED",
+        5,
     ),
     (
         "is_fumble(roll: Annotated[int, Ge(1)], modifier: int = 0) -> bool",
         "roll <= 2",
         "RepairMaterials.NEVER",
+        1,
     ),
 ]
 _SPEC = """\
@@ -42,7 +47,7 @@ id = "house.1"
 kind = "house_rule"
 date = 2026-03-01
 author = "The organiser"
-amends = "pech-und-verschleiss.5"
+amends = "pech-und-verschleiss.{paragraph}"
 text = "Weapons wear and are repaired in another way here."
 [[ruling]]
 question = "{question}"
@@ -84,10 +89,10 @@ def _with_events(root: Path) -> Path:
     specs, rules = root / "specs" / _BOOK / "events", root / "rules" / _BOOK / "events"
     specs.mkdir()
     rules.mkdir()
-    for number, (signature, result, ruling) in enumerate(_EVENTS):
+    for number, (signature, result, ruling, paragraph) in enumerate(_EVENTS):
         question, reading = ruling.split(".")
         (specs / f"e{number}.toml").write_text(
-            _SPEC.format(number=number, question=question, reading=reading)
+            _SPEC.format(number=number, question=question, reading=reading, paragraph=paragraph)
         )
         name = signature.partition("(")[0]
         (rules / f"e{number}.py").write_text(_RULE.format(name=name, signature=signature, result=result))

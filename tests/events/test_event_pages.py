@@ -68,7 +68,7 @@ def test_a_reader_stays_in_the_event_until_they_leave_it(site, visit):
 
     page.get_by_role("link", name="Pond Hop").click()
     expect(banner).to_contain_text("Winter cup")
-    expect(page.locator('[id="1.2"]')).to_contain_text("slides 1 square further")
+    expect(page.locator('[id="1.2"]')).to_contain_text(re.compile("Reeds shorten.*slides 1 square", re.S))
     page.get_by_role("link", name="Guarantees").click()
     expect(page.locator("#never_past_four")).to_contain_text("Given up at this event")
     page.get_by_role("link", name="Leave the event").click()

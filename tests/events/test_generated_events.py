@@ -10,6 +10,7 @@ from support import write_files
 import aswritten
 from aswritten.authoring.replacements import replacing
 from aswritten.check.check_project import check_project
+from aswritten.compiler.machine import system_of
 from aswritten.compiler.program import program_of
 from aswritten.terms.evaluate import evaluate
 
@@ -102,7 +103,7 @@ def files_of(book, events):
         f"def by_default{n}(a, b, f=r{n}):\n    return f(a, b)\n"
         for n in numbers
     )
-    rules += "TABLE = {0: r0, 1: r1, 2: r2, 3: r3}\n"
+    rules += "TABLE = {0: r0, 1: r1, 2: r2, 3: r3}\ndef apply(f, a, b):\n    return f(a, b)\n"
     rules += "@dataclass(frozen=True)\nclass Pair:\n    a: int\n    b: bool\n"
     rules += "".join(f"    def call{n}(self):\n        return r{n}(self.a, self.b)\n" for n in numbers)
     claims = "from rules.pond.jumping import *\ndef start() -> Small:\n    return 0\n"
@@ -135,13 +136,22 @@ def by_terms(rule, a, b):
     return None if fails else value
 
 
-def hold(root, seed, *, hypothesis):
+def by_step(system, a, b):
+    (step,) = system.steps
+    return evaluate(step.result, {system.before[0].value: a, step.inputs["b"][0].value: b})[0]
+
+
+def generated(seed):
     random = Random(seed)
     book = [tree(random, range(n)) for n in range(RULES)]
     events = {
         id: {n: tree(random, range(n + 1)) for n in random.sample(range(RULES), random.choice([1, 1, 2]))}
         for id in ("one", "two")
     }
+    return book, events
+
+
+def hold(root, book, events, *, hypothesis=False):
     write_files(root, files_of(book, events))
     report, broken = check_project(root, hypothesis=hypothesis), 0
     for id, event in [*events.items(), (None, {})]:
@@ -152,6 +162,8 @@ def hold(root, seed, *, hypothesis):
             assert [functions[f"pond.r{n}"](*each) for each in INPUTS] == expected
             with replacing(seen.code.replacements):
                 assert [by_terms(seen.code.rules[f"pond.r{n}"], *each) for each in INPUTS] == expected
+                system = system_of(seen.code.claims[f"pond.stays{n}"].machine)
+                assert [by_step(system, *each) for each in INPUTS] == [each % 3 for each in expected]
             holds = {
                 f"r{n}": True,
                 f"usual{n}": set(expected) <= {result(book, {}, n, *each) for each in INPUTS},
@@ -169,7 +181,15 @@ def hold(root, seed, *, hypothesis):
     return broken
 
 
-@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 60), marks=pytest.mark.soak)])
+def test_a_helper_that_a_replacement_shares_gives_each_caller_its_own_rule(tmp_path, isolated):
+    direct, helped = (("call", 0, CALLS[form], False) for form in (0, 3))
+    book = [("a",), ("+", direct, helped), ("a",), ("a",)]
+    assert hold(tmp_path, book, {"one": {0: ("+", helped, ("constant", 1))}})
+
+
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 60), marks=pytest.mark.soak)])
 def test_results_and_verdicts_under_events_are_those_of_brute_force(tmp_path, isolated, seeds):
     """All seeds share one folder and one cache, so a digest that missed the event would show."""
-    assert sum(hold(tmp_path, seed, hypothesis=seed % 10 == 9) for seed in seeds) >= len(seeds) // 2
+    assert (
+        sum(hold(tmp_path, *generated(seed), hypothesis=seed % 10 == 9) for seed in seeds) >= len(seeds) // 2
+    )

@@ -35,7 +35,7 @@ def banner(parts: Parts, way_out: str) -> Element:
         "p.event-banner",
         el("span", say("Event"), say(": "), link("index.html", el("b", title_of(parts)))),
         " ",
-        link(f"/{way_out}", say("Leave the event"), classes=["leaves-event"]),
+        link(f"/{way_out}", say("Leave"), classes=["leaves-event"], aria_label=say("Leave the event")),
     )
 
 
@@ -54,7 +54,7 @@ def _body(parts: Parts) -> Content:
         (say("Only at this event"), list(additions(parts))),
     ]
     return el(
-        "div.column",
+        "div.column.event",
         el("h1", title_of(parts)),
         el("p.quiet", say.date(event.date)) if event.date else None,
         parts.versions(event.description, books[0]),
@@ -92,7 +92,11 @@ def differences(parts: Parts, book: Book) -> Iterator[Element]:
         yield _changed_rule(parts, notes, rule, changed[rule])
     # Two whole states side by side would only bury what the rules above have shown.
     if procedures := [each for each in changed if not isinstance(each, Rule) and each.book == book.id]:
-        yield el("article.card", el("h3", parts.say("Procedures that this affects")), parts.chips(procedures))
+        yield el(
+            "article.card.changed",
+            el("h3", parts.say("Procedures that this affects")),
+            parts.chips(procedures),
+        )
 
 
 def _changed_rule(parts: Parts, notes: ChangeNotes, rule: Rule, change: RuleChange) -> Element:

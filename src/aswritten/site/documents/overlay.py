@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from urllib.parse import quote, unquote
 
-from docutils.nodes import Element, Node
+from docutils.nodes import Element, Node, bullet_list, container
 
 from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.replacements import replacing
@@ -19,7 +19,7 @@ from aswritten.reference.events import EventContents
 from aswritten.reference.tabulate import Cases
 from aswritten.site.assets import data_script
 from aswritten.site.documents import event_page
-from aswritten.site.documents.elements import Content, flat
+from aswritten.site.documents.elements import Content, el, flat
 from aswritten.site.documents.page import Page, Script, ScriptData
 from aswritten.site.documents.parts import Parts
 from aswritten.site.documents.shown_code import ShownCode
@@ -101,9 +101,28 @@ class Overlay:
 
     def _differing_parts(self, page: Page) -> dict[str, str]:
         with replacing({}):
-            usual = {id: self._html(node) for id, node in _addressed(self._usual[page.name].body())}
-        ours = ((id, self._html(node)) for id, node in _addressed(page.body()) if id in usual)
-        return {id: html for id, html in ours if html != usual[id]}
+            usual = dict(_addressed(self._usual[page.name].body()))
+        ours = ((id, node) for id, node in _addressed(page.body()) if id in usual)
+        return {
+            id: self._html(self._less(node, usual[id]))
+            for id, node in ours
+            if self._html(node) != self._html(usual[id])
+        }
+
+    def _less(self, node: Element, usual: Element, path: str = "") -> Element:
+        """Puts a gap in place of each part that the book's page has already, with that part's positions."""
+        children = [each for each in usual.children if isinstance(each, Element)]
+        kept = {self._html(each): at for at, each in enumerate(children)}
+        alike = {(each.get("tag"), *each["classes"]): at for at, each in enumerate(children)}
+        for place, child in enumerate(node.children):
+            if not isinstance(child, Element):
+                continue
+            if (at := kept.get(self._html(child))) is not None:
+                node.children[place] = el("u", data_keep=f"{path}{at}")
+            elif isinstance(child, container | bullet_list):
+                if (at := alike.get((child.get("tag"), *child["classes"]))) is not None:
+                    self._less(child, children[at], f"{path}{at}.")
+        return node
 
     @staticmethod
     def _html(node: Element) -> str:

@@ -180,7 +180,7 @@ class Parts:
     def amendment(
         self,
         amendment: Amendment,
-        *_: Paragraph,
+        *,
         beside: bool = False,
         id: str | None = None,
         linked: bool = True,

@@ -47,9 +47,17 @@
     return part;
   }
 
+  /** Puts the event's version of a part in place. Its gaps name, by position, what stays as it is. */
+  function swap(usual, part) {
+    const at = (path) => path.split(".").reduce((parent, position) => parent?.children[position], usual);
+    const gaps = [...part.querySelectorAll("[data-keep]")].map((gap) => [gap, at(gap.dataset.keep)?.cloneNode(true)]);
+    for (const [gap, kept] of gaps) gap.replaceWith(kept ?? "");
+    usual?.replaceChildren(...part.childNodes);
+  }
+
   function setUp() {
     const { event } = aswritten;
-    const show = (notice) => document.querySelector(".bar")?.after(notice);
+    const show = (notice) => document.querySelector(".bar")?.append(notice);
     if (!event) {
       const words = () => say("This event is not on this site. These are the book’s own rules.");
       return asked && base != null && aswritten.words && show(el("p.event-banner", { role: "alert" }, words()));
@@ -57,7 +65,7 @@
     const page = pageAt(new URL(location.href));
     if (event.pages.includes(page)) return location.replace(underEvent(location.href));
     const parts = Object.hasOwn(event.parts, page) ? event.parts[page] : {};
-    for (const [id, html] of Object.entries(parts)) document.getElementById(id)?.replaceChildren(...parsed(html).childNodes);
+    for (const [id, html] of Object.entries(parts)) swap(document.getElementById(id), parsed(html));
     show(document.querySelector(".event-banner") ?? parsed(event.banner));
     const anchor = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
     document.getElementById(anchor)?.scrollIntoView();
