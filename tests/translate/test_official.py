@@ -84,8 +84,10 @@ def test_the_site_quotes_it_only_where_it_quotes_the_original(desk, isolated, fl
     write_files(desk.root, {"rules/pond/digging.py": RULE, "proofs/__init__.py": ""})
     desk.take(ENGLISH, *flags, name="en.md")
     translate(desk, GERMAN)
+    write_files(desk.folder, {"paragraphs.toml": '["digging.2"]\nde = "Lehm stoppt."\n'})
     assert desk.run("site").code == 0
     site = desk.root / "build/site"
+    assert ("Lehm stoppt" in (site / "en/search.js").read_text("utf-8")) == (not flags)
     having = {
         file.relative_to(site).as_posix() for file in site.rglob("*.*") if b"erlierer" in file.read_bytes()
     }

@@ -83,7 +83,13 @@ class LocalisedView:
         return None
 
     def restatement(self, paragraph: Paragraph) -> Text | None:
-        return self.text(paragraph.restatement, self.contents.book_of(paragraph))
+        book, words = self.contents.book_of(paragraph), paragraph.restatement
+        # Beside a quotation, a third language helps nobody.
+        if paragraph.id in self.contents.quotes and not (
+            words.get(self.language) or words.get(book.language)
+        ):
+            return None
+        return self.text(words, book)
 
     def quote(self, paragraph: Paragraph) -> Text | None:
         words = self.contents.quotes.get(paragraph.id)

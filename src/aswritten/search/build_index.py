@@ -41,6 +41,8 @@ _BREVITY, _AMPLE = 9, 32
 """And one that has few words."""
 _REFERRED = 2
 """A section that many cross-references lead to is more often."""
+_ENCODED = 8
+"""So is a paragraph that a rule cites."""
 _LONGEST_LINE = 14
 _LINK = re.compile(r"link:[\d-]+=(\S+)")
 _DIGIT = re.compile(r"\d")
@@ -140,6 +142,7 @@ def _own_costs(
         )
         yield (
             _NO_RULE * (paragraph.no_rule not in (None, "missing"))
+            - _ENCODED * any(each.field == "title" for each in texts[paragraph.id])
             + _NO_FIGURE * (not any(map(_DIGIT.search, own)))
             + _BREVITY * math.log(_AMPLE / min(_AMPLE, entry.words + 3))
             - _REFERRED * math.log1p(referred[book.id, entry.path])

@@ -174,6 +174,9 @@ class Parts:
         elif restated:
             kind = say("Restated") if quoted else ""
             yield self.versions(paragraph.restatement, book, beside=beside, kind=kind)
+        elif quoted and beside:
+            for language, written in paragraph.restatement.by_language.items():
+                yield text_nodes(Text(written, language_tag(language)), beside=True)
         elif not quoted and paragraph.no_rule != "missing":
             yield el("p.quiet", say("This paragraph has not been restated yet. Look it up in the original."))
 
