@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import Annotated
 
-from annotated_types import Ge
+from annotated_types import Ge, Len
 
 from aswritten import NotInText, question, reading, rule
 
@@ -50,6 +50,14 @@ def roll_off(attacker_roll: Roll, defender_roll: Roll, on_a_tie: Annotated[RollO
     if attacker_roll == defender_roll:
         return on_a_tie
     return RollOff.ATTACKER_STARTS if attacker_roll > defender_roll else RollOff.DEFENDER_STARTS
+
+
+@rule("activation:aktionsphase.1")
+def roll_off_with_dice(
+    rolls: Annotated[tuple[Roll, ...], Len(2, 2)], on_a_tie: Annotated[RollOff, NotInText]
+) -> RollOff:
+    """The roll-off as a pair of rolls, so that it has odds once the players say which die they use."""
+    return roll_off(rolls[0], rolls[1], on_a_tie)
 
 
 @rule("activation:aktionsphase.1")

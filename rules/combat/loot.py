@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from typing import Annotated
 
+from annotated_types import Le
+
 from aswritten import Dice, because, presume, question, reading, rule
 
 from .armour import Damage, FullProtection, Protection, armour_protection, armour_wear_after_hit
@@ -63,6 +65,13 @@ def found_weapon_outlasts_a_fumble(found_roll: D10, wear_roll: D6) -> bool:
     """A found weapon outlasts its first fumble unless one of the two rolls for wear destroys it."""
     because("combat:pech-und-verschleiss.6")
     return found_weapon_fate(found_roll, wear_roll) is Fate.SURVIVES
+
+
+@rule("combat:pech-und-verschleiss.6", "combat:pech-und-verschleiss.2", "combat:pech-und-verschleiss.3")
+def fumble_destroys_intact_find(found_roll: Annotated[D10, Le(9)], wear_roll: D6) -> bool:
+    """Whether the first fumble destroys a weapon that was found with less than 10 wear."""
+    because("combat:pech-und-verschleiss.6")
+    return found_weapon_fate(found_roll, wear_roll) is Fate.DESTROYED_BY_FUMBLE
 
 
 @rule("combat:pech-und-verschleiss.6")

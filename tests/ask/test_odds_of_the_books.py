@@ -1,6 +1,5 @@
 """Each chance that follows from a finite roll in the five texts, as worked out from the texts."""
 
-from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -11,9 +10,15 @@ import aswritten
 FUMBLE = ["0", "0", "0", "0", "1/6", "1/3", "1/2", "2/3", "5/6", "1"]
 COLLAPSE = ["0", "1/36", "1/12", "1/6", "5/18", "5/12", "7/12", "13/18", "5/6", "11/12", "35/36", "1", "1"]
 CLAWS = {2: "35/36", 3: "8/9", 4: "3/4", 5: "5/9", 6: "11/36"}
-IN_A_ROW = {1: "0", 2: "1/6", 3: "5/8", 4: "65/72", 5: "425/432"}
+IN_A_ROW = {1: "0", 2: "1/6", 3: "5/8", 4: "65/72", 5: "425/432", 10: "1"}
 
 CHANCES = {
+    "activation": [
+        (
+            "roll_off_with_dice rolls=2d6 on_a_tie=ROLL_AGAIN",
+            {"ROLL_AGAIN": "1/6", "ATTACKER_STARTS": "5/12", "DEFENDER_STARTS": "5/12"},
+        ),
+    ],
     "assault": [
         ("pursuit_catches", {True: "575/1296", False: "721/1296"}),
         ("flight_outcome", {"ESCAPES_ON_A_TIE": "73/648"}),
@@ -30,6 +35,9 @@ CHANCES = {
     "combat": [
         *((f"fumble_destroys_weapon wear={wear}", {True: each}) for wear, each in enumerate(FUMBLE)),
         *((f"fumbles_destroy_weapon wear=0 wear_rolls={n}d6", {True: each}) for n, each in IN_A_ROW.items()),
+        ("found_weapon_destroyed", {True: "1/10"}),
+        ("found_weapon_outlasts_a_fumble", {False: "9/20"}),
+        ("fumble_destroys_intact_find", {True: "7/18"}),
         ("fumble_result weapon=FIREARM wear=6", {"DESTROYED": "1/2", "JAMMED": "1/4", "ONLY_WEAR": "1/4"}),
         *(
             (
@@ -70,25 +78,29 @@ def test_rending_penetration(isolated):
     assert high == [0, Fraction(1, 36)]
 
 
-def test_a_found_weapon(isolated):
-    at_once, by_fumble, _ = (
-        each.probability for each in aswritten.load(ROOT).odds("combat.found_weapon_fate").outcomes
-    )
-    assert (at_once, at_once + by_fumble, by_fumble / (1 - at_once)) == (
-        Fraction(1, 10),
-        Fraction(9, 20),
-        Fraction(7, 18),
-    )
+def test_the_mean_life_of_a_new_weapon(isolated, command, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    odds = command("odds combat.unrepaired_weapon --of destroyed --json").json
+    assert (odds["mean_steps"], odds["unending"]) == ("33495175/10077696", "0")
 
 
-def test_ten_fumbles_one_at_a_time(isolated):
-    """Ten dice at once are past the limit, so the odds of single fumbles are chained."""
-    project = aswritten.load(ROOT)
-    after = {wear: project.odds("combat.wear_after_fumble", wear=wear).outcomes for wear in range(10)}
-    intact, mean = Counter({0: Fraction(1)}), 0
-    for _ in range(10):
-        mean += intact.total()
-        before, intact = intact, Counter()
-        for wear, chance in before.items():
-            intact.update({each.value: chance * each.probability for each in after[wear] if each.value < 10})
-    assert (intact.total(), mean) == (0, Fraction(33495175, 10077696))
+def test_a_whole_close_combat(isolated):
+    """One attack a side, the charger's first, each killing with chance 1/4; a draw starts another round."""
+    model = {"engaged": 1, "weapon_skill": 3, "strength": 3, "toughness": 3, "base_attacks": 1, "save": None}
+    facts = {
+        "distance": 3,
+        "fired": "ONE_SHOT",
+        "move_into_contact.charger": {"groups": [model | {"initiative": 4}]},
+        "move_into_contact.defender": {"groups": [model | {"initiative": 3}]},
+        "count_attacks.supporting": 0,
+        "roll_to_hit.score_to_hit": 4,
+        "roll_to_wound.score_to_wound": 4,
+        "remove_casualties.invulnerable_saves": 0,
+        "consolidate.distance": 0,
+    }
+    odds = aswritten.load(ROOT).odds("assault.close_combat", facts, of="winner")
+    # The charger wins with p = 1/4 + (3/4)(3/4)p.
+    assert {each.value.name: each.probability for each in odds.outcomes} == {
+        "CHARGER": Fraction(4, 7),
+        "DEFENDER": Fraction(3, 7),
+    }
