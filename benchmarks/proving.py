@@ -1,7 +1,8 @@
-"""`prove` against CrossHair and hand-written Z3, at ten times the size, and after an edit."""
+"""`prove` against CrossHair and hand-written Z3, at ten times the size, after an edit, and against 0.1.0."""
 
 import json
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from pathlib import Path
 from benchmarks.harness import ASWRITTEN, ROOT, Cost, Row, cost
 
 CLAIMS = ROOT / "tests/prover/claims"
+FIRST_RELEASE = "bfa4e0e"
 RULE = """
 @rule()
 def rule{n}(strength: Stat, cover: bool, rolls: Pool) -> Annotated[int, Interval(ge=0, le={n} + 4)]:
@@ -34,6 +36,7 @@ def measure() -> Iterator[Row]:
         yield from _against_peers(folder)
         yield from _at_ten_times_the_size(folder)
         yield _after_an_edit(folder)
+        yield _against_the_first_release(folder)
 
 
 def _cold(folder: Path, *words: str | Path, repeat: int = 3, exit_code: int = 0) -> Cost:
@@ -90,3 +93,24 @@ def _after_an_edit(folder: Path) -> Row:
         [*ASWRITTEN, "prove"], cwd=folder, variables={"ASWRITTEN_CACHE": str(folder / "cache")}, before=edit
     )
     return Row("The five books after an edit to one rule, against cold", warm.seconds, cold.seconds, "s", 0.2)
+
+
+def _against_the_first_release(folder: Path) -> Row:
+    """Each toolkit proves its own five books. Those of the first release have no procedures."""
+    old = folder / FIRST_RELEASE
+    old.mkdir()
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True, check=True)
+    subprocess.run(["tar", "-x"], cwd=old, input=archive.stdout, check=True)
+    subprocess.run([sys.executable, "-m", "compileall", "-q", old / "src"], check=True)
+
+    def cold(root: Path) -> Cost:
+        return cost(
+            [*ASWRITTEN, "prove"],
+            cwd=root,
+            variables={"ASWRITTEN_CACHE": str(folder / "cache"), "PYTHONPATH": str(root / "src")},
+            before=partial(shutil.rmtree, folder / "cache", ignore_errors=True),
+        )
+
+    return Row(
+        f"The five books, cold, against {FIRST_RELEASE}", cold(ROOT).seconds, cold(old).seconds, "s", 1.5
+    )

@@ -1,10 +1,12 @@
 """Counts the legal activations, against totals that were worked out apart from the rules."""
 
+from contextlib import suppress
 from itertools import product
 
 import pytest
 
 from aswritten import under
+from rules.activation import action_phase as steps
 from rules.activation.actions import Action, Verdict
 from rules.activation.restrictions import LoneReload, MeleeLock
 from rules.activation.sequences import may_take_actions
@@ -14,6 +16,19 @@ READINGS = {
     "default": [],
     "strict": [LoneReload.FORBIDDEN],
 }
+ACTIONS = [
+    (steps.move, [1]),
+    (steps.stay_stationary, []),
+    (steps.shoot, []),
+    (steps.shoot_in_melee, [False]),
+    (steps.cast_a_power, []),
+    (steps.reload, []),
+    (steps.take_cover, [1, 1]),
+    (steps.charge, [1]),
+    (steps.defend, []),
+    (steps.retreat, [6, 6, 6]),
+    (steps.use_an_ability, []),
+]
 
 
 def legal_sequences(length, *, full, engaged):
@@ -51,3 +66,25 @@ def test_number_of_legal_activations(readings, unit, start, by_length, total):
     with under(*READINGS[readings]):
         counts = [legal_sequences(n, full=unit == "full", engaged=start == "engaged") for n in range(4)]
     assert (counts, sum(counts)) == (by_length, total)
+
+
+def sequences_from(phase):
+    """How many ways there are to finish the activation, where the table allows every action."""
+    ways = 0
+    with suppress(ValueError):
+        steps.end_the_activation(phase)
+        ways += 1
+    for step, facts in ACTIONS:
+        with suppress(ValueError):
+            ways += sequences_from(step(phase, *facts))
+    return ways
+
+
+@pytest.mark.parametrize(
+    ("readings", "engaged", "total"),
+    [("literal", False, 191), ("default", False, 165), ("default", True, 59), ("strict", True, 27)],
+)
+def test_the_procedure_offers_just_the_legal_activations(readings, engaged, total):
+    with under(*READINGS[readings]):
+        phase = steps.roll_for_the_start(steps.open_the_phase(1, 1), 2, 1, None)
+        assert sequences_from(steps.activate_a_unit(phase, 6, starts_engaged=engaged)) == total
