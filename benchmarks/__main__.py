@@ -12,6 +12,7 @@ NAMES = (
     "odds",
     "odds_in_browser",
     "importing",
+    "typesetting",
     "publishing",
     "whole_book",
     "events",

@@ -313,3 +313,12 @@ def test_a_tagged_table_has_its_merged_and_empty_cells():
     (found,) = read(typst.compile(table.encode(), ignore_system_fonts=True))
     assert found.text == "| Bow | Near | Far |\n| Short | 3+ | |\n| Long | 3+ | 4+ |\n| Sling | 5+ | 5+ |"
     assert found.block.head_rows == 1
+
+
+def test_a_fonts_own_raised_and_lowered_figures_and_a_lettered_list():
+    source = '#set enum(numbering: "a.")\nScore 2#super[3] or x#sub[2].\n+ Hop.\n+ Dive.'
+    assert texts(typst.compile(source.encode(), ignore_system_fonts=True)) == [
+        "Score 2³ or x₂.",
+        "a. Hop.",
+        "b. Dive.",
+    ]

@@ -107,7 +107,11 @@ def test_each_value_of_an_html_table_stays_under_its_heading(rows, expected):
 
 @pytest.mark.parametrize(
     "table",
-    ["Bow     Near   Far\nShort          6+\nLong    3+     4+", "Bow\tNear\tFar\nShort\t\t6+\nLong\t3+\t4+"],
+    [
+        "Bow     Near   Far\nShort          6+\nLong    3+     4+",
+        "Bow     Near   Far\n------- ------ ---\nShort          6+\nLong    3+     4+",
+        "Bow\tNear\tFar\nShort\t\t6+\nLong\t3+\t4+",
+    ],
 )
 def test_an_empty_cell_of_a_typed_table_keeps_its_place(table):
     assert texts(table) == ["| Bow | Near | Far |\n| Short | | 6+ |\n| Long | 3+ | 4+ |"]

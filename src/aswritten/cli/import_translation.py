@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from aswritten.cli.render.problem_groups import print_grouped
@@ -33,6 +34,14 @@ def import_translation(root: Path, arguments: argparse.Namespace, same: Sequence
     file, document = rulebook.path, read_document(rulebook)
     quotes = verify_source(root, book.folder, book.index).quotes
     plan = plan_official(book, quotes, language, file, list(passages(document.blocks)), same)
+    remedy = "Compare with the book. If the meaning is lost, write it out in the file and import again."
+    doubts = [(each.cause, each.file, each.line) for each in document.doubts]
+    doubts += ((cause, each.file, each.line) for each in document.blocks for cause in each.doubts)
+    unsure = (
+        Problem(Place(file / name, line), f"{cause}.", remedy, warning=True)
+        for cause, name, line in dict.fromkeys(doubts)
+    )
+    plan = replace(plan, warnings=[*plan.warnings, *unsure])
     for path, data in {} if arguments.dry_run else plan.files.items():
         if not holds(path, data):
             write_atomically(path, data)

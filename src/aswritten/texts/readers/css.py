@@ -1,7 +1,9 @@
 """Applies a page's own style sheets, as far as they strike, hide, raise, emphasise or number its text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -21,6 +23,7 @@ _PROPERTIES = frozenset(
 _OUT_OF_REACH = re.compile(r":(?:nth-)?(?:last|only)-|-of-type|:empty|:has\(|~(?!=)")
 _CHANGES_WORDS = re.compile(r"line-through|^(?:none|hidden|super|sub)$")
 _FOR_SCREENS = re.compile(r"(?i)(?:^|,)\s*(?:only\s+)?(?:all|screen|)\s*(?:,|$)")
+_MOST_ALIKE = 200
 _NOT_APPLIED = "A style that strikes, hides or raises text has a selector that is not applied"
 
 Declarations = dict[str, tuple[bool, str]]
@@ -45,6 +48,7 @@ class Stylesheet:
     def __init__(self, page: str) -> None:
         self.doubts: list[Doubt] = []
         self._matcher = cssselect2.Matcher()
+        self._tried: Counter[str | None] = Counter()
         self._inline: dict[str, Declarations] = {}
         self._last_child: dict[int, Any] = {}
         line, cursor = 1, 0
@@ -55,24 +59,30 @@ class Stylesheet:
                 self._add(found["css"], line)
 
     def _add(self, css: str, line: int) -> None:
-        for rule in self._rules(
-            tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True), line
-        ):
-            declared = declarations(rule.content)
-            for selector in (
-                re.split(r",(?![^(\[]*[)\]])", tinycss2.serialize(rule.prelude)) if declared else ()
-            ):
-                try:
-                    compiled = (
-                        [] if _OUT_OF_REACH.search(selector) else cssselect2.compile_selector_list(selector)
-                    )
-                except cssselect2.SelectorError:
-                    continue
-                for each in compiled:
-                    self._matcher.add_selector(each, declared)
-                watched = (declared[name][1] for name in declared.keys() - {"list-style-type", "content"})
-                if not compiled and any(map(_CHANGES_WORDS.search, watched)):
-                    self.doubts.append(Doubt(_NOT_APPLIED, line + rule.source_line - 1))
+        rules = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
+        for rule in self._rules(rules, line):
+            if not (declared := declarations(rule.content)):
+                continue
+            parts = groupby(rule.prelude, lambda token: token == ",")
+            selectors = [tinycss2.serialize(tokens) for is_comma, tokens in parts if not is_comma]
+            applied = [self._add_selector(each, declared) for each in selectors]
+            watched = (declared[name][1] for name in declared.keys() - {"list-style-type", "content"})
+            if not all(applied) and any(map(_CHANGES_WORDS.search, watched)):
+                self.doubts.append(Doubt(_NOT_APPLIED, line + rule.source_line - 1))
+
+    def _add_selector(self, selector: str, declared: Declarations) -> bool:
+        """Return whether the selector will be applied as a browser applies it."""
+        if _OUT_OF_REACH.search(selector):
+            return False
+        try:
+            (compiled,) = cssselect2.compile_selector_list(selector)
+        except (cssselect2.SelectorError, ValueError, OverflowError):
+            return True
+        # Each of these is tried on every element of its id, class or tag.
+        self._tried[key := compiled.id or compiled.class_name or compiled.local_name] += 1
+        if self._tried[key] <= _MOST_ALIKE:
+            self._matcher.add_selector(compiled, declared)
+        return self._tried[key] <= _MOST_ALIKE
 
     def _rules(self, rules: list[Any], line: int) -> Iterator[Any]:
         for rule in rules:

@@ -11,25 +11,26 @@ _HOLDERS = ("ins", "moveTo", "sdt", "sdtContent", "customXml")
 def accept_changes(holder: Element, styles: Styles) -> None:
     """Drop deleted cells, and join a paragraph whose mark is deleted, moved away or hidden to the next."""
     kept: list[Element] = []
-    carried: Element | None = None
-    position = 0
+    unmarked: list[Element] = []
     for child in holder:
         if len(child):
             accept_changes(child, styles)
-        if child.tag == "tc" and child.find("tcPr/cellDel") is not None:
-            continue
-        if child.tag == "p":
-            if carried is not None:
-                # The properties of a paragraph belong to its mark, so the later one's hold.
-                at = int(len(child) > 0 and child[0].tag == "pPr")
-                child[at:at] = [each for each in carried if each.tag != "pPr"]
-                del kept[position]
-            carried, position = child if _has_no_mark(child, styles) else None, len(kept)
-        elif child.tag == "tbl" or child.tag in _HOLDERS:
-            carried = None
-        kept.append(child)
-    if len(kept) != len(holder):
-        holder[:] = kept
+        if child.tag == "p" and _has_no_mark(child, styles):
+            unmarked.append(child)
+        elif child.tag != "tc" or child.find("tcPr/cellDel") is None:
+            if unmarked and child.tag in ("p", "tbl", *_HOLDERS):
+                kept += _joined([*unmarked, child]) if child.tag == "p" else [*_joined(unmarked), child]
+                unmarked = []
+            else:
+                kept.append(child)
+    holder[:] = [*kept, *_joined(unmarked)]
+
+
+def _joined(paragraphs: list[Element]) -> list[Element]:
+    """Move all text into the last paragraph, whose mark is the one that holds the properties."""
+    for last in paragraphs[-1:]:
+        last[:] = [*last.findall("pPr"), *(each for one in paragraphs for each in one if each.tag != "pPr")]
+    return paragraphs[-1:]
 
 
 def _has_no_mark(paragraph: Element, styles: Styles) -> bool:

@@ -23,6 +23,7 @@ _SYMBOLS = {
     **dict(zip(b"\xd6\xd7\xdb\xdc\xde\xe5\xe9\xeb\xf9\xfb", "√⋅⇔⇐⇒∑⌈⌊⌉⌋")),
     **_FIRST_SYMBOLS,
 }
+_DEEPEST_FIELD = 20
 _PICTURE_FONT = re.compile(r"(?i)dings|dingbat|marlett|symbols?\b")
 # Word describes pictures by itself, and says so.
 _GUESSED = re.compile(r"(?i)automati\w+ ge?n|généré|AI-generated|KI-generiert|with \w+ confidence")
@@ -182,7 +183,7 @@ class RunReader:
     def _field(self, mark: Element, style: TextRun) -> list[TextRun]:
         kind = mark.get("fldCharType")
         if kind == "begin":
-            self._fields.append(_Field())
+            self._fields = [*self._fields[-_DEEPEST_FIELD:], _Field()]
         elif kind == "separate" and self._fields:
             self._fields[-1].shown = True
         elif kind == "end" and self._fields and not (ended := self._fields.pop()).shown:

@@ -72,12 +72,16 @@ class Styles:
         }
         self._base = _properties(part.find("docDefaults/rPrDefault/rPr"))
         self._known: dict[str, Style] = {}
+        self._last = part, ""
         self._inherited: dict[tuple[str, ...], Properties] = {}
         self.table: tuple[str, ...] = ()
         """Within a cell: the table's style, and the names of its conditional formats that apply there."""
 
     def id_of(self, paragraph: Element) -> str:
-        return value(paragraph, "pPr/pStyle") or self._defaults.get("paragraph", "")
+        # Each of its runs asks, and a search that fails goes through them all.
+        if self._last[0] is not paragraph:
+            self._last = paragraph, value(paragraph, "pPr/pStyle") or self._defaults.get("paragraph", "")
+        return self._last[1]
 
     def of(self, paragraph: Element) -> Style:
         if (id := self.id_of(paragraph)) not in self._known:

@@ -17,7 +17,7 @@ from aswritten.texts.numbering import numbered
 from aswritten.texts.readers import page_furniture
 from aswritten.texts.readers.foreign import refuse_foreign
 from aswritten.texts.readers.rulebook import Format, Rulebook, read_rulebook
-from aswritten.texts.size_limits import MAX_LINES, MAX_PARAGRAPHS, SPLIT_THE_BOOK, Tally, too_many
+from aswritten.texts.size_limits import MAX_LINES, MAX_PARAGRAPHS, SPLIT_THE_BOOK, Tally, too_deep, too_many
 
 __all__ = ["Format", "Rulebook", "read_document", "read_rulebook"]
 
@@ -74,6 +74,8 @@ def _count_roughly(part: Rulebook, format: Format, tally: Tally) -> None:
 def _read_part(part: Rulebook, format: Format, tally: Tally) -> Document:
     try:
         document = _read(part, format, tally) if part.data else Document()
+    except RecursionError:
+        raise too_deep(part.path) from None
     except MemoryError:
         cause = "Reading the file takes more memory than there is."
         raise refusal(cause, SPLIT_THE_BOOK, Place(part.path)) from None

@@ -160,10 +160,7 @@ class MarkupReader(HTMLParser):
     def _stylesheet(self) -> "Stylesheet":
         from aswritten.texts.readers.css import Stylesheet
 
-        try:
-            return Stylesheet(self._source if self._has_styles else "")
-        except RecursionError:
-            raise too_deep(self._path) from None
+        return Stylesheet(self._source if self._has_styles else "")
 
     @cached_property
     def _ids(self) -> set[str]:

@@ -90,7 +90,7 @@ class _Walk:
         token = self._tokens[position]
         attributes: list[tuple[str, str | None]] = [(key, str(value)) for key, value in token.attrs.items()]
         if token.type == "heading_open" and (
-            id := re.search(r"\{.*?#([^\s{}]+)", self._tokens[position + 1].content)
+            id := re.search(r"\{[^{}#]*#([^\s{}]+)", self._tokens[position + 1].content)
         ):
             attributes.append(("id", id[1]))
         if items := self._items.get(position):

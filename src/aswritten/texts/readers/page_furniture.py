@@ -48,7 +48,10 @@ class _Entries:
         """Return the possible entries from `start`, up to where one of them is repeated as a heading."""
         stop, seen = start, dict[str, set[str]]()
         while stop < len(self._lines):
-            key, count = self._keys[stop], self._count(stop)
+            key, count = (
+                self._keys[stop],
+                self._count(stop) if titled or self._lines[stop].text[0].isdigit() else "",
+            )
             # Each chapter may have a "General" of its own, under another number.
             again = key in seen and (not count or not seen[key].isdisjoint((count, "")))
             if (again and not self._led(stop)) or not (

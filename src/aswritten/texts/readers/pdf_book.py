@@ -72,7 +72,9 @@ def _with_tables(rows: Rows, body: Body, made: dict[int, PdfLine], path: Path) -
         for key, group in groupby(some, lambda piece: id(row_of[piece])):
             own = list(group)
             line = made[key] if len(own) == len(row_of[own[0]]) else line_of(own)
-            lines.append(replace(line, doubt=LONE_ROW) if lone.intersection(own) else line)
+            # Two columns of prose run together where a file draws them line by line.
+            in_columns = lone.intersection(own) or sum(len(piece.words) > 4 for piece in own) > 1
+            lines.append(replace(line, doubt=LONE_ROW) if in_columns else line)
 
     done = 0
     for table in find_tables(pieces, body):

@@ -16,6 +16,7 @@ from aswritten.texts.readers.plain_lines import ITEM
 from aswritten.texts.readers.styled import UNDESCRIBED, spelt_out
 
 UNKNOWN_SYMBOL = "A character is set in a font of symbols, or one that does not say which letter it shows"
+NOTE_OR_POWER = "A raised figure after a number was taken for a footnote's mark, and may be a power"
 STACKED = "Figures are stacked, as in a fraction or an equation, and may be out of order"
 
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
@@ -146,7 +147,9 @@ def _with_marks(pieces: list[Piece], page: PdfPage) -> list[Piece]:
     first = pieces[0]
     number = leading_number(first.text, NEWEST_READER)
     if len(pieces) > 1 and not first.tag.cell:
-        marked = ITEM.fullmatch(f"{first.text} ") or (number and not number[1] and len(pieces[1].words) > 3)
+        marked = re.fullmatch(rf"{ITEM.pattern}|(?i:[a-z]|[ivx]+)\. ", f"{first.text} ") or (
+            number and not number[1] and len(pieces[1].words) > 3
+        )
         if re.fullmatch(DOT, first.text) or (marked and len(pieces) == 2):
             second = pieces[1].words
             return [
@@ -166,10 +169,15 @@ def line_of(pieces: Sequence[Piece], notes: dict[str, str] | None = None) -> Pdf
     runs = [run for piece in pieces for run in (*piece.runs, TextRun(" "))]
     if notes:
         runs = [
-            TextRun("", target=f"#{notes[run.text.strip()]}", note=True)
+            TextRun(
+                "",
+                target=f"#{notes[run.text.strip()]}",
+                note=True,
+                doubt=NOTE_OR_POWER * before.text[-1:].isdigit(),
+            )
             if run.shift > 0 and run.text.strip() in notes
             else run
-            for run in runs
+            for before, run in zip([TextRun(""), *runs], runs)
         ]
     runs, main = spelt_out(runs, in_cell=False), max(pieces, key=lambda each: len(each.words))
     left, right = pieces[0].left, pieces[-1].right

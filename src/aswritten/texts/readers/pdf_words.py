@@ -16,6 +16,7 @@ from aswritten.texts.readers.pdf_tags import Structure, Tag
 
 # PDFium puts \x02 for a hyphen at the end of a line, and no line break after it.
 _WORD = re.compile("[^\\s\x02\ufffe]*[\x02\ufffe]|[^\\s\x02\ufffe]+")
+_MAY_BE_SCRIPT = re.compile(r"[0-9]|[A-Za-z](?![A-Za-z])")
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|CMBX")
 _ITALIC = re.compile(r"(?i)ital|obli|CMTI|-\w*It$")
 _PICTURES = re.compile(r"(?i)dings|dingbat|awesome|icons")
@@ -122,6 +123,7 @@ class _Characters:
         self.text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._sides = [ctypes.c_double() for _ in range(4)]
         self._name = ctypes.create_string_buffer(256)
         self._looks: dict[int, Look] = {}
         self._fonts: dict[int, tuple[bool, bool, bool]] = {}
@@ -156,6 +158,14 @@ class _Characters:
     def is_typed(self, at: int) -> bool:
         return at >= 0 and self.text[at] in " \xa0" and not pdfium.FPDFText_IsGenerated(self._handle, at)
 
+    def rise(self, at: int, y: float, look: Look) -> int:
+        """Return 1 or -1 for a font's own raised or lowered letter, whose size and baseline look usual."""
+        if look.turn or not (self.text[at].isascii() and self.text[at].isalnum()):
+            return 0
+        pdfium.FPDFText_GetCharBox(self._handle, at, *self._sides)
+        bottom, top = ((side.value - y) / look.size for side in self._sides[2:])
+        return (bottom > 0.22) - (self.text[at].isdigit() and bottom < -0.05 and top < 0.34)
+
     def place(self, first: int, last: int, turn: int) -> tuple[float, float, float]:
         """Return where these characters start and end, and their baseline, as if they ran left to right."""
         pdfium.FPDFText_GetCharOrigin(self._handle, first, self._x, self._y)
@@ -183,7 +193,9 @@ def _add_words(characters: _Characters, page: PdfPage) -> None:
         if characters.text[start - 1] != " " and page.words and _touches(page.words[-1], word):
             word = word._replace(spaced=False)
         strokes = _strokes(word, rules) if rules else []
-        if not strokes and (first[0] == last[0] or (first[1] == last[1] and found[0].isalpha())):
+        is_even = first[0] == last[0] or (first[1] == last[1] and found[0].isalpha())
+        scripts = (start + each.start() for each in _MAY_BE_SCRIPT.finditer(found[0]))
+        if is_even and not strokes and not any(characters.rise(at, word.y, word.look) for at in scripts):
             if not word.spaced and (before := page.words[-1]).look == word.look and before.y == word.y:
                 word = page.words.pop()._replace(
                     text=before.text.replace("\x02", "-") + word.text, right=word.right
@@ -225,6 +237,8 @@ def _by_character(
     for at in span:
         look = (characters.drawn_by(at) or (0, word.look))[1]
         left, right, y = characters.place(at, at, look.turn)
+        if rise := characters.rise(at, y, look):
+            look, y = look._replace(size=round(0.7 * look.size, 1)), y + rise * 0.3 * look.size
         if any(rule.left < (left + right) / 2 < rule.right for rule in strokes):
             page.left_out.add("struck-out text")
         elif pieces and pieces[-1].look == look and abs(pieces[-1].y - y) < 0.1 * look.size:

@@ -21,6 +21,7 @@ ITEM = re.compile(rf"{BULLET}|{LIST_MARK}|>\s+(?=\D)")
 _MIN_WRAP_WIDTH = 30
 COLLAPSED = re.compile(r"[(\[]\+[)\]]\s*")
 _RULED = re.compile(r"(?:[-=_*~] ?){3,}|[|+][-=+|: ]*[-=]{3}[-=+|: ]*")
+_RULER = re.compile(r"[-=─][-=─ \t]{2,}")
 _COLUMNS = re.compile(r"[^\s.!?:](?:\t| {3})")
 
 
@@ -96,6 +97,9 @@ def _lines(text: str, version: int) -> list[TextLine]:
     for number, raw in enumerate(text.split("\n"), 1):
         page += raw.count("\f")
         stripped = raw.strip()
+        # A line below the headings of columns is no underline, and does not end the table.
+        if version > 1 and not after_gap and _RULER.fullmatch(stripped) and _COLUMNS.search(lines[-1].text):
+            continue
         if len(stripped) < 400 and _RULED.fullmatch(stripped):
             if stripped[0] in "=-~" and not after_gap and titular(lines[-1].text):
                 lines[-1] = replace(lines[-1], underline=stripped[0])

@@ -8,6 +8,7 @@ from aswritten.texts.readers.plain_lines import TextLine
 
 UNSURE_COLUMNS = "The columns of a table do not line up, so a value may stand under the wrong heading"
 
+_MOST_COLUMNS = 60
 _CELL = re.compile(r"\S+(?: \S+)*")
 
 
@@ -40,6 +41,8 @@ def _cells(lines: Sequence[str]) -> tuple[list[list[str]], bool]:
         return tabbed, True
     found = [list(_CELL.finditer(line.expandtabs())) for line in lines]
     columns = [cell.span() for cell in max(found, key=len)]
+    if len(columns) > _MOST_COLUMNS:
+        return rows, False
     placed, sure = [], True
     for cells in found:
         row = [""] * len(columns)

@@ -65,8 +65,9 @@
     const amendments = all(".amendment", paragraph).map(
       (each) => `${each.querySelector(".kind").textContent}${say(": ")}${each.querySelector(".words").textContent}`,
     );
+    const rows = original ? all("tr", original).map((row) => `| ${all("th, td", row).map((cell) => cell.textContent.trim()).join(" | ")} |`) : [];
     const words = original
-      ? `“${original.textContent}”`
+      ? rows.join("\n") || `“${original.textContent}”`
       : restated && `${paragraph.dataset.restated}${say(": ")}${restated.textContent}`;
     const address = aswritten.shareable(`${document.querySelector(".tabs a").href}#${encodeURIComponent(paragraph.id)}`);
     const lines = [words, ...amendments, `— ${paragraph.dataset.citation}`, address];
