@@ -131,7 +131,6 @@ def test_an_event_replaces_a_rule_within_a_step(race, command):
     for event, noise in (("", 4), ("--event winter", 0), ("", 4)):
         play = command(f"play race length=4 --step 'jump roll=4' --json {event}").json
         assert play["state"]["noise"] == noise
-        )
     odds = command("odds race length=1 --of noise --json --event winter").json
     assert [(each["value"], each["most"]) for each in odds["outcomes"]] == [(0, "1")]
 
