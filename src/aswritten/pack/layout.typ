@@ -39,11 +39,11 @@
   } else if kind == "subtitle" {
     block(above: 0.9em, subtitle(body))
   } else if kind == "paragraph" {
-    if "kind" in classes or "place" in classes { block(sticky: true, below: 0.5em, body) } else { par(body) }
+    if "kind" in classes or "place" in classes { block(sticky: true, above: 0.9em, below: 0.5em, body) } else { par(body) }
   } else if kind == "bullet_list" {
     list(..node.children.map(item => inner(item.children)))
   } else if kind == "enumerated_list" {
-    enum(..node.children.map(item => inner(item.children)))
+    enum(start: node.start, ..node.children.map(item => inner(item.children)))
   } else if kind == "definition_list" {
     for (term, meaning) in node.children.map(item => item.children) {
       block(spacing: 0.5em, [#text(quiet, inner(term.children))#node.colon#inner(meaning.children)])
@@ -116,7 +116,8 @@
 #for chapter in pack.chapters {
   heading(level: 1, each-language(chapter.titles, " · "))
   let body = for (at, each) in chapter.entries.enumerate() {
-    block(above: if at > 0 { 1.7em } else { 0.8em }, width: 100%, entry(each.versions, wide: each.wide))
+    let titled = each.versions.flatten().first().kind == "section"
+    block(above: if at > 0 and titled { 1.7em } else { 1em }, width: 100%, entry(each.versions, wide: each.wide))
   }
   let roomy = not (small or two or chapter.entries.any(each => each.wide))
   if chapter.dense and roomy and chapter.entries.len() > 6 { columns(2, gutter: 1.6em, body) } else { body }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from urllib.parse import quote
 
-from docutils.nodes import Element, Node
+from docutils.nodes import Element, Node, enumerated_list
 
 from aswritten.i18n.messages import mark
 from aswritten.pack.typeset import Chapter, Cover, Pack
@@ -15,7 +15,7 @@ from aswritten.reference.addresses import event_folder
 from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
 from aswritten.site.documents import errata_page, event_page
-from aswritten.site.documents.elements import Content, el, screen_only
+from aswritten.site.documents.elements import Content, el, fill, flat, screen_only
 from aswritten.site.documents.paper import on_paper
 from aswritten.site.documents.parts import Parts
 from aswritten.site.documents.procedure import numbered_steps
@@ -78,7 +78,20 @@ def _procedures(parts: Parts, book: Book) -> Iterator[Content]:
     for procedure in parts.contents.code.procedures.values():
         if procedure.book == book.id and (steps := numbered_steps(parts, procedure)):
             summary = parts.view.wording(book).labels.summary(procedure.short_name)
-            yield el("h2", parts.view.title(procedure)), summary and el("p", summary), steps
+            yield from _by_step((el("h2", parts.view.title(procedure)), summary and el("p", summary), steps))
+
+
+def _by_step(content: Content) -> Iterator[Content]:
+    """Make each numbered step an entry, so that it stays on one page and level with its translation."""
+    waiting: list[Node] = []
+    for node in flat(content):
+        if not isinstance(node, enumerated_list):
+            waiting.append(node)
+            continue
+        for number, step in enumerate(node.children, 1):
+            yield waiting, fill(enumerated_list(start=number), step)
+            waiting = []
+    yield waiting
 
 
 _CHAPTERS: dict[str, _Entries] = {

@@ -155,6 +155,8 @@ def _node(node: Node, say: Messages, sections: int) -> object:
     if isinstance(node, nodes.entry):
         data |= {"colspan": node.get("morecols", 0) + 1, "rowspan": node.get("morerows", 0) + 1}
         data["heads_row"] = bool(node.get("heads-row"))
+    if isinstance(node, nodes.enumerated_list):
+        data["start"] = node.get("start", 1)
     if isinstance(node, nodes.definition_list):
         data["colon"] = say(": ")
     if isinstance(node, nodes.definition) and len(node.children) == 1:
