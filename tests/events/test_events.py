@@ -98,7 +98,11 @@ def test_a_house_rule_that_breaks_a_step_of_a_procedure_is_found(club, run):
     edit(club / "proofs/pond/claims.py", "@always(race)\n", "")
     assert run("check", "--event=summer-fair").code == 0
     report = run("check")
-    assert report.code == 1 and "The event winter breaks pond.race" in report.out
+    assert (
+        report.code == 1
+        and "The event winter breaks pond.race" in report.out
+        and "`gives_up`" not in report.out
+    )
 
 
 def test_plays_and_chances_follow_the_event(club, run):
@@ -207,6 +211,7 @@ FAULTS = [
     ),
 ]
 MORE_FAULTS = [
+    (WINTER, 'nicht an." }\n', 'nicht an." }\ngives_up = ["x"]\n', ":20", "Move it to the top", True),
     (WINTER_RULES, "roll: D6", "roll: int", ":5", "its `roll` is", True),
     (WINTER_RULES, "in_reeds: bool", "in_reeds: bool = False", ":5", "the default False, not no", True),
     (WINTER_RULES, "-> int", "-> bool", ":5", "its result is", True),

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from aswritten.authoring.declarations import Claim, Rule
 from aswritten.authoring.values import show_facts
 from aswritten.check.translations.completeness import stray_labels
 from aswritten.check.translations.figure_checks import figure_problems
@@ -28,6 +27,11 @@ def still_stands(verdict: Verdict | None, code: Code) -> bool:
     )
 
 
+def _can_be_given_up(verdict: Verdict) -> bool:
+    """A rule or a procedure that fails would leave players without an answer."""
+    return verdict.subject.kind not in ("rule", "procedure")
+
+
 def give_up(books: Mapping[str, Book], verdicts: Sequence[Verdict], problems: list[Problem]) -> list[Verdict]:
     """Return the verdicts with those marked that the event gives up. Each must be a claim that it breaks."""
     events = [book.event for book in books.values() if book.event]
@@ -35,7 +39,7 @@ def give_up(books: Mapping[str, Book], verdicts: Sequence[Verdict], problems: li
     marked = []
     for verdict in verdicts:
         name = verdict.subject.name
-        if name in places and isinstance(verdict.subject, Claim):
+        if name in places and _can_be_given_up(verdict):
             if verdict.status == "proved":
                 message = f"The event gives up {name}, but that still holds."
                 problems.append(Problem(places[name], message, "Remove it from `gives_up`."))
@@ -67,9 +71,9 @@ def unknown_claims(book: Book, code: Code) -> Iterator[Problem]:
     for name in book.event.gives_up if book.event and not code.problems else ():
         assert book.event is not None
         place = book.event.table.place("gives_up")
-        if name in code.rules:
+        if name in code.encoded:
             remedy = "Only a claim can be given up. If the rule fails under the event, replace it too."
-            yield Problem(place, f"`gives_up` names {name}, which is a rule.", remedy)
+            yield Problem(place, f"`gives_up` names {name}, which is a rule or a procedure.", remedy)
         elif name not in code.claims and name.partition(".")[0] == book.id:
             near = nearest(name, code.claims)
             remedy = f"Did you mean {near[0].removeprefix(f'{book.id}.')}?" if near else "The book has none."
@@ -98,8 +102,8 @@ def broken(
             (book.event for book in (books.get(subject.book or ""), *books.values()) if book and book.event),
             None,
         )
-        if isinstance(subject, Rule) or spec is None:
-            remedy = "Change the house rule, or replace the rule that fails too."
+        if not _can_be_given_up(verdict) or spec is None:
+            remedy = "Change the house rule, or also replace the rule that cannot cope with it."
         else:
             file = spec.table.place()
             name = subject.name.removeprefix(f"{file.file.parent.parent.name}.")

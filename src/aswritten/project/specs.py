@@ -343,6 +343,11 @@ def _event(book: str, language: str, file: Path, taken: Collection[str]) -> Even
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", file.stem):
         remedy = 'Name the file with a-z, digits and "-", as in winter-cup.toml.'
         problems.append(Problem(Place(file), f"{file.stem!r} cannot be an event's id.", remedy))
+    for key in ("ruling", "amendment", "example"):
+        for entry in table.tables(key):
+            if entry.values.pop("gives_up", None) is not None:
+                message = f"Down here, `gives_up` is part of the last [[{key}]]."
+                entry.complain("gives_up", message, "Move it to the top of the file.")
     rulings, confirmations = _rulings(book, language, table)
     return Event(
         id=file.stem,
