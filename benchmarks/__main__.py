@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from math import isfinite
 
 NAMES = (
     "proving",
@@ -26,9 +27,10 @@ for name in sys.argv[1:] or NAMES:
     for row in import_module(f"benchmarks.{name}").measure():
         met = row.ratio <= row.at_most
         missed |= not met
+        target = f"at most {row.at_most:g}" if isfinite(row.at_most) else "none"
         print(
             f"| {row.what} | {row.measured:.3g} {row.unit} | {row.against:.3g} {row.unit} "
-            f"| {row.ratio:.3g} | at most {row.at_most:g}{'' if met else ': MISSED'} |",
+            f"| {row.ratio:.3g} | {target}{'' if met else ': MISSED'} |",
             flush=True,
         )
 raise SystemExit(missed)
