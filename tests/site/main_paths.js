@@ -25,6 +25,12 @@ const tap = async (selector) => (await until(selector)).click();
 const choose = (name, value) => tap(`input[name="${name}"][value="${value}"]`);
 
 const PATHS = {
+  // This comes first: WebKit never registers a worker again once a frame has been left in the midst of it.
+  async saving() {
+    await visit("en/index.html");
+    await until(".offline[data-state=ready]");
+  },
+
   async search() {
     await visit("en/index.html");
     await type("q", "reeds");
@@ -62,8 +68,6 @@ const PATHS = {
   },
 
   async offline() {
-    await visit("en/index.html");
-    await until(".offline[data-state=ready]");
     await tell("no reception");
     for (const path of [PATHS.search, PATHS.ruling, PATHS.play]) await path();
   },

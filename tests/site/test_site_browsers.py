@@ -98,4 +98,4 @@ def test_search_a_ruling_and_a_play_with_and_without_reception(browser_command, 
         finally:
             os.killpg(process.pid, signal.SIGTERM)
             process.wait()
-    assert passed == ["search", "ruling", "play", "offline"]
+    assert passed == ["saving", "search", "ruling", "play", "offline"]
