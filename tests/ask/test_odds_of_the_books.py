@@ -1,11 +1,16 @@
 """Each chance that follows from a finite roll in the five texts, as worked out from the texts."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
 from support import ROOT
 
 import aswritten
+from aswritten.authoring.declarations import rule_of
+from aswritten.authoring.shapes import has_dice
+from aswritten.problems import Refusal
+from aswritten.project.catalogue import read_catalogue
 
 FUMBLE = ["0", "0", "0", "0", "1/6", "1/3", "1/2", "2/3", "5/6", "1"]
 COLLAPSE = ["0", "1/36", "1/12", "1/6", "5/18", "5/12", "7/12", "13/18", "5/6", "11/12", "35/36", "1", "1"]
@@ -104,3 +109,28 @@ def test_a_whole_close_combat(isolated):
         "CHARGER": Fraction(4, 7),
         "DEFENDER": Fraction(3, 7),
     }
+
+
+@pytest.mark.parametrize("fact", ["weapons", pytest.param(None, marks=pytest.mark.soak)])
+def test_the_terms_say_all_that_running_each_roll_says(fact, monkeypatch):
+    """The dice of each rule's first worked example are rolled again, in both ways."""
+    project, examples, compared = aswritten.load(ROOT), read_catalogue(ROOT).examples, 0
+    for name, function in project.rules.items():
+        shapes = rule_of(function).signature.parameters
+        if not (fact in (None, *shapes) and any(map(has_dice, shapes.values()))):
+            continue
+        facts = {
+            key: ["?"] * min(len(value), 3) if isinstance(value, list) and has_dice(shapes[key]) else value
+            for key, value in examples[name][0].facts.items()
+            if isinstance(value, list) or not has_dice(shapes[key])
+        }
+        answers = []
+        for few in (0, 3_000):
+            monkeypatch.setattr("aswritten.ask.evaluate.odds.FEW_CASES", few)
+            with suppress(Refusal):
+                odds = project.odds(name, facts)
+                grounds = odds.status, set(odds.paragraphs), odds.estimated, odds.presumed
+                answers.append((odds.to_json()["outcomes"], odds.alternatives, grounds))
+        assert answers[:1] == answers[1:], name
+        compared += bool(answers)
+    assert compared >= (1 if fact else 30)

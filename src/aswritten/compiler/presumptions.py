@@ -6,7 +6,7 @@ reaches can shut it out: as the test of an `if`, or as the part that decides an 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from aswritten.authoring.citations import Mark
@@ -97,8 +97,9 @@ class Reach:
 
 def presumption_terms(rule: Rule, program: Program) -> dict[str, Term]:
     """Return, for each note that the rule can pass, where it is passed and takes part in the outcome."""
+    signature = replace(rule.signature, parameters=program.parameters)
     return Reach(
-        program, lambda veil: translate(rule.body, rule.signature, role_of(rule), "", on_return=veil), ()
+        program, lambda veil: translate(rule.body, signature, role_of(rule), "", on_return=veil), ()
     ).presumed
 
 

@@ -47,6 +47,8 @@ class CallTerms:
 
 @dataclass(frozen=True)
 class Program:
+    parameters: Mapping[str, Shape]
+    """The types for which it was translated, which may be narrower than the declared ones."""
     inputs: dict[str, list[Term]]
     """By parameter, in the flat layout."""
     domain: Term
@@ -216,6 +218,7 @@ def _translate(
         special_methods.running.reset(outer_path)
     turned_away = path.outcome.turned_away
     return Program(
+        parameters=signature.parameters,
         inputs=inputs,
         domain=and_(*domains),
         readings=path.readings,
