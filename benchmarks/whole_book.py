@@ -1,4 +1,4 @@
-"""The whole SRD: what search finds, how quickly, and how each step grows with the book."""
+"""The whole SRD: what search finds, how quickly, and how each step grows. Times are processor times."""
 
 import json
 import subprocess
@@ -36,7 +36,10 @@ def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         rows += _citing(scratch)
-        rows.append(_misses("The SRD", scratch / "now", _QUERIES / "srd_held_out.json", 0.25))
+        if (held_out := _QUERIES / "srd_held_out.json").exists():
+            rows.append(_misses("The SRD", scratch / "now", held_out, 0.25))
+        else:
+            print(f"{held_out} is absent, so search is not scored on the SRD.", file=sys.stderr)
         if chromium := find_chromium():
             rows.append(_in_browser(chromium, index_of(read_catalogue(scratch / "now"))))
         rows += _growth(scratch)
@@ -59,7 +62,9 @@ def _citing(scratch: Path) -> Iterator[Row]:
     first = {}
     for name, variables in (("now", bytecode), ("then", {**bytecode, "PYTHONPATH": str(scratch / "src")})):
         import_srd(scratch / name, **variables)
-        first[name] = cost([*ASWRITTEN, *_CITE], cwd=scratch / name, variables=variables, repeat=1).seconds
+        first[name] = cost(
+            [*ASWRITTEN, *_CITE], cwd=scratch / name, variables=variables, repeat=1
+        ).cpu_seconds
     yield Row(
         f"The first `cite` after importing the SRD, against {_RELEASE}'s",
         first["now"],
@@ -69,7 +74,7 @@ def _citing(scratch: Path) -> Iterator[Row]:
     )
     commands = [*ASWRITTEN, *_CITE], [sys.executable, "-c", "pass"]
     # In turns, so that a busy moment slows both.
-    pairs = [[cost(each, cwd=scratch / "now", repeat=1).seconds for each in commands] for _ in range(15)]
+    pairs = [[cost(each, cwd=scratch / "now", repeat=1).cpu_seconds for each in commands] for _ in range(15)]
     warm, bare = map(median, zip(*pairs))
     yield Row("`cite` on the SRD, warm, against a bare Python start", warm, bare, "s", 25)
 
@@ -96,7 +101,7 @@ def _growth(scratch: Path) -> Iterator[Row]:
     tenth, whole = _steps(scratch / "tenth", scratch / "tenth.md"), _steps(scratch / "whole", SRD)
     for step, cost_of_whole in whole.items():
         what = f"{step}, the whole SRD against a tenth"
-        yield Row(f"{what}: time", cost_of_whole.seconds, tenth[step].seconds, "s", 12)
+        yield Row(f"{what}: time", cost_of_whole.cpu_seconds, tenth[step].cpu_seconds, "s", 12)
         yield Row(f"{what}: memory", cost_of_whole.megabytes, tenth[step].megabytes, "MB", 12)
 
 
