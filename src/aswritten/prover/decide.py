@@ -4,9 +4,8 @@ A proof is kept under the fingerprint of all that its function can read. Where t
 is translated again, and the solver is asked only the queries that it has not answered before.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -24,7 +23,7 @@ from aswritten.prover.refusals import refusals_of
 from aswritten.prover.replay import chosen_readings, decoded, replay
 from aswritten.prover.verdicts import Case, Verdict
 from aswritten.runtime.cache import Cache, digest
-from aswritten.runtime.process_pool import run_jobs
+from aswritten.runtime.process_pool import cores, run_jobs
 from aswritten.solver.query import Obligation, answers_kept_in, recording
 
 Subject = Rule | Claim
@@ -43,30 +42,38 @@ def prove(
     solver = import_module("aswritten.solver.z3_backend").VERSION
     fingerprints = Fingerprints()
     found: dict[Subject, Finding] = {}
-    prints: dict[Subject, Fingerprint | None] = {}
-    waiting = _with_lemmas(subjects)
-    while waiting:
-        ready = [each for each in waiting if all(lemma in found for lemma in _lemmas(each))]
-        ready.sort(key=lambda each: not (isinstance(each, Claim) and each.machine))
-        prints |= {each: fingerprints.of(each) for each in ready if cache and obligations is None}
-        keys = {
-            subject: digest(
-                "finding", solver, each.digest, *(found[lemma].status for lemma in _lemmas(subject))
-            )
-            for subject in ready
-            if (each := prints.get(subject))
-        }
-        for subject, key in keys.items():
-            if kept := Cache(cache).recall(key, classes=_KEPT, live=_declarations(prints[subject])):
-                found[subject] = kept
-        ready = [each for each in ready if each not in found]
-        decide = partial(_decide, found, cache, obligations is not None)
-        results = run_jobs(decide, ready, progress="Proving", lost=_lost) if parallel else map(decide, ready)
-        for subject, finding in zip(ready, results):
-            found[subject] = finding
-            if subject in keys and finding.status == "proved":
-                Cache(cache).keep(keys[subject], finding, live=_declarations(prints[subject]))
-        waiting = [each for each in waiting if each not in found]
+    waiting = sorted(_with_lemmas(subjects), key=lambda each: len(_lemmas(each)))
+    prints = {each: fingerprints.of(each) for each in waiting if cache and obligations is None}
+
+    def key_of(subject: Subject) -> str | None:
+        known, lemmas = prints.get(subject), (found[each].status for each in _lemmas(subject))
+        return known and digest("finding", solver, known.digest, *lemmas)
+
+    def recalled(subject: Subject) -> Finding | None:
+        key, live = key_of(subject), _declarations(prints.get(subject))
+        return Cache(cache).recall(key, classes=_KEPT, live=live) if key else None
+
+    def decide(job: Sequence[Subject]) -> list[Finding]:
+        for each in job:
+            found[each] = recalled(each) or _decide(found, cache, obligations is not None, each)
+        return [found[each] for each in job]
+
+    def lost(job: Sequence[Subject]) -> list[Finding]:
+        # Of several claims, each gets another try on its own.
+        return [_lost(job[0])] if len(job) == 1 else []
+
+    for subject in waiting:
+        if _is_ready(subject, found) and (kept := recalled(subject)):
+            found[subject] = kept
+    together = True
+    while waiting := [each for each in waiting if each not in found]:
+        jobs, together = _jobs(waiting, found, together), False
+        results = run_jobs(decide, jobs, progress="Proving", lost=lost) if parallel else map(decide, jobs)
+        for job, decided in zip(jobs, results):
+            for subject, finding in zip(job, decided):
+                found[subject] = finding
+                if finding.status == "proved" and (key := key_of(subject)):
+                    Cache(cache).keep(key, finding, live=_declarations(prints[subject]))
     if obligations is not None:
         obligations.update({subject.name: finding.obligations for subject, finding in found.items()})
     verdicts = [_verdict(subject, found[subject]) for subject in subjects]
@@ -74,6 +81,26 @@ def prove(
         if fingerprint := prints.get(verdict.subject):
             verdict.reads = frozenset(fingerprint.declarations)
     return verdicts
+
+
+def _is_ready(subject: Subject, found: Mapping[Subject, Finding]) -> bool:
+    return all(lemma in found for lemma in _lemmas(subject))
+
+
+def _jobs(
+    waiting: Sequence[Subject], found: Mapping[Subject, Finding], together: bool
+) -> list[list[Subject]]:
+    """Return what can be decided now, machines first. `waiting` has each lemma before what it serves.
+
+    The claims of a machine share a job, which compiles it once, unless that would leave cores idle.
+    """
+    shared: dict[object, list[Subject]] = {}
+    for each in waiting:
+        shared.setdefault((isinstance(each, Claim) and each.machine) or each, []).append(each)
+    jobs = list(shared.values())
+    if not together or len(jobs) < 2 * cores():
+        jobs = [[each] for each in waiting if _is_ready(each, found)]
+    return sorted(jobs, key=lambda job: not (isinstance(job[0], Claim) and job[0].machine))
 
 
 def _declarations(fingerprint: Fingerprint | None) -> Sequence[Rule | Question]:
