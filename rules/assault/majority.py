@@ -74,7 +74,8 @@ def majority_value(groups: Groups) -> Characteristic | None:
     for value, count in zip(VALUES, counts):
         rivals = [other for rival, other in zip(VALUES, counts) if rival != value]
         to_beat = sum(rivals) if reading(Majority) is Majority.MORE_THAN_HALF else max(rivals)
-        if count > to_beat:
+        # The first test follows from the second, but spares the solver from finding that out.
+        if count > 0 and count > to_beat:
             return value
     return None
 
@@ -95,7 +96,8 @@ def unit_toughness(groups: Groups) -> tuple[Toughness, ...]:
     """A unit uses the Toughness of its majority. Without one, its owner picks among its models' values."""
     require(any(group.engaged > 0 for group in groups))
     majority = majority_value(groups)
-    present = tuple(value for value, count in zip(VALUES, tally(groups)) if count > 0)
+    counted = {group.value for group in groups if models_counted(group.engaged, group.unengaged) > 0}
+    present = tuple(value for value in VALUES if value in counted)
     because("assault:verwunden.1")
     return present if majority is None else (majority,)
 
