@@ -1,21 +1,23 @@
-"""The site's build, checking excluded: against plain Sphinx, and with ten times the rules.
+"""The site's build: against plain Sphinx, after one edit, with ten times the rules, and a rule's weight.
 
-`python -m benchmarks.publishing ROOT OUT` checks a project, builds it, and prints what the build alone took.
+`python -m benchmarks.publishing ROOT OUT PAGES` checks a project, builds it, and prints what the build took.
+The pages that it can keep go into the folder PAGES. Times are CPU times, since the build uses every core.
 """
 
+import gzip
 import json
+import os
 import re
 import resource
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
+from functools import cache
 from html.parser import HTMLParser
 from pathlib import Path
-from statistics import median
 
-from benchmarks.harness import ROOT, Row, cost
+from benchmarks.harness import ASWRITTEN, ROOT, Row, cost
 
 _BOOK = "assault"
 _WORDS_IN_A_PARAGRAPH = 40
@@ -24,29 +26,69 @@ _WORDS_IN_A_PARAGRAPH = 40
 def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        seconds, _ = _build(ROOT, folder / "site")
-        pages = _write_plain_project(folder / "site", folder / "plain")
+        root, site = folder / "books", folder / "site"
+        for part in ("specs", "rules", "proofs", "docs"):
+            shutil.copytree(ROOT / part, root / part)
+        command = cost((*ASWRITTEN, "site"), cwd=root, repeat=1)
+        full, _ = _build(root, site)
+        pages = _write_plain_project(site, folder / "plain")
         sphinx = (sys.executable, "-m", "sphinx", "-q", "-b", "html", folder / "plain", folder / "html")
         plain = cost(sphinx, repeat=1)
+        _edit_a_rule(root)
+        command_again = cost((*ASWRITTEN, "site"), cwd=root, repeat=1)
+        again, _ = _build(root, site)
         one = _build(_copies(1, folder / "one"), folder / "site1")
-        ten = _build(_copies(10, folder / "ten"), folder / "site10", repeat=1)
+        ten = _build(_copies(10, folder / "ten"), folder / "site10")
+        heaviest = max(map(_first_visit, site.glob("*/*/rules/*.html")))
     return [
         Row(
-            f"Building the site, against plain Sphinx on {pages} such pages", seconds, plain.seconds, "s", 1.5
+            f"Building the site, against plain Sphinx on {pages} such pages",
+            full,
+            plain.cpu_seconds,
+            "s",
+            1.5,
         ),
+        Row(
+            "`site` after one edit, against a first run",
+            command_again.cpu_seconds,
+            command.cpu_seconds,
+            "s",
+            1 / 3,
+        ),
+        Row("The same without the check", again, full, "s", 1 / 3),
         Row("Building the site of ten times the rules: time", ten[0], one[0], "s", 12),
         Row("Building the site of ten times the rules: memory", ten[1], one[1], "MB", 12),
+        Row("The heaviest rule's page on a first visit, compressed", heaviest / 1000, 60, "kB", 1),
     ]
 
 
-def _build(root: Path, out: Path, repeat: int = 3) -> tuple[float, float]:
-    """Seconds and megabytes, each the median of some clean builds."""
-    command = (sys.executable, "-m", "benchmarks.publishing", root, out)
-    runs = [
-        cost(command, before=lambda: shutil.rmtree(out, ignore_errors=True), repeat=1) for _ in range(repeat)
-    ]
-    taken = [json.loads(run.output.splitlines()[-1]) for run in runs]
-    return median(each["seconds"] for each in taken), median(each["megabytes"] for each in taken)
+def _build(root: Path, out: Path) -> tuple[float, float]:
+    """Returns seconds and megabytes. A later build into the same folder keeps what pages it can."""
+    command = (sys.executable, "-m", "benchmarks.publishing", root, out, out.with_suffix(".pages"))
+    taken = json.loads(cost(command, repeat=1).output.splitlines()[-1])
+    return taken["seconds"], taken["megabytes"]
+
+
+def _edit_a_rule(root: Path) -> None:
+    """Gives the first rule of one file another statement, so that it and its claims are proved again."""
+    file = root / "rules" / _BOOK / "weapons.py"
+    text, count = re.subn(
+        r'(?s)(@rule\(.*?""".*?"""\n)', r"\1    _unused = 1\n", file.read_text("utf-8"), count=1
+    )
+    if not count:
+        raise RuntimeError(f"{file} has no rule with a docstring.")
+    file.write_text(text, "utf-8")
+
+
+def _first_visit(page: Path) -> int:
+    """Returns the compressed bytes of a page with its scripts, its styles and its icon."""
+    loaded = re.findall(r'<(?:script src|link rel="\w+" href)="([^"?]+)', page.read_text("utf-8"))
+    return sum(map(_weight, (page, *((page.parent / each).resolve() for each in loaded))))
+
+
+@cache
+def _weight(file: Path) -> int:
+    return len(gzip.compress(file.read_bytes(), 6))
 
 
 def _copies(count: int, root: Path) -> Path:
@@ -91,19 +133,20 @@ def _paragraphs(words: list[str]) -> Iterator[str]:
         yield " ".join(words[start : start + _WORDS_IN_A_PARAGRAPH])
 
 
-def _check_then_build(root: Path, out: Path) -> None:
+def _check_then_build(root: Path, out: Path, pages: Path) -> None:
     from aswritten.check.check_project import check_project
 
     report = check_project(root, hypothesis=False)
     if not report.ok:
         raise SystemExit(f"{root} fails `aswritten check`.")
-    started = time.perf_counter()
+    os.environ["ASWRITTEN_CACHE"] = str(pages)
+    started = sum(os.times()[:4])
     from aswritten.site.build import build_site
 
     if problems := build_site(report, out):
         raise SystemExit(problems[0].message)
-    seconds = time.perf_counter() - started
-    # Of this process alone: the solver runs in others.
+    seconds = sum(os.times()[:4]) - started
+    # Of this process alone: the solver runs in others, and so does each book's writing.
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(json.dumps({"seconds": seconds, "megabytes": megabytes}))
 

@@ -1,12 +1,13 @@
 """Indexes one check's report, so that a page can find the rules, claims and examples of a paragraph."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 from aswritten.authoring.declarations import Claim, Declaration, Procedure, Question, Rule
+from aswritten.authoring.replacements import replacing
 from aswritten.authoring.run import Run, run
 from aswritten.check.check_project import Report
 from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
@@ -23,6 +24,22 @@ def _grouped(values: Iterable[V], keys_of: Callable[[V], Iterable[K]]) -> dict[K
         for key in keys_of(value):
             groups[key].append(value)
     return groups
+
+
+class _Improved(Mapping[K, V]):
+    """Improves each value when it is first asked for, since a rebuild asks for only one book's."""
+
+    def __init__(self, found: Mapping[K, V], improve: Callable[[K, V], V]) -> None:
+        self._found, self._value = found, cache(lambda key: improve(key, found[key]))
+
+    def __getitem__(self, key: K) -> V:
+        return self._value(key)
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        return len(self._found)
 
 
 class Contents:
@@ -74,15 +91,25 @@ class Contents:
         self.questions_in = _grouped(dict.fromkeys(in_text_order), lambda each: [self.book_of(each).id])
 
     @cached_property
-    def partings(self) -> dict[str, Parting]:
+    def partings(self) -> Mapping[str, Parting]:
         """For each question, by name, a lifelike situation in which its readings give different results."""
-        return {name: lifelike_parting(self.report, each) for name, each in self.report.partings.items()}
+        return _Improved(self.report.partings, self._parting)
 
     @cached_property
-    def witnesses(self) -> dict[Claim, Case]:
+    def witnesses(self) -> Mapping[Claim, Case]:
         """For each `possible` claim, a lifelike situation in which it is true."""
         cases = ((claim, self.verdicts[claim.name].case) for claim in self.code.claims.values())
-        return {claim: lifelike_witness(self.report, claim, case) for claim, case in cases if case}
+        return _Improved(
+            {claim: case for claim, case in cases if case and not case.run.failure}, self._witness
+        )
+
+    def _parting(self, name: str, found: Parting) -> Parting:
+        with replacing(self.code.replacements):
+            return lifelike_parting(self.report, found)
+
+    def _witness(self, claim: Claim, found: Case) -> Case:
+        with replacing(self.code.replacements):
+            return lifelike_witness(self.report, claim, found)
 
     def _cited_ids(self, ids: Iterable[str]) -> list[str]:
         return [paragraph.id for paragraph in self.cited(ids)]

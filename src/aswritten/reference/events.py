@@ -8,7 +8,6 @@ from aswritten.authoring.replacements import replacing
 from aswritten.diff.compare import Difference, event_difference
 from aswritten.prover.verdicts import Case, Parting
 from aswritten.reference.contents import Contents
-from aswritten.reference.lifelike import lifelike_parting, lifelike_witness
 
 
 class EventContents(Contents):
@@ -62,32 +61,16 @@ class EventContents(Contents):
             or _standing(self, subject) != _standing(self.usual, subject)
         )
 
-    @cached_property
-    def partings(self) -> dict[str, Parting]:
-        with replacing({}):
-            usual = self.usual.partings
-        return {
-            name: usual[name]
-            if each is self.usual.report.partings.get(name)
-            else lifelike_parting(self.report, each)
-            for name, each in self.report.partings.items()
-        }
+    def _parting(self, name: str, found: Parting) -> Parting:
+        is_usual = found is self.usual.report.partings.get(name)
+        return self.usual.partings[name] if is_usual else super()._parting(name, found)
 
-    @cached_property
-    def witnesses(self) -> dict[Claim, Case]:
+    def _witness(self, claim: Claim, found: Case) -> Case:
         """A claim that is given up has the situation in which it fails."""
-        with replacing({}):
-            usual = self.usual.witnesses
-        found = {}
-        for name, claim in self.code.claims.items():
-            verdict = self.verdicts[name]
-            if claim in usual and verdict is self.usual.verdicts.get(name):
-                found[claim] = usual[claim]
-            elif verdict.case and not verdict.case.run.failure:
-                found[claim] = (
-                    verdict.case if verdict.given_up else lifelike_witness(self.report, claim, verdict.case)
-                )
-        return found
+        verdict = self.verdicts[claim.name]
+        if verdict is self.usual.verdicts.get(claim.name):
+            return self.usual.witnesses.get(claim, found)
+        return found if verdict.given_up else super()._witness(claim, found)
 
 
 def _standing(contents: Contents, subject: Declaration) -> list[tuple[str, str, bool]]:

@@ -26,7 +26,7 @@ THEME = Path(__file__).parent / "theme"
 class Website:
     def __init__(self, reference: Reference, manual: str | None) -> None:
         """`manual` is the address of the author's own pages, from the reference's folder."""
-        self.reference = reference
+        self.reference, self.manual = reference, manual
         self.files = bundles()
         self.assets = asset_addresses(self.files)
         environment = Environment(
@@ -41,8 +41,10 @@ class Website:
         shared = {"languages": languages, "manual": manual, "asset": self.assets}
         self._layout = environment.get_template("reference.html", globals=shared)
 
-    def write_page(self, document: Document, body: Iterable[Node], uri_of: Callable[[str], str]) -> None:
-        """`uri_of` gives the URI of another page from this one, by its path."""
+    def page_files(
+        self, document: Document, body: Iterable[Node], uri_of: Callable[[str], str]
+    ) -> dict[str, bytes]:
+        """Returns the page and its own scripts. `uri_of` gives the URI of another page, by its path."""
         page, parts, uri_of = document.page, document.parts, cache(uri_of)
 
         def resolve(address: str) -> str:
@@ -56,7 +58,6 @@ class Website:
 
         scripts = page.scripts()
         loaded = [each for each in scripts if isinstance(each, Script)]
-        self.files |= {each.path: each.content for each in loaded if each.content}
         book = page.book and parts.view.title(page.book)
         html = self._layout.render(
             page=page,
@@ -71,7 +72,8 @@ class Website:
             base="../" * page.name.count("/"),
             root="../" * document.path.count("/"),
         )
-        self.files[f"{document.path}.html"] = html.encode()
+        own = {each.path: each.content for each in loaded if each.content}
+        return {**own, f"{document.path}.html": html.encode()}
 
     def finish(self) -> dict[str, bytes]:
         """Adds what belongs to no page, and returns all files by their paths."""

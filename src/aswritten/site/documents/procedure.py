@@ -109,7 +109,8 @@ def numbered_steps(parts: Parts, procedure: Procedure) -> Content:
             el("p", el("b", step.title), " ", el("span.quiet", parts.references(step.paragraphs))),
             conditions and el("p", lead, say(": "), say("; ").join(conditions)),
             facts and el("p.quiet", say("Asks for"), say(": "), say("; ").join(facts)),
-            bool(step.rules) and el("p.quiet", say("Rules"), say(": "), joined(", ", map(parts.link, step.rules))),
+            bool(step.rules)
+            and el("p.quiet", say("Rules"), say(": "), joined(", ", map(parts.link, step.rules))),
         )
 
     contents = parts.contents

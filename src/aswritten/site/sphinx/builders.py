@@ -10,7 +10,9 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
 
-from aswritten.runtime.progress import tracked
+from aswritten.runtime.cache import Cache, cache_folder
+from aswritten.runtime.process_pool import run_jobs
+from aswritten.site.batches import Batch, batches
 from aswritten.site.sphinx.documents import ReferenceDocuments
 from aswritten.site.website import Website
 
@@ -36,21 +38,34 @@ class WithWebsite(StandaloneHTMLBuilder):
     def write_documents(self, docnames: Set[str]) -> None:
         if own := docnames - self.documents.documents.keys():
             super().write_documents(own)
+        root = self.website.reference.contents.report.root
+        cache, stale = Cache(cache_folder(root)), []
+        for batch in batches(self.website.reference, self.website.manual):
+            if kept := batch.key and cache.recall(batch.key, slot=f"pages {root} {batch.books}"):
+                self.website.files |= kept
+            else:
+                stale.append(batch)
+        for batch, files in zip(stale, run_jobs(self._batch_files, stale, progress="Writing pages")):
+            self.website.files |= files
+            if batch.key:
+                cache.keep(batch.key, files, slot=f"pages {root} {batch.books}")
+
+    def _batch_files(self, batch: Batch) -> dict[str, bytes]:
         # Each doctree is a cycle. To free those, Python need not search the whole project again and again.
         gc.freeze()
         try:
-            for docname in tracked(self.documents.documents, "Writing pages"):
-                self._write_page(docname)
+            return {name: data for path in batch.paths for name, data in self._page_files(path).items()}
         finally:
             gc.unfreeze()
 
-    def _write_page(self, docname: str) -> None:
+    def _page_files(self, path: str) -> dict[str, bytes]:
+        docname = self.documents.docname(path)
         doctree = self.env.get_doctree(docname)
         self.env.resolve_references(doctree, docname, self)
         section = doctree.next_node(nodes.section)
         assert section is not None
         document = self.documents.documents[docname]
-        self.website.write_page(document, section.children[1:], partial(self._uri_of, docname))
+        return self.website.page_files(document, section.children[1:], partial(self._uri_of, docname))
 
     def _uri_of(self, docname: str, path: str) -> str:
         return self.get_relative_uri(docname, self.documents.docname(path))

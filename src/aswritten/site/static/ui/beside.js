@@ -37,7 +37,7 @@ document.addEventListener("DOMContentLoaded", () => {
 
   for (const paragraph of all(".paragraph")) {
     const languages = new Set(all(".beside", paragraph).map((words) => words.lang));
-    if (languages.size) paragraph.querySelector(".place")?.append(el("span.twins", {}, [...languages].map(button)));
+    if (languages.size) paragraph.querySelector(".place")?.after(el("span.twins", {}, [...languages].map(button)));
   }
   menu?.addEventListener("change", () => choose(menu.value, menu));
 
