@@ -50,7 +50,9 @@ def test_a_rebuild_after_edits_is_a_clean_build(pond, site):
     edit(limits, "NEEDED_TO_HIT = 7", "NEEDED_TO_HIT = 6")
     os.utime(limits, ns=(was.st_atime_ns, was.st_mtime_ns))
     shutil.rmtree(pond / "docs")
-    assert aswritten("site", cwd=pond).code == aswritten("site", "--out", "clean", cwd=pond).code == 0
+    assert aswritten("site", cwd=pond).code == 0
+    shutil.rmtree(pond / ".aswritten_cache")
+    assert aswritten("site", "--out", "clean", cwd=pond).code == 0
     rebuilt = pond / "build/site"
     assert snapshot(rebuilt) == snapshot(pond / "clean")
     assert holding(site, b"muster") and not holding(rebuilt, b"muster")

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 STATIC = Path(__file__).parent / "static"
-_IDLE = re.compile(rb"(?m)^ *(?://.*|/\*\*[^*]*\*/)\n|^ +")
+_IDLE = re.compile(rb"(?m)^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)\n|^ +")
 """Indentation and lines of comment, which a phone need not download. No string spans lines."""
 
 _ASKING = (
@@ -24,9 +24,10 @@ DICE_WORKER = (
 
 BUNDLES = {
     "site.css": (
-        *("ui/base.css", "ui/book.css", "ui/rule.css", "ui/procedure.css"),
+        *("ui/base.css", "ui/book.css", "ui/rule.css"),
         *("ui/code.css", "ui/manual.css", "ui/print.css"),
     ),
+    "procedure.css": ("ui/procedure.css",),
     "page.js": (
         "engine/messages.js",
         "ui/dom.js",

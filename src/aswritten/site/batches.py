@@ -3,10 +3,12 @@
 Books that name each other or share an event are one batch. When in doubt, a batch is larger or is not kept.
 """
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from aswritten.project.import_hook import PACKAGES
 from aswritten.prover.code_digest import Fingerprint, Fingerprints
 from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
-from aswritten.runtime.cache import digest, files_digest
+from aswritten.runtime.cache import digest
 from aswritten.site.documents.reference import Document, Reference
 
 _LIBRARIES = ("babel", "docutils", "jinja2", "pygments", "z3-solver")
@@ -31,8 +33,8 @@ class Batch:
 
 def batches(reference: Reference, manual: str | None) -> list[Batch]:
     """Returns the batches, largest first. The one without books holds the pages that are about all."""
-    contents = reference.contents
-    files = {id: _files_of(contents.report.root, id) for id in contents.books}
+    contents, root = reference.contents, reference.contents.report.root
+    files = {id: _files_of(root, id) for id in contents.books}
     prints: dict[str, list[Fingerprint | None]] = defaultdict(list)
     for book, found in _fingerprints(contents):
         prints[book].append(found)
@@ -44,14 +46,14 @@ def batches(reference: Reference, manual: str | None) -> list[Batch]:
     shared = digest(
         *map(version, _LIBRARIES),
         repr((manual, contents.languages, list(contents.books), titles, list(contents.report.events))),
-        files_digest(each for each in contents.code.files if each not in in_books),
+        _digest_of(root, (each for each in contents.code.files if each not in in_books)),
     )
 
     def key(books: tuple[str, ...]) -> str | None:
         code = [each for id in books for each in prints[id]]
         if not books or not all(code):
             return None
-        written = files_digest(file for id in books for file in files[id])
+        written = _digest_of(root, (file for id in books for file in files[id]))
         quoted = (text for id in books for text in _quoted(contents, id))
         return digest(shared, written, *(each.digest for each in code if each), *quoted)
 
@@ -60,6 +62,11 @@ def batches(reference: Reference, manual: str | None) -> list[Batch]:
         paths[group_of.get(_book_of(document), ())].append(path)
     found_batches = [Batch(books, own, key(books)) for books, own in paths.items()]
     return sorted(found_batches, key=lambda each: -len(each.paths))
+
+
+def _digest_of(root: Path, files: Iterable[Path]) -> str:
+    """A project may move with its cache, as it does between the jobs of a pipeline."""
+    return digest(*(f"{each.relative_to(root)} {sha256(each.read_bytes()).hexdigest()}" for each in files))
 
 
 def _book_of(document: Document) -> str:
@@ -71,7 +78,11 @@ def _book_of(document: Document) -> str:
 def _files_of(root: Path, book: str) -> list[Path]:
     below = (file for part in ("specs", *PACKAGES) for file in (root / part / book).rglob("*"))
     modules = (root / part / f"{book}.py" for part in PACKAGES)
-    return sorted(each for each in (*below, *modules) if each.is_file() and each.suffix != ".pyc")
+    return sorted(
+        each
+        for each in (*below, *modules)
+        if each.suffix != ".pyc" and each.is_file() and os.access(each, os.R_OK)
+    )
 
 
 def _fingerprints(contents: Contents) -> Iterator[tuple[str, Fingerprint | None]]:

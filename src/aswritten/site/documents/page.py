@@ -9,6 +9,8 @@ from aswritten.site.documents.elements import Content
 
 
 class Script(NamedTuple):
+    """A script or a style sheet that only some pages load."""
+
     path: str
     """The path from the top of the site."""
     content: bytes | None = None

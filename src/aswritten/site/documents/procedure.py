@@ -43,12 +43,13 @@ def play_links(parts: Parts, book: Book) -> Content:
 def _scripts(parts: Parts, procedure: Procedure) -> list[Script | ScriptData]:
     exported = parts.code.procedure(procedure)
     if isinstance(exported, str):
-        return []
+        return [Script("assets/procedure.css")]
     terms = data_script("programs", {name: move.data for name, move in exported.moves.items()})
     return [
         ScriptData("form-data", procedure_data(parts.view, procedure, exported, parts.code.version)),
         Script(f"terms/{parts.contents.book_of(procedure).id}/{digest(terms)}.js", terms),
         Script("assets/procedure.js"),
+        Script("assets/procedure.css"),
     ]
 
 

@@ -41,14 +41,14 @@ class WithWebsite(StandaloneHTMLBuilder):
         root = self.website.reference.contents.report.root
         cache, stale = Cache(cache_folder(root)), []
         for batch in batches(self.website.reference, self.website.manual):
-            if kept := batch.key and cache.recall(batch.key, slot=f"pages {root} {batch.books}"):
+            if kept := batch.key and cache.recall(batch.key, slot=f"pages {batch.books}"):
                 self.website.files |= kept
             else:
                 stale.append(batch)
         for batch, files in zip(stale, run_jobs(self._batch_files, stale, progress="Writing pages")):
             self.website.files |= files
             if batch.key:
-                cache.keep(batch.key, files, slot=f"pages {root} {batch.books}")
+                cache.keep(batch.key, files, slot=f"pages {batch.books}")
 
     def _batch_files(self, batch: Batch) -> dict[str, bytes]:
         # Each doctree is a cycle. To free those, Python need not search the whole project again and again.
