@@ -9,7 +9,7 @@ from aswritten.i18n.messages import Messages
 from aswritten.reference.phases import Phase
 
 _WIDTH, _GAP, _PADDING, _LINE, _LANE = 250, 22, 7, 17, 9
-_TITLE_LETTERS, _STEP_LETTERS = 27, 37
+_TITLE_LETTERS, _STEP_LETTERS = 27, 34
 _INK = "#5a605d"
 
 
@@ -58,10 +58,11 @@ def phase_diagram(phases: Sequence[Phase], say: Messages) -> str:
 def _boxes(phases: Sequence[Phase], say: Messages) -> Iterator[_Box]:
     top = 2
     for phase in phases:
-        notes = [say("The start")] * phase.is_first + [say("The end")] * phase.is_last
+        notes = [say("The end")] if phase.is_last else [say("The start")] * phase.is_first
         title = phase.title[:1].upper() + phase.title[1:]
         lines = [(line, True) for line in wrap(title, _TITLE_LETTERS)]
-        lines += [(line, False) for line in wrap(" · ".join([*notes, *phase.steps]), _STEP_LETTERS)]
+        steps = [each for each in phase.steps if each != title]
+        lines += [(line, False) for line in wrap(" · ".join([*notes, *steps]), _STEP_LETTERS)]
         yield (box := _Box(phase, lines, top))
         top += box.height + _GAP
 

@@ -66,7 +66,7 @@ aswritten.rows = (() => {
       const heading = titleOf({ titles: row.titles.slice(0, -1) });
       if (groups.at(-1)?.heading !== heading) groups.push({ heading, pairs: [] });
       const pair = [el("dt", {}, sentence(row.titles.at(-1))), el("dd", {}, row.words)];
-      groups.at(-1).pairs.push(el(isMarked(row) ? "div.changed" : "div", { "data-path": row.path }, pair));
+      groups.at(-1).pairs.push(el(isMarked(row) ? "div.fresh" : "div", { "data-path": row.path }, pair));
     }
     return groups.map(({ heading, pairs }) => el(heading ? "div.group" : "div", {}, heading ? el("p.kind", {}, heading) : null, el("dl.pairs", {}, pairs)));
   }
