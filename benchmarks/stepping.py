@@ -49,7 +49,8 @@ def measure() -> list[Row]:
 def _rows(site: Path) -> list[Row]:
     times = sorted(_steps(site))
     what = f"of {len(times)} steps of the worked plays at {_SLOWDOWN}x slowdown, against the target"
-    taken = {"median": median(times), "95th percentile": quantiles(times, n=20)[-1], "slowest": times[-1]}
+    usual = quantiles(times, n=20, method="inclusive")[-1]
+    taken = {"median": median(times), "95th percentile": usual, "slowest": times[-1]}
     return [Row(f"The {name} {what}", each, _TARGET_MILLISECONDS, "ms", 1) for name, each in taken.items()]
 
 
