@@ -96,7 +96,7 @@ def _tools(parts: Parts, book: Book) -> Element:
         (el("option", each.name, value=each.tag, lang=each.tag) for each in others),
         name="beside",
     )
-    label = others and el("label", say("Side by side with"), " ", choice)
+    label = bool(others) and el("label", say("Side by side with"), " ", choice)
     return screen_only(el("div.tools.needs-script", label, el("button.print", say("Print"), type="button")))
 
 
@@ -114,11 +114,11 @@ def paragraph_article(parts: Parts, paragraph: Paragraph) -> Element:
         ),
         parts.words(paragraph, beside=True, anchored=True),
         paragraph.no_rule and el("p", no_rule_badge(say, paragraph.no_rule)),
-        rules and parts.chips(rules, say("Try it")),
+        bool(rules) and parts.chips(rules, say("Try it")),
         undecided and el("div.open", undecided),
         paragraph.see_also
         and el("p.quiet", say("See also"), say(": "), parts.references(paragraph.see_also)),
-        rules and screen_only(_proofs(parts, id)),
+        bool(rules) and screen_only(_proofs(parts, id)),
         id=anchor,
         data_citation=view.citation(paragraph),
         data_restated=say("Restated"),
@@ -136,7 +136,7 @@ def _question(parts: Parts, question: Question) -> Element:
         "p",
         el("span.kind", say("Decided") if ruling else say("Open question")),
         (" ", parts.link(question)),
-        ruling and (" ", el("b", reading), f" ({ruling.by})"),
+        ruling is not None and (" ", el("b", reading), f" ({ruling.by})"),
     )
 
 

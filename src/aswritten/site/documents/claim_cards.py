@@ -125,7 +125,7 @@ def claim_card(parts: Parts, claim: Claim) -> Element:
             else stated.bounds
             and (el("p.kind", say("Within these bounds")), stating.bounds(say, stated.bounds)),
             conditions if witness else _other_readings(parts, claim),
-            claim.given and (el("p.kind", say("The proof builds on")), parts.claim_list(claim.given)),
+            bool(claim.given) and (el("p.kind", say("The proof builds on")), parts.claim_list(claim.given)),
             verdict.paragraphs and (el("p.kind", say("From")), el("p", parts.references(verdict.paragraphs))),
         ),
         id=anchor(contents, claim),

@@ -76,7 +76,8 @@ def _collect(contents: Iterable[Content], found: list[Node]) -> None:
 
 
 def joined(separator: str, items: Iterable[Content]) -> list[Content]:
-    return [part for item in items if item for part in (separator, item)][1:]
+    parts: list[Content] = [part for item in items if item for part in (separator, item)]
+    return parts[1:]
 
 
 def screen_only(node: E) -> E:

@@ -38,5 +38,5 @@ class Page:
     @property
     def parent(self) -> str | None:
         """The page under which this one stands on paper, unless it is at the top."""
-        first = self.book and f"{self.book.id}/index"
+        first = f"{self.book.id}/index" if self.book else None
         return first if first != self.name else None

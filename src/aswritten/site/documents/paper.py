@@ -9,6 +9,7 @@ from docutils.nodes import Element, Node
 from aswritten.site.documents.elements import Content, Control, fill, flat
 
 _HOLDS_BLOCKS = (nodes.container, nodes.list_item, nodes.entry, nodes.definition, nodes.block_quote)
+_WIDEST_COLUMN = 36
 _STRESSED = {"kind", "badge"}
 
 
@@ -48,6 +49,9 @@ def _convert(node: Node) -> list[Node]:
         children = list(_in_blocks(children))
     elif _STRESSED.intersection(node["classes"]):
         children = [fill(nodes.strong(), children)]
+    if isinstance(node, nodes.tgroup):
+        _size_columns(fill(node, children))
+        return [node]
     if isinstance(node, nodes.container):
         # A section cannot stand inside a container.
         if headings := [each for each in children if isinstance(each, Element) and "heading-level" in each]:
@@ -58,6 +62,13 @@ def _convert(node: Node) -> list[Node]:
     elif not children and isinstance(node, nodes.paragraph | nodes.bullet_list | nodes.enumerated_list):
         return []
     return [fill(node, children)]
+
+
+def _size_columns(table: nodes.tgroup) -> None:
+    """The text writer takes a column's width for a number of letters."""
+    rows = [row for row in table.findall(nodes.row) if len(row) == table["cols"]]
+    for at, column in enumerate(table.findall(nodes.colspec)):
+        column["colwidth"] = min(_WIDEST_COLUMN, max([1, *(len(row[at].astext()) + 4 for row in rows)]))
 
 
 def _in_blocks(children: Iterable[Node]) -> Iterator[Node]:

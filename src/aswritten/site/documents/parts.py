@@ -120,11 +120,14 @@ class Parts:
         """With `anchored`, a note that a rule can presume has an address."""
         say, ruling = self.say, book.confirmations.get(note.id or "")
         anchor = paragraph_anchor(note.id) if note.id and anchored else None
-        confirmed = ruling and say("Confirmed by {by}, {date}", by=ruling.by, date=say.date(ruling.date))
+        confirmed = ruling is not None and say(
+            "Confirmed by {by}, {date}", by=ruling.by, date=say.date(ruling.date)
+        )
         return el(
             "div.note",
             self.versions(note, book, beside=beside, kind=kind),
-            ruling and (el("p", el("span.badge.proved", confirmed)), self.versions(ruling.why, book)),
+            ruling is not None
+            and (el("p", el("span.badge.proved", confirmed)), self.versions(ruling.why, book)),
             anchor and screen_only(el("p.quiet", link(f"#{quote(anchor)}", say("Link to this note")))),
             id=anchor,
         )

@@ -48,12 +48,12 @@ def question_card(parts: Parts, question: Question) -> Element:
     say, contents, title = parts.say, parts.contents, parts.view.title(question)
     ruling, parting = contents.ruling_on(question), parts.cases.disagreement(question)
     sample = next(iter(parting.values()), None)
-    where = sample and (
-        sample.facts and el("p.kind", say("Where it matters")),
+    where = sample is not None and (
+        bool(sample.facts) and el("p.kind", say("Where it matters")),
         parts.pairs(sample.facts),
         parts.read_as(each for each in sample.readings if each[0] != title),
     )
-    decided = ruling and el(
+    decided = ruling is not None and el(
         "div.amendment",
         el("p.kind", say("Ruling by {by}, {date}", by=ruling.by, date=say.date(ruling.date))),
         parts.versions(ruling.why, contents.book_of(question)),
@@ -77,7 +77,7 @@ def question_card(parts: Parts, question: Question) -> Element:
 
 
 def _reading(parts: Parts, question: Question, reading: Enum, case: ShownCase | None) -> Element:
-    words, outcome = sentence(parts.view.reading(question, reading)), case and parts.ruling(case)
+    words, outcome = sentence(parts.view.reading(question, reading)), parts.ruling(case) if case else None
     if reading is not parts.contents.in_force(question):
         return el("li", el("p", words), outcome)
     if parts.contents.ruling_on(question):

@@ -75,7 +75,7 @@ def _body(parts: Parts, rule: Rule) -> Iterator[Content]:
 
 def _header(parts: Parts, rule: Rule, paragraphs: list[Paragraph]) -> Element:
     view, book = parts.view, parts.contents.book_of(rule)
-    first = paragraphs and (" ", el("span", "›"), " ", parts.references([paragraphs[0].id]))
+    first = bool(paragraphs) and (" ", el("span", "›"), " ", parts.references([paragraphs[0].id]))
     summary = view.summary(rule)
     from_code = parts.say.spoken == "en" and not view.wording(rule).labels.summary(rule.short_name)
     return el(
@@ -126,7 +126,7 @@ def book_says(parts: Parts, paragraphs: list[Paragraph]) -> Content:
             "article.paragraph",
             parts.place(paragraph, parts.references([paragraph.id])),
             parts.words(paragraph, beside=True),
-            paragraph.notes and el("div.open", parts.notes(paragraph, beside=True)),
+            bool(paragraph.notes) and el("div.open", parts.notes(paragraph, beside=True)),
             data_id=paragraph.id,
         )
         for paragraph in paragraphs
@@ -203,7 +203,7 @@ def _examples(parts: Parts, rule: Rule, examples: list[tuple[str, ShownCase, str
             el("p.outcome", link(f"#{case.fragment}", result) if case.fragment else result),
         )
 
-    return examples and fold(
+    return bool(examples) and fold(
         "details",
         _counted(parts.say("Examples"), len(examples)),
         caution(parts, rule),
@@ -218,7 +218,7 @@ def _guarantees(parts: Parts, rule: Rule) -> Element:
     total = rule.unproved or say("It gives an answer for every situation within its bounds.")
     bounded = parts.code.version(rule) and rule.signature.parameters
     stated = premises_of(rule, parts.view.wording(rule)) if bounded else None
-    within = stated and (
+    within = stated is not None and (
         el("p.kind", say("Within these bounds")),
         stating.bounds(say, stated.bounds),
         stating.conditions(say("Provided that"), stated.conditions),

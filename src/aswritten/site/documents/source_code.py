@@ -25,7 +25,9 @@ def pages(parts: Parts) -> Iterator[Page]:
 
 
 def _body(parts: Parts, file: Path, title: str, book: Book | None) -> Iterator[Content]:
-    back = book and screen_only(el("p.quiet", link(f"{quote(book.id)}/index.html", parts.view.title(book))))
+    back = book is not None and screen_only(
+        el("p.quiet", link(f"{quote(book.id)}/index.html", parts.view.title(book)))
+    )
     yield el("header.rule-header", back, el("h1.file", title))
     for passage in parts.code.listing(file):
         code = code_block(passage.code, passage.first_line)
@@ -40,10 +42,10 @@ def _declared(parts: Parts, declared: Declaration, code: Element) -> Element:
     count = parts.say("{n} guarantee", plural="{n} guarantees", n=len(claims))
     return el(
         "section.declared",
-        el("h2", parts.link(declared), verdict and (" ", parts.verdict(declared))),
+        el("h2", parts.link(declared), verdict is not None and (" ", parts.verdict(declared))),
         proviso and el("p.caution", proviso),
         el("p.quiet", parts.references(getattr(declared, "cites", verdict.paragraphs if verdict else ()))),
         code,
-        claims and screen_only(fold("details.proofs", count, parts.claim_list(claims))),
+        bool(claims) and screen_only(fold("details.proofs", count, parts.claim_list(claims))),
         id=declared.short_name,
     )

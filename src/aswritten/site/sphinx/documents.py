@@ -9,6 +9,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from docutils import nodes
@@ -201,7 +202,7 @@ class ReferenceDocuments:
 
 def _toctree(docname: str, below: list[str]) -> addnodes.toctree:
     entries = [(None, each) for each in below]
-    plain = dict.fromkeys(("glob", "hidden", "includehidden", "numbered"), False)
+    plain: dict[str, Any] = dict.fromkeys(("glob", "hidden", "includehidden", "numbered"), False)
     return addnodes.toctree(
         parent=docname,
         entries=entries,
