@@ -8,7 +8,7 @@ from texts.desk import by_id, docx, paragraph_of, pdf
 from aswritten.texts import size_limits
 
 CHAPTERS = {
-    "10-resting.md": "# Resting\n\nA frog rests for 1 round.\n",
+    "10-resting.md": "# Resting\n\nA frog rests after a [dive](#diving).\n",
     "2-diving/index.md": "# Diving\n\nA frog dives after a [jump](../1-jumping.md#far-jumps).\n",
     "2-diving/deep.md": "---\ntitle: Deep Water\n---\nA frog sinks 2 squares.\n",
     "1-jumping.md": "# Jumping\n\nA frog jumps 3 squares.\n\n## Far jumps\n\nA fed frog jumps 4.\n",
@@ -31,6 +31,7 @@ def test_a_folder_is_one_book_in_the_order_of_its_names(desk):
     assert desk.source.status == "verified"
     diving = desk.index.by_id["pond:diving.1"]
     assert [each.target for each in diving.rich(by_id(report)["diving.1"]).references] == ["pond:far-jumps.1"]
+    assert desk.index.by_id["pond:resting.1"].targets("link") == ["pond:diving.1"]
     (cited,) = desk.run("cite", "pond:diving.1", "--json").json["results"]
     assert "2-diving/index.md, line 3" in cited["citation"]
 

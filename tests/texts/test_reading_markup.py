@@ -126,6 +126,12 @@ def test_an_empty_cell_of_a_typed_table_keeps_its_place(table):
             [(None, "2. Snap."), (None, "7. Hold."), (None, "12. Cut.")],
         ),
         ("a.txt", "1. Snap.\n2. Hold.\n6. Cut.", [(None, "1. Snap."), (None, "2. Hold."), (None, "6. Cut.")]),
+        (
+            "a.txt",
+            "Roll.\n\n2. It snaps\n\n7. It holds",
+            [(None, "Roll."), (None, "2. It snaps"), (None, "7. It holds")],
+        ),
+        ("a.txt", "1-3 It snaps\n4+ It holds", [(None, "1-3 It snaps"), (None, "4+ It holds")]),
         ("a.txt", "2) Snap.\n3) Hold.", [(None, "2) Snap."), (None, "3) Hold.")]),
         ("a.md", "1. Snap.\n1. Hold.\n1. Cut.", [("1.", "Snap."), ("2.", "Hold."), ("3.", "Cut.")]),
         ("a.md", "1. Snap.\n   1. Hold.\n2. Cut.", [("1.", "Snap."), ("1.", "Hold."), ("2.", "Cut.")]),

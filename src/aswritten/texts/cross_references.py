@@ -49,6 +49,9 @@ class Targets:
             if passage.number:
                 self._numbers.setdefault(passage.number, []).append(at)
         self._anchors = slugs | self._anchors
+        # Chapters that are written to be joined link to each other without naming the file.
+        owners = Counter(anchor for _, anchor in self._anchors)
+        self._unique = {anchor: at for (_, anchor), at in self._anchors.items() if owners[anchor] == 1}
         self._files = {posixpath.splitext(file)[0]: file for file, _ in self._anchors}
 
     def of_link(self, href: str, file: str) -> int | None:
@@ -58,7 +61,8 @@ class Targets:
             path = posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
             if (file := self._files.get(posixpath.splitext(path)[0], "")) == "":
                 return None
-        return self._anchors.get((file, anchor)) if name or anchor else None
+            return self._anchors.get((file, anchor))
+        return self._anchors.get((file, anchor), self._unique.get(anchor)) if anchor else None
 
     def in_text(self, text: str) -> Iterator[tuple[int, int, int]]:
         """Yield the start, the end and the target of each reference to a number or heading that is unique."""

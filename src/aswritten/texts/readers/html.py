@@ -283,6 +283,7 @@ class MarkupReader(HTMLParser):
         before, after = (html_styles.generated_text(css.get(each, "none")) for each in ("before", "after"))
         if before is None or after is None:
             self._add("", doubt=_GENERATED)
+            element.list_style = "decimal" if parent.tag == "ol" else element.list_style
         if before and tag != "li":
             self._add(before)
         element.after += after or ""

@@ -15,6 +15,8 @@ from aswritten.texts.readers.plain_lines import (
 )
 from aswritten.texts.readers.plain_tables import table_of
 
+_RESULT = re.compile(r"(\d{1,3})(?:[-–]\d{1,3}|\+)?[.):]?\s")
+
 
 def read_plain(text: str, version: int) -> Document:
     document = Document()
@@ -62,13 +64,25 @@ def _is_sentence(groups: list[list[TextLine]], position: int, colons: bool) -> b
     """Return whether a short line is wording. As a heading it could be changed without a review."""
     line = groups[position][0]
     if not line.rule:
-        return not colons and leads_in(line.text)
+        return _is_result(groups, position) or (not colons and leads_in(line.text))
     words = line.rule[1].split()
     if line.text.endswith(":"):
         return leads_in(line.text) or (len(words) > 1 and not colons and not line.rule[1].istitle())
     # A rule that its parts complete may lack the colon.
     after = groups[position + 1][0].rule if position + 1 < len(groups) else None
     return sum(word.islower() for word in words) > 3 or bool(after and after[1][:1].islower())
+
+
+def _is_result(groups: list[list[TextLine]], position: int) -> bool:
+    """Return whether a line is one of several in a row that start with rising figures, like a roll's."""
+
+    def figure(at: int) -> int | None:
+        found = _RESULT.match(groups[at][0].text) if 0 <= at < len(groups) else None
+        return int(found[1]) if found else None
+
+    pairs = ((figure(at), figure(at + 1)) for at in (position - 1, position))
+    # Chapter 3 may be followed at once by its section 300.
+    return any(a is not None and b is not None and a < b and b // 100 != a for a, b in pairs)
 
 
 def _in_bare_list(groups: list[list[TextLine]], position: int, continuing: bool) -> bool:
