@@ -21,11 +21,13 @@ from aswritten.prover.findings import UndecidedError
 from aswritten.prover.reachability import Search, Target, bound, shortest_play
 from aswritten.prover.replay import chosen_readings, decoded, is_over, play_of, take_step
 from aswritten.solver.query import solve
-from aswritten.terms.evaluate import evaluate, substitute
+from aswritten.terms.evaluate import evaluate, in_order, substitute
 from aswritten.terms.layout import encode
 from aswritten.terms.terms import FALSE, Term, and_, const, eq, not_, or_
 
 START, END = "<start>", "<until>"
+_LARGEST_SEARCHED = 3_000
+"""Operations in all steps. Past this, one search can take many minutes."""
 Versions = Mapping[str, Version | str]
 """By a step's name, START or END: its terms, or why it cannot be compiled."""
 
@@ -102,12 +104,8 @@ def compare_procedures(
                 return ProcedureComparison("differs", notes, (inputs, inputs), part=key, moves=moves)
             notes += [f"{_named(key)} differs only in states that no play reaches." for key in terms]
             rest |= {key: Comparison("signature") for key in terms if found[key].notes}
-        except (UndecidedError, UnsupportedError) as error:
-            rest |= dict.fromkeys(terms, Comparison("unknown"))
-            notes += [
-                f"{_named(key)} differs, but perhaps only in states that no play reaches." for key in terms
-            ]
-            notes.append(str(error))
+        except (UndecidedError, UnsupportedError):
+            rest |= {key: found[key] for key in terms}
     for change in ("differs", "unknown", "signature"):
         for key, each in rest.items():
             if each.change == change:
@@ -155,6 +153,8 @@ class _PlaySearch:
         system, differences = self._system, self._differences
         if near := next(self._near_worked_plays(), None):
             return self._told(*near)
+        if START not in differences and len(in_order([system.moves, *system.next])) > _LARGEST_SEARCHED:
+            raise UndecidedError("The procedure is too large to search.")
         going_on = not_(system.until.result[0] if system.until else FALSE)
         picked = (
             and_(eq(system.pick, const(at)), differences.get(step.__name__, FALSE))
@@ -163,7 +163,7 @@ class _PlaySearch:
         target = Target(
             differences.get(END, FALSE), and_(going_on, or_(*picked)), differences.get(START, FALSE)
         )
-        if (evidence := shortest_play(Search(system, target, self._readings))) is None:
+        if (evidence := shortest_play(Search(system, target, self._readings), brief=True)) is None:
             return None
         if (play := play_of(self._machine, evidence)) is None:
             raise UndecidedError("The solver's play behaves otherwise in CPython.")

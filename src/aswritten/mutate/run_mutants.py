@@ -281,7 +281,9 @@ class _Trial:
                 )
                 if mutated == original:
                     return Fate(mutant, "undecided", NOT_REPLAYED)
-                return Fate(mutant, "survived", "", name, inputs, mutated, original, found.part, found.moves)
+                status: Literal["survived", "undecided"] = "survived" if found.moves else "undecided"
+                reason = "" if found.moves else " ".join(found.notes)
+                return Fate(mutant, status, reason, name, inputs, mutated, original, found.part, found.moves)
             if found.change == "unknown":
                 reason = f"It is unknown whether this mutant changes {name}."
                 fate = Fate(mutant, "undecided", " ".join([reason, *found.notes]))

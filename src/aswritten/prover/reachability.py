@@ -58,8 +58,11 @@ def bound(variables: Sequence[Term], values: Sequence[Term]) -> dict[Term, Term]
     return {each: value for each, value in zip(variables, values, strict=True) if each.op == "var"}
 
 
-def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
-    """Return the shortest play to the target, or None. `likely` only changes the order of attempts."""
+def shortest_play(search: Search, *, likely: bool = False, brief: bool = False) -> Evidence | None:
+    """Return the shortest play to the target, or None. `likely` only changes the order of attempts.
+
+    With `brief`, it gives up once each method has had a little effort.
+    """
     plays = _Plays(search)
     if likely and (found := plays.shortest_up_to(_SHORT_PLAY, BUDGET // _LITTLE)):
         return found
@@ -69,7 +72,7 @@ def shortest_play(search: Search, *, likely: bool = False) -> Evidence | None:
         return found
     # Each method suits other machines, so all get a little effort before any gets much.
     answer = _excluded_by_invariant(search, _HORN_BUDGET // _LITTLE)
-    for share, longest in ((_LITTLE, 8 * _SHORT_PLAY), (1, LONGEST_PLAY)):
+    for share, longest in ((_LITTLE, 8 * _SHORT_PLAY), (1, LONGEST_PLAY))[: 1 if brief else 2]:
         if answer.status == "unsat":
             return None
         settled, found = _explore(search, _MOST_EXPLORATION // share)
