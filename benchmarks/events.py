@@ -29,7 +29,7 @@ _EVENTS = [
     ),
     (
         "materials_used(success: bool) -> Stock",
-        "2 * materials_used(success) if success else 0",
+        "materials_used(success) if success else 0",
         "FoundWornOut.DESTROYED",
         5,
     ),
