@@ -87,6 +87,7 @@ class StepInquiry(Inquiry):
             after = replace(after, open_moves={**after.open_moves, self.key: opened})
         doubts = substitute([term for term, _ in last.doubts], bound)
         return PlayProgram(
+            parameters=self.rule.signature.parameters,
             inputs={**{key: each.inputs for key, each in before.open_moves.items()}, "": inputs},
             domain=and_(before.domain, domain),
             readings=dict(after.readings),
