@@ -203,9 +203,7 @@ class _Trial:
             return Fate(mutant, "killed")
         tables = [each.table for each in self.plays if each.procedure.name in affected]
         plays = plays_from(tables, self.book, code)
-        if len(plays) < len(tables) or any(
-            len(self._play_problems(each, strict=True)) > self.complaints[id(each.table)] for each in plays
-        ):
+        if len(plays) < len(tables) or any(map(self._is_broken, plays)):
             return Fate(mutant, "killed")
         if mutant.of_mark:
             return self._by_grounds(mutant, affected, code)
@@ -251,6 +249,13 @@ class _Trial:
             elif found.change == "signature" and fate.status == "equivalent":
                 fate = Fate(mutant, "bound")
         return fate
+
+    def _is_broken(self, play: WorkedPlay) -> bool:
+        problems = self._play_problems(play, strict=True)
+        # A wrong outcome ends the play, and so can take the place of a complaint that it had before.
+        return len(problems) > self.complaints[id(play.table)] or bool(
+            problems and self._play_problems(play, strict=False)
+        )
 
     def _play_problems(self, play: WorkedPlay, *, strict: bool) -> list[Problem]:
         try:
