@@ -26,6 +26,11 @@ def test_only_a_command_calls_the_stages(package):
 
 
 def test_the_renderer_sees_nothing_but_finished_text():
-    imported = imported_in([PACKAGE / "cli" / "render" / "explanation.py"])
+    imported = imported_in([PACKAGE / "cli" / "render" / name for name in ("explanation.py", "quotation.py")])
     modules = {name.rpartition(".")[0] for name in imported}
-    assert modules == {"ask.explain.blocks_of_text", "cli.screen", "cli.terminal"}
+    assert modules - {"cli.render.quotation"} == {
+        "ask.explain.blocks_of_text",
+        "texts.rich_text",
+        "cli.screen",
+        "cli.terminal",
+    }

@@ -122,6 +122,15 @@ def test_a_slow_page_gives_way_though_another_has_already_removed_the_copy(phone
     expect(slow.locator("h1")).to_have_text("Something else")
 
 
+def test_a_page_gives_way_whose_script_is_asked_for_after_the_copy_was_removed(phone, other_site):
+    slow = phone.open(RULE, SLOW_TO_LOAD)
+    slow.wait_for_load_state()
+    phone.publish(other_site)
+    expect(phone.open(RULE).locator("h1")).to_have_text("Something else")
+    slow.evaluate("document.head.append(Object.assign(document.createElement('script'), {src: 'late.js'}))")
+    expect(slow.locator("h1")).to_have_text("Something else")
+
+
 def test_requests_do_not_hold_up_a_new_build(phone, second_build):
     phone.publish(second_build)
     expect_roll_needed(phone.open(RULE, KEEPS_THE_WORKER_BUSY), 8)

@@ -290,7 +290,7 @@ def chance(*, at_least: Fraction | float = 0, at_most: Fraction | float = 1) -> 
         raise ValueError(f"@chance takes bounds from 0 to 1, {example}, not {at_least!r} and {at_most!r}")
     # A float means the decimal that was written.
     least, most = Fraction(str(at_least)), Fraction(str(at_most))
-    if least > most or (least, most) == (0, 1):
+    if least > most or most - least == 1:
         raise ValueError(f"@chance needs bounds that some chances meet and others miss, {example}")
     return _claim(sys._getframe(1), "chance", bounds=(least, most))
 

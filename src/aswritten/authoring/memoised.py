@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from types import FunctionType, ModuleType
+from typing import Any
 
 _CACHED = type(cache(len))
 _FILLED = "__aswritten_filled__"
@@ -17,7 +18,7 @@ def note_filled_caches(modules: Iterable[ModuleType]) -> None:
     for module in modules:
         classes = [each for each in vars(module).values() if isinstance(each, type)]
         for held in (each for owner in (module, *classes) for each in vars(owner).values()):
-            function = held.__func__ if isinstance(held, staticmethod | classmethod) else held
+            function: Any = held.__func__ if isinstance(held, staticmethod | classmethod) else held
             if is_cached(function):
                 vars(function).setdefault(_FILLED, function.cache_info().currsize > 0)
 

@@ -170,7 +170,9 @@ def _spreading(
         reached: dict[Term, Term] = {}
         for term in order:
             if stand_in := stand_ins.get(term):
-                reached[term] = or_(source(stand_in), reached[stand_in.actual])
+                # A presumption also takes part where it decides whether another one is passed.
+                inputs = (stand_in.actual, *stand_in.notes.values())
+                reached[term] = or_(source(stand_in), *(reached[each] for each in inputs))
             else:
                 reached[term] = (
                     held[term] if term in held else _reached(term, reached, by_any or reached, actual)

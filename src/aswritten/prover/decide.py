@@ -47,7 +47,7 @@ def prove(
 
     def key_of(subject: Subject) -> str | None:
         known, lemmas = prints.get(subject), (found[each].status for each in _lemmas(subject))
-        return known and digest("finding", solver, known.digest, *lemmas)
+        return digest("finding", solver, known.digest, *lemmas) if known else None
 
     def recalled(subject: Subject) -> Finding | None:
         key, live = key_of(subject), _declarations(prints.get(subject))

@@ -9,6 +9,7 @@ const absolute = (name) => new URL(name, registration.scope).href;
 const stored = (name) => caches.match(absolute(name), { cacheName: CACHE });
 const looseName = (build, name) => `${name.split("/").map(encodeURIComponent).join("/")}?v=${build.loose[name]}`;
 const openPacks = new Map();
+let isRemoved = false;
 const progress = new BroadcastChannel(CACHE);
 
 async function download(cache, name) {
@@ -22,6 +23,7 @@ async function download(cache, name) {
 
 /** Stores every file of a build that is not there yet, and only then switches the copy over to it. */
 async function save(build) {
+  isRemoved = false;
   const cache = await caches.open(CACHE);
   const names = [...Object.values(build.packs), ...Object.keys(build.loose).map((name) => looseName(build, name))];
   const present = new Set((await cache.keys()).map((request) => request.url));
@@ -45,6 +47,7 @@ async function save(build) {
 }
 
 async function remove() {
+  isRemoved = true;
   await Promise.all([registration.unregister(), caches.delete(CACHE)]);
   return new Response("");
 }
@@ -106,6 +109,15 @@ async function fromCopy(address) {
   throw new Error(`${path} is not in the copy`);
 }
 
+/** A page that came from the copy just before its removal finds no script, and so could not reload itself. */
+async function fromServer({ request, clientId }) {
+  const response = await fetch(request);
+  if (isRemoved && !response.ok && request.destination === "script") {
+    clients.get(clientId).then((page) => page?.navigate(page.url.split("#")[0]));
+  }
+  return response;
+}
+
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
@@ -114,5 +126,5 @@ addEventListener("fetch", (event) => {
   const [address, query] = request.url.split("?");
   if (address === absolute("offline/refresh")) event.respondWith(answerRefresh(new URLSearchParams(query).get("page")));
   else if (address === absolute("offline/remove")) event.respondWith(inTurn(remove));
-  else event.respondWith(fromCopy(request.url).catch(() => fetch(request)));
+  else event.respondWith(fromCopy(request.url).catch(() => fromServer(event)));
 });
