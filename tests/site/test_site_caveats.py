@@ -285,8 +285,8 @@ def test_a_presumption_is_amber_until_it_is_confirmed(open_page):
     page.locator("[name=depth]").fill("5½")
     expect_card(page, "yes", "No open question changes this.")
     expect(page.locator(".presumptions")).to_have_count(0)
-    expect(page.locator("tbody:has(.presumed)")).to_have_count(2)
-    expect(page.locator("tbody:has(.presumed)").first).to_contain_text("Depth: 0″")
+    expect(page.locator("tr:has(.presumed)")).to_have_count(2)
+    expect(page.locator("tr:has(.presumed)").first).to_contain_text("Depth: 0″")
     note = open_page("pond/questions.html").locator("[id='degats.2/the-limit']")
     expect(note).to_contain_text("Confirmed by Second judge, March 15, 2026 It always was.")
 
