@@ -242,7 +242,7 @@ def _dice(shape: Shape, terms: Iterator[Term]) -> Iterator[Term]:
 
 
 def _with_choices(move: Move) -> KnownFacts:
-    """Where nothing is said of a step, a fact with a default is a choice too, if its values can be counted."""
+    """Where nothing is said of a step, a fact with a default is a choice too, if it has few values."""
     situation = move.situation
     while opened := [
         leaf.fact.path

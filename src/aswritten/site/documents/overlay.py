@@ -119,9 +119,11 @@ class Overlay:
                 continue
             if (at := kept.get(self._html(child))) is not None:
                 node.children[place] = el("u", data_keep=f"{path}{at}")
-            elif isinstance(child, container | bullet_list):
-                if (at := alike.get((child.get("tag"), *child["classes"]))) is not None:
-                    self._less(child, children[at], f"{path}{at}.")
+            elif (
+                isinstance(child, container | bullet_list)
+                and (at := alike.get((child.get("tag"), *child["classes"]))) is not None
+            ):
+                self._less(child, children[at], f"{path}{at}.")
         return node
 
     @staticmethod
