@@ -6,13 +6,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Only `make lint` needs Node.
 BIOME := npx --yes @biomejs/biome@2.6.9
 
-.PHONY: site test lint soak bench bytecode messages
+.PHONY: site test slow lint soak bench bytecode messages
 
 site: $(VENV)/.toolkit
 	$(BIN)/aswritten site
 
 test: $(VENV)/.dev bytecode
 	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
+
+slow: $(VENV)/.dev bytecode
+	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal -m 'slow and not soak'
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -34,7 +34,17 @@ class Result:
 
 def environment(**changes):
     """The caller's environment, less what would change the product's output."""
-    dropped = ("ASWRITTEN_SOURCES", "GITHUB_ACTIONS", "LANGUAGE", "LC_", "PYTEST_", "NO_COLOR", "COLUMNS")
+    dropped = (
+        "ASWRITTEN_SOURCES",
+        "GITHUB_ACTIONS",
+        "CI",
+        "BUILD_NUMBER",
+        "LANGUAGE",
+        "LC_",
+        "PYTEST_",
+        "NO_COLOR",
+        "COLUMNS",
+    )
     kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     return {**kept, "LANG": "C.UTF-8", **{name: str(value) for name, value in changes.items()}}
 

@@ -23,6 +23,7 @@ def from_git(install, tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["installed", "from_git"])
+@pytest.mark.slow
 def test_cite_runs_in_an_empty_folder(source, request, tmp_path):
     programs = request.getfixturevalue(source)
 

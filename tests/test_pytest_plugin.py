@@ -30,6 +30,7 @@ def test_a_project_with_an_mdbook_is_left_alone(tmp_path):
 
 
 @pytest.mark.parametrize(("named", "optimise"), [([RULES, "proofs"], ""), (["rules", "proofs"], "1")])
+@pytest.mark.slow
 def test_assertions_are_proved_however_the_tests_imported_them(tmp_path, named, optimise):
     make_pond(
         tmp_path, **{"tests/test_jumps.py": TEST, "limits.py": "def need(n):\n    assert n < 9\n    return n"}

@@ -60,6 +60,7 @@ def test_each_status(pond, command, line, status, value, missing):
         assert options or max(map(len, shown.out.splitlines())) <= 60
 
 
+@pytest.mark.slow
 def test_partial_facts_agree_with_plain_enumeration(pond):
     project = aswritten.load()
     tangle, types = project.rules["pond.tangle"], project.types

@@ -89,6 +89,7 @@ def test_the_mean_life_of_a_new_weapon(isolated, command, monkeypatch):
     assert (odds["mean_steps"], odds["unending"]) == ("33495175/10077696", "0")
 
 
+@pytest.mark.slow
 def test_a_whole_close_combat(isolated):
     """One attack a side, the charger's first, each killing with chance 1/4; a draw starts another round."""
     model = {"engaged": 1, "weapon_skill": 3, "strength": 3, "toughness": 3, "base_attacks": 1, "save": None}

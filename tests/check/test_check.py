@@ -318,6 +318,7 @@ def run_pytest(folder, *words):
     return subprocess.run(command, cwd=folder, env=environment(), capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_pytest_collects_each_rule_and_claim(pond):
     edit(pond / RULES, "JUMP = 3", "JUMP = 5")
     done = run_pytest(pond, "-n", "2", "--junitxml", "report.xml")

@@ -44,6 +44,7 @@ def test_rulings_amendments_corrections_and_pending_reviews_are_kept(release, tm
 
 
 @each_release
+@pytest.mark.slow
 def test_shared_links_give_their_rulings(release, stored_site, visit):
     site = stored_site(release)
     files = (release / "links.json", release.parent / "links_with_unknowns.json")
@@ -69,6 +70,7 @@ def test_texts_in_any_encoding_verify_and_import_again(release, tmp_path, monkey
         assert {each["id"]: each["text"] for each in again if each["change"] == "unchanged"} == quotes
 
 
+@pytest.mark.slow
 def test_the_project_on_the_srd_opens(shared, tmp_path):
     root = shutil.copytree(shared / "released/srd-combat", tmp_path / "srd", copy_function=shutil.copyfile)
     for folder in (root, *filter(lambda each: each.is_dir(), root.rglob("*"))):

@@ -25,6 +25,7 @@ def test_commands_and_flags(release):
     assert lost(release, "commands", surface.commands()) == []
 
 
+@pytest.mark.slow
 def test_json_keys(release, tmp_path):
     assert lost(release, "json", surface.json_keys(surface.open_stored(release, tmp_path))) == []
 
@@ -46,6 +47,7 @@ def test_site_addresses_of_the_bundled_books(release, installed, tmp_path):
     assert lost(release, "bundled addresses", surface.addresses(tmp_path / "build/site")) == []
 
 
+@pytest.mark.slow
 def test_the_sphinx_extension_with_its_settings_roles_and_directives(release, tmp_path):
     root = surface.open_stored(release, tmp_path)
     settings = "aswritten_root = '..'\naswritten_folder = 'book'\naswritten_with_quotes = True"

@@ -66,6 +66,7 @@ def test_a_language_tag_may_be_spelt_in_any_way(wanted, best):
     assert best_language(wanted, ["de", "pt", "pt-BR"]) == best
 
 
+@pytest.mark.slow
 def test_a_fourth_language_is_one_file(tmp_path):
     package = shutil.copytree(LOCALE.parents[1], tmp_path / "toolkit" / "aswritten")
     file = package / "i18n" / "locale" / "pl.po"

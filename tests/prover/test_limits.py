@@ -95,6 +95,7 @@ LIMITS = [
 
 
 # One test, so that only one of pytest's processes has to run the file.
+@pytest.mark.slow
 def test_each_limit_is_named_and_the_other_claims_get_their_verdicts(claims):
     for name, status, limit in LIMITS:
         assert (claims[name]["status"], limit in claims[name]["message"]) == (status, True), claims[name]
@@ -131,7 +132,7 @@ def test_a_play_is_found_past_lengths_that_are_too_hard_and_has_no_circles(plays
             plays._unroll()
         return (16, reachability.solve([plays._hits[16]])) if length == 16 else None
 
-    monkeypatch.setattr(reachability._Plays, "_within", only_sixteen_steps)
+    monkeypatch.setattr(reachability._Plays, "within", only_sixteen_steps)
     (verdict,) = prove([load(COUNTER % 6)["subject"]], cache=None, parallel=False)
     # The last step may be one that changes nothing.
     assert [step.run.value for step in verdict.case.play] in ([0, 2, 4, 6], [0, 2, 4, 6, 6])

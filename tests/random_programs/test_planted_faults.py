@@ -322,6 +322,7 @@ def test_a_fault_planted_in_a_type_is_caught(fault, plant, monkeypatch):
 
 
 @pytest.mark.parametrize("fault", IN_COMMANDS)
+@pytest.mark.slow
 def test_a_fault_planted_in_a_command_is_caught(fault, plant, monkeypatch):
     *edit, family = IN_COMMANDS[fault]
     plant(*edit)

@@ -50,6 +50,7 @@ def rankings(index):
     return {query: rank(index, query) for query in (*QUERIES, *ODD_ONES)}
 
 
+@pytest.mark.slow
 def test_the_tuning_queries_keep_finding_their_paragraphs(rankings):
     missed = [query for query, right in QUERIES.items() if set(right).isdisjoint(rankings[query][:3])]
     assert len(missed) <= 0.09 * len(QUERIES), missed

@@ -51,6 +51,7 @@ def test_every_type_and_operator(pond_cases, visit, serve):
     assert results["pond.drift"]["compared"] == 200
 
 
+@pytest.mark.slow
 def test_a_wrong_term_is_noticed(pond_cases, visit, serve):
     (terms,) = (each for each in pond_cases.glob("site/terms/pond/*") if "floordiv" in each.read_text())
     right = terms.read_text()
@@ -62,6 +63,7 @@ def test_a_wrong_term_is_noticed(pond_cases, visit, serve):
     assert [name for name, each in results.items() if "fault" in each] == ["pond.drift"]
 
 
+@pytest.mark.slow
 def test_the_bundled_books(books, visit, serve):
     results = compare(books, visit, serve)
     assert [each["fault"] for each in results.values() if "fault" in each] == []

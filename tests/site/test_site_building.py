@@ -33,6 +33,7 @@ def version_of(site, rule):
     return re.search(r'"version":"(\w+)"', (site / f"en/pond/rules/{rule}.html").read_text())[1]
 
 
+@pytest.mark.slow
 def test_a_build_elsewhere_with_no_cache_gives_the_same_bytes(pond, site):
     shutil.rmtree(pond / ".aswritten_cache")
     done = aswritten("site", "--json", "--out", "../elsewhere", cwd=pond, PYTHONHASHSEED=7)
@@ -40,6 +41,7 @@ def test_a_build_elsewhere_with_no_cache_gives_the_same_bytes(pond, site):
     assert snapshot(pond.parent / "elsewhere") == snapshot(site)
 
 
+@pytest.mark.slow
 def test_a_rebuild_after_edits_is_a_clean_build(pond, site):
     fighting, limits = pond / "rules/pond/fighting.py", pond / "rules/pond/limits.py"
     text = fighting.read_text()
@@ -74,6 +76,7 @@ def test_a_rebuild_after_edits_is_a_clean_build(pond, site):
         ({"docs/conf.py": "project = 'Pond'\n1 / 0"}, "docs/conf.py:2"),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_leaves_the_previous_site_whole(pond, site, files, complaint):
     done = aswritten("site", cwd=write_files(pond, files))
     assert (done.code, complaint in done.text) == (1, True), done.text

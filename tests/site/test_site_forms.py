@@ -198,6 +198,7 @@ def test_a_shared_link_opens_in_the_opponents_language(site, rule_page, visit):
     expect(opponent.locator(".ruling")).to_contain_text("Sprung erlaubtNein")
 
 
+@pytest.mark.slow
 def test_no_part_of_a_link_gives_a_ruling(rule_page):
     page = rule_page("may_jump")
     page.locator("[name=squares]").fill("12")
@@ -212,6 +213,7 @@ def test_no_part_of_a_link_gives_a_ruling(rule_page):
     assert ruled == [whole]
 
 
+@pytest.mark.slow
 def test_a_link_opens_with_the_punctuation_that_a_chat_leaves_after_it(site, rule_page, visit):
     page = rule_page("may_jump")
     page.locator("[name=squares]").fill("12")

@@ -93,6 +93,7 @@ def dice_page(visit, isolated, tmp_path):
     return lambda name: visit((tmp_path / f"site/en/pond/rules/{name}.html").as_uri())
 
 
+@pytest.mark.slow
 def test_charts_of_real_sizes(dice_page):
     def binomial(n):
         return [Fraction(comb(n, k) * 5 ** (n - k), 6**n) for k in range(n + 1)]

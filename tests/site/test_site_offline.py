@@ -146,6 +146,7 @@ def test_a_page_in_use_offers_to_reload(phone, second_build):
     expect_roll_needed(page, 8)
 
 
+@pytest.mark.slow
 def test_files_missing_during_an_update_leave_the_copy_whole(phone, second_build, site, tmp_path):
     packs = (each.relative_to(second_build) for each in second_build.glob("offline/*"))
     new_pack = min(each for each in packs if not (site / each).exists())

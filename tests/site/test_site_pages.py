@@ -63,10 +63,12 @@ def inner_pages(site):
     return sorted(site.glob("*/**/*.html"))
 
 
+@pytest.mark.slow
 def test_the_ponds_pages_fit_a_phone(site, visit):
     assert misfits(visit, [*site.glob("de/pond/**/*.html"), site / "manual/index.html"]) == {}
 
 
+@pytest.mark.slow
 def test_the_books_main_pages_fit_a_phone(one_book, visit):
     site = one_book / "site"
     assert misfits(visit, [*site.glob("de/*/*.html"), *site.glob("fr/*/questions.html")]) == {}
@@ -91,6 +93,7 @@ def serious_findings(page, address):
     ]
 
 
+@pytest.mark.slow
 def test_axe_finds_nothing_serious(site, visit):
     page = visit(f"{site.as_uri()}/ruling.html", locale="en-US")
     found = [each for kind in KINDS for each in serious_findings(page, f"{site.as_uri()}/{kind}")]

@@ -105,6 +105,7 @@ def marsh(tmp_path_factory):
     return root / "build/site/en"
 
 
+@pytest.mark.slow
 def test_a_large_book_has_light_chapters_that_hold_each_paragraph_once(marsh, visit):
     assert max(each.stat().st_size for each in marsh.rglob("*.html")) < 400_000
     chapters = [each.read_text() for each in (marsh / "marsh/chapters").iterdir()]
@@ -131,6 +132,7 @@ def test_a_large_book_has_light_chapters_that_hold_each_paragraph_once(marsh, vi
         ("chapters/wading-0.html#end-0.1", "end-0.1"),
     ],
 )
+@pytest.mark.slow
 def test_an_old_address_arrives_at_its_paragraph(marsh, visit, address, anchor):
     page = visit(f"{marsh.as_uri()}/marsh/{address}")
     expect(paragraph(page, anchor)).to_be_in_viewport()

@@ -40,6 +40,7 @@ def compare(visit, tmp_path):
 
 
 @pytest.mark.parametrize(("count", "asked"), [(30, 6), pytest.param(200, 200, marks=pytest.mark.soak)])
+@pytest.mark.slow
 def test_the_river(compare, river, count, asked):
     plays = compare(river, count, asked)["river.cross"]
     assert {"settled", "needs_facts", "depends_on_reading"} <= {

@@ -79,6 +79,7 @@ def squeezed(text):
     return " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_text_holds_the_reference_in_one_language(built):
     folder = built / "text/reference"
     assert {each.name for each in folder.iterdir()} == {"index.txt", "en"}
@@ -89,6 +90,7 @@ def test_text_holds_the_reference_in_one_language(built):
     assert "No jump goes further than 3 squares" in (folder / "en/pond/guarantees.txt").read_text()
 
 
+@pytest.mark.slow
 def test_an_amendment_and_a_procedure_are_embedded(built):
     text = squeezed((built / "text/index.txt").read_text())
     assert f"Rules committee · April 1, 2026** A jump may bend. {HOSTILE}" in text
@@ -178,6 +180,7 @@ def test_sphinx_build_stops_without_a_traceback(pond, files, complaint):
     )
 
 
+@pytest.mark.slow
 def test_in_an_existing_sphinx_project(pond):
     pages = {
         "handbook/conf.py": f"{CONF}language = 'de_DE'",

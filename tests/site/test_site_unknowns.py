@@ -40,6 +40,7 @@ def compare(visit, serve, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_sample_of_one_book(compare, one_book, tmp_path):
     compare(copy_book("tunnels", tmp_path / "book"), one_book / "site", 3)
 

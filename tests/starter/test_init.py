@@ -42,6 +42,7 @@ def test_the_starter_passes_check_and_pytest_and_catches_every_mutant(tmp_path, 
     assert aswritten("mutate", "--at-least", "100", cwd=folder).code == 0
 
 
+@pytest.mark.slow
 def test_any_languages_give_a_site_in_each(tmp_path):
     assert main(["init", ".", "--languages", "pt-BR, fr,de"]) == 0
     assert checked(tmp_path)["languages"] == ["fr", "de"]
