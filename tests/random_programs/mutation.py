@@ -91,6 +91,7 @@ STATEMENTS = {
         some = <list($set)|[k for k in $set if k › n]>~$do~t += <len(some)|sum(some)|some[0]|(5 if some else 0)|(some == [1, 2])>
         for k in $set:~»$dict[<k|k|1>] = $dict.get(<k|k|1>, 0) + k~$dict = dict(sorted($dict.items())) ; for k in set(p):~»$set.add(k + len($list))
     """,
+    "entries": "for k, v in $dict.items():~»$dict[k] = v + t~»t += v ; for k, _ in $dict.items():~»$do",
     "dicts": """
         $dict[$int] <=|=|+=> $int ; del $dict[$int] ; t += $dict.pop($int<|, 5>) ; t += $dict.setdefault($int, 4)
         $dict.update({$int: 7}) ; $dict ¦= {$int: 3} ; t += $dict == $dict ; t += $dict[$int] ; $dict.clear()
