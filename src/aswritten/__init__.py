@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from aswritten.api import Project
     from aswritten.authoring.citations import because, presume
-    from aswritten.authoring.declarations import (
+    from aswritten.authoring.decorators import (
         always,
         chance,
         invariant,
@@ -59,7 +59,7 @@ if not TYPE_CHECKING:
         from importlib import import_module
 
         if name in __all__:
-            for module in ("citations", "declarations", "marks", "premises", "readings"):
+            for module in ("citations", "decorators", "marks", "premises", "readings"):
                 if found := vars(import_module(f"aswritten.authoring.{module}")).get(name):
                     return found
         raise AttributeError(f"module 'aswritten' has no attribute {name!r}")

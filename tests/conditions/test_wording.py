@@ -13,7 +13,8 @@ from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages
 from aswritten.project.code import load_code
 from aswritten.project.labels import Labels
-from aswritten.project.specs import Words, read_books
+from aswritten.project.specs import read_books
+from aswritten.project.words import Words
 
 MODULE = """
 from dataclasses import dataclass

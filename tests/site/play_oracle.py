@@ -18,7 +18,7 @@ from aswritten.authoring import shapes
 from aswritten.authoring.run import run
 from aswritten.check.check_project import check_project
 from aswritten.compiler.grounds import grounds_of
-from aswritten.project.specs import amended_by
+from aswritten.project.books import amended_by
 from aswritten.reference.addresses import play_fragment
 from aswritten.reference.contents import Contents
 from aswritten.reference.localised import LocalisedView

@@ -7,9 +7,10 @@ from typing import Any
 
 from aswritten.i18n.messages import Messages
 from aswritten.problems import Refusal
+from aswritten.project.books import Book, Paragraph
 from aswritten.project.catalogue import Catalogue
-from aswritten.project.specs import Book, Paragraph, Words
 from aswritten.project.urls import paragraph_address, published_address
+from aswritten.project.words import Words
 from aswritten.search.fuzzy_names import suggestion
 from aswritten.search.rank import name_key, rank
 from aswritten.search.stored_index import index_of

@@ -15,7 +15,7 @@ from aswritten.authoring.run import Run, run
 from aswritten.authoring.shapes import RecordShape
 from aswritten.authoring.values import canonical, misfit
 from aswritten.problems import refusal
-from aswritten.project.specs import Confirmation, Ruling, amended_by
+from aswritten.project.books import Confirmation, Ruling, amended_by
 
 if TYPE_CHECKING:
     from aswritten.compiler.ground_terms import GroundTerms

@@ -21,9 +21,9 @@ from aswritten.authoring.shapes import (
     parts,
 )
 from aswritten.i18n.format_values import Formatter
+from aswritten.project.books import Book
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels, labels_of, value_key
-from aswritten.project.specs import Book
 
 
 def question_for(reading: Enum) -> Question:

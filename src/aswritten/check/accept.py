@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from aswritten.check.translations.reviewed import read_reviewed, translated_in, write_reviewed
 from aswritten.problems import Problem, Refusal, nearest
 from aswritten.project.archive import accept_paragraphs
+from aswritten.project.books import Book
 from aswritten.project.code import Code
-from aswritten.project.specs import Book
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,14 @@ from aswritten.check.references import References
 from aswritten.check.staleness import stale_problems
 from aswritten.check.translations.completeness import language_problems
 from aswritten.problems import Place, Problem
+from aswritten.project.books import Book, amended_by, books_under, event_ids
 from aswritten.project.code import Code, load_code, nothing_to_check
 from aswritten.project.event_code import under_event
 from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, examples_from, read_examples
 from aswritten.project.root import book_folders
 from aswritten.project.sources import Source, verify_source
-from aswritten.project.specs import Book, amended_by, books_under, event_ids, read_book, read_books
+from aswritten.project.specs import read_book, read_books
 from aswritten.project.worked_plays import WorkedPlay, plays_from
 from aswritten.prover.decide import Subject, prove
 from aswritten.prover.fuzz.retest import retest

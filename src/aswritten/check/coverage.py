@@ -6,10 +6,10 @@ from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.run import Run, run
 from aswritten.authoring.values import canonical, show, show_facts
 from aswritten.problems import Place, Problem
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
 from aswritten.project.sources import Source
-from aswritten.project.specs import Book
 from aswritten.project.worked_plays import WorkedPlay
 
 Citing = Mapping[str, Sequence[Rule | Procedure]]

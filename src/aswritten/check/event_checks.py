@@ -10,9 +10,9 @@ from aswritten.check.translations.figure_checks import figure_problems
 from aswritten.check.translations.named_things import vocabulary_of
 from aswritten.check.translations.reviewed import translated_in
 from aswritten.problems import Problem, nearest
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.event_files import event_of
-from aswritten.project.specs import Book
 from aswritten.prover.verdicts import Verdict
 
 

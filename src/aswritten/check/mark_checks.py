@@ -14,10 +14,10 @@ from aswritten.compiler.ground_terms import deciding_terms
 from aswritten.compiler.grounds import grounds_of
 from aswritten.compiler.program import program_of
 from aswritten.problems import Problem, nearest
+from aswritten.project.books import Book, amended_by
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
 from aswritten.project.scan_marks import marks_in
-from aswritten.project.specs import Book, amended_by
 from aswritten.prover import findings
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.findings import Evidence

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from aswritten.authoring.declarations import Procedure, Question, Rule
 from aswritten.problems import Place, Problem, nearest
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
-from aswritten.project.specs import Book
 from aswritten.project.worked_plays import WorkedPlay
 
 

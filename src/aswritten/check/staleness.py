@@ -6,9 +6,9 @@ from pathlib import Path
 
 from aswritten.problems import Place, Problem
 from aswritten.project.archive import Unreviewed, unreviewed
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.examples import Example
-from aswritten.project.specs import Book
 from aswritten.project.worked_plays import WorkedPlay
 
 

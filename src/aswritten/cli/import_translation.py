@@ -9,10 +9,11 @@ from pathlib import Path
 from aswritten.cli.render.problem_groups import print_grouped
 from aswritten.cli.terminal import print_json, print_line
 from aswritten.problems import Place, Problem, Refusal, refusal
+from aswritten.project.books import Book
 from aswritten.project.root import book_folders
 from aswritten.project.sections import shown
 from aswritten.project.sources import verify_source
-from aswritten.project.specs import Book, read_book
+from aswritten.project.specs import read_book
 from aswritten.runtime.files import holds, write_atomically
 from aswritten.texts.blocks import passages
 from aswritten.texts.readers.folders import gather

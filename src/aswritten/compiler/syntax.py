@@ -16,7 +16,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 
 from aswritten.authoring.annotations import compile_module
-from aswritten.authoring.declarations import always, chance, invariant, possible, rule
+from aswritten.authoring.decorators import always, chance, invariant, possible, rule
 from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.problems import Place

@@ -31,6 +31,7 @@ from aswritten.diff.old_process import run_in
 from aswritten.diff.play_comparison import Moves, Versions, compare_procedures, parts_of, versions_of
 from aswritten.i18n.messages import Messages
 from aswritten.problems import Place, Problem, Refusal
+from aswritten.project.books import Book, books_under
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.code import Code, load_code
 from aswritten.project.event_code import under_event
@@ -38,7 +39,7 @@ from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, read_examples
 from aswritten.project.labels import Labels
 from aswritten.project.scan_marks import marks_in
-from aswritten.project.specs import Book, books_under, read_books
+from aswritten.project.specs import read_books
 from aswritten.project.worked_plays import plays_from
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove

@@ -15,8 +15,9 @@ from aswritten.diff.moved_odds import MovedOdds
 from aswritten.diff.play_comparison import END, START
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages, mark
+from aswritten.project.books import Book
 from aswritten.project.labels import Labels, stand_in
-from aswritten.project.specs import Book, Words
+from aswritten.project.words import Words
 
 _HEADINGS = {
     "differs": mark("Changed rulings"),

@@ -12,8 +12,9 @@ from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.archive import words_at_hand
 from aswritten.project.index import INDEX_FILE, Entry, Index, Pending, read_index
 from aswritten.project.sources import imported_encoding
-from aswritten.project.specs import LANGUAGE, refuse_later_format
+from aswritten.project.specs import refuse_later_format
 from aswritten.project.tomlfile import read_toml
+from aswritten.project.words import LANGUAGE
 from aswritten.texts.blocks import Document, RawParagraph
 from aswritten.texts.fingerprint import fingerprint_of, measure
 from aswritten.texts.ids import give_names, slug

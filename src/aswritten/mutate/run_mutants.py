@@ -35,12 +35,12 @@ from aswritten.mutate.mark_mutants import breaks_grounds, grounds_in, other_grou
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
 from aswritten.mutate.sample_tables import SampledTable, sampled
 from aswritten.problems import Problem
+from aswritten.project.books import Book, amended_by
 from aswritten.project.code import Code, load_code, module_name
 from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, examples_from
 from aswritten.project.import_hook import SourceLoader, read_python
 from aswritten.project.scan_marks import marks_in
-from aswritten.project.specs import Book, amended_by
 from aswritten.project.worked_plays import WorkedPlay, plays_from
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove

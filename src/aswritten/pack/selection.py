@@ -9,7 +9,7 @@ from docutils.nodes import Element, Node, enumerated_list
 
 from aswritten.i18n.messages import mark
 from aswritten.pack.typeset import Chapter, Cover, Pack
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.project.urls import published_address
 from aswritten.reference.addresses import event_folder
 from aswritten.reference.contents import Contents

@@ -6,11 +6,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aswritten.problems import Place, Problem, Refusal
-from aswritten.project import conversions, index, official, specs, tomlfile
+from aswritten.project import conversions, index, official, tomlfile
+from aswritten.project.books import (
+    Amendment,
+    Book,
+    Confirmation,
+    Event,
+    GlossaryTerm,
+    Note,
+    Paragraph,
+    Ruling,
+    books_under,
+    event_ids,
+)
 from aswritten.project.example_files import WorkedExample, worked_examples
 from aswritten.project.scan_rules import Declared, read_outline, rule_files
-from aswritten.project.specs import Book, Paragraph, books_under, event_ids, read_books
+from aswritten.project.specs import read_books
 from aswritten.project.text_files import source_files
+from aswritten.project.words import Words
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
 from aswritten.texts.rich_text import Markup
 
@@ -104,8 +117,7 @@ class Catalogue:
 _CACHED = (
     *(Catalogue, WorkedExample, Declared, Place, Problem, tomlfile.TomlTable, tomlfile._File, type(Path())),
     *(index.Entry, index.Index, index.Pending, Markup),
-    *(specs.Amendment, Book, Paragraph, specs.Ruling, specs.GlossaryTerm, specs.Words),
-    *(specs.Note, specs.Confirmation, specs.Event),
+    *(Amendment, Book, Paragraph, Ruling, GlossaryTerm, Words, Note, Confirmation, Event),
     *(conversions.Measure, official.Counterpart, official.Official),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone),
 )

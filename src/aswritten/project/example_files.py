@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from aswritten.problems import Problem
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.project.tomlfile import TomlTable, read_toml
 
 

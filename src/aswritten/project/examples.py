@@ -9,9 +9,9 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import BadValueError, facts_from_json, from_json
 from aswritten.problems import Place, Problem, nearest
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.example_files import example_tables, worked_example
-from aswritten.project.specs import Book
 from aswritten.project.tomlfile import TomlTable
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from aswritten.authoring.shapes import name_of
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.texts.language_tags import primary_language
 
 

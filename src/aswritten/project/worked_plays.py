@@ -10,9 +10,9 @@ from aswritten.authoring.shapes import OptionalShape, RecordShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import CLASS_KEY, BadValueError, facts_from_json, from_json
 from aswritten.problems import Place, nearest
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.examples import find_readings
-from aswritten.project.specs import Book
 from aswritten.project.tomlfile import TomlTable
 
 

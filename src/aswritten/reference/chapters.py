@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-from aswritten.project.specs import Book, Paragraph
+from aswritten.project.books import Book, Paragraph
 from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.contents import Contents
 

@@ -10,7 +10,7 @@ from aswritten.authoring.declarations import Claim, Declaration, Procedure, Ques
 from aswritten.authoring.replacements import replacing
 from aswritten.authoring.run import Run, run
 from aswritten.check.check_project import Report
-from aswritten.project.specs import Amendment, Book, Paragraph, Ruling
+from aswritten.project.books import Amendment, Book, Paragraph, Ruling
 from aswritten.prover.verdicts import Case, Parting
 from aswritten.reference.lifelike import lifelike_parting, lifelike_witness
 

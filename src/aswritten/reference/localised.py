@@ -10,8 +10,9 @@ from aswritten.authoring.declarations import Claim, Declaration, Procedure, Ques
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages
 from aswritten.i18n.summaries import summary_of
+from aswritten.project.books import Book, Paragraph
 from aswritten.project.labels import Labels
-from aswritten.project.specs import Book, Paragraph, Words
+from aswritten.project.words import Words
 from aswritten.reference.chapters import Chapter
 from aswritten.reference.contents import Contents
 from aswritten.texts.language_tags import language_tag

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from aswritten.i18n.folding import fold
+from aswritten.project.books import Book, Paragraph, amended_by
 from aswritten.project.index import Entry
 from aswritten.project.scan_rules import Declared
-from aswritten.project.specs import Book, Paragraph, amended_by
 from aswritten.runtime.progress import tracked
 from aswritten.search.abbreviations import abbreviations
 from aswritten.search.indexed_texts import Text, texts_of

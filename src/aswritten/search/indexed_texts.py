@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from aswritten.project.books import Book, Paragraph, amended_by
 from aswritten.project.example_files import worked_examples
 from aswritten.project.index import Entry
 from aswritten.project.labels import language_of_examples
 from aswritten.project.scan_rules import Declared
-from aswritten.project.specs import Book, Paragraph, Words, amended_by
+from aswritten.project.words import Words
 from aswritten.texts.fingerprint import tokens_of
 from aswritten.texts.rich_text import is_table
 

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from aswritten.project.specs import Book, Paragraph
+from aswritten.project.books import Book, Paragraph
 from aswritten.search.vocabulary import Vocabulary
 
 _Path = tuple[str, ...]

@@ -25,7 +25,7 @@ from aswritten.conditions.conjuncts import conditions_of
 from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.units import spellings_of, unit_after
-from aswritten.project.specs import Amendment
+from aswritten.project.books import Amendment
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.addresses import address, entries, link_name, reading_key
 from aswritten.reference.localised import LocalisedView

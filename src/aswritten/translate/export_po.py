@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from aswritten.check.translations.named_things import in_hand
 from aswritten.check.translations.reviewed import Translated
+from aswritten.project.books import Book, Paragraph
 from aswritten.project.code import Code
 from aswritten.project.sections import HeadingPath, shown
-from aswritten.project.specs import Book, Paragraph
 from aswritten.translate.po_file import PoEntry, header_fields
 from aswritten.translate.remarks import Remarks, key_of
 from aswritten.translate.segments import Segment

@@ -8,9 +8,9 @@ from unicodedata import normalize
 from aswritten.check.translations.figure_checks import is_excused, mismatch, ways_out
 from aswritten.check.translations.reviewed import REVIEWED_FILE, reviewed_text
 from aswritten.problems import Place, Problem, refusal
-from aswritten.project.specs import unwrapped
 from aswritten.project.toml_writer import edited_tables
 from aswritten.project.tomlfile import KeyPath
+from aswritten.project.words import unwrapped
 from aswritten.texts.language_tags import best_language
 from aswritten.translate.export_po import Exchange
 from aswritten.translate.po_file import PoEntry, header_fields

@@ -7,9 +7,9 @@ from pathlib import Path
 from aswritten.check.translations.figure_checks import is_excused, mismatch, ways_out
 from aswritten.check.translations.number_match import figures_in
 from aswritten.problems import Place, Problem, nearest, refusal
+from aswritten.project.books import Book
 from aswritten.project.index import Entry
 from aswritten.project.official import Counterpart, Official, official_file, official_files
-from aswritten.project.specs import Book
 from aswritten.project.toml_writer import edited_tables
 from aswritten.runtime.progress import tracked
 from aswritten.texts.blocks import RawParagraph

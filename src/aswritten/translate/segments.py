@@ -7,10 +7,11 @@ from pathlib import Path
 from aswritten.check.translations.named_things import vocabulary_of
 from aswritten.check.translations.reviewed import Translated, given_original, label_noun, translated_in
 from aswritten.problems import refusal
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.labels import stand_in
-from aswritten.project.specs import LANGUAGE, Book, Words
 from aswritten.project.tomlfile import KeyPath, new_table
+from aswritten.project.words import LANGUAGE, Words
 from aswritten.texts.language_tags import language_tag
 
 

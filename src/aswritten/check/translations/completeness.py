@@ -21,9 +21,9 @@ from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages
 from aswritten.problems import Place, Problem, nearest
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.labels import Labels
-from aswritten.project.specs import Book
 from aswritten.project.toml_writer import toml_value
 
 Flaw = tuple[Problem, Iterable[str]]

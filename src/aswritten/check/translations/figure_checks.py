@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from aswritten.check.translations.number_match import Figure, disagreement, figures_in
 from aswritten.check.translations.reviewed import Translated, capital, only_warns, side_by_side
 from aswritten.problems import Problem
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 
 Wording = tuple[str, str]
 """A language, and a text in it."""

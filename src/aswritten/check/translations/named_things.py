@@ -21,10 +21,11 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import fields_in
 from aswritten.authoring.variants import variants_of
 from aswritten.conditions.conjuncts import Condition, conditions_of
+from aswritten.project.books import Book, Paragraph
 from aswritten.project.code import Code
 from aswritten.project.example_files import example_tables, worked_examples
 from aswritten.project.labels import value_key
-from aswritten.project.specs import LABEL_SECTIONS, Book, Paragraph
+from aswritten.project.specs import LABEL_SECTIONS
 
 
 @dataclass

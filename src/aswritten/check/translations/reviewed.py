@@ -12,11 +12,13 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from aswritten.problems import Place, Problem
+from aswritten.project.books import Book
 from aswritten.project.code import Code
 from aswritten.project.labels import language_of_examples
-from aswritten.project.specs import NEWER_SECTIONS, Book, Words
+from aswritten.project.specs import NEWER_SECTIONS
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import read_toml
+from aswritten.project.words import Words
 from aswritten.runtime.files import holds, write_atomically
 
 REVIEWED_FILE = "reviewed.toml"

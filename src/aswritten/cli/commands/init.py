@@ -10,7 +10,7 @@ from pathlib import Path
 
 from aswritten.cli.terminal import print_json, print_line
 from aswritten.problems import refusal
-from aswritten.project.specs import LANGUAGE
+from aswritten.project.words import LANGUAGE
 from aswritten.starter.create import GAME, make_project
 
 

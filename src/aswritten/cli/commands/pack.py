@@ -14,8 +14,9 @@ from pathlib import Path
 
 from aswritten.cli.terminal import print_json, print_line, print_problems
 from aswritten.problems import Place, Problem, refusal
+from aswritten.project.books import Book, books_under
 from aswritten.project.root import book_folders, bundled_root, find_root
-from aswritten.project.specs import Book, books_under, read_books
+from aswritten.project.specs import read_books
 from aswritten.runtime.files import write_atomically
 from aswritten.runtime.progress import progress
 

@@ -23,7 +23,7 @@ from aswritten.runtime.cache import cache_folder
 from aswritten.solver.query import Obligation
 
 if TYPE_CHECKING:
-    from aswritten.project.specs import Book
+    from aswritten.project.books import Book
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -114,7 +114,8 @@ def _books(root: Path | None, event: str | None) -> Mapping[str, "Book"]:
     """Read the books, for cited paragraphs and the event. Other faults in the specs are left to `check`."""
     if root is None:
         return {}
-    from aswritten.project.specs import books_under, read_books
+    from aswritten.project.books import books_under
+    from aswritten.project.specs import read_books
 
     books = books_under(read_books(root, []), event)
     if faults := [each for book in books.values() if book.event for each in book.event.problems]:

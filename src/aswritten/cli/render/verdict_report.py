@@ -23,7 +23,7 @@ from aswritten.prover.verdicts import Case, Step, Verdict
 
 if TYPE_CHECKING:
     from aswritten.check.check_project import Report
-    from aswritten.project.specs import Book
+    from aswritten.project.books import Book
 
 _COLUMN = 58
 _MOST_CALLS = 12

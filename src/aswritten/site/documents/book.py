@@ -9,7 +9,7 @@ from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Question
 from aswritten.i18n.messages import Messages
-from aswritten.project.specs import Book, Paragraph
+from aswritten.project.books import Book, Paragraph
 from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.localised import Heading
 from aswritten.site.documents.elements import Content, el, fold, link, screen_only, sentence

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from docutils.nodes import Element
 
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.chapters import Chapter, anchors_in
 from aswritten.reference.localised import Heading

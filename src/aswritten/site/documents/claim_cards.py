@@ -6,7 +6,7 @@ from functools import partial
 from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Claim, Machine
-from aswritten.project.specs import Book, Paragraph
+from aswritten.project.books import Book, Paragraph
 from aswritten.prover.replay import procedure_play
 from aswritten.reference.addresses import anchor
 from aswritten.reference.cases import Witness

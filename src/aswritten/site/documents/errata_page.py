@@ -5,7 +5,7 @@ from functools import partial
 
 from docutils.nodes import Element
 
-from aswritten.project.specs import Amendment, Book, Confirmation, Ruling
+from aswritten.project.books import Amendment, Book, Confirmation, Ruling
 from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.addresses import anchor
 from aswritten.site.documents.elements import Content, el, sentence

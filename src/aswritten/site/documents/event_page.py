@@ -9,7 +9,7 @@ from docutils.nodes import Element
 from aswritten.authoring.declarations import Rule
 from aswritten.diff.compare import RuleChange
 from aswritten.diff.errata import ChangeNotes
-from aswritten.project.specs import Amendment, Book
+from aswritten.project.books import Amendment, Book
 from aswritten.reference.events import EventContents
 from aswritten.site.documents.claim_cards import claim_card
 from aswritten.site.documents.elements import Content, definitions, el, link, sentence

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from docutils.nodes import Element
 
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.reference.addresses import address, event_folder
 from aswritten.site.documents.elements import Content, el, link
 from aswritten.site.documents.event_page import contents_of, title_of

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.site.documents.elements import Content
 
 

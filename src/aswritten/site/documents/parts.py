@@ -6,8 +6,9 @@ from urllib.parse import quote
 from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Claim, Declaration
-from aswritten.project.specs import Amendment, Book, Note, Paragraph, Words
+from aswritten.project.books import Amendment, Book, Note, Paragraph
 from aswritten.project.urls import paragraph_address, paragraph_anchor
+from aswritten.project.words import Words
 from aswritten.reference import addresses
 from aswritten.reference.cases import ShownCase, ShownCases
 from aswritten.reference.contents import Contents

@@ -8,7 +8,7 @@ from docutils import nodes
 from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Procedure, Rule
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.reference.addresses import procedure_page
 from aswritten.reference.phases import phases_of
 from aswritten.reference.procedures import ListedStep, outline_of

@@ -7,7 +7,7 @@ from functools import partial
 from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Question
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.reference.addresses import anchor
 from aswritten.reference.cases import ShownCase
 from aswritten.site.documents.elements import Content, el, fold, sentence

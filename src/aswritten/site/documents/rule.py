@@ -8,7 +8,7 @@ from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Rule
 from aswritten.i18n.messages import Messages
-from aswritten.project.specs import Paragraph
+from aswritten.project.books import Paragraph
 from aswritten.reference.addresses import rule_page
 from aswritten.reference.cases import ShownCase
 from aswritten.reference.guarantees import premises_of

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aswritten.authoring.declarations import Declaration, Procedure, Rule
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.project.specs import amended_by
+from aswritten.project.books import amended_by
 from aswritten.reference.addresses import address, play_fragment
 from aswritten.reference.chapters import Chapter, chapters_of
 from aswritten.reference.contents import Contents

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from docutils.nodes import Element
 
 from aswritten.authoring.declarations import Claim, Declaration, Rule
-from aswritten.project.specs import Book
+from aswritten.project.books import Book
 from aswritten.reference.addresses import code_page
 from aswritten.site.documents.elements import Content, code_block, el, fold, link, screen_only
 from aswritten.site.documents.page import Page

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from docutils.nodes import Element
 
-from aswritten.project.specs import Paragraph
+from aswritten.project.books import Paragraph
 from aswritten.project.urls import paragraph_address
 from aswritten.reference.localised import LocalisedView, Text
 from aswritten.site.documents.elements import Content, el, link, table
