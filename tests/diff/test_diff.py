@@ -350,3 +350,19 @@ def test_changed_marks_are_noted_though_no_result_changes(tmp_path, isolated, mo
     assert "equivalent pond.reach Its marks changed: + because pond:jumps.1." in " ".join(
         capsys.readouterr().out.split()
     )
+
+
+@pytest.mark.parametrize(
+    ("condition", "noted"), [("ground is Ground.BANK", True), ("ground is not Ground.BANK", False)]
+)
+def test_a_mark_under_another_condition_is_noted(tmp_path, isolated, monkeypatch, capsys, condition, noted):
+    file = make_pond(tmp_path) / "rules/pond/jumps.py"
+    edit(file, "import rule", "import presume, rule")
+    marked = '    if ground is Ground.REEDS:\n        presume("pond:jumps.1/reeds")\n    return FULL'
+    edit(file, "    return FULL", marked)
+    commit(tmp_path)
+    edit(file, "if ground is Ground.REEDS:", f"if {condition}:")
+    monkeypatch.chdir(tmp_path)
+    assert main(["diff", "HEAD"]) == 0
+    out = " ".join(capsys.readouterr().out.split())
+    assert ("in other situations than before: pond:jumps.1/reeds." in out) is noted

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from aswritten.ask.speech import Speech
+from aswritten.authoring.declarations import Rule
 from aswritten.authoring.replacements import replacing
 from aswritten.authoring.shapes import has_dice
 from aswritten.authoring.unsupported import UnsupportedError
@@ -20,10 +22,12 @@ from aswritten.diff.equivalence import (
     RuleResult,
     Version,
     compare,
+    moved_grounds,
     readings_of,
     result_of,
     shared_inputs,
     version_of,
+    with_grounds,
 )
 from aswritten.diff.git_checkout import Checkout, check_out
 from aswritten.diff.moved_odds import MovedOdds, SideOdds
@@ -120,13 +124,11 @@ def difference_since(
         books, code = _read(root, only, event)
         past = checkout.counterpart(root)
         old = _earlier(checkout, past, revision, only, event, cache)
-        new = Revision(_among(books, only), _survey(code, _rulings(books), cache))
+        new = Revision(_among(books, only), _with_grounds(_survey(code, _rulings(books), cache), code))
         rules = _rule_changes(
             old, new, code, partial(run_in, checkout, cache, _old_results, past, only, event)
         )
-    rules = [
-        replace(each, notes=each.notes + _mark_notes(each.name, old.survey, new.survey)) for each in rules
-    ]
+        rules = [replace(it, notes=it.notes + _mark_notes(it, old.survey, new.survey)) for it in rules]
     return Difference(checkout.commit, old, new, rules, _claim_changes(old.survey, new.survey))
 
 
@@ -286,7 +288,7 @@ def _old_survey(
     root: Path, only: Sequence[str], event: str | None, rulings: Mapping[str, str], cache: Path
 ) -> Survey:
     code = _load(root, only, event)
-    return Survey(code.problems) if code.problems else _survey(code, rulings, cache)
+    return Survey(code.problems) if code.problems else _with_grounds(_survey(code, rulings, cache), code)
 
 
 def _survey(code: Code, rulings: Mapping[str, str], cache: Path, left_out: Collection[str] = ()) -> Survey:
@@ -320,6 +322,20 @@ def _survey(code: Code, rulings: Mapping[str, str], cache: Path, left_out: Colle
         found.reaches[verdict.subject.name] = [each.name for each in verdict.reaches]
     found.summaries = {name: claim.summary for name, claim in code.claims.items()}
     return found
+
+
+def _with_grounds(survey: Survey, code: Code) -> Survey:
+    def filled(version: Version | str, rule: Rule) -> Version | str:
+        with suppress(UnsupportedError):
+            return version if isinstance(version, str) else with_grounds(version, rule)
+        return version
+
+    with replacing(code.replacements):
+        survey.versions = {name: filled(each, code.rules[name]) for name, each in survey.versions.items()}
+        for name, versions in survey.procedures.items():
+            parts = parts_of(code.procedures[name])
+            survey.procedures[name] = {key: filled(each, parts[key]) for key, each in versions.items()}
+    return survey
 
 
 def _old_results(root: Path, only: Sequence[str], event: str | None, inputs: _Calls) -> dict[str, RuleResult]:
@@ -379,13 +395,27 @@ def _replayed(
     return replace(rule, before=before[rule.name], after=after[rule.name], through=through)
 
 
-def _mark_notes(name: str, old: Survey, new: Survey) -> list[str]:
-    before, after = old.marks.get(name), new.marks.get(name)
-    if before is None or after is None or before == after:
+def _mark_notes(rule: RuleChange, old: Survey, new: Survey) -> list[str]:
+    before, after = old.marks.get(rule.name), new.marks.get(rule.name)
+    if before is None or after is None:
         return []
+    if before == after:
+        moved = _moved_grounds(rule.name, old, new) if rule.change == "equivalent" else []
+        return [f"It rests on these in other situations than before: {', '.join(moved)}."] if moved else []
     changes = [f"+ {each}" for each in Counter(after) - Counter(before)]
     changes += [f"- {each}" for each in Counter(before) - Counter(after)]
     return [f"Its marks changed: {'; '.join(changes) or 'their order'}."]
+
+
+def _moved_grounds(name: str, old: Survey, new: Survey) -> list[str]:
+    earlier, later = (side.procedures.get(name) or {"": side.versions[name]} for side in (old, new))
+    moved = {
+        id
+        for key in earlier.keys() & later.keys()
+        if isinstance(before := earlier[key], Version) and isinstance(after := later[key], Version)
+        for id in moved_grounds(before, after, old.questions.keys() & new.questions.keys())
+    }
+    return sorted(moved)
 
 
 def _claim_changes(old: Survey, new: Survey) -> list[ClaimChange]:

@@ -13,6 +13,7 @@ from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import facts_from_json, show, to_json
 from aswritten.authoring.variants import with_subclasses
+from aswritten.compiler.ground_terms import ground_terms
 from aswritten.compiler.program import Program, program_of, role_of, translate
 from aswritten.diff.moved_odds import SideOdds, odds_of
 from aswritten.diff.type_comparison import (
@@ -28,7 +29,7 @@ from aswritten.diff.type_comparison import (
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
 from aswritten.terms.layout import decode
-from aswritten.terms.terms import Term, and_, const, eq, ite, not_, or_, variable
+from aswritten.terms.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable
 
 NOT_REPLAYED = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
 
@@ -60,11 +61,13 @@ class Version:
     value: list[Term]
     wide: "Version | str | None" = None
     """If a fact's class has subclasses: the version that takes those too, or why it cannot be compiled."""
+    grounds: dict[str, Term] = field(default_factory=dict)
+    """Where each paragraph decides and each note is presumed. Only `with_grounds` fills this in."""
 
     @property
     def terms(self) -> list[Term]:
         conditions = [self.domain, self.applies, self.fails, self.doubt]
-        return [*self.inputs, *self.readings.values(), *conditions, *self.value]
+        return [*self.inputs, *self.readings.values(), *conditions, *self.grounds.values(), *self.value]
 
     def substituted(self, replacements: Mapping[Term, Term]) -> "Version":
         rest = iter(substitute(self.terms, replacements))
@@ -76,6 +79,7 @@ class Version:
             applies=next(rest),
             fails=next(rest),
             doubt=next(rest),
+            grounds={id: next(rest) for id in self.grounds},
             value=list(rest),
         )
 
@@ -141,6 +145,13 @@ def version_of(rule: Rule, rulings: Mapping[str, str]) -> Version:
         return replace(
             version, wide=f"It cannot be compared on the subclasses of its facts. {error.construct}"
         )
+
+
+def with_grounds(version: Version, rule: Rule) -> Version:
+    found, grounds = ground_terms(rule, program_of(rule), {}), dict[str, Term]()
+    for id, guard in (*found.paragraphs, *found.presumed):
+        grounds[id] = or_(grounds.get(id, FALSE), guard)
+    return replace(version, grounds=grounds)
 
 
 def _wide_signature(rule: Rule) -> Signature:
@@ -225,6 +236,22 @@ def shared_inputs(
         if (answer := solve(each, small=True)).status == "sat":
             return _inputs(old, answer), _inputs(new, answer)
     return None
+
+
+def moved_grounds(old: Version, new: Version, kept: Collection[str]) -> list[str]:
+    """Return the paragraphs and notes that take part in other situations, though the result is the same."""
+    if not _are_comparable(old, new):
+        return []
+    old = _with_own_variables(old, new)
+    facts = same_value(old.facts, old.inputs, new.facts, new.inputs)
+    readings = or_(*_pairings(old, new, kept))
+    alike = [old.domain, new.domain, not_(new.fails), facts, readings, _same_result(old, new)]
+    return [
+        id
+        for id in sorted(old.grounds | new.grounds)
+        if (before := old.grounds.get(id, FALSE)) is not (after := new.grounds.get(id, FALSE))
+        and solve([*alike, not_(eq(before, after))]).status != "unsat"
+    ]
 
 
 def difference_of(old: Version, new: Version, questions: Mapping[str, Question]) -> Term | None:
