@@ -15,11 +15,11 @@ from aswritten.compiler import (
     heap,
     introspection,
     iterators,
+    merging,
     methods,
     numbers,
     sequences,
     statements,
-    symbolic_values,
     syntax,
 )
 from random_programs import hold_terms
@@ -30,7 +30,7 @@ Body, Expressions, Heap = statements.Body, expressions.Expressions, heap.Heap
 # The function that the fault goes into, the edit, the topics of the programs, and a text that they must hold.
 FAULTS = {
     "a write whatever its branch": (Heap.apply, "if condition is not TRUE", "if False", "lists control", "if b"),
-    "two lists taken for one": (symbolic_values._kind, "and value.home", "and False", "lists", "xs if b"),
+    "two lists taken for one": (merging._kind, "and value.home", "and False", "lists", "xs if b"),
     "a += that copies": (methods.in_place, "and is_mutable(old)", "and False", "lists", "s += "),
     "a shared result": (calls.Compiler._run, "wrote or made", "wrote", "lists", "fresh(n)"),
     "a remove of every match": (methods._remove, "or_(seen, not_(same))", "not_(same)", "lists", "remove"),

@@ -99,7 +99,7 @@ def _names(catalogue: Catalogue, word: str, *, rules: bool, paragraphs: bool) ->
 
 def _facts(positional: list[str], word: str) -> list[str]:
     from aswritten.ask.parse.build_inquiry import inquiry_about
-    from aswritten.ask.parse.fact_arguments import find_facts
+    from aswritten.ask.parse.fact_names import find_facts
     from aswritten.ask.situation import nameable
     from aswritten.authoring.shapes import BoolShape, EnumShape, OptionalShape, RecordShape, SetShape
 

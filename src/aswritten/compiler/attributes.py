@@ -12,6 +12,7 @@ from aswritten.authoring.classes import fields_of, is_record, members_of, writte
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import formatting, methods, texts
 from aswritten.compiler.heap import holds_mutable
+from aswritten.compiler.merging import first_of
 from aswritten.compiler.methods import model_of
 from aswritten.compiler.numbers import number_of
 from aswritten.compiler.paths import Path
@@ -35,7 +36,6 @@ from aswritten.compiler.symbolic_values import (
     Unreadable,
     Value,
     class_of,
-    first_of,
     lift,
     options_of,
 )

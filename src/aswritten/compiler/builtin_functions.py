@@ -32,6 +32,7 @@ from aswritten.compiler import (
     texts,
 )
 from aswritten.compiler.comparisons import truth
+from aswritten.compiler.merging import merge
 from aswritten.compiler.numbers import integer, number
 from aswritten.compiler.operators import binary
 from aswritten.compiler.paths import Path
@@ -58,7 +59,6 @@ from aswritten.compiler.symbolic_values import (
     fixed,
     guarded,
     lift,
-    merge,
     options_of,
 )
 from aswritten.terms import terms

@@ -40,6 +40,7 @@ from aswritten.compiler.heap import (
     reads_of,
     snapshot,
 )
+from aswritten.compiler.merging import first_of
 from aswritten.compiler.paths import CallEffects, Path, Raised
 from aswritten.compiler.sequences import packed
 from aswritten.compiler.statements import Body, Role, misplaced
@@ -56,7 +57,6 @@ from aswritten.compiler.symbolic_values import (
     Stream,
     Unreadable,
     Value,
-    first_of,
     fixed,
     lift,
     options_of,

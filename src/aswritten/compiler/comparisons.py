@@ -9,6 +9,7 @@ from types import BuiltinFunctionType, FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import flags, floats, special_methods, texts
+from aswritten.compiler.merging import first_of
 from aswritten.compiler.numbers import as_number
 from aswritten.compiler.object_comparisons import (
     REFLECTED,
@@ -43,7 +44,6 @@ from aswritten.compiler.symbolic_values import (
     Value,
     aligned,
     class_of,
-    first_of,
     fixed,
     is_mutable,
     options_of,

@@ -29,6 +29,7 @@ from aswritten.authoring.type_hints import fields_to_check
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import texts
 from aswritten.compiler.comparisons import equal
+from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import as_number
 from aswritten.compiler.sequences import length, packed
 from aswritten.compiler.symbolic_values import (
@@ -47,12 +48,10 @@ from aswritten.compiler.symbolic_values import (
     Value,
     class_of,
     counted,
-    first_of,
     fixed,
     is_listable,
     is_none,
     lift,
-    merge,
     options_of,
     record,
     set_of,

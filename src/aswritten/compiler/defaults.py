@@ -25,18 +25,8 @@ from aswritten.authoring.shapes import (
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import show
 from aswritten.compiler.comparisons import equal
-from aswritten.compiler.symbolic_values import (
-    Dict,
-    Either,
-    Items,
-    Record,
-    Set,
-    Value,
-    class_of,
-    lift,
-    merge,
-    record,
-)
+from aswritten.compiler.merging import merge
+from aswritten.compiler.symbolic_values import Dict, Either, Items, Record, Set, Value, class_of, lift, record
 from aswritten.problems import Problem
 from aswritten.terms.terms import and_, variable
 

@@ -12,6 +12,7 @@ from aswritten.authoring.classes import written_method
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import sequences
 from aswritten.compiler.comparisons import equal, need_hashable
+from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import arithmetic, number
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import iterate
@@ -27,12 +28,10 @@ from aswritten.compiler.symbolic_values import (
     UnorderedStream,
     Value,
     constants_of,
-    first_of,
     fixed,
     guarded,
     is_listable,
     lift,
-    merge,
 )
 from aswritten.terms import terms
 from aswritten.terms.limits import need_few_items

@@ -11,6 +11,7 @@ from aswritten.authoring.classes import (
 )
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.heap import parts_of
+from aswritten.compiler.merging import first_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -25,7 +26,6 @@ from aswritten.compiler.symbolic_values import (
     Truth,
     Value,
     class_of,
-    first_of,
     lift,
     options_of,
 )

@@ -16,6 +16,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler.merging import first_of, merge_alike
 from aswritten.compiler.symbolic_values import (
     CONSTANT,
     GIVEN,
@@ -33,9 +34,7 @@ from aswritten.compiler.symbolic_values import (
     Set,
     Unreadable,
     Value,
-    first_of,
     is_mutable,
-    merge_alike,
     options_of,
 )
 from aswritten.terms.limits import meter

@@ -16,6 +16,7 @@ from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import methods, sequences, sorting, spreading
 from aswritten.compiler.comparisons import less, truth
 from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
+from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import as_number, integer
 from aswritten.compiler.operators import binary
 from aswritten.compiler.paths import Path
@@ -36,12 +37,10 @@ from aswritten.compiler.symbolic_values import (
     Value,
     constants_of,
     counted,
-    first_of,
     fixed,
     guarded,
     is_none,
     lift,
-    merge,
     options_of,
 )
 from aswritten.terms import terms

@@ -17,6 +17,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, numbers, operators, sequences, sets, sorting
 from aswritten.compiler.comparisons import is_among, is_subset, matches, need_hashable, truth
 from aswritten.compiler.heap import late_reads, reachable, reads_of
+from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import as_size, iterate, length, packed
@@ -41,12 +42,10 @@ from aswritten.compiler.symbolic_values import (
     Value,
     class_of,
     counted,
-    first_of,
     fixed,
     guarded,
     is_mutable,
     lift,
-    merge,
     options_of,
 )
 from aswritten.terms import terms

@@ -8,6 +8,7 @@ from typing import Any
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler.merging import first_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     Flags,
@@ -19,7 +20,6 @@ from aswritten.compiler.symbolic_values import (
     Unreadable,
     Value,
     class_of,
-    first_of,
     lift,
     options_of,
 )

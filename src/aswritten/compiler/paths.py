@@ -13,7 +13,8 @@ from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler.heap import Heap, Writes
-from aswritten.compiler.symbolic_values import Either, Value, first_of
+from aswritten.compiler.merging import first_of
+from aswritten.compiler.symbolic_values import Either, Value
 from aswritten.problems import Place, Problem
 from aswritten.terms.evaluate import bounds_given
 from aswritten.terms.intervals import Interval

@@ -12,6 +12,7 @@ from aswritten.compiler import dicts, sequences
 from aswritten.compiler.attributes import attribute
 from aswritten.compiler.comparisons import equal, identical, truth
 from aswritten.compiler.expressions import Expressions
+from aswritten.compiler.merging import merge
 from aswritten.compiler.symbolic_values import (
     Dict,
     Flags,
@@ -25,7 +26,6 @@ from aswritten.compiler.symbolic_values import (
     Value,
     class_of,
     lift,
-    merge,
     options_of,
 )
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, or_

@@ -18,6 +18,7 @@ from aswritten.authoring.shapes import Shape
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import contracts
 from aswritten.compiler.heap import snapshot
+from aswritten.compiler.merging import first_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.special_methods import has_any
 from aswritten.compiler.symbolic_values import (
@@ -28,7 +29,6 @@ from aswritten.compiler.symbolic_values import (
     Unreadable,
     Value,
     class_of,
-    first_of,
     fixed,
     is_none,
     lift,

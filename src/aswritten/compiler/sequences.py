@@ -11,6 +11,7 @@ from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import special_methods, texts
 from aswritten.compiler.heap import changed
+from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
@@ -30,12 +31,10 @@ from aswritten.compiler.symbolic_values import (
     Value,
     class_of,
     counted,
-    first_of,
     fixed,
     guarded,
     is_none,
     lift,
-    merge,
     options_of,
 )
 from aswritten.terms import terms

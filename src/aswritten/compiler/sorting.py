@@ -8,6 +8,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import sequences
 from aswritten.compiler.comparisons import less, truth
 from aswritten.compiler.heap import IN_A_CALLBACK
+from aswritten.compiler.merging import merge
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.object_comparisons import need_consistent_order
 from aswritten.compiler.paths import Path
@@ -28,7 +29,6 @@ from aswritten.compiler.symbolic_values import (
     class_of,
     counted,
     fixed,
-    merge,
     options_of,
 )
 from aswritten.terms import terms

@@ -17,6 +17,7 @@ from aswritten.compiler import dicts, methods, patterns, sequences, set_loops
 from aswritten.compiler.expressions import REFUSED, Expressions
 from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
 from aswritten.compiler.mark_statements import is_mark, record_mark
+from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.paths import FollowsRefusal, Path, Raise, Raised
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -34,10 +35,8 @@ from aswritten.compiler.symbolic_values import (
     UnorderedStream,
     Unreadable,
     Value,
-    first_of,
     fixed,
     guarded,
-    merge,
 )
 from aswritten.compiler.syntax import assigned, conjuncts, is_authored, within_scope
 from aswritten.terms.limits import MOST_ITEMS, MOST_LOOP_OPERATIONS, MOST_TURNS, meter

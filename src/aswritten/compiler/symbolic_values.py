@@ -1,4 +1,4 @@
-"""Python values whose contents are terms, and the merging of two into one that is either."""
+"""Python values whose contents are terms, and how a constant becomes one."""
 
 import itertools
 import math
@@ -26,9 +26,7 @@ from aswritten.authoring.memoised import is_cached
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.terms.limits import FINEST_FLOAT, meter, need_few_items
 from aswritten.terms.lowering import values_of
-from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, ite, lt, not_, or_
-
-_LARGE_TABLE = 64
+from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, lt, not_, or_
 
 CONSTANT, GIVEN = -1, 0
 """The time of birth of a global or a default, and of an argument. Neither may be changed."""
@@ -48,7 +46,7 @@ Reads = tuple[tuple[Any, int, Term], ...]
 
 
 @dataclass(frozen=True, slots=True)
-class _Mutable:
+class Mutable:
     home: Home | None = field(default=None, init=False)
     """A copy has none."""
 
@@ -100,7 +98,7 @@ Leaf = str | Term | None
 
 
 @dataclass(eq=False, slots=True)
-class _Fork:
+class Fork:
     condition: Term
     then: "Text"
     otherwise: "Text"
@@ -113,20 +111,20 @@ class _Fork:
 class Text:
     """A str. Merging two only notes the choice, so the names in a large table cost nothing until read."""
 
-    node: Leaf | _Fork
+    node: Leaf | Fork
 
     @property
     def is_listed(self) -> bool:
         """Whether each text that it can be is known."""
-        return self.node.is_listed if isinstance(self.node, _Fork) else isinstance(self.node, str)
+        return self.node.is_listed if isinstance(self.node, Fork) else isinstance(self.node, str)
 
     @property
     def depth(self) -> int:
-        return self.node.depth if isinstance(self.node, _Fork) else 0
+        return self.node.depth if isinstance(self.node, Fork) else 0
 
     def leaves(self) -> dict[Leaf, Term]:
         """Each text that it can be, with its condition."""
-        if not isinstance(root := self.node, _Fork):
+        if not isinstance(root := self.node, Fork):
             return {root: TRUE}
         if root.leaves is None:
             reached: dict[Any, Term] = {root: TRUE}
@@ -136,7 +134,7 @@ class Text:
                 fork = heappop(pending)[2]
                 here = reached.pop(fork)
                 for condition, side in ((fork.condition, fork.then), (not_(fork.condition), fork.otherwise)):
-                    if isinstance(side.node, _Fork) and side.node not in reached:
+                    if isinstance(side.node, Fork) and side.node not in reached:
                         heappush(pending, (-side.depth, next(order), side.node))
                     reached[side.node] = or_(reached.get(side.node, FALSE), and_(here, condition))
             root.leaves = {leaf: guard for leaf, guard in reached.items() if guard is not FALSE}
@@ -144,7 +142,7 @@ class Text:
 
 
 @dataclass(frozen=True, slots=True)
-class Record(_Mutable):
+class Record(Mutable):
     """An instance of a dataclass or of a simple class."""
 
     cls: type[Any]
@@ -152,7 +150,7 @@ class Record(_Mutable):
 
 
 @dataclass(frozen=True, slots=True)
-class Items(_Mutable):
+class Items(Mutable):
     """A tuple, NamedTuple or list: those of its values, in order, whose guards are true."""
 
     cls: type[Any]
@@ -187,7 +185,7 @@ class Range:
 
 
 @dataclass(frozen=True, slots=True)
-class Set(_Mutable):
+class Set(Mutable):
     cls: type[Any]
     """set or frozenset."""
     of: type | None
@@ -203,7 +201,7 @@ class Set(_Mutable):
 
 
 @dataclass(frozen=True, slots=True)
-class Dict(_Mutable):
+class Dict(Mutable):
     """Those of its entries whose guards are true. Their keys differ."""
 
     keys: tuple["Value", ...]
@@ -221,7 +219,7 @@ class Dict(_Mutable):
 
 
 @dataclass(frozen=True, slots=True)
-class Kept(_Mutable):
+class Kept(Mutable):
     """An iterator or a view of a dict, where it is not read at once."""
 
     items: Items
@@ -234,7 +232,7 @@ class Kept(_Mutable):
 
 
 @dataclass(frozen=True, slots=True)
-class Cell(_Mutable):
+class Cell(Mutable):
     """A variable that more than its own statements can see or change."""
 
     value: "Value"
@@ -497,151 +495,6 @@ def set_of(cls: type[Any], of: type | None, members: dict[Any, Term]) -> Set:
     return Set(
         cls, of, tuple((each, members[each]) for each in order if members.get(each, FALSE) is not FALSE)
     )
-
-
-def merge(condition: Term, a: Value, b: Value) -> Value:
-    """`a if condition else b`."""
-    if a is b or condition.op == "const":
-        return b if condition is FALSE else a
-    meter.count()
-    if not isinstance(a, Either) and _kind(a) == _kind(b):
-        return merge_alike(condition, a, b)
-    first = {_kind(value): (guard, value) for guard, value in options_of(a)}
-    second = {_kind(value): (guard, value) for guard, value in options_of(b)}
-    options = []
-    for kind in {**first, **second}:
-        if kind in first and kind in second:
-            guard = ite(condition, first[kind][0], second[kind][0])
-            options.append((guard, merge_alike(condition, first[kind][1], second[kind][1])))
-        else:
-            side, (guard, value) = (
-                (condition, first[kind]) if kind in first else (not_(condition), second[kind])
-            )
-            options.append((and_(side, guard), value))
-    possible = tuple(option for option in options if option[0] is not FALSE) or tuple(options[:1])
-    return possible[0][1] if len(possible) == 1 else Either(possible)
-
-
-def first_of(cases: Sequence[tuple[Term, Value]]) -> Value:
-    """The first value whose condition is true, else the last."""
-    conditions = [condition for condition, _ in cases[:-1]]
-    if len(cases) > _LARGE_TABLE and _pick_rows(conditions):
-        return _by_columns(conditions, [value for _, value in cases])
-    return _chained(cases)
-
-
-def _chained(cases: Sequence[tuple[Term, Value]]) -> Value:
-    result = cases[-1][1]
-    for condition, value in reversed(cases[:-1]):
-        result = merge(condition, value, result)
-    return result
-
-
-def _pick_rows(conditions: Sequence[Term]) -> bool:
-    """Whether each compares the same term with another constant, so that one at most is true."""
-    alike = all(each.op == "eq" and each.args[0] is conditions[0].args[0] for each in conditions)
-    return alike and len({each.args[1] for each in conditions if each.args[1].op == "const"}) == len(
-        conditions
-    )
-
-
-def _by_columns(conditions: Sequence[Term], rows: Sequence[Any]) -> Value:
-    """A row of a table. A column has few distinct values, and needs only one choice for each."""
-    last = rows[-1]
-    if all(
-        isinstance(row, Record | Items) and row.cls is getattr(last, "cls", None) and not row.home
-        for row in rows
-    ):
-        if isinstance(last, Record):
-            return Record(
-                last.cls, tuple(_by_columns(conditions, each) for each in zip(*(row.fields for row in rows)))
-            )
-        if issubclass(last.cls, tuple) and all(row.guards == (TRUE,) * len(last.values) for row in rows):
-            return fixed(
-                (_by_columns(conditions, each) for each in zip(*(row.values for row in rows))), last.cls
-            )
-    groups: dict[object, tuple[Value, list[Term]]] = {}
-    for condition, row in zip(conditions, rows):
-        groups.setdefault(row if isinstance(row, Number | Member | Truth) else id(row), (row, []))[1].append(
-            condition
-        )
-    return _chained([*((or_(*where), row) for row, where in groups.values()), (TRUE, last)])
-
-
-def _kind(value: Value) -> object:
-    if isinstance(value, _Mutable) and value.home:
-        return value.home
-    match value:
-        case Member() | Flags() | Record() | Items():
-            return value.cls
-        case Set():
-            return (
-                (value, repr(value.members))
-                if value.of is object and value.members
-                else (value.cls, value.of)
-            )
-        case Dict():
-            return value.cls, value.keys, value.ordered, value.factory
-        case Float():
-            return value.kind
-        case Known() | Method() | Unreadable() | Closure() | Partial() | Kept():
-            return value
-    return type(value)
-
-
-def merge_alike(condition: Term, a: Any, b: Any) -> Value:
-    """Merge two values of one kind, or two states of one object."""
-
-    def present(first: Sequence[Term], second: Sequence[Term]) -> tuple[Term, ...]:
-        return tuple(ite(condition, x, y) for x, y in itertools.zip_longest(first, second, fillvalue=FALSE))
-
-    def each(first: Sequence[Value], second: Sequence[Value]) -> tuple[Value, ...]:
-        shared = tuple(merge(condition, x, y) for x, y in zip(first, second))
-        return (*shared, *first[len(shared) :], *second[len(shared) :])
-
-    match a:
-        case _ if a is b:
-            pass
-        case Cell():
-            return Cell(merge(condition, a.value, b.value))
-        case Kept():
-            items = merge_alike(condition, a.items, b.items)
-            assert isinstance(items, Items)
-            return Kept(items, a.is_view, ite(condition, a.spent, b.spent))
-        case Float():
-            return Float(ite(condition, a.term, b.term), a.kind)
-        case Truth():
-            return Truth(ite(condition, a.term, b.term))
-        case Number():
-            return Number(ite(condition, a.term, b.term), ite(condition, a.fraction, b.fraction))
-        case Member():
-            return Member(a.cls, ite(condition, a.index, b.index))
-        case Flags():
-            return Flags(a.cls, present(a.bits, b.bits))
-        case Text() if a != b:
-            return Text(_Fork(condition, a, b, max(a.depth, b.depth) + 1, a.is_listed and b.is_listed))
-        case Record():
-            return Record(a.cls, each(a.fields, b.fields))
-        case Dict():
-            parts = each(a.keys, b.keys), each(a.values, b.values), present(a.guards, b.guards)
-            return Dict(*parts, a.cls, a.ordered and b.ordered, a.factory)
-        case Range():
-            ends = zip((a.start, a.step, a.length), (b.start, b.step, b.length))
-            return Range(*(ite(condition, x, y) for x, y in ends))
-        case Items():
-            values = each(a.values, b.values)
-            guards, reads = present(a.guards, b.guards), a.reads if a.reads is b.reads else a.reads + b.reads
-            return Items(
-                a.cls, guards, values, a.length and b.length and ite(condition, a.length, b.length), reads
-            )
-        case Set() if (both := aligned(a, b)) is not None:
-            return set_of(a.cls, a.of or b.of, {key: ite(condition, *pair) for key, pair in both.items()})
-        case Set():
-            x, y = a.pairs, b.pairs
-            members = each([member for _, member in x], [member for _, member in y])
-            return Set(a.cls, object, (), tuple(zip(present([g for g, _ in x], [g for g, _ in y]), members)))
-    same: Value = a
-    return same
 
 
 def is_none(value: Value) -> Term:

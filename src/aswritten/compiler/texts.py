@@ -15,6 +15,7 @@ from aswritten.authoring.classes import (
     members_of,
 )
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.merging import first_of
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
     Flags,
@@ -26,7 +27,6 @@ from aswritten.compiler.symbolic_values import (
     Text,
     Value,
     constants_of,
-    first_of,
     lift,
     options_of,
 )

@@ -5,7 +5,8 @@ from enum import Enum
 
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.load_rules import load_rule
-from aswritten.ask.parse.fact_arguments import assignments, picked_by, read_situation
+from aswritten.ask.parse.fact_arguments import read_situation
+from aswritten.ask.parse.fact_names import assignments, picked_by
 from aswritten.ask.parse.rule_names import (
     no_single_rule,
     ruled_readings,

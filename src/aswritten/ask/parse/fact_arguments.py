@@ -9,6 +9,7 @@ from enum import Enum, Flag
 from fractions import Fraction
 from typing import Any
 
+from aswritten.ask.parse.fact_names import assignments, fact_named, find_facts, picked_by, variant_named
 from aswritten.ask.parse.value_text import (
     bad_value,
     boolean_written,
@@ -25,7 +26,6 @@ from aswritten.ask.situation import (
     completed,
     has_fields,
     leaves_of,
-    nameable,
 )
 from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact, FactPath
@@ -52,7 +52,7 @@ from aswritten.authoring.type_hints import invalidity
 from aswritten.authoring.values import CLASS_KEY
 from aswritten.i18n.messages import mark
 from aswritten.problems import Refusal, refusal
-from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
+from aswritten.search.fuzzy_names import matching, spelling
 from aswritten.terms.limits import MOST_ITEMS
 
 Entries = Iterator[tuple[FactPath, Any]]
@@ -131,117 +131,6 @@ def _need_length(
         raise refusal(cause, speech.say("It takes {lengths}.", lengths=speech.lengths(shape)))
 
 
-def assignments(speech: Speech, whole: Fact, words: Sequence[str]) -> list[tuple[str, str]]:
-    """Pair names with values, although the shell has split them at spaces: `length of jump=50 cm`."""
-    pairs: list[tuple[str, str]] = []
-    loose: list[str] = []
-
-    def finish_value(rest: Sequence[str]) -> None:
-        if rest and not pairs:
-            raise speech.say.refuse(
-                "“{words}” is not a fact.",
-                "Write each as fact=value. The facts are: {facts}.",
-                words=" ".join(rest),
-                facts=_listed(speech, whole),
-            )
-        if rest:
-            pairs[-1] = pairs[-1][0], " ".join([pairs[-1][1], *rest])
-
-    for word in words:
-        name, equals, value = word.partition("=")
-        if not equals:
-            loose.append(word)
-            continue
-        loose += [name] if name else []
-        starts = (n for n in range(len(loose)) if find_facts(speech, whole, " ".join(loose[n:])))
-        start = next(starts, max(0, len(loose) - 1) if pairs else 0)
-        finish_value(loose[:start])
-        pairs.append((" ".join(loose[start:]), value))
-        loose = []
-    finish_value(loose)
-    return pairs
-
-
-def find_facts(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact] = ()) -> list[Fact]:
-    """Find each fact that a name can mean. A field may stand without its record; the nearest wins.
-
-    `picked` holds the variants that are known to be meant.
-    """
-    if found := _steps(speech, whole, re.sub(r"\[(\d+)\]", r".\1", name.strip()), picked):
-        return found
-    parts = [part for each in _meant(whole, picked) for part in each.parts()]
-    records = [part for part in parts if isinstance(part.inner, RecordShape | UnionShape)]
-    return [fact for record in records for fact in find_facts(speech, record, name, picked)]
-
-
-def _meant(whole: Fact, picked: Sequence[Fact]) -> list[Fact]:
-    """Return the variants of a fact whose fields a name can mean, or else the fact itself."""
-    own = [each for each in picked if each.path[:-1] == whole.path]
-    return own[:1] or (whole.variants() if isinstance(whole.inner, UnionShape) else [whole])
-
-
-def _steps(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact]) -> list[Fact]:
-    if found := _step(speech, whole, name, picked):
-        return found
-    return [
-        fact
-        for dot in re.finditer(r"\.", name)
-        for part in _step(speech, whole, name[: dot.start()], picked)
-        for fact in _steps(speech, part, name[dot.end() :], picked)
-    ]
-
-
-def _step(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact]) -> list[Fact]:
-    shape = whole.inner
-    if isinstance(shape, RecordShape | UnionShape):
-        records = [each for each in _meant(whole, picked) if isinstance(each.inner, RecordShape)]
-        fields = [part for each in records for part in each.parts()]
-        return _among(speech, name, fields) or _among(speech, name, whole.variants())
-    if isinstance(shape, TupleShape | SequenceShape) and re.fullmatch("[0-9]{1,9}", name):
-        longest = len(shape.items) if isinstance(shape, TupleShape) else shape.longest or 0
-        return [whole.part(int(name) - 1)] if 1 <= int(name) <= longest else []
-    return []
-
-
-def _among(speech: Speech, name: str, facts: Iterable[Fact]) -> list[Fact]:
-    return matching(name, ((each, speech.names_of_fact(each)) for each in facts))
-
-
-def _fact_named(speech: Speech, whole: Fact, name: str, picked: Sequence[Fact]) -> Fact:
-    found = find_facts(speech, whole, name, picked)
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise speech.say.refuse(
-            "“{typed}” can mean several things.",
-            "Write one of: {choices}.",
-            typed=name,
-            choices=", ".join(each.name for each in found),
-        )
-    near = suggestion_among(name, _names(speech, whole), speech.say)
-    raise speech.say.refuse(
-        "The rule has no fact “{name}”.",
-        "{near} Its facts are: {facts}.",
-        name=name,
-        near=near,
-        facts=_listed(speech, whole),
-    )
-
-
-def _names(speech: Speech, whole: Fact) -> list[list[str]]:
-    return [
-        [fact.name, *(speech.names_of_fact(fact)[1:] if isinstance(fact.path[-1], str) else ())]
-        for fact in nameable(whole)
-    ]
-
-
-def _listed(speech: Speech, whole: Fact) -> str:
-    return speech.say.listed(
-        f"{name} ({labels[0]})" if labels and spelling(labels[0]) != spelling(name) else name
-        for name, *labels in _names(speech, whole)
-    ) or speech.say("none")
-
-
 def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) -> dict[FactPath, Any]:
     entries: dict[FactPath, Any] = {}
     named: list[Fact] = []
@@ -255,7 +144,7 @@ def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) 
         picked.append(variant)
         entries[variant.path] = Blank.PRESENT
     for name, value in (pair[:2] for pair in pairs if not pair[2]):
-        fact = _fact_named(speech, whole, name, picked)
+        fact = fact_named(speech, whole, name, picked)
         for other in named:
             if all(mine == theirs for mine, theirs in zip(fact.path, other.path)):
                 raise _given_twice(speech, max(fact, other, key=lambda each: len(each.name)))
@@ -272,19 +161,6 @@ def _merged(speech: Speech, whole: Fact, written: Iterable[tuple[str, object]]) 
 
 def _given_twice(speech: Speech, fact: Fact) -> Refusal:
     return speech.say.refuse("{fact} is given twice.", "Give it once.", fact=fact.name)
-
-
-def picked_by(speech: Speech, whole: Fact, name: str, value: object) -> Fact | None:
-    """Return the variant that an assignment such as `effect=Hit` picks."""
-    facts = find_facts(speech, whole, name) if isinstance(value, str) and value[:1].isalpha() else []
-    return _variant_named(speech, facts[0], str(value)) if len(facts) == 1 else None
-
-
-def _variant_named(speech: Speech, fact: Fact, name: str) -> Fact | None:
-    found = _among(
-        speech, name.strip(), (each for each in fact.variants() if isinstance(each.inner, RecordShape))
-    )
-    return found[0] if len(found) == 1 else None
 
 
 def _with_sets_joined(
@@ -369,7 +245,7 @@ def _variant_of(speech: Speech, fact: Fact, written: Any) -> Fact | None:
         spelling, [own, *(speech.names_of_fact(fact) if fact.is_variant else ())]
     ):
         return None
-    if variant := _variant_named(speech, fact, str(written[CLASS_KEY])):
+    if variant := variant_named(speech, fact, str(written[CLASS_KEY])):
         return variant
     raise bad_value(speech, fact, written[CLASS_KEY])
 
@@ -412,7 +288,7 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
         yield fact.path, plain_value(speech, fact, text)
     elif (data := _json(text)) is not None:
         yield from _entries(speech, fact, data)
-    elif call and (variant := _variant_named(speech, fact, call[1])):
+    elif call and (variant := variant_named(speech, fact, call[1])):
         yield from _typed_entries(speech, variant, call[2]) if call[2] else [(variant.path, Blank.PRESENT)]
     elif isinstance(shape, UnionShape):
         yield from _option_entries(speech, fact, text)

@@ -9,7 +9,8 @@ from enum import Enum
 from itertools import islice
 
 from aswritten.ask.load_rules import load_procedure
-from aswritten.ask.parse.fact_arguments import assignments, read_situation
+from aswritten.ask.parse.fact_arguments import read_situation
+from aswritten.ask.parse.fact_names import assignments
 from aswritten.ask.parse.rule_names import listed, ruled_readings, rules_named, tried_readings
 from aswritten.ask.plays import MOST_STEPS, Move, Script, facts_of_step
 from aswritten.ask.speech import Speech

@@ -1,6 +1,6 @@
 """Reads the field of a result that `--of` names."""
 
-from aswritten.ask.parse.fact_arguments import find_facts
+from aswritten.ask.parse.fact_names import find_facts
 from aswritten.ask.speech import Speech
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
