@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from aswritten.ask.evaluate import relevance
-from aswritten.authoring import annotations, declarations
+from aswritten.authoring import annotations, decorators
 from aswritten.compiler import (
     attributes,
     calls,
@@ -143,7 +143,7 @@ IN_SURROUNDINGS = {
         "an unhashable key",
     ),
     "a claim lost inside a function": (
-        declarations._record,
+        decorators._record,
         ".append(declared)",
         ".extend([declared] * ('<locals>' not in subject.__qualname__))",
         "a closure",
