@@ -45,6 +45,12 @@ CLAIMS = {
     ),
     "no dice": ("at_least=0.5", "n: Few", "return n > 0", ("unsupported", None)),
     "no facts": ("at_least=0.5", "roll: D6, n: Few", "assume(n > 5); return roll > 5", ("vacuous", None)),
+    "a die that decides how many dice": (
+        "at_least=0.25",
+        "shots: D6, rolls: Annotated[list[D6], MaxLen(6), Dice.of(lambda shots: shots)]",
+        "return 6 in rolls",
+        ("unsupported", None),
+    ),
     "a die that explodes": (
         "at_most=0.5",
         "roll: Annotated[int, Dice(1, 6, explodes=1)]",
@@ -75,7 +81,7 @@ def test_the_verdict_and_the_chance(name, tmp_path):
 @pytest.mark.parametrize(("old", "new", "found"), [("0.3", "0.4", "11/36"), ("n + 1", "n + 0", "1/6")])
 def test_a_cached_proof_ends_with_an_edit_to_its_bound_or_its_dice(old, new, found, tmp_path):
     pool = "n: Few, rolls: Annotated[tuple[D6, ...], MaxLen(6), Dice.of(lambda n: n + 1)]"
-    text = text_of("at_least=0.3", pool, "return 6 in rolls")
+    text = "LIKELY = 0.3" + text_of("at_least=LIKELY", pool, "return 6 in rolls")
     assert verdict_on(tmp_path, text) == ("proved", None)
     assert verdict_on(tmp_path, text.replace(old, new)) == ("refuted", Fraction(found))
 

@@ -42,7 +42,7 @@ def with_decided_dice(inquiry: Inquiry) -> Inquiry:
             if isinstance(node, Leaf):
                 entries[fact.path], unrolled = shape.shortest, list(map(fact.part, range(shape.shortest)))
             if isinstance(shape.item, IntShape) and shape.item.dice:
-                entries |= {gap.path: shape.item.dice for gap in unrolled}
+                entries |= {gap.path: shape.item.dice for gap in unrolled if not dice_of(gap)}
     return inquiry.knowing(inquiry.situation.having(entries))
 
 

@@ -53,6 +53,12 @@ class DecidedDice:
                     "as in Dice.of(lambda weapon: weapon.dice, 6)"
                 )
         Dice(1, 2, self.explodes)
+        if self.explodes and self.sides is None:
+            raise ValueError("Dice.of needs the sides of dice that explode, as in Dice.of(3, 6, explodes=5)")
+
+    def suits(self, own: Dice | None) -> bool:
+        """Tell whether it leaves a list's items the dice that their own type gives them."""
+        return not (own and self.sides) or (own.n, own.sides, own.explodes) == (1, self.sides, self.explodes)
 
     @property
     def reads(self) -> list[str]:

@@ -10,6 +10,7 @@ from aswritten.authoring.annotations import parameter_hint
 from aswritten.authoring.input_types import refusals
 from aswritten.authoring.shapes import (
     BoolShape,
+    IntShape,
     RecordShape,
     Shape,
     exact_defaults,
@@ -85,6 +86,10 @@ def _signature(function: Function, with_result: bool) -> Signature:
         except UnsupportedError as error:
             refused.append(error)
     for key, shape in shapes.items():
+        numbers = (each for each in walk(shape) if isinstance(each, IntShape) and key != "return")
+        if any(each.dice and each.dice.explodes and not each.holds(each.dice) for each in numbers):
+            cause = f"The bounds of `{key}` leave out some sums of its exploding dice."
+            refused.append(UnsupportedError(cause, "Drop the bounds, and cap the roll in the rule."))
         for read in (read for each in walk(shape) if each.decided for read in each.decided.reads):
             if key != "return" and (read == key or read not in python.parameters):
                 cause = f"The Dice.of of `{key}` reads `{read}`, which is no other parameter of {name}."

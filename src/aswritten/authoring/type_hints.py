@@ -348,7 +348,9 @@ def _marked(shape: Shape, mark: object) -> Shape:
             return replace(shape, unit=unit)
         case Dice() as dice, IntShape(dice=None, step=1, decided=None) as whole:
             return replace(_narrowed(whole, dice.n, dice.highest), dice=dice)
-        case DecidedDice() as decided, IntShape(dice=None) | SequenceShape(item=IntShape()) if decided.sides:
+        case DecidedDice() as decided, IntShape(dice=None) if decided.sides:
+            return replace(shape, decided=decided)
+        case DecidedDice() as decided, SequenceShape(item=IntShape(dice=own)) if decided.suits(own):
             return replace(shape, decided=decided)
         case DecidedDice(sides=None) as decided, SequenceShape():
             return replace(shape, decided=decided)
@@ -370,7 +372,7 @@ def _marked(shape: Shape, mark: object) -> Shape:
     if isinstance(mark, DecidedDice):
         raise UnsupportedError(
             f"This Dice.of does not suit {describe(shape)}.",
-            "Give an int a count and sides. Give a list a count, and sides too if its items are ints.",
+            "Give an int a count and sides. Give a list a count, and sides too if its items are plain ints.",
         )
     raise UnsupportedError(
         f"The constraint {mark!r} on {describe(shape)} is not understood.",

@@ -1,13 +1,19 @@
-"""Translates a rule in the forms that suit the dice engine, the best one first."""
+"""Translates a rule in the forms that suit the dice engine, the best one first, and its `Dice.of`."""
 
+import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.shapes import Shape
+from aswritten.authoring.marks import DecidedDice, parameters_of
+from aswritten.authoring.shapes import IntShape, Shape
+from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts
+from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.program import Program, program_of, translate
+from aswritten.terms.terms import FALSE, Term, const, or_
 
 
 def programs_for_odds(rule: Rule, parameters: Mapping[str, Shape]) -> Iterator[tuple[Program, bool]]:
@@ -34,3 +40,24 @@ def programs_for_odds(rule: Rule, parameters: Mapping[str, Shape]) -> Iterator[t
     if program:
         yield program, not counters
     yield translate(rule.body, signature, "rule", ""), True
+
+
+def amounts_of(decided: DecidedDice, parameters: Mapping[str, Shape]) -> list[Term] | None:
+    """Return where a `Dice.of` fails, its count, and any sides; or None if the text leaves them open."""
+    fails, amounts = FALSE, []
+    for amount in filter(None, (decided.n, decided.sides)):
+        if not callable(amount):
+            amounts.append(const(amount))
+            continue
+        shapes = {name: parameters[name] for name in parameters_of(amount)}
+        signature = Signature(shapes, {}, IntShape(), inspect.signature(amount), {})
+        program = translate(amount, signature, "claim", "")
+        if program.readings or _presumes(program.effects):
+            return None
+        fails = or_(fails, program.fails)
+        amounts.append(program.result[0])
+    return [fails, *amounts]
+
+
+def _presumes(effects: CallEffects) -> bool:
+    return any(it.kind == "presume" if isinstance(it, Mark) else _presumes(it) for _, it in effects.calls)

@@ -65,6 +65,13 @@ class Program:
     _declared: Shape
     effects: CallEffects
     """Its calls and marks, from which ground_terms.py works."""
+    is_loose: bool = False
+    """Its last doubt is the one of defaults.py, which is no failure and has variables of its own."""
+
+    @property
+    def exact_doubts(self) -> tuple[tuple[Term, Problem], ...]:
+        """Those for inputs of exactly their declared classes, which is how the toolkit builds them."""
+        return self.doubts[:-1] if self.is_loose else self.doubts
 
     @cached_property
     def result_shape(self) -> Shape:
@@ -128,9 +135,8 @@ def translate(
         )
         alike = and_(eq(program.fails, twin.fails), eq(program.applies, twin.applies))
         alike = and_(alike, or_(program.fails, not_(program.applies), same))
-        program = replace(
-            program, doubts=(*program.doubts, (not_(alike), loose_problem(loose, abstract, function)))
-        )
+        doubt = not_(alike), loose_problem(loose, abstract, function)
+        program = replace(program, doubts=(*program.doubts, doubt), is_loose=True)
     return program
 
 

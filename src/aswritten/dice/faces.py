@@ -8,7 +8,9 @@ from functools import lru_cache
 from itertools import accumulate, islice
 from typing import Any
 
+from aswritten.authoring.citations import passing
 from aswritten.authoring.marks import Dice
+from aswritten.authoring.readings import consulted
 from aswritten.authoring.shapes import (
     IntShape,
     OptionalShape,
@@ -18,6 +20,7 @@ from aswritten.authoring.shapes import (
     TupleShape,
     UnionShape,
     describe,
+    has_dice,
     parts,
     walk,
 )
@@ -53,7 +56,16 @@ def faces_within(shape: IntShape) -> dict[int, int]:
     """Return the faces of a type's dice that lie within its bounds."""
     assert shape.dice
     faces, low, high = faces_of(shape.dice), shape.low, shape.high
-    return {n: ways for n, ways in faces.items() if (low is None or low <= n) and (high is None or n <= high)}
+    # Shared, since a pool can have a thousand large dice.
+    if (low is None or low <= shape.dice.n) and (high is None or shape.dice.highest <= high):
+        return faces
+    if not (
+        kept := {n: faces[n] for n in faces if (low is None or low <= n) and (high is None or n <= high)}
+    ):
+        raise UnsupportedError(
+            f"No sum of {shape.dice.n}D{shape.dice.sides} lies within the bounds of its type.", "Widen them."
+        )
+    return kept
 
 
 def uncut(dice: Dice) -> Fraction:
@@ -64,6 +76,8 @@ def uncut(dice: Dice) -> Fraction:
 def decided(shape: Shape, name: str, facts: Mapping[str, Any]) -> Shape:
     """Return a type that is marked `Dice.of`, with the dice and the length that these facts give it."""
     assert shape.decided
+    readings, marks = list[Any](), list[Any]()
+    listening, marking = consulted.set(readings), passing.set(marks)
     try:
         n, sides = shape.decided.amounts(facts)
         item = shape.item if isinstance(shape, SequenceShape) else shape
@@ -76,6 +90,14 @@ def decided(shape: Shape, name: str, facts: Mapping[str, Any]) -> Shape:
             f"The Dice.of of `{name}` fails on these facts: {type(error).__name__}: {error}.",
             "Let it give a count from 0, and sides from 1.",
         ) from None
+    finally:
+        consulted.reset(listening)
+        passing.reset(marking)
+    if readings or any(each.kind == "presume" for each in marks):
+        raise UnsupportedError(
+            f"The Dice.of of `{name}` turns on an open question or a presumption.",
+            "Let it give the most dice that can be needed, and let the rule use those that count.",
+        )
     fits = not isinstance(item, IntShape) or not (item.dice and sides) or item.holds(item.dice)
     if isinstance(shape, SequenceShape) and fits and shape.shortest <= n <= slots(shape):
         return replace(shape, item=item, shortest=n, longest=n, decided=None)
@@ -164,8 +186,13 @@ def deciding_dice(parameters: Mapping[str, Shape], inputs: Mapping[str, Sequence
     found: list[Term] = []
 
     def visit(shape: Shape, terms: Iterator[Term]) -> None:
-        if shape.decided:
-            found.extend(term for name in shape.decided.reads for term in inputs.get(name, ()))
+        for name in shape.decided.reads if shape.decided else ():
+            if has_dice(parameters[name]):
+                raise UnsupportedError(
+                    f"`{name}` decides which dice are rolled, and holds dice itself.",
+                    "Roll the most dice that can be needed, and use those that count, as in `rolls[:hits]`.",
+                )
+            found.extend(inputs.get(name, ()))
         if not any(each.decided or getattr(each, "dice", None) for each in walk(shape)) or not parts(shape):
             deque(islice(terms, width(shape)), 0)
             return

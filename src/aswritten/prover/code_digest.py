@@ -126,9 +126,9 @@ class Fingerprints:
                 replacement = replacements.get().get(thing)
                 return "rule", thing.name, thing.unproved, thing.body, thing.signature, replacement
             case Claim(kind="procedure"):
-                return thing.kind, thing.machine, thing.given, thing.bounds
+                return thing.kind, thing.machine, thing.given
             case Claim():
-                return thing.kind, thing.body, thing.signature, thing.machine, thing.given
+                return thing.kind, thing.body, thing.signature, thing.machine, thing.given, thing.bounds
             case Question():
                 return "question", thing.name, thing.readings
             case Machine():

@@ -1,13 +1,11 @@
 """Exports what the browser's odds need beside a rule's terms, for static/engine/odds.js."""
 
-import inspect
 from collections.abc import Iterator
 from typing import Any, Protocol
 
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.marks import Amount, DecidedDice, parameters_of
+from aswritten.authoring.marks import DecidedDice
 from aswritten.authoring.shapes import (
-    IntShape,
     OptionalShape,
     SequenceShape,
     Shape,
@@ -15,10 +13,9 @@ from aswritten.authoring.shapes import (
     has_dice,
     parts,
 )
-from aswritten.authoring.signatures import Signature
-from aswritten.compiler.for_odds import programs_for_odds
-from aswritten.compiler.program import Program, translate
-from aswritten.terms.terms import FALSE, Term, const, or_, ranked_among
+from aswritten.compiler.for_odds import amounts_of, programs_for_odds
+from aswritten.compiler.program import Program
+from aswritten.terms.terms import Term, or_, ranked_among
 
 
 class Numbering(Protocol):
@@ -36,13 +33,14 @@ def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) 
     by_value, is_last = next(programs_for_odds(rule, shapes))
     if not is_last and by_value.result_shape == program.result_shape:
         data["byValue"] = {
-            "doubt": graph.number(or_(*(term for term, _ in by_value.doubts))),
+            "doubt": graph.number(or_(*(term for term, _ in by_value.exact_doubts))),
             "applies": graph.number(by_value.applies),
             "result": graph.tree(by_value.result_shape, iter(by_value.result)),
         }
     for slot, decided in (each for pair in zip(shapes.values(), trees) for each in _decided_in(*pair)):
-        fails, amounts = zip(*(_amount(rule, each) for each in (decided.n, decided.sides) if each))
-        terms = list(map(graph.number, (or_(*fails), *amounts)))
+        if (amounts := amounts_of(decided, shapes)) is None:
+            return {}
+        terms = list(map(graph.number, amounts))
         data.setdefault("decided", {})[slot] = {"terms": terms, "explodes": decided.explodes}
     sorts: dict[tuple[Term, ...], int] = {}
     for term in graph.ranked():
@@ -64,12 +62,3 @@ def _decided_in(shape: Shape, tree: Any) -> Iterator[tuple[int, DecidedDice]]:
         below = tree[isinstance(shape, OptionalShape | SequenceShape | UnionShape) :]
         for pair in zip(parts(shape) * (len(below) if isinstance(shape, SequenceShape) else 1), below):
             yield from _decided_in(*pair)
-
-
-def _amount(rule: Rule, amount: Amount) -> tuple[Term, Term]:
-    """Returns where a count or a size fails, and its value."""
-    if not callable(amount):
-        return FALSE, const(amount)
-    shapes = {name: rule.signature.parameters[name] for name in parameters_of(amount)}
-    program = translate(amount, Signature(shapes, {}, IntShape(), inspect.signature(amount), {}), "claim", "")
-    return program.fails, program.result[0]

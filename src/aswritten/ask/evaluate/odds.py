@@ -58,7 +58,10 @@ def odds(inquiry: Inquiry, field: Fact | None = None) -> Odds:
         relevance = relevance_of(inquiry)
         if relevance is None or relevance.gaps({}, unrolled).gaps:
             raise _needs_facts(inquiry, relevance.gaps({}, unrolled).gaps if relevance else unrolled)
-        dice = list(relevance.gaps(None, dice).gaps) if len(dice) <= _WORTH_PRUNING else dice
+        if len(dice) <= _WORTH_PRUNING and not relevance.tied:
+            # The terms say nothing of the rolls that are cut off, so a die that explodes may matter.
+            mattering = relevance.gaps(None, dice).gaps
+            dice = [die for die in dice if die in mattering or _followed([die]) < 1]
     stand_ins = relevance.stand_ins if relevance else {}
     return _rolled(inquiry, field, dice, stand_ins, partial(_odds, inquiry, field, relevance))
 

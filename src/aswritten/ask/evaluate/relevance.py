@@ -59,8 +59,8 @@ class Relevance:
         if program.doubts and solve([self._terms[0], doubt]).status != "unsat":
             raise UnsupportedError("The terms may not be exact for these facts.", "Give every fact.")
         records = (each for each in walk(inquiry.situation.top.shape) if isinstance(each, RecordShape))
-        self._tied = any(each.keys or (not each.is_dict and validator_of(each.cls)) for each in records)
-        self.stand_ins = self._valid_values() if self._tied else {}
+        self.tied = any(each.keys or (not each.is_dict and validator_of(each.cls)) for each in records)
+        self.stand_ins = self._valid_values() if self.tied else {}
         """Values for the gaps that go with the known facts, where not just any will do."""
 
     def _valid_values(self) -> dict[FactPath, Any]:
@@ -165,7 +165,7 @@ class Relevance:
     def _mattering(self, terms: Sequence[Term], gaps: Iterable[Fact]) -> Mattering:
         verdicts = {gap: _can_change(terms, self._variables([gap])) for gap in gaps}
         idle = [gap for gap, can in verdicts.items() if can is False]
-        if self._tied and idle[1:] and _can_change(terms, self._variables(idle)) is not False:
+        if self.tied and idle[1:] and _can_change(terms, self._variables(idle)) is not False:
             verdicts.update(dict.fromkeys(idle))
         mattering = tuple(gap for gap, can in verdicts.items() if can is not False)
         return Mattering(mattering, None not in verdicts.values(), stand_ins=self.stand_ins)

@@ -58,7 +58,7 @@ class RolledTerms:
             self._known = {term: slot for term, slot in inputs if term.op == "var" and term not in self._dice}
             self._grounds = ground_terms(rule, program, inquiry.amended)
             with suppress(TooLargeError):
-                if is_last or not self._can_hold(or_(*(term for term, _ in program.doubts)), None):
+                if is_last or not self._can_hold(or_(*(term for term, _ in program.exact_doubts)), None):
                     break
         self.rules = (rule, *program.reaches)
 
@@ -70,7 +70,7 @@ class RolledTerms:
         roots = [or_(program.fails, not_(program.domain)), program.applies, *result]
         rows = distribution(roots, self._dice, known)
         if failing := sum((chance for row, chance in rows.items() if row[0]), Fraction(0)):
-            for term, problem in program.doubts:
+            for term, problem in program.exact_doubts:
                 if self._can_hold(term, changed):
                     raise UnsupportedError(problem.message, problem.remedy, problem.place)
             raise _FailsError(failing)

@@ -26,7 +26,7 @@ from aswritten.dice.faces import dice_in, faces_within
 from aswritten.solver.query import solve
 from aswritten.terms.evaluate import bounds_given, in_order, simplest, substitute, variables_of
 from aswritten.terms.layout import decode, fresh, slots, width
-from aswritten.terms.terms import FALSE, TRUE, Scalar, Term, and_, const, or_
+from aswritten.terms.terms import FALSE, TRUE, Scalar, Term, and_, const, not_, or_
 
 _MOST_CHOICES = 10_000
 _FEW_CHOICES = 16
@@ -72,7 +72,7 @@ class StepChances:
         self._rolled = {*marked, *self._typed_dice} & self._gaps.keys()
         self._free = [each for each in self._gaps if each not in self._rolled]
         self._notes = dict(part.reach.presumed)
-        broken = or_(program.fails, *(doubt for doubt, _ in program.doubts))
+        broken = or_(program.fails, *(doubt for doubt, _ in program.exact_doubts))
         roots = [and_(program.domain, program.applies), broken, *self._notes.values(), *program.result]
         self.roots = substitute(roots, {term: const(value) for term, value in self._given.items()})
         """Whether it is available, whether it fails, each note, and the next state."""
@@ -90,6 +90,7 @@ class StepChances:
         self._gate = GivenState(self.roots[:1], self._before)
         self._known: dict[Hashable, Options] = {}
         self._chosen: dict[Hashable, list[Values]] = {}
+        self._possible = {FALSE: False}
         self._live: dict[State, list[Term]] = {}
         self._plan = RollPlan(self.roots, self._fixed, self._rolled)
         self.dice: dict[Fact, None] = {}
@@ -120,14 +121,24 @@ class StepChances:
             for chosen in choices:
                 row = self._row({**{each: simplest(each) for each in self._free}, **known, **chosen}, notes)
                 rows += [row] if row else []
-            if not rows and self._notes:
-                # A presumption may be the very reason why the step is not available.
+            if (free or not rows) and self._notes.keys() - notes:
+                # A presumption may be the very reason why the step, or one choice in it, is not available.
                 here = substitute(
                     self.roots[2 : self._head], {t: const(v) for t, v in known.items() if t.op == "var"}
                 )
-                notes |= {note for note, term in zip(self._notes, here) if term is not FALSE}
+                notes |= {
+                    note
+                    for note, term in zip(self._notes, here)
+                    if term is not FALSE and (not rows or self._is_possible(and_(term, not_(gate))))
+                }
             self._known[key] = Options(rows, frozenset(notes))
         return self._known[key], asked
+
+    def _is_possible(self, condition: Term) -> bool:
+        if condition not in self._possible:
+            self._effort.spend(COST_OF_A_ROLL)
+            self._possible[condition] = solve([condition]).status != "unsat"
+        return self._possible[condition]
 
     def _variables(self, state: State, gate: Term) -> list[Term]:
         """The readings and choices that can matter in this state. Few choices are not worth narrowing."""
@@ -174,6 +185,8 @@ class StepChances:
                 if (found := solve([gate])).status == "unsat":
                     continue
                 deciding = set(variables_of(substitute([*self.roots[1:], *self._deciding], fixed)))
+                # The solver does not know how long a `Dice.of` makes a list.
+                deciding.update(it for it in wide if any(at.inner.decided for at in self._gaps[it].lineage))
                 if found.status != "sat" or deciding.intersection(wide):
                     raise NoOddsError(
                         "open",
@@ -229,14 +242,15 @@ def _values(choice: Term, gate: Term) -> Sequence[Scalar] | None:
 
 
 def _dice(shape: Shape, terms: Iterator[Term]) -> Iterator[Term]:
-    """Yield the variables that are rolled, or that `Dice.of` decides."""
-    if shape.decided or isinstance(shape, SetShape) or not parts(shape):
+    """Yield the variables that are rolled, and the lengths that `Dice.of` decides."""
+    is_rolled = (shape.decided and shape.decided.sides) or (isinstance(shape, IntShape) and shape.dice)
+    if is_rolled or isinstance(shape, SetShape) or not parts(shape):
         own = [next(terms) for _ in range(width(shape))]
-        is_rolled = shape.decided or (isinstance(shape, IntShape) and shape.dice)
         yield from own if is_rolled else ()
     else:
         if isinstance(shape, OptionalShape | SequenceShape | UnionShape):
-            next(terms)
+            head = next(terms)
+            yield from [head] if shape.decided else ()
         for part in [shape.item] * slots(shape) if isinstance(shape, SequenceShape) else parts(shape):
             yield from _dice(part, terms)
 

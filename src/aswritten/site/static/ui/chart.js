@@ -96,7 +96,8 @@ aswritten.chart = (() => {
     if (unfit.length) return section(el("p.refused", {}, say("These facts call for dice that do not fit: {facts}.", { facts: warnings.listed(warnings.titlesOf(unfit, form)) })));
     const verdict = situation === entered ? enteredVerdict : aswritten.assess(situation);
     const mattering = verdict.cases.mattering(situation.gaps);
-    for (const gap of verdict.idle) dice.delete(gap);
+    // A die that seems idle still counts if its tail is cut off, or if a class can reject some of its rolls.
+    if (!situation.program.valid.length) for (const gap of verdict.idle) if (!dice.get(gap)?.explodes) dice.delete(gap);
     if (!mattering.some((gap) => dice.has(gap))) return null;
     const others = mattering.filter((gap) => !dice.has(gap));
     if (others.length) return asking(others);
