@@ -7,7 +7,7 @@ from aswritten.cli.main import main
 
 RULES = """
 from typing import Annotated
-from annotated_types import Interval, Len
+from annotated_types import Interval, Len, MaxLen
 from aswritten import Dice, rule
 
 @rule("pond:jumps.1")
@@ -21,6 +21,17 @@ def harm(rolls: Annotated[list[Annotated[int, Dice(1, SIDES)]], Len(10, 10)]) ->
 @rule("pond:jumps.1")
 def high(roll: Annotated[int, Dice(1, 6)]) -> bool:
     return HALF
+
+Frogs = Annotated[int, Interval(ge=1, le=2)]
+Pool = Annotated[list[Annotated[int, Dice(1, 2)]], MaxLen(20)]
+
+@rule("pond:jumps.1")
+def croaks(frogs: Frogs, rolls: Annotated[Pool, Dice.of(lambda frogs: SIDES + frogs - frogs)]) -> int:
+    return rolls.count(1)
+
+@rule("pond:jumps.1")
+def hops(frogs: Frogs, rolls: Annotated[Pool, Dice.of(lambda frogs: min(frogs, SIDES))]) -> int:
+    return rolls.count(1)
 """
 
 
@@ -48,6 +59,9 @@ def test_diff_says_how_the_odds_move(tmp_path, isolated, monkeypatch, capsys):
         "35",
         "45",
     )
+    croaks = found["pond.croaks"]["odds"]
+    assert (croaks["mean_before"], croaks["mean_after"]) == ("3", "4")
+    assert found["pond.hops"]["change"] == "equivalent"
     assert found["pond.reach"]["odds"] is None
     text = " ".join(printed().split())
     assert "With roll still to roll, the odds move: True 50.0% -> 16.7%" in text

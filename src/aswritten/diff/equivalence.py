@@ -1,6 +1,7 @@
 """Asks Z3 whether two versions of a rule give the same result for all facts, under every reading."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
@@ -8,11 +9,12 @@ from typing import Any, Literal
 from aswritten.ask.speech import Speech
 from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
-from aswritten.authoring.shapes import RecordShape, Shape
+from aswritten.authoring.shapes import RecordShape, Shape, walk
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import facts_from_json, show, to_json
 from aswritten.authoring.variants import with_subclasses
+from aswritten.compiler.for_odds import amounts_of
 from aswritten.compiler.ground_terms import ground_terms
 from aswritten.compiler.program import Program, program_of, role_of, translate
 from aswritten.diff.moved_odds import SideOdds, odds_of
@@ -63,11 +65,14 @@ class Version:
     """If a fact's class has subclasses: the version that takes those too, or why it cannot be compiled."""
     grounds: dict[str, Term] = field(default_factory=dict)
     """Where each paragraph decides and each note is presumed. Only `with_grounds` fills this in."""
+    dice: list[Term] = field(default_factory=list)
+    """What each `Dice.of` gives."""
 
     @property
     def terms(self) -> list[Term]:
         conditions = [self.domain, self.applies, self.fails, self.doubt]
-        return [*self.inputs, *self.readings.values(), *conditions, *self.grounds.values(), *self.value]
+        more = [*self.grounds.values(), *self.dice]
+        return [*self.inputs, *self.readings.values(), *conditions, *more, *self.value]
 
     def substituted(self, replacements: Mapping[Term, Term]) -> "Version":
         rest = iter(substitute(self.terms, replacements))
@@ -80,6 +85,7 @@ class Version:
             fails=next(rest),
             doubt=next(rest),
             grounds={id: next(rest) for id in self.grounds},
+            dice=[next(rest) for _ in self.dice],
             value=list(rest),
         )
 
@@ -175,7 +181,15 @@ def _version(program: Program, signature: Signature, rulings: Mapping[str, str])
         program.fails,
         or_(*(condition for condition, _ in program.doubts)),
         program.result,
+        dice=list(_decided_dice(signature.parameters)),
     )
+
+
+def _decided_dice(parameters: Mapping[str, Shape]) -> Iterator[Term]:
+    for decided in (each.decided for shape in parameters.values() for each in walk(shape) if each.decided):
+        yield const(decided.explodes)
+        with suppress(UnsupportedError):
+            yield from (amounts_of(decided, parameters) or [])[1:]
 
 
 def readings_of(questions: Iterable[Question], rulings: Mapping[str, str]) -> dict[str, Readings]:
@@ -299,6 +313,10 @@ def _compare(
         return Comparison("unknown", [*notes, undecided])
     if same_layout(old.facts, new.facts) and solve([not_(eq(old.domain, new.domain))]).status != "unsat":
         notes.append("The class of a fact accepts other values than before.")
+    if old.dice and new.dice and old.dice != new.dice:
+        same_dice = and_(const(len(old.dice) == len(new.dice)), *map(eq, old.dice, new.dice))
+        if solve([old.domain, new.domain, same_value(*sides), not_(same_dice)]).status != "unsat":
+            notes.append("A Dice.of gives other dice than before.")
     return Comparison("signature" if notes else "equivalent", notes)
 
 

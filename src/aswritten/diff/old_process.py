@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, is_typeddict
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record
+from aswritten.authoring.marks import DecidedDice
 from aswritten.authoring.values import fields_in
 from aswritten.diff.git_checkout import Checkout
 from aswritten.problems import refusal
@@ -73,6 +74,9 @@ class _StandInPickler(pickle.Pickler):
 
     def reducer_override(self, thing: Any) -> Any:
         cls = thing if isinstance(thing, type) else type(thing)
+        if isinstance(thing, DecidedDice):
+            # Its functions stay behind. What they give is in the version's terms.
+            return DecidedDice, (1, None, 0)
         if cls.__module__.partition(".")[0] in ("aswritten", "enum"):
             return NotImplemented
         if issubclass(cls, Enum):
