@@ -159,3 +159,29 @@ def test_on_a_terminal_it_asks_and_prints_the_command_that_repeats_the_play(race
         "--step=jump roll=4",
         "--step=rest for_long=yes",
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "second"),
+    [
+        ("max(race.to_go - roll, 0), tired, noise_of(roll)", "race.to_go, roll == 6, 0", "jump roll=2"),
+        ("tired=False, noise=0", "to_go=5, tired=False, noise=0", "rest"),
+    ],
+)
+def test_a_fact_left_out_that_could_forbid_a_later_step_is_a_proviso(race, command, old, new, second):
+    edit(race / RULES, old, new)
+    text = " ".join(command("play race length=3", *steps("jump", second)).out.split())
+    assert "Provided that: each step is available with the facts left out (step1.roll)" in text
+
+
+def test_an_amendment_that_only_the_end_reads_is_a_caution(race, command):
+    amendment = (
+        'id = "late.1"\nkind = "erratum"\ndate = 2026-01-01\nauthor = "The designer"\namends = "hello.1"'
+    )
+    write_files(
+        race, {"specs/pond/amendments.toml": f'[[amendment]]\n{amendment}\ntext = "Go past the bank."'}
+    )
+    edit(race / RULES, '"pond:jumps.1", "pond:hello.1", start', '"pond:jumps.1", start')
+    edit(race / RULES, '    because("pond:hello.1")\n', "")
+    edit(race / RULES, "def has_arrived", '@rule("pond:hello.1")\ndef has_arrived')
+    assert "late.1" in command("play race length=3").out

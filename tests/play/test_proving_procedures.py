@@ -120,3 +120,24 @@ def test_a_kept_proof_does_not_outlive_an_edit(tmp_path, old, new, claim, status
 def test_a_procedure_needs_a_name():
     with pytest.raises(TypeError, match="Assign it to a variable"):
         procedure("pond:walking.1", start=lambda: 0, steps=[lambda square: square])
+
+
+def test_a_start_cannot_share_the_name_of_a_step():
+    def step(square):
+        return square
+
+    with pytest.raises(ValueError, match="Two steps are called step"):
+        walk = procedure("pond:walking.1", start=step, steps=[step])  # noqa: F841
+
+
+def test_a_procedure_must_be_provable_under_the_readings_that_it_leaves_out(tmp_path):
+    question = "from enum import Enum\nfrom aswritten import question, reading\n"
+    question += "@question()\nclass Pace(Enum):\n    EVEN = 1\n    WILD = 2\n"
+    source = question + WALK.replace("until=has_arrived)", "until=has_arrived, readings=[Pace.EVEN])")
+    source = source.replace(
+        "    assume(length", "    if reading(Pace) is Pace.WILD:\n        print()\n    assume(length"
+    )
+    code = load_lone_file(write_files(tmp_path, {"walk.py": source}) / "walk.py")
+    soundness = code.procedures["walk"].soundness
+    soundness.given = ()
+    assert [each.status for each in prove([soundness], cache=None, parallel=False)] == ["unsupported"]

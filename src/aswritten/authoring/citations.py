@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from aswritten.authoring import on_import
 from aswritten.problems import Place
 
 
@@ -30,6 +31,8 @@ def because(paragraph: str, /) -> None:
 
 def presume(note: str, /) -> None:
     """Say that the text is silent here, and that the rule does what this note says: "book:heading.1/note"."""
+    if on_import.folder.get() == "rules":
+        on_import.refuse_on_import(f"the presumption {note}")
     _record("presume", note)
 
 

@@ -91,7 +91,7 @@ class Rule(Checked):
     kind: Literal["rule"] = "rule"
     replaces: "Rule | None" = None
     """The rule that it stands in for under its event. It also has that rule's name."""
-    called_on_import: Place | None = None
+    called_on_import: dict[Place, None] = field(default_factory=dict)
 
 
 @dataclass(eq=False)

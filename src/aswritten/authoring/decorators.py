@@ -175,7 +175,7 @@ def procedure(
     origin, name = _origin(frame), _assigned_name(frame)
     made = Procedure(name, origin.name, origin.place, start, tuple(steps), tuple(readings), until, paragraphs)
     _need_parts("procedure()", made)
-    names = [step.__name__ for step in made.steps]
+    names = [part.__name__ for part in (start, *made.steps, until) if part]
     if twice := next((each for each in names if names.count(each) > 1), None):
         raise ValueError(f"Two steps are called {twice}. Players choose a step by its name, so rename one")
     for function in (start, *made.steps):

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from enum import Enum
 from typing import TypeVar
 
+from aswritten.authoring import on_import
 from aswritten.authoring.declarations import question_of
 
 Q = TypeVar("Q", bound=Enum)
@@ -19,6 +20,8 @@ def reading(question: type[Q]) -> Q:
     """The reading in force: the first, unless `under` chose another."""
     if question_of(question) is None:
         raise TypeError(f"reading({question!r}) needs an Enum that is marked with @question")
+    if on_import.folder.get() and question not in _chosen.get({}):
+        on_import.refuse_on_import(f"the other readings of {question.__name__}")
     chosen = question(_chosen.get({}).get(question, next(iter(question))))
     consulted.get([]).append(chosen)
     return chosen

@@ -2,23 +2,33 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache, wraps
-from traceback import walk_stack
+from types import MappingProxyType, ModuleType
 from typing import Any, TypeVar, cast
 
+from aswritten.authoring import on_import
 from aswritten.authoring.declarations import Rule, place_in, replacements, watcher
+from aswritten.authoring.memoised import forget_results, noting_caches
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_suspended: ContextVar[Mapping[Rule, Rule]] = ContextVar("suspended", default=MappingProxyType({}))
+"""The replacements that will be in force again once the import at hand is done."""
 
 
 @contextmanager
 def replacing(by_replaced: Mapping[Rule, Rule]) -> Iterator[None]:
     """Put these replacements in force, and no others."""
-    token = replacements.set(by_replaced)
+    differs, token = by_replaced != replacements.get(), replacements.set(by_replaced)
     try:
+        if differs:
+            forget_results()
         yield
     finally:
         replacements.reset(token)
+        if differs:
+            forget_results()
 
 
 def is_replaced(rule: Rule) -> bool:
@@ -42,18 +52,25 @@ def cached_by_event(function: F) -> F:
 
 
 @contextmanager
-def importing() -> Iterator[None]:
+def importing(module: ModuleType) -> Iterator[None]:
     """Run a module with no replacement in force, since it outlives the event, and note the rules it calls."""
+    waiting = {**_suspended.get(), **replacements.get()}
 
     def note(rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        if rule.called_on_import is None:
-            module = next((each for each, _ in walk_stack(None) if each.f_code.co_name == "<module>"), None)
-            rule.called_on_import = place_in(module) if module else rule.place
+        if rule in waiting:
+            on_import.refuse_on_import(waiting[rule].body.__name__)
+        frame = on_import.module_frame()
+        rule.called_on_import[place_in(frame) if frame else rule.place] = None
         return rule.body(*arguments, **keywords)
 
-    token = watcher.set(note)
+    top = module.__name__.partition(".")[0]
+    top = "proofs" if top.startswith("aswritten_file_") else top
+    folder = top if top in ("rules", "proofs") else on_import.folder.get()
+    watching, suspending, within = watcher.set(note), _suspended.set(waiting), on_import.folder.set(folder)
     try:
-        with replacing({}):
+        with replacing({}), noting_caches(module):
             yield
     finally:
-        watcher.reset(token)
+        watcher.reset(watching)
+        _suspended.reset(suspending)
+        on_import.folder.reset(within)

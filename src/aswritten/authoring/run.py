@@ -17,6 +17,7 @@ from typing import Any
 from aswritten.authoring.citations import Mark, passing
 from aswritten.authoring.classes import is_frozen
 from aswritten.authoring.declarations import Checked, Rule, innermost, watcher
+from aswritten.authoring.memoised import forget_results
 from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import consulted, under
 from aswritten.authoring.signatures import Function, Signature, place_of
@@ -103,6 +104,7 @@ def run_function(
         _check_result(rule.body, rule.signature, value)
         return value
 
+    forget_results()
     watching, listening, marking = watcher.set(watch), consulted.set(asked), passing.set(outcome.passed)
     running = innermost.set(function)
     try:

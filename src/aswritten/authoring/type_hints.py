@@ -157,9 +157,13 @@ def _substituted(hint: Any, given: Mapping[object, object]) -> Any:
     return hint[tuple(given.get(each, each) for each in variables)] if variables else hint
 
 
+def names_a_family(cls: type) -> bool:
+    return inspect.isabstract(cls) or not fields_of(cls)
+
+
 def _kinds_of(cls: type) -> list[type]:
-    """The classes that a declared class stands for. One that is abstract or has no fields names a family."""
-    family = family_of(cls) if inspect.isabstract(cls) or not fields_of(cls) else [cls]
+    """The classes that a declared class stands for."""
+    family = family_of(cls) if names_a_family(cls) else [cls]
     if kinds := [each for each in family if not inspect.isabstract(each)]:
         return kinds
     raise UnsupportedError(f"{cls.__name__} is abstract and has no subclass.", "Define one beside it.")

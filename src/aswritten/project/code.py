@@ -22,7 +22,6 @@ from aswritten.authoring.declarations import (
     Step,
     declared_in,
 )
-from aswritten.authoring.memoised import note_filled_caches
 from aswritten.authoring.run import is_interruption
 from aswritten.authoring.shapes import EnumShape, RecordShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
@@ -174,7 +173,6 @@ def _gather(
             code.problems.append(Problem(Place(file), message, "Rename one of the two."))
         else:
             modules.append(module)
-    note_filled_caches(sys.modules[name] for name in finder.loaded if name in sys.modules)
     named: dict[str, Declaration] = {}
     for declared in (each for module in modules for each in declared_in(module)):
         replaces = isinstance(declared, Rule) and declared.replaces

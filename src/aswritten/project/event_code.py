@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from aswritten.authoring.shapes import describe
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import canonical, show
 from aswritten.problems import Place, Problem
-from aswritten.project.code import Code, gather_files, python_files
+from aswritten.project.code import Code, gather_files, module_name, python_files
 from aswritten.project.event_files import event_of
 from aswritten.project.import_hook import current_finder
+from aswritten.project.shared_objects import SharedObjects
 
 
 def under_event(code: Code, event: str | None, only: Sequence[str] = ()) -> Code:
@@ -24,12 +25,15 @@ def under_event(code: Code, event: str | None, only: Sequence[str] = ()) -> Code
     if event is None or code.root is None:
         return code
     own = Code(code.root, files=python_files(code.root, event=event))
-    before = _globals_of_books(code.root)
+    is_new = any(module_name(code.root, file) not in sys.modules for file in own.files)
+    shared = _shared_with(event, code.root) if is_new else None
     gather_files(own, current_finder(), event)
-    own.problems += _changed_globals(before, own.files)
+    if shared and (changes := list(_changes(shared, Place(own.files[0])))):
+        current_finder().spoiled = True
+        own.problems += changes
     replacements: dict[Rule, Rule] = {}
     for rule in list(own.rules.values()):
-        if rule.replaces and (problem := _misfit(rule, rule.replaces, code.root)):
+        if rule.replaces and (problem := _misfit(rule, rule.replaces, code.root, event)):
             own.problems.append(problem)
             del own.rules[rule.name]
         elif rule.replaces:
@@ -55,14 +59,15 @@ def under_event(code: Code, event: str | None, only: Sequence[str] = ()) -> Code
     )
 
 
-def _misfit(rule: Rule, replaced: Rule, root: Path) -> Problem | None:
+def _misfit(rule: Rule, replaced: Rule, root: Path, event: str) -> Problem | None:
     name, file = rule.body.__name__, replaced.place.file
-    if replaced.book != rule.book or (file.is_relative_to(root) and event_of(root, file)):
+    if replaced.book != rule.book or _of_event(root, file):
         message = f"{name} replaces {replaced.name}, which is not a rule of the book {rule.book}."
         return Problem(rule.place, message, "An event replaces only the rules of its own book.")
-    if replaced.called_on_import:
-        message = f"This calls {replaced.name} while the file is imported, so it would miss {name}."
-        return Problem(replaced.called_on_import, message, "Call the rule in the function that needs it.")
+    for place in replaced.called_on_import:
+        if _of_event(root, place.file) in (None, event):
+            message = f"This calls {replaced.name} while the file is imported, so it would miss {name}."
+            return Problem(place, message, "Call the rule in the function that needs it.")
     try:
         if difference := next(_differences(rule, replaced), None):
             message = f"{name} cannot replace {replaced.name}: {difference}."
@@ -96,30 +101,24 @@ def _bare(signature: inspect.Signature) -> str:
     return str(inspect.Signature(list(parameters)))
 
 
-_Globals = Mapping[tuple[str, str], tuple[object, str]]
+def _of_event(root: Path, file: Path) -> str | None:
+    return event_of(root, file) if file.is_relative_to(root) else None
 
 
-def _globals_of_books(root: Path) -> _Globals:
-    """Return each global of the modules that belong to no event, with its contents if it is a container."""
-    found = {}
-    for module, loader in current_finder().loaded.items():
-        file = Path(loader.path)
-        if module in sys.modules and not (file.is_relative_to(root) and event_of(root, file)):
-            for name, value in vars(sys.modules[module]).items():
-                if not name.startswith("__"):
-                    found[module, name] = value, _contents(value)
-    return found
+def _shared_with(event: str, root: Path) -> SharedObjects:
+    loaded = current_finder().loaded.items()
+    return SharedObjects(
+        {name: None for name, it in loaded if name in sys.modules and _of_event(root, Path(it.path)) != event}
+    )
 
 
-def _contents(value: object) -> str:
-    return repr(value) if isinstance(value, list | dict | set) else ""
-
-
-def _changed_globals(before: _Globals, files: list[Path]) -> Iterator[Problem]:
-    for (module, name), (value, contents) in before.items():
-        now = vars(sys.modules[module]).get(name)
-        if now is not value or _contents(now) != contents:
-            current_finder().spoiled = True
-            message = f"Importing the event changes {module}.{name}, which would change the book too."
-            remedy = "Leave it as it is, and replace the rules that read it."
-            yield Problem(Place(files[0]), message, remedy)
+def _changes(shared: SharedObjects, place: Place) -> Iterator[Problem]:
+    for name in dict.fromkeys(shared.changed()):
+        message = f"Importing the event changes {name}, which would change the book too."
+        yield Problem(place, message, "Leave it as it is, and replace the rules that read it.")
+    for family, kind in shared.new_kinds():
+        message = (
+            f"The event adds {kind.__name__} to the kinds of {family.__name__}, and so to the book's too."
+        )
+        remedy = f"Give it no base class of the book, and let a new rule of the event take a {kind.__name__}."
+        yield Problem(place, message, remedy)

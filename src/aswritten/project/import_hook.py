@@ -34,7 +34,7 @@ class SourceLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         from aswritten.authoring.replacements import importing
 
-        with importing():
+        with importing(module):
             super().exec_module(module)
 
 

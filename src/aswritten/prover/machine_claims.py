@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from aswritten.authoring.declarations import Claim, Machine
+from aswritten.authoring.declarations import Claim, Machine, Procedure
 from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.calls import need_distinct_names
 from aswritten.compiler.machine import System, claim_program, system_of
 from aswritten.compiler.program import Program
+from aswritten.compiler.steps import procedure_terms
 from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, Finding, UndecidedError, decided
@@ -22,6 +23,11 @@ def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None
     """Decide a claim about a machine. The lemmas must have been proved."""
     assert claim.machine is not None
     system = _system(claim.machine)
+    if claim.kind == "procedure" and isinstance(claim.machine, Procedure) and claim.machine.readings:
+        # Players may take the other readings too, so their code must be provable.
+        terms = procedure_terms(claim.machine)
+        for part in terms.parts:
+            findings.settle_doubts(part.program, terms.typed)
     # A procedure claims nothing of its states, so its start stands in for the claim's program.
     program = system.start if claim.kind == "procedure" else _program(system, claim)
     readings = system.readings | program.readings

@@ -65,14 +65,19 @@ def explain_position(
         yield Sentence(say("The play is over.") if end and end[1].value else say("State"), "strong")
         known = ((label, text) for label, (value, text) in _fields(last).items() if value is not None)
         yield from items((speech.stated(*each) for each in known), indent=2)
-    amendments = {each["id"]: each for turn in turns for each in turn.answer.amendments}
-    unreviewed = dict.fromkeys(id for turn in turns for id in turn.answer.unreviewed)
+    answers = [*(turn.answer for turn in turns), *([end[1]] if end else [])]
+    amendments = {each["id"]: each for one in answers for each in one.amendments}
+    unreviewed = dict.fromkeys(id for one in answers for id in one.unreviewed)
     cautions = Paragraphs(speech.catalogue, say).cautions(amendments.values(), unreviewed)
-    provisos = say.listed(dict.fromkeys(turn.proviso for turn in turns if turn.proviso))
     is_end_open = bool(end and end[1].status != "settled" and answer.status == "settled")
     if end and is_end_open:
         yield Sentence(say("Whether the play is over is not settled."), "doubtful")
     shown = end if end and is_end_open else (inquiry, answer)
+    # A fact that one step left out can also forbid a later step, or end the play before it.
+    allowing = say(
+        "each step is available with the facts left out ({facts})", facts=", ".join(shown[1].provided)
+    )
+    provisos = say.listed([*dict.fromkeys(turn.proviso for turn in turns if turn.proviso), allowing])
     yield from explain_status(*shown, _NO_DETAILS, cautions, provisos, brief=brief)
 
 
