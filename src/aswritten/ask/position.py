@@ -151,7 +151,7 @@ def _tabulated(roots: list[Term]) -> list[Term]:
     return rows[0]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PlayProgram(Program):
     """The play so far. Its calls are those of the last move."""
 
