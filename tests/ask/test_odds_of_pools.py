@@ -48,6 +48,14 @@ RULES = """
         return sum(sorted(rolls)[-1:])
 
     @rule("pond:9.1")
+    def upper(rolls: Annotated[list[Annotated[int, Interval(ge=1, le=100_000)]], MaxLen(900)]) -> int:
+        return sum(sorted(rolls)[len(rolls) // 2 :])
+
+    @rule("pond:9.1")
+    def over(rolls: Annotated[list[Annotated[int, Interval(ge=1, le=100_000)]], MaxLen(900)]) -> int:
+        return max(rolls)
+
+    @rule("pond:9.1")
     def wild(roll: Annotated[int, Dice(2, 3, explodes=2)]) -> int:
         return roll
 
@@ -177,6 +185,8 @@ def test_the_chart_of_151_outcomes_is_short(pools, command):
         ("sting dice=12 sides=12", "12 dice of 12 sides"),
         ("swarm gnats=11", "22 dice"),
         ("haul", "rolls (40 × D6) are too much work"),
+        ("upper rolls=9d200", "too much work"),
+        ("over rolls=30d1000", "too much work"),
         ("haul --of fives", "sixes, rolls"),
         ("mound --of sum", "no fields"),
         ("brittle", "fails on some of these rolls"),
@@ -185,6 +195,7 @@ def test_the_chart_of_151_outcomes_is_short(pools, command):
 )
 def test_a_refusal_names_the_cause(pools, command, monkeypatch, line, says):
     monkeypatch.setattr("aswritten.dice.joins.MOST_BYTES", 4_000_000)
+    monkeypatch.setattr("aswritten.dice.joins.MOST_MOVES", 10_000)
     result = command(f"odds {line}")
     assert (result.code, result.out) == (2, "")
     assert says in " ".join(result.err.split())

@@ -51,6 +51,9 @@ MORE = """
     def tip(now: Purse, amount: int) -> Purse:
         return Purse(now.coins * amount % 5)
 
+    def square(now: Purse, roll: D6) -> Purse:
+        return Purse(now.coins if roll > 1 else 0, now.bets * now.bets + 2)
+
     def is_decided(now: Purse) -> bool:
         return now.coins in (0, 4)
 
@@ -59,6 +62,7 @@ MORE = """
     thinning = procedure("pond:jumps.1", start=purse, steps=[toss_all], until=is_decided)
     lucky = procedure("pond:jumps.1", start=purse, steps=[luck], until=is_decided)
     tipping = procedure("pond:jumps.1", start=purse, steps=[tip], until=is_decided)
+    squaring = procedure("pond:jumps.1", start=purse, steps=[square], until=is_decided)
     endless = procedure("pond:jumps.1", start=purse, steps=[wait])
 """
 
@@ -132,6 +136,7 @@ def test_readings_and_presumptions_show(race):
     ("name", "facts", "why"),
     [
         ("gamble", {}, "coins: 0 to 8"),
+        ("squaring", {"coins": 1}, "too much work"),
         ("endless", {"coins": 1}, "has no end"),
         ("lucky", {"coins": 1}, "turns on its dice"),
         ("tipping", {"coins": 1}, "tip.amount=…"),

@@ -69,6 +69,8 @@ class _Table:
         self.columns = columns
         """For each column, the operands that it is."""
         self.rows, self.dice = rows, dice
+        self.size = 0
+        """In bytes, once it is held."""
 
 
 class _Pool:
@@ -187,10 +189,11 @@ class _Elimination:
             given.append([(node, self._places)] if node.op in FOLDS else self._users[node])
             if node.op not in FOLDS:
                 del self._left[node]
-        moves = cache(lambda state: list(draw.moves(state)))
+        moves = self._work.moves(draw, table.rows, column, table.dice.bit_count())
         pairs = sum(len(moves(row[column])) for row in table.rows)
         source, code, columns = self._plan(table.columns, given, f"a{column}")
-        self._hold(_Table(columns, self._run(source, code, table, moves, pairs, columns, 0), table.dice))
+        rows = self._run(source, code, table, moves, pairs, columns, 0)
+        self._hold(_Table(columns, rows, table.dice), table.size)
 
     def _join(self, a: _Table, b: _Table) -> _Table:
         a, b = (b, a) if len(b.rows) > len(a.rows) > 1 else (a, b)
@@ -204,7 +207,7 @@ class _Elimination:
             rows = self._run(source, code, a, lambda _: items, len(a.rows) * len(items), columns, b.dice)
             if len(a.rows) * len(b.rows) < 10_000:
                 self._seen[key] = rows, a.rows, b.rows
-        return self._hold(_Table(columns, rows, a.dice | b.dice))
+        return self._hold(_Table(columns, rows, a.dice | b.dice), a.size + b.size)
 
     def _run(
         self,
@@ -219,7 +222,9 @@ class _Elimination:
         dice = (table.dice | more).bit_count()
         return self._work.run(source, code, table.rows, partners, pairs, len(kept), dice)
 
-    def _hold(self, table: _Table) -> _Table:
+    def _hold(self, table: _Table, freed: int) -> _Table:
+        table.size = len(table.rows) * (200 + 8 * len(table.columns))
+        self._work.hold(table.size - freed, len(table.rows), table.dice.bit_count())
         for slots in table.columns:
             for node, at in slots:
                 self._held[node][at] = table

@@ -7,13 +7,15 @@ from math import gcd
 from typing import Any
 
 from aswritten.authoring.unsupported import LimitError
-from aswritten.dice.pools import Row, Rows
+from aswritten.dice.pools import Draw, Row, Rows
 from aswritten.terms.evaluate import MEANINGS
 
 MOST_OPERATIONS = 400_000_000
 """About ten seconds. Work is counted, not timed, so that a refusal repeats on any machine."""
 MOST_BYTES = 400_000_000
-"""Of one table."""
+"""Of one table, and of all the tables that wait."""
+MOST_MOVES = 500_000
+"""Of one draw from a pool."""
 _AT_A_TIME = 2_000_000
 _WORTH_SHOWING = 10_000_000
 
@@ -107,8 +109,24 @@ class Work:
     """Counts operations against the limits."""
 
     def __init__(self, report: Callable[[], None], most: int) -> None:
-        self.done = 0
+        self.done = self._held = 0
         self._report, self._most = report, most
+
+    def hold(self, size: int, states: int, dice: int) -> None:
+        """Count this many bytes more as waiting."""
+        self._held += size
+        if self._held > MOST_BYTES:
+            raise TooLargeError(dice, states)
+
+    def moves(self, draw: Draw, rows: Rows, column: int, dice: int) -> Partners:
+        """List a draw's moves from each state that this column holds."""
+        found, count = {}, 0
+        for state in dict.fromkeys(row[column] for row in rows):
+            found[state] = list(islice(draw.moves(state), MOST_MOVES + 1))
+            if (count := count + len(found[state])) > MOST_MOVES:
+                raise TooLargeError(dice, count)
+        self.done += 40 * count
+        return found.__getitem__
 
     def run(
         self, source: str, code: Code, rows: Rows, partners: Partners, pairs: int, width: int, dice: int

@@ -7,6 +7,7 @@ state to the next, gives some operands, and has the number of rolls that it stan
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import accumulate
 from math import comb
 from typing import Any, NamedTuple
 
@@ -73,7 +74,7 @@ def by_positions(
     falling = from_top < from_bottom or (from_top == from_bottom and 2 * read[0].value >= size)
     length = size if others else min(from_top, from_bottom)
     faces = sorted(rows, key=lambda row: row[column], reverse=falling)
-    later = [sum(rows[row] for row in faces[at + 1 :]) for at in range(len(faces))]
+    later = list(accumulate((rows[row] for row in faces[:0:-1]), initial=0))[::-1]
 
     def moves(done: int, is_read: bool, state: Any) -> Iterator[tuple[Row, int]]:
         def row(face: int, more: int) -> Row:

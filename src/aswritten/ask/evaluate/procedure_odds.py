@@ -30,6 +30,7 @@ from aswritten.dice.markov import Budget, Process, Range, Solution
 from aswritten.problems import Refusal, refusal
 from aswritten.runtime.progress import progress
 from aswritten.terms.layout import decode, width
+from aswritten.terms.limits import MOST_BITS
 from aswritten.terms.terms import Scalar, Term
 
 MOST_STATES = 60_000
@@ -120,6 +121,11 @@ class _Game:
                 number = numbers.setdefault(tuple([state[at] for at in self._kept]), len(numbers))
                 if number == len(self.states):
                     self.states.append(state)
+                    if any(
+                        each.numerator.bit_length() + each.denominator.bit_length() > MOST_BITS
+                        for each in state
+                    ):
+                        raise TooMuchWorkError
                 found[number] = found[number] + chance if number in found else chance
             self._effort.spend(len(row) * (2 + len(self._kept) // 8))
             return found

@@ -6,6 +6,7 @@ aswritten.distribution = (() => {
   const { countOf, below, worthGuessing, withGuesses } = aswritten.guesses;
   const MOST_OPERATIONS = 400e6;
   const MOST_BYTES = 200e6;
+  const MOST_MOVES = 500e3;
   const SMALLEST_POOL = 3;
   const isFold = ({ op }) => Graph.FOLDS.has(op);
   const gcd = (a, b) => (b ? gcd(b, a % b) : a);
@@ -18,7 +19,7 @@ aswritten.distribution = (() => {
   class Elimination {
     constructor(top, dice, report) {
       const nodes = below(top);
-      Object.assign(this, { top, dice, report, size: nodes.length, users: new Map(), drawn: new Map(), work: 0 });
+      Object.assign(this, { top, dice, report, size: nodes.length, users: new Map(), drawn: new Map(), work: 0, bytes: 0 });
       this.left = new Map(nodes.map((node) => [node, node.args.filter((arg) => arg.dice).length]));
       this.held = new Map(nodes.map((node) => [node, new Map()]));
       for (const node of nodes) for (const [at, arg] of node.args.entries()) listIn(this.users, arg).push([node, at]);
@@ -95,15 +96,18 @@ aswritten.distribution = (() => {
       for (const node of gives) if (!isFold(node)) this.left.delete(node);
       const given = [pool.draws.length ? [[pool, 0]] : [], ...gives.map((node) => (isFold(node) ? [[node, this.places]] : this.users.get(node)))];
       const known = new Map();
+      let count = 0;
       function partners(row) {
         const key = keyOf(row[column]);
-        if (!known.has(key)) known.set(key, moves(row[column]));
+        if (!known.has(key)) count += known.set(key, moves(row[column])).get(key).length;
+        if (count > MOST_MOVES) throw { tooLarge: { dice: countOf(table.dice), states: count } };
         return known.get(key);
       }
       this.step(table, given, partners, table.dice);
     }
 
     join(a, b) {
+      this.bytes -= b.bytes ?? 0;
       return this.step(a, b.columns, () => b.rows, a.dice | b.dice);
     }
 
@@ -137,7 +141,9 @@ aswritten.distribution = (() => {
       const rows = [...out.values()];
       const common = rows.length < 100 && bits < 2000 ? rows.reduce((found, [, weight]) => gcd(found, weight), 0n) : 1n;
       for (const row of rows) row[1] /= common;
-      const joined = { columns: [...kept.values()], rows, dice };
+      const joined = { columns: [...kept.values()], rows, dice, bytes: rows.length * (200 + 8 * kept.size) };
+      this.bytes += joined.bytes - (table.bytes ?? 0);
+      if (this.bytes > MOST_BYTES) throw { tooLarge: { dice: countOf(dice), states: rows.length } };
       for (const [node, at] of joined.columns.flat()) this.held.get(node).set(at, joined);
       return joined;
     }

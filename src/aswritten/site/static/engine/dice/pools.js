@@ -42,7 +42,8 @@ aswritten.pools = (() => {
     const falling = fromTop < fromBottom || (fromTop === fromBottom && 2 * read[0].value >= size);
     const length = others.length ? size : Math.min(fromTop, fromBottom);
     const faces = [...rows].sort(([a], [b]) => compare(a[column], b[column]) * (falling ? -1 : 1));
-    const later = faces.map((_, at) => weightOf(faces.slice(at + 1)));
+    const later = faces.map(() => 0n);
+    for (let at = faces.length - 1; at > 0; at--) later[at - 1] = later[at] + faces[at][1];
     const draws = Array.from({ length }, (_, done) => {
       const node = positions.get(falling ? size - 1 - done : done);
       const row = (face, more) => [[BigInt(face), BigInt(more)], ...others.map((at) => faces[face][0][at]), ...(node ? faces[face][0][column] : [])];
