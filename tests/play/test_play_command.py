@@ -185,3 +185,10 @@ def test_an_amendment_that_only_the_end_reads_is_a_caution(race, command):
     edit(race / RULES, '    because("pond:hello.1")\n', "")
     edit(race / RULES, "def has_arrived", '@rule("pond:hello.1")\ndef has_arrived')
     assert "late.1" in command("play race length=3").out
+
+
+def test_a_text_in_the_state_is_carried_along(race):
+    edit(race / RULES, "    noise: Squares\n", '    noise: Squares\n    mood: str = "eager"\n')
+    edit(race / RULES, "noise=0", 'noise=0, mood="calm" if race.mood == "eager" else "bored"')
+    play = aswritten.load().play("race", {"length": 9}, ["rest", "rest"])
+    assert [each.state.mood for each in (play.start, *play.steps)] == ["eager", "calm", "bored"]

@@ -141,3 +141,41 @@ def test_a_procedure_must_be_provable_under_the_readings_that_it_leaves_out(tmp_
     soundness = code.procedures["walk"].soundness
     soundness.given = ()
     assert [each.status for each in prove([soundness], cache=None, parallel=False)] == ["unsupported"]
+
+
+PHASES = """
+from dataclasses import dataclass
+from aswritten import always, machine
+
+@dataclass(frozen=True)
+class Turn:
+    phase: str
+
+def first() -> Turn:
+    return Turn("move")
+
+def go_on(turn: Turn) -> Turn:
+    return Turn("fight" if turn.phase == "move" else "rest")
+
+def counted(turn: Turn, n: int) -> Turn:
+    return Turn(f"round {n}")
+
+turns = machine(start=first, steps=[go_on])
+
+@always(turns)
+def refuted(turn: Turn) -> bool:
+    return turn.phase != "rest"
+
+@always(turns)
+def proved(turn: Turn) -> bool:
+    return turn.phase in ("move", "fight", "rest")
+
+@always(machine(start=first, steps=[counted]))
+def unsupported(turn: Turn) -> bool:
+    return turn.phase != "round 1"
+"""
+
+
+def test_a_text_in_the_state_reaches_the_next_step(tmp_path):
+    _, found = verdicts(tmp_path, PHASES)
+    assert [each.status for each in found] == ["refuted", "proved", "unsupported"]

@@ -14,7 +14,7 @@ from typing import cast
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Checked, Question, Rule, Step, rule_of
-from aswritten.authoring.shapes import Shape
+from aswritten.authoring.shapes import Shape, TextShape, walk
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import contracts, records, special_methods
@@ -67,6 +67,8 @@ class Program:
     """Its calls and marks, from which ground_terms.py works."""
     is_loose: bool = False
     """Its last doubt is the one of defaults.py, which is no failure and has variables of its own."""
+    gives_state: bool = False
+    """Its result is the next step's input, so it is laid out as declared, and not narrowed to its values."""
 
     @property
     def exact_doubts(self) -> tuple[tuple[Term, Problem], ...]:
@@ -75,7 +77,7 @@ class Program:
 
     @cached_property
     def result_shape(self) -> Shape:
-        return _shape_for(self._declared, self.effects.value)
+        return self._declared if self.gives_state else _shape_for(self._declared, self.effects.value)
 
     @cached_property
     def result(self) -> list[Term]:
@@ -235,6 +237,7 @@ def _translate(
         doubts=tuple(path.outcome.doubts),
         _declared=state_shape if gives_state and state_shape else signature.result,
         effects=path.outcome,
+        gives_state=gives_state,
     )
 
 
@@ -255,6 +258,8 @@ def _as_state(path: Compiler, shape: Shape | None, value: Value) -> Value:
         "The state can hold a value of a subtype, such as an int where a Fraction is declared.",
         "Convert it, as with Fraction(x), int(x) or tuple(x).",
     )
+    if any(isinstance(each, TextShape) for each in walk(shape)):
+        contracts.to_layout(shape, value)  # It refuses a text that the next step could not read.
     return value
 
 

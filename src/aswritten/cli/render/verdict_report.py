@@ -179,22 +179,23 @@ def _case_lines(
     yield from _failure_lines(case.run, root)
     if case.readings:
         yield f"  Readings: {', '.join(map(_reading_name, case.readings))}"
-    others = [_reading_name(each) for each in case.readings if each is not next(iter(type(each)))]
+    # A ruling must not put another reading in the place of a first one.
+    ruled = {name for book in books.values() for name in book.rulings}
+    named = [
+        _reading_name(each)
+        for each in case.readings
+        if each is not next(iter(type(each))) or type(each).__name__ in ruled
+    ]
     event = next((each.event.id for each in books.values() if each.event), None)
     if (found := procedure_play(subject, case)) and found[0].book in books:
         (_, start), *steps = (
             (it.function.__name__, facts_to_json(part_signature(it.function).parameters, it.choices))
             for it in found[1]
         )
-        # A ruling must not put another reading in the place of a first one.
-        ruled = {name for book in books.values() for name in book.rulings}
-        named = [
-            it for it in map(_reading_name, case.readings) if it in others or it.partition(".")[0] in ruled
-        ]
         yield f"  Play it: {shlex.join(play_words(found[0].name, start, steps, named, event))}"
     if (tried := _call_to_try(calls)) and tried.rule.name.partition(".")[0] in books:
         facts = facts_to_json(tried.rule.signature.parameters, tried.facts)
-        yield f"  Try it: {ask_command(tried.rule.name, facts, others, event)}"
+        yield f"  Try it: {ask_command(tried.rule.name, facts, named, event)}"
 
 
 def _play_lines(play: Sequence[Step]) -> Iterator[str]:
