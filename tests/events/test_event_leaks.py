@@ -130,3 +130,10 @@ def test_a_constant_of_another_book_cannot_miss_the_event(club):
     with pytest.raises(Refusal, match="would miss jump_in_winter"):
         aswritten.load(club, event="winter").ask("best_jump")
     assert aswritten.load(club).ask("best_jump").value == 4
+
+
+def test_a_house_rule_that_replaces_nothing_leaves_the_caution(club, run):
+    edit(club / WINTER, ", replaces=jump_length", "")
+    for rule, is_followed in (("jump_length", False), ("jump_in_winter", True)):
+        answer = run("ask", rule, "roll=6", "in_reeds=no", "--event=winter", "--json").json
+        assert {each["id"]: each["encoded"] for each in answer["amendments"]}["pond:winter.1"] is is_followed

@@ -18,6 +18,7 @@ from aswritten.reference.addresses import entries, reading_key, rule_page
 from aswritten.reference.contents import Contents
 from aswritten.reference.localised import LocalisedView
 from aswritten.site.build import build_site
+from aswritten.terms.layout import text_code
 
 INPUTS = 200
 
@@ -120,6 +121,8 @@ def plain(shape, value):
             return value
         case shapes.IntShape():
             return str(int(value))
+        case shapes.TextShape():
+            return str(text_code(value))
         case shapes.FractionShape():
             return {"n": str(int(value.numerator)), "d": str(value.denominator)}
         case shapes.EnumShape():

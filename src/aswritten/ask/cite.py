@@ -207,8 +207,13 @@ def notes_named(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tupl
 
 
 def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tuple[dict[str, Any], ...]:
-    """Return the amendments to these paragraphs, oldest first. One is `encoded` once a rule cites it."""
+    """Return the amendments to these paragraphs, oldest first. One is `encoded` once a rule cites it.
+
+    An event's new rule counts only where it is used, since it changes none of the book's.
+    """
+    ids = list(ids)
     amended = {paragraph.id for id in ids if (paragraph := catalogue.paragraph(id))}
+    followers = [it for it in catalogue.outline if it.kind != "question" and (it.replaced_by or not it.event)]
     amendments = [
         {
             "id": each.id,
@@ -217,7 +222,7 @@ def amendments_on(catalogue: Catalogue, ids: Iterable[str], say: Messages) -> tu
             "author": each.author,
             "amends": next(id for id in each.paragraphs if id in amended),
             "text": in_language(each.text, say.language, book) or "",
-            "encoded": any(each.id in rule.cites for rule in catalogue.outline if rule.kind != "question"),
+            "encoded": each.id in ids or any(each.id in rule.cites for rule in followers),
         }
         for book in catalogue.books.values()
         for each in book.amendments.values()

@@ -36,14 +36,15 @@ def give_up(books: Mapping[str, Book], verdicts: Sequence[Verdict], problems: li
     """Return the verdicts with those marked that the event gives up. Each must be a claim that it breaks."""
     events = [book.event for book in books.values() if book.event]
     places = {name: event.table.place("gives_up") for event in events for name in event.gives_up}
-    marked = []
+    # A claim may hold only because a faulty replacement was left out.
+    marked, is_whole = [], all(each.warning for each in problems)
     for verdict in verdicts:
         name = verdict.subject.name
         if name in places and _can_be_given_up(verdict):
-            if verdict.status == "proved":
+            if verdict.status == "proved" and is_whole:
                 message = f"The event gives up {name}, but that still holds."
                 problems.append(Problem(places[name], message, "Remove it from `gives_up`."))
-            elif verdict.status != "fault":
+            elif verdict.status not in ("proved", "fault"):
                 verdict = replace(verdict, given_up=True)
         marked.append(verdict)
     return marked

@@ -65,6 +65,11 @@ class Contents:
         followed = {id for each in self.code.encoded.values() for id in each.cites}
         self.unfollowed = {id for id, each in self.amendments.items() if each.kind != "faq"} - followed
         """These errata and house rules are not cited by any rule yet, so they may overturn a result."""
+        added = self.code.of_event.encoded.values() if self.code.of_event else ()
+        in_play = (
+            it for it in self.code.encoded.values() if it not in added or getattr(it, "replaces", None)
+        )
+        self._followed_in_play = {id for each in in_play for id in each.cites}
 
         self.amendments_to = _grouped(self.amendments.values(), lambda each: each.paragraphs)
         self.rules_asking = _grouped(rules, self.questions_of)
@@ -124,6 +129,11 @@ class Contents:
         """Returns the amendments to the paragraphs that these rules cite."""
         paragraphs = self.cited(id for rule in rules for id in rule.cites)
         return list({each.id: each for one in paragraphs for each in self.amendments_to[one.id]}.values())
+
+    def overturning(self, *rules: Rule | Procedure) -> list[str]:
+        """Returns the amendments that may overturn these rules. An event's new rule changes no other."""
+        followed = self._followed_in_play.union(*(rule.cites for rule in rules))
+        return [it.id for it in self.amendments_for(*rules) if it.kind != "faq" and it.id not in followed]
 
     def sources_of(self, rule: Rule | Procedure) -> tuple[str, ...]:
         """Returns what a rule cites, and then what the rule that it replaces cites."""

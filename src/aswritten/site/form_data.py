@@ -52,7 +52,8 @@ def form_data(
         "callResults": call_results(view, exported, usual),
         "questions": [question_data(view, rule, each) for each in contents.questions_of(rule)],
         "amendments": {
-            each.id: amendment_data(view, each) for each in contents.amendments_for(rule, *exported.called)
+            each.id: amendment_data(view, each, contents.overturning(rule, *exported.called))
+            for each in contents.amendments_for(rule, *exported.called)
         },
         "paragraphs": {id: paragraph_data(view, rule, id) for id, _ in exported.data["paragraphs"]},
         "notes": {id: note_data(view, id) for id, _ in exported.data["presumed"]},
@@ -120,7 +121,7 @@ def note_data(view: LocalisedView, id: str) -> Json:
     }
 
 
-def amendment_data(view: LocalisedView, amendment: Amendment) -> Json:
+def amendment_data(view: LocalisedView, amendment: Amendment, unfollowed: list[str]) -> Json:
     book = view.contents.books[amendment.id.partition(":")[0]]
     kind = view.say.name_of(amendment.kind)
     return {
@@ -128,7 +129,7 @@ def amendment_data(view: LocalisedView, amendment: Amendment) -> Json:
         "paragraph": view.reference(amendment.amends),
         "address": paragraph_address(amendment.amends),
         "text": view.text(amendment.text, book),
-        "unfollowed": amendment.id in view.contents.unfollowed,
+        "unfollowed": amendment.id in unfollowed,
     }
 
 

@@ -29,7 +29,7 @@ def procedure_data(
     usual = dict(result for _, move in reversed(moves) for result in reversed(move.results[1:]))
     amendments = contents.amendments_for(procedure, *exported.called)
     # What an amendment may overturn in one step stays in the state, so every step names it.
-    unfollowed = [each.id for each in amendments if each.id in contents.unfollowed]
+    unfollowed = contents.overturning(procedure, *exported.called)
 
     def step_data(step: Step, states: int) -> data.Json:
         move, signature = exported.moves[step.short_name], step.signature
@@ -61,7 +61,7 @@ def procedure_data(
             call_key(each): data.rule_data(view, each, usual[each], version(each)) for each in exported.called
         },
         "questions": [data.question_data(view, procedure, each) for each in exported.questions],
-        "amendments": {each.id: data.amendment_data(view, each) for each in amendments},
+        "amendments": {each.id: data.amendment_data(view, each, unfollowed) for each in amendments},
         "paragraphs": {
             id: data.paragraph_data(view, procedure, id)
             for _, move in moves

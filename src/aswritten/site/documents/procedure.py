@@ -115,11 +115,7 @@ def numbered_steps(parts: Parts, procedure: Procedure) -> Content:
         )
 
     contents = parts.contents
-    ahead = [
-        each.id
-        for each in contents.amendments_for(procedure, *exported.called)
-        if each.id in contents.unfollowed
-    ]
+    ahead = contents.overturning(procedure, *exported.called)
     end = parts.link(outline.end) if isinstance(outline.end, Rule) else outline.end and sentence(outline.end)
     return (
         ahead and el("p.caution", say("An amendment may overturn this."), " ", parts.references(ahead)),

@@ -136,8 +136,7 @@ def book_says(parts: Parts, paragraphs: list[Paragraph]) -> Content:
 
 def caution(parts: Parts, rule: Rule) -> Content:
     contents = parts.contents
-    amendments = contents.amendments_for(rule, *contents.verdicts[rule.name].reaches)
-    ids = [each.id for each in amendments if each.id in contents.unfollowed]
+    ids = contents.overturning(rule, *contents.verdicts[rule.name].reaches)
     return ids and el("p.caution", parts.say("An amendment may overturn this."), " ", parts.references(ids))
 
 
