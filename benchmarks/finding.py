@@ -17,7 +17,8 @@ from pathlib import Path
 
 from aswritten.project.catalogue import Catalogue, read_catalogue
 from aswritten.search.build_index import build_index
-from aswritten.search.rank import SearchIndex, rank
+from aswritten.search.rank import rank
+from aswritten.search.search_index import SearchIndex
 from aswritten.search.stored_index import index_of
 from benchmarks.harness import ASWRITTEN, ROOT, SHARED, Cost, cost
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from statistics import median
 
 from aswritten.project.catalogue import read_catalogue
-from aswritten.search.rank import SearchIndex, rank
+from aswritten.search.rank import rank
+from aswritten.search.search_index import SearchIndex
 from aswritten.search.stored_index import index_of
 from benchmarks.finding import ENGINE, SRD, find_chromium, import_srd, missed, read_cases
 from benchmarks.harness import ASWRITTEN, ROOT, Cost, Row, cost

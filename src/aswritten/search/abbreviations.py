@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 
-from aswritten.i18n.folding import fold
+from aswritten.i18n.folding import fold, split_words
 from aswritten.search.vocabulary import ALL_FILLERS
 
 _LEAST_USES = 4
@@ -13,6 +13,15 @@ _LEAST_BOND = 0.15
 """Two words are a set phrase if this share of their uses, by Dice's coefficient, is side by side."""
 _AS_HEADING = 10
 _DEFINITION = re.compile(r" \(([A-Z]{2,4}|[a-z]{2})s?\)")
+
+
+def initials(headings: Collection[str]) -> dict[str, list[str]]:
+    """Return the words of each heading of three to five words, by initials that no other heading has."""
+    found: dict[str, list[list[str]]] = {}
+    for words in map(split_words, sorted(headings)):
+        if 3 <= len(words) <= 5 and (short := fold("".join(word[0] for word in words))).isalpha():
+            found.setdefault(short, []).append([fold(word) for word in words if word not in ALL_FILLERS])
+    return {short: each[0] for short, each in found.items() if len(each) == 1}
 
 
 def abbreviations(text: str, headings: Collection[str]) -> dict[str, list[str]]:

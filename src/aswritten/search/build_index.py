@@ -11,37 +11,46 @@ from aswritten.project.books import Book, Paragraph, amended_by
 from aswritten.project.index import Entry
 from aswritten.project.scan_rules import Declared
 from aswritten.runtime.progress import tracked
-from aswritten.search.abbreviations import abbreviations
+from aswritten.search.abbreviations import abbreviations, initials
 from aswritten.search.indexed_texts import Text, texts_of
-from aswritten.search.rank import SearchIndex, name_key
-from aswritten.search.stopwords import SYNONYMS, WEAK_WORDS
-from aswritten.search.titles import titles_of
-from aswritten.search.vocabulary import ALL_FILLERS, SPELLINGS, Vocabulary
+from aswritten.search.inline_labels import labels_of
+from aswritten.search.rank import name_key
+from aswritten.search.search_index import SearchIndex
+from aswritten.search.stopwords import ENDINGS, WEAK_WORDS
+from aswritten.search.synonyms import synonyms_of
+from aswritten.search.titles import sections_of
+from aswritten.search.vocabulary import ALL_FILLERS, BASE_FORMS, SPELLINGS, Vocabulary
 from aswritten.texts.language_tags import primary_language
+from aswritten.texts.rich_text import is_table
 
 _WEIGHTS = {
     "text": 1.0,
-    "defined": 1.0,
     "number": 1.0,
-    "title": 1.0,
-    "quote": 0.6,
-    "question": 0.4,
-    "note": 0.3,
-    "fact": 0.25,
-    "example": 0.25,
+    "title": 1.3,
+    "quote": 0.7,
+    "question": 0.6,
+    "note": 0.45,
+    "fact": 0.4,
+    "example": 0.4,
 }
 """The weight of one use of a word, by the kind of text that it stands in."""
-_SATURATION = 1.0
-_LENGTH_PENALTY = 0.3
+_IN_TEXT, _REPEATED, _LENGTH = 65, 1.45, -0.7
+"""A term's strength in a paragraph of the usual length, and the powers of its uses and of the length."""
 _NO_RULE = 22
 """A greeting or an example is less often what a dispute is about."""
-_NO_FIGURE = 4
+_NO_FIGURE = 6
 """So is a paragraph without a number."""
-_BREVITY, _AMPLE = 9, 32
+_BREVITY, _AMPLE = 4, 32
 """And one that has few words."""
-_REFERRED = 2
-"""A section that many cross-references lead to is more often."""
-_ENCODED = 8
+_CROWD, _COPIES = 4, 2
+"""And one of many in its section, or with many copies."""
+_OPENING = 3
+"""And the first of its section, which often only introduces it."""
+_TABLE = 11
+"""A table has many words by chance."""
+_REFERRED = 4
+"""A section that many cross-references lead to is more often meant."""
+_ENCODED = 7
 """So is a paragraph that a rule cites."""
 _LONGEST_LINE = 14
 _LINK = re.compile(r"link:[\d-]+=(\S+)")
@@ -56,38 +65,76 @@ def build_index(
     texts = texts_of(books, outline, quotes)
     vocabulary = _vocabulary(books, (text for each in texts.values() for text in each))
     counts = [_weighed(vocabulary, each) for each in tracked(texts.values(), "Indexing")]
-    titles, costs = titles_of(paragraphs, vocabulary)
+    starts, titles, costs = sections_of(paragraphs, vocabulary)
+    labels = _inline_labels(paragraphs, quotes, vocabulary)
+    languages = {primary_language(each) for book in books.values() for each in book.languages}
+    synonyms, words = synonyms_of(vocabulary, languages), vocabulary.words
     headings = {heading.lower() for _, each in paragraphs for heading in each.entry.path}
-    short = abbreviations("\n".join(quotes.values()), headings)
-    synonyms = _synonyms(vocabulary, books, short)
+    short = {
+        key: each for key, each in initials(headings).items() if key not in words and key not in synonyms
+    }
+    short |= abbreviations("\n".join(quotes.values()), headings)
+    for cut, whole in short.items():
+        if len(whole) == 1 and cut in words:
+            synonyms[whole[0]] = synonyms.get(whole[0], []) + words[cut]
 
-    postings: list[list[int]] = [[] for _ in range(vocabulary.size)]
-    lengths = [sum(count.values()) for count in counts]
-    # The mean over words, since a large book may have thousands of one-line entries.
-    usual_length = sum(each * each for each in lengths) / max(1, sum(lengths)) or 1
-    for number, count in enumerate(counts):
-        damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * lengths[number] / usual_length)
-        for term, uses in count.items():
-            postings[term] += number, round(100 * uses / (uses + damping)) or 1
-    titled: list[list[int]] = [[] for _ in postings]
-    for position, title in enumerate(titles):
-        for term in set(title[3:]):
-            titled[term].append(position)
+    postings = _postings(counts, vocabulary.size)
+    titled = _places((title[3:] for title in titles), vocabulary.size)
     return {
         "ids": list(texts),
-        "costs": [round(one + two) for one, two in zip(costs, _own_costs(paragraphs, texts))],
+        "starts": starts,
+        "costs": [round(one + two) for one, two in zip(costs, _own_costs(paragraphs, texts, quotes))],
         "names": _names(books, outline, {id: number for number, id in enumerate(texts)}, costs),
-        "words": dict(sorted(vocabulary.words.items())),
+        "words": dict(sorted(words.items())),
         "terms": postings,
         "titles": titles,
         "titled": titled,
+        "labels": list(map(list, labels)),
+        "labelled": _places((label[1:] for label in labels), vocabulary.size),
+        "bearers": list(labels.values()),
         "phrases": [list(each) for each in vocabulary.phrases if postings[each[0]] or titled[each[0]]],
         "synonyms": synonyms,
         "short": short,
+        "endings": [each.split(":") for each in ENDINGS.split() if "en" in languages],
+        "irregular": {fold(form): base for form, base in BASE_FORMS.items() if "en" in languages},
         "fillers": sorted(ALL_FILLERS),
         "weak": sorted({fold(word) for words in WEAK_WORDS.values() for word in words.split()}),
         "spellings": SPELLINGS,
     }
+
+
+def _postings(counts: Sequence[Mapping[int, float]], terms: int) -> list[list[int]]:
+    postings: list[list[int]] = [[] for _ in range(terms)]
+    last = [0] * terms
+    lengths = [sum(count.values()) for count in counts]
+    # The mean over words, since a large book may have thousands of one-line entries.
+    usual_length = sum(each * each for each in lengths) / (sum(lengths) or 1) or 1
+    for number, count in enumerate(counts):
+        once = _IN_TEXT * ((lengths[number] + 3) / usual_length) ** _LENGTH
+        for term, uses in count.items():
+            postings[term] += number - last[term], round(once * uses**_REPEATED) or 1
+            last[term] = number
+    return postings
+
+
+def _places(names: Iterable[Sequence[int]], terms: int) -> list[list[int]]:
+    places: list[list[int]] = [[] for _ in range(terms)]
+    for place, name in enumerate(names):
+        for term in set(name):
+            places[term].append(place)
+    return places
+
+
+def _inline_labels(
+    paragraphs: Sequence[tuple[Book, Paragraph]], quotes: Mapping[str, str], vocabulary: Vocabulary
+) -> dict[tuple[int, ...], list[int]]:
+    bearers: dict[tuple[int, ...], list[int]] = {}
+    terms_of = cache(vocabulary.terms)
+    for number, (book, paragraph) in enumerate(paragraphs):
+        for strength, text in labels_of(paragraph.entry, quotes.get(paragraph.id, "")):
+            if terms := terms_of(text, book.language):
+                bearers.setdefault((strength, *terms), []).append(number)
+    return bearers
 
 
 def _vocabulary(books: Mapping[str, Book], texts: Iterable[Text]) -> Vocabulary:
@@ -127,7 +174,7 @@ def _keep_best(best: dict[int, float], amounts: dict[int, float]) -> None:
 
 
 def _own_costs(
-    paragraphs: Sequence[tuple[Book, Paragraph]], texts: Mapping[str, list[Text]]
+    paragraphs: Sequence[tuple[Book, Paragraph]], texts: Mapping[str, list[Text]], quotes: Mapping[str, str]
 ) -> Iterator[float]:
     referred = Counter(
         (book.id, target.path)
@@ -135,34 +182,21 @@ def _own_costs(
         for name in _LINK.findall(paragraph.entry.markup.spans)
         if (target := book.index.by_id.get(f"{book.id}:{name}"))
     )
-    for book, paragraph in paragraphs:
-        entry, own = (
-            paragraph.entry,
-            (each.text for each in texts[paragraph.id] if each.field in ("text", "quote")),
-        )
+    sizes, copies = Counter((book.id, each.entry.path) for book, each in paragraphs), Counter(quotes.values())
+    for number, (book, paragraph) in enumerate(paragraphs):
+        entry, quote = paragraph.entry, quotes.get(paragraph.id, "")
+        own = (each.text for each in texts[paragraph.id] if each.field in ("text", "quote"))
         yield (
             _NO_RULE * (paragraph.no_rule not in (None, "missing"))
             - _ENCODED * any(each.field == "title" for each in texts[paragraph.id])
             + _NO_FIGURE * (not any(map(_DIGIT.search, own)))
             + _BREVITY * math.log(_AMPLE / min(_AMPLE, entry.words + 3))
+            + _CROWD * math.log(sizes[book.id, entry.path])
+            + _COPIES * math.log(copies[quote] if quote else 1)
+            + _OPENING * (not number or paragraphs[number - 1][1].entry.path != entry.path)
+            + _TABLE * is_table(quote)
             - _REFERRED * math.log1p(referred[book.id, entry.path])
         )
-
-
-def _synonyms(
-    vocabulary: Vocabulary, books: Mapping[str, Book], short: Mapping[str, list[str]]
-) -> list[list[int]]:
-    """Return the groups of everyday synonyms that the books use, and each cut-off word with its whole."""
-    words, used = vocabulary.words, vocabulary.size
-    groups = [
-        [*words[cut], *words[whole[0]]] for cut, whole in short.items() if len(whole) == 1 and cut in words
-    ]
-    languages = {primary_language(each) for book in books.values() for each in book.languages}
-    for language in sorted(languages.intersection(SYNONYMS)):
-        for group in SYNONYMS[language].split(","):
-            if any(vocabulary.term_of(word, language) in range(used) for word in group.split()):
-                groups.append(vocabulary.terms(group, language))
-    return groups
 
 
 def _names(

@@ -1,22 +1,14 @@
-"""Collects the texts by which each paragraph can be found, apart from the headings above it."""
+"""Collects the texts by which each paragraph can be found, apart from its headings and labels."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from aswritten.project.books import Book, Paragraph, amended_by
 from aswritten.project.example_files import worked_examples
-from aswritten.project.index import Entry
 from aswritten.project.labels import language_of_examples
 from aswritten.project.scan_rules import Declared
 from aswritten.project.words import Words
-from aswritten.texts.fingerprint import tokens_of
-from aswritten.texts.rich_text import is_table
-
-_BOLD = re.compile(r"strong:(\d+)-(\d+)")
-_LONGEST_TERM = 6
-_TOKEN_ROOM = 25
 
 
 class Text(NamedTuple):
@@ -63,22 +55,10 @@ def _own_texts(book: Book, paragraph: Paragraph, quote: str | None) -> Iterator[
         official = ((language, book.official_text(paragraph.id, language)) for language in book.official)
         for language, text in ((book.language, quote), *official):
             yield Text("quote" if paragraph.restatement.get(language) else "text", language, text or "")
-        if terms := _defined_terms(paragraph.entry, quote):
-            yield Text("defined", book.language, terms)
     if paragraph.entry.number:
         yield Text("number", book.language, paragraph.entry.number)
     for note in paragraph.notes:
         yield from _each("note", note)
-
-
-def _defined_terms(entry: Entry, quote: str) -> str:
-    """Return a table's headings of rows and columns, or else the short phrases in bold."""
-    if is_table(quote):
-        rows, head = quote.split("\n"), max(1, entry.markup.head_rows)
-        return " ".join((*rows[:head], *(row.split("|")[1] for row in rows[head:])))
-    spans = [(int(a), int(b)) for a, b in _BOLD.findall(entry.markup.spans)]
-    tokens = tokens_of(quote[: _TOKEN_ROOM * max(b for _, b in spans)]) if spans else []
-    return " ".join(token for a, b in spans if b - a <= _LONGEST_TERM for token in tokens[a:b])
 
 
 def _example_texts(book: Book, name: str) -> Iterator[Text]:

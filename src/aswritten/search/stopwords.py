@@ -1,4 +1,4 @@
-"""Lists what search knows of languages: words without a topic, synonyms, number words, and stemmers."""
+"""Lists what search knows of languages: words without a topic, inflections, number words, and stemmers."""
 
 FILLERS = {
     "de": """
@@ -16,7 +16,8 @@ FILLERS = {
         from get gets got had happen happens has have he her his how i if in into is it its may me much
         many must my of on or our rule rules s she should so some still t than that the their them then
         there these they this those to us was we were what when where whether which while who why will
-        with would you your work works""",
+        with would you your work works aren didn doesn isn ll re ve wasn him himself herself itself myself
+        ourselves themselves yourself""",
     "fr": """
         a à ai as au aux avec avoir c ça ce cela celle celui ces cet cette combien comment d dans de des
         doit dois doivent donc dont du elle elles en encore est et être etre faire fait faut il ils j je
@@ -33,9 +34,11 @@ WEAK_WORDS = {
         jeder jedes jetzt kein keine keinen kommen komme kommt machen mal mehr nach nicht nur nutzen benutzen
         ohne selbst stehen steht trotzdem über unter verwenden vor während wirklich zwischen""",
     "en": """
-        after against all already also another anything before both each even every give gives giving go goes
+        after against all already also another before both each even every give gives giving go goes
         just make makes more no not now off one only other out own really take takes two under up use using
-        without""",
+        without actually anybody anyone anything away back don down else ever good guy keep let like lot
+        nobody over people person right same somebody someone something stuff super thing things too try very
+        want way well whole""",
     "fr": """
         alors après aussi autre autres avant chaque ci contre déjà donne donner droit entre laquelle lequel
         même non pas pendant permis plus possible prendre prend sans seulement sous toujours tous tout toute
@@ -43,20 +46,24 @@ WEAK_WORDS = {
 }
 """These words count for little, since they seldom name the topic."""
 
-SYNONYMS = {
-    "en": """
-        cost price worth, weight weigh heavy pounds, duration last long, distance far range, time minute hour,
-        ally friend friendly companion, enemy hostile foe opponent, twice double dual 2, total full complete,
-        weak weakness vulnerable, heal regain restore recover, stack cumulative combine together,
-        kill die death dead, max maximum limit exceed, min minimum least, penalty reduce drop,
-        extra additional, hide hidden unseen,
-        buy purchase, sell resell, start begin, end stop finish, big large, small tiny, carry hold capacity,
-        amount number equal, shoot ranged, see sight, need require prerequisite must,
-        formula calculate determine equal, change switch swap replace, cancel negate neither, pick choose,
-        rise increase, run flee, ride mount, auto automatically, replace instead, bring take, drink consume,
-        wear don, remove doff, talk speak, miss fail, bonus add, attack fight""",
-}
-"""Everyday words that may stand for each other, in groups. A game's own words belong in its glossary."""
+ENDINGS = "s: es: ies:y ed: ed:e ied:y ing: ing:e er: er:e ier:y est: est:e iest:y ly: ily:y ally:"
+"""What English adds to a word, and after the colon what that replaces."""
+
+IRREGULAR = """
+    bear:borne beat:beaten become:became begin:began,begun bend:bent bind:bound bite:bitten bleed:bled
+    blow:blew,blown break:broke,broken bring:brought build:built buy:bought catch:caught child:children
+    choose:chose,chosen come:came deal:dealt die:dying dig:dug draw:drew,drawn drink:drank,drunk
+    drive:drove,driven dwarf:dwarves eat:ate,eaten elf:elves fall:fell,fallen feed:fed feel:felt fight:fought
+    find:found flee:fled fly:flew,flown foot:feet forget:forgot,forgotten freeze:froze,frozen give:gave,given
+    go:went,gone,goes grow:grew,grown half:halves hang:hung hear:heard hide:hid,hidden hold:held keep:kept
+    knife:knives know:knew,known lead:led lie:lying lose:lost make:made man:men mean:meant meet:met mouse:mice
+    pay:paid ride:rode,ridden rise:risen run:ran say:said see:saw,seen seek:sought sell:sold send:sent
+    shake:shook,shaken shelf:shelves shoot:shot sing:sang,sung sink:sank,sunk sit:sat slay:slew,slain
+    sleep:slept speak:spoke,spoken spend:spent stand:stood steal:stole,stolen stick:stuck strike:struck
+    swim:swam swing:swung take:took,taken teach:taught tell:told thief:thieves think:thought
+    throw:threw,thrown tooth:teeth wake:woke,woken wear:wore,worn win:won wolf:wolves woman:women
+    write:wrote,written"""
+"""English words, each with the forms that no ending explains."""
 
 NUMBER_WORDS = {
     "2": "zwei two deux",

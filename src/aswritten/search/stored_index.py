@@ -2,7 +2,7 @@
 
 from aswritten.project.catalogue import Catalogue
 from aswritten.runtime.cache import Cache, cache_folder
-from aswritten.search.rank import SearchIndex
+from aswritten.search.search_index import SearchIndex
 
 
 def index_of(catalogue: Catalogue) -> SearchIndex:

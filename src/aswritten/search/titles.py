@@ -7,6 +7,7 @@ of the number of such choices, and naming it refunds that.
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from aswritten.project.books import Book, Paragraph
 from aswritten.search.vocabulary import Vocabulary
@@ -14,31 +15,39 @@ from aswritten.search.vocabulary import Vocabulary
 _Path = tuple[str, ...]
 """A book's id, and then headings."""
 
-_COST = 6
+_COST, _REFUND = 4.3, 4.8
 """In hundredths of a natural logarithm of a score, for each natural logarithm of the choices."""
 _NAMESAKES = 1.5
 """Naming a heading that many sections have refunds less."""
 
 
-def titles_of(
-    paragraphs: Sequence[tuple[Book, Paragraph]], vocabulary: Vocabulary
-) -> tuple[list[list[int]], list[float]]:
-    """Return the index's `titles`, and the cost of each paragraph's section."""
+class Sections(NamedTuple):
+    starts: list[int]
+    titles: list[list[int]]
+    costs: list[float]
+    """The cost of each paragraph's section."""
+
+
+def sections_of(paragraphs: Sequence[tuple[Book, Paragraph]], vocabulary: Vocabulary) -> Sections:
     paths = [(book.id, *paragraph.entry.path) for book, paragraph in paragraphs]
     runs = list(_runs(paths))
+    starts = sorted({0, *(at for _, *ends in runs for at in ends)})
+    section = {start: at for at, start in enumerate(starts)}
     sections = dict.fromkeys(path for path, _, _ in runs)
     children, namesakes = Counter(path[:-1] for path in sections), Counter((p[0], p[-1]) for p in sections)
     costs = {path: sum(math.log(children[path[:n]]) for n in range(1, len(path))) for path in sections}
     titles: dict[tuple[int, ...], None] = {}
     for path, start, stop in runs:
-        refund = round(_COST * max(0, costs[path] - _NAMESAKES * math.log(namesakes[path[0], path[-1]])))
+        refund = round(_REFUND * max(0, costs[path] - _NAMESAKES * math.log(namesakes[path[0], path[-1]])))
         for language, name in _wordings(paragraphs[start][0], path):
             terms = vocabulary.terms(name, language)
             synonyms = (
                 [*terms[:a], meaning, *terms[b:]] for a, b, meaning in vocabulary.phrases_in(terms, language)
             )
-            titles |= dict.fromkeys((start, stop, refund, *each) for each in (terms, *synonyms) if each)
-    return list(map(list, titles)), [_COST * costs[path] for path in paths]
+            titles |= dict.fromkeys(
+                (section[start], section[stop], refund, *each) for each in (terms, *synonyms) if each
+            )
+    return Sections(starts, list(map(list, titles)), [_COST * costs[path] for path in paths])
 
 
 def _runs(paths: Sequence[_Path]) -> Iterator[tuple[_Path, int, int]]:

@@ -8,11 +8,16 @@ from importlib import import_module
 from typing import Any
 
 from aswritten.i18n.folding import fold, split_words
-from aswritten.search.stopwords import FILLERS, NUMBER_WORDS, STEMMERS
+from aswritten.search.stopwords import FILLERS, IRREGULAR, NUMBER_WORDS, STEMMERS
 from aswritten.texts.language_tags import primary_language
 
 ALL_FILLERS = frozenset(word for words in FILLERS.values() for word in words.split())
 SPELLINGS = {fold(word): digits for digits, words in NUMBER_WORDS.items() for word in words.split()}
+BASE_FORMS = {
+    form: entry.partition(":")[0]
+    for entry in IRREGULAR.split()
+    for form in entry.partition(":")[2].split(",")
+}
 
 _VERB_FORM = re.compile(r"(.{4,}?)(?:e?t|e?nd)(?:e[mnrs]?)?")
 _SEVERAL_DICE = re.compile(r"[02-9]([wdWD][0-9]+)")
@@ -52,12 +57,14 @@ class Vocabulary:
         folded = fold(word)
         folded = SPELLINGS.get(folded, folded)
         plain = _infinitive(word, self._german) if language == "de" else word
+        plain = BASE_FORMS.get(word, word) if primary_language(language) == "en" else plain
         stemmer = _stemmer(language) if folded.isalpha() else None
         return folded, fold(stemmer.stemWord(plain)) if stemmer else folded
 
     def term_of(self, word: str, language: str) -> int | None:
         """Return a word's term, if it has one already."""
-        return self._numbers.get(self._forms(word, language)[1])
+        known = self._known.get(language, {}).get(word, _FILLER)
+        return self._numbers.get(self._forms(word, language)[1]) if known == _FILLER else known
 
     def add(self, word: str, language: str) -> int:
         folded, stem = self._forms(word, language)

@@ -1,24 +1,33 @@
 // Ranks paragraphs for a query: aswrittenSearch(index, query) gives their ids, best first.
-// This is search/rank.py, function for function; a test holds the two together.
+// This is search/rank.py and query_words.py, function for function; a test holds the two together.
 "use strict";
 
 globalThis.aswrittenSearch = (() => {
+  const RARITY = 0.1;
+  const LIKENESS = 0.75;
+  const SYNONYM_DOUBT = 0.4;
+  const SYNONYM_IN_NAME = 0.5;
+  const IN_SECTION = 0.45;
+  const IN_HEADING = 1.2;
+  const NAMED_HEADING = 0.8;
+  const NAMED_LABEL = 1.5;
+  const LABEL_REFUND = 11;
+  const SECTION_SIZE = -0.15;
+  const WEAKEST_SHARE = 0.25;
+
+  const SURE = 0.7;
+  const PART_OF_KNOWN_WORD = 0.27;
   const MOST_WORDS = 40;
   const LONGEST_WORD = 48;
-  const SURE = 0.7;
   const SYNONYM = 0.85;
   const INFLECTED = 0.9;
-  const WEAK_WORD = 0.5;
-  const PART_OF_KNOWN_WORD = 0.3;
-  const PART_OF_UNKNOWN_WORD = 0.8;
+  const MERELY_ALIKE = 0.55;
+  const WEAK_WORD = 0.35;
+  const PART_OF_UNKNOWN_WORD = 0.85;
   const PART_OF_ABBREVIATION = 0.6;
   const NUMBER = 0.8;
-  const EVERYDAY_SYNONYM = 0.5;
-  const IN_HEADING = 32;
-  const IN_NAMED_HEADING = 54;
-  const SECTION_SIZE = -0.09;
-  const REPEATED = 0.25;
-  const WEAKEST_SHARE = 0.15;
+  const PARTED_PHRASE = 0.5;
+  const WIDEST_PHRASE = 4;
 
   const WORD = /[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[\p{L}\p{Nl}\p{No}]+/gu;
   const UNSPACED = /([々\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)/;
@@ -29,7 +38,8 @@ globalThis.aswrittenSearch = (() => {
   // A plain look-up would find "constructor" in every object.
   const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
   const raise = (map, key, value) => map.set(key, Math.max(map.get(key) ?? 0, value));
-  const blank = (index) => new Float64Array(index.ids.length);
+  const exactly = (terms, like = 1) => (terms ?? []).map((term) => [term, like]);
+  const termsOf = (likeness, test) => [...likeness.keys()].filter((term) => test(likeness.get(term)));
 
   function splitWords(text) {
     const parts = text.normalize("NFKC").toLowerCase().replaceAll("\u00ad", "").split(UNSPACED);
@@ -63,123 +73,211 @@ globalThis.aswrittenSearch = (() => {
     return [...new Set([...named, ...identified, ...byScore])].map((number) => index.ids[number]);
   }
 
+  // Scores are arrays here, where Python has dicts.
+  function scoresFor(index, asked) {
+    const { starts, costs } = index;
+    const blank = () => [new Float64Array(starts.length), new Float64Array(costs.length)];
+    const sections = new Int32Array(costs.length);
+    starts.forEach((start, at) => sections.fill(at, start, starts[at + 1]));
+    const [titles, labels] = coverageOf(index, asked);
+    const [ofSection, beyondSection] = blank();
+    const [context, owned] = blank();
+    const found = new Uint8Array(costs.length);
+    for (const word of asked) {
+      const [around, within] = blank();
+      for (const [term, worth] of worths(index, word, asked.length)) {
+        const [inSections, inParagraphs] = strengths(index, term, sections, titles, labels, context, owned);
+        for (const at of inParagraphs) {
+          const strength = owned[at] + context[sections[at]];
+          within[at] = Math.max(within[at], (worth * strength) / (1 + strength));
+          found[at] = 1;
+          owned[at] = 0;
+        }
+        for (const at of inSections) {
+          around[at] = Math.max(around[at], (worth * context[at]) / (1 + context[at]));
+          context[at] = 0;
+        }
+      }
+      for (let at = 0; at < around.length; at += 1) ofSection[at] += around[at];
+      for (let at = 0; at < within.length; at += 1) {
+        if (within[at]) beyondSection[at] += Math.max(0, within[at] - around[sections[at]]);
+      }
+    }
+    const [forTitle, forLabel] = blank();
+    for (const [title, covered] of titles) {
+      const [start, stop, refund] = index.titles[title];
+      const refunded = refund * covered * Math.sqrt(covered);
+      for (let at = start; at < stop; at += 1) forTitle[at] = Math.max(forTitle[at], refunded);
+      found.fill(1, starts[start], starts[stop]);
+    }
+    for (const [label, covered] of labels) {
+      for (const at of index.bearers[label]) forLabel[at] = Math.max(forLabel[at], LABEL_REFUND * covered * covered);
+    }
+    const chance = (at) => Math.exp((forTitle[sections[at]] + forLabel[at] - costs[at]) / 100);
+    return beyondSection.map((beyond, at) => found[at] && (ofSection[sections[at]] + beyond) * chance(at));
+  }
+
+  function coverageOf(index, asked) {
+    const likes = new Map();
+    for (const { share, likeness, synonyms } of asked) {
+      for (const term of synonyms) raise(likes, term, SYNONYM_IN_NAME);
+      for (const [term, like] of likeness) raise(likes, term, share === PART_OF_KNOWN_WORD ? like / 2 : like);
+    }
+    function covered(terms) {
+      let [found, whole] = [0, 0];
+      for (const term of terms) {
+        const rarity = Math.sqrt(Math.log(1 + scarcity(index, usesOf(index, term))));
+        found += rarity * (likes.get(term) ?? 0);
+        whole += rarity;
+      }
+      return found / whole;
+    }
+    const isSure = (at, term) => asked[at]?.likeness.get(term) > SURE;
+    const inARow = (one, two) => asked.some((_, at) => isSure(at, one) && isSure(at + 1, two));
+    const having = (places) => [...new Set([...likes.keys()].flatMap((term) => places[term]))];
+    const titles = having(index.titled).map((title) => {
+      const terms = index.titles[title].slice(3);
+      const part = covered(terms);
+      return [title, terms.some((term, at) => inARow(term, terms[at + 1])) ? (1 + part) / 2 : part];
+    });
+    const labels = having(index.labelled).map((label) => [label, covered(index.labels[label].slice(1))]);
+    return [new Map(titles), new Map(labels)];
+  }
+
+  function* worths(index, { share, likeness, synonyms }, words) {
+    let [uses, asTyped] = [0, 0];
+    for (const level of [...new Set(likeness.values())].sort((a, b) => b - a)) {
+      const terms = termsOf(likeness, (like) => like === level);
+      for (const term of terms) uses += usesOf(index, term);
+      asTyped ||= level >= SURE ? uses : 0;
+      yield* exactly(terms, share * level ** LIKENESS * scarcity(index, uses) ** RARITY);
+    }
+    const lesser = share * Math.exp(-SYNONYM_DOUBT / words);
+    for (const term of synonyms) yield [term, lesser * scarcity(index, asTyped + usesOf(index, term)) ** RARITY];
+  }
+
+  // Fills `context` and `owned`, which must hold zeros, and returns the places that it filled in each.
+  function strengths(index, term, sections, titles, labels, context, owned) {
+    const [flat, inSections, inParagraphs, inLabel] = [index.terms[term], [], [], new Map()];
+    for (const title of index.titled[term]) {
+      const [start, stop] = index.titles[title];
+      const size = (index.starts[stop] - index.starts[start]) ** SECTION_SIZE;
+      const strength = IN_HEADING * Math.exp(NAMED_HEADING * titles.get(title)) * size;
+      for (let at = start; at < stop; at += 1) {
+        if (!context[at]) inSections.push(at);
+        context[at] = Math.max(context[at], strength);
+      }
+    }
+    for (let at = 0, number = 0, best = 0; at < flat.length; at += 2) {
+      number += flat[at];
+      owned[number] = flat[at + 1] / 100;
+      inParagraphs.push(number);
+      best = Math.max(best, owned[number]);
+      const section = sections[number];
+      if (at + 2 < flat.length && sections[number + flat[at + 2]] === section) continue;
+      if (!context[section]) inSections.push(section);
+      context[section] += (IN_SECTION * best) / (1 + best);
+      best = 0;
+    }
+    for (const label of index.labelled[term]) {
+      const strength = (index.labels[label][0] / 100) * Math.exp(NAMED_LABEL * labels.get(label));
+      for (const number of index.bearers[label]) raise(inLabel, number, strength);
+    }
+    inLabel.forEach((strength, number) => {
+      if (!owned[number]) inParagraphs.push(number);
+      owned[number] += strength;
+    });
+    return [inSections, inParagraphs];
+  }
+
+  const usesOf = (index, term) => index.terms[term].length / 2 + index.titled[term].length;
+  const scarcity = (index, uses) => (index.ids.length + 1) / (uses + 0.5);
+
   function askedIn(index, query) {
     const fillers = new Set(index.fillers);
-    const words = splitWords(query)
+    const typed = splitWords(query).map((word) => word.slice(0, LONGEST_WORD));
+    const words = typed
       .filter((word) => !fillers.has(word))
       .slice(0, MOST_WORDS)
-      .map((word) => fold(word.slice(0, LONGEST_WORD)))
+      .map(fold)
       .map((word) => own(index.spellings, word) ?? word);
     const wholes = words.map((word) => {
       const likeness = likenessOf(index, word);
       return likeness.size ? likeness : likenessOf(index, word.replace(PARTICIPLE, "$1"));
     });
     addMeanings(index, wholes);
-    addSynonyms(index, wholes);
     const asked = new Map();
-    const ask = (word, share, likeness) => asked.has(word) || asked.set(word, [share, likeness]);
+    const ask = (word, share, likeness, synonyms = []) => asked.has(word) || asked.set(word, { share, likeness, synonyms });
     const shareOf = (word) => (/^[0-9]+$/.test(word) ? NUMBER : index.weak.includes(word) ? WEAK_WORD : 1);
     words.forEach((word, at) => {
       const meant = own(index.short, word) ?? [];
       for (const part of meant) {
-        const terms = (own(index.words, part) ?? []).map((term) => [term, 1]);
-        ask(part, meant.length > 1 ? PART_OF_ABBREVIATION : 1, new Map([...wholes[at], ...terms]));
+        ask(part, meant.length > 1 ? PART_OF_ABBREVIATION : 1, new Map([...wholes[at], ...exactly(own(index.words, part))]));
       }
-      if (!meant.length) ask(word, shareOf(word), wholes[at]);
+      if (!meant.length) ask(word, shareOf(word), wholes[at], synonymsOf(index, word));
     });
     for (const word of words) {
-      const parts = compoundParts(index, word);
+      const known = own(index.words, word);
+      const parts = known || !isWord(index, word) ? compoundParts(index, word) : [];
       const likenesses = parts.map((part) => likenessOf(index, part));
       addMeanings(index, likenesses);
-      const share = own(index.words, word) ? PART_OF_KNOWN_WORD : PART_OF_UNKNOWN_WORD;
-      parts.forEach((part, at) => ask(part, share, likenesses[at]));
+      parts.forEach((part, at) => ask(part, known ? PART_OF_KNOWN_WORD : PART_OF_UNKNOWN_WORD, likenesses[at]));
     }
-    const isFound = [...asked.values()].some(([, likeness]) => [...likeness.values()].some((like) => like >= SURE));
-    return isFound ? [...asked.values()] : [];
+    for (const phrase of phrases(index, typed.slice(0, MOST_WORDS).map(fold))) ask(...phrase);
+
+    const all = [...asked.values()];
+    const sure = new Set(all.flatMap(({ likeness }) => termsOf(likeness, (like) => like > SURE)));
+    for (const each of all) {
+      each.synonyms = [...new Set(each.synonyms)].filter((term) => !sure.has(term) && !(each.likeness.get(term) >= SURE));
+    }
+    return all.some((each) => each.synonyms.length || termsOf(each.likeness, (like) => like >= SURE).length) ? all : [];
   }
 
-  // Scores are arrays by paragraph here, where Python has dicts.
-  function scoresFor(index, asked) {
-    const coverage = coverageOf(index, asked);
-    const [scores, refunds] = [blank(index), blank(index)];
-    for (const [share, likeness] of asked) {
-      const word = wordScores(index, likeness, coverage);
-      for (let number = 0; number < word.length; number += 1) scores[number] += share * word[number];
-    }
-    for (const [title, covered] of coverage) {
-      const [start, stop, refund] = index.titles[title];
-      raiseRange(refunds, start, stop, refund * covered * Math.sqrt(covered));
-    }
-    return scores.map((score, number) => score && score * Math.exp((refunds[number] - index.costs[number]) / 100));
-  }
-
-  function coverageOf(index, asked) {
-    const likes = new Map();
-    for (const [share, likeness] of asked) {
-      for (const [term, like] of likeness) raise(likes, term, share === PART_OF_KNOWN_WORD ? like / 2 : like);
-    }
-    const inARow = (one, two) => asked.some(([, each], at) => each.get(one) > SURE && asked[at + 1]?.[1].get(two) > SURE);
-    const coverage = new Map();
-    for (const title of new Set([...likes.keys()].flatMap((term) => index.titled[term]))) {
-      let [found, whole] = [0, 0];
-      const terms = index.titles[title].slice(3);
-      for (const term of terms) {
-        const rare = rarity(index, index.terms[term].length / 2 + index.titled[term].length);
-        found += rare * (likes.get(term) ?? 0);
-        whole += rare;
-      }
-      const isPhrase = terms.some((term, at) => inARow(term, terms[at + 1]));
-      coverage.set(title, isPhrase ? (1 + found / whole) / 2 : found / whole);
-    }
-    return coverage;
-  }
-
-  function wordScores(index, likeness, coverage) {
-    const [inText, inHeading] = [blank(index), blank(index)];
-    const [seen, seenTitles] = [new Set(), new Set()];
-    for (const level of [...new Set(likeness.values())].sort((a, b) => b - a)) {
-      const terms = [...likeness.keys()].filter((term) => likeness.get(term) === level);
-      const titles = new Set(terms.flatMap((term) => index.titled[term]));
-      eachPosting(index, terms, (number) => seen.add(number));
-      for (const title of titles) seenTitles.add(title);
-      const worth = level * rarity(index, seen.size + seenTitles.size);
-      eachPosting(index, terms, (number, weight) => raiseRange(inText, number, number + 1, worth * weight));
-      for (const title of titles) {
-        const [start, stop] = index.titles[title];
-        const strength = (IN_HEADING + IN_NAMED_HEADING * coverage.get(title)) * (stop - start) ** SECTION_SIZE;
-        raiseRange(inHeading, start, stop, worth * strength);
+  function* phrases(index, words) {
+    for (const [at, word] of words.entries()) {
+      for (const [gap, second] of words.slice(at + 1, at + WIDEST_PHRASE).entries()) {
+        const joined = !gap && Math.min(word.length, second.length) > 2 && own(index.words, word + second);
+        if (joined) yield [word + second, 1, new Map(exactly(joined))];
+        for (const phrase of basesOf(index, word).map((base) => `${base}_${second}`)) {
+          if (own(index.synonyms, phrase)) yield [phrase, gap ? PARTED_PHRASE : 1, new Map(), index.synonyms[phrase]];
+        }
       }
     }
-    for (const number of seen) {
-      const [score, other] = [inText[number], inHeading[number]];
-      inHeading[number] = Math.max(score, other) + REPEATED * Math.min(score, other);
+  }
+
+  function basesOf(index, word) {
+    const bases = [word, own(index.irregular, word) ?? word];
+    for (const [ending, replaced] of index.endings) {
+      const base = word.slice(0, -ending.length) + replaced;
+      if (!word.endsWith(ending) || base.length <= 2) continue;
+      bases.push(base);
+      if (base.at(-1) === base.at(-2) && "ei".includes(ending[0])) bases.push(base.slice(0, -1));
     }
-    return inHeading;
+    return bases.map(fold);
   }
 
-  function rarity(index, uses) {
-    return Math.sqrt(Math.log(1 + (Math.max(0, index.ids.length - uses) + 0.5) / (uses + 0.5)));
-  }
-
-  function raiseRange(values, start, stop, least) {
-    for (let at = start; at < stop; at += 1) if (least > values[at]) values[at] = least;
-  }
-
-  function eachPosting(index, terms, visit) {
-    for (const term of terms) {
-      const flat = index.terms[term];
-      for (let at = 0; at < flat.length; at += 2) visit(flat[at], flat[at + 1]);
-    }
-  }
+  const synonymsOf = (index, word) => basesOf(index, word).flatMap((base) => own(index.synonyms, base) ?? []);
+  const isWord = (index, word) => basesOf(index, word).some((base) => own(index.words, base) || own(index.synonyms, base));
 
   function likenessOf(index, word) {
+    const likeness = bySpelling(index, word);
+    if (own(index.words, word) || !isWord(index, word)) return likeness;
+    const inflected = basesOf(index, word).flatMap((base) => exactly(own(index.words, base), INFLECTED));
+    return new Map([...[...likeness].map(([term, like]) => [term, Math.min(like, MERELY_ALIKE)]), ...inflected]);
+  }
+
+  // Listing an object's keys takes as long as a word's whole search.
+  const listed = new WeakMap();
+  const wordsOf = (index) => listed.get(index) ?? listed.set(index, Object.keys(index.words)).get(index);
+
+  function bySpelling(index, word) {
     const exact = own(index.words, word);
-    const likeness = new Map((exact ?? []).map((term) => [term, 1]));
+    const likeness = new Map(exactly(exact));
     if (word.length < 3 || /[0-9]/.test(word)) return likeness;
     const known = exact !== undefined;
     const [first, last, inside] = [word[0], word.slice(-2), word.slice(0, -1)];
     // The filter is only for speed: no other word can be alike.
-    const others = Object.keys(index.words).filter(
+    const others = wordsOf(index).filter(
       (each) => each[0] === first || each.endsWith(last) || each.includes(inside),
     );
     let likes = others.map((other) => alike(word, other, known));
@@ -249,15 +347,6 @@ globalThis.aswrittenSearch = (() => {
         const row = likenesses.slice(start, start + terms.length);
         const like = Math.min(...row.map((likeness, at) => likeness.get(terms[at]) ?? 0));
         if (like >= SURE) for (const likeness of row) raise(likeness, meaning, like * SYNONYM);
-      }
-    }
-  }
-
-  function addSynonyms(index, likenesses) {
-    const typed = new Set(likenesses.flatMap((likeness) => [...likeness.keys()].filter((term) => likeness.get(term) > SURE)));
-    for (const group of index.synonyms) {
-      for (const likeness of likenesses.filter((each) => group.some((term) => each.get(term) > SURE))) {
-        for (const term of group) if (!typed.has(term)) raise(likeness, term, EVERYDAY_SYNONYM);
       }
     }
   }
