@@ -7,7 +7,11 @@ from small_project import commit
 from support import edit, write_files
 
 import aswritten
+from aswritten.authoring.replacements import replacing
 from aswritten.problems import Refusal
+from aswritten.project.code import load_code
+from aswritten.project.event_code import under_event
+from aswritten.prover.fuzz.run_hypothesis import opinion_on
 
 WINTER, WINTER_RULES = "specs/pond/events/winter.toml", "rules/pond/events/winter.py"
 
@@ -281,3 +285,14 @@ def test_one_event_cannot_borrow_the_rule_of_another(club, run):
     edit(file, "import jumping\n", "import jumping\nfrom rules.pond.events.winter import jump_in_winter\n")
     edit(file, ">= 6", ">= jump_in_winter(6, False)")
     assert "which belongs to the event winter" in run("check", "--event=summer-fair").out
+
+
+def test_the_books_test_inputs_are_run_again_under_the_event(club, monkeypatch):
+    code = load_code(club)
+    claim = code.claims["pond.never_past_four"]
+    usual = opinion_on(claim, [])
+    assert usual.outcome == "passed"
+    monkeypatch.delattr("hypothesis.given")
+    for event, outcome in (("winter", "failed"), ("summer-fair", "passed")):
+        with replacing(under_event(code, event).replacements):
+            assert opinion_on(claim, [], usual.draws).outcome == outcome

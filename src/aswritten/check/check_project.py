@@ -145,11 +145,13 @@ def check_project(
     return report if event is None else replace(report.events[event], problems=report.problems, usual=report)
 
 
-def _verdicts(report: Report, subjects: list[Subject], event: str | None, hypothesis: bool) -> list[Verdict]:
+def _verdicts(
+    report: Report, subjects: list[Subject], event: str | None, hypothesis: bool, usual: Report | None = None
+) -> list[Verdict]:
     cache = cache_folder(report.root)
     verdicts = prove(subjects, cache=cache)
     if hypothesis:
-        retest(verdicts, report.code, cache, parallel=True)
+        retest(verdicts, report.code, cache, parallel=True, usual=usual.verdicts if usual else None)
     for verdict in verdicts:
         report.problems += verdict.warnings
         # The verdict has these, but programs that read only `problems` need them too.
@@ -177,7 +179,7 @@ def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool) 
         if not event_checks.still_stands(usual.verdicts.get(name), code)
     ]
     with replacing(code.replacements), answers_kept_in(cache_folder(root)):
-        again = {each.subject.name: each for each in _verdicts(report, subjects, id, hypothesis)}
+        again = {each.subject.name: each for each in _verdicts(report, subjects, id, hypothesis, usual)}
         verdicts = [again.get(name) or usual.verdicts[name] for name in code.subjects]
         verdicts = event_checks.give_up(books, verdicts, report.problems)
         report.verdicts = {each.subject.name: each for each in verdicts}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import lru_cache
 from typing import cast
 
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule
@@ -69,6 +70,7 @@ def _finishes(program: Program) -> Term:
     return and_(program.domain, program.applies, not_(program.fails))
 
 
+@lru_cache(maxsize=1024)
 def part_signature(function: Function) -> Signature:
     return signature_of(function, with_result=True)
 

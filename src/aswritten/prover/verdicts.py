@@ -40,6 +40,15 @@ class Case:
     play: tuple[Step, ...] = ()
 
 
+@dataclass(frozen=True)
+class Draws:
+    """The inputs that Hypothesis drew for a test that passed. Drawing them takes longer than running them."""
+
+    questions: tuple[str, ...]
+    """Those whose readings were drawn too."""
+    pickled: tuple[bytes, ...]
+
+
 @dataclass
 class Verdict:
     subject: Rule | Claim
@@ -54,6 +63,7 @@ class Verdict:
     warnings: list[Problem] = field(default_factory=list)
     tested: Literal["passed", "failed", "skipped"] | None = None
     """Hypothesis's opinion; None where it was not asked. It skips what has too few valid inputs."""
+    draws: Draws | None = field(default=None, repr=False)
     refusals: tuple[Problem, ...] = ()
     """If it is unsupported, all that is refused in it. The first is the reason."""
     chance: Fraction | None = None

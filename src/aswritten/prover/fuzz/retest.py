@@ -1,6 +1,6 @@
 """Asks Hypothesis about verdicts, and lets a counterexample overrule them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +19,15 @@ if TYPE_CHECKING:
     from aswritten.prover.fuzz.run_hypothesis import Opinion
 
 
-def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *, parallel: bool) -> None:
+def retest(
+    verdicts: Sequence[Verdict],
+    code: Code,
+    cache_folder: Path | None,
+    *,
+    parallel: bool,
+    usual: Mapping[str, Verdict] | None = None,
+) -> None:
+    """Under an event, what is proved again is tested on the inputs drawn for its `usual` verdict."""
     fingerprints, tester = Fingerprints(), f"hypothesis {version('hypothesis')}"
     keys: dict[str, str] = {}
     waiting = []
@@ -38,7 +46,10 @@ def retest(verdicts: Sequence[Verdict], code: Code, cache_folder: Path | None, *
     def ask(verdict: Verdict) -> "Opinion | None":
         if parallel:
             opinions.keep_files_in(cache_folder)
-        opinion: Opinion = opinions.opinion_on(verdict.subject, _questions(verdict, code))
+        before = usual.get(verdict.subject.name) if usual and verdict.status == "proved" else None
+        is_same = before and before.subject in (verdict.subject, getattr(verdict.subject, "replaces", None))
+        draws = before.draws if before and is_same else None
+        opinion: Opinion = opinions.opinion_on(verdict.subject, _questions(verdict, code), draws)
         return opinion
 
     results = (
@@ -68,7 +79,7 @@ def _weigh(verdict: Verdict, opinion: "Opinion | None", seconds: int) -> None:
         verdict.status = "unknown"
         verdict.reason = Problem(subject.place, message, "Look for a loop that does not end on some input.")
         return
-    verdict.tested = opinion.outcome
+    verdict.tested, verdict.draws = opinion.outcome, opinion.draws
     if opinion.evidence is None:
         return
     case = replay(subject, opinion.evidence)

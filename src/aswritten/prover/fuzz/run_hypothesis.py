@@ -1,5 +1,6 @@
 """Hypothesis runs rules, claims and machines in CPython. It shares no code with the translation to terms."""
 
+import pickle
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,7 +21,7 @@ from aswritten.compiler.machine import part_signature
 from aswritten.prover.findings import Evidence, Facts
 from aswritten.prover.fuzz.strategies import facts_of
 from aswritten.prover.replay import case_after, case_of, shows, take_step
-from aswritten.prover.verdicts import Case, Step
+from aswritten.prover.verdicts import Case, Draws, Step
 from aswritten.runtime.process_pool import deadline
 from aswritten.terms.layout import encode
 
@@ -34,19 +35,24 @@ _LONGEST_PLAY = 16
 class Opinion:
     outcome: Literal["passed", "failed", "skipped"]
     evidence: Evidence | None = None
+    draws: Draws | None = None
 
 
 class _FoundError(Exception):
     pass
 
 
-def opinion_on(subject: Rule | Claim, questions: Sequence[Question]) -> Opinion:
-    """Search for a counterexample, or for a witness of `possible`, varying these questions' readings."""
+def opinion_on(subject: Rule | Claim, questions: Sequence[Question], earlier: Draws | None = None) -> Opinion:
+    """Search for a counterexample, or for a witness of `possible`, varying these questions' readings.
+
+    The `earlier` draws, which must be for the same parameters, are run in place of new ones if enough apply.
+    """
     machine = subject.machine if isinstance(subject, Claim) else None
     fixed = list(machine.readings) if machine else []
     free = [each for each in questions if each.readings not in map(type, fixed)]
     readings = st.tuples(*(st.sampled_from(list(each.readings)) for each in free))
     found: list[Evidence] = []
+    names, draws = tuple(each.name for each in free), list[bytes | None]()
     tried = valid = 0
 
     def judge(case: Case, chosen: Sequence[Enum]) -> None:
@@ -59,6 +65,7 @@ def opinion_on(subject: Rule | Claim, questions: Sequence[Question]) -> Opinion:
     def attempt(drawn: tuple[Any, tuple[Enum, ...]]) -> None:
         nonlocal tried
         tried += 1
+        draws.append(_pickled(drawn))
         inputs, chosen = drawn[0], [*fixed, *drawn[1]]
         if isinstance(subject, Claim) and machine:
             _play(subject, inputs, chosen, judge)
@@ -69,6 +76,15 @@ def opinion_on(subject: Rule | Claim, questions: Sequence[Question]) -> Opinion:
         _plays(subject) if isinstance(subject, Claim) and machine else facts_of(subject.signature.parameters)
     )
     with deadline(SECONDS):
+        if earlier and set(earlier.questions) == set(names):
+            with suppress(_FoundError):
+                for each in earlier.pickled:
+                    attempt(pickle.loads(each))
+            if found:
+                return Opinion("failed", found[-1])
+            if valid >= min(_ENOUGH, len(earlier.pickled)):
+                return Opinion("passed")
+            valid = 0
         for examples in _ROUNDS:
             tried = 0
             test = hypothesis.given(st.tuples(inputs, readings))(attempt)
@@ -77,8 +93,16 @@ def opinion_on(subject: Rule | Claim, questions: Sequence[Question]) -> Opinion:
             if found:
                 return Opinion("failed", found[-1])
             if valid >= _ENOUGH or (valid and tried < examples):
-                return Opinion("passed")
+                kept = Draws(names, tuple(filter(None, draws))) if all(draws) else None
+                return Opinion("passed", draws=kept)
     return Opinion("skipped")
+
+
+def _pickled(drawn: object) -> bytes | None:
+    try:
+        return pickle.dumps(drawn)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return None  # A class that a function declares has no name to be found by.
 
 
 def keep_files_in(cache: Path | None) -> None:
@@ -104,7 +128,8 @@ def _choices(function: Function, *, is_step: bool) -> dict[str, Shape]:
 
 def _plays(claim: Claim) -> st.SearchStrategy[Any]:
     assert claim.machine is not None
-    moves = [st.tuples(st.just(step), facts_of(_choices(step, is_step=True))) for step in claim.machine.steps]
+    steps = enumerate(claim.machine.steps)
+    moves = [st.tuples(st.just(at), facts_of(_choices(step, is_step=True))) for at, step in steps]
     start = facts_of(_choices(claim.machine.start, is_step=False))
     return st.tuples(start, st.lists(st.one_of(moves), max_size=_LONGEST_PLAY))
 
@@ -115,7 +140,8 @@ def _play(
     """Run a drawn play and judge each state. A step that is not available is skipped."""
     assert claim.machine is not None
     play: list[Step] = []
-    for function, choices in [(claim.machine.start, drawn[0]), *drawn[1]]:
+    moves = ((claim.machine.steps[at], choices) for at, choices in drawn[1])
+    for function, choices in [(claim.machine.start, drawn[0]), *moves]:
         step = take_step(claim.machine, function, play, choices, readings)
         if step.run.applies:
             play.append(step)
