@@ -56,10 +56,12 @@ def deciding(rule: Rule, steps: Sequence[Step], amended: Mapping[str, str]) -> D
     later = [(and_(guard, not_(hands_on)), callee) for guard, callee in later]
     cites = list(dict.fromkeys(amended.get(id, id) for id in rule.cites))
     unmarked = and_(not_(has_mark), not_(hands_on)) if len(cites) > 1 else FALSE
-    cited = [(id, unmarked if len(cites) > 1 else not_(has_mark)) for id in cites]
-    listed = [*handed_on, *later]
+    cited = [(id, and_(not_(has_mark), not_(hands_on))) for id in cites]
+    trailing = [(id, hands_on) for id in cites if len(cites) == 1]
+    # A call that is handed on stands alone, so it needs no place of its own. Two would double at each depth.
+    listed = [(or_(one, other), callee) for (one, callee), (other, _) in zip(handed_on, later)]
     return Deciding(
-        paragraphs=_pruned([*own, *_within(handed_on), *cited, *_within(later)]),
+        paragraphs=_pruned([*own, *cited, *_within(listed), *trailing]),
         marked=or_(has_mark, *(and_(guard, callee.marked) for guard, callee in listed)),
         unmarked=unmarked,
         estimated=or_(unmarked, *(and_(guard, callee.estimated) for guard, callee in listed)),
