@@ -3,12 +3,16 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import threading
 import venv
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
 from support import PATIENCE, ROOT, environment
 from texts.desk import Desk
+
+from aswritten.site.serve import open_server
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -130,3 +134,19 @@ def isolated(monkeypatch):
     for name in loaded():
         del sys.modules[name]
     sys.modules.update(before)
+
+
+@pytest.fixture(scope="session")
+def serve():
+    @contextmanager
+    def serving(folder, reachable=lambda: True):
+        """While not `reachable()` it drops connections. It keeps its port, which another test could take."""
+        with open_server(folder, 0) as server:
+            server.verify_request = lambda *_: reachable()
+            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.server_port}"
+            finally:
+                server.shutdown()
+
+    return serving

@@ -100,3 +100,33 @@ def test_a_link_to_a_ruling_carries_its_event(site, visit):
         page.goto(gateway + query + facts)
         expect(ruling).to_contain_text("4")
         expect(page.locator(".event-banner")).to_have_text([re.compile(re.escape(notice))] if notice else [])
+
+
+def test_search_finds_and_shows_what_the_event_says(site, visit):
+    page = visit((site / "en/pond/index.html").as_uri() + "?event=winter&q=ice")
+    found = page.locator(".results li.card")
+    expect(found.first).to_have_attribute("data-id", "pond:1.1")
+    expect(found.first).to_contain_text(re.compile("up to 4.*House rule · Winter cup.*slides 1 square", re.S))
+    page.get_by_role("searchbox").fill("strengt")
+    expect(found.first).to_contain_text("How far is far? 4 squares or more")
+    found.first.get_by_role("link", name="Decided").click()
+    expect(page.locator(":target")).to_contain_text("Sliding is no effort.")
+    page.goto((site / "en/pond/index.html").as_uri() + "?event=summer-fair&q=reeds")
+    expect(found.first).to_have_attribute("data-id", "pond:1.2")
+    expect(page.locator(".results .amendment")).to_have_count(0)
+
+
+def test_the_saved_copy_has_an_events_pages_as_the_server_does(site, visit, serve):
+    files = [each.relative_to(site).as_posix() for each in site.glob("de/events/**/*.html")]
+    reception = [True]
+    with serve(site, lambda: reception[0]) as server:
+        page = visit(f"{server}/en/index.html", service_workers="allow")
+        expect(page.locator(".offline")).to_have_text("Ready for use without reception.")
+        reception[0] = False
+        page.wait_for_function("navigator.serviceWorker.controller")
+        saved = page.evaluate(
+            "(all) => Promise.all(all.map(async (it) => (await fetch(`/${it}`)).text()))", files
+        )
+    assert [each.partition('<meta name="aswritten-build"')[0] for each in saved] == [
+        (site / each).read_text("utf-8") for each in files
+    ]

@@ -3,14 +3,10 @@
 import shutil
 import subprocess
 import sys
-import threading
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from support import ROOT, aswritten, copy_book, environment
-
-from aswritten.site.serve import open_server
 
 collect_ignore = ["pond", "river"]
 
@@ -74,19 +70,3 @@ def one_book(consult_oracle, tmp_path_factory):
 @pytest.fixture(params=["one_book", pytest.param("all_books", marks=pytest.mark.soak)])
 def books(request):
     return request.getfixturevalue(request.param)
-
-
-@pytest.fixture(scope="session")
-def serve():
-    @contextmanager
-    def serving(folder, reachable=lambda: True):
-        """While not `reachable()` it drops connections. It keeps its port, which another test could take."""
-        with open_server(folder, 0) as server:
-            server.verify_request = lambda *_: reachable()
-            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-            try:
-                yield f"http://127.0.0.1:{server.server_port}"
-            finally:
-                server.shutdown()
-
-    return serving

@@ -1,5 +1,7 @@
 """The page and the command read a typed number alike."""
 
+import json
+import random
 from fractions import Fraction
 
 import pytest
@@ -16,6 +18,7 @@ from aswritten.project.catalogue import read_catalogue
 from aswritten.project.labels import Labels
 from aswritten.site.assets import STATIC
 from aswritten.site.form_data import shape_data
+from aswritten.site.pack_terms import terms_script
 
 TABLE = {
     FractionShape(unit="in"): {
@@ -58,3 +61,20 @@ def test_the_page(speech, browser):
     }"""
     for shape, texts in TABLE.items():
         assert dict(zip(texts, page.evaluate(read, [shape_data(speech, shape), list(texts)]))) == texts
+
+
+def test_packed_terms_arrive_as_they_were(visit):
+    draw, nodes = random.Random(1), [["var", "bool"], ["const", "bool", True], ["const", "int", "3"]]
+    for at in range(3, 900):
+        op = draw.choice(["and", "or", "ite"])
+        nodes.append([op, *draw.sample(range(at), 3 if op == "ite" else min(at, draw.randint(2, 9)))])
+    program = {"nodes": nodes, "paragraphs": [["a:1", 700], ["a:2", 5], ["a:1", 5]]}
+    page = visit("about:blank")
+    page.add_script_tag(content="aswritten = {};" + terms_script(program).decode())
+    arrived = page.evaluate("JSON.stringify(aswritten.program)")
+
+    def meaning(given):
+        nodes = [(op, set(rest) if op in ("and", "or") else rest) for op, *rest in given["nodes"]]
+        return nodes, given["paragraphs"]
+
+    assert b"recent" in terms_script(program) and meaning(json.loads(arrived)) == meaning(program)

@@ -157,3 +157,12 @@ def test_a_search_can_be_kept_to_one_book(marsh, visit):
     page.locator(".results h2 a").click()
     page.locator("header [name=q]").fill("herons")
     expect(page.locator(".results > p")).to_have_text("Paragraphs found: 1")
+
+
+def test_the_manuals_search_finds_paragraphs_too(site, visit):
+    page = visit(f"{site.as_uri()}/de/index.html")
+    page.goto(f"{site.as_uri()}/manual/index.html")
+    page.get_by_role("searchbox").fill("Zunge")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Tongue hits").click()
+    page.wait_for_url("**/de/pond/rules/tongue_hits.html")

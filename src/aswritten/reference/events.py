@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 from functools import cached_property
 
-from aswritten.authoring.declarations import Claim, Declaration
+from aswritten.authoring.declarations import Claim, Declaration, Rule
 from aswritten.authoring.replacements import replacing
 from aswritten.diff.compare import Difference, event_difference
 from aswritten.prover.verdicts import Case, Parting
@@ -75,9 +75,6 @@ class EventContents(Contents):
 
 def _standing(contents: Contents, subject: Declaration) -> list[tuple[str, str, bool]]:
     """Return how each claim about a rule or a procedure stands."""
-    claims = (
-        claim
-        for claim in contents.code.claims.values()
-        if subject in (claim.machine, *contents.verdicts[claim.name].reaches)
-    )
+    own = (claim for claim in contents.code.claims.values() if claim.machine is subject)
+    claims = contents.claims_reaching[subject] if isinstance(subject, Rule) else own
     return [(each.name, contents.verdicts[each.name].status, contents.is_overruled(each)) for each in claims]

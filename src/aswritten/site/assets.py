@@ -3,11 +3,20 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+
+from aswritten.i18n.messages import Messages, in_every_language
 
 STATIC = Path(__file__).parent / "static"
 _IDLE = re.compile(rb"(?m)^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)\n|^ +")
 """Indentation and lines of comment, which a phone need not download. No string spans lines."""
+_SPACED = {
+    ".js": re.compile(rb"""("(?:[^"\\\n]|\\.)*"|['`/].*\n)| ?([=,:;?&|(){}<>*]) ?(?:(?<=[,;{])\n)?"""),
+    ".css": re.compile(rb"""("[^"\n]*")|(?<!:) ?([;{}>])\s*|(,|:(?! ;)) """),
+}
+"""The space around punctuation. What may be a template, a pattern or a comment stays up to its line's end."""
 
 _ASKING = (
     *("engine/fractions.js", "engine/evaluator.js", "engine/ranges.js", "engine/partial.js"),
@@ -23,27 +32,22 @@ DICE_WORKER = (
 )
 
 BUNDLES = {
-    "site.css": (
-        *("ui/base.css", "ui/book.css", "ui/rule.css"),
-        *("ui/code.css", "ui/manual.css", "ui/print.css"),
-    ),
+    "site.css": ("ui/base.css", "ui/book.css", "ui/pages.css", "ui/rule.css", "ui/code.css", "ui/print.css"),
+    "rule.css": ("ui/base.css", "ui/book.css", "ui/rule.css", "ui/code.css", "ui/print.css"),
+    "manual.css": ("ui/manual.css",),
+    "manual.js": ("ui/manual.js",),
     "procedure.css": ("ui/procedure.css",),
     "page.js": (
         "engine/messages.js",
         "ui/dom.js",
-        "ui/event.js",
+        "ui/event-link.js",
         "ui/page.js",
         "ui/beside.js",
         "ui/offline.js",
         "ui/search-box.js",
     ),
-    "rule.js": (
-        *_ASKING,
-        "engine/ways.js",
-        "ui/remedies.js",
-        "ui/dock.js",
-        "ui/rule-page.js",
-    ),
+    "rule.js": (*_ASKING, "ui/dock.js", "ui/rule-page.js"),
+    "remedies.js": ("engine/ways.js", "ui/remedies.js"),
     "odds.js": ("engine/odds.js", "ui/bars.js", "ui/chart.js"),
     "procedure.js": (
         *(*_ASKING, "engine/states.js", "engine/branches.js", "engine/play.js", "engine/play-link.js"),
@@ -51,24 +55,47 @@ BUNDLES = {
     ),
     "chapters.js": ("ui/chapters.js",),
     "gateway.js": ("ui/redirect.js",),
-    "search-engine.js": ("engine/search.js",),
+    "search-engine.js": ("engine/search.js", "ui/search-results.js"),
     "icon.svg": ("ui/icon.svg",),
 }
 
 
+_FIRST = {*BUNDLES["page.js"], *BUNDLES["rule.js"]}
+"""A language's interface.js translates these. The other scripts bring their own translations."""
+
+
+def interface_script(say: Messages) -> bytes:
+    words = say.for_scripts(STATIC / each for each in sorted(_FIRST))
+    return data_script("words", words) + data_script("spoken", say.spoken)
+
+
+def _translations(parts: Iterable[str]) -> bytes:
+    files = [STATIC / each for each in parts if each.endswith(".js") and each not in _FIRST]
+    speakers = (Messages(each.language, typeset=True) for each in in_every_language())
+    words = {say.spoken: found for say in speakers if (found := say.for_scripts(files))}
+    script = f"Object.assign(aswritten.words, {compact_json(words)}[aswritten.spoken]);\n"
+    return script.encode() if words else b""
+
+
 def bundles() -> dict[str, bytes]:
     """Returns the content of each bundle by its path in the site."""
-    found = {name: _joined(parts) for name, parts in BUNDLES.items()}
+    found = {name: _translations(parts) + joined(parts) for name, parts in BUNDLES.items()}
     # A page from file:// cannot start a worker from a file, so the worker travels as text.
-    found["odds.js"] += data_script("diceWorker", "self.aswritten = {};\n" + _joined(DICE_WORKER).decode())
-    found["rule.js"] = found["rule.js"].replace(
-        b"assets/odds.js", f"assets/odds.js?v={digest(found['odds.js'])}".encode()
-    )
+    found["odds.js"] += data_script("diceWorker", "self.aswritten = {};\n" + joined(DICE_WORKER).decode())
+    for name in ("odds.js", "remedies.js"):
+        address = f"assets/{name}?v={digest(found[name])}"
+        found["rule.js"] = found["rule.js"].replace(f"assets/{name}".encode(), address.encode())
     return {f"assets/{name}": content for name, content in found.items()}
 
 
-def _joined(parts: tuple[str, ...]) -> bytes:
-    return _IDLE.sub(b"", b"\n".join((STATIC / part).read_bytes() for part in parts))
+def joined(parts: Iterable[str]) -> bytes:
+    return b"\n".join(map(_lean, parts))
+
+
+@cache
+def _lean(part: str) -> bytes:
+    text, spaced = _IDLE.sub(b"", (STATIC / part).read_bytes()), _SPACED.get(Path(part).suffix)
+    return spaced.sub(lambda found: found[found.lastindex or 0], text) if spaced else text
 
 
 def asset_addresses(assets: dict[str, bytes]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Groups the pages by what they are made from, so that a build can keep those of books that have not changed.
+"""Groups the pages by what they are made from, so that a build can keep those that an edit cannot reach.
 
 Books that name each other or share an event are one batch. When in doubt, a batch is larger or is not kept.
 """
@@ -6,21 +6,25 @@ Books that name each other or share an event are one batch. When in doubt, a bat
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.metadata import version
+from itertools import starmap
 from pathlib import Path
 
+from aswritten.authoring.declarations import Claim, Procedure, Rule
 from aswritten.authoring.replacements import replacing
+from aswritten.authoring.signatures import place_of
 from aswritten.project.import_hook import PACKAGES
 from aswritten.prover.code_digest import Fingerprint, Fingerprints
 from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
 from aswritten.runtime.cache import digest
 from aswritten.site.documents.reference import Document, Reference
+from aswritten.site.listings import without_bodies
 
-_LIBRARIES = ("babel", "docutils", "jinja2", "pygments", "z3-solver")
+_LIBRARIES = ("babel", "docutils", "jinja2", "pygments", "snowballstemmer", "z3-solver")
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Batch:
     paths: list[str]
     key: str | None
     """A digest of all that the pages are made from, or None if they must be made afresh."""
+    page_keys: Callable[[], dict[str, str]]
+    """Gives a digest for each page, which an edit inside a function changes only where that is read."""
 
 
 def batches(reference: Reference, manual: str | None) -> list[Batch]:
@@ -36,8 +42,10 @@ def batches(reference: Reference, manual: str | None) -> list[Batch]:
     contents, root = reference.contents, reference.contents.report.root
     files = {id: _files_of(root, id) for id in contents.books}
     prints: dict[str, list[Fingerprint | None]] = defaultdict(list)
-    for book, found in _fingerprints(contents):
-        prints[book].append(found)
+    usual: dict[str, str] = {}
+    for subject, found in _fingerprints(contents):
+        prints[contents.book_of(subject).id].append(found)
+        usual.setdefault(subject.name, found.digest if found else "")
     group_of = _groups(contents, files, prints)
     in_books = {file for own in files.values() for file in own}
     titles = [
@@ -49,19 +57,64 @@ def batches(reference: Reference, manual: str | None) -> list[Batch]:
         _digest_of(root, (each for each in contents.code.files if each not in in_books)),
     )
 
-    def key(books: tuple[str, ...]) -> str | None:
+    def part(read: Rule | Procedure | Path) -> str:
+        if isinstance(read, Path):
+            return _digest_of(root, [read])
+        passage = reference.main.code.passage(read) if isinstance(read, Rule) else None
+        return repr((usual[read.name], passage and (passage.first_line, passage.code)))
+
+    def batch(books: tuple[str, ...], paths: list[str]) -> Batch:
         code = [each for id in books for each in prints[id]]
         if not books or not all(code):
-            return None
-        written = _digest_of(root, (file for id in books for file in files[id]))
-        quoted = (text for id in books for text in _quoted(contents, id))
-        return digest(shared, written, *(each.digest for each in code if each), *quoted)
+            return Batch(books, paths, None, dict)
+        own = [file for id in books for file in files[id]]
+        quoted = digest(shared, *(text for id in books for text in _quoted(contents, id)))
+        key = digest(quoted, _digest_of(root, own), *(each.digest for each in code if each))
+
+        def page_keys() -> dict[str, str]:
+            outline = digest(quoted, *_outlines(contents, own), *_verdicts(contents, books))
+            read = {path: reference.documents[path].page.reads for path in paths}
+            return {path: key if it is None else digest(outline, *map(part, it)) for path, it in read.items()}
+
+        return Batch(books, paths, key, page_keys)
 
     paths: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for path, document in reference.documents.items():
         paths[group_of.get(_book_of(document), ())].append(path)
-    found_batches = [Batch(books, own, key(books)) for books, own in paths.items()]
-    return sorted(found_batches, key=lambda each: -len(each.paths))
+    return sorted(starmap(batch, paths.items()), key=lambda each: -len(each.paths))
+
+
+def words_key(contents: Contents) -> str:
+    """Returns a digest of all that the books say, without their code."""
+    root = contents.report.root
+    files = (file for id in contents.books for file in _files_of(root, id))
+    written = _digest_of(root, (each for each in files if each.is_relative_to(root / "specs")))
+    quoted = (text for id in contents.books for text in _quoted(contents, id))
+    return digest(*map(version, _LIBRARIES), written, *quoted)
+
+
+def _outlines(contents: Contents, files: list[Path]) -> Iterator[str]:
+    """Yields each file without the statements of its rules, claims and steps, which fingerprints cover."""
+    code, root = contents.code, contents.report.root
+    functions = [each.body for each in code.checked.values()]
+    functions += [each for one in code.machines for each in (one.start, *one.steps, one.until) if each]
+    lines = defaultdict(set)
+    for place in map(place_of, functions):
+        lines[place.file].add(place.line)
+    for file in files:
+        if file in lines:
+            yield repr((file.relative_to(root).as_posix(), without_bodies(file, lines[file])))
+        else:
+            yield _digest_of(root, [file])
+
+
+def _verdicts(contents: Contents, books: tuple[str, ...]) -> Iterator[str]:
+    """Yields what a page may say of a rule or a claim whose code it does not read."""
+    for name, verdict in contents.verdicts.items():
+        if contents.book_of(verdict.subject).id in books:
+            reached, case = [each.name for each in verdict.reaches], verdict.case
+            questions = [(each.name, each.cites, kept) for each, kept in verdict.questions.items()]
+            yield repr((name, verdict.status, verdict.paragraphs, reached, questions, case and case.readings))
 
 
 def _digest_of(root: Path, files: Iterable[Path]) -> str:
@@ -85,7 +138,7 @@ def _files_of(root: Path, book: str) -> list[Path]:
     )
 
 
-def _fingerprints(contents: Contents) -> Iterator[tuple[str, Fingerprint | None]]:
+def _fingerprints(contents: Contents) -> Iterator[tuple[Rule | Claim, Fingerprint | None]]:
     """They cover what code takes from outside its book's folders, such as a library or a table in a file."""
     for report in (contents.report, *contents.report.events.values()):
         own = report is contents.report
@@ -94,7 +147,7 @@ def _fingerprints(contents: Contents) -> Iterator[tuple[str, Fingerprint | None]
             for subject in (
                 report.code.subjects.values() if own else (each.subject for each in report.reproved)
             ):
-                yield contents.book_of(subject).id, prints.of(subject)
+                yield subject, prints.of(subject)
 
 
 def _quoted(contents: Contents, book: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Builds a whole site from a report that has passed: the reference, and `docs/` as its manual."""
 
+import gc
 import io
 import re
 import sys
@@ -33,6 +34,8 @@ def build_site(report: Report, out: Path, *, with_quotes: bool = False) -> list[
     """Builds the site and returns Sphinx's warnings. If there are any, nothing has been written."""
     if not report.ok:
         raise ValueError("a site is built only from a check that has passed")
+    # The project's objects outlive the build, so Python need not search them for cycles again and again.
+    gc.freeze()
     try:
         with tempfile.TemporaryDirectory(prefix="aswritten-") as scratch:
             return _build(Contents(report, with_quotes=with_quotes), Path(scratch), out)
@@ -40,6 +43,8 @@ def build_site(report: Report, out: Path, *, with_quotes: bool = False) -> list[
         where = f" ({error.filename})" if error.filename else ""
         remedy = "Check the free space and the permissions, or name another temporary folder in TMPDIR."
         raise refusal(f"The site cannot be built: {error.strerror or error}{where}.", remedy) from None
+    finally:
+        gc.unfreeze()
 
 
 def _build(contents: Contents, scratch: Path, out: Path) -> list[Problem]:

@@ -1,7 +1,7 @@
 """Splits a project's Python files at each rule, procedure, claim and question."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,3 +45,17 @@ def passages_of(file: Path, declarations: Iterable[Declaration]) -> list[CodeExc
         reached = max(reached, last)
     add(None, reached + 1, len(lines))
     return passages
+
+
+def without_bodies(file: Path, first_lines: Container[int]) -> list[str]:
+    """Returns a file's lines, but of the top-level functions that start there only the head and docstring."""
+    text = read_python(file)
+    lines = text.split("\n")
+    for node in reversed(ast.parse(text).body):
+        if isinstance(node, ast.FunctionDef) and (node.decorator_list or [node])[0].lineno in first_lines:
+            first = node.body[0]
+            if ast.get_docstring(node) is not None:
+                del lines[first.end_lineno : node.end_lineno]
+            elif not lines[first.lineno - 1][: first.col_offset].strip():
+                del lines[first.lineno - 1 : node.end_lineno]
+    return lines

@@ -12,10 +12,13 @@ from markupsafe import Markup
 from aswritten.project import urls
 from aswritten.project.scan_rules import read_outline
 from aswritten.reference import addresses
+from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
 from aswritten.reference.localised import LocalisedView
+from aswritten.runtime.cache import Cache, cache_folder, digest
 from aswritten.search.build_index import build_index
-from aswritten.site.assets import STATIC, asset_addresses, bundles, data_script
+from aswritten.site.assets import asset_addresses, bundles, data_script, interface_script
+from aswritten.site.batches import words_key
 from aswritten.site.documents.page import Script
 from aswritten.site.documents.reference import Document, Reference
 from aswritten.site.html_writer import HtmlWriter
@@ -79,12 +82,20 @@ class Website:
         """Adds what belongs to no page, and returns all files by their paths."""
         contents = self.reference.contents
         for language, parts in self.reference.parts.items():
-            words = parts.say.for_scripts(sorted(STATIC.rglob("*.js")))
-            self.files[f"{language}/interface.js"] = data_script("words", words)
+            self.files[f"{language}/interface.js"] = interface_script(parts.say)
             self.files[f"{language}/search.js"] = data_script("shown", dict(_search_results(parts.view)))
-        index = build_index(contents.books, read_outline(contents.report.root), contents.quotes)
-        self.files["assets/search-index.js"] = data_script("index", index)
+        self.files["assets/search-index.js"] = _search_index(contents)
         return self.files
+
+
+def _search_index(contents: Contents) -> bytes:
+    outline, cache = read_outline(contents.report.root), Cache(cache_folder(contents.report.root))
+    key = digest(words_key(contents), repr(outline))
+    script: bytes | None = cache.recall(key, slot="site index")
+    if script is None:
+        script = data_script("index", build_index(contents.books, outline, contents.quotes))
+        cache.keep(key, script, slot="site index")
+    return script
 
 
 def _search_results(view: LocalisedView) -> Iterator[tuple[str, object]]:

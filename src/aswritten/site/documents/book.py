@@ -21,7 +21,9 @@ from aswritten.site.documents.procedure import play_links
 def pages(parts: Parts) -> Iterator[Page]:
     for book in parts.contents.books.values():
         if not parts.code.chapters(book.id):
-            yield Page(f"{book.id}/index", parts.view.title(book), partial(_body, parts, book), book)
+            yield Page(
+                f"{book.id}/index", parts.view.title(book), partial(_body, parts, book), book, reads=()
+            )
 
 
 def _body(parts: Parts, book: Book) -> Content:

@@ -29,10 +29,10 @@ def pages(parts: Parts) -> Iterator[Page]:
                 partial(_contents, parts, book, chapters),
                 partial(_scripts, parts, book, chapters),
             )
-            yield Page(f"{book.id}/index", parts.view.title(book), body, book, scripts)
+            yield Page(f"{book.id}/index", parts.view.title(book), body, book, scripts, reads=())
         for position, chapter in enumerate(chapters):
             body = partial(_chapter, parts, book, chapters, position)
-            yield Page(chapter.page, parts.view.chapter_title(book, chapter), body, book)
+            yield Page(chapter.page, parts.view.chapter_title(book, chapter), body, book, reads=())
 
 
 def chapter_link(parts: Parts, book: Book, chapter: Chapter) -> Element:

@@ -17,7 +17,9 @@ Entry = Amendment | Ruling | Confirmation
 
 def pages(parts: Parts) -> Iterator[Page]:
     for book in parts.contents.books.values():
-        yield Page(f"{book.id}/errata", parts.say("Errata and FAQ"), partial(_body, parts, book), book)
+        yield Page(
+            f"{book.id}/errata", parts.say("Errata and FAQ"), partial(_body, parts, book), book, reads=()
+        )
 
 
 def _body(parts: Parts, book: Book) -> Content:
@@ -45,9 +47,20 @@ def is_the_events(book: Book, entry: Entry) -> bool:
     return book.event is not None and entry.place.file == book.event.table.place().file
 
 
+def entry_anchor(parts: Parts, book: Book, entry: Entry) -> str:
+    if isinstance(entry, Amendment):
+        return paragraph_anchor(entry.id)
+    if isinstance(entry, Ruling):
+        return (
+            f"ruling:{anchor(parts.contents, parts.contents.code.questions[f'{book.id}.{entry.question}'])}"
+        )
+    return f"ruling:{paragraph_anchor(entry.presumption)}"
+
+
 def entry_card(parts: Parts, book: Book, entry: Entry, *, level: int = 2, in_full: bool = False) -> Element:
     """With `in_full`, an amendment comes with the words of the paragraphs that it amends."""
     say, contents, heading = parts.say, parts.contents, f"h{level}"
+    id = entry_anchor(parts, book, entry)
     origin = is_the_events(book, entry) and not in_full and el("p", el("span.badge", say("At this event")))
     if isinstance(entry, Amendment):
         paragraphs = contents.cited(entry.paragraphs)
@@ -65,7 +78,7 @@ def entry_card(parts: Parts, book: Book, entry: Entry, *, level: int = 2, in_ful
             parts.amendment(entry, linked=False),
             origin,
             amended,
-            id=paragraph_anchor(entry.id),
+            id=id,
         )
     if isinstance(entry, Ruling):
         question = contents.code.questions[f"{book.id}.{entry.question}"]
@@ -82,9 +95,8 @@ def entry_card(parts: Parts, book: Book, entry: Entry, *, level: int = 2, in_ful
             ),
             origin,
             el("p.quiet", parts.references(question.cites)),
-            id=f"ruling:{anchor(contents, question)}",
+            id=id,
         )
-    note = paragraph_anchor(entry.presumption)
     who = say("Confirmed by {by}, {date}", by=entry.by, date=say.date(entry.date))
     return el(
         "article.card.entry",
@@ -92,7 +104,7 @@ def entry_card(parts: Parts, book: Book, entry: Entry, *, level: int = 2, in_ful
         parts.versions(book.notes[entry.presumption], book, kind=say("Left open")),
         _decision(parts, book, who, None, entry),
         origin,
-        id=f"ruling:{note}",
+        id=id,
     )
 
 

@@ -9,11 +9,12 @@ from docutils.nodes import Element
 from aswritten.authoring.declarations import Rule
 from aswritten.diff.compare import RuleChange
 from aswritten.diff.errata import ChangeNotes
-from aswritten.project.books import Amendment, Book
+from aswritten.project.books import Amendment, Book, Ruling
 from aswritten.reference.events import EventContents
+from aswritten.reference.localised import Text
 from aswritten.site.documents.claim_cards import claim_card
 from aswritten.site.documents.elements import Content, definitions, el, link, sentence
-from aswritten.site.documents.errata_page import entries_of, entry_card, is_the_events
+from aswritten.site.documents.errata_page import entries_of, entry_anchor, entry_card, is_the_events
 from aswritten.site.documents.page import Page
 from aswritten.site.documents.parts import Parts
 from aswritten.site.documents.questions import question_card
@@ -117,6 +118,31 @@ def rulings(parts: Parts, book: Book) -> Iterator[Element]:
     for entry in entries_of(book):
         if not isinstance(entry, Amendment) and is_the_events(book, entry):
             yield entry_card(parts, book, entry, level=3, in_full=True)
+
+
+def searchable_entries(parts: Parts) -> Iterator[dict[str, object]]:
+    """Yields the event's amendments and rulings for the site's search, with their words in all languages."""
+    say, view, contents = parts.say, parts.view, parts.contents
+    for book in contents_of(parts).taking_part:
+        for entry in (each for each in entries_of(book) if is_the_events(book, each)):
+            if isinstance(entry, Amendment):
+                cited, written, heading = entry.paragraphs, entry.text, say.name_of(entry.kind)
+                text = view.text(written, book)
+            elif isinstance(entry, Ruling):
+                question = contents.code.questions[f"{book.id}.{entry.question}"]
+                cited, written, heading = question.cites, entry.why, say("Decided")
+                reading = sentence(view.reading(question, contents.in_force(question)))
+                text = Text(f"{view.title(question)} {reading}", say.tag)
+            else:
+                cited, written, heading = (entry.presumption.rpartition("/")[0],), entry.why, say("Decided")
+                text = view.text(book.notes[entry.presumption], book)
+            yield {
+                "paragraphs": [each.id for each in contents.cited(cited)],
+                "heading": f"{heading} · {title_of(parts)}",
+                "address": f"{quote(book.id)}/errata.html#{quote(entry_anchor(parts, book, entry))}",
+                "text": text,
+                "words": " ".join([heading, text.words if text else "", *written.by_language.values()]),
+            }
 
 
 def additions(parts: Parts) -> Iterator[Element]:

@@ -4,6 +4,7 @@ A rule that differs gets a page in the event's folder. The book's long pages ser
 `?event=`, and static/ui/event.js swaps in the parts that differ, from the event's one script.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
@@ -17,7 +18,7 @@ from aswritten.reference.addresses import address
 from aswritten.reference.chapters import Chapter
 from aswritten.reference.events import EventContents
 from aswritten.reference.tabulate import Cases
-from aswritten.site.assets import data_script
+from aswritten.site.assets import data_script, joined
 from aswritten.site.documents import event_page
 from aswritten.site.documents.elements import Content, el, flat
 from aswritten.site.documents.page import Page, Script, ScriptData
@@ -76,7 +77,8 @@ class Overlay:
 
     def pages(self) -> Iterator[Page]:
         for page in self._own.values():
-            yield replace(page, body=partial(self._body, page), scripts=partial(self._scripts, page))
+            body, scripts = partial(self._body, page), partial(self._scripts, page)
+            yield replace(page, body=body, scripts=scripts, reads=None)
 
     def _body(self, page: Page) -> list[Node]:
         way_out = quote(page.name if page.name in self._usual else "index") + ".html"
@@ -94,10 +96,11 @@ class Overlay:
             "folder": self.parts.folder,
             "pages": list(self._own),
             "banner": self._html(event_page.banner(self.parts, "index.html")),
+            "entries": list(event_page.searchable_entries(self.parts)),
             "parts": {page.name: found for page in self._shared if (found := self._differing_parts(page))},
         }
         path = f"{self.parts.view.language}/{self.parts.folder}event.js"
-        return Script(path, data_script("event", data))
+        return Script(path, data_script("event", data) + joined(["ui/event.js"]))
 
     def _differing_parts(self, page: Page) -> dict[str, str]:
         with replacing({}):
@@ -113,17 +116,18 @@ class Overlay:
         """Puts a gap in place of each part that the book's page has already, with that part's positions."""
         children = [each for each in usual.children if isinstance(each, Element)]
         kept = {self._html(each): at for at, each in enumerate(children)}
-        alike = {(each.get("tag"), *each["classes"]): at for at, each in enumerate(children)}
+        alike = defaultdict(list)
+        for position, each in enumerate(children):
+            alike[each.get("tag"), *each["classes"]].append(position)
         for place, child in enumerate(node.children):
             if not isinstance(child, Element):
                 continue
+            twins = alike[child.get("tag"), *child["classes"]]
+            twin = twins.pop(0) if twins else None
             if (at := kept.get(self._html(child))) is not None:
                 node.children[place] = el("u", data_keep=f"{path}{at}")
-            elif (
-                isinstance(child, container | bullet_list)
-                and (at := alike.get((child.get("tag"), *child["classes"]))) is not None
-            ):
-                self._less(child, children[at], f"{path}{at}.")
+            elif isinstance(child, container | bullet_list) and twin is not None:
+                self._less(child, children[twin], f"{path}{twin}.")
         return node
 
     @staticmethod

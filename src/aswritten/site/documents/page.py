@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.project.books import Book
 from aswritten.site.documents.elements import Content
 
@@ -34,6 +36,9 @@ class Page:
     scripts: Callable[[], Sequence[Script | ScriptData]] = tuple
     layout: str = "page"
     """One of "page", "home" and "gateway". On paper there are only the first kind."""
+    style: str = "site.css"
+    reads: Sequence[Rule | Procedure | Path] | None = None
+    """All the code that it runs or prints, or None for any. Of other code it may show heads and verdicts."""
 
     @property
     def parent(self) -> str | None:

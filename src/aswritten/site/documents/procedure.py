@@ -30,6 +30,7 @@ def pages(parts: Parts) -> Iterator[Page]:
             partial(_body, parts, procedure),
             contents.book_of(procedure),
             partial(_scripts, parts, procedure),
+            reads=[procedure],
         )
 
 

@@ -13,7 +13,7 @@ from aswritten.reference.addresses import rule_page
 from aswritten.reference.cases import ShownCase
 from aswritten.reference.guarantees import premises_of
 from aswritten.reference.tables import Cell, QuickTable, Row, lay_out
-from aswritten.site.assets import data_script, digest
+from aswritten.site.assets import digest
 from aswritten.site.documents import stating
 from aswritten.site.documents.elements import (
     Content,
@@ -28,6 +28,7 @@ from aswritten.site.documents.elements import (
 from aswritten.site.documents.page import Page, Script, ScriptData
 from aswritten.site.documents.parts import Parts
 from aswritten.site.form_data import form_data
+from aswritten.site.pack_terms import terms_script
 
 
 def pages(parts: Parts) -> Iterator[Page]:
@@ -39,6 +40,8 @@ def pages(parts: Parts) -> Iterator[Page]:
             partial(_body, parts, rule),
             contents.book_of(rule),
             partial(_scripts, parts, rule),
+            style="rule.css",
+            reads=[rule],
         )
 
 
@@ -46,7 +49,7 @@ def _scripts(parts: Parts, rule: Rule) -> list[Script | ScriptData]:
     exported = parts.code.export(rule)
     if isinstance(exported, str):
         return []
-    terms = data_script("program", exported.data)
+    terms = terms_script(exported.data)
     return [
         ScriptData("form-data", form_data(parts.view, rule, exported, parts.code.version)),
         # The name depends on the content, so that a page never loads another build's terms.

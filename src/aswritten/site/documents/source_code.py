@@ -21,7 +21,7 @@ def pages(parts: Parts) -> Iterator[Page]:
         title = file.relative_to(root).as_posix()
         book = parts.contents.books.get(title.split("/")[1].removesuffix(".py"))
         name = code_page(root, file).removesuffix(".html")
-        yield Page(name, title, partial(_body, parts, file, title, book), book)
+        yield Page(name, title, partial(_body, parts, file, title, book), book, reads=[file])
 
 
 def _body(parts: Parts, file: Path, title: str, book: Book | None) -> Iterator[Content]:

@@ -17,6 +17,8 @@ from aswritten.site.sphinx.documents import ReferenceDocuments
 from aswritten.site.website import Website
 
 _WEB_BUILDERS = ("html", "dirhtml", "singlehtml")
+_Pages = dict[str, tuple[str, dict[str, bytes]]]
+"""Each page's key and files, by its path."""
 
 
 class WithWebsite(StandaloneHTMLBuilder):
@@ -39,22 +41,32 @@ class WithWebsite(StandaloneHTMLBuilder):
         if own := docnames - self.documents.documents.keys():
             super().write_documents(own)
         root = self.website.reference.contents.report.root
-        cache, stale = Cache(cache_folder(root)), []
+        cache, stale = Cache(cache_folder(root)), list[tuple[Batch, _Pages]]()
         for batch in batches(self.website.reference, self.website.manual):
-            if kept := batch.key and cache.recall(batch.key, slot=f"pages {batch.books}"):
-                self.website.files |= kept
+            key, kept = cache.recall("pages", slot=f"pages {batch.books}") or (None, {})
+            if batch.key and key == batch.key:
+                self._add(kept)
             else:
-                stale.append(batch)
-        for batch, files in zip(stale, run_jobs(self._batch_files, stale, progress="Writing pages")):
-            self.website.files |= files
+                stale.append((batch, kept))
+        for (batch, _), pages in zip(stale, run_jobs(self._batch_pages, stale, progress="Writing pages")):
+            self._add(pages)
             if batch.key:
-                cache.keep(batch.key, files, slot=f"pages {batch.books}")
+                cache.keep("pages", (batch.key, pages), slot=f"pages {batch.books}")
 
-    def _batch_files(self, batch: Batch) -> dict[str, bytes]:
+    def _add(self, pages: _Pages) -> None:
+        for _, files in pages.values():
+            self.website.files |= files
+
+    def _batch_pages(self, job: tuple[Batch, _Pages]) -> _Pages:
+        batch, kept = job
+        keys = batch.page_keys()
+        fresh = {path: each for path, each in kept.items() if each[0] == keys.get(path)}
         # Each doctree is a cycle. To free those, Python need not search the whole project again and again.
         gc.freeze()
         try:
-            return {name: data for path in batch.paths for name, data in self._page_files(path).items()}
+            return {
+                path: fresh.get(path) or (keys.get(path, ""), self._page_files(path)) for path in batch.paths
+            }
         finally:
             gc.unfreeze()
 

@@ -86,14 +86,23 @@ async function install() {
   await skipWaiting();
 }
 
-async function fileOf(build, name) {
-  if (Object.hasOwn(build.loose, name)) return (await stored(looseName(build, name))).blob();
+async function packed(build, name) {
   const folder = name.split("/").slice(0, -1).slice(0, 2).join("/");
   if (!Object.hasOwn(build.packs, folder)) return null;
   const pack = build.packs[folder];
   if (!openPacks.has(pack)) openPacks.set(pack, stored(pack).then((found) => found.json()));
   const files = await openPacks.get(pack);
-  return Object.hasOwn(files, name) && new Blob([files[name]], { type: `${TYPES[name.split(".").pop()]}; charset=utf-8` });
+  if (!Object.hasOwn(files, `${name} from`)) return Object.hasOwn(files, name) ? files[name] : null;
+  // An event's page is packed as its difference from the book's.
+  const [usual, ...pieces] = files[`${name} from`];
+  const parts = (await packed(build, usual)).split('"');
+  return pieces.flatMap((piece) => (typeof piece === "string" ? piece : parts.slice(...piece))).join('"');
+}
+
+async function fileOf(build, name) {
+  if (Object.hasOwn(build.loose, name)) return (await stored(looseName(build, name))).blob();
+  const text = await packed(build, name);
+  return text !== null && new Blob([text], { type: `${TYPES[name.split(".").pop()]}; charset=utf-8` });
 }
 
 /** Each page is stamped with its build, so that it can tell at any later time whether it is out of date. */

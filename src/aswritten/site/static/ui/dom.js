@@ -21,6 +21,18 @@ Object.assign(aswritten, {
   root: document.documentElement.dataset.root,
   base: document.documentElement.dataset.base,
 
+  scripts: new Map(),
+
+  /** Runs a script once. One that fails to arrive is tried again the next time. */
+  load(src) {
+    const { scripts, el } = aswritten;
+    if (!scripts.has(src)) {
+      scripts.set(src, new Promise((load, error) => document.head.append(el("script", { src, load, error }))));
+      scripts.get(src).catch(() => scripts.delete(src));
+    }
+    return scripts.get(src);
+  },
+
   // Private windows and some file:// pages refuse storage; the reader then only loses a preference.
   recall(key) {
     try {

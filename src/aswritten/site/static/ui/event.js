@@ -1,13 +1,9 @@
 // Keeps an event in force: on its own pages, and on the book's pages when their address has `?event=`.
-// site/documents/overlay.py writes the event's data.
-(() => {
-  const { el, say, base } = aswritten;
+// site/documents/overlay.py puts this into the event's script, after its data.
+aswritten.enterEvent = (() => {
+  const { base } = aswritten;
   const asked = new URLSearchParams(location.search).get("event");
   const top = new URL(base || "./", location.href);
-  if (base != null && /^[a-z0-9][a-z0-9_-]*$/.test(asked ?? "")) {
-    // Only a script that the parser finds runs before the page is set up, so the book's words never stand in.
-    document.write(`<script src="${base}events/${asked}/event.js" defer></script>`);
-  }
 
   /** Returns the name of a page in this language, or null for any other address. */
   function pageAt(address) {
@@ -55,18 +51,13 @@
     usual?.replaceChildren(...part.childNodes);
   }
 
-  function setUp() {
+  return () => {
     const { event } = aswritten;
-    const show = (notice) => document.querySelector(".bar")?.append(notice);
-    if (!event) {
-      const words = () => say("This event is not on this site. These are the book’s own rules.");
-      return asked && base != null && aswritten.words && show(el("p.event-banner", { role: "alert" }, words()));
-    }
     const page = pageAt(new URL(location.href));
     if (event.pages.includes(page)) return location.replace(underEvent(location.href));
     const parts = Object.hasOwn(event.parts, page) ? event.parts[page] : {};
     for (const [id, html] of Object.entries(parts)) swap(document.getElementById(id), parsed(html));
-    show(document.querySelector(".event-banner") ?? parsed(event.banner));
+    document.querySelector(".bar").append(document.querySelector(".event-banner") ?? parsed(event.banner));
     const anchor = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
     document.getElementById(anchor)?.scrollIntoView();
     document.querySelectorAll("a[href]").forEach(carry);
@@ -74,7 +65,5 @@
     for (const name of ["focusin", "pointerdown", "click"]) {
       document.addEventListener(name, ({ target }) => carry(target.closest?.("a[href]")), true);
     }
-  }
-
-  document.addEventListener("DOMContentLoaded", setUp);
+  };
 })();

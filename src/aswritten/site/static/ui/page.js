@@ -74,27 +74,11 @@
     aswritten.copy(lines.filter(Boolean).join("\n"), say("Copied"));
   }
 
-  /** The manual's links are written for one language, but lead back to the one that the reader came from. */
-  function keepLanguage() {
-    const { language, languages } = html.dataset;
-    if (!languages) return language && remember("reading", language);
-    const own = [recall("reading"), recall("language")].find((each) => languages.split(" ").includes(each));
-    const [written, wanted] = [language, own].map((each) => new URL(`${aswritten.root}${each}/`, location.href).href);
-    for (const link of own ? all("a[href]") : []) {
-      if (link.href.startsWith(written)) link.href = wanted + link.href.slice(written.length);
-    }
-  }
-
   function setUpContents() {
     const wide = matchMedia("(min-width: 60rem)");
     const fit = () => document.querySelector(".contents")?.toggleAttribute("open", wide.matches);
     wide.addEventListener("change", fit);
     fit();
-  }
-
-  function nameCells(table) {
-    const columns = all("thead th", table).map((cell) => cell.textContent.trim());
-    for (const cell of all("td", table)) if (columns[cell.cellIndex]) cell.dataset.column = columns[cell.cellIndex];
   }
 
   /** A chat may take the punctuation after a link for a part of it. */
@@ -125,10 +109,9 @@
     document.querySelector(".colours")?.addEventListener("click", switchColours);
     document.querySelector("button.print")?.addEventListener("click", () => print());
     for (const button of all(".cite")) button.addEventListener("click", () => copyCitation(button.closest("article")));
-    all(".manual table").forEach(nameCells);
     mendAnchor();
     setUpLanguages();
     setUpContents();
-    keepLanguage();
+    if (aswritten.base != null && html.dataset.language) remember("reading", html.dataset.language);
   });
 })();

@@ -8,8 +8,7 @@ aswritten.remedies = (() => {
     return el("span", {}, titleAt(node.path), say(": "), `${facts.words(node.shape, node.value, true)} → `, el("b", {}, facts.words(node.shape, value, true)));
   }
 
-  return function remedies(situation, verdict, form, apply) {
-    if (!verdict.refused) return null;
+  return function remedies(situation, form, apply) {
     const waiting = el("p.quiet", {}, say("Looking for changes…"));
     slices(ways.search(situation), () => waiting.isConnected).then((found) => {
       if (!found) return;

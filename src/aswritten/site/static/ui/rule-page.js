@@ -7,9 +7,10 @@
   const explanation = find(".explanation");
   const notices = find(".link-notices");
   const presets = find(".presets");
+  const notLoaded = say("The rule could not be loaded. Check your connection and reload.");
   if (!program) {
     find(".try").hidden = true;
-    return notices.append(el("p.notice", {}, say("The rule could not be loaded. Check your connection and reload.")));
+    return notices.append(el("p.notice", {}, notLoaded));
   }
   const form = new aswritten.Form(rule, find(".fields"), edited);
   /** This is true until the reader has confirmed the facts of a damaged link. */
@@ -17,7 +18,6 @@
   /** This names the worked example that the form shows, until the reader changes it. */
   let example = null;
   let situation;
-  let oddsLoaded;
   const keepInView = aswritten.dock(card, find(".to-ruling"));
   const examples = new Map();
 
@@ -49,13 +49,12 @@
     Object.assign(card, { tabIndex: -1 }).focus();
   }
 
-  /** The code for odds is loaded only by a rule with dice, after its ruling is shown. */
-  function chart(verdict) {
-    if (aswritten.chart) return aswritten.chart(situation, verdict, form);
-    oddsLoaded ??= new Promise((load, error) => document.head.append(el("script", { src: `${aswritten.root}assets/odds.js`, load, error })));
-    const place = el("p.notice", { hidden: true }, say("The odds could not be loaded. Check your connection and reload."));
-    oddsLoaded.then(
-      () => place.isConnected && place.replaceWith(...present([chart(verdict)])),
+  /** The code for odds and for remedies is loaded only where it is needed, after the ruling is shown. */
+  function later(name, script, failure, ...given) {
+    if (aswritten[name]) return aswritten[name](...given);
+    const place = el("p.notice", { hidden: true }, failure);
+    aswritten.load(aswritten.root + script).then(
+      () => place.isConnected && place.replaceWith(...present([aswritten[name](...given)])),
       () => Object.assign(place, { hidden: false }),
     );
     return place;
@@ -80,10 +79,10 @@
     const sections = [
       warnings.presumptions(situation, verdict),
       answer.paragraphs(situation, verdict),
-      aswritten.remedies(situation, verdict, form, applyWay),
+      verdict.refused && later("remedies", "assets/remedies.js", notLoaded, situation, form, applyWay),
       warnings.amendments(situation),
       answer.readings(situation, verdict, chooseReadings),
-      program.hasDice && chart(verdict),
+      program.hasDice && later("chart", "assets/odds.js", say("The odds could not be loaded. Check your connection and reload."), situation, verdict, form),
       answer.steps(situation, verdict),
     ];
     explanation.replaceChildren(...present(sections));

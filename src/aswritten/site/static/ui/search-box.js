@@ -1,71 +1,32 @@
 // Searches while the reader types. The engine and its index are fetched when the reader first turns to the field.
+aswritten.loadSearch = (base) => {
+  const { root } = aswritten;
+  return Promise.all([`${root}assets/search-engine.js`, `${root}assets/search-index.js`, `${base}search.js`].map(aswritten.load)).then(Boolean, () => false);
+};
+
+/** Fills a section of results, in the language whose folder is `base`. */
+aswritten.search = async (section, query, options) => {
+  const ready = query && (await aswritten.loadSearch(options.base));
+  if (options.isWanted?.() === false) return;
+  const [status, list] = section.querySelectorAll(":scope > :is(p, ol)");
+  list.replaceChildren();
+  status.textContent = query && !ready ? aswritten.say("The search could not be loaded. Check your connection and type again.") : "";
+  if (ready) aswritten.showResults(status, list, query, options);
+};
+
 document.addEventListener("DOMContentLoaded", () => {
-  const { el, say, root, base } = aswritten;
+  const { base } = aswritten;
   const form = document.querySelector(".search.live");
   if (!form) return;
   const field = form.elements.q;
-  const status = document.querySelector(".results p");
-  const list = document.querySelector(".results ol");
-  const scope = document.querySelector(".results select");
-  const AT_ONCE = 8;
-  let loading;
-
-  function load() {
-    const script = (src) => new Promise((load, error) => document.head.append(el("script", { src, load, error })));
-    loading ??= Promise.all([`${root}assets/search-engine.js`, `${root}assets/search-index.js`, `${base}search.js`].map(script))
-      .then(() => true)
-      .catch(() => (loading = undefined));
-    return loading;
-  }
-
-  const fold = (word) => word.toLowerCase().replaceAll("ß", "ss").normalize("NFD").replace(/\p{M}/gu, "");
-
-  function marked(text, query) {
-    const stems = (fold(query).match(/[\p{L}\p{N}]{4,}/gu) ?? [])
-      .filter((word) => !aswritten.index.fillers?.includes(word))
-      .map((word) => word.slice(0, Math.max(4, word.length - 2)));
-    const mark = (part) => (stems.some((stem) => fold(part).includes(stem)) ? el("mark", {}, part) : part);
-    return text.split(/([\p{L}\p{N}]+)/u).map(mark);
-  }
-
-  function result(id, query) {
-    const { book, title, address, text, notes, rules } = aswritten.shown[id];
-    const chips = rules.map(([title, address]) => el("li", {}, el("a", { href: base + address }, title)));
-    return el(
-      "li.card",
-      { "data-id": id },
-      el("h2", {}, el("a", { href: base + address }, marked(title, query))),
-      el("p.quiet", {}, [book, ...notes].join(" · ")),
-      text && el("p.words", { lang: text[1], dir: "auto" }, marked(text[0], query)),
-      chips.length > 0 && el("ul.chips", {}, chips),
-    );
-  }
-
-  function showFrom(ids, query) {
-    const shown = ids.slice(0, AT_ONCE).map((id) => result(id, query));
-    list.append(...shown);
-    if (ids.length > AT_ONCE) {
-      const click = () => {
-        more.remove();
-        showFrom(ids.slice(AT_ONCE), query).querySelector("a").focus();
-      };
-      const more = list.appendChild(el("li", {}, el("button", { type: "button", click }, say("Show more"))));
-    }
-    return shown[0];
-  }
+  const results = document.querySelector(".results");
+  const scope = results.querySelector("select");
 
   async function search() {
     const query = field.value.trim();
     document.documentElement.classList.toggle("searching", Boolean(query));
-    const ready = query && (await load());
-    if (query !== field.value.trim()) return;
-    list.replaceChildren();
-    status.textContent = query && !ready ? say("The search could not be loaded. Check your connection and type again.") : "";
-    if (!ready) return;
-    const ids = aswrittenSearch(aswritten.index, query).filter((id) => !scope?.value || id.startsWith(`${scope.value}:`));
-    status.textContent = ids.length ? say("Paragraphs found: {n}", { n: ids.length }) : say("Nothing found. Try another word.");
-    showFrom(ids, query);
-    scrollTo(0, 0);
+    await aswritten.search(results, query, { base, book: scope?.value, isWanted: () => query === field.value.trim() });
+    if (query) scrollTo(0, 0);
   }
 
   function searchAndRecord() {
@@ -103,12 +64,12 @@ document.addEventListener("DOMContentLoaded", () => {
     aswritten.remember("book", scope.value);
     searchAndRecord();
   });
-  field.addEventListener("focus", load);
+  field.addEventListener("focus", () => aswritten.loadSearch(base));
   field.addEventListener("input", searchAndRecord);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     await search();
-    list.querySelector("a")?.focus(); // This also puts a phone's keyboard away.
+    results.querySelector("ol a")?.focus(); // This also puts a phone's keyboard away.
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.closest("input, select, textarea")) return;

@@ -1,0 +1,15 @@
+// Loads the event that a page's address names with `?event=`.
+(() => {
+  const { el, say, base } = aswritten;
+  const asked = new URLSearchParams(location.search).get("event");
+  if (base == null) return;
+  // Only a script that the parser finds runs before the page is set up, so the book's words never stand in.
+  if (/^[a-z0-9][a-z0-9_-]*$/.test(asked ?? "")) document.write(`<script src="${base}events/${asked}/event.js" defer></script>`);
+
+  // This listener is the first, so the other scripts find the event's parts in place.
+  document.addEventListener("DOMContentLoaded", () => {
+    if (aswritten.event) return aswritten.enterEvent();
+    const words = asked && aswritten.words && say("This event is not on this site. These are the book’s own rules.");
+    if (words) document.querySelector(".bar")?.append(el("p.event-banner", { role: "alert" }, words));
+  });
+})();
