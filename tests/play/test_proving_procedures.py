@@ -1,5 +1,7 @@
 """Claims about procedures: the end, and claims that wrap a procedure's steps."""
 
+import cProfile
+
 import pytest
 from support import write_files
 
@@ -7,6 +9,7 @@ from aswritten import procedure
 from aswritten.project.code import load_lone_file
 from aswritten.prover.decide import prove
 from aswritten.prover.fuzz.retest import retest
+from aswritten.prover.replay import procedure_play
 
 WALK = """
 from dataclasses import dataclass
@@ -179,3 +182,10 @@ def unsupported(turn: Turn) -> bool:
 def test_a_text_in_the_state_reaches_the_next_step(tmp_path):
     _, found = verdicts(tmp_path, PHASES)
     assert [each.status for each in found] == ["refuted", "proved", "unsupported"]
+
+
+def test_a_wrapped_play_is_retraced_under_a_profiler(tmp_path):
+    _, (verdict,) = verdicts(tmp_path, WALK, "false_fewer_strides")
+    with cProfile.Profile():
+        walk, play = procedure_play(verdict.subject, verdict.case)
+    assert (walk.name, [each.function.__name__ for each in play]) == ("walk", ["at_home", *["stride"] * 5])

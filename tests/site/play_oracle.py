@@ -9,6 +9,7 @@ import json
 import random
 import sys
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 from site_oracle import drawn, plain
@@ -69,7 +70,11 @@ def is_over(procedure, state, readings):
 
 def random_play(procedure, readings, chance, worked):
     start, *steps = procedure.moves
-    options = [attempt(start, [], readings, chance, worked)]
+    # Most random starts of some procedures are already the end, and would make no play.
+    starts = (attempt(start, [], readings, chance, worked) for _ in repeat(None))
+    options = [
+        next(it for it in starts if chance.random() < 0.03 or not is_over(procedure, it.run.value, readings))
+    ]
     for _ in range(chance.randint(1, max(LONGEST, 2 * len(steps)))):
         turn = chance.choice(options)
         turn.over = is_over(procedure, turn.run.value, readings)

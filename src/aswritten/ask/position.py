@@ -168,7 +168,9 @@ class PlayProgram(Program):
         return list(self.after.state)
 
     def calls(self) -> list[CallTerms]:
-        calls = self.last.calls()
+        every = self.last.calls()
+        guards = substitute([each.guard for each in every], self.bound)
+        calls = [call for call, guard in zip(every, guards) if guard is not FALSE]
         roots = [
             term for it in calls for terms in ([it.guard], it.result, *it.inputs.values()) for term in terms
         ]

@@ -16,6 +16,9 @@ from aswritten.compiler.program import Program, translate
 from aswritten.terms import layout
 from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, or_, variable
 
+_MOST_KEPT = 1_024
+"""Each step of a play needs these shapes again, and reading them takes longer than the step."""
+
 
 @dataclass(frozen=True)
 class System:
@@ -70,11 +73,12 @@ def _finishes(program: Program) -> Term:
     return and_(program.domain, program.applies, not_(program.fails))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(_MOST_KEPT)
 def part_signature(function: Function) -> Signature:
     return signature_of(function, with_result=True)
 
 
+@lru_cache(_MOST_KEPT)
 def state_shape(machine: Machine) -> Shape:
     """What `start` is declared to return."""
     shape = part_signature(machine.start).result

@@ -148,7 +148,8 @@ def _spreading(
                     stand_ins[each] = _StandIn(actual, notes)
             call.value = contracts.from_layout(shape, variables)
 
-    twin = translated(veil)
+    callees = (step for _, step in own_steps(program.effects) if not isinstance(step, Mark))
+    twin = translated(veil) if any(_passed(each, {}) for each in callees) else program
     if twin.result_shape != program.result_shape:
         return None
     outcome = [twin.fails, twin.applies, *twin.result]

@@ -86,7 +86,11 @@ class Program:
 
     def calls(self) -> list[CallTerms]:
         """The calls of rules, in the order in which they begin."""
-        return list(_calls(self.effects, TRUE, 0))
+        return list(self._all_calls)
+
+    @cached_property
+    def _all_calls(self) -> tuple[CallTerms, ...]:
+        return tuple(_calls(self.effects, TRUE, 0))
 
 
 def program_of(checked: Checked, prefix: str = "") -> Program:

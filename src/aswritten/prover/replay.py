@@ -84,7 +84,8 @@ def procedure_play(subject: Rule | Claim, case: Case) -> tuple[Procedure, Sequen
         if not case.play:
             run(subject, case.facts, case.readings)
     finally:
-        sys.setprofile(profiler)
+        # What cProfile installs is no function, so only the profiler itself can put it back.
+        profiler.enable() if profiler and hasattr(profiler, "enable") else sys.setprofile(profiler)
     found = (
         ((each, _retraced(each, calls, case.readings)) for each in procedures_of(calls[0][0]))
         if calls

@@ -19,7 +19,6 @@ R = TypeVar("R")
 LOST = "The process was ended at the limit of its time or memory."
 
 _PR_SET_PDEATHSIG = 1
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _is_worker = False
 
 
@@ -144,12 +143,7 @@ def _serve(
 def _set_up_on_linux() -> None:
     import ctypes
 
-    libc = ctypes.CDLL(None)
-    libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    # Each query's Z3 context takes megabytes. Returning them to the kernel costs more than most proofs.
-    if hasattr(libc, "mallopt"):
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _stop(worker: "Connection", pid: int) -> None:

@@ -3,6 +3,8 @@
 Each query gets a context of its own, so that its answer does not depend on what was asked before.
 """
 
+import ctypes
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -15,9 +17,15 @@ from aswritten.terms.smtlib import COST, COST_BITS, IN_BITS, REACHABLE
 
 SECONDS = 60
 MEGABYTES = 1_200
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 VERSION: str = z3.get_full_version()
 z3.set_param("memory_max_size", MEGABYTES)
+
+# Each query's context takes megabytes. Returning them to the kernel costs more than most queries.
+if sys.platform == "linux" and hasattr(_libc := ctypes.CDLL(None), "mallopt"):
+    _libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
+    _libc.mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
 
 
 @dataclass(frozen=True)

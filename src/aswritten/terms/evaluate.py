@@ -27,6 +27,9 @@ MEANINGS: dict[str, Callable[..., Any]] = {
     "floor": math.floor,
 }
 _INFIX = {"and": " and ", "or": " or ", "eq": " == ", "lt": " < ", "add": " + ", "sub": " - ", "mul": " * "}
+_DECISIVE = {"and": terms.FALSE, "or": terms.TRUE}
+_FEW = 32
+"""Up to so many arguments are visited one at a time, which takes quadratic time."""
 
 
 def in_order(roots: Iterable[Term], opens: Callable[[Term], bool] | None = None) -> list[Term]:
@@ -107,10 +110,27 @@ def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list
     """Replace terms in the roots. Each replacement must stay within the bounds of what it replaces."""
     if not replacements:
         return list(roots)
-    new = dict(replacements)
-    for term in in_order(roots):
-        if term not in new:
-            new[term] = rebuilt(term, [new[arg] for arg in term.args])
+    new, stack = dict(replacements), list(roots)
+    while stack:
+        if (term := stack.pop()) in new:
+            continue
+        args = term.args
+        # What a constant condition shuts out is not visited. With a known state, that is most of a step.
+        if term.op == "ite" and (test := new.get(args[0])) and test.op == "const":
+            args = (args[1 if test.value else 2],)
+            if taken := new.get(args[0]):
+                new[term] = terms.real(taken) if term.sort == "real" else taken
+                continue
+        decisive = _DECISIVE.get(term.op)
+        for at, arg in enumerate(args):
+            if (known := new.get(arg)) is None:
+                stack += (term, *args[at:]) if len(args) > _FEW else (term, arg)
+                break
+            if known is decisive:
+                new[term] = known
+                break
+        else:
+            new[term] = rebuilt(term, [new[arg] for arg in args])
     return [new[root] for root in roots]
 
 

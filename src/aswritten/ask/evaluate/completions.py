@@ -61,10 +61,10 @@ def _possible_here(
     if all(term is FALSE for term in conditions.values()):
         return []
     known, *rest = relevance.given([premise, *conditions.values()], changed)
-    return _possible(known, dict(zip(conditions, rest)))
+    return possible(known, dict(zip(conditions, rest)))
 
 
-def _possible(premise: Term, conditions: Mapping[K, Term]) -> list[K]:
+def possible(premise: Term, conditions: Mapping[K, Term]) -> list[K]:
     """Return the keys of the conditions that can be true where the premise is."""
     unseen = {key: term for key, term in conditions.items() if term is not FALSE}
     while unseen and (answer := solve([premise, or_(*unseen.values())])).status == "sat":
@@ -91,8 +91,8 @@ def _deciding(premise: Term, entries: Guarded) -> tuple[str, ...]:
         listed[id] = or_(listed.get(id, FALSE), guard)
         first[id] = or_(first.get(id, FALSE), and_(guard, not_(earlier)))
         earlier = or_(earlier, guard)
-    leading = _possible(premise, first)
-    avoidable = _possible(premise, {id: not_(term) for id, term in listed.items()})
+    leading = possible(premise, first)
+    avoidable = possible(premise, {id: not_(term) for id, term in listed.items()})
     # Of several reasons for one result, the one that needs no missing fact is passed last.
     for id in reversed(avoidable):
         if listed[id] is not FALSE and solve([premise, not_(listed[id])]).status == "sat":
@@ -118,6 +118,6 @@ def _agreement(inquiry: Inquiry, relevance: Relevance) -> tuple[bool | None, dic
     subjects = {key: relevance.given(terms, None) for key, terms in subjects.items()}
     values = {key: witness.values(terms) for key, terms in subjects.items()}
     differs = {key: not_(and_(*map(eq, terms, map(const, values[key])))) for key, terms in subjects.items()}
-    varying = _possible(and_(domain, applies), differs)
+    varying = possible(and_(domain, applies), differs)
     agreed = {name: decode(shape, values[name]) for name, (shape, _) in fields.items() if name not in varying}
     return None if permits is None or None in varying else values[None][0], agreed or nothing

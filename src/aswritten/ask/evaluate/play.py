@@ -1,6 +1,6 @@
 """Plays a procedure step by step, and finds which steps can follow."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from aswritten.ask.evaluate.ask import ask
+from aswritten.ask.evaluate.completions import possible
 from aswritten.ask.evaluate.relevance import Relevance
 from aswritten.ask.evaluate.step_inquiry import StepInquiry, step_inquiry
 from aswritten.ask.plays import Move, Play, PlayedStep, Script, Turn, Unavailable, facts_of_step
@@ -45,6 +46,10 @@ class Game:
     turns: list[Turn] = field(default_factory=list)
     """The start, and each step that was taken."""
     positions: list[Position] = field(default_factory=lambda: [Position()])
+    """Before the start, and after each turn."""
+    _going_on: Position | None = None
+    _end: tuple[StepInquiry, Answer] | None = None
+    """These two are for the last turn, once they have been needed."""
 
     @cached_property
     def terms(self) -> ProcedureTerms:
@@ -57,8 +62,8 @@ class Game:
         """Ask what this move would give now."""
         if not self.turns:
             return self._inquiry(self.positions[-1], self.terms.start, move)
-        before = self.positions[-1].going_on(self.terms.until)
-        return self._inquiry(before, self.terms.steps[move.step.short_name], move)
+        self._going_on = self._going_on or self.positions[-1].going_on(self.terms.until)
+        return self._inquiry(self._going_on, self.terms.steps[move.step.short_name], move)
 
     @trying_small_queries()
     def take(self, move: Move) -> Unavailable | None:
@@ -78,18 +83,20 @@ class Game:
         proviso = _conditions(inquiry) if has_proviso else ""
         self.turns.append(Turn(move, inquiry, _played(inquiry, answer), proviso))
         self.positions.append(after)
+        self._going_on = self._end = None
         return None
 
     def undo(self) -> None:
         del self.turns[-1], self.positions[-1]
+        self._going_on = self._end = None
 
     @trying_small_queries()
     def end(self) -> tuple[StepInquiry, Answer] | None:
         """Ask whether the play is over."""
-        if not (self.turns and (until := self.terms.until)):
-            return None
-        inquiry = self._inquiry(self.positions[-1], until, _open_move(until))
-        return inquiry, ask(inquiry)
+        if self._end is None and self.turns and (until := self.terms.until):
+            inquiry = self._inquiry(self.positions[-1], until, _open_move(until))
+            self._end = inquiry, ask(inquiry)
+        return self._end
 
     @trying_small_queries()
     def play(self, stopped: Unavailable | None = None) -> Play:
@@ -192,7 +199,8 @@ def _played(inquiry: StepInquiry, answer: Answer) -> PlayedStep:
     if answer.missing:
         program = inquiry.program()
         known, *terms = inquiry.in_force_here([and_(program.domain, program.after.alive), *program.result])
-        shapes["state"], state = _fixed(program.result_shape, terms, known) or (shapes["value"], None)
+        fixed = _fixed(program.result_shape, terms, _steady(terms, known))
+        shapes["state"], state = fixed or (shapes["value"], None)
     return PlayedStep(
         **{**vars(answer), "_shapes": shapes},
         step=inquiry.part.step.short_name,
@@ -201,20 +209,26 @@ def _played(inquiry: StepInquiry, answer: Answer) -> PlayedStep:
     )
 
 
-def _fixed(shape: Shape, terms: Sequence[Term], known: Term) -> tuple[Shape, Any] | None:
-    """The value that no missing fact can change. Of a record, it may be a dict of some fields."""
+def _steady(terms: Sequence[Term], known: Term) -> dict[Term, Any]:
+    """The value of each term that no missing fact can change."""
     if (witness := solve([known])).status != "sat":
-        return None
-    values = witness.values(terms)
-    if solve([known, not_(and_(*map(eq, terms, map(const, values))))]).status == "unsat":
-        return shape, decode(shape, values)
-    if isinstance(shape, OptionalShape) and solve([known, not_(terms[0])]).status == "unsat":
-        return _fixed(shape.inner, terms[1:], known)
+        return {}
+    values = dict(zip(terms, witness.values(terms)))
+    varying = set(possible(known, {term: not_(eq(term, const(value))) for term, value in values.items()}))
+    return {term: value for term, value in values.items() if term not in varying}
+
+
+def _fixed(shape: Shape, terms: Sequence[Term], steady: Mapping[Term, Any]) -> tuple[Shape, Any] | None:
+    """The value that the steady terms make up. Of a record, it may be a dict of some fields."""
+    if all(term in steady for term in terms):
+        return shape, decode(shape, [steady[term] for term in terms])
+    if isinstance(shape, OptionalShape) and steady.get(terms[0]):
+        return _fixed(shape.inner, terms[1:], steady)
     if not isinstance(shape, RecordShape) or shape.keys:
         return None
     ends = accumulate(width(part) for _, part in shape.fields)
     found = {
-        name: _fixed(part, terms[end - width(part) : end], known)
+        name: _fixed(part, terms[end - width(part) : end], steady)
         for (name, part), end in zip(shape.fields, ends)
     }
     fixed = {name: each for name, each in found.items() if each}
