@@ -83,14 +83,14 @@ aswritten.assess = (() => {
   }
 
   function assess(situation) {
-    const { partial, program, gaps, questions } = situation;
+    const { partial, gaps, questions } = situation;
     const result = resultIn(situation, partial);
     const open = questions.filter(({ isOpen }) => isOpen);
-    const consulted = new Set(situation.unread.behind([program.applies, program.result].flat(Infinity)));
+    const consulted = new Set(situation.unread.behind(situation.outcomeTerms));
     const unread = open.some(({ slots }) => consulted.has(slots[0])) ? Cases.of(situation.unread, situation.readOutcome, { quick: !result.outcome }) : result.cases;
     const mattering = unread.mattering([...gaps, ...open]);
     const suspects = open.filter((each) => mattering.includes(each));
-    const noted = new Set(situation.unread.behind(program.presumed.map(([, guard]) => guard)));
+    const noted = new Set(situation.unread.behind(situation.noteTerms));
     const isIdle = (gap) => !mattering.includes(gap) && !result.missing.includes(gap) && !gap.slots.some((slot) => noted.has(slot));
     const verdict = {
       ...result,

@@ -49,7 +49,7 @@ aswritten.Branches = (() => {
     /** Returns the branches after a step. `own` is the state that it gives under the situation's own readings. */
     after(situation, own) {
       const { program, questions, rule } = situation;
-      const roots = [program.applies, program.fails, program.over, program.result, program.presumed.map(([, guard]) => guard)].flat(Infinity);
+      const roots = [program.fails, program.over, ...situation.outcomeTerms, ...situation.noteTerms];
       const forkAt = (partial, among) => {
         const live = partial.behind(roots, among);
         return { partial, live, question: questions.find(({ slots }) => live.includes(slots[0])), below: [] };
@@ -58,8 +58,8 @@ aswritten.Branches = (() => {
       let [evaluations, explored] = [0, this.explored];
 
       function treeFor(state) {
-        const changes = [...(state ? states.slotsIn(situation, state) : []), ...questions.map(({ slots: [slot] }) => [slot, situation.blank.given[slot]])];
-        if (!trees.has(state?.key)) trees.set(state?.key, forkAt(questions.length ? situation.partial.with(changes) : situation.partial));
+        const changes = () => [...(state ? states.slotsIn(situation, state) : []), ...questions.map(({ slots: [slot] }) => [slot, situation.blank.given[slot]])];
+        if (!trees.has(state?.key)) trees.set(state?.key, forkAt(questions.length ? situation.partial.with(changes()) : situation.partial));
         return trees.get(state?.key);
       }
 

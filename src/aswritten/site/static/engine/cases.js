@@ -69,8 +69,8 @@ aswritten.Cases = (() => {
       this.list = list;
     }
 
-    /** With `quick` it gives up sooner. It also does once two answers that `counts` picks are found to differ. */
-    static of(root, query, { quick = false, counts = () => false } = {}) {
+    /** With `quick` it gives up sooner. It also does once two answers that `counts` picks are found to differ, and at once on one that `ends` picks. */
+    static of(root, query, { quick = false, counts = () => false, ends = () => false } = {}) {
       let most = quick ? QUICK : THOROUGH;
       const queue = [examine(query, root, [])];
       const list = [];
@@ -80,6 +80,7 @@ aswritten.Cases = (() => {
         let fork = null;
         if (steps < most.steps && list.length + queue.length + 1 < most.cases) for (const at of each.open) fork ??= forkBelow(each.partial, at);
         if (!each.open.length && counts(each.found) && list.some(({ open, key, found }) => !open.length && key !== each.key && counts(found))) most = QUICK;
+        if (!each.open.length && ends(each.found)) return new Cases(root, [...list, each, ...queue]);
         if (!fork) list.push(each);
         for (const value of fork?.parts ?? []) {
           queue.push(examine(query, each.partial.with([[fork.at, value]], each.live), [...each.forks, fork.at], each.live));
@@ -87,6 +88,11 @@ aswritten.Cases = (() => {
         }
       }
       return new Cases(root, list);
+    }
+
+    /** Tells whether a term may be true. It is false only if every case rules that out. */
+    static mayHold(root, term) {
+      return Cases.of(root, (read) => read(term), { ends: (found) => found }).list.some(({ found }) => found);
     }
 
     /** Puts a query that reads no other terms to the same cases, and drops those in which it returns undefined. */
@@ -110,7 +116,7 @@ aswritten.Cases = (() => {
       for (const at of this.list.flatMap(({ forks }) => forks)) {
         if (!bitsBehind.has(at)) bitsBehind.set(at, bitsIn(bitOf.has(at) ? [at] : this.root.behind([at])));
       }
-      let found = bitsIn(this.list.flatMap(({ live }) => live.filter((at) => bitOf.has(at))));
+      let found = this.list.reduce((bits, { live }) => bits | bitsIn(live), 0n);
       // One unknown leads from one case to another only if it is behind everything that tells the two apart.
       this.list.forEach((a, position) => {
         let suspects = a.forks.reduce((bits, at) => bits | bitsBehind.get(at), 0n) & ~found;

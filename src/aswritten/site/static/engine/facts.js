@@ -15,8 +15,9 @@ aswritten.facts = (() => {
 
   /** Returns the name and shape of each part of a record, a tuple, or a sequence of this length. */
   function partsOf(shape, length) {
+    if (shape.fields) return shape.fields;
     const items = shape.item ? Array(length).fill(shape.item) : (shape.items ?? []);
-    return shape.fields ?? items.map((item, name) => ({ name, shape: item }));
+    return items.map((item, name) => ({ name, shape: item }));
   }
 
   const hasParts = (shape) => Boolean(shape.fields ?? shape.items ?? shape.item ?? shape.options);
@@ -134,19 +135,33 @@ aswritten.facts = (() => {
     }
   }
 
-  /** Lists a value and all values inside it, each with its dotted path, its mark and its part of the `tree` of terms. */
+  const flattened = new WeakMap();
+
+  /** Returns the terms in a tree. The list is shared, and must not be changed. */
+  function termsIn(tree) {
+    if (!Array.isArray(tree)) return [tree];
+    if (!flattened.has(tree)) flattened.set(tree, tree.flat(Infinity));
+    return flattened.get(tree);
+  }
+
+  /** Lists a value and all values inside it, each with its dotted path, its mark, its part of the `tree` of terms and the `slots` in that. */
   function walk(whole, stopsAt = () => false) {
-    const node = { ...whole, mark: whole.shape.mark ?? whole.mark };
-    const { shape, value, path, tree, mark } = node;
-    if (value === null || value === UNKNOWN || stopsAt(node)) return [node];
-    if (shape.inner) return [node, ...walk({ ...node, shape: shape.inner, tree: tree?.[1] }, stopsAt)];
-    if (shape.options) {
-      const at = Number(value[0]);
-      return [node, ...walk({ shape: shape.options[at], value: value[1], path: `${path}.${shape.members[at][0]}`, tree: tree?.[at + 1], mark }, stopsAt)];
+    const found = [];
+    function visit(shape, value, path, tree, outerMark) {
+      const mark = shape.mark ?? outerMark;
+      const node = { shape, value, path, tree, mark, slots: termsIn(tree) };
+      found.push(node);
+      if (value === null || value === UNKNOWN || stopsAt(node)) return;
+      if (shape.inner) visit(shape.inner, value, path, tree?.[1], mark);
+      else if (shape.options) visit(shape.options[value[0]], value[1], `${path}.${shape.members[value[0]][0]}`, tree?.[Number(value[0]) + 1], mark);
+      else if (hasParts(shape)) {
+        partsOf(shape, value.length).forEach((part, at) => {
+          visit(part.shape, value[at], `${path}.${part.name}`, tree?.[shape.item ? at + 1 : at], mark);
+        });
+      }
     }
-    const trees = shape.item ? tree?.slice(1) : tree;
-    const inside = (part, at) => ({ shape: part.shape, value: value[at], path: `${path}.${part.name}`, tree: trees?.[at], mark });
-    return [node, ...partsOf(shape, value.length).flatMap((part, at) => walk(inside(part, at), stopsAt))];
+    visit(whole.shape, whole.value, whole.path, whole.tree, whole.mark);
+    return found;
   }
 
   /** Tells whether a node of a walk is one fact for the reader, with no fields below it. */
@@ -227,7 +242,10 @@ aswritten.facts = (() => {
 
   /** Returns a text that is equal for equal values. */
   function keyOf(value) {
-    return Array.isArray(value) ? `[${value.map(keyOf)}]` : value?.d ? `${value.n}/${value.d}` : `${value}`;
+    if (!Array.isArray(value)) return value?.d ? `${value.n}/${value.d}` : `${value}`;
+    let key = "[";
+    for (let at = 0; at < value.length; at++) key += at ? `,${keyOf(value[at])}` : keyOf(value[at]);
+    return `${key}]`;
   }
 
   const TEXTS = {
@@ -292,6 +310,6 @@ aswritten.facts = (() => {
 
   return {
     ...{ ABSENT, UNKNOWN, Reader, hasParts, partsOf, parseNumber, rangeOf, within, walk, isLeaf, isKnown, keyOf },
-    ...{ slotsOf, variablesOf, decode, entriesOf, untouched, stated, itemName, words },
+    ...{ termsIn, slotsOf, variablesOf, decode, entriesOf, untouched, stated, itemName, words },
   };
 })();

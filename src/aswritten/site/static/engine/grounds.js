@@ -14,18 +14,20 @@ aswritten.grounds = (() => {
   /** Returns the `paragraphs` that decide, and `others` that may come first once the missing facts are known. */
   function paragraphsOf(situation, { outcome }) {
     const { program, partial } = situation;
+    const marks = program.paragraphs.filter(([, guard]) => partial.values[guard] !== false);
+    const ids = unique(program.paragraphs.map(([each]) => each));
     const applies = outcome?.status !== "not_applicable";
-    const query = (read) => (read(program.applies) === !applies ? null : program.paragraphs.map(([, guard]) => read(guard)));
+    const query = (read) => (read(program.applies) === !applies ? null : marks.map(([, guard]) => read(guard)));
     const cases = Cases.of(partial, query).list.filter(({ found }) => found);
     // Of several reasons for one result, take the one that needs no missing fact: rule out each that can be avoided.
     let chosen = cases;
-    for (const id of unique(program.paragraphs.map(([each]) => each)).reverse()) {
-      const avoiding = chosen.filter(({ found }) => !program.paragraphs.some(([each], at) => each === id && found[at]));
+    for (const id of ids.reverse()) {
+      const avoiding = chosen.filter(({ found }) => !marks.some(([each], at) => each === id && found[at]));
       if (avoiding.length) chosen = avoiding;
     }
     const witness = situation.witness(partial, [...new Set([...chosen, ...cases])], (values) => values[program.applies] === applies);
-    const paragraphs = unique(program.paragraphs.flatMap(([id, guard]) => (witness?.values[guard] ? id : [])));
-    const leading = ({ found }) => program.paragraphs.filter((_, at) => found[at] && !found.slice(0, at).includes(true));
+    const paragraphs = unique(marks.flatMap(([id, guard]) => (witness?.values[guard] ? id : [])));
+    const leading = ({ found }) => marks.slice(0, found.indexOf(true) + 1 || undefined).filter((_, at) => found[at]);
     const others = unique(cases.flatMap(leading).map(([id]) => id)).filter((id) => !paragraphs.includes(id));
     return { paragraphs, others, estimated: !witness || witness.values[program.estimated] };
   }
@@ -37,7 +39,8 @@ aswritten.grounds = (() => {
       const presumed = notesIn(partial, program, true);
       return { paragraphs: [], others: [], presumed, everPresumed: presumed };
     }
-    return { ...paragraphsOf(situation, verdict), presumed: notesIn(partial, program), everPresumed: notesIn(situation.unread, program) };
+    const presumed = notesIn(partial, program);
+    return { ...paragraphsOf(situation, verdict), presumed, everPresumed: situation.unread === partial ? presumed : notesIn(situation.unread, program) };
   }
 
   /** Returns the facts that someone has filled in though the text omits them or leaves them to the judge, and that may matter. */
@@ -48,8 +51,8 @@ aswritten.grounds = (() => {
 
   /** Returns those of these known facts that may change the outcome or its presumptions. */
   function relied(situation, known) {
-    const { applies, result, presumed } = situation.program;
-    const behind = new Set(situation.without(known, situation.unread).behind([applies, result, presumed.map(([, guard]) => guard)].flat(Infinity)));
+    if (!known.length) return [];
+    const behind = new Set(situation.without(known, situation.unread).behind([...situation.outcomeTerms, ...situation.noteTerms]));
     return known.filter(({ slots }) => slots.some((slot) => behind.has(slot)));
   }
 

@@ -1,6 +1,6 @@
 // Writes and reads the link to a ruling, as docs/publishing.md specifies it and reference/addresses.py writes it.
 aswritten.link = (() => {
-  const encode = (text) => encodeURIComponent(text).replace(/%2F|%2C|%3F/g, decodeURIComponent);
+  const encode = (text) => (/^[\w.?-]*$/.test(text) ? text : encodeURIComponent(text).replace(/%2F|%2C|%3F/g, decodeURIComponent));
 
   function write(rule, entries) {
     const pairs = [["v1", rule.name], ...entries, ["rule-version", rule.version]];

@@ -54,7 +54,8 @@ aswritten.Partial = (() => {
       const free = variables.filter(({ slot }) => nodes[slot][0] === "var");
       const guards = new Map(free.map(({ slot, guard }) => [slot, guard]));
       const inputsOf = ([op, ...inputs], at) => (op === "const" ? [] : op !== "var" ? inputs : guards.get(at) ? [guards.get(at).slot] : []);
-      const graph = { nodes, guards, inputs: nodes.map(inputsOf), all: [...nodes.keys()] };
+      const graph = { nodes, guards, inputs: nodes.map(inputsOf), users: nodes.map(() => []), all: [...nodes.keys()] };
+      for (const at of graph.all) for (const input of graph.inputs[at]) graph.users[input].push(at);
       const given = Array(nodes.length).fill(null);
       for (const { slot, range } of free) given[slot] = range;
       const partial = new Partial(graph, given, nodes.map(evaluator.initial));
@@ -72,14 +73,21 @@ aswritten.Partial = (() => {
 
     /** Returns a copy with these [slot, value] changes. If they only narrow, `among` may limit it to the terms of interest. */
     with(changes, among = this.graph.all) {
-      const { nodes, inputs } = this.graph;
+      const { nodes, users } = this.graph;
       const next = new Partial(this.graph, this.given.slice(), this.values.slice());
-      const [before, now] = [this.values, next.values];
-      for (const [slot, value] of changes) if (nodes[slot][0] !== "const") next.given[slot] = value;
-      for (const at of among) {
-        let stale = next.given[at] !== this.given[at];
-        for (let each = inputs[at].length - 1; each >= 0 && !stale; each--) stale = now[inputs[at][each]] !== before[inputs[at][each]];
-        if (stale) next.update(at);
+      const stale = new Uint8Array(nodes.length);
+      for (const change of changes) {
+        const slot = change[0];
+        if (nodes[slot][0] === "const" || next.given[slot] === change[1]) continue;
+        next.given[slot] = change[1];
+        stale[slot] = 1;
+      }
+      // The loops count, since this runs thousands of times before the browser has compiled it.
+      for (let position = 0; position < among.length; position++) {
+        const at = among[position];
+        if (!stale[at]) continue;
+        next.update(at);
+        if (next.values[at] !== this.values[at]) for (let each = 0; each < users[at].length; each++) stale[users[at][each]] = 1;
       }
       return next;
     }
@@ -96,7 +104,7 @@ aswritten.Partial = (() => {
         found.push(at);
         const inputs = graph.inputs[at];
         if (graph.nodes[at][0] === "ite" && !isOpen(values[inputs[0]])) needed[inputs[values[inputs[0]] ? 1 : 2]] = 1;
-        else for (const input of inputs) needed[input] = 1;
+        else for (let each = 0; each < inputs.length; each++) needed[inputs[each]] = 1;
       }
       return found.reverse();
     }

@@ -30,7 +30,16 @@ aswritten.Play = (() => {
     return step.conditions;
   }
 
-  const mayApply = (partial, { applies }) => Cases.of(partial, (read) => read(applies), { counts: () => true }).list.some(({ found }) => found);
+  /** Tells whether some facts may allow a step in this state. `readings` has null for a question that is left open. */
+  function mayApply(step, state, readings) {
+    const { rule, program } = step;
+    const { before, bounds } = states.layoutOf(step);
+    step.tested ??= [...before.keys()].filter((at) => conditionsOf(step).includes(before[at]));
+    const ofState = step.tested.map((at) => [before[at], state.slots[at] ?? bounds.get(at)]);
+    const ofReadings = readings.flatMap((reading, at) => (reading === null ? [] : [[program.readings[rule.questions[at].name], BigInt(reading)]]));
+    return Cases.mayHold(Situation.blankOf(rule, program).with([...ofState, ...ofReadings], conditionsOf(step)), program.applies);
+  }
+
   const isOfState = ({ path }) => path === STATE || path.startsWith(`${STATE}.`);
 
   /** One step with its facts, in the state that the turn `before` left. */
@@ -56,6 +65,12 @@ aswritten.Play = (() => {
     get branches() {
       this.cachedBranches ??= this.earlier.after(this.situation, this.state);
       return this.cachedBranches;
+    }
+
+    /** These are the step's grounds if it is taken. */
+    get grounds() {
+      this.cachedGrounds ??= grounds.of(this.situation, { outcome: { status: "value" } });
+      return this.cachedGrounds;
     }
 
     /** Returns the facts, of this step or an earlier one, that these gaps in the situation come from. */
@@ -84,10 +99,10 @@ aswritten.Play = (() => {
 
     /** Returns the step's own facts that nothing reads in this state, whatever the other facts are. */
     unread() {
-      const { situation, step } = this;
-      const { applies, result, presumed } = step.program;
+      const { situation } = this;
       const own = situation.walk(isOfState).filter((node) => !isOfState(node));
-      const read = new Set(this.inAnyState(situation.without(own, situation.unread)).behind([applies, result, presumed.map(([, guard]) => guard)].flat(Infinity)));
+      if (!own.length) return [];
+      const read = new Set(this.inAnyState(situation.without(own, situation.unread)).behind([...situation.outcomeTerms, ...situation.noteTerms]));
       return own.filter(({ slots }) => !slots.some((slot) => read.has(slot)));
     }
 
@@ -97,7 +112,7 @@ aswritten.Play = (() => {
       const own = situation.gaps.filter((gap) => !isOfState(gap));
       if (!own.length) return [];
       const partial = this.inAnyState(situation.unread);
-      const noted = new Set(partial.behind(situation.program.presumed.map(([, guard]) => guard)));
+      const noted = new Set(partial.behind(situation.noteTerms));
       const mattering = (partial === situation.partial ? this.cases : states.casesOf(situation, partial)).mattering(own);
       return own.filter((gap) => !mattering.includes(gap) && !gap.slots.some((slot) => noted.has(slot)));
     }
@@ -112,7 +127,7 @@ aswritten.Play = (() => {
       const verdict = { ...none, outcome, missing, next: assess.nextOf({ cases: this.cases, missing: own.length ? own : missing }) };
       if (outcome) Object.assign(verdict, this.branches.alternativesTo(state, situation));
       else Object.assign(verdict, { agreed: state.value, mayNotApply: this.cases.list.some(({ found }) => found[0] !== true) });
-      Object.assign(verdict, grounds.of(situation, verdict));
+      Object.assign(verdict, outcome?.status === "value" ? this.grounds : grounds.of(situation, verdict));
       return { ...verdict, status: assess.statusOf(verdict, situation.rule) };
     }
 
@@ -126,7 +141,7 @@ aswritten.Play = (() => {
       const ending = state.over === UNKNOWN ? this.sourcesBehind(program.over, live) : [];
       const doubted = this.cases.list.some(({ found }) => found[0] !== true) ? this.sourcesBehind(program.applies, live) : [];
       const carried = (key, more) => unique([...(before?.[key] ?? []), ...more]);
-      const { paragraphs, others, estimated, presumed } = grounds.of(situation, { outcome: { status: "value" } });
+      const { paragraphs, others, estimated, presumed } = this.grounds;
       const turn = {
         ...{ step: this.step, entries: this.entries, facts: situation.facts.slice(before ? 1 : 0), state, branches, sources, ending },
         ...{ paragraphs, others, estimated, ...branches.alternativesTo(state, situation) },
@@ -194,14 +209,10 @@ aswritten.Play = (() => {
       return null;
     }
 
-    /** Does, step by step, the work that would otherwise slow down the first turn. */
-    *prepare() {
-      for (const step of this.steps) yield conditionsOf(step);
-      return true;
-    }
-
     /** Takes these steps as far as it can, yielding after each. Returns why it stopped, or null. */
     *replay(moves) {
+      // This would otherwise slow down the first turn.
+      for (const step of this.steps) yield step.tested ?? mayApply(step, { slots: [] }, []);
       for (const move of moves) {
         const stopped = this.take(move);
         if (stopped) return { ...stopped, name: move.name, number: this.turns.length };
@@ -213,21 +224,17 @@ aswritten.Play = (() => {
     /** Returns each step with whether some facts may allow it now, or would under `another` reading. */
     choices() {
       const { state, branches } = this.last;
+      const { questions } = this.start.rule;
+      const readings = questions.map(({ key, members }) => members.findIndex(([name]) => name === this.readings.get(key)));
+      const isRuled = (at) => Situation.isRuled(questions[at], readings[at]);
+      const isRuledOut = (reading, at) => reading !== null && reading !== readings[at] && isRuled(at);
+      const going = branches.list.filter((branch) => branch.state !== NONE && branch.state.over !== true && !branch.readings.some(isRuledOut));
       return this.steps.map((step) => {
-        const { rule, program } = step;
-        const blank = Situation.blankOf(rule, program);
-        const readings = rule.questions.map(({ key, members }) => members.findIndex(([name]) => name === this.readings.get(key)));
-        const slotsFor = (all) => all.flatMap((reading, at) => (reading === null ? [] : [[program.readings[rule.questions[at].name], BigInt(reading)]]));
-        const within = (each, all) => blank.with([...states.slotsIn(step, each), ...slotsFor(all)], conditionsOf(step));
-        const available = state.over !== true && mayApply(within(state, readings), program);
-        const isRuledOut = (reading, at) => reading !== null && reading !== readings[at] && Situation.isRuled(rule.questions[at], readings[at]);
-        const allows = (branch) => {
-          if (branch.state === NONE || branch.state.over === true || branch.readings.some(isRuledOut)) return false;
-          const ruled = branch.readings.map((each, at) => (Situation.isRuled(rule.questions[at], readings[at]) ? readings[at] : each));
-          return mayApply(within(branch.state, ruled), program);
-        };
+        const { program } = step;
+        const available = state.over !== true && mayApply(step, state, readings);
+        const allows = (branch) => mayApply(step, branch.state, branch.readings.map((each, at) => (isRuled(at) ? readings[at] : each)));
         const mayDiffer = branches.list.length > 1 || Object.values(program.readings).some((slot) => conditionsOf(step).includes(slot));
-        return { step, available, another: !available && mayDiffer && branches.list.some(allows) };
+        return { step, available, another: !available && mayDiffer && going.some(allows) };
       });
     }
   };

@@ -17,8 +17,6 @@ aswritten.Situation = (() => {
     return blanks.get(program);
   }
 
-  const withSlots = (node) => ({ ...node, slots: [node.tree].flat(Infinity) });
-
   return class Situation {
     static blankOf = blankOf;
 
@@ -40,17 +38,32 @@ aswritten.Situation = (() => {
       this.entries = [...reader.used].map((path) => [path, entries.get(path)]);
       if (this.problems.size) return;
       this.blank = blankOf(rule, program);
-      this.questions = rule.questions.map((each, at) => ({ at, isOpen: !Situation.isRuled(each, this.readings[at]), slots: [program.readings[each.name]] }));
+      this.questions = rule.questions.map((each, at) => {
+        const slot = program.readings[each.name];
+        // A step has all its procedure's questions, and consults few of them.
+        return { at, isOpen: !Situation.isRuled(each, this.readings[at]), isConsulted: this.blank.graph.users[slot].length > 0 || this.outcomeTerms.includes(slot), slots: [slot] };
+      });
       this.leaves = this.walk(facts.isLeaf).filter(facts.isLeaf);
       this.gaps = this.leaves.filter(({ value }) => value === UNKNOWN);
-      this.partial = this.blank.with([...this.walk().flatMap(facts.slotsOf), ...(state?.slots ?? []), ...this.slotsFor(this.readings)]);
+      const own = this.walk(({ tree }) => state && tree === program.facts[0]).flatMap(facts.slotsOf);
+      this.partial = this.blank.with(own.concat(state?.slots ?? [], this.slotsFor(this.readings)));
       for (const [path, valid] of program.valid) if (this.partial.values[valid] === false) this.problems.set(path, say("These values do not go together."));
     }
 
-    /** Lists every fact and every value inside a fact, each with all its `slots`. See `facts.walk`. */
+    /** Lists every fact and every value inside a fact, in order. See `facts.walk`. */
     walk(stopsAt) {
-      const root = ({ name, shape }, at) => ({ shape, value: this.facts[at], path: name, tree: this.program.facts[at] });
-      return this.signature.facts.flatMap((fact, at) => facts.walk(root(fact, at), stopsAt)).map(withSlots);
+      const walkOf = ({ name, shape }, at) => facts.walk({ shape, value: this.facts[at], path: name, tree: this.program.facts[at] }, stopsAt);
+      return [].concat(...this.signature.facts.map(walkOf));
+    }
+
+    /** These terms say whether the rule applies, and its result. */
+    get outcomeTerms() {
+      return facts.termsIn(this.program.result).concat(this.program.applies);
+    }
+
+    /** These say which notes take part. */
+    get noteTerms() {
+      return this.program.presumed.map(([, guard]) => guard);
     }
 
     slotsFor(readings) {
@@ -69,7 +82,7 @@ aswritten.Situation = (() => {
 
     /** These are the terms with every question that no ruling backs left open. */
     get unread() {
-      this.cachedUnread ??= this.without(this.questions.filter(({ isOpen }) => isOpen));
+      this.cachedUnread ??= this.without(this.questions.filter(({ isOpen, isConsulted }) => isOpen && isConsulted));
       return this.cachedUnread;
     }
 
@@ -115,7 +128,7 @@ aswritten.Situation = (() => {
       const asked = this.gaps.filter(({ mark }) => !mark);
       if (!asked.length) return false;
       const rest = this.filled(partial, this.gaps.filter(({ mark }) => mark));
-      const live = rest.behind([this.program.applies, this.program.result].flat(Infinity));
+      const live = rest.behind(this.outcomeTerms);
       let first;
       return AIMS.some((aim) => {
         const { status, key } = this.outcomeIn(this.filled(rest, asked, rest, aim, live));
@@ -144,9 +157,10 @@ aswritten.Situation = (() => {
       const { values } = this.partial;
       const read = (at) => (ranges.isOpen(values[at]) ? UNKNOWN : values[at]);
       return this.program.calls.flatMap((call, position) => {
+        if (values[call.guard] !== true) return [];
         const usual = this.rule.rules[call.rule];
         const rule = { ...usual, result: this.rule.callResults[position] ?? usual.result };
-        const value = values[call.guard] === true ? facts.decode(rule.result, call.result, read) : UNKNOWN;
+        const value = facts.decode(rule.result, call.result, read);
         if (!facts.isKnown(value)) return [];
         const given = rule.facts.map(({ shape }, at) => facts.decode(shape, call.facts[at], read));
         return { name: call.rule, rule, depth: call.depth, facts: given, value, key: call.rule + facts.keyOf(given) };

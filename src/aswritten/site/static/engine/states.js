@@ -17,7 +17,7 @@ aswritten.states = (() => {
       const numbered = (tree) => (Array.isArray(tree) ? tree.map(numbered) : terms.push(tree) - 1);
       const tree = numbered(program.result);
       const bounds = new Map(facts.variablesOf(signature.result, tree).map(({ slot, range }) => [slot, range]));
-      layouts.set(program, { tree, terms, bounds, before: program.isStart ? [] : [program.facts[0]].flat(Infinity) });
+      layouts.set(program, { tree, terms, bounds, before: program.isStart ? [] : facts.termsIn(program.facts[0]) });
     }
     return layouts.get(program);
   }

@@ -2,18 +2,26 @@
 Object.assign(aswritten, {
   /** Makes an element, as in el("p.notice", {role: "status"}, "text", [children]). False and null are left out. */
   el(selector, attributes, ...children) {
-    const [tag, ...classes] = selector.split(".");
-    const element = document.createElement(tag);
-    element.classList.add(...classes);
-    for (const [name, value] of Object.entries(attributes ?? {})) {
+    const dot = selector.indexOf(".");
+    const element = document.createElement(dot < 0 ? selector : selector.slice(0, dot));
+    if (dot >= 0) element.className = selector.slice(dot + 1).replaceAll(".", " ");
+    for (const name in attributes) {
+      const value = attributes[name];
       if (typeof value === "function") element.addEventListener(name, value);
       else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
     }
-    element.append(...aswritten.present(children));
+    if (children.length) element.append(...aswritten.present(children));
     return element;
   },
 
-  present: (children) => children.flat(Infinity).filter((child) => child !== false && child != null),
+  /** Flattens children. The built-in `flat` would take a tenth of the time that an answer may. */
+  present(children, found = []) {
+    for (const child of children) {
+      if (Array.isArray(child)) aswritten.present(child, found);
+      else if (child !== false && child != null) found.push(child);
+    }
+    return found;
+  },
 
   sentence: (text) => text.charAt(0).toUpperCase() + text.slice(1),
 

@@ -13,7 +13,16 @@ aswritten.Form = (() => {
     return [[path, `${all.length}`], ...all.flatMap((item, at) => item.map(([rest, text]) => [`${path}.${at}${rest}`, text]))];
   }
 
+  /** Returns the entries of one item of a list, each with the rest of its path. */
+  const itemOf = (entries, path) => [...entries].filter(([key]) => isWithin(key, path)).map(([key, text]) => [key.slice(path.length), text]);
+
   return class {
+    /** Returns these entries with a list cut to its `length`, or filled up with empty items. */
+    static resized(entries, { shape, path, length }) {
+      const items = Array.from({ length }, (_, at) => itemOf(entries, `${path}.${at}`)).map((item) => (item.length ? item : facts.untouched({ shape: shape.item }, "")));
+      return new Map([...[...entries].filter(([key]) => !isWithin(key, path)), ...listOf(shape, path, items)]);
+    }
+
     constructor(rule, container, onChange) {
       Object.assign(this, { rule, container, onChange });
     }
@@ -56,14 +65,20 @@ aswritten.Form = (() => {
 
     /** Shows the `problems`, dims the `idle` paths, and marks the path to fill in `next`. */
     report({ problems, idle = [], next }) {
-      for (const [path, { element, message, state }] of this.fields) {
-        message.textContent = this.typos.get(path) ?? problems.get(path) ?? "";
-        for (const control of element.querySelectorAll(`[aria-describedby~="${message.id}"]`)) control.setAttribute("aria-invalid", problems.has(path));
+      // Only what differs is written, since each write makes the browser look at the field again.
+      const write = (element, text) => element.textContent === text || Object.assign(element, { textContent: text });
+      for (const [path, field] of this.fields) {
+        const { element, message, state } = field;
+        write(message, this.typos.get(path) ?? problems.get(path) ?? "");
+        if (field.isInvalid !== problems.has(path)) {
+          field.isInvalid = problems.has(path);
+          for (const control of element.querySelectorAll(`[aria-describedby~="${message.id}"]`)) control.setAttribute("aria-invalid", field.isInvalid);
+        }
         const [isIdle, isAssumed] = [idle.includes(path), this.isAssumed(path)];
         element.classList.toggle("idle", isIdle);
         element.classList.toggle("next", path === next);
         element.classList.toggle("assumed", isAssumed);
-        state.textContent = path === next ? say("find out next") : isIdle ? say("does not matter here") : isAssumed ? say("assumed") : "";
+        write(state, path === next ? say("find out next") : isIdle ? say("does not matter here") : isAssumed ? say("assumed") : "");
       }
     }
 
@@ -79,28 +94,17 @@ aswritten.Form = (() => {
       this.onChange();
     }
 
-    /** Applies a change that adds or removes fields, and restores the focus that redrawing loses. */
+    /** Applies a change that adds or removes fields below one, and restores the focus that redrawing loses. */
     restructure(path, entries, focused = ":checked") {
       this.touched = new Set([path, ...[...this.touched].filter((key) => !isWithin(key, path))]);
-      this.show(new Map([...[...this.entries].filter(([key]) => !isWithin(key, path)), ...entries]));
-      const { element } = this.fields.get(path);
-      [...element.querySelectorAll(focused)].find((each) => each.closest(".field") === element)?.focus();
+      this.entries = new Map([...[...this.entries].filter(([key]) => !isWithin(key, path)), ...entries]);
+      const old = this.fields.get(path);
+      for (const each of [this.fields, this.typos]) for (const key of each.keys()) if (isWithin(key, path)) each.delete(key);
+      old.element.replaceWith(this.field(old.shape, path, old.titles));
+      // The focus comes last, since it makes the browser lay out the page.
       this.onChange();
-    }
-
-    /** Returns the entries of a list's first items, each with the rest of its path. */
-    itemsOf(path, count) {
-      const entriesOf = (start) => [...this.entries].filter(([key]) => isWithin(key, start)).map(([key, text]) => [key.slice(start.length), text]);
-      return Array.from({ length: count }, (_, at) => entriesOf(`${path}.${at}`));
-    }
-
-    /** Cuts each of these lists to its `length`, or fills it up with empty items. */
-    resize(lists) {
-      for (const { shape, path, length } of lists) {
-        const items = this.itemsOf(path, length).map((item) => (item.length ? item : facts.untouched({ shape: shape.item }, "")));
-        this.entries = new Map([...[...this.entries].filter(([key]) => !isWithin(key, path)), ...listOf(shape, path, items)]);
-      }
-      this.show(this.entries);
+      const { element } = this.fields.get(path) ?? {};
+      [...(element?.querySelectorAll(focused) ?? [])].find((each) => each.closest(".field") === element)?.focus();
     }
 
     /** Wraps a field in its label, hints and message. `inputs` gets the attributes for its controls. */
@@ -116,8 +120,8 @@ aswritten.Form = (() => {
       ].filter(Boolean);
       const title = kind === "single" ? el("label", { for: id }, caption) : el("span", { id: `${id}:caption` }, caption);
       const element = el(`div.field.${kind}`, kind === "single" ? {} : { role: "group", "aria-labelledby": title.id });
-      this.fields.set(path, { title: titles.join(" › "), element, message, state });
-      const attributes = { name: path, "aria-describedby": `${state.id} ${message.id}` };
+      this.fields.set(path, { shape, titles, title: titles.join(" › "), element, message, state, isInvalid: false });
+      const attributes = { name: path, "aria-invalid": "false", "aria-describedby": `${state.id} ${message.id}` };
       element.append(...aswritten.present([el("div.caption", {}, title, state), inputs(attributes, id), message]));
       return element;
     }
@@ -215,7 +219,7 @@ aswritten.Form = (() => {
 
     items(shape, path, titles, isThere) {
       const positions = [...Array(isThere ? new facts.Reader(this.entries).length(shape, path) : 0).keys()];
-      const entriesOf = (at) => this.itemsOf(path, at + 1)[at];
+      const entriesOf = (at) => itemOf(this.entries, `${path}.${at}`);
       const become = (items) => this.restructure(path, listOf(shape, path, items), ".add");
       // A named item needs no list's name before it.
       const titlesOf = (at) => [...(shape.itemLabel ? titles.slice(0, -1) : titles), facts.itemName(shape, at)];

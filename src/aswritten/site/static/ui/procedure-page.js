@@ -55,15 +55,17 @@
 
   function toTheState() {
     const target = play.last ? standing : stepForm.heading;
-    target.focus({ preventScroll: true });
+    if (document.activeElement !== target) target.focus({ preventScroll: true });
     target.scrollIntoView({ block: "start" });
   }
 
   function goOn(moves, draft) {
     log = { readings: play.readings, moves, draft };
     stopped = null;
-    draw();
+    // A new address and a new focus each lay out the page, which costs nothing before it has changed.
     save();
+    standing.focus({ preventScroll: true });
+    draw();
     toTheState();
   }
 
@@ -195,5 +197,4 @@
   for (const example of document.querySelectorAll(".worked-plays a[href^='#']")) example.addEventListener("click", () => scrollTo(0, 0));
   addEventListener("hashchange", open);
   open();
-  slices(new Play(procedure, programs).prepare());
 })();

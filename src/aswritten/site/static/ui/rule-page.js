@@ -61,7 +61,6 @@
   }
 
   function decide() {
-    situation = new aswritten.Situation(rule, program, form.entries);
     const { problems } = situation;
     if (problems.size || doubted) {
       form.report({ problems });
@@ -90,14 +89,15 @@
   }
 
   function edited() {
+    situation = new aswritten.Situation(rule, program, form.entries);
+    // Faulty facts go into the address too, so that it never tells of a ruling that the page does not show.
+    aswritten.replaceAddress(`#${link.write(rule, situation.entries)}`);
     doubted = false;
     example = null;
     if (presets) presets.value = "";
     offer("clear");
-    decide();
     if (!situation.problems.size) notices.replaceChildren();
-    // Faulty facts go into the address too, so that it never tells of a ruling that the page does not show.
-    aswritten.replaceAddress(`#${link.write(rule, situation.entries)}`);
+    decide();
   }
 
   function faultWords(fault) {
@@ -112,7 +112,8 @@
     example = examples.get(fragment) ?? null;
     if (presets) presets.value = example ? fragment : "";
     offer(linked ? "clear" : "first-example");
-    const { entries: used, problems } = new aswritten.Situation(rule, program, entries);
+    situation = new aswritten.Situation(rule, program, entries);
+    const { entries: used, problems } = situation;
     const strays = used.length < entries.size && !problems.size;
     fault ??= strays ? "link_damaged" : null;
     doubted = Boolean(fault) && fault !== "link_changed";
@@ -125,8 +126,8 @@
   }
 
   function visit(fragment) {
-    open(fragment);
     aswritten.replaceAddress(fragment ? `#${fragment}` : location.pathname + location.search);
+    open(fragment);
   }
 
   find(".situation").addEventListener("submit", (event) => event.preventDefault());

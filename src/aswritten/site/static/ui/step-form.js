@@ -30,26 +30,31 @@ aswritten.StepForm = (() => {
     /** Shows these facts, or else an empty form. */
     open(entries) {
       const empty = this.form.empty();
-      const usable = entries && !this.tried(entries).situation.problems.size;
-      this.form.open(usable ? new Map(entries) : empty);
+      const [blank, given] = [this.tried(empty), entries && this.tried(entries)];
       // What cannot matter in this state is left out. What only the other entries make idle is dimmed, so that nothing jumps.
-      this.needless = this.tried(empty).unread().map(({ path }) => path);
+      this.needless = blank.unread().map(({ path }) => path);
+      this.form.open(given && !given.situation.problems.size ? this.fitted(new Map(entries), given) : this.fitted(empty, blank));
       this.decide();
     }
 
     changed() {
-      this.decide();
+      const entries = this.fitted(this.form.entries);
       this.edited();
+      if (entries !== this.form.entries) this.redraw(entries);
+      this.decide();
     }
 
-    /** Gives each list the one length that the step allows, so that nobody counts out dice. */
-    fitLists() {
-      this.counted = this.attempt.situation.problems.size ? [] : this.attempt.countedLists();
-      const misfits = this.counted.filter(({ fits }) => !fits);
-      if (!misfits.length) return;
+    /** Makes these entries the attempt. Each list gets the one length that the step allows, so that nobody counts out dice. */
+    fitted(entries, attempt = this.tried(entries)) {
+      this.counted = attempt.situation.problems.size ? [] : attempt.countedLists();
+      const resized = this.counted.filter(({ fits }) => !fits).reduce(aswritten.Form.resized, entries);
+      this.attempt = resized === entries ? attempt : this.tried(resized);
+      return resized;
+    }
+
+    redraw(entries) {
       const { name, value, type } = document.activeElement;
-      this.form.resize(misfits);
-      this.attempt = this.tried(this.form.entries);
+      this.form.show(entries);
       const focused = [...this.element.querySelectorAll("input, select")].find((each) => each.name === name && (type !== "radio" || each.value === value));
       focused?.focus();
       if (type === "text") focused?.setSelectionRange(value.length, value.length);
@@ -80,10 +85,7 @@ aswritten.StepForm = (() => {
     }
 
     decide() {
-      const { form, view } = this;
-      this.attempt = this.tried(form.entries);
-      this.fitLists();
-      const { attempt } = this;
+      const { form, view, attempt } = this;
       const { situation } = attempt;
       const { problems } = situation;
       if (problems.size) {
