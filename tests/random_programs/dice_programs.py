@@ -2,13 +2,15 @@
 
 import itertools
 from collections import Counter
+from contextlib import ExitStack, suppress
 from fractions import Fraction
 from math import prod
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.for_odds import programs_for_odds
-from aswritten.dice.elimination import distribution
 from aswritten.dice.faces import dice_in
+from aswritten.dice.joins import MOST_OPERATIONS, Work
+from aswritten.dice.rolling import distribution, ways_to_roll
 from aswritten.terms.terms import or_
 from random_programs.loading import load
 
@@ -24,6 +26,33 @@ def tally(pool):
         counts[x] = counts.get(x, 0) + 1
     return counts
 
+def without(pool, others):
+    left = list(pool)
+    for x in others:
+        if x in left:
+            left.remove(x)
+    return left
+
+def commonest(pool, place):
+    rows = Counter(pool).most_common()
+    return rows[place - 1][0] if len(rows) >= place else 0
+
+def rerolled(pool, spare, low):
+    used = total = 0
+    for x in pool:
+        if x <= low and used < len(spare):
+            x = spare[used]
+            used += 1
+        total += x
+    return total
+
+def paired(pool):
+    total = 0
+    for x in pool:
+        if pool.count(x) > 1:
+            total += x
+    return total
+
 """
 MOST_ROLLS = 1_500
 
@@ -32,8 +61,17 @@ POOLS = [
     *["a", "a", "a", "b", "b"] * 2,
     *["sorted(P)", "sorted(P, reverse=True)"] * 2,
     *["sorted(P)[-K:]", "sorted(P, reverse=True)[:K]", "sorted(P)[1:]", "sorted(P, key=lambda x: F)"],
-    *["[F for x in P]", "[x for x in P if T]", "[*P, *P]", "[*P, K]", "list(P)[:K]", "list(P)[: N]"],
+    *[
+        "[F for x in P]",
+        "[x for x in P if T]",
+        "[*P, *P]",
+        "[*P, K]",
+        "sorted([*a, *b])",
+        "list(P)[:K]",
+        "list(P)[: N]",
+    ],
     *["[y if T else x for x, y in zip(P, P)]", "[x - y for x, y in zip(P, P)]"],
+    *["without(P, P)", "without(P, [N])", "without(a, [min(a)]) + [N]", "[x for x in P if a.count(x) > 1]"],
     *["[list(P).count(face) for face in range(1, 5)]", "sorted(Counter(P).values())", "sorted(set(P))"],
 ]
 NUMBERS = [
@@ -48,6 +86,10 @@ NUMBERS = [
     *["int(any(T for x in P))", "int(all(T for x in P))", "(N + N)", "(N - N)", "N * K", "N // K", "N % 3"],
     *["a.count(max(a))", "sum(x > min(b) for x in a) - sum(x > max(a) for x in b)"],
     *["max(tally(P).values(), default=0)", "[*tally(P), 0][0]", "sum(x * n for x, n in tally(P).items())"],
+    *["len(without(P, P))", "list(P).count(N)", "int(N in P)", "commonest(P, K)", "rerolled(P, P, K)"],
+    *["sum(a.count(x) * x for x in P)", "max(P, key=lambda x: (a.count(x), x), default=0)", "paired(a)"],
+    *["int(bool(without(P, P)))", "max(P, key=lambda x: F, default=0)", "sum(x > y for x in P for y in P)"],
+    *["sum(x > y for x, y in zip(a, [*a[1:], a[0]]))"],
     *["max(N, N)", "min(N, K)", "(N if N > N else N)", "(K if N == N else N)", "int(Fraction(N, 3) * N)"],
 ]
 TESTS = ["x > K", "x == K", "x != K", "x % 2 == 0", "x <= K", "x > b[0]"]
@@ -126,15 +168,17 @@ def hold_dice_program(text, random):
     function, pools = situation_for(text, random)
     [rule] = load(text).values()
     expected = {(False, *result): chance for result, chance in by_every_roll(function, pools).items()}
-    try:
-        for program, is_last in programs_for_odds(rule, rule.signature.parameters):
+    verdict = "unsupported"
+    # Each form and each way must be right, and not only the one that would finish first.
+    with suppress(UnsupportedError):
+        for program, _ in programs_for_odds(rule, rule.signature.parameters):
             known = known_in(program, pools)
             dice = dice_in(rule.signature.parameters, program.inputs, known)
-            if (True,) not in distribution([or_(*(term for term, _ in program.doubts))], dice, known):
-                assert distribution([program.fails, *program.result], dice, known) == expected
-                return "uncertain" if len(expected) > 1 else "certain"
-            if is_last:
-                break
-    except UnsupportedError:
-        pass
-    return "unsupported"
+            if (True,) in distribution([or_(*(term for term, _ in program.doubts))], dice, known):
+                continue
+            for way in ways_to_roll([program.fails, *program.result], dice, known):
+                work = Work(ExitStack())
+                work.room = MOST_OPERATIONS
+                assert way(work) == expected
+                verdict = "uncertain" if len(expected) > 1 else "certain"
+    return verdict

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from aswritten.compiler import dicts, sorting
-from aswritten.dice import elimination, joins, nodes, pools
+from aswritten.compiler import by_tally, dicts, sorting, tallies
+from aswritten.dice import elimination, joins, nodes, pools, residuals, symmetry
 from random_programs.dice_programs import write_dice_program
 from random_programs.test_planted_faults import assert_caught, plant  # noqa: F401
 
@@ -16,7 +16,7 @@ FAULTS = {
         elimination._Elimination._find_pools,
         "alike.setdefault((folds, rows), [])",
         "alike.setdefault(next((key for key in alike if key[0] == folds), (folds, rows)), [])",
-        "[*a, *b]",
+        "sorted([*a, *b])",
     ),
     "the orders of equal faces are not counted": (pools.by_faces, "comb(left, n) *", "", "count(face)"),
     "a sorted pool is cut short though a sum needs it": (
@@ -33,13 +33,28 @@ FAULTS = {
     ),
     "the last true branch is taken": (nodes.Graph._choice, "each, at) for", "each, -at) for", "elif"),
     "a wrong guess is kept": (joins.Code.apply, '(op == "given")', "0", "a.count(max(a))"),
-    "an absent item sorts first": (sorting._ranked, "if descending else max(ends)", "", "sorted([x for"),
+    "an absent item sorts first": (sorting._padded, "if descending else max(ends)", "", "sorted([x for"),
     "a Counter is taken to be in the order of its faces": (
         dicts._without_order,
         "ordered=False",
         "ordered=True",
         "[*Counter(a)",
     ),
+    "a removed die is still counted": (by_tally._remove, "terms.sub(n,", "terms.add(n,", "(without(a, b))"),
+    "the tally of the other branch is kept": (
+        tallies.merged,
+        "ite(condition,",
+        "ite(terms.not_(condition),",
+        "(without(a, b))",
+    ),
+    "the last seen wins a tie": (dicts.commonest_first, "not_(lt(own, n))", "lt(n, own)", "commonest(a, 1)"),
+    "dice that are used about alike are taken to have no order": (
+        symmetry.in_rising_order,
+        "if all(",
+        "if True or all(",
+        "[*a[1:], a[0]]",
+    ),
+    "a rolled die is not added": (residuals.Residuals._total, "known += arg.value", "pass", "rerolled(a, b"),
 }
 
 

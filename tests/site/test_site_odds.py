@@ -20,10 +20,14 @@ ROLL = """([program, dice, known]) => {
   const big = (rows) => rows.map((row) => row.map(BigInt));
   const faces = new Map(dice.map(([slot, rows]) => [slot, big(rows)]));
   const values = new Map(known.map(([slot, value]) => [slot, BigInt(value)]));
-  const roll = (roots) => aswritten.distribution(program, roots, faces, values);
-  const { byValue } = program;
-  const { result } = byValue && roll([byValue.doubt]).every(([[doubt]]) => !doubt) ? byValue : program;
-  return roll(result).map(([row, weight]) => [...row, weight].map(String));
+  const { distribution, waysToRoll } = aswritten.rolling;
+  const forms = [...(program.forms ?? []), program].map((form) => ({ ...form, roots: form.result }));
+  const work = () => ({ done: 0, room: Infinity, report() {} });
+  const inEachWay = (form, roots) => [...waysToRoll(form, roots, faces, values)].map((way) => way(work()));
+  const isSure = (form) => !("doubt" in form) || inEachWay(form, [form.doubt])[0].every(([[it]]) => !it);
+  const all = forms.filter(isSure).flatMap((form) => inEachWay(form, form.roots));
+  all.push(distribution(forms, faces, values));
+  return all.map((rows) => rows.map(([row, weight]) => [...row, weight].map(String)));
 }"""
 RULES = """
 from dataclasses import dataclass
@@ -57,7 +61,7 @@ def tangle(rolls: Annotated[list[Annotated[int, Dice(1, 10_000)]], Len(3, 3)]) -
 """
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 3_000), marks=pytest.mark.soak)])
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 3_000), marks=pytest.mark.soak)])
 def test_random_dice_programs_agree_with_every_roll(visit, seeds):
     page = visit("about:blank")
     page.add_script_tag(content="var aswritten = {};")
@@ -76,10 +80,11 @@ def test_random_dice_programs_agree_with_every_roll(visit, seeds):
             known += [(length, len(pool)), *((slot, 0) for slot in slots[len(pool) :])]
             known += [(slot, next(iter(ways))) for slot, ways in zip(slots, pool) if len(ways) == 1]
             dice += [(slot, list(ways.items())) for slot, ways in zip(slots, pool)]
-        rows = [list(map(int, row)) for row in page.evaluate(ROLL, [program, dice, known])]
-        total = sum(weight for *_, weight in rows)
-        found = {tuple(row): Fraction(weight, total) for *row, weight in rows}
-        assert found == by_every_roll(function, pools), f"seed {seed}:\n{text}"
+        expected = by_every_roll(function, pools)
+        for rows in page.evaluate(ROLL, [program, dice, known]):
+            total = sum(int(weight) for *_, weight in rows)
+            found = {tuple(map(int, row)): Fraction(int(weight), total) for *row, weight in rows}
+            assert found == expected, f"seed {seed}:\n{text}"
         decided += 1
     assert decided > 0.95 * len(seeds)
 

@@ -20,6 +20,7 @@ from aswritten.authoring.shapes import Shape
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler import (
     builtin_functions,
+    by_tally,
     contracts,
     dicts,
     flags,
@@ -27,6 +28,7 @@ from aswritten.compiler import (
     records,
     sets,
     special_methods,
+    tallies,
 )
 from aswritten.compiler.comparisons import equal, need_hashable
 from aswritten.compiler.heap import (
@@ -209,6 +211,8 @@ class Compiler(Path):
             raise UnsupportedError(
                 f"`{name}` cannot be proved with these arguments.", "Call it in its usual form."
             ) from None
+        if tallies.made.get() is not None:
+            return by_tally.call(name, model, self, *arguments, **keywords)
         return model(self, *arguments, **keywords)
 
     def _bound(

@@ -8,7 +8,7 @@ from functools import partial
 from types import BuiltinFunctionType, FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import flags, floats, special_methods, texts
+from aswritten.compiler import flags, floats, special_methods, tallies, texts
 from aswritten.compiler.merging import first_of
 from aswritten.compiler.numbers import as_number
 from aswritten.compiler.object_comparisons import (
@@ -71,6 +71,8 @@ def _truth(value: Value) -> Term:
     match value:
         case Truth():
             return value.term
+        case Items() if value.counts:
+            return or_(*(lt(ZERO, n) for n in value.counts.values()))
         case Items():
             return lt(ZERO, value.length) if value.length else or_(*value.guards)
         case Range():
@@ -341,7 +343,10 @@ def _contains(path: Path, container: Value, value: Value) -> Term:
         or getattr(getattr(container, "items", container), "cls", None) is KeyStream
     ):
         need_hashable(value)
-    return or_(*matches(iterate(path, container, any_order=True), value))
+    items = iterate(path, container, any_order=True)
+    if counts := tallies.counts_of(items):
+        return or_(*(and_(lt(ZERO, n), equal(each, value)) for each, n in counts.items()))
+    return or_(*matches(items, value))
 
 
 def _in_range(numbers: Range, value: Value) -> Term:

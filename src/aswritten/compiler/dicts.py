@@ -10,7 +10,7 @@ from typing import Any
 
 from aswritten.authoring.classes import written_method
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import sequences
+from aswritten.compiler import sequences, tallies
 from aswritten.compiler.comparisons import equal, need_hashable
 from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import arithmetic, number
@@ -39,8 +39,12 @@ from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, eq, lt, no
 
 _NOUGHT = Number(ZERO)
 
-counted_by_value: ContextVar[list[object] | None] = ContextVar("counted_by_value", default=None)
-"""While it holds a list, a key of few possible values gets an entry for each. The keys are added to it."""
+ByValue = list[tuple[Dict, Items | None]]
+counted_by_value: ContextVar[ByValue | None] = ContextVar("counted_by_value", default=None)
+"""While it holds a list, a key of few possible values gets an entry for each.
+
+Each such dict is added to it, and with a new Counter the items that it counts.
+"""
 
 
 def empty(cls: type[Any] = dict, factory: Value = NONE) -> Dict:
@@ -181,9 +185,10 @@ def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Va
     else:
         items = iterate(path, source, any_order=True)
         if not table.keys and isinstance(sign, ast.Add) and (where := _where_each_is(items.pairs)):
-            counts = {value: terms.count(*conditions) for value, conditions in where.items()}
-            entries = [(lt(ZERO, n), lift(value), Number(n)) for value, n in counts.items()]
-            return _without_order(with_entries(table, entries))
+            counts = items.counts and tallies.by_constant(items.counts.items())
+            counts = counts or {lift(value): terms.count(*each) for value, each in where.items()}
+            entries = [(lt(ZERO, n), value, Number(n)) for value, n in counts.items()]
+            return _without_order(with_entries(table, entries), items)
         rows = [(guard, each, Number(ONE)) for guard, each in items.pairs]
         ordered = items.cls is not UnorderedStream
     for guard, key, amount in rows:
@@ -220,10 +225,33 @@ def _is_by_value(table: Dict) -> bool:
     return all(len(each) == 1 for each in cases) and len({each[0][1] for each in cases}) == len(cases)
 
 
-def _without_order(table: Dict) -> Dict:
+def _without_order(table: Dict, counted: Items | None = None) -> Dict:
     if (made := counted_by_value.get()) is not None:
-        made.append(table.keys)
+        made.append((table, counted))
     return replace(table, ordered=False)
+
+
+def commonest_first(table: Dict, items: Items) -> list[Value]:
+    """Return the keys of a Counter of these items as `most_common` does: the first seen wins a tie.
+
+    The items are taken from the last to the first. Each then goes ahead of all that are no commoner, so a
+    place depends only on the counts and on the places before it.
+    """
+    counts = [ZERO] * len(table.keys)
+    rows: list[tuple[Value, Term]] = [(table.keys[0], ZERO)] * min(len(table.keys), len(items.values))
+    for guard, item in reversed(list(items.pairs)):
+        same = [and_(guard, equal(key, item)) for key in table.keys]
+        counts = [terms.kept_whole(terms.add(n, terms.count(each))) for n, each in zip(counts, same)]
+        own = ZERO
+        for each, n in zip(same, counts):
+            own = terms.ite(each, n, own)
+        moving, pushed, old, rows = guard, (item, own), rows, []
+        for key, n in old:
+            here = and_(moving, not_(lt(own, n)))
+            rows.append((merge(here, pushed[0], key), terms.ite(here, pushed[1], n)))
+            pushed = merge(here, key, item), terms.ite(here, n, own)
+            moving = and_(moving, not_(and_(lt(ZERO, n), equal(key, item))))
+    return [key for key, _ in rows]
 
 
 def _total(path: Path, sign: ast.operator, same: Term, old: Value, count: Number) -> Value:

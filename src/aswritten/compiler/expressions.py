@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from aswritten.compiler import (
     sequences,
     sets,
     spreading,
+    tallies,
 )
 from aswritten.compiler.attributes import attribute, inherited
 from aswritten.compiler.comparisons import compare, need_hashable, truth
@@ -57,7 +59,7 @@ from aswritten.compiler.syntax import (
     within_scope,
 )
 from aswritten.terms.limits import meter, need_few_items
-from aswritten.terms.terms import FALSE, ONE, TRUE, Term, and_, eq, not_
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, eq, ite, lt, not_
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 
@@ -140,7 +142,7 @@ class Expressions:
     def _listed(self, source: Value) -> Value:
         items = sequences.iterate(self.path, source, any_order=True)
         if items.cls is not UnorderedStream:
-            return guarded(items.pairs, list)
+            return tallies.joined(guarded(items.pairs, list), items)
         if reachable(items.values):
             SET_ORDER.refuse()
         return _InAnyOrder(SET_ORDER.construct, SET_ORDER.instead, items)
@@ -390,6 +392,28 @@ class Expressions:
 
         `lazy` says that it is not known how far it will be read.
         """
+        path, first = self.path, self.value(node.generators[0].iter, stream=True)
+        if not (isinstance(first, Items) and (counts := tallies.counts_of(first))) or path.tries:
+            return self._comprehended(node, first, stop_at, lazy)
+        began, oldest, path.heap.oldest_written = path.heap.clock, path.heap.oldest_written, math.inf
+        try:
+            items = self._comprehended(node, first, stop_at, lazy)
+        finally:
+            is_pure = path.heap.oldest_written > began
+            path.heap.oldest_written = min(oldest, path.heap.oldest_written)
+        if not is_pure or any(isinstance(it, ast.NamedExpr) for it in ast.walk(node)):
+            return items
+        # It changes nothing, so equal items give equal results, and one turn for each value will do.
+        failures, calls, found = len(path.outcome.failures), len(path.outcome.calls), []
+        for value, n in counts.items():
+            with path.heap.sealed(IN_A_CALLBACK):
+                made = self._comprehended(node, guarded([(lt(ZERO, n), value)], tuple), stop_at, lazy)
+            found += [(each, ite(guard, n, ZERO)) for guard, each in made.pairs]
+        path.refuse_raising(failures, *_LAZY)
+        del path.outcome.calls[calls:]
+        return tallies.with_counts(items, found)
+
+    def _comprehended(self, node: Comprehension, first: Value, stop_at: object, lazy: bool) -> Items:
         path = self.path
         pairs: list[tuple[Term, Value]] = []
         handed_over: list[tuple[Term, Reads]] = []
@@ -429,7 +453,6 @@ class Expressions:
                 need_few_items(len(pairs), "The number of items")
             return NONE
 
-        first = self.value(node.generators[0].iter, stream=True)
         targets = [name for each in node.generators for name in ast.walk(each.target)]
         own = {name.id: UNBOUND for name in targets if isinstance(name, ast.Name)}
         noted = len(path.tries[-1][1]) if path.tries else 0

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
+from aswritten.compiler import tallies
 from aswritten.compiler.symbolic_values import (
     Cell,
     Closure,
@@ -170,9 +171,8 @@ def merge_alike(condition: Term, a: Any, b: Any) -> Value:
         case Items():
             values = each(a.values, b.values)
             guards, reads = present(a.guards, b.guards), a.reads if a.reads is b.reads else a.reads + b.reads
-            return Items(
-                a.cls, guards, values, a.length and b.length and ite(condition, a.length, b.length), reads
-            )
+            length = a.length and b.length and ite(condition, a.length, b.length)
+            return tallies.merged(Items(a.cls, guards, values, length, reads), condition, a, b)
         case Set() if (both := aligned(a, b)) is not None:
             return set_of(a.cls, a.of or b.of, {key: ite(condition, *pair) for key, pair in both.items()})
         case Set():

@@ -92,12 +92,12 @@ def _clear(path: Path, owner: Items | Set | Dict, /) -> Value:
 
 
 def _append(path: Path, items: Items, value: Value, /) -> Value:
-    return _set_to(path, items, guarded([*items.pairs, (TRUE, value)], items.cls))
+    return _set_to(path, items, sequences.joined(items, fixed([value]), items.cls))
 
 
 def _extend(path: Path, items: Items, more: Value, /) -> Value:
     added = iterate(path, more)
-    _set_to(path, items, guarded([*items.pairs, *added.pairs], items.cls))
+    _set_to(path, items, sequences.joined(items, added, items.cls))
     # Python appends as it reads, so a generator over this very list would see its own items.
     sequences.need_unchanged(path, tuple(each for each in late_reads([more]) if each[0] is items))
     return NONE
@@ -256,11 +256,15 @@ def _subtract(path: Path, table: Dict, source: Value, /) -> Value:
 
 def _most_common(path: Path, table: Dict, /, n: Value = NONE) -> Value:
     count = Partial(lambda _, row: operators.subscript(path, row, lift(1)), (), {})
-    if any(table.keys is each for each in dicts.counted_by_value.get() or ()):
-        # Which of two equal counts comes first is not known, but the counts in order are.
+    if made := [each for each in dicts.counted_by_value.get() or () if each[0].keys is table.keys]:
+        # The counts in order are known. Which of two equal ones comes first, only the items can tell.
         counts = sorting.in_sorted_order(path, dicts.view(table, "values"), reverse=Truth(TRUE))
         assert isinstance(counts, Items)
-        rows: Value = replace(counts, values=tuple(fixed([SET_ORDER, each]) for each in counts.values))
+        first, items = made[0]
+        is_fresh = (first.guards, first.values) == (table.guards, table.values)
+        keys = dicts.commonest_first(table, items) if items and is_fresh and items.cls is Stream else []
+        keys += [keys[-1] if keys else SET_ORDER] * len(counts.values)
+        rows: Value = replace(counts, values=tuple(map(fixed, zip(keys, counts.values))))
     else:
         rows = sorting.in_sorted_order(path, dicts.view(table, "items"), key=count, reverse=Truth(TRUE))
     return rows if n == NONE else sorting.first_few(path, rows, n)

@@ -26,7 +26,6 @@ from aswritten.compiler.symbolic_values import (
     Set,
     Truth,
     Value,
-    guarded,
     lift,
 )
 from aswritten.compiler.texts import as_text
@@ -58,11 +57,7 @@ def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
             return dicts.combined(path, operator, left_table, right_table)
         case ast.Add(), Items() as front, Items() as back:
             cls = sequences.plain_class(front)
-            return (
-                guarded([*front.pairs, *back.pairs], cls)
-                if cls is sequences.plain_class(back)
-                else path.fail()
-            )
+            return sequences.joined(front, back, cls) if cls is sequences.plain_class(back) else path.fail()
         case (ast.Mult(), Items() as items, times) | (ast.Mult(), times, Items() as items):
             return sequences.repeated(path, items, integer(path, times))
     if any(isinstance(each, Known) and each != NONE for each in (a, b)):

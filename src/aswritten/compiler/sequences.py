@@ -9,12 +9,13 @@ from functools import partial
 
 from aswritten.authoring.classes import members_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import special_methods, texts
+from aswritten.compiler import special_methods, tallies, texts
 from aswritten.compiler.heap import changed
 from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
+    NONE,
     SET_ORDER,
     Dict,
     Flags,
@@ -74,6 +75,10 @@ def packed(items: Items) -> Items:
         values = shifted if guard is TRUE else [*map(partial(merge, guard), shifted, values), shifted[-1]]
         meter.count()
     return counted(values, length(items), items.cls)
+
+
+def joined(front: Items, back: Items, cls: type) -> Items:
+    return tallies.joined(guarded([*front.pairs, *back.pairs], cls), front, back)
 
 
 def plain_class(items: Items) -> type:
@@ -200,6 +205,8 @@ def item(path: Path, items: Items, index: Value) -> Value:
 
 
 def sliced(path: Path, items: Items, start: Value, stop: Value, step: Value) -> Value:
+    if items.counts and start == stop == step == NONE:
+        return replace(items, cls=plain_class(items))
     items = packed(items)
     size = length(items)
 

@@ -2,11 +2,11 @@
 
 import itertools
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import sequences
-from aswritten.compiler.comparisons import less, truth
+from aswritten.compiler import dicts, sequences
+from aswritten.compiler.comparisons import equal, less, truth
 from aswritten.compiler.heap import IN_A_CALLBACK
 from aswritten.compiler.merging import merge
 from aswritten.compiler.numbers import integer
@@ -65,6 +65,8 @@ def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Valu
     if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items.values)):
         before, ties = len(path.outcome.failures), []
         for (g, _, x), (h, _, y) in itertools.combinations(keyed, 2):
+            if _numbers_in(x) and _numbers_in(y) and equal(x, y) is FALSE:
+                continue
             apart = [_beats(path, and_(g, h), x, y, largest) for largest in (False, True)]
             ties.append(and_(g, h, not_(or_(*apart))))
         path.refuse_raising(before, f"{SET_ORDER.construct} Comparing two can raise.", SET_ORDER.instead)
@@ -102,7 +104,13 @@ def extreme(
     items = iterate(path, values[0], any_order=True) if len(values) == 1 else fixed(values)
     found = FALSE
     best: tuple[Value, Value] | None = None
-    for guard, value, rank in _keyed(path, items, key):
+    keyed = _keyed(path, items, key)
+    if dicts.counted_by_value.get() is not None and (integers := _integers(keyed)):
+        # For odds, an absent item counts as one that cannot win. Then no order shows in the terms.
+        among = _padded([guard for guard, _, _ in keyed], integers, largest)
+        number = Number(reduce(terms.larger if largest else terms.smaller, among))
+        keyed = [(or_(*(guard for guard, _, _ in keyed)), number, number)]
+    for guard, value, rank in keyed:
         if best is None:
             best = value, rank
         else:
@@ -161,13 +169,17 @@ def _in_order(a: Value, b: Value, descending: bool) -> list[_Row]:
     return [(TRUE, each, each) for each in pair]
 
 
+def _padded(guards: Sequence[Term], items: Sequence[Term], descending: bool) -> tuple[Term, ...]:
+    ends = [int(end or 0) for each in items for end in each.bounds]
+    last = const(min(ends) if descending else max(ends))
+    return tuple(terms.ite(guard, each, last) for guard, each in zip(guards, items))
+
+
 def _ranked(
     rows: Sequence[_Row], guards: Sequence[Term], items: Sequence[Term], descending: bool
 ) -> list[_Row]:
     """Mark each sorted integer with its rank. An absent item counts as a number that sorts last."""
-    ends = [int(end or 0) for each in items for end in each.bounds]
-    last = const(min(ends) if descending else max(ends))
-    among = tuple(terms.ite(guard, each, last) for guard, each in zip(guards, items))
+    among = _padded(guards, items, descending)
     marked: list[_Row] = []
     for at, (guard, value, _) in enumerate(rows):
         assert isinstance(value, Number)

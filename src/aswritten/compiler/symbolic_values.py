@@ -149,6 +149,16 @@ class Record(Mutable):
     fields: tuple["Value", ...]
 
 
+Counts = dict["Value", Term]
+
+
+class Tally:
+    """How often each value is among just these guarded values. See tallies.py."""
+
+    def __init__(self, guards: tuple[Term, ...], values: tuple["Value", ...], counts: Counts) -> None:
+        self.guards, self.values, self.counts = guards, values, counts
+
+
 @dataclass(frozen=True, slots=True)
 class Items(Mutable):
     """A tuple, NamedTuple or list: those of its values, in order, whose guards are true."""
@@ -159,6 +169,13 @@ class Items(Mutable):
     length: Term | None
     """Known where the values that are present come first."""
     reads: Reads = field(default=(), compare=False)
+    tally: Tally | None = None
+
+    @property
+    def counts(self) -> Counts | None:
+        """The tally, unless this is a copy with other items."""
+        tally = self.tally
+        return tally.counts if tally and tally.guards is self.guards and tally.values is self.values else None
 
     @property
     def pairs(self) -> Iterable[tuple[Term, "Value"]]:

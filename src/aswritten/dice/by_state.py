@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import lcm, prod
 from typing import Any
 
-from aswritten.dice.elimination import distribution
+from aswritten.dice.rolling import distribution
 from aswritten.terms.evaluate import compiled, in_order, substitute, variables_of
 from aswritten.terms.terms import Scalar, Term, const, variable
 

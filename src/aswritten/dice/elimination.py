@@ -1,4 +1,4 @@
-"""Computes the exact joint distribution of terms over independent dice.
+"""Rolls the dice of a graph by variable elimination.
 
 The work is held as independent tables, at first one for each die. A table's columns are the values that some
 node still needs, and its rows have weights. Where a node needs values of two tables, they are joined, all
@@ -7,61 +7,23 @@ dice come first, so independent parts are finished apart. Pools are rolled by po
 """
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from fractions import Fraction
-from functools import cache
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from aswritten.dice.guesses import below, with_guesses, worth_guessing
-from aswritten.dice.joins import MOST_OPERATIONS, Code, Partners, TooLargeError, Work
-from aswritten.dice.nodes import FOLDS, Graph, Node, scalar
+from aswritten.dice.guesses import below
+from aswritten.dice.joins import Code, Partners, Work
+from aswritten.dice.nodes import FOLDS, Node
 from aswritten.dice.pools import Draw, Row, Rows, by_faces, by_positions
-from aswritten.runtime.progress import progress
-from aswritten.terms.terms import Scalar, Term
-
-__all__ = ["TooLargeError", "distribution"]
 
 _Slot = tuple[Node, int]
 """A node, and the place of one of its operands."""
 _SMALLEST_POOL = 3
-MOST_OUTCOMES = 100_000
 
 
-def distribution(
-    roots: Sequence[Term],
-    dice: Mapping[Term, Mapping[int, int]],
-    known: Mapping[Term, Scalar] | None = None,
-    *,
-    most: int = MOST_OPERATIONS,
-) -> dict[tuple[Scalar, ...], Fraction]:
-    """Return the chance of each row of values that the roots can take.
-
-    `dice` has the weight of each face. Every other variable must be `known`.
-    """
-    certain = {die: next(iter(faces)) for die, faces in dice.items() if len(faces) == 1}
-    graph = Graph(dice, {**certain, **(known or {})})
-    nodes = graph.of(roots)
-    rolled = list(dict.fromkeys(node for node in nodes if node.dice))
-    rows = _rows(graph, graph.make("roots", rolled), dice, most) if rolled else {(): 1}
-    if len(rows) > MOST_OUTCOMES:
-        raise TooLargeError(graph.make("roots", rolled).dice.bit_count(), len(rows))
-    places, total = {node: at for at, node in enumerate(rolled)}, sum(rows.values())
-    return {
-        tuple(
-            scalar(row[places[node]] if node.dice else node.value, root) for node, root in zip(nodes, roots)
-        ): Fraction(weight, total)
-        for row, weight in rows.items()
-    }
-
-
-def _rows(graph: Graph, top: Node, dice: Mapping[Any, Mapping[int, int]], most: int) -> Rows:
-    guesses = {
-        node: {row[0]: 1 for row in _rows(graph, graph.make("roots", [node]), dice, most)}
-        for node in worth_guessing(below(top))
-    }
-    top = with_guesses(graph, below(top), guesses) if guesses else top
-    return _Elimination(top, {**dice, **guesses}).rows(most)
+def eliminated(top: Node, dice: Mapping[Any, Mapping[int, int]], work: Work) -> Rows:
+    """Return the weight of each row of the top node's operands."""
+    work.held = 0
+    return _Elimination(top, dice, work).rows()
 
 
 class _Table:
@@ -82,8 +44,8 @@ class _Pool:
 
 
 class _Elimination:
-    def __init__(self, top: Node, dice: Mapping[Any, Mapping[int, int]]) -> None:
-        self._top, self._dice = top, dice
+    def __init__(self, top: Node, dice: Mapping[Any, Mapping[int, int]], work: Work) -> None:
+        self._top, self._dice, self._work = top, dice, work
         self._users: dict[Node, list[_Slot]] = {top: []}
         self._left: dict[Node, int] = {}
         """For each node that is not computed yet, the number of its operands that are no constants."""
@@ -101,15 +63,7 @@ class _Elimination:
         self._places = max(len(node.args) for node in nodes)
         self._seen: dict[tuple[Any, ...], tuple[Rows, Rows, Rows]] = {}
 
-    def rows(self, most: int) -> Rows:
-        """Return the weight of each row of the top node's operands."""
-        nodes = len(self._left)
-        with ExitStack() as stack:
-            bar = cache(lambda: stack.enter_context(progress("Working out the odds", nodes)))
-            self._work = Work(lambda: bar()(nodes - len(self._left)), most)
-            return self._rows()
-
-    def _rows(self) -> Rows:
+    def rows(self) -> Rows:
         unit, faces = {(): 1}, dict[tuple[tuple[int, int], ...], Rows]()
         for node in sorted(self._left, key=lambda node: (node.dice.bit_count(), node.id)):
             if node.op == "die":
@@ -220,6 +174,7 @@ class _Elimination:
         more: int,
     ) -> Rows:
         dice = (table.dice | more).bit_count()
+        self._work.share = 1 - len(self._left) / len(self._by_id)
         return self._work.run(source, code, table.rows, partners, pairs, len(kept), dice)
 
     def _hold(self, table: _Table, freed: int) -> _Table:

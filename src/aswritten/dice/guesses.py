@@ -5,11 +5,14 @@ each face once, and only the rolls that bear it out are kept. Each roll bears ou
 """
 
 from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import or_
 
 from aswritten.dice.nodes import Graph, Node
 
 _FEWEST_DICE = 5
 _MOST_GUESSES = 3
+_MOST_OPERANDS = 4
 
 
 def below(top: Node) -> list[Node]:
@@ -22,17 +25,24 @@ def below(top: Node) -> list[Node]:
     return sorted(found, key=lambda node: node.id)
 
 
-def worth_guessing(nodes: Sequence[Node]) -> list[Node]:
+def worth_guessing(nodes: Sequence[Node]) -> list[list[Node]]:
+    """Return the sets of nodes to try: those that meet their own dice, alone and then among others."""
+    strictly, loosely = (_met_by_their_dice(nodes, is_loose) for is_loose in (False, True))
+    return [each for each in (strictly, loosely * (loosely != strictly)) if 0 < len(each) <= _MOST_GUESSES]
+
+
+def _met_by_their_dice(nodes: Sequence[Node], is_loose: bool) -> list[Node]:
     met: dict[Node, set[int]] = {}
     for node in nodes:
-        if len(node.args) == 2 and node.op != "sort":
-            small, large = sorted(node.args, key=lambda arg: arg.dice.bit_count())
-            if 0 < 2 * small.dice.bit_count() < large.dice.bit_count():
-                met.setdefault(large, set()).add(small.dice)
+        if 2 <= len(node.args) <= (_MOST_OPERANDS if is_loose else 2) and node.op != "sort":
+            *others, large = sorted(node.args, key=lambda arg: arg.dice.bit_count())
+            small = reduce(or_, (arg.dice for arg in others))
+            if 0 < 2 * small.bit_count() < large.dice.bit_count():
+                met.setdefault(large, set()).add(small)
     many = {node: each for node, each in met.items() if len(each) > 2}
 
     def waits_for(a: Node, b: Node) -> bool:
-        return sum(dice & b.dice == dice for dice in many[a]) > 2
+        return sum(bool(dice & b.dice) if is_loose else dice & b.dice == dice for dice in many[a]) > 2
 
     circles = (
         a
@@ -40,8 +50,7 @@ def worth_guessing(nodes: Sequence[Node]) -> list[Node]:
         for b in many
         if (a.dice | b.dice).bit_count() >= _FEWEST_DICE and waits_for(a, b) and waits_for(b, a)
     )
-    found = list(dict.fromkeys(circles))
-    return found if len(found) <= _MOST_GUESSES else []
+    return list(dict.fromkeys(circles))
 
 
 def with_guesses(graph: Graph, nodes: Sequence[Node], guessed: Collection[Node]) -> Node:

@@ -1,14 +1,19 @@
 """Runs one step: each row of a table meets each of its partners, and equal results are added up."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache, lru_cache
+from heapq import heappop, heappush
 from itertools import islice
 from math import gcd
-from typing import Any
+from typing import Any, TypeVar
 
 from aswritten.authoring.unsupported import LimitError
 from aswritten.dice.pools import Draw, Row, Rows
+from aswritten.runtime.progress import progress
 from aswritten.terms.evaluate import MEANINGS
+
+T = TypeVar("T")
 
 MOST_OPERATIONS = 400_000_000
 """About ten seconds. Work is counted, not timed, so that a refusal repeats on any machine."""
@@ -16,6 +21,8 @@ MOST_BYTES = 400_000_000
 """Of one table, and of all the tables that wait."""
 MOST_MOVES = 500_000
 """Of one draw from a pool."""
+FIRST_ROOM = 600_000
+_GROWTH = 2
 _AT_A_TIME = 2_000_000
 _WORTH_SHOWING = 10_000_000
 
@@ -28,6 +35,8 @@ _FORMS = {
     "given": "{0} == {1}",
     "lt": "{0} < {1}",
     "mul": "{0} * {1}",
+    "floordiv": "{0} // {1} if {1} else 0",
+    "mod": "{0} % {1} if {1} else 0",
     "times": "{0} * {value}",
     "case": "({value}, {1}) if {0} else never",
     "taken": "{0}[1]",
@@ -39,12 +48,18 @@ _FORMS = {
 class TooLargeError(LimitError):
     """The exact odds need more work or memory than the limits allow."""
 
-    def __init__(self, dice: int, states: int) -> None:
+    def __init__(self, dice: int, states: int, room: int = 0) -> None:
         super().__init__(
             f"The odds need more than {states:,} states of {dice:,} dice to be told apart.",
             "Roll fewer dice, or let the rule keep less of each, such as a count or a sum.",
         )
         self.dice, self.states = dice, states
+        self.room = room
+        """The room with which it would get further, or 0."""
+
+
+class WrongWayError(Exception):
+    """One of several ways turns out not to lead to the result."""
 
 
 class Code:
@@ -99,23 +114,36 @@ class Code:
 
 @lru_cache(maxsize=512)
 def _compiled(source: str) -> Callable[..., None]:
-    scope = {op: MEANINGS[op] for op in ("floordiv", "mod", "div", "floor")} | {"never": (1 << 62, 0)}
+    scope = {op: MEANINGS[op] for op in ("div", "floor")} | {"never": (1 << 62, 0)}
     exec(source, scope)
     step: Any = scope["step"]
     return step  # type: ignore[no-any-return]
 
 
 class Work:
-    """Counts operations against the limits."""
+    """Counts operations against the limits, and shows the progress of long work."""
 
-    def __init__(self, report: Callable[[], None], most: int) -> None:
-        self.done = self._held = 0
-        self._report, self._most = report, most
+    def __init__(self, stack: ExitStack) -> None:
+        self.done = self.held = 0
+        self.room = FIRST_ROOM
+        """The most operations that one step of the way at hand may take."""
+        self.share = 0.0
+        """How much of that way is done."""
+        self._bar = cache(lambda: stack.enter_context(progress("Working out the odds", 100)))
+
+    def spend(self, cost: int, dice: int, states: int, room: int = 0) -> None:
+        if self.done + cost > MOST_OPERATIONS:
+            raise TooLargeError(dice, states)
+        if (room := max(room, cost)) > self.room:
+            raise TooLargeError(dice, states, room)
+        self.done += cost
+        if self.done > _WORTH_SHOWING:
+            self._bar()(int(100 * self.share))
 
     def hold(self, size: int, states: int, dice: int) -> None:
         """Count this many bytes more as waiting."""
-        self._held += size
-        if self._held > MOST_BYTES:
+        self.held += size
+        if self.held > MOST_BYTES:
             raise TooLargeError(dice, states)
 
     def moves(self, draw: Draw, rows: Rows, column: int, dice: int) -> Partners:
@@ -134,16 +162,42 @@ class Work:
         """Run a step over this many pairs of rows, for results with this many columns."""
         bits = max(rows.values()).bit_length()
         cost = pairs * (10 + code.size + width + bits // 200)
-        self.done += cost
-        if self.done > self._most:
-            raise TooLargeError(dice, pairs)
+        self.spend(cost, dice, pairs)
         step, items, out = _compiled(source), iter(rows.items()), dict[Row, int]()
         while some := list(islice(items, 1 + len(rows) * _AT_A_TIME // cost)):
             step(some, partners, code.constants, out)
             if len(out) * (200 + 8 * (width + code.size) + bits // 4) > MOST_BYTES:
                 raise TooLargeError(dice, len(out))
-            if self.done > _WORTH_SHOWING:
-                self._report()
+            self.spend(0, dice, pairs)
         if len(out) < 100 and (common := gcd(*out.values())) > 1:
             return {row: weight // common for row, weight in out.items()}
         return out
+
+
+def first_to_finish(ways: Iterable[Callable[[Work], T]], work: Work | None = None) -> T:
+    """Try several ways to one result, each with little room. Then give more to whichever asked for least.
+
+    They share the limit on work. With `work`, this is part of another way, and has only its room.
+    """
+    with ExitStack() as stack:
+        is_part, work = work is not None, work or Work(stack)
+        waiting: list[tuple[int, int, Callable[[Work], T]]] = []
+        largest: dict[int, tuple[int, int]] = {}
+
+        def turns() -> Iterator[tuple[int, Callable[[Work], T]]]:
+            yield from enumerate(ways)
+            while waiting and not is_part:
+                room, at, way = heappop(waiting)
+                work.room = _GROWTH * room
+                yield at, way
+
+        for at, way in turns():
+            try:
+                return way(work)
+            except WrongWayError:
+                pass
+            except TooLargeError as error:
+                largest[at] = error.dice, error.states
+                if error.room:
+                    heappush(waiting, (error.room, at, way))
+    raise TooLargeError(*largest[min(largest)], waiting[0][0] if waiting else 0) if largest else WrongWayError

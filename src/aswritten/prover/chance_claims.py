@@ -15,8 +15,8 @@ from aswritten.authoring.declarations import Claim
 from aswritten.authoring.run import run
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler.program import Program, program_of
-from aswritten.dice.elimination import distribution
 from aswritten.dice.faces import deciding_dice, dice_in
+from aswritten.dice.rolling import distribution
 from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, Finding, decided

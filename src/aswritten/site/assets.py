@@ -28,7 +28,8 @@ _ASKING = (
 
 DICE_WORKER = (
     *("engine/fractions.js", "engine/dice/values.js", "engine/dice/nodes.js", "engine/dice/pools.js"),
-    *("engine/dice/guesses.js", "engine/dice/elimination.js", "engine/dice/messenger.js"),
+    *("engine/dice/guesses.js", "engine/dice/symmetry.js", "engine/dice/elimination.js"),
+    *("engine/dice/rolling.js", "engine/dice/messenger.js"),
 )
 
 BUNDLES = {

@@ -1,6 +1,7 @@
 """Exports what the browser's odds need beside a rule's terms, for static/engine/odds.js."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Protocol
 
 from aswritten.authoring.declarations import Rule
@@ -17,8 +18,13 @@ from aswritten.compiler.for_odds import amounts_of, programs_for_odds
 from aswritten.compiler.program import Program
 from aswritten.terms.terms import Term, or_, ranked_among
 
+_FEW_FACTS = 6
+
 
 class Numbering(Protocol):
+    nodes: list[list[object]]
+
+    def variables(self) -> list[Term]: ...
     def number(self, root: Term) -> int: ...
     def tree(self, shape: Shape, terms: Iterator[Term]) -> object: ...
     def ranked(self) -> list[Term]: ...
@@ -30,18 +36,35 @@ def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) 
     if not any(map(has_dice, shapes.values())):
         return {}
     data: dict[str, Any] = {"hasDice": True}
-    by_value, is_last = next(programs_for_odds(rule, shapes))
-    if not is_last and by_value.result_shape == program.result_shape:
-        data["byValue"] = {
-            "doubt": graph.number(or_(*(term for term, _ in by_value.exact_doubts))),
-            "applies": graph.number(by_value.applies),
-            "result": graph.tree(by_value.result_shape, iter(by_value.result)),
-        }
+    # Tallies make a page heavier, and a few dice do not need them.
+    has_many = sum(map(len, program.inputs.values())) > _FEW_FACTS
+    for form, is_ordinary in islice(programs_for_odds(rule, shapes), 1 + has_many):
+        if not is_ordinary and form.result_shape == program.result_shape:
+            data.setdefault("forms", []).append(_form(form, graph))
     for slot, decided in (each for pair in zip(shapes.values(), trees) for each in _decided_in(*pair)):
         if (amounts := amounts_of(decided, shapes)) is None:
             return {}
         terms = list(map(graph.number, amounts))
         data.setdefault("decided", {})[slot] = {"terms": terms, "explodes": decided.explodes}
+    return data | _sorts_in(graph)
+
+
+def _form(form: Program, main: Numbering) -> dict[str, Any]:
+    """Numbers another program apart, so that only the worker reads it. Its variables name those of `main`."""
+    graph = type(main)()
+    data = {
+        "doubt": graph.number(or_(*(term for term, _ in form.exact_doubts))),
+        "applies": graph.number(form.applies),
+        "result": graph.tree(form.result_shape, iter(form.result)),
+        **_sorts_in(graph),
+    }
+    for term in graph.variables():
+        graph.nodes[graph.number(term)].append(main.number(term))
+    return data | {"nodes": graph.nodes}
+
+
+def _sorts_in(graph: Numbering) -> dict[str, Any]:
+    data: dict[str, Any] = {}
     sorts: dict[tuple[Term, ...], int] = {}
     for term in graph.ranked():
         at, items = ranked_among(term) or (0, ())

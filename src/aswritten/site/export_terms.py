@@ -178,6 +178,9 @@ class Graph:
                 self.nodes.append([term.op, *(self._numbers[each] for each in self._arguments(term))])
         return self._numbers[root]
 
+    def variables(self) -> list[Term]:
+        return [term for term in self._numbers if term.op == "var"]
+
     def ranked(self) -> list[Term]:
         """Returns the terms that are marked with a rank."""
         return [term for term in self._numbers if ranked_among(term)]

@@ -102,6 +102,11 @@ def ranked_among(term: Term) -> tuple[int, tuple[Term, ...]] | None:
     return term.value if term.op == "mul" else None
 
 
+def kept_whole(term: Term) -> Term:
+    """The same integer, marked so that odds do not spread its summands over the sums that use it."""
+    return _make("floordiv", (term, ONE), "int", term.bounds) if term.op in ("add", "sub") else term
+
+
 def not_(a: Term) -> Term:
     if a.op == "const":
         return FALSE if a.value else TRUE

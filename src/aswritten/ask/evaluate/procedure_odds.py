@@ -25,7 +25,7 @@ from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import Grounds
 from aswritten.compiler.steps import procedure_terms
 from aswritten.dice.by_state import Effort, State, TooMuchWorkError
-from aswritten.dice.elimination import TooLargeError
+from aswritten.dice.joins import TooLargeError
 from aswritten.dice.markov import Budget, Process, Range, Solution
 from aswritten.problems import Refusal, refusal
 from aswritten.runtime.progress import progress

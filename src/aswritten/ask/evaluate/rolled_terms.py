@@ -1,11 +1,11 @@
 """Finds odds from a rule's terms, with the dice engine."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from aswritten.ask.evaluate.certainty import Certainty
@@ -20,7 +20,8 @@ from aswritten.compiler.for_odds import programs_for_odds
 from aswritten.compiler.ground_terms import ground_terms
 from aswritten.compiler.grounds import Grounds
 from aswritten.compiler.program import Program
-from aswritten.dice.elimination import TooLargeError, distribution
+from aswritten.dice.joins import TooLargeError, Work, WrongWayError, first_to_finish
+from aswritten.dice.rolling import Chances, distribution, ways_to_roll
 from aswritten.problems import Refusal, refusal
 from aswritten.terms.layout import blank, decode, width
 from aswritten.terms.partial import Partial
@@ -49,26 +50,45 @@ class RolledTerms:
         assert isinstance(shape, RecordShape)
         slots = list(flat(KnownFacts(replace(situation.top, shape=shape), situation.entries).tree()))
         self._tried: list[Readings] = []
-        for program, is_last in programs_for_odds(rule, dict(shape.fields)):
-            inputs = list(
-                zip((term for terms in program.inputs.values() for term in terms), slots, strict=True)
-            )
-            self._program: Program = program
-            self._dice = {term: faces[slot] for term, slot in inputs if isinstance(slot, Fact)}
-            self._known = {term: slot for term, slot in inputs if term.op == "var" and term not in self._dice}
-            self._grounds = ground_terms(rule, program, inquiry.amended)
-            with suppress(TooLargeError):
-                if is_last or not self._can_hold(or_(*(term for term, _ in program.exact_doubts)), None):
-                    break
-        self.rules = (rule, *program.reaches)
+        ways = (
+            way
+            for each in programs_for_odds(rule, dict(shape.fields))
+            for way in self._ways(slots, faces, *each)
+        )
+        self._first = first_to_finish(ways)
+        self._grounds = ground_terms(rule, self._program, inquiry.amended)
+        self.rules = (rule, *self._program.reaches)
+
+    def _ways(
+        self, slots: Sequence[Any], faces: Faces, program: Program, is_ordinary: bool
+    ) -> Iterator[Callable[[Work], Chances]]:
+        """Yield the ways to roll one program under the readings in force. Each makes it the one in use."""
+        inputs = list(zip((term for terms in program.inputs.values() for term in terms), slots, strict=True))
+        dice = {term: faces[slot] for term, slot in inputs if isinstance(slot, Fact)}
+        known = {term: slot for term, slot in inputs if term.op == "var" and term not in dice}
+        doubt = FALSE if is_ordinary else or_(*(term for term, _ in program.exact_doubts))
+
+        def roll(way: Callable[[Work], Chances], work: Work) -> Chances:
+            nonlocal doubt
+            self._program, self._dice, self._known = program, dice, known
+            doubt = const(self._can_hold(doubt, None, work))
+            if doubt.value:
+                raise WrongWayError
+            return way(work)
+
+        self._program, self._dice, self._known = program, dice, known
+        return (partial(roll, way) for way in ways_to_roll(self._roots(), dice, self._under({})))
+
+    def _roots(self) -> list[Term]:
+        program = self._program
+        result = _blanked(program.result_shape, program.result, self._field.path if self._field else ())
+        return [or_(program.fails, not_(program.domain)), program.applies, *result]
 
     def tally(self, changed: Readings) -> tuple[Tally, Iterable[type[Enum]]]:
         """Return the outcomes with these readings changed, and the questions that can change anything."""
-        program, known, tally = self._program, self._under(changed), Tally()
+        program, roots, tally = self._program, self._roots(), Tally()
+        rows = distribution(roots, self._dice, self._under(changed)) if changed else self._first
         self._tried.append(changed)
-        result = _blanked(program.result_shape, program.result, self._field.path if self._field else ())
-        roots = [or_(program.fails, not_(program.domain)), program.applies, *result]
-        rows = distribution(roots, self._dice, known)
         if failing := sum((chance for row, chance in rows.items() if row[0]), Fraction(0)):
             for term, problem in program.exact_doubts:
                 if self._can_hold(term, changed):
@@ -102,13 +122,13 @@ class RolledTerms:
             Grounds(tuple(ids), self._can_hold(self._grounds.estimated, {}), presumed), tuple(ever)
         )
 
-    def _can_hold(self, condition: Term, changed: Readings | None) -> bool:
+    def _can_hold(self, condition: Term, changed: Readings | None, work: Work | None = None) -> bool:
         """Tell whether some roll makes it true. With None, any readings will do."""
         if changed is None:
             readings = {
                 term: dict.fromkeys(range(len(it.readings)), 1) for it, term in self._program.readings.items()
             }
-            return (True,) in distribution([condition], self._dice | readings, self._known)
+            return (True,) in distribution([condition], self._dice | readings, self._known, work)
         return (True,) in distribution([condition], self._dice, self._under(changed))
 
     def _under(self, changed: Readings) -> dict[Term, Scalar]:

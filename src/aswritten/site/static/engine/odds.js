@@ -73,19 +73,20 @@ aswritten.odds = (() => {
    * Otherwise it returns why there are none, or null once cancelled. No missing fact but the `dice` may matter.
    */
   async function roll(situation, dice, { readings = situation.readings, field = null, onProgress = () => {} } = {}) {
-    const { nodes, ranks, sorts, valid, byValue } = situation.program;
+    const { nodes, ranks, sorts, valid, forms = [] } = situation.program;
     const { values } = situation.filled(situation.under(readings), situation.gaps.filter((gap) => !dice.has(gap)));
     const known = new Map([...nodes.keys()].filter((at) => nodes[at][0] === "var" && !ranges.isOpen(values[at])).map((at) => [at, values[at]]));
     const rolled = new Map([...dice].map(([{ tree, shape }, each]) => [tree, { ...each, low: shape.low, high: shape.high }]));
-    const run = (roots) => inWorker({ program: { nodes, ranks, sorts }, roots, dice: rolled, known }, onProgress);
-    const doubts = byValue && (await run([byValue.doubt]));
-    if (doubts === null) return null;
-    const { applies, result } = doubts?.rows?.every(([[doubt]]) => !doubt) ? byValue : situation.program;
-    const [shape, tree] = field === null ? [situation.signature.result, result] : [facts.partsOf(situation.signature.result)[field].shape, result[field]];
-    const roots = [applies, ...valid.map(([, term]) => term), tree].flat(Infinity);
-    const answer = await run(roots);
+    const run = (all) => inWorker({ forms: all, dice: rolled, known }, onProgress);
+    const validity = valid.length ? await run([{ nodes, ranks, sorts, roots: valid.map(([, term]) => term) }]) : { rows: [] };
+    if (!validity?.rows) return validity;
+    if (validity.rows.some(([row]) => row.includes(0n))) return { invalid: true };
+    const shape = field === null ? situation.signature.result : facts.partsOf(situation.signature.result)[field].shape;
+    const treeOf = ({ result }) => (field === null ? result : result[field]);
+    const rootsOf = (form) => [form.applies, treeOf(form)].flat(Infinity);
+    const [tree, roots] = [treeOf(situation.program), rootsOf(situation.program)];
+    const answer = await run([...forms.map((form) => ({ ...form, roots: rootsOf(form) })), { nodes, ranks, sorts, roots }]);
     if (!answer?.rows) return answer;
-    if (answer.rows.some(([row]) => row.slice(1, 1 + valid.length).includes(0n))) return { invalid: true };
     // The worker has only numbers, so each value is given the kind that its term has.
     const sample = situation.filled(situation.under(readings), situation.gaps).values;
     const typed = (value, at) => (typeof sample[at] === "boolean" ? value === 1n : sample[at].d && !value.d ? fractions.fraction(value) : value);

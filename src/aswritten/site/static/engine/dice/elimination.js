@@ -1,9 +1,9 @@
-// Computes the exact joint distribution of terms over independent dice. dice/elimination.py and dice/joins.py are its
+// Rolls the dice of a graph by variable elimination. dice/elimination.py and dice/joins.py are its
 // twins, and say more. A table has `rows` of [values, weight], and for each of its `columns` the [node, place] that it feeds.
-aswritten.distribution = (() => {
+aswritten.eliminated = (() => {
   const { Graph, pools } = aswritten;
   const { OPERATIONS, keyOf, compare } = aswritten.values;
-  const { countOf, below, worthGuessing, withGuesses } = aswritten.guesses;
+  const { countOf, below } = aswritten.guesses;
   const MOST_OPERATIONS = 400e6;
   const MOST_BYTES = 200e6;
   const MOST_MOVES = 500e3;
@@ -17,9 +17,9 @@ aswritten.distribution = (() => {
   }
 
   class Elimination {
-    constructor(top, dice, report) {
+    constructor(top, dice, work) {
       const nodes = below(top);
-      Object.assign(this, { top, dice, report, size: nodes.length, users: new Map(), drawn: new Map(), work: 0, bytes: 0 });
+      Object.assign(this, { top, dice, work, size: nodes.length, users: new Map(), drawn: new Map(), bytes: 0 });
       this.left = new Map(nodes.map((node) => [node, node.args.filter((arg) => arg.dice).length]));
       this.held = new Map(nodes.map((node) => [node, new Map()]));
       for (const node of nodes) for (const [at, arg] of node.args.entries()) listIn(this.users, arg).push([node, at]);
@@ -118,8 +118,10 @@ aswritten.distribution = (() => {
       const pairs = table.rows.reduce((count, [row]) => count + partners(row).length, 0);
       const bits = table.rows[0][1].toString(16).length * 4;
       const operations = lines.reduce((count, { op, args }) => count + args.length + (op === "sort" ? 12 : 0), outputs.length);
-      this.work += pairs * (10 + operations + Math.floor(bits / 200));
-      if (this.work > MOST_OPERATIONS) throw { tooLarge: { dice: countOf(dice), states: pairs } };
+      const [cost, tooLarge] = [pairs * (10 + operations + Math.floor(bits / 200)), { dice: countOf(dice), states: pairs }];
+      if (this.work.done + cost > MOST_OPERATIONS) throw { tooLarge };
+      if (cost > this.work.room) throw { tooLarge, room: cost };
+      this.work.done += cost;
       for (const [done, [row, weight]] of table.rows.entries()) {
         for (let at = 0; at < width; at++) registers[at] = row[at];
         for (const [partner, times] of partners(row)) {
@@ -136,7 +138,7 @@ aswritten.distribution = (() => {
           else out.set(key, [values, weight * times]);
         }
         if (out.size * (200 + 8 * operations + bits / 4) > MOST_BYTES) throw { tooLarge: { dice: countOf(dice), states: out.size } };
-        if (done % 64 === 63) this.report(1 - this.left.size / this.size);
+        if (done % 64 === 63) this.work.report(1 - this.left.size / this.size);
       }
       const rows = [...out.values()];
       const common = rows.length < 100 && bits < 2000 ? rows.reduce((found, [, weight]) => gcd(found, weight), 0n) : 1n;
@@ -204,20 +206,6 @@ aswritten.distribution = (() => {
     }
   }
 
-  function rowsOf(graph, top, dice, report) {
-    const guessed = worthGuessing(below(top));
-    const faces = (node) => rowsOf(graph, graph.make("roots", [node]), dice, () => {}).map(([[value]]) => [value, 1n]);
-    const all = new Map([...dice, ...guessed.map((node) => [-node.id, faces(node)])]);
-    return new Elimination(guessed.length ? withGuesses(graph, below(top), guessed) : top, all, report).rows();
-  }
-
-  /** Returns the [values, weight] of each row that the roots can take. `dice` has each [face, weight] by variable. */
-  return function distribution(program, roots, dice, known, report = () => {}) {
-    const graph = new Graph(program, known);
-    const nodes = graph.of(roots);
-    const rolled = [...new Set(nodes.filter((node) => node.dice))];
-    const rows = rolled.length ? rowsOf(graph, graph.make("roots", rolled), dice, report) : [[[], 1n]];
-    const places = nodes.map((node) => rolled.indexOf(node));
-    return rows.map(([row, weight]) => [nodes.map((node, at) => (node.dice ? row[places[at]] : node.value)), weight]);
-  };
+  /** Returns the [values, weight] of each row of the top node's operands. */
+  return (top, dice, work) => new Elimination(top, dice, work).rows();
 })();

@@ -2,6 +2,7 @@
 aswritten.guesses = (() => {
   const FEWEST_DICE = 5;
   const MOST_GUESSES = 3;
+  const MOST_OPERANDS = 4;
   const countOf = (bits) => bits.toString(2).replaceAll("0", "").length;
 
   function below(top) {
@@ -10,16 +11,24 @@ aswritten.guesses = (() => {
     return [...found].sort((a, b) => a.id - b.id);
   }
 
+  /** Returns the sets of nodes to try. */
   function worthGuessing(nodes) {
+    const [strictly, loosely] = [false, true].map((isLoose) => metByTheirDice(nodes, isLoose));
+    const differ = loosely.length !== strictly.length || loosely.some((node) => !strictly.includes(node));
+    return [strictly, differ ? loosely : []].filter(({ length }) => length && length <= MOST_GUESSES);
+  }
+
+  function metByTheirDice(nodes, isLoose) {
     const met = new Map();
-    for (const { args } of nodes.filter((node) => node.args.length === 2 && node.op !== "sort")) {
-      const [small, large] = [...args].sort((a, b) => countOf(a.dice) - countOf(b.dice));
-      if (small.dice && 2 * countOf(small.dice) < countOf(large.dice)) met.set(large, (met.get(large) ?? new Set()).add(small.dice));
+    for (const { args } of nodes.filter(({ args, op }) => args.length >= 2 && args.length <= (isLoose ? MOST_OPERANDS : 2) && op !== "sort")) {
+      const others = [...args].sort((a, b) => countOf(a.dice) - countOf(b.dice));
+      const large = others.pop();
+      const small = others.reduce((bits, { dice }) => bits | dice, 0n);
+      if (small && 2 * countOf(small) < countOf(large.dice)) met.set(large, (met.get(large) ?? new Set()).add(small));
     }
     const many = [...met.keys()].filter((node) => met.get(node).size > 2);
-    const waitsFor = (a, b) => [...met.get(a)].filter((dice) => (dice & b.dice) === dice).length > 2;
-    const found = many.filter((a) => many.some((b) => waitsFor(a, b) && waitsFor(b, a) && countOf(a.dice | b.dice) >= FEWEST_DICE));
-    return found.length <= MOST_GUESSES ? found : [];
+    const waitsFor = (a, b) => [...met.get(a)].filter((dice) => (isLoose ? dice & b.dice : (dice & b.dice) === dice)).length > 2;
+    return many.filter((a) => many.some((b) => waitsFor(a, b) && waitsFor(b, a) && countOf(a.dice | b.dice) >= FEWEST_DICE));
   }
 
   /** The die for a guessed node is known by that node's id, negated. */

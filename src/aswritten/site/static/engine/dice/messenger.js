@@ -25,7 +25,7 @@
     return ways.map((count, at) => [BigInt(n + at), count]).filter(([sum, count]) => count && sum >= BigInt(low ?? sum) && sum <= BigInt(high ?? sum));
   }
 
-  self.onmessage = ({ data: { program, roots, dice, known } }) => {
+  self.onmessage = ({ data: { forms, dice, known } }) => {
     let due = performance.now() + MILLISECONDS;
     function report(progress) {
       if (performance.now() < due) return;
@@ -34,7 +34,7 @@
     }
     try {
       const faces = new Map([...dice].map(([slot, each]) => [slot, facesOf(each)]));
-      const rows = aswritten.distribution(program, roots, faces, known, report);
+      const rows = aswritten.rolling.distribution(forms, faces, known, report);
       self.postMessage(rows.length > MOST_OUTCOMES ? { tooLarge: { dice: dice.size, states: rows.length } } : { rows });
     } catch (error) {
       if (!error.tooLarge) throw error;

@@ -58,7 +58,8 @@ aswritten.Graph = (() => {
     translated(term, args) {
       const [op, sort, text] = this.terms[term];
       if (op === "const") return this.constant(plain(sort === "bool" ? text : aswritten.fractions.parse(text)));
-      if (op === "var") return this.known.has(term) ? this.constant(plain(this.known.get(term))) : this.make("die", [], term);
+      // In another form of the rule, a variable has the number by which the page knows it.
+      if (op === "var") return this.known.has(text ?? term) ? this.constant(plain(this.known.get(text ?? term))) : this.make("die", [], text ?? term);
       if (this.ranks[term]) return this.ranked(this.ranks[term][0], this.sorts[this.ranks[term][1]], args);
       if (op === "ite") return this.extreme(term) ? this.fold(this.extreme(term), args) : this.choice(args);
       if (args.every(isConstant)) return this.constant(OPERATIONS[op](args.map(({ value }) => value)));
