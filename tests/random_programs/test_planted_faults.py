@@ -67,7 +67,7 @@ IN_FUNCTIONS = {
         " or ",
     ),
     "an eager any": (
-        expressions.Expressions._comprehension,
+        expressions.Expressions._comprehended,
         "TRUE if unordered else going_on",
         "TRUE",
         "(6 //",
