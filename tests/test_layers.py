@@ -37,7 +37,7 @@ LAYERS = [
         "project",
         "texts",
     ),
-    *("authoring", "runtime", "problems"),
+    *("authoring", "runtime", "problems", "light_dataclass"),
 ]
 # The package's own __init__ only exports.
 MODULES = {

@@ -1,8 +1,10 @@
 """The one way to tell a user that something is wrong: a place, a cause and a remedy."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
+
+from aswritten.light_dataclass import dataclass
 
 
 @dataclass(frozen=True)

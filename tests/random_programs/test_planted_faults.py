@@ -223,8 +223,8 @@ IN_COMMANDS = {
     ),
     "all sums of dice equally likely": (
         faces.faces_within,
-        "return {n: ways for",
-        "return {n: 1 for",
+        "faces, low, high = faces_of(shape.dice),",
+        "faces, low, high = dict.fromkeys(faces_of(shape.dice), 1),",
         "odds",
     ),
     "a mutant whose result is not compared": (

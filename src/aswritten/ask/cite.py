@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 from aswritten.i18n.messages import Messages
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Refusal
 from aswritten.project.books import Book, Paragraph
 from aswritten.project.catalogue import Catalogue

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -14,6 +14,7 @@ from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.run import Run, run
 from aswritten.authoring.shapes import RecordShape
 from aswritten.authoring.values import canonical, misfit
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import refusal
 from aswritten.project.books import Confirmation, Ruling, amended_by
 

@@ -1,7 +1,7 @@
 """Defines what `play` starts from, and what it returns. `to_json` gives what it prints with `--json`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from aswritten.ask.inquiry import Inquiry, Readings
@@ -12,6 +12,7 @@ from aswritten.authoring.declarations import Procedure, Step
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import RecordShape
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Refusal
 
 MOST_STEPS = 10_000

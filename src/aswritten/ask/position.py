@@ -5,7 +5,7 @@ to be available. The terms' variables are the readings, and the facts that were 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -16,6 +16,7 @@ from aswritten.authoring.declarations import Question
 from aswritten.authoring.shapes import Shape
 from aswritten.compiler.program import CallTerms, Program
 from aswritten.compiler.steps import StepTerms
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.evaluate import compiled, in_order, substitute, variables_of
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, not_, or_
 

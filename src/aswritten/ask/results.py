@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum
 from fractions import Fraction
 from math import isfinite
@@ -13,6 +13,7 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.shapes import RecordShape, SequenceShape, Shape
 from aswritten.authoring.values import to_json
+from aswritten.light_dataclass import dataclass
 
 Firmness = Literal["text_silent", "depends_on_reading", "settled"]
 Status = Literal["not_applicable", "needs_facts", "judge_decides"] | Firmness

@@ -1,7 +1,7 @@
 """Holds the facts that a player has given so far, and finds the gaps: the facts that are still missing."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
@@ -23,6 +23,7 @@ from aswritten.authoring.shapes import (
     UnionShape,
     parts,
 )
+from aswritten.light_dataclass import dataclass
 
 
 class Blank(Enum):

@@ -1,6 +1,6 @@
 """Names a project's rules, facts and readings for a player, and describes what may be typed for a fact."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 
 from aswritten.authoring.declarations import Declaration, Question, Rule, question_of
@@ -21,6 +21,7 @@ from aswritten.authoring.shapes import (
     parts,
 )
 from aswritten.i18n.format_values import Formatter
+from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels, labels_of, value_key

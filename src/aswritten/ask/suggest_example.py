@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from math import fsum
 
+from aswritten.light_dataclass import dataclass
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.example_files import WorkedExample
 from aswritten.project.scan_rules import Declared

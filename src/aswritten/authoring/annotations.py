@@ -11,13 +11,13 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from keyword import iskeyword
 from types import CellType, CodeType, FrameType, FunctionType, SimpleNamespace
 from typing import Any, ForwardRef, get_args, get_type_hints
 
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.light_dataclass import dataclass
 
 _RECORD = "__aswritten_annotations__"
 _UNREAD = object()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
@@ -12,6 +12,7 @@ from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 from aswritten.authoring.signatures import Function, Signature, place_of, signature_of
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place
 
 ClaimKind = Literal["procedure", "invariant", "possible", "always", "chance"]

@@ -1,6 +1,6 @@
 """A fact is a parameter of a rule, or a part of one."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from aswritten.authoring.declarations import Rule
@@ -15,6 +15,7 @@ from aswritten.authoring.shapes import (
     UnionShape,
 )
 from aswritten.authoring.variants import variants_of
+from aswritten.light_dataclass import dataclass
 
 FactPath = tuple[str | int, ...]
 

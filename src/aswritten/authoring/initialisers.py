@@ -3,10 +3,11 @@
 import ast
 import inspect
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.light_dataclass import dataclass
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import inspect
 import operator
 import traceback
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from fractions import Fraction
 from pathlib import Path
@@ -22,6 +22,7 @@ from aswritten.authoring.premises import UnmetPremiseError
 from aswritten.authoring.readings import consulted, under
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import fields_in, misfit
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place
 
 _TOOLKIT = Path(__file__).parent

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, Flag
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -13,6 +13,7 @@ from typing import Any
 from aswritten.authoring.classes import assembled, field_values, is_record
 from aswritten.authoring.marks import DecidedDice, Dice, Supplier
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.light_dataclass import dataclass
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from aswritten.authoring.shapes import (
 from aswritten.authoring.type_hints import result_shape_of, shape_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place
 
 Function = Callable[..., Any]

@@ -1,9 +1,9 @@
 """Records that changed paragraphs and translations have been reviewed."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 from aswritten.check.translations.reviewed import read_reviewed, translated_in, write_reviewed
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Problem, Refusal, nearest
 from aswritten.project.archive import accept_paragraphs
 from aswritten.project.books import Book

@@ -1,7 +1,7 @@
 """Runs every check of a project, and reports all faults in one run."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from aswritten.check.procedure_checks import procedure_warnings
 from aswritten.check.references import References
 from aswritten.check.staleness import stale_problems
 from aswritten.check.translations.completeness import language_problems
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem
 from aswritten.project.books import Book, amended_by, books_under, event_ids
 from aswritten.project.code import Code, load_code, nothing_to_check

@@ -4,11 +4,11 @@ A run in CPython and a translation give the same tree, with guards that are cons
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import FractionShape, IntShape, OptionalShape, Shape
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_
 
 Guarded = list[tuple[str, Term]]

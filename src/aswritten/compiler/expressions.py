@@ -5,7 +5,7 @@ import builtins
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from types import FunctionType
 
@@ -58,6 +58,7 @@ from aswritten.compiler.syntax import (
     mentioned,
     within_scope,
 )
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.limits import meter, need_few_items
 from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, eq, ite, lt, not_
 

@@ -1,7 +1,6 @@
 """Gives the grounds of a rule's outcome as guarded terms, so that they are known without running it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
@@ -12,6 +11,7 @@ from aswritten.compiler.deciding import Callee, Deciding, Guarded, Step, decidin
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.presumptions import own_steps, presumption_terms
 from aswritten.compiler.program import CallTerms, Program
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.layout import encode, width
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, or_
 

@@ -1,7 +1,6 @@
 """Gives the grounds of one run of a rule: the paragraphs that decide it and the presumptions in it."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from aswritten.authoring.citations import Mark
@@ -10,6 +9,7 @@ from aswritten.authoring.replacements import cached_by_event
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.deciding import Callee, Deciding, Step, deciding, same_kind
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.terms import TRUE, Term, const
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """A machine as terms: its first state, and its next state from the present one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from functools import lru_cache
 from typing import cast
@@ -13,6 +13,7 @@ from aswritten.authoring.signatures import Function, Signature, need_provable_st
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.calls import OnReturn, need_distinct_names
 from aswritten.compiler.program import Program, translate
+from aswritten.light_dataclass import dataclass
 from aswritten.terms import layout
 from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, or_, variable
 

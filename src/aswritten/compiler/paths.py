@@ -5,7 +5,7 @@ something has raised, means nothing and is never looked at.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import NoReturn
 
@@ -15,6 +15,7 @@ from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler.heap import Heap, Writes
 from aswritten.compiler.merging import first_of
 from aswritten.compiler.symbolic_values import Either, Value
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem
 from aswritten.terms.evaluate import bounds_given
 from aswritten.terms.intervals import Interval

@@ -6,7 +6,7 @@ reaches can shut it out: as the test of an `if`, or as the part that decides an 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from aswritten.authoring.citations import Mark
@@ -17,6 +17,7 @@ from aswritten.compiler.calls import OnReturn
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.program import Program, role_of, translate
 from aswritten.compiler.result_shapes import settled
+from aswritten.light_dataclass import dataclass
 from aswritten.terms import layout
 from aswritten.terms.evaluate import in_order, rebuilt, substitute
 from aswritten.terms.limits import meter

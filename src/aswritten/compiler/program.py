@@ -6,7 +6,7 @@ function applies, whether it fails, and else on its result. Anything less certai
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from functools import cached_property, partial
 from types import FunctionType
@@ -26,6 +26,7 @@ from aswritten.compiler.paths import CallEffects, Raised
 from aswritten.compiler.result_shapes import settled
 from aswritten.compiler.statements import Role
 from aswritten.compiler.symbolic_values import Known, Value, lifted
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Problem
 from aswritten.terms import layout
 from aswritten.terms.limits import meter

@@ -6,7 +6,7 @@ Each statement gives the condition under which the next one runs, taking for gra
 import ast
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, lru_cache, partial
 from types import FunctionType
 from typing import Any, Literal, cast
@@ -39,6 +39,7 @@ from aswritten.compiler.symbolic_values import (
     guarded,
 )
 from aswritten.compiler.syntax import assigned, conjuncts, is_authored, within_scope
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.limits import MOST_ITEMS, MOST_LOOP_OPERATIONS, MOST_TURNS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 

@@ -1,7 +1,7 @@
 """A procedure's start, steps and end as terms over one state, under every reading, with their grounds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal
 
@@ -13,6 +13,7 @@ from aswritten.compiler.ground_terms import GroundTerms, ground_terms
 from aswritten.compiler.machine import state_shape, translate_step, translate_until
 from aswritten.compiler.presumptions import Reach
 from aswritten.compiler.program import Program
+from aswritten.light_dataclass import dataclass
 from aswritten.terms import layout
 from aswritten.terms.terms import Term
 

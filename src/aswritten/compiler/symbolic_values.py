@@ -5,7 +5,7 @@ import math
 from collections import Counter, abc, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, Flag
 from fractions import Fraction
 from functools import partial
@@ -24,6 +24,7 @@ from aswritten.authoring.classes import (
 )
 from aswritten.authoring.memoised import is_cached
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.limits import FINEST_FLOAT, meter, need_few_items
 from aswritten.terms.lowering import values_of
 from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, lt, not_, or_

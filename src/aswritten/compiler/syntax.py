@@ -10,7 +10,6 @@ import sys
 import typing
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -19,6 +18,7 @@ from aswritten.authoring.annotations import compile_module
 from aswritten.authoring.decorators import always, chance, invariant, possible, rule
 from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place
 
 _DECORATORS = (

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
 from enum import Enum, EnumType
 from functools import cached_property, lru_cache
 from types import FunctionType, ModuleType
@@ -17,6 +16,7 @@ from aswritten.authoring.readings import reading
 from aswritten.authoring.signatures import Function, place_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.syntax import assigned, conjuncts, node_of
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place
 
 VARIABLE = object()

@@ -7,7 +7,7 @@ the condition a label.
 import ast
 import inspect
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
 
@@ -34,6 +34,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.conditions.conjuncts import VARIABLE, Condition, Scope
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import mark
+from aswritten.light_dataclass import dataclass
 
 _IS, _IS_NOT = mark("{left} is {right}"), mark("{left} is not {right}")
 _LESS, _AT_LEAST = mark("{left} is less than {right}"), mark("{left} is at least {right}")

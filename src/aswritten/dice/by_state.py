@@ -1,12 +1,12 @@
 """Evaluates and rolls the same terms in many states, sharing the work among states that they treat alike."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set
-from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm, prod
 from typing import Any
 
 from aswritten.dice.rolling import distribution
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.evaluate import compiled, in_order, substitute, variables_of
 from aswritten.terms.terms import Scalar, Term, const, variable
 

@@ -5,11 +5,11 @@ equations, and its best choices are found by policy iteration.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from aswritten.dice.by_state import TooMuchWorkError
+from aswritten.light_dataclass import dataclass
 
 Chances = Mapping[int, Fraction]
 """The chance of each state, by its number."""

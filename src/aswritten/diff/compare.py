@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,6 +34,7 @@ from aswritten.diff.moved_odds import MovedOdds, SideOdds
 from aswritten.diff.old_process import run_in
 from aswritten.diff.play_comparison import Moves, Versions, compare_procedures, parts_of, versions_of
 from aswritten.i18n.messages import Messages
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project.books import Book, books_under
 from aswritten.project.catalogue import Catalogue

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from aswritten.ask.explain.chart import percent
@@ -15,6 +14,7 @@ from aswritten.diff.moved_odds import MovedOdds
 from aswritten.diff.play_comparison import END, START
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages, mark
+from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book
 from aswritten.project.labels import Labels, stand_in
 from aswritten.project.words import Words

@@ -2,9 +2,9 @@
 
 import os
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import refusal
 from aswritten.runtime.installed import is_own_file
 

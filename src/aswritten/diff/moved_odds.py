@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.facts import Fact, FactPath, facts_of
 from aswritten.authoring.shapes import IntShape, RecordShape, SequenceShape, TupleShape, has_dice
 from aswritten.authoring.values import show, to_json
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Refusal
 
 MOST_SHOWN = 6

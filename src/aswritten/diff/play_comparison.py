@@ -4,7 +4,7 @@ A step that differs only in states that no play reaches changes nothing.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import Any
 
@@ -15,6 +15,7 @@ from aswritten.check.play_checks import played
 from aswritten.compiler.calls import reading_variable
 from aswritten.compiler.machine import System, part_signature, system_of
 from aswritten.diff.equivalence import Comparison, Inputs, Version, compare, difference_of, version_of
+from aswritten.light_dataclass import dataclass
 from aswritten.project.worked_plays import WorkedPlay
 from aswritten.prover import findings, verdicts
 from aswritten.prover.findings import UndecidedError

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from aswritten.editions.similarity import Similarity, in_order, words_of
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.fingerprint import same_opening, tokens_of
 
 Change = Literal["unchanged", "moved", "reworded", "added"]

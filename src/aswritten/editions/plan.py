@@ -3,11 +3,12 @@
 import keyword
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from aswritten.editions.pairing import Change, Pairing, Side, reworded
 from aswritten.editions.splitting import SPLITTING_FILE, Request, Splitting, split_text
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, Refusal, nearest, refusal
 from aswritten.project.archive import words_at_hand
 from aswritten.project.index import INDEX_FILE, Entry, Index, Pending, read_index

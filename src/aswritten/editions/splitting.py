@@ -1,11 +1,11 @@
 """Reads, applies and writes splitting.toml, the author's corrections to the paragraph breaks."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
 from aswritten.editions.recutting import recut, same_edition
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project.index import Index
 from aswritten.project.toml_writer import toml_table

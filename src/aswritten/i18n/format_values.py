@@ -5,7 +5,7 @@ The site's script `facts.js` formats a live result in the same way, and a test c
 
 import math
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
 from functools import partial
@@ -31,6 +31,7 @@ from aswritten.authoring.shapes import parts as parts_of
 from aswritten.authoring.values import actual_shape, in_order
 from aswritten.i18n.messages import Messages
 from aswritten.i18n.units import unit_sign
+from aswritten.light_dataclass import dataclass
 from aswritten.project.labels import Labels, language_of_examples
 from aswritten.texts.language_tags import primary_language
 

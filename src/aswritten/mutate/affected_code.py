@@ -6,9 +6,9 @@ A name counts the same in every module, so the answer may hold too much. It miss
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place
 
 _ANYTHING = frozenset({"globals", "locals", "vars", "__dict__", "eval", "exec", "getattr"})

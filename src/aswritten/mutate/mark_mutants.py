@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from aswritten.authoring.citations import because, presume
 from aswritten.authoring.declarations import Rule
@@ -13,6 +12,7 @@ from aswritten.compiler.ground_terms import GroundTerms, ground_terms
 from aswritten.compiler.grounds import Grounds, grounds_of
 from aswritten.compiler.program import program_of
 from aswritten.diff.equivalence import Inputs
+from aswritten.light_dataclass import dataclass
 from aswritten.project.examples import Example
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence

@@ -7,12 +7,12 @@ it decides.
 import ast
 import copy
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from types import UnionType
 from typing import TypeVar
 
+from aswritten.light_dataclass import dataclass
 from aswritten.mutate.affected_code import children
 from aswritten.mutate.mark_mutants import mark_changes
 from aswritten.problems import Place

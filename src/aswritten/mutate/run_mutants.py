@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
@@ -30,6 +30,7 @@ from aswritten.diff.equivalence import (
     version_of,
 )
 from aswritten.diff.play_comparison import END, Moves, compare_procedures, parts_of, versions_of
+from aswritten.light_dataclass import dataclass
 from aswritten.mutate.affected_code import Mentions, Statement
 from aswritten.mutate.mark_mutants import breaks_grounds, grounds_in, other_grounds
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of

@@ -3,9 +3,9 @@
 import ast
 import random
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.mutate.affected_code import Statement
 from aswritten.mutate.mutants import Mutant
 from aswritten.problems import Place

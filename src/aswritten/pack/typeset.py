@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from docutils import nodes
 from docutils.nodes import Element, Node
 
 from aswritten.i18n.messages import Messages
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.language_tags import primary_language
 
 PAPERS = {"a4": "a4", "a5": "a5", "letter": "us-letter"}

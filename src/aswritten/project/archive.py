@@ -3,10 +3,11 @@
 import json
 import subprocess
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from aswritten.light_dataclass import dataclass
 from aswritten.project.index import Entry, Index, index_text
 from aswritten.project.sources import quotes_in, verify_source
 from aswritten.project.text_files import public_files

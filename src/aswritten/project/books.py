@@ -2,11 +2,12 @@
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, nearest, refusal
 from aswritten.project.conversions import Conversion
 from aswritten.project.index import Entry, Index, Pending

@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, Refusal
 from aswritten.project import conversions, index, official, tomlfile
 from aswritten.project.books import (

@@ -4,7 +4,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -25,6 +25,7 @@ from aswritten.authoring.declarations import (
 from aswritten.authoring.run import is_interruption
 from aswritten.authoring.shapes import EnumShape, RecordShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem
 from aswritten.project.event_files import event_of
 from aswritten.project.import_hook import PACKAGES, ProjectFinder, install, source_files_in

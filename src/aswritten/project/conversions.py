@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from aswritten.light_dataclass import dataclass
 from aswritten.project.tomlfile import TomlTable
 
 _MEASURE = re.compile(r"""\s*(\d{1,9}(?:[.,]\d{1,9})?)\s*([^\W\d_]+\.?|["'″′])\s*""")

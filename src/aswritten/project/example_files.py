@@ -1,9 +1,9 @@
 """Reads a book's worked examples, specs/<book>/examples/*.toml, as written and without running a rule."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Problem
 from aswritten.project.books import Book
 from aswritten.project.tomlfile import TomlTable, read_toml

@@ -1,13 +1,13 @@
 """Binds a book's worked examples to its rules, with facts and results as Python values."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import BadValueError, facts_from_json, from_json
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, nearest
 from aswritten.project.books import Book
 from aswritten.project.code import Code

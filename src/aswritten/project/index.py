@@ -1,12 +1,13 @@
 """Reads and writes a book's index.toml, which holds each paragraph's id and fingerprint but no text."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Literal
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import TomlTable, read_toml

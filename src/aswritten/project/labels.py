@@ -1,10 +1,10 @@
 """Looks up labels in one language. If a label is missing, the Python name is used instead."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum
 
 from aswritten.authoring.shapes import name_of
+from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book
 from aswritten.texts.language_tags import primary_language
 

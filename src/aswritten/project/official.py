@@ -6,9 +6,9 @@ Otherwise it holds their fingerprints, and the words stay in sources/.
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem
 from aswritten.project.toml_writer import toml_table
 from aswritten.project.tomlfile import TomlTable, read_toml

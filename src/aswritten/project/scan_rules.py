@@ -4,9 +4,10 @@ import ast
 import json
 import sys
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem
 from aswritten.project.event_files import event_of
 from aswritten.project.import_hook import current_finder, source_files_in

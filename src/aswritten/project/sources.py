@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Refusal
 from aswritten.project.index import Index
 from aswritten.project.text_files import private_files, public_files

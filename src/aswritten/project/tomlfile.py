@@ -4,11 +4,11 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, Refusal, nearest
 from aswritten.texts.decoding import decode, read_bytes
 

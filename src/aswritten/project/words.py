@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, nearest
 from aswritten.project.tomlfile import TomlTable
 

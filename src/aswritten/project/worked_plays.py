@@ -1,7 +1,6 @@
 """Reads a book's worked plays, and binds them to its procedures with facts and states as Python values."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
@@ -9,6 +8,7 @@ from aswritten.authoring.declarations import Procedure, Step
 from aswritten.authoring.shapes import OptionalShape, RecordShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import CLASS_KEY, BadValueError, facts_from_json, from_json
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, nearest
 from aswritten.project.books import Book
 from aswritten.project.code import Code

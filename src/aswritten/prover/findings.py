@@ -1,12 +1,13 @@
 """What the solver says of a rule or claim, as plain data. It becomes a verdict only after a replay."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 
 from aswritten.authoring.declarations import Checked, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.program import Program
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Problem
 from aswritten.prover.verdicts import Status
 from aswritten.solver.query import Obligation, SolverAnswer, solve

@@ -4,11 +4,11 @@ It tries induction, short plays, Spacer, visiting every state, and long plays, i
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from aswritten.authoring.declarations import Question
 from aswritten.authoring.values import show
 from aswritten.compiler.machine import System
+from aswritten.light_dataclass import dataclass
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, UndecidedError
 from aswritten.prover.state_search import explore

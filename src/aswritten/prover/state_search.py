@@ -6,9 +6,9 @@ It is never believed by itself. A play is replayed in CPython, and the set of st
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.evaluate import compiled, in_order, substitute, variables_of
 from aswritten.terms.smtlib import Clause
 from aswritten.terms.terms import FALSE, TRUE, Scalar, Term, and_, const, eq, or_

@@ -1,6 +1,6 @@
 """What is known of a rule or claim after a check."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from fractions import Fraction
 from pathlib import Path
@@ -11,6 +11,7 @@ from aswritten.authoring.run import Run
 from aswritten.authoring.signatures import Function
 from aswritten.authoring.values import facts_to_json, to_json
 from aswritten.compiler.machine import part_signature, state_shape
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Problem
 
 Status = Literal["proved", "refuted", "vacuous", "unknown", "unsupported", "unproved", "fault"]

@@ -1,7 +1,6 @@
 """Describes worked examples, witnesses and disagreements between readings in a player's words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 
@@ -10,6 +9,7 @@ from aswritten.authoring.run import run
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function, signature_of
 from aswritten.authoring.values import canonical
+from aswritten.light_dataclass import dataclass
 from aswritten.prover.verdicts import Step
 from aswritten.reference.addresses import ruling_fragment
 from aswritten.reference.guarantees import Pairs

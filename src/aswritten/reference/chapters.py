@@ -1,10 +1,10 @@
 """Divides a large book into chapters, light enough for a phone and the same in every language."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
+from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book, Paragraph
 from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.contents import Contents

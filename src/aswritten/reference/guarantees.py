@@ -1,7 +1,6 @@
 """States the premises of a rule, a claim or a machine in a player's words."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
@@ -15,6 +14,7 @@ from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages
+from aswritten.light_dataclass import dataclass
 from aswritten.terms import layout
 from aswritten.terms.terms import unnarrowed
 

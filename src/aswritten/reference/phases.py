@@ -4,13 +4,13 @@ The arrows come from the terms. They hold every move that a play can make, and m
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 from itertools import accumulate
 
 from aswritten.authoring.shapes import EnumShape, RecordShape
 from aswritten.compiler.steps import ProcedureTerms, StepTerms
 from aswritten.i18n.format_values import Formatter
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.layout import width
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, unnarrowed

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-from dataclasses import dataclass
 from types import FunctionType
 
 from aswritten.authoring.citations import Mark
@@ -13,6 +12,7 @@ from aswritten.compiler.syntax import node_of
 from aswritten.conditions.conjuncts import Condition, Scope
 from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
+from aswritten.light_dataclass import dataclass
 from aswritten.reference.guarantees import Premises, premises_of_step
 from aswritten.reference.localised import LocalisedView
 

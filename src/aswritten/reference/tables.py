@@ -1,12 +1,13 @@
 """Lays a rule's results out as a quick-reference table that fits a phone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from aswritten.authoring.declarations import Rule
 from aswritten.authoring.shapes import IntShape
 from aswritten.i18n.format_values import Formatter
+from aswritten.light_dataclass import dataclass
 from aswritten.reference.bands import joined
 from aswritten.reference.tabulate import Axis, CaseResult, Cases
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from itertools import groupby, islice, permutations, product
@@ -13,6 +12,7 @@ from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import BoolShape, EnumShape, IntShape, OptionalShape, Shape
 from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import presumed_in
+from aswritten.light_dataclass import dataclass
 from aswritten.reference.bands import Range, bands_of
 from aswritten.reference.contents import Contents
 

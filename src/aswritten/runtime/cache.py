@@ -10,11 +10,11 @@ import os
 import pickle
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from aswritten.light_dataclass import dataclass
 from aswritten.runtime.files import drafts_of, remove, write_atomically
 
 _PACKAGE = Path(__file__).resolve().parent.parent

@@ -7,7 +7,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from hashlib import sha256
 from importlib.metadata import version
 from itertools import starmap
@@ -16,6 +15,7 @@ from pathlib import Path
 from aswritten.authoring.declarations import Claim, Procedure, Rule
 from aswritten.authoring.replacements import replacing
 from aswritten.authoring.signatures import place_of
+from aswritten.light_dataclass import dataclass
 from aswritten.project.import_hook import PACKAGES
 from aswritten.prover.code_digest import Fingerprint, Fingerprints
 from aswritten.reference.contents import Contents

@@ -1,11 +1,11 @@
 """Draws a procedure's phases as SVG: a column of boxes, with skips on the right and returns on the left."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from textwrap import wrap
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from aswritten.i18n.messages import Messages
+from aswritten.light_dataclass import dataclass
 from aswritten.reference.phases import Phase
 
 _WIDTH, _GAP, _PADDING, _LINE, _LANE = 250, 22, 7, 17, 9

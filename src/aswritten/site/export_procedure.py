@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from aswritten.authoring.declarations import Procedure, Question, Rule
 from aswritten.authoring.shapes import RecordShape
 from aswritten.compiler.ground_terms import permitted_term, result_fields
 from aswritten.compiler.steps import ProcedureTerms, StepTerms, procedure_terms
+from aswritten.light_dataclass import dataclass
 from aswritten.site.export_terms import Export, Graph, export_program
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import FALSE, Term, and_, not_, or_, unnarrowed

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from aswritten.authoring.declarations import Question, Rule
@@ -24,6 +23,7 @@ from aswritten.authoring.variants import variants_of
 from aswritten.compiler.ground_terms import GroundTerms, ground_terms, permitted_term
 from aswritten.compiler.program import Program, program_of
 from aswritten.conditions.conjuncts import conditions_of
+from aswritten.light_dataclass import dataclass
 from aswritten.site.export_dice import dice_data
 from aswritten.solver import query  # noqa: F401 - it tells the compiler how far to unroll a loop.
 from aswritten.terms.evaluate import variables_of

@@ -2,10 +2,10 @@
 
 import ast
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from aswritten.authoring.declarations import Declaration
+from aswritten.light_dataclass import dataclass
 from aswritten.project.import_hook import read_python
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from itertools import product
 from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from aswritten.light_dataclass import dataclass
 from aswritten.runtime.cache import Cache, digest
 from aswritten.solver.table_samples import narrowed_queries
 from aswritten.terms import bitvectors, smtlib, terms

@@ -7,11 +7,12 @@ import ctypes
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 import z3
 
+from aswritten.light_dataclass import dataclass
 from aswritten.runtime.process_pool import deadline, in_worker
 from aswritten.terms.smtlib import COST, COST_BITS, IN_BITS, REACHABLE
 

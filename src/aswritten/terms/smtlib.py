@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.evaluate import in_order, variables_of
 from aswritten.terms.lowering import lowered
 from aswritten.terms.terms import Scalar, Term

@@ -6,9 +6,9 @@ that is then unsatisfiable was so before. If it is satisfiable, that means nothi
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 
+from aswritten.light_dataclass import dataclass
 from aswritten.terms.evaluate import in_order, substitute
 from aswritten.terms.terms import (
     TRUE,

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
+
+from aswritten.light_dataclass import dataclass
 
 NEWEST_READER = 2
 """The version of the readers that an import uses. Version 0.1.0 of the toolkit had version 1."""

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 from typing import Literal
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import refusal
 from aswritten.texts.blocks import Block, TextRun, heading_text
 from aswritten.texts.fingerprint import TokenStream, fingerprint_of

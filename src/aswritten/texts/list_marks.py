@@ -1,9 +1,10 @@
 """Tells a list's bullets and counts, which are no wording, from signs and figures that look like them."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import groupby, pairwise
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import Block
 
 FEWEST_COUNTED_RULES = 10

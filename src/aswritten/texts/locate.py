@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Protocol
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import BULLET, LIST_MARK
 from aswritten.texts.fingerprint import TokenStream, compounds, opens, tokens_of, unwrap
 from aswritten.texts.rich_text import Markup

@@ -6,10 +6,10 @@ commit for a private book, and fits any copy of the text that verifies.
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple, cast
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.fingerprint import TokenStream
 
 SpanKind = Literal["strong", "em", "link", "note"]

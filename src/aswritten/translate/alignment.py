@@ -7,9 +7,11 @@ unpaired, since a wrong quotation is worse than none.
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise
 from statistics import median
+
+from aswritten.light_dataclass import dataclass
 
 _TELLING = 3
 """So many figures identify a paragraph anywhere in a book."""

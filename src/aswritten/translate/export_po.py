@@ -1,10 +1,11 @@
 """Makes the entries of a PO file from a book."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from aswritten.check.translations.named_things import in_hand
 from aswritten.check.translations.reviewed import Translated
+from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book, Paragraph
 from aswritten.project.code import Code
 from aswritten.project.sections import HeadingPath, shown

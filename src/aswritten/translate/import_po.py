@@ -1,12 +1,13 @@
 """Works out what a PO file changes in a book, without writing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from unicodedata import normalize
 
 from aswritten.check.translations.figure_checks import is_excused, mismatch, ways_out
 from aswritten.check.translations.reviewed import REVIEWED_FILE, reviewed_text
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, refusal
 from aswritten.project.toml_writer import edited_tables
 from aswritten.project.tomlfile import KeyPath

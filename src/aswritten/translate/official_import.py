@@ -1,11 +1,11 @@
 """Works out how an official translation pairs with its book, without writing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from aswritten.check.translations.figure_checks import is_excused, mismatch, ways_out
 from aswritten.check.translations.number_match import figures_in
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, nearest, refusal
 from aswritten.project.books import Book
 from aswritten.project.index import Entry

@@ -6,10 +6,11 @@ must be refused at its line, and comments must come back as they were written.
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from unicodedata import normalize
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Refusal, refusal
 from aswritten.texts.decoding import decode, read_bytes
 

@@ -1,11 +1,12 @@
 """Lists what a translator can translate in a book, and where each translation is stored."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from aswritten.check.translations.named_things import vocabulary_of
 from aswritten.check.translations.reviewed import Translated, given_original, label_noun, translated_in
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import refusal
 from aswritten.project.books import Book
 from aswritten.project.code import Code

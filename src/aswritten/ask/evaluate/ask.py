@@ -1,7 +1,7 @@
 """Answers an inquiry. A value always comes from running the rule; Z3 only says which facts it needs."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from aswritten.authoring.facts import Fact
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.values import canonical
+from aswritten.light_dataclass import dataclass
 
 if TYPE_CHECKING:
     from aswritten.ask.evaluate.relevance import Mattering, Relevance

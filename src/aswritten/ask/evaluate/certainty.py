@@ -5,7 +5,6 @@ about the completions to which the rule applies. What it cannot decide counts as
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from aswritten.ask.inquiry import Inquiry
@@ -13,6 +12,7 @@ from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import RecordShape
 from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import Grounds, grounds_of, presumed_in
+from aswritten.light_dataclass import dataclass
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Finds where the readings of open questions give different results, by trying all that can matter."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
 
 from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.light_dataclass import dataclass
 
 T = TypeVar("T")
 Trial = Callable[[Readings], tuple[T, Iterable[type[Enum]]]]

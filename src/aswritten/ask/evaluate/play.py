@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -21,6 +21,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.grounds import deciding_paragraphs
 from aswritten.compiler.steps import ProcedureTerms, StepTerms, procedure_terms
 from aswritten.conditions.wording import in_words
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Refusal
 from aswritten.runtime.progress import tracked
 from aswritten.solver.query import solve, trying_small_queries

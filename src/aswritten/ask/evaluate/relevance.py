@@ -7,7 +7,7 @@ What Z3 cannot decide counts as mattering.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import Any
 
@@ -19,6 +19,7 @@ from aswritten.authoring.marks import Supplier
 from aswritten.authoring.run import Call
 from aswritten.authoring.shapes import RecordShape, Shape, walk
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.light_dataclass import dataclass
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import substitute, variables_of
 from aswritten.terms.layout import decode, encode

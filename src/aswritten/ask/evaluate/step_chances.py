@@ -1,7 +1,6 @@
 """Finds, for one step in one state, each choice that a player has and where its dice can lead."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -23,6 +22,7 @@ from aswritten.authoring.shapes import (
 from aswritten.compiler.steps import StepTerms
 from aswritten.dice.by_state import COST_OF_A_ROLL, Effort, GivenState, RollPlan, State, Values, size_of
 from aswritten.dice.faces import dice_in, faces_within
+from aswritten.light_dataclass import dataclass
 from aswritten.solver.query import solve
 from aswritten.terms.evaluate import bounds_given, in_order, simplest, substitute, variables_of
 from aswritten.terms.layout import decode, fresh, slots, width

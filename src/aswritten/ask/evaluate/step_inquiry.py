@@ -1,7 +1,7 @@
 """Presents one move of a play, with all that is open before it, as an inquiry that `ask` can answer."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ from aswritten.compiler.ground_terms import GroundTerms
 from aswritten.compiler.program import Program
 from aswritten.compiler.steps import StepTerms
 from aswritten.conditions.conjuncts import Condition, conditions_of
+from aswritten.light_dataclass import dataclass
 from aswritten.solver.query import solve
 from aswritten.terms.evaluate import evaluate, substitute
 from aswritten.terms.layout import decode, encode

@@ -1,7 +1,6 @@
 """Finds the fewest and nearest changes to the facts that give a wanted result. CPython replays each."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from math import lcm
@@ -18,6 +17,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import canonical, misfit
 from aswritten.compiler.ground_terms import permitted_term
 from aswritten.compiler.program import program_of
+from aswritten.light_dataclass import dataclass
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms import terms
 from aswritten.terms.evaluate import in_order, substitute

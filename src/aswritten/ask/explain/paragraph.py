@@ -1,12 +1,12 @@
 """Presents paragraphs: their words, their place in the book and their amendments."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from aswritten.ask.cite import Citation, citation_of
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, Table, items
 from aswritten.i18n.messages import Messages
+from aswritten.light_dataclass import dataclass
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels
 from aswritten.texts.rich_text import RichText, Run, Runs, plain

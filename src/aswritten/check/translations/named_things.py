@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 
 from aswritten.authoring.shapes import (
@@ -21,6 +21,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import fields_in
 from aswritten.authoring.variants import variants_of
 from aswritten.conditions.conjuncts import Condition, conditions_of
+from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book, Paragraph
 from aswritten.project.code import Code
 from aswritten.project.example_files import example_tables, worked_examples

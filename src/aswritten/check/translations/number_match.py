@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
 from aswritten.i18n.units import unit_named
+from aswritten.light_dataclass import dataclass
 from aswritten.project.conversions import Conversion, Measure
 from aswritten.texts.language_tags import primary_language
 

@@ -8,9 +8,9 @@ has a record of its own.
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from hashlib import sha256
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem
 from aswritten.project.books import Book
 from aswritten.project.code import Code

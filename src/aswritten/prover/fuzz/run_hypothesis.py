@@ -4,7 +4,6 @@ import pickle
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import Any, Literal
@@ -18,6 +17,7 @@ from aswritten.authoring.declarations import Claim, Question, Rule, question_of
 from aswritten.authoring.shapes import Shape
 from aswritten.authoring.signatures import Function
 from aswritten.compiler.machine import part_signature
+from aswritten.light_dataclass import dataclass
 from aswritten.prover.findings import Evidence, Facts
 from aswritten.prover.fuzz.strategies import facts_of
 from aswritten.prover.replay import case_after, case_of, shows, take_step

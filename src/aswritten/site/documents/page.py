@@ -1,11 +1,11 @@
 """Describes a page of the reference. Its nodes and scripts are made only when it is written."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from aswritten.authoring.declarations import Procedure, Rule
+from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book
 from aswritten.site.documents.elements import Content
 

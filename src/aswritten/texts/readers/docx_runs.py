@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from xml.etree.ElementTree import Element
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import TextRun
 from aswritten.texts.readers.docx_styles import Styles
 from aswritten.texts.readers.equations import UNSURE_EQUATION, Equation

@@ -1,9 +1,11 @@
 """Resolves the styles of a DOCX paragraph and of its runs, as ECMA-376 part 1, 17.7 has them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
+
+from aswritten.light_dataclass import dataclass
 
 LEVELS = 9
 

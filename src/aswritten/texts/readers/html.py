@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element, SubElement
 
+from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Refusal, refusal
 from aswritten.texts.blocks import Document, Doubt, TextRun, describe_places
 from aswritten.texts.readers import html_styles

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import Block
 from aswritten.texts.readers.table_grid import Cell, Row
 

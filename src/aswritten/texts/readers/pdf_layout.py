@@ -6,9 +6,10 @@ Lines are taken in the order in which the file draws them, which keeps columns a
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, pairwise
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import DOT, Block, TextRun, closed, heading_text, leads_in, table_text, titular
 from aswritten.texts.numbering import leading_number, next_rule
 from aswritten.texts.readers import page_furniture

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import BULLET, DOT, NEWEST_READER, TextRun, with_visible_dashes
 from aswritten.texts.fingerprint import tidy
 from aswritten.texts.numbering import leading_number

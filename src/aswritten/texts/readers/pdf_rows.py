@@ -6,9 +6,9 @@ the text also moves to the right, so a cell must be short, and level with the re
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import closed
 from aswritten.texts.readers.pdf_layout import Body
 from aswritten.texts.readers.pdf_lines import Piece

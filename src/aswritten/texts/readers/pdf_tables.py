@@ -1,10 +1,11 @@
 """Makes the tables of a PDF, from its tags or else from the rows that `pdf_rows` finds."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import groupby, pairwise
 from pathlib import Path
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import NEWEST_READER, Block, TextRun
 from aswritten.texts.fingerprint import unwrap
 from aswritten.texts.readers.html_tables import Grid

@@ -5,12 +5,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from aswritten.light_dataclass import dataclass
 from aswritten.runtime.progress import tracked
 from aswritten.texts.readers.pdf_tags import Structure, Tag
 

@@ -1,10 +1,11 @@
 """Gathers the lines of a plain text that belong together, undoing its wrapping and its pages."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, pairwise
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import (
     BULLET,
     LIST_MARK,

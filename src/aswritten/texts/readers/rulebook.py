@@ -1,12 +1,12 @@
 """A rulebook's file, or its files in order, and how to tell their format and decode them."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import Literal
 
+from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import NEWEST_READER, with_visible_dashes
 from aswritten.texts.decoding import Decoded, decode, read_bytes
 from aswritten.texts.size_limits import MAX_FILE_BYTES, MAX_LINES, MAX_TEXT_BYTES, too_large, too_many
