@@ -132,6 +132,25 @@ def test_a_constant_of_another_book_cannot_miss_the_event(club):
     assert aswritten.load(club).ask("best_jump").value == 4
 
 
+@pytest.mark.slow
+def test_check_warns_of_a_house_rule_that_is_not_in_play(club, run):
+    edit(club / WINTER, ", replaces=jump_length", "")
+    assert "Add `replaces=jump_length` to its @rule" in run("check", "--event=winter").out
+    caller = '@rule("pond:2.2", replaces=is_home)\ndef slid_home(squares: Squares) -> bool:\n'
+    caller += "    return squares + jump_in_winter(1, False) >= 10\n"
+    edit(club / WINTER, "import D6,", "import D6, Squares, is_home,")
+    edit(club / WINTER, "+ 1\n", f"+ 1\n\n{caller}")
+    said = run("check", "--event=winter").out
+    assert "still holds" in said and "replaces no rule" not in said
+
+
+def test_a_faulty_replacement_leaves_gives_up_alone(club, run):
+    edit(club / WINTER, "in_reeds: bool", "in_reeds: int")
+    report = run("prove", "--event=winter")
+    assert report.code and "jump_in_winter" in report.out + report.err
+    assert "gives_up" not in report.out + report.err
+
+
 def test_a_house_rule_that_replaces_nothing_leaves_the_caution(club, run):
     edit(club / WINTER, ", replaces=jump_length", "")
     for rule, is_followed in (("jump_length", False), ("jump_in_winter", True)):

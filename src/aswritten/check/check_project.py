@@ -194,6 +194,7 @@ def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool) 
             report.verdicts[name] for name in again if name not in failing or again[name].passed
         ]
         report.problems += event_checks.broken(id, report.reproved, books, root)
+        report.problems += event_checks.idle_house_rules(books, code, verdicts)
         report.problems += _example_problems(report, own_examples)
         report.problems += mark_checks.unmarked_paths(books, again, cache_folder(root))
         amended, own_plays = amended_by(books), [each for one in report.plays.values() for each in one]

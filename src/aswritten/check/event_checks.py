@@ -81,6 +81,31 @@ def unknown_claims(book: Book, code: Code) -> Iterator[Problem]:
             yield Problem(place, f"`gives_up` names {name}, and there is no such claim.", remedy)
 
 
+def idle_house_rules(books: Mapping[str, Book], code: Code, verdicts: Iterable[Verdict]) -> Iterator[Problem]:
+    """Warn of a new rule that cites a house rule, while the rules that this amends go on as before."""
+    assert code.of_event
+    added = [each for each in code.of_event.rules.values() if not each.replaces]
+    reached = {
+        used for each in verdicts if each.subject.kind in ("rule", "procedure") for used in each.reaches
+    }
+    in_play = [each for each in code.encoded.values() if each not in added or each in reached]
+    for amendment in (it for book in books.values() if book.event for it in book.event.amendments.values()):
+        if amendment.kind == "faq" or any(amendment.id in each.cites for each in in_play):
+            continue
+        amended = [
+            each.short_name
+            for each in code.rules.values()
+            if each not in added and not set(each.cites).isdisjoint(amendment.paragraphs)
+        ]
+        for rule in (each for each in added if amended and amendment.id in each.cites):
+            message = (
+                f"{rule.name} cites {amendment.id}, but replaces no rule and is called by none. "
+                f"So the event does not change {', '.join(amended)}."
+            )
+            remedy = f"Add `replaces={amended[0]}` to its @rule, or call it from a replacement."
+            yield Problem(rule.place, message, remedy, warning=True)
+
+
 def broken(
     event: str, verdicts: Iterable[Verdict], books: Mapping[str, Book], root: Path
 ) -> Iterator[Problem]:
