@@ -133,7 +133,7 @@ class Inquiry:
                 f"{speech.fact(part, alone=True)} "
                 + " → ".join(speech.fact_value(part, v) for v in (old, new))
                 for part, old, new in zip(alike[0].parts(), before.values(), after.values())
-                if canonical(old) != canonical(new)
+                if canonical(old, part.shape) != canonical(new, part.shape)
             ]
             return speech.say.listed(changes) or speech.say("nothing changes")
         return speech.result(self.rule, value)

@@ -78,9 +78,6 @@ class Permits:
     field: str | None = None
     """Where the result is a record, the field that holds one of them."""
 
-    def cover(self, result: object) -> bool:
-        return (getattr(result, self.field, None) if self.field else result) in self.results
-
 
 @dataclass(eq=False)
 class Rule(Checked):

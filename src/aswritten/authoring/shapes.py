@@ -132,6 +132,8 @@ class RecordShape(_Marked):
     """The entries that a dict may lack. The shape of each is an `entry`."""
     shortest: int = 0
     longest: int | None = None
+    is_undeclared: bool = field(compare=False, default=False)
+    """A result was found to be of this class, and its type names another. So the class is a part of it."""
 
     @property
     def is_dict(self) -> bool:

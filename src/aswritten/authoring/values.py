@@ -7,6 +7,7 @@ from collections.abc import Collection, Hashable, Mapping, Set
 from contextlib import suppress
 from enum import Enum, Flag
 from fractions import Fraction
+from itertools import chain, repeat, starmap
 from typing import Any
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record
@@ -122,7 +123,8 @@ def option_of(union: UnionShape, value: object) -> int | None:
     numbered = list(enumerate(union.options))
     own = [at for at, each in numbered if isinstance(each, RecordShape) and each.cls is type(value)]
     fitting = [at for at, each in numbered if misfit(each, value, "") is None]
-    return next(iter([*(at for at in own if at in fitting), *fitting, *own]), None)
+    exact = [at for at in fitting if at in own or isinstance(union.options[at], BoolShape | EnumShape)]
+    return next(iter([*exact, *fitting, *own]), None)
 
 
 def actual_shape(shape: Shape, value: Any) -> Shape:
@@ -159,19 +161,44 @@ def fields_in(value: Any) -> dict[str, object] | None:
     return None
 
 
-def canonical(value: Any) -> Hashable:
-    """A key that is equal for equal results, also where they are mutable or compare by identity."""
-    if value is None or isinstance(value, int | str | Fraction | Enum):
+def canonical(value: Any, shape: Shape | None = None) -> Hashable:
+    """A key that is equal for equal results, also where they are mutable or compare by identity.
+
+    Given the declared shape, it also tells apart what Python takes for equal and the type does not, such as
+    Hit(1) and Heal(1) in a union of named tuples.
+    """
+    if isinstance(shape, OptionalShape):
+        shape = shape.inner
+    if value is None:
+        return None
+    if isinstance(shape, UnionShape) and (at := option_of(shape, value)) is not None:
+        return at, canonical(value, shape.options[at])
+    if isinstance(value, int | str | Fraction | Enum):
+        is_open = isinstance(shape, AnyShape) or (isinstance(shape, EnumShape) and shape.cls is object)
+        if is_open and isinstance(value, bool | Enum):
+            return type(value), value
         return value
-    if isinstance(value, tuple | list):
-        return tuple(map(canonical, value))
+    if isinstance(shape, RecordShape) and shape.is_dict and isinstance(value, Mapping):
+        entries = zip(shape.take(value).values(), parts(shape))
+        return Mapping, frozenset(value), *starmap(canonical, entries)
+    item = shape.item if isinstance(shape, SequenceShape | SetShape) else None
+    item = shape if isinstance(shape, AnyShape) else item
     if isinstance(value, Mapping):
-        return Mapping, frozenset(map(canonical, value.items()))
+        return Mapping, frozenset(canonical(each, item) for each in value.items())
     if isinstance(value, Set):
-        return frozenset(map(canonical, value))
+        return frozenset(canonical(each, item) for each in value)
+    if isinstance(value, tuple | list | deque) and not (
+        is_named_tuple(type(value)) and isinstance(shape, RecordShape | AnyShape)
+    ):
+        items = shape.items if isinstance(shape, TupleShape) else ()
+        return tuple(map(canonical, value, chain(items, repeat(item))))
     fields = fields_in(value)
     if fields is not None:
-        return type(value), *map(canonical, fields.values())
+        declared: dict[str, Shape] = {}
+        with suppress(UnsupportedError):
+            if isinstance(shape, RecordShape | AnyShape):
+                declared = dict(getattr(actual_shape(shape, value), "fields", ()))
+        return type(value), *(canonical(each, declared.get(name)) for name, each in fields.items())
     return value if isinstance(value, Hashable) else repr(value)
 
 
@@ -227,6 +254,8 @@ def to_json(value: Any, shape: Shape | None = None) -> Any:
     )
     if fields is not None:
         shapes: dict[str, Shape] = dict(shape.fields) if isinstance(shape, RecordShape) else {}
+        if isinstance(shape, SequenceShape) and isinstance(shape.item, TupleShape):
+            shapes = dict.fromkeys(fields, shape.item.items[-1])
         named = isinstance(shape, RecordShape) and not shape.is_dict and shape is not declared
         inside = {name: to_json(part, shapes.get(name)) for name, part in fields.items()}
         return {CLASS_KEY: type(value).__name__, **inside} if named else inside

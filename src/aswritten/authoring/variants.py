@@ -30,13 +30,13 @@ def variants_of(shape: Shape) -> dict[str, Shape]:
     for option in shape.options if isinstance(shape, UnionShape) else ():
         name = variant_name(option)
         named[f"{name}{len(named) + 1}" if name in named else name] = option
-    for cls in _subclasses(shape):
+    for cls in subclasses_of(shape):
         with suppress(UnsupportedError):
             named[cls.__name__] = record_of(cls)
     return named
 
 
-def _subclasses(shape: Shape) -> list[type]:
+def subclasses_of(shape: Shape) -> list[type]:
     if not isinstance(shape, RecordShape) or shape.is_dict:
         return []
     # A module that was loaded again leaves its earlier classes behind.
@@ -67,7 +67,7 @@ def with_subclasses(shape: Shape, enclosing: tuple[type, ...] = ()) -> Shape:
         case UnionShape() | RecordShape():
             options = list(shape.options if isinstance(shape, UnionShape) else [shape])
             listed = {each.cls for each in options if isinstance(each, RecordShape)}
-            derived = dict.fromkeys(cls for each in options for cls in _subclasses(each))
+            derived = dict.fromkeys(cls for each in options for cls in subclasses_of(each))
             options += [record_of(cls) for cls in derived if cls not in listed]
             wide = tuple(
                 exactly(each) if isinstance(each, RecordShape) else with_subclasses(each, enclosing)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.run import Run, run
+from aswritten.authoring.shapes import AnyShape, walk
 from aswritten.authoring.values import canonical, show, show_facts
 from aswritten.problems import Place, Problem
 from aswritten.project.books import Book
@@ -58,7 +59,10 @@ def completeness_problems(
 
 def example_problem(example: Example) -> Problem | None:
     outcome = run(example.rule, example.facts, example.readings)
-    is_same = canonical(outcome.value) == canonical(example.result)
+    declared = example.rule.signature.result
+    # Where no type is declared, an example can hold only plain data.
+    shape = None if AnyShape in map(type, walk(declared)) else declared
+    is_same = canonical(outcome.value, shape) == canonical(example.result, shape)
     if not outcome.failure and outcome.applies == example.applies and is_same:
         return None
     expected = show(example.result) if example.applies else "that the rule does not apply"

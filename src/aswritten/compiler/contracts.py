@@ -140,9 +140,12 @@ def _memberships(shape: SetShape, value: Value) -> list[Term] | None:
 
 def _taken(union: UnionShape, value: Value) -> list[Term]:
     """Mirrors `authoring.values.option_of`: where a value that fits belongs to each option."""
-    order = sorted(
-        union.options, key=lambda each: not (isinstance(each, RecordShape) and each.cls is class_of(value))
-    )
+
+    def is_exact(option: Shape) -> bool:
+        is_own = isinstance(option, RecordShape) and option.cls is class_of(value)
+        return is_own or isinstance(option, BoolShape | EnumShape)
+
+    order = sorted(union.options, key=is_exact, reverse=True)
     taken, earlier = {}, FALSE
     for option in order:
         taken[id(option)] = and_(fitting := fits(option, value), not_(earlier))

@@ -7,11 +7,32 @@ from collections.abc import Mapping, Sequence
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.shapes import FractionShape, IntShape, OptionalShape, Shape
+from aswritten.authoring.shapes import (
+    AnyShape,
+    BoolShape,
+    EnumShape,
+    FractionShape,
+    IntShape,
+    OptionalShape,
+    SequenceShape,
+    Shape,
+    TextShape,
+    TupleShape,
+    UnionShape,
+    parts,
+)
 from aswritten.light_dataclass import dataclass
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, not_, or_
 
 Guarded = list[tuple[str, Term]]
+
+_ALIKE: dict[type, type] = {
+    BoolShape: bool,
+    IntShape: int,
+    FractionShape: int,
+    TextShape: str,
+    SequenceShape: TupleShape,
+}
 
 
 @dataclass(frozen=True)
@@ -89,9 +110,12 @@ def _pruned(entries: Guarded) -> Guarded:
 
 def same_kind(caller: Rule, callee: Rule) -> bool:
     """Tell whether one rule's result can be the other's, so that a True is never taken for a 1."""
-    return _kind(caller.signature.result) == _kind(callee.signature.result)
+    ours, theirs = _kinds(caller.signature.result), _kinds(callee.signature.result)
+    return AnyShape in ours | theirs or not ours.isdisjoint(theirs)
 
 
-def _kind(shape: Shape) -> type:
-    inner = shape.inner if isinstance(shape, OptionalShape) else shape
-    return IntShape if isinstance(inner, FractionShape) else type(inner)
+def _kinds(shape: Shape) -> set[type]:
+    if isinstance(shape, OptionalShape | UnionShape):
+        return {kind for each in parts(shape) for kind in _kinds(each)}
+    own = {type(each) for each in shape.members} if isinstance(shape, EnumShape) else {type(shape)}
+    return {_ALIKE.get(each, each) for each in own}

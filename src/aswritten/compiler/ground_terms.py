@@ -1,19 +1,24 @@
 """Gives the grounds of a rule's outcome as guarded terms, so that they are known without running it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import count
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.shapes import RecordShape, Shape
+from aswritten.authoring.permits import is_listed, judged_shape
+from aswritten.authoring.shapes import EnumShape, OptionalShape, RecordShape, Shape, UnionShape
+from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import misfit
-from aswritten.compiler.comparisons import equal
+from aswritten.compiler.contracts import fits, to_layout
 from aswritten.compiler.deciding import Callee, Deciding, Guarded, Step, deciding, same_kind
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.presumptions import own_steps, presumption_terms
 from aswritten.compiler.program import CallTerms, Program
+from aswritten.compiler.result_shapes import settled
+from aswritten.compiler.symbolic_values import Value
 from aswritten.light_dataclass import dataclass
-from aswritten.terms.layout import encode, width
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, or_
+from aswritten.terms.layout import decode, encode, fields_in, options_in
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, or_, variable
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ def ground_terms(
 
 def deciding_terms(rule: Rule, program: Program, amended: Mapping[str, str]) -> Deciding:
     done: dict[int, Deciding] = {}
+    numbers = count()
 
     def of(caller: Rule, effects: CallEffects, returns: Term) -> Deciding:
         if id(effects) not in done:
@@ -48,37 +54,52 @@ def deciding_terms(rule: Rule, program: Program, amended: Mapping[str, str]) -> 
                     steps.append((guard, step))
                 elif step.rule:
                     inner = of(step.rule, step, TRUE)
-                    can_hand_on = inner.marked is not FALSE and same_kind(caller, step.rule)
-                    same = and_(returns, _same_result(effects, step)) if can_hand_on else FALSE
-                    steps.append((guard, Callee(inner, same)))
+                    same = FALSE
+                    if inner.marked is not FALSE and same_kind(caller, step.rule):
+                        same = _same_result(caller.signature.result, effects.value, step.value, next(numbers))
+                    steps.append((guard, Callee(inner, and_(returns, same))))
             done[id(effects)] = deciding(caller, steps, amended)
         return done[id(effects)]
 
     return of(rule, program.effects, program.applies)
 
 
-def result_fields(program: Program | CallTerms) -> dict[str, tuple[Shape, list[Term]]]:
+def result_fields(program: Program | CallTerms) -> dict[str, tuple[Shape, Sequence[Term]]]:
     """Return the shape and the terms of each field of a result that is a record."""
-    fields, start = {}, 0
-    for name, shape in program.result_shape.fields if isinstance(program.result_shape, RecordShape) else ():
-        fields[name] = shape, program.result[start : start + width(shape)]
-        start += width(shape)
-    return fields
+    shape = program.result_shape
+    return fields_in(shape, program.result) if isinstance(shape, RecordShape) else {}
 
 
 def permitted_term(rule: Rule, program: Program | CallTerms) -> Term | None:
     """Return where the result is one that permits, or None if the rule declares none."""
-    if rule.permits is None:
+    if not (rule.permits and judged_shape(rule)):
         return None
-    whole = program.result_shape, program.result
-    if (found := result_fields(program).get(rule.permits.field) if rule.permits.field else whole) is None:
-        return None
-    shape, terms = found
-    fitting = [each for each in rule.permits.results if not misfit(shape, each, "result")]
-    return or_(*(and_(*map(eq, terms, map(const, encode(shape, each)))) for each in fitting))
+    results = rule.permits.results
+
+    def listed(shape: Shape, terms: Sequence[Term], field: str | None) -> Term:
+        if isinstance(shape, OptionalShape):
+            return ite(terms[0], listed(shape.inner, terms[1:], field), const(is_listed(rule, None)))
+        if isinstance(shape, UnionShape):
+            return or_(*(and_(taken, listed(it, own, field)) for taken, it, own in options_in(shape, terms)))
+        if field and isinstance(shape, RecordShape):
+            return listed(*fields_in(shape, terms)[field], None)
+        # A result may be narrowed to the texts that it can be, and a member of a StrEnum stands for its text.
+        values = shape.members if isinstance(shape, EnumShape) else results
+        rows = [encode(shape, each) for each in values if not misfit(shape, each, "result")]
+        rows = [row for row in rows if is_listed(rule, decode(shape, row))]
+        return or_(*(and_(*map(eq, terms, map(const, row))) for row in rows))
+
+    return listed(program.result_shape, program.result, rule.permits.field)
 
 
-def _same_result(caller: CallEffects, callee: CallEffects) -> Term:
-    if caller.value is None or callee.value is None:
+def _same_result(shape: Shape, ours: Value | None, theirs: Value | None, number: int) -> Term:
+    """Mirrors `grounds._hands_on`."""
+    if ours is None or theirs is None:
         return FALSE
-    return equal(caller.value, callee.value)
+    if ours is theirs:
+        return TRUE
+    try:
+        both = settled(shape, [ours, theirs])
+        return and_(fits(shape, theirs), *map(eq, to_layout(both, ours), to_layout(both, theirs)))
+    except UnsupportedError:
+        return variable(f"same result {number}", "bool")

@@ -8,6 +8,7 @@ from aswritten.authoring.declarations import Rule
 from aswritten.authoring.replacements import cached_by_event
 from aswritten.authoring.run import Call, Run
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import canonical, misfit
 from aswritten.compiler.deciding import Callee, Deciding, Step, deciding, same_kind
 from aswritten.light_dataclass import dataclass
 from aswritten.terms.terms import TRUE, Term, const
@@ -33,10 +34,12 @@ def deciding_paragraphs(rule: Rule, outcome: Run, amended: Mapping[str, str]) ->
     return tuple(id for id, _ in found.paragraphs), found.estimated is TRUE
 
 
-def route_of(outcome: Run | Call) -> Hashable:
+def route_of(rule: Rule, outcome: Run | Call) -> Hashable:
     """Return a key that is equal for runs that have the same paragraphs."""
     return tuple(
-        step.id if isinstance(step, Mark) else (step.rule, step.value == outcome.value, route_of(step))
+        step.id
+        if isinstance(step, Mark)
+        else (step.rule, _hands_on(rule, outcome.value, step), route_of(step.rule, step))
         for step in outcome.passed
     )
 
@@ -53,16 +56,16 @@ def presumed_in(rule: Rule, facts: Mapping[str, object], outcome: Run) -> tuple[
     called = notes_passed(outcome) - own
     if called and (translated := _translated(rule)):
         from aswritten.terms.evaluate import evaluate
-        from aswritten.terms.layout import encode
+        from aswritten.terms.layout import decode, encode
 
         program, terms = translated
         given = {**rule.signature.defaults, **facts}
-        values = {
-            term.value: scalar
-            for name, shape in rule.signature.parameters.items()
-            for term, scalar in zip(program.inputs[name], encode(shape, given[name]))
-            if term.op == "var"
-        }
+        values: dict[str, object] = {}
+        for name, shape in rule.signature.parameters.items():
+            scalars = encode(shape, given[name])
+            if canonical(decode(shape, scalars), shape) != canonical(given[name], shape):
+                return tuple(sorted(own | called))  # The terms do not cover an instance of a subclass.
+            values |= {term.value: it for term, it in zip(program.inputs[name], scalars) if term.op == "var"}
         chosen = {type(each): list(type(each)).index(each) for each in outcome.readings}
         values |= {term.value: chosen.get(each.readings, 0) for each, term in program.readings.items()}
         doubts = (doubt for doubt, _ in program.doubts)
@@ -94,6 +97,16 @@ def _deciding(call: Call, amended: Mapping[str, str]) -> Deciding:
         if isinstance(step, Mark):
             steps.append((TRUE, step))
         else:
-            same = call.returned and same_kind(call.rule, step.rule) and call.value == step.value
-            steps.append((TRUE, Callee(_deciding(step, amended), const(bool(same)))))
+            same = call.returned and _hands_on(call.rule, call.value, step)
+            steps.append((TRUE, Callee(_deciding(step, amended), const(same))))
     return deciding(call.rule, steps, amended)
+
+
+def _hands_on(rule: Rule, result: object, callee: Call) -> bool:
+    """Tell whether a rule's result is that of this call. No `__eq__` of a class has a say in that."""
+    shape = rule.signature.result
+    return (
+        canonical(result, shape) == canonical(callee.value, shape)
+        and same_kind(rule, callee.rule)
+        and not misfit(shape, callee.value, "")
+    )

@@ -11,7 +11,9 @@ from functools import cached_property
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Rule
+from aswritten.authoring.shapes import walk
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.variants import subclasses_of
 from aswritten.compiler import contracts
 from aswritten.compiler.calls import OnReturn
 from aswritten.compiler.paths import CallEffects
@@ -140,7 +142,7 @@ def _spreading(
     def veil(call: CallEffects) -> None:
         if call.rule and call.value and (notes := _own_notes(call)):
             shape = settled(call.rule.signature.result, [call.value])
-            if shape != call.rule.signature.result:
+            if shape != call.rule.signature.result or any(map(subclasses_of, walk(shape))):
                 # Its type leaves room for results that no variable of this shape could stand for.
                 always_counting.update(notes)
             variables, _ = layout.fresh(shape, f"presumed {len(stand_ins)}")

@@ -63,7 +63,10 @@ def settled(shape: Shape, values: Sequence[Value]) -> Shape:
                 return _choice(known)
         case RecordShape(is_dict=False):
             classes = {cls for each in options if issubclass(cls := class_of(each), shape.cls)} or {shape.cls}
-            shapes = [shape if cls is shape.cls else record_of(cls) for cls in sorted(classes, key=repr)]
+            shapes = [
+                shape if cls is shape.cls else replace(record_of(cls), is_undeclared=True)
+                for cls in sorted(classes, key=repr)
+            ]
             return union_of(
                 [_with_parts(each, [v for v in options if class_of(v) is each.cls]) for each in shapes]
             )
@@ -87,7 +90,7 @@ def _class(value: Value) -> type:
 def _unchecked(cls: type) -> Shape:
     """No contract holds an undeclared value to the types of its fields."""
     if is_record(cls):
-        return RecordShape(cls, tuple((name, AnyShape()) for name in fields_of(cls)), {})
+        return RecordShape(cls, tuple((name, AnyShape()) for name in fields_of(cls)), {}, is_undeclared=True)
     return shape_of(cls)
 
 

@@ -300,9 +300,9 @@ def _survey(code: Code, rulings: Mapping[str, str], cache: Path, left_out: Colle
         found.marks[name] = [
             f"{mark.kind} {mark.id}" for mark in sorted(marks_in(rule), key=lambda m: m.line)
         ]
-        found.marks[name] += (
-            sorted(f"permits {show(each)}" for each in rule.permits.results) if rule.permits else []
-        )
+        if permits := rule.permits:
+            lead = f"permits {permits.field}" if permits.field else "permits"
+            found.marks[name] += sorted(f"{lead} {show(each)}" for each in permits.results)
         try:
             with replacing(code.replacements):
                 found.versions[name] = version_of(rule, rulings)

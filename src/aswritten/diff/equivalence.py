@@ -145,9 +145,9 @@ def version_of(rule: Rule, rulings: Mapping[str, str]) -> Version:
     signature = rule.signature
     version = _version(program_of(rule), signature, rulings)
     try:
-        if (wide := _wide_signature(rule)).parameters == signature.parameters:
+        if (wide := wide_signature(rule)).parameters == signature.parameters:
             return version
-        return replace(version, wide=_version(_wide_program(rule), wide, rulings))
+        return replace(version, wide=_version(wide_program(rule), wide, rulings))
     except UnsupportedError as error:
         return replace(
             version, wide=f"It cannot be compared on the subclasses of its facts. {error.construct}"
@@ -161,13 +161,13 @@ def with_grounds(version: Version, rule: Rule) -> Version:
     return replace(version, grounds=grounds)
 
 
-def _wide_signature(rule: Rule) -> Signature:
+def wide_signature(rule: Rule) -> Signature:
     parameters = {name: with_subclasses(shape) for name, shape in rule.signature.parameters.items()}
     return replace(rule.signature, parameters=parameters)
 
 
-def _wide_program(rule: Rule) -> Program:
-    return translate(rule.body, _wide_signature(rule), role_of(rule), "")
+def wide_program(rule: Rule) -> Program:
+    return translate(rule.body, wide_signature(rule), role_of(rule), "")
 
 
 def _version(program: Program, signature: Signature, rulings: Mapping[str, str]) -> Version:
@@ -204,7 +204,7 @@ def readings_of(questions: Iterable[Question], rulings: Mapping[str, str]) -> di
 
 def result_of(rule: Rule, inputs: Inputs, speech: Speech | None = None) -> RuleResult:
     """Run a provable rule in CPython. With `speech`, also work out its odds."""
-    questions = (_wide_program(rule) if inputs.are_wide else program_of(rule)).readings
+    questions = (wide_program(rule) if inputs.are_wide else program_of(rule)).readings
     readings = [question.readings[inputs.readings[question.name]] for question in questions]
     facts = partial(facts_from_json, rule.signature.parameters, {}, inputs.facts)
     ran, odds = run(rule, facts(), readings), odds_of(rule, facts(), readings, speech) if speech else None

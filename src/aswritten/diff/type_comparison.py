@@ -37,7 +37,17 @@ _NOUNS = {
 def same_layout(old: Shape, new: Shape) -> bool:
     """Return whether the two shapes hold the same values, laid out in the same way."""
     ours, theirs = ([(_noun(each), _names(each), _bounds(each)) for each in walk(top)] for top in (old, new))
-    return ours == theirs
+    return ours == theirs and not any(map(_are_other_classes, walk(old), walk(new)))
+
+
+def _are_other_classes(old: Shape, new: Shape) -> bool:
+    """A declared class may just have been renamed, but not one that the rule picks among several."""
+    return (
+        isinstance(old, RecordShape)
+        and isinstance(new, RecordShape)
+        and (old.is_undeclared or new.is_undeclared)
+        and variant_name(old) != variant_name(new)
+    )
 
 
 def comparable(old: Shape, new: Shape) -> bool:
@@ -46,6 +56,8 @@ def comparable(old: Shape, new: Shape) -> bool:
     if isinstance(old, UnionShape) or isinstance(new, UnionShape):
         ours, theirs = _options(old), _options(new)
         return all(comparable(part, theirs[key]) for key, part in ours.items() if key in theirs)
+    if _are_other_classes(old, new):
+        return True
     numbers = all(isinstance(each, IntShape | FractionShape) for each in (old, new))
     ours, theirs = _named_parts(old), _named_parts(new)
     # If one field is gone and another is new, it may only have been renamed.
@@ -63,6 +75,8 @@ def same_value(
     """
     if same_layout(old, new):
         return and_(*map(eq, ours, theirs))
+    if _are_other_classes(old, new):
+        return FALSE
     match old, new:
         case OptionalShape(inner=one), OptionalShape(inner=other):
             inner = same_value(one, ours[1:], other, theirs[1:], at_defaults=at_defaults)

@@ -11,7 +11,7 @@ from aswritten.authoring.values import facts_to_json
 from aswritten.compiler.ground_terms import GroundTerms, ground_terms
 from aswritten.compiler.grounds import Grounds, grounds_of
 from aswritten.compiler.program import program_of
-from aswritten.diff.equivalence import Inputs
+from aswritten.diff.equivalence import Inputs, wide_program, wide_signature
 from aswritten.light_dataclass import dataclass
 from aswritten.project.examples import Example
 from aswritten.prover import findings
@@ -79,8 +79,16 @@ def breaks_grounds(example: Example, before: Grounds, amended: Mapping[str, str]
 
 def other_grounds(old: Rule, new: Rule, amended: Mapping[str, str]) -> OtherGrounds | None:
     """Find a situation in which an example could tell the two apart, or raise UnsupportedError."""
-    program = program_of(old)
-    before, after = ground_terms(old, program, amended), ground_terms(new, program_of(new), amended)
+    found = _other_grounds(old, new, amended, wide=False)
+    if found or wide_signature(old).parameters == old.signature.parameters:
+        return found
+    return _other_grounds(old, new, amended, wide=True)
+
+
+def _other_grounds(old: Rule, new: Rule, amended: Mapping[str, str], *, wide: bool) -> OtherGrounds | None:
+    """With `wide`, a fact may also be of a subclass."""
+    program, mutated = map(wide_program if wide else program_of, (old, new))
+    before, after = ground_terms(old, program, amended), ground_terms(new, mutated, amended)
     notes = dict(before.presumed), dict(after.presumed)
     other_notes = (not_(eq(*(each.get(id, FALSE) for each in notes))) for id in sorted(notes[0] | notes[1]))
     lost = and_(not_(before.estimated), or_(after.estimated, _loses_first(before, after)))
@@ -88,13 +96,19 @@ def other_grounds(old: Rule, new: Rule, amended: Mapping[str, str]) -> OtherGrou
     if answer.status == "unknown":
         raise UnsupportedError(answer.why, "")
     if answer.status == "unsat":
+        for doubt, problem in program.exact_doubts:
+            if solve([program.domain, doubt]).status != "unsat":
+                raise UnsupportedError(problem.message, problem.remedy)
         return None
     evidence = Evidence(
         findings.facts_in(answer, program.inputs), findings.readings_in(answer, program.readings)
     )
-    facts, readings = decoded(old.signature, evidence.facts), chosen_readings(evidence)
+    facts, readings = (
+        decoded(wide_signature(old) if wide else old.signature, evidence.facts),
+        chosen_readings(evidence),
+    )
     named = {each.name: list(each.readings)[index].name for each, index in evidence.readings.items()}
-    inputs = Inputs(facts_to_json(old.signature.parameters, facts), named)
+    inputs = Inputs(facts_to_json(old.signature.parameters, facts), named, wide)
     found = grounds_of(old, facts, run(old, facts, readings), amended)
     presumed = ", ".join(found.presumed) or "nothing"
     written = f"{', '.join(found.paragraphs[:1])} decides, presuming {presumed}"

@@ -89,10 +89,8 @@ def tabulate(contents: Contents, rule: Rule) -> Cases | None:
         first, *others = islice(_under_all_readings(contents, rule, facts, ()), _MOST_RUNS + 1)
         if len(others) == _MOST_RUNS or first.failure:
             return None
-        disputed = any(
-            canonical((each.finished, each.value)) != canonical((first.finished, first.value))
-            for each in others
-        )
+        keys = [(each.finished, canonical(each.value, rule.signature.result)) for each in (first, *others)]
+        disputed = any(key != keys[0] for key in keys)
         notes = {note for each in (first, *others) for note in presumed_in(rule, facts, each)}
         results[values] = CaseResult(first.applies, first.value, disputed, not notes <= confirmed)
         readings.update({type(each): each for each in first.readings if disputed})

@@ -5,7 +5,7 @@ A choice is its member's index, an optional `[present, *inner]`, a union `[index
 false, so that equal values have equal lists.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -83,6 +83,23 @@ def width(shape: Shape) -> int:
         case OptionalShape() | UnionShape() | RecordShape() | TupleShape():
             return isinstance(shape, OptionalShape | UnionShape) + sum(map(width, parts(shape)))
     return 1
+
+
+def laid_out(shapes: Iterable[Shape], terms: Sequence[Term]) -> Iterator[tuple[Shape, Sequence[Term]]]:
+    """Each shape with its own terms, given those of all in a row."""
+    start = 0
+    for shape in shapes:
+        yield shape, terms[start : (start := start + width(shape))]
+
+
+def fields_in(shape: RecordShape, terms: Sequence[Term]) -> dict[str, tuple[Shape, Sequence[Term]]]:
+    return dict(zip(dict(shape.fields), laid_out(parts(shape), terms)))
+
+
+def options_in(shape: UnionShape, terms: Sequence[Term]) -> Iterator[tuple[Term, Shape, Sequence[Term]]]:
+    """Where each option is taken, with its shape and its terms."""
+    for at, option in enumerate(laid_out(shape.options, terms[1:])):
+        yield eq(terms[0], const(at)), *option
 
 
 def blank(shape: Shape) -> list[Scalar]:

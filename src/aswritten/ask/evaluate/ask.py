@@ -80,7 +80,8 @@ def _decided(inquiry: Inquiry, relevance: "Relevance | None", needs: "Mattering 
         outcome = inquiry.run(inquiry.facts(its.stand_ins) if its else facts, changed)
         runs.append(outcome)
         consulted = map(type, outcome.readings) if questions is None else questions
-        return _Result(outcome.applies, outcome.value, key=canonical(outcome.value)), consulted
+        key = canonical(outcome.value, inquiry.rule.signature.result)
+        return _Result(outcome.applies, outcome.value, key=key), consulted
 
     compared = compare_readings(inquiry, trial)
     outcome = runs[0]

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from aswritten.ask.inquiry import Inquiry
+from aswritten.authoring.permits import is_permitted
 from aswritten.authoring.run import Run
 from aswritten.authoring.shapes import RecordShape
 from aswritten.authoring.values import canonical
@@ -31,14 +32,14 @@ def certainty_of_runs(inquiry: Inquiry, facts: Mapping[str, Any], runs: Sequence
     grounds = grounds_of(rule, facts, first, inquiry.amended)
     ever = {*grounds.presumed, *(note for each in runs[1:] for note in presumed_in(rule, facts, each))}
     applies = all(each.applies for each in runs)
-    verdicts = {rule.permits.cover(each.value) for each in runs} if rule.permits and applies else set()
+    verdicts = {is_permitted(rule, each.value) for each in runs} if applies else set()
     agreed: dict[str, Any] | None = None
     if isinstance(shape := rule.signature.result, RecordShape):
         columns = zip(shape.fields, *(shape.take(each.value).values() for each in runs)) if applies else ()
         agreed = {
             name: value
-            for (name, _), value, *rest in columns
-            if all(canonical(each) == canonical(value) for each in rest)
+            for (name, part), value, *rest in columns
+            if all(canonical(each, part) == canonical(value, part) for each in rest)
         }
     return Certainty(grounds, tuple(sorted(ever)), verdicts.pop() if len(verdicts) == 1 else None, agreed)
 

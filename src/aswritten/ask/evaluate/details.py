@@ -67,12 +67,13 @@ def _cases(inquiry: Inquiry, answer: Answer) -> list[tuple[dict[Fact, Any], Answ
 
 def _doubtful_defaults(inquiry: Inquiry, answer: Answer) -> Iterator[tuple[Fact, bool, Answer]]:
     # A record may just hand a fact back, which decides nothing.
-    if answer.missing or isinstance(inquiry.rule.signature.result, RecordShape):
+    if answer.missing or isinstance(shape := inquiry.rule.signature.result, RecordShape):
         return
+    given = answer.status, canonical(answer.value, shape)
     for leaf in inquiry.situation.leaves("assumed"):
         if isinstance(leaf.fact.shape, BoolShape):
             other = _supposing(inquiry, {leaf.fact: not leaf.value})
-            if other and canonical((other.status, other.value)) != canonical((answer.status, answer.value)):
+            if other and (other.status, canonical(other.value, shape)) != given:
                 yield leaf.fact, not leaf.value, other
 
 

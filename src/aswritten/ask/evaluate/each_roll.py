@@ -11,7 +11,7 @@ from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.situation import any_value, completed
 from aswritten.authoring.facts import Fact, FactPath
-from aswritten.authoring.shapes import RecordShape
+from aswritten.authoring.shapes import RecordShape, Shape
 from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import Grounds, deciding_paragraphs, notes_passed, presumed_in, route_of
 from aswritten.runtime.progress import progress
@@ -30,8 +30,8 @@ Faces = Mapping[Fact, Mapping[int, int]]
 Tally = dict[Hashable, Counted]
 
 
-def count_in(tally: Tally, applies: bool, value: Any, chance: Fraction) -> None:
-    key = applies, canonical(value)
+def count_in(tally: Tally, shape: Shape, applies: bool, value: Any, chance: Fraction) -> None:
+    key = applies, canonical(value, shape)
     old = tally.get(key)
     tally[key] = old._replace(chance=old.chance + chance) if old else Counted(applies, value, chance)
 
@@ -80,11 +80,12 @@ class EachRoll:
     def tally(self, changed: Readings) -> tuple[Tally, Iterable[type[Enum]]]:
         """Return the outcomes with these readings changed, and the questions that were consulted."""
         tally: Tally = {}
+        shape = self._field.shape if self._field else self._inquiry.rule.signature.result
         consulted: dict[type[Enum], None] = {}
         for roll, (applies, value, asked) in zip(self._rolls, self._in_force):
             if any(question in changed for question in asked):
                 applies, value, asked = self._run(roll, changed)
-            count_in(tally, applies, value, Fraction(prod(ways for _, ways in roll), self._total))
+            count_in(tally, shape, applies, value, Fraction(prod(ways for _, ways in roll), self._total))
             consulted.update(dict.fromkeys(asked))
         return tally, consulted
 
@@ -94,7 +95,7 @@ class EachRoll:
         filling = {**self._stand_ins, **{path: total for path, (total, _) in zip(self._paths, roll)}}
         inquiry, facts = self._inquiry, completed(self._tree, filling)
         outcome = inquiry.run(facts, changed)
-        if not changed and (route := (outcome.applies, route_of(outcome))) not in self._routes:
+        if not changed and (route := (outcome.applies, route_of(inquiry.rule, outcome))) not in self._routes:
             self._routes[route] = deciding_paragraphs(inquiry.rule, outcome, inquiry.amended)
         presumed = self._presumed_otherwise if changed else self._presumed
         if notes_passed(outcome) - presumed:

@@ -15,6 +15,7 @@ from aswritten.ask.plays import Move, Play, PlayedStep, Script, Turn, Unavailabl
 from aswritten.ask.position import Position
 from aswritten.ask.results import Answer, Status
 from aswritten.ask.situation import Blank, KnownFacts
+from aswritten.authoring.permits import is_permitted
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import OptionalShape, RecordShape, Shape
 from aswritten.authoring.unsupported import UnsupportedError
@@ -180,7 +181,7 @@ def _conditions(inquiry: StepInquiry) -> str:
 def _refusing_rule(inquiry: StepInquiry) -> tuple[str, tuple[str, ...]]:
     """If the last rule that a step called said no, its words and the paragraphs that decided it."""
     calls = [call for call in Relevance(inquiry).sure_calls() if call.depth == 0]
-    if not calls or not (rule := calls[-1].rule).permits or rule.permits.cover(calls[-1].value):
+    if not calls or is_permitted(rule := calls[-1].rule, calls[-1].value) is not False:
         return "", ()
     speech, facts = inquiry.speech, calls[-1].facts
     words = speech.say.pair(speech.title(rule), speech.result(rule, calls[-1].value)).removesuffix(".") + "."

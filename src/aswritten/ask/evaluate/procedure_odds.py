@@ -147,7 +147,7 @@ class _Game:
                 [[(is_over,)]] = rows(end, state)
                 if is_over:
                     value = field_of(decode(self._state, state), self._field)
-                    values[ends.setdefault(number, canonical(value))] = value
+                    values[ends.setdefault(number, canonical(value, self.shape))] = value
                 found = [] if is_over else [numbered(row) for step in steps for row in rows(step, state)]
                 choices.append(
                     list({frozenset(it.items()): it for it in found}.values()) if found[1:] else found
@@ -245,7 +245,7 @@ def _endings(solution: Solution, values: dict[Hashable, object], shape: Shape) -
     is_sure = all(each.sure is not None for each in solution.outcomes.values())
     outcomes = []
     for each in chances_of(dict(tally), shape):
-        chance = solution.outcomes[canonical(each.value)]
+        chance = solution.outcomes[canonical(each.value, shape)]
         fields = {**vars(each), "probability": chance.sure, "at_least": each.at_least if is_sure else None}
         outcomes.append(Ending(**fields, least=chance.least, most=chance.most))
     steps, unending = solution.steps, solution.unending

@@ -94,9 +94,10 @@ class RolledTerms:
                 if self._can_hold(term, changed):
                     raise UnsupportedError(problem.message, problem.remedy, problem.place)
             raise _FailsError(failing)
+        shape = self._field.shape if self._field else self._inquiry.rule.signature.result
         for (_, applies, *scalars), chance in rows.items():
             value = field_of(decode(program.result_shape, scalars), self._field) if applies else None
-            count_in(tally, bool(applies), value, chance)
+            count_in(tally, shape, bool(applies), value, chance)
         roots += [term for _, term in self._grounds.presumed]
         read = Partial(roots, self._known).variables() if program.readings else set()
         return tally, [question.readings for question, term in program.readings.items() if term in read]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate
 from math import lcm
 from typing import Any
 
@@ -10,9 +9,19 @@ from aswritten.ask.evaluate.ask import ask
 from aswritten.ask.evaluate.slots import flat
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.results import Way
-from aswritten.ask.situation import Branch, KnownFacts, Leaf, completed, leaves_of
+from aswritten.ask.situation import Branch, KnownFacts, Leaf, completed
 from aswritten.authoring.facts import Fact
-from aswritten.authoring.shapes import OptionalShape, RecordShape, Shape, TupleShape, UnionShape
+from aswritten.authoring.permits import is_permitted
+from aswritten.authoring.shapes import (
+    AnyShape,
+    OptionalShape,
+    RecordShape,
+    SequenceShape,
+    Shape,
+    TupleShape,
+    UnionShape,
+    walk,
+)
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import canonical, misfit
 from aswritten.compiler.ground_terms import permitted_term
@@ -21,7 +30,7 @@ from aswritten.light_dataclass import dataclass
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms import terms
 from aswritten.terms.evaluate import in_order, substitute
-from aswritten.terms.layout import decode, encode, width
+from aswritten.terms.layout import decode, encode, fields_in, laid_out, options_in, slots
 from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, le, lt, not_, or_
 
 MOST_WAYS = 5
@@ -65,10 +74,15 @@ class _Search:
     def __init__(self, inquiry: Inquiry, wanted: Wanted) -> None:
         self._inquiry, self._wanted = inquiry, wanted
         program = program_of(inquiry.rule)
-        if isinstance(wanted, bool):
-            goal = eq(permitted_term(inquiry.rule, program) or FALSE, const(wanted))
-        else:
+        if not isinstance(wanted, bool):
             goal = _matches(wanted, program.result_shape, program.result)
+        elif permitted := permitted_term(inquiry.rule, program):
+            goal = eq(permitted, const(wanted))
+        else:
+            raise _UndecidedError
+        # The terms count a doubt as a failure, which would hide the ways that lead through it.
+        if program.exact_doubts and _solved([program.domain, or_(*(it for it, _ in program.exact_doubts))]):
+            raise _UndecidedError
         readings = {
             term: const(list(each.readings).index(inquiry.in_force(each.readings)))
             for each, term in program.readings.items()
@@ -82,6 +96,9 @@ class _Search:
         conditions = [self._domain, self._goal]
         count = terms.count(*(part.changed for part in self._parts))
         if (answer := _least(conditions, count)) is None:
+            # Where no type is declared, what was typed may have been read as another value than was meant.
+            if not isinstance(self._wanted, bool) and AnyShape in map(type, walk(self._wanted.fact.shape)):
+                raise _UndecidedError
             return []
         conditions.append(eq(count, const(answer.values([count])[0])))
         found: list[tuple[Fraction, list[int], list[_Part], dict[Term, Term]]] = []
@@ -98,10 +115,10 @@ class _Search:
         kept = {term: old for part in self._parts if part not in changed for term, old in part.known.items()}
         moving = {term: old for part in changed for term, old in part.known.items()}
         conditions = substitute([self._domain, self._goal], kept)
-        slots = terms.count(*(not_(eq(term, old)) for term, old in moving.items()))
-        fewest = _least(conditions, slots)
+        moved = terms.count(*(not_(eq(term, old)) for term, old in moving.items()))
+        fewest = _least(conditions, moved)
         assert fewest is not None
-        conditions.append(le(slots, const(fewest.values([slots])[0])))
+        conditions.append(le(moved, const(fewest.values([moved])[0])))
         distance = ZERO
         for term, old in moving.items():
             if term.sort != "bool":
@@ -133,11 +150,12 @@ class _Search:
         inquiry, changes = self._inquiry, {p.node.fact: new[p.node.fact] for p in self._parts if p in needed}
         whole = KnownFacts(inquiry.situation.top).changed(new)
         outcome = inquiry.run(inquiry.knowing(whole).facts({}), {})
-        if isinstance(self._wanted, bool):
-            confirmed = inquiry.rule.permits and inquiry.rule.permits.cover(outcome.value) is self._wanted
-        else:
-            confirmed = outcome.applies and _is_wanted(self._wanted, outcome.value)
-        if not (outcome.applies and confirmed):
+        wanted = self._wanted
+        if not outcome.applies or not (
+            is_permitted(inquiry.rule, outcome.value) is wanted
+            if isinstance(wanted, bool)
+            else _is_wanted(wanted, outcome.value)
+        ):
             raise _UndecidedError
         return Way(changes, ask(inquiry.knowing(inquiry.situation.changed(changes))))
 
@@ -154,69 +172,79 @@ def _parts(node: Leaf | Branch, inputs: Iterator[Term]) -> Iterator[_Part]:
     ):
         for part in node.parts:
             yield from _parts(part, inputs)
-    elif isinstance(node, Leaf) and node.source == "assumed" and isinstance(node.fact.shape, RecordShape):
-        for field, value in zip(node.fact.parts(), node.fact.shape.take(node.value).values()):
+    # A dict that is a default stays whole, since to give one entry is to drop the others.
+    elif (
+        isinstance(node, Leaf)
+        and node.source == "assumed"
+        and isinstance(shape := node.fact.shape, RecordShape)
+        and not shape.keys
+    ):
+        for field, value in zip(node.fact.parts(), shape.take(node.value).values()):
             yield from _parts(Leaf(field, "assumed", value), inputs)
     else:
-        slots = [(next(inputs), slot) for slot in flat(node)]
-        known = {term: const(slot) for term, slot in slots if term.op == "var" and not isinstance(slot, Fact)}
-        yield _Part(node, [term for term, _ in slots], known)
+        pairs = [(next(inputs), slot) for slot in flat(node)]
+        known = {term: const(slot) for term, slot in pairs if term.op == "var" and not isinstance(slot, Fact)}
+        yield _Part(node, [term for term, _ in pairs], known)
 
 
-def _is_whole(wanted: Leaf | Branch) -> bool:
-    return all(leaf.source == "given" for leaf in leaves_of(wanted))
+def _is_exact(wanted: Leaf | Branch) -> bool:
+    """Tell whether only one value will do. A record may also be of a subclass."""
+    if isinstance(wanted, Leaf):
+        return wanted.source == "given"
+    shape = wanted.fact.shape
+    return (not isinstance(shape, RecordShape) or shape.is_dict) and all(map(_is_exact, wanted.parts))
 
 
 def _matches(wanted: Leaf | Branch, shape: Shape, result: Sequence[Term]) -> Term:
-    if _is_whole(wanted):
+    """Return where the result is as wanted. Its shape may be narrower than the declared one."""
+    if _is_exact(wanted):
         value = completed(wanted, {})
-        return (
-            FALSE
-            if misfit(shape, value, "result")
-            else and_(*map(eq, result, map(const, encode(shape, value))))
-        )
+        if misfit(shape, value, "result"):
+            return FALSE
+        return and_(*map(eq, result, map(const, encode(shape, value))))
     if isinstance(wanted, Leaf):
+        if wanted.fact.is_variant:
+            raise _UndecidedError
         return TRUE
+    own = wanted.fact.shape
     if isinstance(shape, OptionalShape):
         return and_(result[0], _matches(wanted, shape.inner, result[1:]))
-    if isinstance(wanted.fact.shape, OptionalShape) or wanted.variant:
+    if isinstance(own, OptionalShape) or wanted.variant:
         return _matches(wanted.parts[0], shape, result)
-    if not (
-        isinstance(own := wanted.fact.shape, RecordShape) and isinstance(shape, RecordShape | UnionShape)
-    ):
-        raise _UndecidedError
     if isinstance(shape, UnionShape):
-        starts = accumulate(map(width, shape.options), initial=1)
-        return or_(
-            *(
-                and_(
-                    eq(result[0], const(at)), _matches(wanted, option, result[start : start + width(option)])
-                )
-                for at, (option, start) in enumerate(zip(shape.options, starts))
-                if isinstance(option, RecordShape)
-            )
-        )
-    if not (own.is_dict and shape.is_dict) and (
-        shape.is_dict or own.is_dict or not issubclass(shape.cls, own.cls)
-    ):
-        return FALSE
-    found, start = [], 0
-    for part, (_, inner) in zip(wanted.parts, shape.fields):
-        found.append(_matches(part, inner, result[start : start + width(inner)]))
-        start += width(inner)
-    return and_(*found)
+        options = options_in(shape, result)
+        return or_(*(and_(taken, _matches(wanted, option, its)) for taken, option, its in options))
+    if isinstance(own, RecordShape):
+        if not isinstance(shape, RecordShape) or not (
+            shape.is_dict if own.is_dict else issubclass(shape.cls, own.cls)
+        ):
+            return FALSE
+        fields = fields_in(shape, result)
+        if not fields.keys() >= dict(own.fields).keys():
+            raise _UndecidedError
+        return and_(*(_matches(part, *fields[name]) for part, (name, _) in zip(wanted.parts, own.fields)))
+    count = len(wanted.parts)
+    if isinstance(own, TupleShape) and isinstance(shape, TupleShape) and len(shape.items) == count:
+        fits, items = TRUE, laid_out(shape.items, result)
+    elif isinstance(own, SequenceShape) and isinstance(shape, SequenceShape):
+        fits, items = eq(result[0], const(count)), laid_out([shape.item] * slots(shape), result[1:])
+    else:
+        raise _UndecidedError
+    return and_(fits, *(_matches(part, *item) for part, item in zip(wanted.parts, items)))
 
 
 def _is_wanted(wanted: Leaf | Branch, value: Any) -> bool:
-    if _is_whole(wanted):
-        return canonical(completed(wanted, {})) == canonical(value)
-    if isinstance(wanted, Branch) and (wanted.variant or isinstance(wanted.fact.shape, OptionalShape)):
+    shape = wanted.fact.shape
+    if _is_exact(wanted):
+        return canonical(completed(wanted, {}), shape) == canonical(value, shape)
+    if isinstance(wanted, Leaf):
+        return True
+    if wanted.variant or isinstance(shape, OptionalShape):
         return value is not None and _is_wanted(wanted.parts[0], value)
-    if isinstance(wanted, Branch) and isinstance(shape := wanted.fact.shape, RecordShape):
-        if not (shape.is_dict or isinstance(value, shape.cls)):
-            return False
-        return all(map(_is_wanted, wanted.parts, shape.take(value).values()))
-    return True
+    if misfit(shape, value, "result"):
+        return False
+    inside = list(shape.take(value).values() if isinstance(shape, RecordShape) else value)
+    return len(inside) == len(wanted.parts) and all(map(_is_wanted, wanted.parts, inside))
 
 
 def _solved(conditions: Sequence[Term]) -> SolverAnswer | None:

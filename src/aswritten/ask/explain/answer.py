@@ -196,7 +196,9 @@ def _alternative(inquiry: Inquiry, answer: Answer, this: Alternative, beside: Se
         isinstance(shape, RecordShape) and not shape.is_dict and all(type(one) is shape.cls for one in values)
     ):
         differing = [
-            each for each in shape.fields if len({canonical(getattr(one, each[0])) for one in values}) > 1
+            each
+            for each in shape.fields
+            if len({canonical(getattr(one, each[0]), each[1]) for one in values}) > 1
         ]
         result = inquiry.speech.value(replace(shape, fields=tuple(differing)), this.value)
     else:

@@ -42,9 +42,8 @@ def _differences(inquiry: Inquiry, fact: Fact, new: Any, old: Sequence[Any]) -> 
     elif old and None not in (old[0], new) and isinstance(shape, SequenceShape) and len(old[0]) == len(new):
         parts = [(fact.part(n), *pair) for n, pair in enumerate(zip(old[0], new))]
     for part, before, after in parts:
-        yield from (
-            () if canonical(before) == canonical(after) else _differences(inquiry, part, after, [before])
-        )
+        if canonical(before, part.shape) != canonical(after, part.shape):
+            yield from _differences(inquiry, part, after, [before])
     if not parts:
         now, *was = (speech.fact_value(fact, value) for value in (new, *old))
         stated = speech.stated(speech.fact(fact), now)
