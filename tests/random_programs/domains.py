@@ -8,7 +8,7 @@ from functools import lru_cache
 from inspect import Parameter
 from math import inf
 from types import NoneType, UnionType
-from typing import Annotated, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Literal, NamedTuple, Union, get_args, get_origin
 
 NO_DEFAULT = Parameter.empty
 SOME_FRACTIONS = [
@@ -32,13 +32,19 @@ class Slot(NamedTuple):
 
 
 class Domain:
-    """`kind` is a class, `Union` for `X | None`, or `list` for a tuple of any length."""
+    """`kind` is a class, `Union` for `X | None`, or `list` for a tuple of any length.
+
+    Other unions, literals, texts, dicts and flags can only be asked what they admit.
+    """
 
     def __init__(self, annotation):
         annotation, *marks = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
         self.kind, arguments = get_origin(annotation) or annotation, get_args(annotation)
         self.kind = Union if self.kind is UnionType else list if ... in arguments else self.kind
-        self.items = [domain_of(each) for each in arguments if each not in (..., NoneType)]
+        self.arguments = arguments
+        self.items = [
+            domain_of(each) for each in arguments if each not in (..., NoneType) and self.kind is not Literal
+        ]
         self.fields = _fields(self.kind)
 
         def mark(name, otherwise):
@@ -91,8 +97,10 @@ class Domain:
             number = isinstance(value, int | self.kind)
             return number and self.ge <= value <= self.le and self.gt < value < self.lt
         if self.kind is Union:
-            return value is None or self.items[0].admits(value, subclasses)
-        if not isinstance(value, tuple if self.kind is list else self.kind):
+            return value is None or any(each.admits(value, subclasses) for each in self.items)
+        if self.kind is Literal:
+            return any(each == value and type(each) is type(value) for each in self.arguments)
+        if not isinstance(value, tuple if ... in self.arguments else self.kind):
             return False
         if self.fields is not None:
             if type(value) is not self.kind:

@@ -3,9 +3,32 @@
 from random_programs.grammar import ANNOTATIONS, RESULTS, SIGNS
 from random_programs.statements import StatementWriter
 
+TOKENS = {
+    "Trait | None": ("None", "Trait.FAST", "Trait.HEAVY"),
+    "str": ("'move'", "'fight'", "'a'"),
+    "str | None": ("None", "''", "'rest'"),
+    "Literal['b', 'a', 4]": ("'a'", "4", "'b'"),
+    "Tiny | Literal['all', False]": ("1", "'all'", "False"),
+    "Spot | Fighter": ("Spot(1)", "Fighter(1)", "Fighter(1, 2)"),
+    "dict[Trait, Tiny]": ("{}", "{Trait.FAST: 1}", "{Trait.HEAVY: 1, Trait.FAST: 2}"),
+    "set[Trait]": ("set()", "{Trait.CLOSE}", "{Trait.FAST}"),
+    "Annotated[list[str], MaxLen(2)]": ("[]", "['x']", "['y', 'x']"),
+    "Marks": ("Marks(0)", "Marks.WORN", "~Marks(0)"),
+    "Purse": ("Purse(1, 'Kit')", "Purse(1, 'Ash')", "Purse(2, 'Kit')"),
+}
+"""The types that a machine's state can also hold, each with three values."""
+TALLY = """@dataclass(frozen=True)
+class Tally:
+    count: Annotated[int, Interval(ge=-4, le=4)]
+    flag: bool
+    token: {}
+
+K0, K1, K2 = {}, {}, {}"""
+
 
 class FunctionWriter(StatementWriter):
     annotations = ANNOTATIONS
+    tokens = ()
 
     def opening(self):
         """The lines that follow a function's `require`."""
@@ -34,6 +57,7 @@ class FunctionWriter(StatementWriter):
         ]
         for each in state:
             self.names |= {f"{each}.count": "int", f"{each}.flag": "bool"}
+            self.names[f"({each}.token == K{self.random.randrange(3)})"] = "bool"
         lines = [f"@{decorator}"] if decorator and decorator != "step" else []
         returns = "Tally" if result == "tally" else self.random.choice(RESULTS[result])
         lines.append(f"def {name}({', '.join(parameters)}) -> {returns}:")
@@ -51,7 +75,9 @@ class FunctionWriter(StatementWriter):
             count = count.replace("<4|5>", self.random.choice("445")).replace(
                 "STATE", f"{state[0]}.count" if state else "0"
             )
-            lines.append(self.line(f"    return Tally({count}, $bool, <None|$trait>)"))
+            one, other = self.random.sample([*self.tokens, *(f"{each}.token" for each in state)], 2)
+            token = f"{one} if {self.line('$bool')} else {other}"
+            lines.append(f"    return Tally({self.line(f'{count}, $bool')}, {token})")
         elif state and self.chance(0.7):
             lines.append(
                 self.line(
@@ -98,7 +124,8 @@ def write_machine(random):
     """A module with a machine, a lemma that may be false, and a claim `subject`."""
     writer = FunctionWriter(random)
     steps = [f"step{number}" for number in range(random.randint(1, 3))]
-    functions = [writer.function("start", "step", "tally", most=1)[0]]
+    kind, writer.tokens = random.choice(list(TOKENS.items()))
+    functions = [[TALLY.format(kind, *writer.tokens)], writer.function("start", "step", "tally", most=1)[0]]
     functions += [writer.function(name, "step", "tally", state=["state"], most=1)[0] for name in steps]
     readings = random.choice(["", "", "Edge.OUTSIDE"])
     functions.append([f"game = machine(start=start, steps=[{', '.join(steps)}], readings=[{readings}])"])

@@ -1,8 +1,8 @@
 """Writes small procedures from seeds, and plays them by brute force with no help from the toolkit."""
 
 import random
-from dataclasses import asdict
 from itertools import product
+from typing import NamedTuple
 
 from small_project import FILES
 from support import write_files
@@ -10,8 +10,8 @@ from support import write_files
 IMPORTS = "from aswritten import Dice, assume, because, presume, procedure, question, reading, rule\n"
 HEAD = """
 from dataclasses import dataclass, replace
-from enum import Enum, auto
-from typing import Annotated
+from enum import Enum, Flag, auto
+from typing import Annotated, Literal, NamedTuple
 
 from annotated_types import Interval
 
@@ -32,11 +32,22 @@ class Wind(Enum):
     WILD = auto()
 
 
-@dataclass(frozen=True)
-class State:
-    a: Small
-    b: Small
-    on: bool
+class Marks(Flag):
+    WET = auto()
+    WORN = auto()
+
+
+class Hurt(NamedTuple):
+    by: Small
+
+
+class Healed(NamedTuple):
+    by: Small
+
+
+@dataclass
+class Lamp:
+    colour: str
 
 
 @rule("pond:jumps.1")
@@ -55,9 +66,42 @@ NOTE = "pond:jumps.1/odd"
 FACTS = {"roll": ("D3", [1, 2, 3]), "size": ("Small", [0, 1, 2, 3]), "wet": ("bool", [False, True])}
 
 
+class Switch(NamedTuple):
+    """How a state holds its yes or no: the type, both values as code and as JSON, and the test for yes."""
+
+    type: str
+    no: str
+    yes: str
+    in_json: tuple
+    test: str = "(s.on == {yes})"
+
+
+SWITCHES = [
+    Switch("bool", "False", "True", (False, True), "s.on"),
+    Switch("str", "'dry'", "'soaked'", ("dry", "soaked")),
+    Switch("Literal['up', 6]", "6", "'up'", (6, "up")),
+    Switch(
+        "Hurt | Healed",
+        "Hurt(1)",
+        "Healed(1)",
+        tuple({"class": it, "by": 1} for it in ("Hurt", "Healed")),
+        "isinstance(s.on, Healed)",
+    ),
+    Switch("dict[Literal['x', 'y'], Small]", "{'x': 0}", "{'y': 0}", ({"x": 0}, {"y": 0})),
+    Switch("set[Literal['x', 'y']]", "set()", "{'y'}", ([], ["y"])),
+    Switch("Marks", "Marks.WORN", "Marks.WET", (["WORN"], ["WET"])),
+    Switch("Lamp | None", "None", "Lamp('red')", (None, {"colour": "red"})),
+]
+HEAD += "".join(
+    f"\n\n@dataclass(frozen=True)\nclass State{at}:\n    a: Small\n    b: Small\n    on: {each.type}\n"
+    for at, each in enumerate(SWITCHES)
+)
+
+
 class _Writer:
     def __init__(self, seed):
         self.rng = random.Random(seed)
+        self.state, self.switch = f"State{seed % len(SWITCHES)}", SWITCHES[seed % len(SWITCHES)]
 
     def number(self, names, depth=2):
         leaves = [name for name in names if name not in ("wet", "s.on")]
@@ -70,6 +114,7 @@ class _Writer:
 
     def test(self, names, depth=1):
         flags = [name for name in names if name in ("wet", "s.on")]
+        flags = [each.replace("s.on", self.switch.test.format(yes=self.switch.yes)) for each in flags]
         a, b = self.number(names, depth), self.number(names, 0)
         readings = ["reading(Tide) is Tide.HIGH", "reading(Wind) is not Wind.GUSTY"]
         return self.rng.choice([*flags, *flags, f"{a} <= {b}", f"{a} != {b}", self.rng.choice(readings)])
@@ -77,16 +122,20 @@ class _Writer:
     def part(self, name, state):
         facts = self.rng.sample(list(FACTS), self.rng.choice([0, 1, 1, 2]))
         names = [*facts, *(["s.a", "s.b", "s.on"] if state else [])]
-        parameters = [*(["s: State"] if state else []), *(f"{each}: {FACTS[each][0]}" for each in facts)]
-        lines = [f"def {name}({', '.join(parameters)}) -> State:"]
+        parameters = [
+            *([f"s: {self.state}"] if state else []),
+            *(f"{each}: {FACTS[each][0]}" for each in facts),
+        ]
+        lines = [f"def {name}({', '.join(parameters)}) -> {self.state}:"]
         lines += [f"    because({self.rng.choice(['pond:jumps.1', 'pond:hello.1'])!r})"]
         if self.rng.random() < (0.4 if state else 0.1):
             lines += [f"    assume({self.test(names)} or {self.test(names)})"]
         values = {"a": f"{self.number(names)} % 4", "b": f"{self.number(names)} % 4", "on": self.test(names)}
+        values["on"] = f"{self.switch.yes} if {values['on']} else {self.switch.no}"
         changed = self.rng.sample(list(values), self.rng.randint(1, 3)) if state else values
         fields = ", ".join(f"{field}={values[field]}" for field in changed)
         return "\n".join(
-            [*lines, f"    return replace(s, {fields})" if state else f"    return State({fields})"]
+            [*lines, f"    return replace(s, {fields})" if state else f"    return {self.state}({fields})"]
         )
 
 
@@ -97,7 +146,7 @@ def source_of(seed, *, ends=False):
     until = ""
     if ends or writer.rng.random() < 0.6:
         end = f"s.a == 3 or (s.b == 3 and {writer.test(['s.a', 's.b', 's.on'])})"
-        parts.append(f"def {name}_end(s: State) -> bool:\n    return {end}")
+        parts.append(f"def {name}_end(s: {writer.state}) -> bool:\n    return {end}")
         until = f", until={name}_end"
     cites = '"pond:jumps.1", "pond:hello.1"'
     parts.append(f"{name} = procedure({cites}, start={name}_start, steps=[{', '.join(steps)}]{until})")
@@ -135,6 +184,16 @@ class Reference:
             "reading": lambda question: question[self.chosen[question.__name__]],
         }
         exec(HEAD + source, self.names)
+        self._state = self.start.__annotations__["return"]
+        self.switch = SWITCHES[int(self._state.__name__.removeprefix("State"))]
+        self._values = [eval(each, self.names) for each in (self.switch.no, self.switch.yes)]
+
+    def _built(self, state):
+        return self._state(**state | {"on": self._values[state["on"]]})
+
+    def _plain(self, state):
+        """Here, `on` is always a bool."""
+        return vars(state) | {"on": repr(state.on) == repr(self._values[True])}
 
     @staticmethod
     def _assume(condition):
@@ -160,15 +219,15 @@ class Reference:
         self.chosen, self.names["GUESS"] = readings, guess
 
     def is_over(self, state):
-        return bool(self.until and self.until(self.names["State"](**state)))
+        return bool(self.until and self.until(self._built(state)))
 
     def after(self, state, function, facts):
         """The next state, or None if the move is not available."""
         try:
             if function is self.start:
-                return asdict(function(**facts))
+                return self._plain(function(**facts))
             if state is None or self.is_over(state):
                 return None
-            return asdict(function(self.names["State"](**state), **facts))
+            return self._plain(function(self._built(state), **facts))
         except _UnavailableError:
             return None

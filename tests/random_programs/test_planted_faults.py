@@ -108,6 +108,12 @@ IN_MACHINES = {
         "",
     ),
     "a step that breaks unnoticed": (machine_claims.with_lemmas, ", system.breaks)", ")", ""),
+    "a state narrowed to its texts": (
+        program._translate,
+        "gives_state=gives_state",
+        "gives_state=False",
+        "token: str",
+    ),
     "an assume that bars no step": (machine._finishes, "program.applies, ", "", "assume("),
 }
 # The last item is the feature that a program must have to be tried.
@@ -198,7 +204,7 @@ IN_TYPES = {
     "a super() that skips a class":
         (attributes.inherited, "(within) + 1", "(within) + 2", "a family of subclasses", "x.harm()"),
     "a subclass cut down to its base":
-        (result_shapes.settled, "else record_of(cls)", "else shape", "any text", "Sub(x.name, n, #)"),
+        (result_shapes.settled, "(record_of(cls),", "(shape,", "any text", "Sub(x.name, n, #)"),
     "multiples of anything": (layout.within, "shape.step > 1", "False", "multiples and aliases", "x[0] % 5"),
 }  # fmt: skip
 # The last item is the family that must notice.

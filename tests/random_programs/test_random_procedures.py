@@ -46,10 +46,10 @@ def draw_play(reference, rng):
     return moves, history, gives == 1
 
 
-def hold_step(step, rows, whole, seen):
+def hold_step(step, rows, switch, whole, seen):
     states = [row[0] for row in rows]
     fixed = {name: value for name, value in states[0].items() if all(each[name] == value for each in states)}
-    assert step["state"] == fixed
+    assert step["state"] == {name: switch.in_json[it] if name == "on" else it for name, it in fixed.items()}
     assert step["missing"] or len(fixed) == 3
     by_reading = any(state != row[0] for row in rows for (_, guess), state in zip(WORLDS, row) if guess == 1)
     by_note = any(state != row[0] for row in rows for (number, _), state in zip(WORLDS, row) if number == 0)
@@ -73,7 +73,7 @@ def hold_play(project, seed, reference, rng, seen):
     assert len(taken) == len(history)
     assert bool(play["stopped"]) == (len(history) < len(moves))
     for number, (step, rows) in enumerate(zip(taken, history)):
-        hold_step(step, rows, whole, seen)
+        hold_step(step, rows, reference.switch, whole, seen)
         assert step["choices"] == moves[number][1]
         assert step["paragraphs"][0] in moves[number][0].__code__.co_consts
         if number and step["status"] == "settled":

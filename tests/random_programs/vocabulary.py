@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from enum import Enum, IntEnum
+from enum import Enum, Flag, IntEnum
 from fractions import Fraction
-from typing import Annotated, NamedTuple, assert_never
+from typing import Annotated, Literal, NamedTuple, assert_never
 
 from annotated_types import Interval, Len, MaxLen
 
 from aswritten import Dice
 
-IMPORTED = (math, replace, assert_never)
+IMPORTED = (math, Literal, replace, assert_never)
 
 Small = Annotated[int, Interval(ge=-3, le=3)]
 Tiny = Annotated[int, Interval(gt=0, lt=4)]
@@ -68,11 +68,15 @@ class Squad:
     traits: frozenset[Trait] = field(default_factory=frozenset)
 
 
-@dataclass(frozen=True)
-class Tally:
-    count: Annotated[int, Interval(ge=-4, le=4)]
-    flag: bool
-    last: Trait | None
+class Marks(Flag):
+    WET = 1
+    WORN = 2
+
+
+@dataclass
+class Purse:
+    coins: Tiny
+    owner: str
 
 
 @dataclass(frozen=True, kw_only=True)
