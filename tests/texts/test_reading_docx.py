@@ -223,3 +223,68 @@ def test_a_reference_to_a_bookmark_is_a_link(desk):
     desk.take(docx(paragraph_of(run_of("Mind ") + field("REF _Ref1 \\h", "the clay") + run_of(".")) + target))
     (link,) = desk.index.entries[0].rich("Mind the clay.").references
     assert (link.text, link.target) == ("the clay", "pond:preamble.2")
+
+
+def tabbed(*lines):
+    return "".join(paragraph_of(run_of(line).replace("\t", "</w:t><w:tab/><w:t>")) for line in lines)
+
+
+def box(settings):
+    begin = f'<w:fldChar w:fldCharType="begin">{tag("ffData", inner=settings)}</w:fldChar>'
+    return field("FORMFIELD").replace('<w:fldChar w:fldCharType="begin"/>', begin)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected", "doubt"),
+    [
+        (tabbed("– 1 in fog", "– 2 at night"), ["– 1 in fog", "– 2 at night"], ""),
+        (item(0) + item(0) + tabbed("- 1 to hit"), ["Dig.", "Dig.", "- 1 to hit"], ""),
+        (item(1, "1 to hit") + item(1, "2 in fog"), ["- 1 to hit", "- 2 in fog"], ""),
+        (
+            tabbed("\tNear\tFar", "Bow\t\t4", "Axe\t3\t"),
+            ["| | Near | Far |\n| Bow | | 4 |\n| Axe | 3 | |"],
+            "",
+        ),
+        (tabbed("Arm\tNear\tFar", "Bow\t\t\t4\t5"), ["| Arm | Near | Far |\n| Bow | 4 | 5 |"], ""),
+        (tabbed("Arm\tNear\tFar", "Bow\t4"), ["| Arm | Near | Far |\n| Bow | 4 |"], "do not line up"),
+        (tabbed("Bow\t\t4\t5"), ["Bow 4 5"], "do not line up"),
+        (tabbed("1.1\tDig\tOnce.", "1.2\tRest\tTwice."), ["Dig Once.", "Rest Twice."], ""),
+        (paragraph_of("D", '<w:framePr w:dropCap="drop"/>') + paragraph_of("ig."), ["Dig."], ""),
+        (
+            paragraph_of(box(tag("checkBox", inner=tag("default", 0) + tag("checked"))) + run_of("Fly")),
+            ["[x] Fly"],
+            "",
+        ),
+        (
+            paragraph_of(
+                box(tag("ddList", inner=tag("result", 1) + tag("listEntry", 3) + tag("listEntry", 4)))
+            ),
+            ["4"],
+            "",
+        ),
+        (
+            tag("tbl", inner=row(cell(tabbed("Sword", "Axe")), cell(tabbed("1", "1/2")))),
+            ["| Sword; Axe | 1; 1/2 |"],
+            "",
+        ),
+        (
+            tag(
+                "tbl",
+                inner=row(*map(cell, "ABC"))
+                + row(cell("a"), cell("", '<w:shd w:fill="000000"/>'), cell("1")),
+            ),
+            ["| A | B | C |\n| a | | 1 |"],
+            "a colour",
+        ),
+    ],
+)
+def test_what_is_typed_for_the_eye_is_read_or_reported(desk, body, expected, doubt):
+    bullets = scheme(level(0, "•", "bullet"), level(1, "-", "bullet")) + list_of()
+    report = desk.take(docx(body, numbering=bullets))
+    assert list(by_id(report).values()) == list(desk.source.quotes.values()) == expected
+    assert [doubt in each["cause"] for each in report["doubts"]] == [True] * bool(doubt)
+
+
+def test_an_underlined_value_is_emphasised(desk):
+    desk.take(docx(paragraph_of(run_of("Keep 3, ") + run_of("4", tag("u", "single")) + run_of("."))))
+    assert desk.index.entries[0].rich("Keep 3, 4.").emphasised == ["4"]

@@ -1,6 +1,7 @@
 """What HTML, CSS, CommonMark and GFM say that a text means, and the lists and numbers of plain text."""
 
 import pytest
+from support import write_files
 from texts.desk import by_id, read, texts
 
 
@@ -31,6 +32,19 @@ def page(body, css=""):
         ),
         ("Save on <span class=plus>4</span>.", ".plus::after { content: '+' }", "Save on 4+."),
         ("Move <b>6</b><b>12</b>.", "b { display: inline-block }", "Move 6 12 ."),
+        ("<b>4</b><b>3</b>", "b { margin: 0 1em }", "4 3"),
+        ("<b>Move</b><b>far</b>", "p { display: flex }", "Move far"),
+        (
+            "Score 2<sup>3</sup>.",
+            "sup { vertical-align: baseline; position: relative; top: -.5em }",
+            "Score 2³.",
+        ),
+        ("Score 2<b>3</b>.", "b { font-variant-position: super }", "Score 2³."),
+        ("Move 1<sup>1</sup>&frasl;<sub>2</sub>.", "", "Move 1 1/2."),
+        ("Pay 2 <span class=g title=gold></span>.", ".g { background: url(g.png) }", "Pay 2 gold."),
+        ("<input type=checkbox checked>Fly <input type=radio>Swim <input value=4>", "", "[x] Fly [ ] Swim 4"),
+        ("Hop<img alt=twice><input type=checkbox>.", "img, input { display: none }", "Hop."),
+        ("+ D6 squares", "", "+ D6 squares"),
         ("Say <q>hop</q>.", "", "Say “hop”."),
         ("<ruby>蛙<rp>(<rt>かえる<rp>)</ruby>は跳ぶ。", "", "蛙は跳ぶ。"),
         (
@@ -57,7 +71,7 @@ def test_what_a_style_strikes_or_hides_is_reported_by_line(desk):
     body = "\n<p>Jump <s>4</s>3.\n<p class=gm>Lie.\n<p><s>Dive.\n<p>Sink.</s> Rest."
     report = desk.take(page(body, ".gm { display: none }"), name="a.html")
     assert list(by_id(report).values()) == ["Jump 3.", "Rest."]
-    assert report["left_out"] == ["struck-out text (lines 2, 4, 5)", "hidden text (line 3)"]
+    assert report["left_out"] == ["struck-out text (lines 2, 4, 5)", "hidden text (line 3 “Lie.”)"]
 
 
 @pytest.mark.parametrize(
@@ -72,6 +86,22 @@ def test_what_a_style_strikes_or_hides_is_reported_by_line(desk):
         ("a.html", "<p>Hop.\n<p>Roll <math><mover><mi>x</mi><mo>¯</mo></mover></math>.", "An equation"),
         ("a.html", "<p>Hop.\n<table><tr><td><h3>A</h3>a<td>b<tr><td>c<td>d</table>", "one after another"),
         ("a.html", "<p>Hop.\n<p>Dig if x<y holds.</p>", "not closed before the next"),
+        ("a.html", "<p>Hop.\n<p>Pay 2 <b style='background:url(g.png)'></b>.", "has no description"),
+        ("a.html", "<p>Hop.\n<p style=display:flex><b>4</b><b>3</b></p>", "rows or columns"),
+        (
+            "a.html",
+            "<p>Hop.</p><div style=display:grid><div>4</div><div></div></div><p>Dig.",
+            "rows or columns",
+        ),
+        ("a.html", "<p>Hop.\n<p><span class=a>4</span><span class=a>3</span>", "one number"),
+        ("a.html", "<p>Hop.\n<div role=tabpanel hidden><p>Dig.</div>", "opens its tab"),
+        ("a.html", "<p>Hop.\n<p>Dig 12<sup><a href=notes.html>1</a></sup>.", "A raised link"),
+        ("a.html", "<p>Hop.\n<p>Dig 12<sup>1</sup>.<p><sup>1</sup> Not in clay.", "not a power"),
+        ("a.html", "<p>Hop.\n<table><tr><th>A<th>B<th>C<tr><td>a<td bgcolor=black><td>1</table>", "a colour"),
+        ("a.txt", "Hop.\n\n- 1 die.\n- Two frogs.", "the figure's sign"),
+        ("a.md", "Hop.\n\n- 1 in fog\n- Rest.", "is a bullet"),
+        ("a.md", "Hop.\n\n>6 is a hit.", "starts a quotation"),
+        ("a.md", "Hop.\n\n| A | B |\n|---|\n| | 2 |", "no table"),
         ("a.md", "Hop.\n\n+ 1 to hit in reeds.", "is a bullet"),
         ("a.md", "Hop.\n\n[^1]: Dive.", "Nothing refers"),
         ("a.md", "Hop.\n\n{{#include dive.md}}", "includes another file"),
@@ -96,6 +126,7 @@ def test_where_meaning_may_be_lost_the_report_names_the_paragraph(desk, name, co
         ("<tfoot><tr><td>e<td>f<tbody><tr><td>a<td>b", ["a b", "e f"]),
         ("<tr><td>a<td hidden>x<td>b<tr hidden><td>y<td>z<tr><td>c<td>d", ["a b", "c d"]),
         ("<tr><td>a<td><img alt=yes><tr><td>b<td><img alt=no>", ["a yes", "b no"]),
+        ("<tr><td>a<td>1\n<tr><td>b<td><input type=checkbox checked>", ["a 1", "b [x]"]),
         ("<tr><td>a|b<td>c", ["a\\|b c"]),
     ],
 )
@@ -113,8 +144,52 @@ def test_each_value_of_an_html_table_stays_under_its_heading(rows, expected):
         "Bow\tNear\tFar\nShort\t\t6+\nLong\t3+\t4+",
     ],
 )
-def test_an_empty_cell_of_a_typed_table_keeps_its_place(table):
-    assert texts(table) == ["| Bow | Near | Far |\n| Short | | 6+ |\n| Long | 3+ | 4+ |"]
+@pytest.mark.parametrize(
+    ("name", "frame"), [("a.txt", "{}"), ("a.md", "```\n{}\n```"), ("a.html", "<pre>{}</pre>")]
+)
+def test_an_empty_cell_of_a_typed_table_keeps_its_place(table, name, frame):
+    assert texts(frame.format(table), name) == ["| Bow | Near | Far |\n| Short | | 6+ |\n| Long | 3+ | 4+ |"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("Sword<br>Axe<td>1<br>1/2", "| Sword; Axe | 1; 1/2 |"),
+        ("Long<br>bow<td>1\n1/2", "| Long bow | 1 1/2 |"),
+        ("<ul><li>Sword<li>Axe</ul><td>14<br>(+2)<br>or less", "| Sword; Axe | 14 (+2) or less |"),
+        ("– 1<td>+ Strength", "| – 1 | + Strength |"),
+    ],
+)
+def test_the_values_of_one_cell_stay_apart(cells, expected):
+    assert texts(f"<table><tr><td>{cells}</table>", "a.html") == [expected]
+
+
+def test_stripes_are_not_reported(desk):
+    rows = "<tr><td>a<td>1<td bgcolor=red>2<tr><td>b<td>3<td bgcolor=red>4"
+    assert desk.take(f"<table><tr><th>A<th>B<th>C{rows}</table>", name="a.html")["doubts"] == []
+
+
+def test_a_cited_item_that_gets_another_count_is_named(desk):
+    desk.take("1. Calm.\n2. Wind.\n3. Sink.", name="a.md")
+    write_files(desk.root, {"rules/pond/storm.py": '@rule("pond:preamble.3")'})
+    (problem,) = desk.take("1. Sink.\n2. Calm.\n3. Wind.", name="a.md")["problems"]
+    assert "pond:preamble.3 was item 3 of its list, and is now item 1" in problem["message"]
+
+
+def test_a_footnote_of_a_heading_goes_with_each_paragraph_below_it(desk):
+    desk.take(
+        "# Diving[^1]\n\nDive.\n\n## Deep\n\nSink.\n\n# Resting\n\nRest.\n\n[^1]: Optional.", name="a.md"
+    )
+    index = desk.index
+    assert [len(index.footnotes(each)) for each in index.entries] == [0, 1, 1, 0]
+    assert index.footnotes(index.entries[2]) == [index.entries[0]]
+
+
+def test_front_matter_and_a_file_without_a_heading_are_reported(desk):
+    files = {"1.md": "---\ntitle: End\ncost: 3\n---\nWin.", "2.txt": "Orcs cost 3."}
+    report = desk.take(write_files(desk.outside / "book", files))
+    assert report["left_out"] == ["front matter (key cost) in 1.md"]
+    assert [(each["file"], "no heading" in each["cause"]) for each in report["doubts"]] == [("2.txt", True)]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +212,13 @@ def test_an_empty_cell_of_a_typed_table_keeps_its_place(table):
         ("a.md", "1. Snap.\n   1. Hold.\n2. Cut.", [("1.", "Snap."), ("1.", "Hold."), ("2.", "Cut.")]),
         ("a.md", "1. Snap.\n\nHold.\n\n2. Cut.", [("1.", "Snap."), (None, "Hold."), ("2.", "Cut.")]),
         ("a.html", "<ol><li>Snap.<li value=7>Hold.</ol>", [(None, "1. Snap."), (None, "7. Hold.")]),
-        ("a.html", "<ol reversed><li>Snap.<li>Hold.</ol>", [(None, "2. Snap."), ("1.", "Hold.")]),
+        ("a.html", "<ol reversed><li>Snap.<li>Hold.</ol>", [(None, "2. Snap."), (None, "1. Hold.")]),
+        (
+            "a.md",
+            "Roll 1D2:\n1. Snap.\n2. Hold.",
+            [(None, "Roll 1D2:"), (None, "1. Snap."), (None, "2. Hold.")],
+        ),
+        ("a.md", "Roll 1D6:\n1. Snap.\n2. Hold.", [(None, "Roll 1D6:"), ("1.", "Snap."), ("2.", "Hold.")]),
         ("a.html", "<ol start=-1><li>Snap.</ol>", [(None, "-1. Snap.")]),
         ("a.html", "<ol type=I><li>Snap.<li>Hold.</ol>", [("I.", "Snap."), ("II.", "Hold.")]),
         ("a.html", "<ol style='list-style: lower-alpha'><li>Snap.</ol>", [("a.", "Snap.")]),
@@ -183,6 +264,8 @@ def test_markdown_as_github_shows_it(content, expected):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
+        ("a.html", '<p>Dig 3<sup>[<a href="#n">7</a>]</sup>.<p>Rest.<p id=n><sup>7</sup> Or 1 in clay.'),
+        ("a.md", "Dig 3<sup>[1](#n)</sup>.\n\nRest.\n\n<a id=n></a>1. Or 1 in clay."),
         ("a.md", "Dig 3[^clay].\n\nRest.\n\n[^clay]: Or 1 in clay."),
         (
             "a.html",

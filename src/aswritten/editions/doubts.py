@@ -1,10 +1,11 @@
 """Words an import's warnings: the places where the text that was read may not mean what the book does."""
 
+import re
 from bisect import bisect_right
 
 from aswritten.editions.plan import Plan
 from aswritten.problems import Place, Problem
-from aswritten.project.index import Entry
+from aswritten.project.index import INDEX_FILE, Entry
 
 _MOST_PLACES = 25
 
@@ -22,7 +23,7 @@ def warnings_of(plan: Plan) -> list[Problem]:
         )
         for cause, entries in by_cause.items()
     ]
-    return [*plan.splitting.warnings, *doubts, *_unsure_starts(plan)]
+    return [*plan.splitting.warnings, *doubts, *_unsure_starts(plan), *_recounted(plan)]
 
 
 def located_doubts(plan: Plan) -> list[tuple[str, Entry]]:
@@ -69,3 +70,32 @@ def _unsure_starts(plan: Plan) -> list[Problem]:
         )
         for file, lines in by_file.items()
     ]
+
+
+def _recounted(plan: Plan) -> list[Problem]:
+    """Warn of cited items that have another count now. That is no wording, but may be a roll's result."""
+    moved = [
+        (each.entry, each.was)
+        for each in plan.paragraphs
+        if each.change == "moved" and each.was and not each.entry.markup.footnote
+        if "" != _count(each.was) != _count(each.entry) != ""
+    ]
+    files = (*plan.root.glob("rules/**/*.py"), *plan.root.glob("specs/**/*.toml")) if moved else ()
+    texts = (
+        each.read_text("utf-8", "replace") for each in files if each.is_file() and each.name != INDEX_FILE
+    )
+    cited = {id for text in texts for id in re.findall(r"[\w-]+:[\w.-]*\w", text)}
+    return [
+        Problem(
+            Place(plan.rulebook.path / entry.file, entry.line),
+            f"{entry.id} was item {_count(was)} of its list, and is now item {_count(entry)}.",
+            "`check` asks for no review of a count. If it is a roll's result, correct what cites the item.",
+            warning=True,
+        )
+        for entry, was in moved
+        if entry.id in cited
+    ]
+
+
+def _count(entry: Entry) -> str:
+    return re.sub(r"\W", "", entry.markup.mark)

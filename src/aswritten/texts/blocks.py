@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from typing import NamedTuple
 
 from aswritten.light_dataclass import dataclass
@@ -13,9 +13,12 @@ NEWEST_READER = 2
 DOT = r"[•◦‣⁃∙·▪▫■□●○◆◇►▶➢➤\uf0b7\uf0a7]"
 # "+ 1 to hit" is a bonus, not an item.
 BULLET = rf"(?:[-*–—]|\+(?!\s+\d)|o(?=\t|  ))\s+|{DOT}\s*"
+SIGNS = ("-", "–", "—", "+")
+"""The bullets that may be the sign of a figure instead."""
 LIST_MARK = r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.)\s+"
 
 _MOST_PLACES = 12
+_QUOTED = 30
 _MAX_HEADING_WORDS = 8
 _MAX_HEADING_LENGTH = 64
 _STRAY_SOFT_HYPHEN = re.compile(
@@ -40,6 +43,7 @@ class TextRun(NamedTuple):
     note: bool = False
     """Whether this is the reference to a footnote, which has no text."""
     doubt: str = ""
+    colour: str = ""
 
 
 class Doubt(NamedTuple):
@@ -79,6 +83,11 @@ class Block:
     doubts: tuple[str, ...] = ()
     """Why its text may not mean what the book does."""
     file: str = ""
+    broken: bool = False
+    """Whether the reader sees a break within it. Other line ends in its text are only the file's."""
+    spaced: str = ""
+    """The text as it was typed, if tabs or a fixed font may set it in columns."""
+    colours: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -136,6 +145,10 @@ def passages(blocks: Iterable[Block]) -> Iterator[RawParagraph]:
         yield RawParagraph("", opened[-1].line, path, page=opened[-1].page, opened=opened)
 
 
+def doubted(block: Block, *causes: str) -> Block:
+    return replace(block, doubts=(*block.doubts, *causes))
+
+
 def heading_text(text: str) -> str:
     return re.sub(r"\s?:$", "", text) or text
 
@@ -166,6 +179,11 @@ def closed(text: str) -> bool:
 def table_text(rows: Iterable[Sequence[str]]) -> str:
     """Return a table as text. Its bars are fingerprinted, so no value changes its column unnoticed."""
     return "\n".join(" ".join(f"| {' | '.join(row)} |".split()) for row in rows)
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"
 
 
 def describe_places(what: str, unit: str, places: Sequence[object]) -> str:

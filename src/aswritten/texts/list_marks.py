@@ -5,10 +5,18 @@ from dataclasses import field, replace
 from itertools import groupby, pairwise
 
 from aswritten.light_dataclass import dataclass
-from aswritten.texts.blocks import Block
+from aswritten.texts.blocks import SIGNS, Block, doubted
 
 FEWEST_COUNTED_RULES = 10
 
+_SIGN_OR_BULLET = "A dash or a plus before a figure was taken for a bullet, but it may be the figure's sign"
+_FIGURE = re.compile(r"[dDwW]?[\d¼-¾⅐-⅞]")
+MODIFIER = re.compile(
+    r"\S+(?:$|\s+(?:to|in|on|at|if|for|per|when|while|against|auf|bei|im|für|wenn|pro|gegen"
+    r"|à|aux?|en|si|par|pour|sur|contre)\b)"
+)
+"""A figure that counts nothing, as in `1 to hit`."""
+_DIE = re.compile(r"\b1?[dDwW](\d{1,3})\b")
 _OPEN_LISTS = 12
 _ONES = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _ROMAN = [tens + ones for tens in ("", "x", "xx") for ones in _ONES]
@@ -16,23 +24,44 @@ _ROMAN = [tens + ones for tens in ("", "x", "xx") for ones in _ONES]
 
 def with_marks_settled(blocks: list[Block], version: int) -> list[Block]:
     """Put back into the text each mark that means something, and turn a count of the rules into numbers."""
-    blocks = _with_signs(blocks)
     if version == 1:
+        blocks = _with_minuses(blocks)
         return _counted(_as_wording(blocks, _lone(blocks)), 0)
-    blocks = _counted(blocks, 0.8)
+    blocks = _counted(_with_signs(blocks), 0.8)
     return _as_wording(blocks, _uncounted(blocks))
 
 
+def _is_bonus(block: Block) -> bool:
+    return bool(re.match(r"\+\s+\d", block.text))
+
+
 def _with_signs(blocks: list[Block]) -> list[Block]:
-    """Treat the dash of `– 1 to hit` as a minus if it is alone, or in a list with `+ 1 to hit`."""
-
-    def is_bonus(block: Block) -> bool:
-        return bool(re.match(r"\+\s+\d", block.text))
-
+    """Keep a typed dash or plus before a figure as its sign, or else report that it may be one."""
     result: list[Block] = []
-    for _, run in groupby(blocks, lambda block: bool(block.mark) or is_bonus(block)):
+    for _, run in groupby(blocks, lambda block: bool(block.mark or block.footnote) or _is_bonus(block)):
         items = list(run)
-        signed = len(items) == 1 or any(map(is_bonus, items))
+        typed = {at: each for at, each in enumerate(items) if each.mark in SIGNS}
+        figured = {at for at, each in typed.items() if _FIGURE.match(each.text)}
+        worded = {each.mark for at, each in typed.items() if at not in figured}
+        signed = (
+            len(typed) == 1
+            or any(map(_is_bonus, items))
+            or all(typed[at].mark not in worded and MODIFIER.match(typed[at].text) for at in figured)
+        )
+        result += (
+            _as_wording(items, figured)
+            if signed
+            else (doubted(each, _SIGN_OR_BULLET) if at in figured else each for at, each in enumerate(items))
+        )
+    return result
+
+
+def _with_minuses(blocks: list[Block]) -> list[Block]:
+    """Treat the dash of `– 1 to hit` as a minus if it is alone, or in a list with `+ 1 to hit`."""
+    result: list[Block] = []
+    for _, run in groupby(blocks, lambda block: bool(block.mark) or _is_bonus(block)):
+        items = list(run)
+        signed = len(items) == 1 or any(map(_is_bonus, items))
         result += (
             replace(each, text=f"{each.mark} {each.text}", mark="")
             if signed and each.mark in ("-", "–") and each.text[:1].isdigit()
@@ -86,11 +115,18 @@ def _uncounted(blocks: list[Block]) -> set[int]:
             before = adjoining.get(block.depth)
             if count != 1 and before and before.kind in readings:
                 before.counts_from_one = False
-            lists.append(own := _List(kind, count - 1, count == 1))
+            counts_down = before and (before.kind, before.count, before.items) == (kind, 2, [at - 1])
+            lists.append(own := _List(kind, count - 1, count == 1 and not counts_down))
         own.count += 1
         own.items.append(at)
         adjoining[block.depth] = own
-    return {at for each in lists if not each.counts_from_one for at in each.items}
+    return {at for each in lists if not each.counts_from_one or _is_rolled(each, blocks) for at in each.items}
+
+
+def _is_rolled(found: _List, blocks: list[Block]) -> bool:
+    """Return whether a list has an item for each face of a die that the two lines above it name."""
+    above = blocks[max(found.items[0] - 2, 0) : found.items[0]]
+    return found.kind == "digits" and any(str(found.count) in _DIE.findall(each.text) for each in above)
 
 
 def _counts(mark: str) -> list[tuple[str, int]]:

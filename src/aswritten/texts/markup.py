@@ -14,7 +14,11 @@ def markups(passages: Sequence[RawParagraph], names: Sequence[str]) -> Iterator[
     """Yield the markup of each paragraph, given their ids without the book."""
     targets, source = Targets(passages), _Source(())
     labels: dict[tuple[str, str], str] = {}
+    noted: dict[tuple[str, ...], list[int]] = {}
     for at, passage in enumerate(passages):
+        for depth, heading in enumerate(passage.opened, len(passage.path) - len(passage.opened) + 1):
+            links = (targets.of_link(run.target, heading.file) for run in heading.runs if run.note)
+            noted[passage.path[:depth]] = [each for each in links if each is not None]
         if not (block := passage.block):
             yield Markup()
             continue
@@ -23,6 +27,11 @@ def markups(passages: Sequence[RawParagraph], names: Sequence[str]) -> Iterator[
         for kind, start, stop, target in _spans(block, source, targets):
             if target != at:
                 spans.append(Span(kind, start, stop, "" if target is None else names[target]))
+        # A heading's footnote belongs to every paragraph below it.
+        notes = [each for end in range(len(passage.path)) for each in noted.get(passage.path[: end + 1], ())]
+        if notes and not block.footnote:
+            end = len(TokenStream(block.text).tokens)
+            spans += (Span("note", end, end, names[each]) for each in notes)
         mark = block.mark if any(map(str.isalnum, block.mark)) else block.mark and "•"
         if block.footnote:
             key = block.file, block.footnote

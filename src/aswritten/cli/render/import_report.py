@@ -20,6 +20,7 @@ _COLOURS: dict[str, Style | None] = {"same": None, "old": "red", "new": "green"}
 _MOST_LINES = 25
 _CONTEXT_WORDS = 7
 _LONG_PARAGRAPH = 300
+_LARGE_BOOK = 300
 
 
 def report_json(plan: Plan, *, written: bool) -> dict[str, object]:
@@ -252,6 +253,11 @@ def _print_next_steps(plan: Plan, file: str, *, written: bool) -> None:
             steps.append(
                 (f"Split {longest.id}, which has {longest.words:,} words", f'{again} --split "WORDS"')
             )
+        tops = {entry.path[0] for entry in entries if entry.path}
+        if plan.details.title in tops and len(tops) > 1:
+            steps.append((f"Name the book, if it is not “{plan.details.title}”", f'{again} --title "TITLE"'))
+        if len(entries) > _LARGE_BOOK:
+            steps.append(("Mark the chapters that you will encode later", f"in specs/{book}/sections.toml"))
         steps.append(("Read a paragraph", f"aswritten cite {cited}"))
         steps.append((f"Write a rule in rules/{book}/<topic>.py", f'@rule("{cited}")'))
         steps.append(("Check it", "aswritten check"))

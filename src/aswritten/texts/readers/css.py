@@ -1,4 +1,4 @@
-"""Applies a page's own style sheets, as far as they strike, hide, raise, emphasise or number its text."""
+"""Applies a page's own style sheets, as far as they bear on what its text means."""
 
 import re
 from collections import Counter
@@ -14,14 +14,21 @@ from aswritten.texts.blocks import Doubt
 from aswritten.texts.readers.html_styles import LINKED_STYLES
 
 _STYLE = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<style\b(?P<attributes>[^<>]*)>(?P<css>.*?)(?:</style|\Z)")
-_SHORTHANDS = {"text-decoration-line": "text-decoration", "list-style": "list-style-type"}
+_SHORTHANDS = {
+    "text-decoration-line": "text-decoration",
+    "list-style": "list-style-type",
+    "background-color": "background",
+    **dict.fromkeys(("mask", "mask-image", "-webkit-mask", "-webkit-mask-image"), "background-image"),
+}
 _PROPERTIES = frozenset(
     """content display font font-size font-style font-weight list-style-type mso-hide opacity text-decoration
-    vertical-align visibility""".split()  # noqa: SIM905
+    vertical-align visibility background background-image color float font-variant-position position top
+    bottom margin margin-left margin-right padding padding-left padding-right""".split()  # noqa: SIM905
 )
 # The page is read as a stream, so these would need elements that have not come yet, or are gone.
 _OUT_OF_REACH = re.compile(r":(?:nth-)?(?:last|only)-|-of-type|:empty|:has\(|~(?!=)")
 _CHANGES_WORDS = re.compile(r"line-through|^(?:none|hidden|super|sub)$")
+_WATCHED = ("display", "text-decoration", "vertical-align", "visibility")
 _FOR_SCREENS = re.compile(r"(?i)(?:^|,)\s*(?:only\s+)?(?:all|screen|)\s*(?:,|$)")
 _MOST_ALIKE = 200
 _NOT_APPLIED = "A style that strikes, hides or raises text has a selector that is not applied"
@@ -66,7 +73,7 @@ class Stylesheet:
             parts = groupby(rule.prelude, lambda token: token == ",")
             selectors = [tinycss2.serialize(tokens) for is_comma, tokens in parts if not is_comma]
             applied = [self._add_selector(each, declared) for each in selectors]
-            watched = (declared[name][1] for name in declared.keys() - {"list-style-type", "content"})
+            watched = (declared[name][1] for name in declared.keys() & _WATCHED)
             if not all(applied) and any(map(_CHANGES_WORDS.search, watched)):
                 self.doubts.append(Doubt(_NOT_APPLIED, line + rule.source_line - 1))
 
@@ -119,7 +126,8 @@ class Stylesheet:
             self._inline[inline] = declarations(inline)
         for *_, pseudo, declared in (*matches, (None, self._inline.get(inline, {}))):
             for name, value in declared.items():
-                key = name if not pseudo else pseudo if name == "content" else None
+                is_picture = name.startswith("background") and "url(" in value[1]
+                key = name if not pseudo or is_picture else pseudo if name == "content" else None
                 if key and value[0] >= found.get(key, (False,))[0]:
                     found[key] = value
         return {name: value for name, (_, value) in found.items()}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from aswritten.problems import Place, refusal
-from aswritten.texts.blocks import Block, Document, TextRun, describe_places
+from aswritten.texts.blocks import SIGNS, Block, Document, TextRun, describe_places, shortened
 from aswritten.texts.numbering import leading_number
 from aswritten.texts.readers.docx_changes import accept_changes, is_deleted
 from aswritten.texts.readers.docx_numbering import Label, Numbering
@@ -19,7 +19,6 @@ from aswritten.texts.readers.table_grid import Row, blocks_of_table
 from aswritten.texts.size_limits import MAX_CELLS, Tally, too_many
 
 _INSERTED = "Another document is embedded here, which is not read; saving the file in Word merges it"
-_QUOTED = 30
 
 
 def read_docx(rulebook: Rulebook, tally: Tally) -> Document:
@@ -81,15 +80,16 @@ class _DocxReader:
         outer, style = self._styles.table, value(table, "tblPr/tblStyle") or ""
         shown = [row for row in _within(table, "tr") if row.find("trPr/del") is None]
         rows: list[Row] = []
+        shades: dict[int, str] = {}
         for row in shown:
             ends = ["firstRow"] * (not rows) + ["lastRow"] * (row is shown[-1])
             self._styles.table = (style, *(each for each in ends if _formats(table, each)))
-            rows.append(self._row(row, rows[-1] if rows else []))
+            rows.append(self._row(row, rows[-1] if rows else [], shades))
         self._styles.table = outer
         head = [cells for row, cells in zip(shown, rows) if switched_on(row, "trPr/tblHeader")]
-        return blocks_of_table(rows, head, self._path, self._version)
+        return blocks_of_table(rows, head, self._path, self._version, shades)
 
-    def _row(self, row: Element, above: Row) -> Row:
+    def _row(self, row: Element, above: Row, shades: dict[int, str]) -> Row:
         later = self._version > 1
         cells: Row = [[]] * (_count(value(row, "trPr/gridBefore"), 0) if later else 0)
         for cell in _within(row, "tc"):
@@ -98,6 +98,7 @@ class _DocxReader:
                 blocks = above[len(cells)]
             elif later and value(cell, "tcPr/hMerge") in ("", "continue") and cells:
                 blocks = cells[-1]
+            shades.setdefault(id(blocks), _shade(cell))
             cells += [blocks] + [blocks if later else []] * (_count(value(cell, "tcPr/gridSpan"), 1) - 1)
         self._cells += len(cells)
         if self._cells > MAX_CELLS:
@@ -115,8 +116,8 @@ class _DocxReader:
         label = Label() if unnumbered else self._numbering.label(paragraph, style)
         blocks = self._labelled(runs, style.level, label)
         if content.dropped.strip():
-            where = f" at “{_shortened(blocks[0].text)}”" if blocks else ""
-            self.dropped.append(f"“{_shortened(content.dropped)}”{where}")
+            where = f" at “{shortened(blocks[0].text)}”" if blocks else ""
+            self.dropped.append(f"“{shortened(content.dropped)}”{where}")
         self._anchors += content.anchors
         if blocks and self._anchors:
             blocks[0], self._anchors = replace(blocks[0], anchors=tuple(self._anchors)), []
@@ -128,6 +129,7 @@ class _DocxReader:
 
     def _labelled(self, runs: list[TextRun], level: int, label: Label) -> list[Block]:
         mark, number, later = label.text, leading_number(label.text, self._version), self._version > 1
+        mark = "•" if mark in SIGNS and later and level else mark
         runs = [*runs, TextRun("", doubt=label.doubt)] if label.doubt else runs
         if later and self._styles.table and mark != "•" and not any(run.text.strip() for run in runs):
             # A column of results may hold nothing but automatic numbers.
@@ -136,7 +138,7 @@ class _DocxReader:
         # An automatic number counts as the rule's number, just as a typed one does.
         if runs and not certain and mark != "•" and (number or (level and mark) or " " in mark):
             runs, mark = [TextRun(f"{mark} ", bold=runs[0].bold), *runs], ""
-        blocks = blocks_of_runs(runs, level, mark)
+        blocks = blocks_of_runs(runs, level, mark, self._version)
         if blocks and certain:
             blocks[0] = replace(blocks[0], number=certain, mark="")
         return (
@@ -150,6 +152,14 @@ def _count(text: str | None, otherwise: int) -> int:
     return int(text) if text and re.fullmatch("[0-9]{1,2}", text) else otherwise
 
 
+def _shade(cell: Element) -> str:
+    """Return a cell's fill, pattern and diagonal lines as one text, which is empty for a plain cell."""
+    shading = next(cell.iterfind("tcPr/shd"), Element("shd"))
+    diagonals = (value(cell, f"tcPr/tcBorders/{each}") for each in ("tl2br", "tr2bl"))
+    parts = (shading.get("fill", "").lower(), shading.get("val"), *diagonals)
+    return " ".join(each for each in parts if each and each not in ("auto", "ffffff", "clear", "nil", "none"))
+
+
 def _formats(table: Element, rows: str) -> bool:
     """Return whether the table asks for its style's format for the `firstRow` or the `lastRow`."""
     look = table.find("tblPr/tblLook")
@@ -157,11 +167,6 @@ def _formats(table: Element, rows: str) -> bool:
         return look is not None and look.get(rows) in ("1", "true", "on")
     bits = re.fullmatch("[0-9A-Fa-f]{1,4}", look.get("val", ""))
     return bool(bits and int(bits[0], 16) & (0x20 if rows == "firstRow" else 0x40))
-
-
-def _shortened(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"
 
 
 def _within(holder: Element, tag: str) -> Iterator[Element]:

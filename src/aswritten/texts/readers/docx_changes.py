@@ -34,7 +34,9 @@ def _joined(paragraphs: list[Element]) -> list[Element]:
 
 
 def _has_no_mark(paragraph: Element, styles: Styles) -> bool:
-    if is_deleted(paragraph):
+    frame = paragraph.find("pPr/framePr")
+    # A drop cap is stored as a paragraph of its own.
+    if is_deleted(paragraph) or (frame is not None and frame.get("dropCap", "none") != "none"):
         return True
     mark = paragraph.find("pPr/rPr")
     # A style separator hides its mark only to set a heading on the same line as its text.

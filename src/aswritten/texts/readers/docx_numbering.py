@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from aswritten.texts.blocks import SIGNS
 from aswritten.texts.readers.docx_styles import LEVELS, Style, Styles, switched_on, value, whole
 from aswritten.texts.readers.numerals import letters_or_digits, numeral
 
@@ -39,7 +40,9 @@ class Numbering:
         self._advance(list_id, level, levels, counts)
         own = levels[level]
         if _format(own) == "bullet" or not (len(own) if self._later else _format(own)):
-            return Label("•", level)
+            # Word turns a typed "- 1 to hit" into a list by itself.
+            bullet = value(own, "lvlText") or ""
+            return Label(bullet if self._later and bullet in SIGNS else "•", level)
         if self._later and switched_on(own, "rPr/vanish"):
             return Label("", level)
         unknown: list[str] = []

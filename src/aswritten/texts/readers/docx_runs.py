@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import TextRun
-from aswritten.texts.readers.docx_styles import Styles
+from aswritten.texts.readers.docx_styles import Styles, switched_on, value, whole
 from aswritten.texts.readers.equations import UNSURE_EQUATION, Equation
 
 # Word stores a text box twice, the second time for older programs.
@@ -72,7 +72,9 @@ class RunReader:
             tag, key = child.tag, (child.tag, child.get("id"))
             if tag in UNSEEN or (custom_mark and tag in ("t", "sym")):
                 continue
-            if tag == "t" or tag in _SIGNS:
+            if tag in ("tab", "ptab") and self._later:
+                yield from [style._replace(text="\t")] * all(each.shown for each in self._fields)
+            elif tag == "t" or tag in _SIGNS:
                 if all(each.shown for each in self._fields):
                     yield self._text(_SIGNS.get(tag) or child.text or "", style, font)
             elif tag == "sym" and re.fullmatch(
@@ -107,7 +109,10 @@ class RunReader:
             for each in run.iter("fldChar") if self._later else ():
                 self._field(each, style)
         else:
-            style = style._replace(bold=look.bold, italic=look.italic, shift=look.shift)
+            is_link = style.target or self._fields or style.linked
+            italic = look.italic or (look.underlined and not is_link)
+            colour = "" if is_link else look.colour
+            style = style._replace(bold=look.bold, italic=italic, shift=look.shift, colour=colour)
             yield from self._runs(run, style, look.font)
 
     def _text(self, text: str, style: TextRun, font: str) -> TextRun:
@@ -136,6 +141,10 @@ class RunReader:
                 return [
                     style._replace(text=gap + equation.text, doubt=UNSURE_EQUATION * (not equation.exact))
                 ]
+            case "hyperlink" if "anchor" not in element.attrib:
+                # It leads out of the book, but its colour and underline are no emphasis either.
+                runs = self._runs(element, style._replace(linked=True), "")
+                return [each._replace(linked=False) for each in runs]
             case "softHyphen":
                 return [style._replace(text="\xad")]
             case "bookmarkStart":
@@ -185,7 +194,8 @@ class RunReader:
         kind = mark.get("fldCharType")
         if kind == "begin":
             self._fields = [*self._fields[-_DEEPEST_FIELD:], _Field()]
-        elif kind == "separate" and self._fields:
+            return [style._replace(text=entry) for entry in _form_entry(mark)]
+        if kind == "separate" and self._fields:
             self._fields[-1].shown = True
         elif kind == "end" and self._fields and not (ended := self._fields.pop()).shown:
             return self._computed(ended.instruction, style)
@@ -199,6 +209,17 @@ class RunReader:
             return [style._replace(text=f" {fraction[1]}/{fraction[2]}")]
         computes = re.match(r"(?i)\s*(?:EQ|LISTNUM|AUTONUM\w*|SEQ|REF|INCLUDETEXT|=)(?!\w)", instruction)
         return [TextRun("", doubt=_UNCOMPUTED)] if computes else []
+
+
+def _form_entry(mark: Element) -> list[str]:
+    """Return what a form's checkbox or list shows, which its field holds in place of a result."""
+    if (box := mark.find("ffData/checkBox")) is not None:
+        ticked = switched_on(box, "default" if box.find("checked") is None else "checked")
+        return ["[x] " if ticked else "[ ] "]
+    if (menu := mark.find("ffData/ddList")) is None:
+        return []
+    chosen = whole(value(menu, "result") or value(menu, "default"), 0)
+    return [each.get("val", "") for each in menu.findall("listEntry")[chosen : chosen + 1]]
 
 
 def _target(instruction: str) -> str:

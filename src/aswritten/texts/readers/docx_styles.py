@@ -10,7 +10,7 @@ from aswritten.light_dataclass import dataclass
 LEVELS = 9
 
 _TOGGLES = ("b", "i", "strike", "vanish")
-_VALUES = ("dstrike", "vertAlign", "position", "rFonts")
+_VALUES = ("dstrike", "vertAlign", "position", "rFonts", "u", "color", "highlight")
 _OFF = (None, "0", "false", "off")
 _LEAST_RISE = 4
 """In half-points. Typesetters shift text by less to align it."""
@@ -60,6 +60,8 @@ class Look(NamedTuple):
     hidden: bool = False
     shift: int = 0
     font: str = ""
+    underlined: bool = False
+    colour: str = ""
 
 
 class Styles:
@@ -109,7 +111,11 @@ class Styles:
         rise = re.fullmatch(r"(-?[0-9]{1,4}(?:\.[0-9]+)?)(pt)?", found.get("position", ""))
         steps = int(float(rise[1]) * (2 if rise[2] else 1) / _LEAST_RISE) if rise else 0
         shift = {"superscript": 1, "subscript": -1}.get(found.get("vertAlign", ""), max(min(steps, 1), -1))
-        return Look(bold, italic, strike or double, hidden, shift, found.get("rFonts", ""))
+        inks = (found.get(each, "") for each in ("color", "highlight"))
+        colour = " ".join(each for each in inks if each not in ("", "auto", "000000", "none"))
+        underlined = found.get("u", "none") != "none"
+        font = found.get("rFonts", "")
+        return Look(bold, italic, strike or double, hidden, shift, font, underlined, colour)
 
     def chain(self, id: str) -> list[str]:
         """Return the ids of a style and of those that it is based on, the nearest first."""

@@ -5,14 +5,15 @@ A later version adds steps, each behind a test of `version`.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from aswritten.problems import Place, refusal
 from aswritten.runtime.progress import tracked
-from aswritten.texts.blocks import Block, Document, with_visible_dashes
+from aswritten.texts.blocks import Block, Document, doubted, with_visible_dashes
 from aswritten.texts.fingerprint import compounds, tidy, unwrap
-from aswritten.texts.footnotes import with_footnotes_in_place
+from aswritten.texts.footnotes import with_footnotes_in_place, with_typed_marks_doubted
 from aswritten.texts.numbering import numbered
 from aswritten.texts.readers import page_furniture
 from aswritten.texts.readers.foreign import refuse_foreign
@@ -22,6 +23,7 @@ from aswritten.texts.size_limits import MAX_LINES, MAX_PARAGRAPHS, SPLIT_THE_BOO
 __all__ = ["Format", "Rulebook", "read_document", "read_rulebook"]
 
 _STYLED = ("Markdown", "HTML", "DOCX")
+_HEADLESS = "A file starts with no heading, so its text stands under the last heading of the file before"
 
 
 def read_document(rulebook: Rulebook, format: Format | None = None) -> Document:
@@ -44,6 +46,7 @@ def read_document(rulebook: Rulebook, format: Format | None = None) -> Document:
             document.left_out.append(page_furniture.describe_contents(blocks, run))
             del blocks[run.start : run.stop]
         blocks = with_bold_headings(blocks, version)
+    blocks = list(_with_headless_files_doubted(blocks)) if rulebook.files else blocks
     hyphenated = (
         compounds("\n".join(block.text for block in blocks))
         if any("-\n" in each.text for each in blocks)
@@ -79,6 +82,10 @@ def _read_part(part: Rulebook, format: Format, tally: Tally) -> Document:
     except MemoryError:
         cause = "Reading the file takes more memory than there is."
         raise refusal(cause, SPLIT_THE_BOOK, Place(part.path)) from None
+    if part.version > 1 and format in _STYLED and any(each.spaced for each in document.blocks):
+        from aswritten.texts.readers.plain_tables import with_typed_tables
+
+        document.blocks = list(with_typed_tables(document.blocks, part.version, fixed=format != "DOCX"))
     blocks: list[Block] = []
     homeless: tuple[str, ...] = ()
     for block in document.blocks:
@@ -89,7 +96,7 @@ def _read_part(part: Rulebook, format: Format, tally: Tally) -> Document:
         homeless = () if text else homeless + block.doubts
     if homeless and blocks:
         blocks[-1] = replace(blocks[-1], doubts=blocks[-1].doubts + homeless)
-    document.blocks = with_footnotes_in_place(blocks)
+    document.blocks = with_footnotes_in_place(blocks if format == "PDF" else with_typed_marks_doubted(blocks))
     return document
 
 
@@ -125,6 +132,13 @@ def _append(book: Document, part: Document, name: str, format: Format) -> None:
     book.left_out += (f"{each} in {name}" if name else each for each in part.left_out)
     book.doubts += (each._replace(file=name) for each in part.doubts)
     book.unsure_starts += ((name, line) for _, line in part.unsure_starts)
+
+
+def _with_headless_files_doubted(blocks: list[Block]) -> Iterator[Block]:
+    file, headed = "", False
+    for block in blocks:
+        yield doubted(block, _HEADLESS) if headed and block.file != file and not block.level else block
+        file, headed = block.file, headed or bool(block.level)
 
 
 def _with_text(block: Block, text: str) -> Block:

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Refusal, refusal
-from aswritten.texts.blocks import Document, Doubt, TextRun, describe_places
+from aswritten.texts.blocks import Document, Doubt, TextRun, describe_places, doubted, shortened
 from aswritten.texts.readers import html_styles
 from aswritten.texts.readers.equations import UNSURE_EQUATION, Equation
 from aswritten.texts.readers.html_tables import Grid, integer, whole
@@ -59,12 +59,18 @@ _LATER_ENDS = {
 _HEADING_CLASS = re.compile(
     r"(?i)(?:^|[\s_-]|mso)(?:(sub)?head(?:ing|er|line)?|überschrift|titre)(?:[-_ ]?([1-6]))?(?![a-z])"
 )
-_ICON_CLASS = re.compile(r"(?i)icon|glyph|symbol|\bfa-")
+_ICON_CLASS = re.compile(r"(?i)icon|glyph|symbol|sprite|\b(?:ico|fa|bi)\b")
+_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[a-z]|[*†‡§]{1,3})[\])]?")
+_VALUE = re.compile(r"\W?[dDwW]?\d[\d\WdDwW]{0,8}")
 _STYLING = frozenset(("class", "style"))
 _SPACE = re.compile(r"\s{2,}|[^\S ]")
 _AFTER_TERM = TextRun(": ")
 _LOWEST_LEVEL = 7
 _SWALLOWED = "A `<` opens a tag that is not closed before the next, and hides the words between them"
+_ARRANGED = "A style sets values in rows or columns, and they were read one after another"
+_FUSED = "Figures in separate tags were read as one number, though a style may set them apart"
+_FOLDED = "This is hidden until a reader opens its tab or panel, and was read without that label"
+_RAISED_LINK = "A raised link may be a footnote's mark, but its note was not found below it"
 _GENERATED = "A style adds a counter or a symbol here, which is not read"
 
 
@@ -96,8 +102,16 @@ class _Element:
     step: int = 1
     after: str = ""
     """The text that follows its content."""
-    icon: tuple[str, int] | None = None
-    """For what may be a font's icon: its description, and the number of runs before it."""
+    icon: str | None = None
+    """Its description, if it is an icon wherever it has no text."""
+    start: int = 0
+    """How many texts were added before it."""
+    first_block: int = 0
+    boxes: list[str] | None = None
+    """If a style arranges its children in rows or columns, the first words of each."""
+    background: str = ""
+    link: tuple[str, str] | None = None
+    """For a link: its address and its own id."""
     node: Any = None
     math: Element | None = None
 
@@ -116,10 +130,16 @@ class MarkupReader(HTMLParser):
         self._mark = ""
         self._anchors: list[str] = []
         self._line_offset = 0
-        self._left_out: dict[str, dict[int, None]] = {}
+        self._left_out: dict[str, dict[int, str]] = {}
         self._navigation = False
         self._unclosed_strike = ""
-        self._notes: set[str] = set()
+        self._notes: dict[str, str] = {}
+        """The mark of each footnote that was referred to, by its id."""
+        self._seen: set[str] = set()
+        self._texts: list[TextRun] = []
+        """Every run so far that has words, or is a picture."""
+        self._ended = -1
+        """How many texts had been added when an inline element last ended."""
         self._note_references: set[str] = set()
         self._has_styles = version > 1 and bool(re.search(r"(?i)<style\b", source))
 
@@ -144,7 +164,9 @@ class MarkupReader(HTMLParser):
         self._flush()
         document = self.document
         document.title = " ".join(document.title.split())
-        document.left_out += (describe_places(what, "line", list(at)) for what, at in self._left_out.items())
+        for what, places in self._left_out.items():
+            quoted = [f"{line} “{words}”" if words else line for line, words in places.items()]
+            document.left_out.append(describe_places(what, "line", quoted))
         document.left_out += ["the page's menus"] * self._navigation
         document.doubts += self._stylesheet.doubts if self._has_styles else ()
         return document
@@ -186,12 +208,16 @@ class MarkupReader(HTMLParser):
             self._close(*ends)
         if tag == "br":
             self._add("\n", broken=True)
+        elif tag in ("img", "input") and later:
+            self._add_picture(tag, attributes)
         elif tag in ("img", "svg") and (later or tag == "img"):
             self._add(attributes.get("alt") or attributes.get("aria-label", "") * later, picture=True)
         elif tag == "link" and later and "stylesheet" in attributes.get("rel", "").lower():
             self.document.doubts.append(Doubt(html_styles.LINKED_STYLES, self._here()))
         elif tag in ("iframe", "embed", "object", "frame") and later:
-            self._left_out.setdefault("embedded pages", {})[self._here()] = None
+            self._left_out.setdefault("embedded pages", {})[self._here()] = ""
+        elif tag in ("select", "noscript", "template", "canvas") and later and not self._open[-1].unseen:
+            self._left_out.setdefault(f"<{tag}> with what it holds", {})[self._here()] = ""
         # Old pages open <font> in every line and never close it.
         if tag in _VOID or (
             tag == "font" == self._open[-1].tag and not (later and attributes.keys() & _STYLING)
@@ -229,17 +255,29 @@ class MarkupReader(HTMLParser):
         else:
             self._add(data.replace("\n", "\n\r") if element.pre else data, broken=element.pre)
 
-    def refer_to_note(self, id: str) -> None:
-        self._notes.add(id)
+    def refer_to_note(self, id: str, mark: str = "") -> None:
+        self._notes[id] = mark
         self._add("", note=id)
 
     def start_note(self, id: str) -> None:
         """Open an <aside> that holds this footnote."""
-        self._notes.add(id)
+        self._notes[id] = ""
         self.handle_starttag("aside", [("id", id)])
 
     def _here(self) -> int:
         return self.line or self.getpos()[0] + self._line_offset
+
+    def _add_picture(self, tag: str, attributes: dict[str, str]) -> None:
+        """Add an image or a form's field, which a style may hide like any other element."""
+        self._push(tag, attributes)
+        if tag == "img":
+            self._add(
+                attributes.get("alt") or attributes.get("aria-label") or attributes.get("title", ""),
+                picture=True,
+            )
+        elif entry := html_styles.entry_of(attributes):
+            self._add(f"{entry} ", picture=True)
+        self._open.pop()
 
     def _push(self, tag: str, attributes: dict[str, str]) -> _Element:
         parent, classes = self._open[-1], attributes.get("class", "")
@@ -251,6 +289,7 @@ class MarkupReader(HTMLParser):
         unseen = parent.unseen or tag in _UNSEEN or "headerlink" in classes
         element = _Element(tag, self._here(), level, unseen, parent.pre or tag == "pre")
         self._open.append(element)
+        element.start, element.first_block = len(self._texts), len(self._blocks)
         if self._version > 1:
             self._apply_styles(element, parent, attributes)
             self._apply_roles(element, parent, attributes)
@@ -266,6 +305,11 @@ class MarkupReader(HTMLParser):
             css = self._stylesheet.cascade(element.node, attributes.get("style", ""))
         element.style = html_styles.cascaded_style(tag, attributes, css, parent.style)
         element.hidden = parent.hidden or html_styles.is_hidden(tag, attributes, css)
+        if element.hidden and not parent.hidden and tag in _BLOCK and html_styles.is_folded(attributes):
+            element.hidden = False
+            self._add("", doubt=_FOLDED)
+        element.boxes = [] if css and tag not in ("table", "tr") and html_styles.arranges(css) else None
+        element.background = html_styles.background(attributes, css)
         element.invisible = html_styles.is_invisible(css, parent.invisible)
         element.lists = parent.lists + (tag in ("ul", "ol", "menu"))
         if tag in ("ul", "ol", "menu", "li"):
@@ -275,7 +319,10 @@ class MarkupReader(HTMLParser):
             element.count = integer(attributes.get("start", ""), 1)
             element.step = -1 if "reversed" in attributes else 1
             element.countdown = [] if "reversed" in attributes and "start" not in attributes else None
-        if tag not in _BLOCK and css.get("display", "inline") not in ("inline", "none", "contents"):
+        spaced = parent.boxes is not None or (
+            css and not element.style.shift and html_styles.stands_apart(css)
+        )
+        if tag not in _BLOCK and spaced:
             self._add(" ")
             element.after = " "
         elif tag == "q":
@@ -299,11 +346,16 @@ class MarkupReader(HTMLParser):
         if tag == "math" or parent.math is not None:
             named = dict(attributes)
             element.math = Element(tag, named) if parent.math is None else SubElement(parent.math, tag, named)
-        if tag in ("i", "span") and classes and _ICON_CLASS.search(classes):
-            element.icon = attributes.get("aria-label") or attributes.get("title", ""), len(self._runs)
+        if tag in ("meter", "progress") or "-" in tag:
+            element.icon = attributes.get("aria-label") or attributes.get("title", "")
+        elif tag in _INLINE or (tag in ("div", "td") and "url(" in element.background):
+            label = attributes.get("aria-label") or attributes.get("title", "")
+            drawn = element.background or attributes.get("role") == "img" or _ICON_CLASS.search(classes)
+            element.icon = label if (label or drawn) and tag != "a" else None
         ids = [each for each in (attributes.get("id"), tag == "a" and attributes.get("name")) if each]
         self._anchors += ids
-        for id in self._notes.intersection(ids):
+        self._seen.update(ids)
+        for id in (each for each in ids if each in self._notes and not element.level):
             for each in reversed(self._open):
                 each.footnote = id
                 if each.tag in _BLOCK:
@@ -316,6 +368,8 @@ class MarkupReader(HTMLParser):
             self.refer_to_note(href[1:])
             self._note_references.update(ids or self._anchors[-1:])
             element.unseen = True
+        elif href and tag == "a":
+            element.link = href, next(iter(ids or self._anchors[-1:]), "")
 
     def _start_item(self, attributes: Mapping[str, str]) -> None:
         item, holder = self._open[-1], self._open[-2]
@@ -335,6 +389,7 @@ class MarkupReader(HTMLParser):
             grid.start_row()
         else:
             self._blocks = grid.start_cell(tag, attributes)
+            grid.shades[id(self._blocks)] = self._open[-1].background
             self._unclosed_strike = ""
         if len(grid.rows) > MAX_PARAGRAPHS:
             raise too_many(self._path, "rows in a table", MAX_PARAGRAPHS)
@@ -351,9 +406,19 @@ class MarkupReader(HTMLParser):
         line = self._here() + text.count("\n", 0, len(text) - len(text.lstrip())) * (self.line is None)
         style, hidden = element.style, element.hidden or element.invisible
         if hidden or style.struck or self._unclosed_strike:
-            if text.strip():
-                self._left_out.setdefault("hidden text" if hidden else "struck-out text", {})[line] = None
+            if text.strip() and element.tag != "input":
+                places = self._left_out.setdefault("hidden text" if hidden else "struck-out text", {})
+                places.setdefault(line, shortened(text) if hidden else "")
             return
+        if (
+            element.footnote
+            and not begun
+            and text.strip().strip("[]()") == self._notes[element.footnote] != ""
+        ):
+            self._notes[element.footnote] = ""
+            return
+        if element.start == self._ended == len(self._texts) and self._fuses(text, style):
+            doubt = _FUSED
         # Only a <br> or <pre> can make an empty line, which ends a paragraph.
         text = text if broken else _SPACE.sub(lambda gap: "\r" if "\n" in gap[0] else " ", text)
         target = f"#{note}" if note else style.target
@@ -370,17 +435,25 @@ class MarkupReader(HTMLParser):
                 target,
                 bool(note),
                 doubt,
+                style.colour,
             )
         )
+        if picture or text.strip():
+            self._texts.append(self._runs[-1])
+
+    def _fuses(self, text: str, style: TextRun) -> bool:
+        last = self._runs[-1] if self._runs else TextRun("")
+        return last.shift == style.shift and last.text[-1:].isdecimal() and text[:1].isdecimal()
 
     def _flush(self) -> None:
         if not self._runs:
             return
         element, runs = self._open[-1], self._runs
+        level = element.level * (not element.footnote)
         if self._version > 1:
             in_cell = bool(self._tables) and self._blocks is not self._tables[-1].outer
             runs = spelt_out(runs[:-1] if runs[-1] is _AFTER_TERM else runs, in_cell=in_cell)
-        if blocks := blocks_of_runs(runs, element.level * (not element.footnote), self._mark):
+        if blocks := blocks_of_runs(runs, level, self._mark, self._version, fixed=element.pre):
             if self._anchors:
                 blocks[0] = replace(blocks[0], anchors=tuple(self._anchors))
             if element.lists or element.footnote:
@@ -405,8 +478,8 @@ class MarkupReader(HTMLParser):
 
     def _close_from(self, depth: int) -> None:
         closing = self._open[depth:]
-        for element in reversed(closing if self._version > 1 else ()):
-            self._end_inline(element)
+        for at in reversed(range(depth, len(self._open)) if self._version > 1 else ()):
+            self._end_inline(self._open[at], self._open[at - 1])
         if self._version > 1 and closing and closing[0].tag == "dt" and self._runs:
             self._runs[-1] = self._runs[-1]._replace(text=self._runs[-1].text.rstrip(": \r"))
             self._runs.append(_AFTER_TERM)
@@ -425,7 +498,7 @@ class MarkupReader(HTMLParser):
             elif tag == "table":
                 grid = self._tables.pop()
                 self._blocks = grid.outer
-                self._blocks += blocks_of_table(*grid.finish(), self._path, self._version)
+                self._blocks += blocks_of_table(*grid.finish(), self._path, self._version, grid.shades)
             elif element.countdown:
                 for count, at in enumerate(reversed(element.countdown), 1):
                     mark = html_styles.item_mark(count, element.list_style)
@@ -433,14 +506,36 @@ class MarkupReader(HTMLParser):
                         replace(each, mark=mark) for each in self._blocks[at : at + 1]
                     )
 
-    def _end_inline(self, element: _Element) -> None:
+    def _end_inline(self, element: _Element, parent: _Element) -> None:
+        own = self._texts[element.start : element.start + 4]
+        words = "".join(run.text for run in own).strip()
+        if element.link and own and all(run.shift > 0 for run in own) and _NOTE_MARK.fullmatch(words):
+            self._end_raised_link(*element.link, own, words.strip("[]()"))
+        if parent.boxes is not None:
+            parent.boxes.append(words)
+        if element.boxes and element.boxes[1:] and any(map(_VALUE.fullmatch, element.boxes)):
+            if self._runs:
+                self._add("", doubt=_ARRANGED)
+            elif element.first_block < len(self._blocks):
+                self._blocks[element.first_block] = doubted(self._blocks[element.first_block], _ARRANGED)
+        if element.icon is not None and not own and not element.after.strip():
+            self._add(element.icon, picture=True)
         if element.after:
             self._add(element.after)
-        if element.icon and element.icon[1] == len(self._runs):
-            self._add(element.icon[0], picture=True)
+        self._ended = len(self._texts) if own else self._ended
         if element.tag == "math" and element.math is not None:
             equation = Equation(element.math)
             self._add(equation.text, doubt="" if equation.exact else UNSURE_EQUATION)
+
+    def _end_raised_link(self, href: str, own_id: str, runs: list[TextRun], mark: str) -> None:
+        """Read a raised figure that links to something further down as the reference to a footnote."""
+        id = href[1:]
+        if href[0] != "#" or id not in self._ids or (id in self._seen and id not in self._notes):
+            self._add("", doubt=_RAISED_LINK)
+            return
+        self._runs[-8:] = [each for each in self._runs[-8:] if not any(each is run for run in runs)]
+        self._note_references.update(filter(None, [own_id]))
+        self.refer_to_note(id, mark)
 
 
 def read_html(text: str, path: Path, version: int) -> Document:

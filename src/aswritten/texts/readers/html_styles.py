@@ -8,7 +8,10 @@ from aswritten.texts.readers.numerals import numeral
 
 STRUCK_TAGS = frozenset(("del", "s", "strike"))
 LINKED_STYLES = "The page links to a style sheet, which is not read, and may strike, hide or raise text"
-MATTERS = re.compile(r"(?i)display|font|list|hide|opacity|decoration|vertical|visibility")
+MATTERS = re.compile(
+    r"(?i)display|font|list|hide|opacity|decoration|vertical|visibility|background|mask|color|float|position"
+    r"|margin|padding"
+)
 """Finds the inline styles that are worth parsing."""
 
 _LIST_STYLES = {
@@ -23,6 +26,11 @@ _LIST_STYLES = {
     "cjk-ideographic": "japaneseCounting",
 }
 _SHIFTS = {"sup": 1, "super": 1, "sub": -1, "baseline": 0}
+_SLANTED = ("i", "em", "dfn", "cite", "u", "mark")
+_TAB = re.compile(
+    r"(?i)(?:^|[\s_-])(?:tabs?(?:bed|pane|panel|content)?|collapse|accordion|carousel)(?![a-z])"
+)
+_LEAST_GAP = {"px": 3, "pt": 2, "mm": 1, "%": 1}
 _NOTE = re.compile(r"(?i)#_?(?:user-content-|sd)?(?:fn|ftn|edn|(?:foot|end|cite_)?note)(?![a-z])")
 
 
@@ -42,15 +50,20 @@ def cascaded_style(
     tag: str, attributes: Mapping[str, str], css: Mapping[str, str], outer: TextRun
 ) -> TextRun:
     href, font = attributes.get("href", ""), css.get("font", "").split()
-    if not (
-        css or href or tag in ("b", "strong", "i", "em", "dfn", "cite", "sup", "sub") or tag in STRUCK_TAGS
-    ):
+    if not (css or href or tag in ("b", "strong", "sup", "sub", "font", *_SLANTED) or tag in STRUCK_TAGS):
         return outer
     weight = css.get("font-weight", "bold" if tag in ("b", "strong") or "bold" in font else "inherit")
+    underlined = "underline" in css.get("text-decoration", "") and not href
     slant = css.get(
-        "font-style", "italic" if tag in ("i", "em", "dfn", "cite") or "italic" in font else "inherit"
+        "font-style", "italic" if tag in _SLANTED or "italic" in font or underlined else "inherit"
     )
     align = css.get("vertical-align", tag) if tag not in ("td", "th", "tr") else ""
+    align = variant if (variant := css.get("font-variant-position", "")) in _SHIFTS else align
+    # Style resets raise <sup> by its position, and set its alignment to the baseline.
+    if css.get("position") == "relative" and (tag in _SHIFTS or "font-size" in css):
+        for side, sign in (("top", -1), ("bottom", 1)):
+            if offset := re.match(r"(-?)[0.]*[1-9]", css.get(side, "")):
+                align = "super" if (sign > 0) != bool(offset[1]) else "sub"
     length = re.fullmatch(r"(-?)[0-9.]*[1-9][0-9.]*(?:%|[a-z]+)", align) if "font-size" in css else None
     return outer._replace(
         bold=outer.bold if weight == "inherit" else bool(re.match("bold|[6-9]00", weight)),
@@ -60,7 +73,46 @@ def cascaded_style(
         or "line-through" in css.get("text-decoration", "line-through" * (tag in STRUCK_TAGS)),
         linked=outer.linked or href.startswith("#"),
         target=href if href and not re.match(r"[A-Za-z][\w+.-]*:|//", href) else outer.target,
+        colour=outer.colour if href else css.get("color", attributes.get("color", outer.colour)),
     )
+
+
+def stands_apart(css: Mapping[str, str]) -> bool:
+    """Return whether an inline element is a box of its own, or has a gap at its side."""
+    if css.get("display", "inline") not in ("inline", "none", "contents"):
+        return True
+    if css.get("float", "none") != "none" or css.get("position") in ("absolute", "fixed"):
+        return True
+    gaps = [css.get(f"{name}-{side}", "") for name in ("margin", "padding") for side in ("left", "right")]
+    for lengths in (css.get(name, "").split() for name in ("margin", "padding")):
+        gaps += lengths[1::2] or lengths
+    found = (re.fullmatch(r"(\d*\.?\d+)([a-z%]+)", each) for each in gaps)
+    return any(each and float(each[1]) >= _LEAST_GAP.get(each[2], 0.2) for each in found)
+
+
+def arranges(css: Mapping[str, str]) -> bool:
+    """Return whether the element makes a box of each of its children, as CSS Display 2.7 has it."""
+    return bool(re.search("flex|grid|table-row|table$", css.get("display", "")))
+
+
+def background(attributes: Mapping[str, str], css: Mapping[str, str]) -> str:
+    parts = (attributes.get("bgcolor", "").lower(), css.get("background"), css.get("background-image"))
+    return " ".join(
+        each for each in parts if each and each not in ("none", "transparent", "white", "#fff", "#ffffff")
+    )
+
+
+def is_folded(attributes: Mapping[str, str]) -> bool:
+    """Return whether a hidden block is one that a click shows, such as another tab."""
+    return bool(_TAB.search(f"{attributes.get('role', '')} {attributes.get('class', '')}"))
+
+
+def entry_of(attributes: Mapping[str, str]) -> str:
+    """Return what an `<input>` shows."""
+    kind = attributes.get("type", "text").lower()
+    if kind in ("checkbox", "radio"):
+        return "[x]" if "checked" in attributes else "[ ]"
+    return attributes.get("value", "") if kind in ("text", "number", "range") else ""
 
 
 def is_hidden(tag: str, attributes: Mapping[str, str], css: Mapping[str, str]) -> bool:

@@ -29,6 +29,8 @@ class Grid:
     rows: list[Row] = field(default_factory=list)
     size: int = 0
     """The number of places that are taken."""
+    shades: dict[int, str] = field(default_factory=dict)
+    """The cells' backgrounds, by their `id`."""
     _groups: list[str] = field(default_factory=list)
     _group: str = "tbody"
     _data: list[tuple[int, Cell]] = field(default_factory=list)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from markdown_it.token import Token
 
-from aswritten.texts.blocks import Document, Doubt
+from aswritten.texts.blocks import Document, Doubt, describe_places
+from aswritten.texts.list_marks import MODIFIER
 from aswritten.texts.readers.html import MarkupReader, known_tags
 from aswritten.texts.readers.markdown_syntax import markdown_parser
 from aswritten.texts.size_limits import MAX_NESTING, too_deep
@@ -24,6 +25,13 @@ _INCLUDED = "The text includes another file here, which is not read"
 _SIGN_OR_BULLET = (
     "A `+` or `-` before a figure is a bullet in Markdown, and is dropped; for a sign, write `\\+` or `\\-`"
 )
+_SIGN_OR_QUOTE = (
+    "A `>` before a figure starts a quotation in Markdown, and is dropped; for a sign, write `\\>`"
+)
+_NO_TABLE = (
+    "Lines are typed in columns, but are no table in GitHub's Markdown, so they were read as a sentence"
+)
+_ROW = re.compile(r"(?m)^ *(?:\|.*\||\+[-=]{3}|\S.*?[^\s.!?:](?:\t| {3})[ \t]*\S)")
 _INCLUDE = re.compile(r"(?m)^(?:[`:]{3,}\{(?:literal)?include\}|\{\{ ?#include |\{% ?include|--8<--|!\[\[)")
 
 
@@ -43,6 +51,9 @@ def read_markdown(text: str, path: Path, version: int) -> Document:
     document = _Walk(text, path, version).document()
     document.title = title
     document.doubts += included
+    keys = re.findall(r"""(?m)^["']?([\w-]+)["']? ?[:=]""", front[0]) if front else []
+    if keys := [each for each in keys if each.lower() != "title"]:
+        document.left_out.append(describe_places("front matter", "key", keys))
     return document
 
 
@@ -61,6 +72,8 @@ class _Walk:
         for position, token in enumerate(tokens):
             reader.line = token.map[0] + 1 if token.map else reader.line
             if token.type == "inline":
+                if self._version > 1 and "\n" in token.content and _ROW.findall(token.content)[1:]:
+                    self._doubt(_NO_TABLE)
                 self._inline(token.children or [], heading=tokens[position - 1].type == "heading_open")
             elif token.type in ("fence", "code_block"):
                 argument = token.info.partition("}")[2] if token.info.startswith("{") else ""
@@ -88,6 +101,7 @@ class _Walk:
 
     def _attributes(self, position: int) -> list[tuple[str, str | None]]:
         token = self._tokens[position]
+        line = self._lines[token.map[0]] if token.map else ""
         attributes: list[tuple[str, str | None]] = [(key, str(value)) for key, value in token.attrs.items()]
         if token.type == "heading_open" and (
             id := re.search(r"\{[^{}#]*#([^\s{}]+)", self._tokens[position + 1].content)
@@ -97,10 +111,19 @@ class _Walk:
             # A list that is typed `1. 1. 1.` counts by itself. Other numbers are meant as they stand.
             if token.info and (items[0].info != "1" or any(each.info != "1" for each in (*items[:2], token))):
                 attributes.append(("value", token.info))
-            figure = re.match(r"[>\s]*[-+] +\d", self._lines[token.map[0]]) if token.map else None
-            if figure and (token.markup == "+" or len(items) == 1):
-                self._reader.document.doubts.append(Doubt(_SIGN_OR_BULLET, self._reader.line or 1))
+            figure = re.match(r"[>\s]*[-+] +([dDwW]?\d.*)", line)
+            if figure and (token.markup == "+" or len(items) == 1 or MODIFIER.match(figure[1])):
+                self._doubt(_SIGN_OR_BULLET)
+        elif (
+            token.type == "blockquote_open"
+            and self._version > 1
+            and re.match(r" *>(?:=| ?\d+\b(?![.)]))", line)
+        ):
+            self._doubt(_SIGN_OR_QUOTE)
         return attributes
+
+    def _doubt(self, cause: str) -> None:
+        self._reader.document.doubts.append(Doubt(cause, self._reader.line or 1))
 
     def _raw(self, markup: str) -> None:
         reader, first = self._reader, self._reader.line or 1

@@ -4,14 +4,26 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from unicodedata import normalize
 
-from aswritten.texts.blocks import BULLET, DOT, LIST_MARK, Block, TextRun, heading_text, leads_in, titular
+from aswritten.texts.blocks import (
+    BULLET,
+    DOT,
+    LIST_MARK,
+    SIGNS,
+    Block,
+    TextRun,
+    heading_text,
+    leads_in,
+    titular,
+)
 from aswritten.texts.readers.equations import is_ordinal, script, shifted
 
 UNDESCRIBED = "A picture within a sentence or a table has no description, so it is missing from the text"
 
 _BREAK = re.compile(rf"(\n\s*\n\s*|\n[ \r]*(?={BULLET}|{LIST_MARK})|\r(?={DOT}))")
 _TYPED_MARK = re.compile(f"{BULLET}|({LIST_MARK})")
+_SET_FRACTION = re.compile(r"(\d?)([⁰¹²³⁴-⁹]+)[/⁄]([₀-₉]+)")
 _LONGEST_HEADING = 200
 _MOST_WORDS_BEFORE_A_STOP = 6
 
@@ -24,11 +36,17 @@ def spelt_out(runs: Sequence[TextRun], *, in_cell: bool) -> list[TextRun]:
     # A whole paragraph is raised or lowered for its looks.
     level = all(run.shift for run in worded)
     result: list[TextRun] = []
+    beside_notes = {at + step for at, run in enumerate(runs) if run.note for step in (-1, 1)}
+    runs = [
+        run
+        for at, run in enumerate(runs)
+        if not (at in beside_notes and run.shift and run.text.strip() in ("[", "]", "(", ")", ","))
+    ]
     for shift, group in groupby(runs, lambda run: run.shift * (not (run.note or run.picture or level))):
         alike = [run._replace(shift=0) for run in group]
         text = "".join(run.text for run in alike)
         if shift and text.strip() and not (shift > 0 and is_ordinal(text) and not re.search("[-+−]", text)):
-            alike = [alike[0]._replace(text=script(text, shift))]
+            alike = [alike[0]._replace(text=script(text, shift), doubt=max(run.doubt for run in alike))]
         result += alike
     return [
         run._replace(
@@ -42,8 +60,13 @@ def spelt_out(runs: Sequence[TextRun], *, in_cell: bool) -> list[TextRun]:
     ]
 
 
-def blocks_of_runs(runs: Sequence[TextRun], level: int = 0, mark: str = "") -> list[Block]:
-    """Join runs into blocks. A picture within a sentence becomes its description; others are dropped."""
+def blocks_of_runs(
+    runs: Sequence[TextRun], level: int, mark: str, version: int, *, fixed: bool = False
+) -> list[Block]:
+    """Join runs into blocks. A picture within a sentence becomes its description; others are dropped.
+
+    `fixed` says that the text keeps its spaces, in a font whose letters are all as wide.
+    """
     worded = [run for run in runs if run.text.strip() and not run.picture]
     doubts = tuple(run.doubt for run in runs if run.doubt)
     if not worded:
@@ -51,6 +74,7 @@ def blocks_of_runs(runs: Sequence[TextRun], level: int = 0, mark: str = "") -> l
     text = "".join(shifted(run.text, run.shift) for run in runs if not (run.picture and level))
     # A hyphen at the end of a line of markup was typed, so it stays.
     text = re.sub(r"(?<=\w-)\r(?=\w)(?!(?:und|oder|and|or|et|ou)\b)", "", text) if "-\r" in text else text
+    text = _SET_FRACTION.sub(_plain_fraction, text) if version > 1 and not text.isascii() else text
     bold, line = all(run.bold for run in worded), worded[0].line
     styled = tuple(runs) if any(run.bold or run.italic or run.target for run in runs) else ()
     # Authors give whole sentences a heading's style, and a change to them must still count as a rewording.
@@ -59,18 +83,43 @@ def blocks_of_runs(runs: Sequence[TextRun], level: int = 0, mark: str = "") -> l
         doubts = tuple(each for each in doubts if each != UNDESCRIBED)
         return [Block(heading_text(" ".join(text.split())), line, level, runs=styled, doubts=doubts)]
     linked = worded[0].linked and all(run.linked for run in worded if any(map(str.isalpha, run.text)))
-    blocks = []
-    for piece in _BREAK.split(text.strip()):
+    blocks, later = [], version > 1
+    colours = frozenset(run.colour for run in worded if run.colour)
+    before = text[: len(text) - len(text.lstrip())]
+    pieces = _BREAK.split(text.strip())
+    for at, piece in enumerate(pieces, 1):
+        spaced = ""
+        if later and ("\t" in piece or fixed):
+            spaced = (re.split("[\r\n]", before)[-1] + piece).replace("\r", "")
+            spaced += "\t" * text.count("\t", len(text.rstrip())) * (at == len(pieces))
+            spaced = spaced.expandtabs() if fixed and "  " in spaced else re.sub("  +", " ", spaced)
         lines = "\n".join(filter(None, (each.strip() for each in piece.replace("\r", "\n").split("\n"))))
         if typed := None if mark else _TYPED_MARK.match(lines):
             # Before a figure, a dash may yet turn out to be its sign.
-            kept = typed[1] or re.match(r"[-–]\s+\d", lines)
+            kept = typed[1] or (lines[0] in SIGNS if later else re.match(r"[-–]\s+\d", lines))
             lines, mark = lines[typed.end() :], typed[0].strip() if kept else "•"
         if lines:
-            blocks.append(Block(lines, line, mark=mark, linked=linked, bold=bold, runs=styled, doubts=doubts))
+            blocks.append(
+                Block(
+                    lines.replace("\t", " ") if later else lines,
+                    line,
+                    mark=mark,
+                    linked=linked,
+                    bold=bold,
+                    runs=styled,
+                    doubts=doubts,
+                    broken="\n" in piece,
+                    spaced=spaced,
+                    colours=colours,
+                )
+            )
             mark, doubts = "", ()
-        line += piece.count("\r")
+        line, before = line + piece.count("\r"), piece
     return blocks
+
+
+def _plain_fraction(found: re.Match[str]) -> str:
+    return normalize("NFKC", f"{found[1]} {found[2]}/{found[3]}").lstrip()
 
 
 def with_bold_headings(blocks: list[Block], version: int) -> list[Block]:
@@ -81,7 +130,8 @@ def with_bold_headings(blocks: list[Block], version: int) -> list[Block]:
 
     def heads(block: Block) -> bool:
         looks = block.bold and block.mark != "•" and "\n" not in block.text and titular(block.text)
-        return looks and (version == 1 or not (block.footnote or leads_in(block.text)))
+        is_item = block.mark in SIGNS
+        return looks and (version == 1 or not (is_item or block.footnote or leads_in(block.text)))
 
     return [
         replace(

@@ -1,11 +1,11 @@
 """Turns a grid of cells into a table. A cell that spans several places is the same list in each."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import takewhile
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, takewhile
 from pathlib import Path
 
-from aswritten.texts.blocks import Block, TextRun, table_text
+from aswritten.texts.blocks import Block, TextRun, doubted, table_text
 from aswritten.texts.numbering import leading_number
 from aswritten.texts.size_limits import MAX_TEXT_BYTES, too_large
 
@@ -14,24 +14,50 @@ Row = list[Cell]
 
 FLATTENED = "A table holds other tables, headings or long passages, so its cells were read one after another"
 
+_COLOURED = "Some cells of a table are marked by a colour or a pattern, which the text does not show"
 _MOST_BLOCKS_IN_A_CELL = 5
+_ENDS_IN_A_FIGURE = re.compile(r"""[\d¼-¾][+"”″%]?$""")
+_STARTS_WITH_A_FIGURE = re.compile(r"[-+−–]? ?[dDwW]?[\d¼-¾]")
 
 
-def blocks_of_table(rows: Sequence[Row], head: Sequence[Row], path: Path, version: int) -> list[Block]:
+def blocks_of_table(
+    rows: Sequence[Row], head: Sequence[Row], path: Path, version: int, shades: Mapping[int, str] = {}
+) -> list[Block]:
     """Return one block for a table of values, or the cells' own blocks for a layout table.
 
-    `head` has the rows that the file marks as headings.
+    `head` has the rows that the file marks as headings, and `shades` the cells' backgrounds, by their `id`.
     """
     doubts: list[str] = []
     for cell in (cell for row in rows for cell in row if cell and not any(each.text for each in cell)):
         doubts += (doubt for block in cell for doubt in block.doubts)
         cell.clear()
     blocks = _blocks(rows, head, path, version)
+    marked = set(map(id, head))
+    body = [row for row in rows[1:] if id(row) not in marked or not any(row[1:])]
+    if version > 1 and _colour_tells([row[1:] for row in body], shades):
+        doubts.append(_COLOURED)
     return _doubted(blocks or [Block("", 1)], *doubts) if doubts else blocks
 
 
 def _doubted(blocks: list[Block], *doubts: str) -> list[Block]:
-    return [replace(blocks[0], doubts=(*blocks[0].doubts, *doubts)), *blocks[1:]]
+    return [doubted(blocks[0], *doubts), *blocks[1:]]
+
+
+def _colour_tells(rows: Sequence[Row], shades: Mapping[int, str]) -> bool:
+    """Return whether colours pick out cells. Stripes along whole rows or columns are only for the eye."""
+    across: dict[tuple[str, int], set[object]] = {}
+    down: dict[tuple[str, int], set[object]] = {}
+    for y, row in enumerate(rows):
+        for x, cell in enumerate(row):
+            looks: dict[str, object] = {"shade": shades.get(id(cell), "")}
+            if cell:
+                looks["ink"] = frozenset(colour for block in cell for colour in block.colours)
+            for kind, look in looks.items():
+                across.setdefault((kind, y), set()).add(look)
+                down.setdefault((kind, x), set()).add(look)
+    uneven = [{kind for (kind, _), seen in each.items() if len(seen) > 1} for each in (across, down)]
+    blank = any(shades.get(id(cell)) and not cell for row in rows for cell in row)
+    return bool(uneven[0] & uneven[1]) or (blank and "shade" in uneven[0])
 
 
 def _blocks(rows: Sequence[Row], head: Sequence[Row], path: Path, version: int) -> list[Block]:
@@ -48,7 +74,8 @@ def _blocks(rows: Sequence[Row], head: Sequence[Row], path: Path, version: int) 
         for row in rows:
             if len(row) == len(filled) and all(each is row[0] for each in row):
                 row[1:] = ([] for _ in row[1:])
-    words = {key: _words(cell, version) for key, cell in distinct.items()}
+    stacked = {id(cell) for row in rows for cell in _stacked(row)} if version > 1 else set()
+    words = {key: _words(cell, version, key in stacked) for key, cell in distinct.items()}
     cells = [[words.get(id(cell), "") for cell in row] for row in rows]
     if sum(len(cell) for row in cells for cell in row) > MAX_TEXT_BYTES:
         raise too_large(path, "A table", MAX_TEXT_BYTES)
@@ -75,9 +102,30 @@ def _blocks(rows: Sequence[Row], head: Sequence[Row], path: Path, version: int) 
     return [table, *(block for block in inner if block.footnote and version > 1)]
 
 
-def _words(cell: Cell, version: int) -> str:
-    kept = (each for each in cell if version == 1 or not each.footnote)
-    words = " ".join(" ".join(f"{each.number or each.mark.strip('•')} {each.text}" for each in kept).split())
+def _lines(cell: Cell, version: int) -> list[str]:
+    lines = []
+    for each in (each for each in cell if version == 1 or not each.footnote):
+        text = f"{each.number or each.mark.strip('•')} {each.text}"
+        lines += [" ".join(line.split()) for line in (text.split("\n") if each.broken else [text])]
+    return list(filter(None, lines))
+
+
+def _stacked(row: Row) -> list[Cell]:
+    """Return the cells that hold a value on each line, as a list or `1` above `1/2` does, and their like."""
+    lines = [(cell, _lines(cell, 2)) for cell in row if len(cell) > 1 or (cell and cell[0].broken)]
+    heights = {
+        len(own)
+        for cell, own in lines
+        if sum(bool(each.mark) for each in cell) > 1
+        or any(_ENDS_IN_A_FIGURE.search(a) and _STARTS_WITH_A_FIGURE.match(b) for a, b in pairwise(own))
+    }
+    return [cell for cell, own in lines if len(own) in heights]
+
+
+def _words(cell: Cell, version: int, stacked: bool) -> str:
+    lines = _lines(cell, version)
+    ended = (line + ";" * (stacked and line[-1] not in ".,;:/") for line in lines[:-1])
+    words = " ".join((*ended, *lines[-1:]))
     return words.replace("|", "\\|") if version > 1 else words
 
 
