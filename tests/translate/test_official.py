@@ -153,3 +153,37 @@ def test_sections_that_are_sorted_by_name_or_cut_are_never_paired_wrongly(seed):
     pairs = align(original, translation, {}).paragraphs
     assert [at for at, other in pairs.items() if original[at] is not translation[other]] == []
     assert len(pairs) > len(original) / 2
+
+
+def test_a_list_that_each_language_sorts_by_name_is_not_paired_in_order(desk, isolated):
+    desk.take(
+        "# A\n\nStates are these.\n\nBlind. No eyes.\n\nDeaf. No ears.\n\nSlow. Digs 2.\n",
+        "--public",
+        name="en.md",
+    )
+    german = (
+        "# A\n\nEs gibt diese Zustände.\n\nBlind. Ohne Augen.\n\nLangsam. Gräbt 2.\n\nTaub. Ohne Ohren.\n"
+    )
+    report = translate(desk, german, "--json").json
+    assert [(each["original"], each["text"], each["by_order"]) for each in report["paired"]] == [
+        ("States are these.", "Es gibt diese Zustände.", True),
+        ("Slow. Digs 2.", "Langsam. Gräbt 2.", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "warnings"),
+    [
+        ("Fledermaus 1 4, Fuchs 2 5, Maulwurf 3 6", []),
+        ("Flughund 1 4, Grabtier 3 6, Rotfuchs 2 5", []),
+        ("Fledermaus 2 5, Rotfuchs 1 4, Maulwurf 3 6", [True]),
+        ("Fledermaus 2 4, Fuchs 1 5, Maulwurf 3 6", [False]),
+    ],
+)
+def test_a_table_is_compared_row_by_row(desk, isolated, rows, warnings):
+    def table(rows):
+        return "|X|A|B|\n|-|-|-|\n" + "".join(f"|{'|'.join(row.split())}|\n" for row in rows.split(","))
+
+    desk.take(table("Bat 1 4, Fox 2 5, Mole 3 6"), "--public", name="en.md")
+    translate(desk, table(rows))
+    assert [each.warning for each in problems(desk)] == warnings

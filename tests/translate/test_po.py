@@ -276,3 +276,67 @@ def test_a_file_as_windows_saves_it_reads_the_same(translator, encoding):
     text = normalize("NFC" if encoding == "cp1252" else "NFD", po_text(entries.values()))
     translator.file.write_text(text, encoding=encoding, newline="\r\n")
     assert {each.msgctxt: each.msgstr for each in read_po(translator.file, "fr") if each.msgctxt} == FRENCH
+
+
+def test_an_editors_correction_outlives_the_translators_copy(translator):
+    file, id = translator.desk.folder / "paragraphs/jumping.toml", "pond:jumping.1"
+    entries = translator.translate()
+    translator.send()
+    edit(file, "Une grenouille saute", "La grenouille saute")
+    assert translator.send()["kept"] == [id]
+    entries[id].msgstr = "Elle saute de 4 cases."
+    translator.save(entries)
+    report = translator.send()
+    assert (report["conflicting"], "La grenouille saute" in file.read_text("utf-8")) == ([id], True)
+    entries = translator.export()
+    assert (entries[id].fuzzy, entries[id].msgstr) == (True, "Elle saute de 4 cases.")
+    assert "The book now has: La grenouille saute de 4 cases." in entries[id].hints
+    entries[id].flags = []
+    translator.save(entries)
+    before = translator.desk.files
+    assert f"Changed ({id})" in translator.run("--import", translator.file, "--dry-run").out
+    assert translator.desk.files == before
+    assert translator.send()["changed"] == [id]
+
+
+def test_a_correction_outlives_a_file_that_was_out_meanwhile(translator):
+    file = translator.desk.folder / "paragraphs/jumping.toml"
+    edit(file, "de = ", 'fr = "Elle saute de 4."\nde = ')
+    translator.export()
+    edit(file, "Elle saute", "Elle bondit")
+    assert translator.send()["kept"] == ["pond:jumping.1"]
+    assert translator.export()["pond:jumping.1"].msgstr == "Elle bondit de 4."
+
+
+def test_a_second_translators_file_wipes_no_draft_or_comment(translator):
+    hers, his = translator.export(), translator.export()
+    draft = hers["pond:diving.1"]
+    draft.msgstr, draft.flags, draft.comments = "Elle plonge.", ["fuzzy"], ["À voir."]
+    for entries in (hers, his):
+        translator.save(entries)
+        translator.send()
+    kept = translator.export()["pond:diving.1"]
+    assert (kept.msgstr, kept.fuzzy, kept.comments) == ("Elle plonge.", True, ["À voir."])
+
+
+def test_one_figure_can_be_excused_and_a_measure_is_named_with_its_unit(translator):
+    with (translator.desk.folder / "book.toml").open("a") as details:
+        details.write('[conversions]\n"5 ft" = "1,5 m"\n')
+    entries = translator.translate({"pond:jumping.2": "50%, à 10 mètres, page 12."})
+    assert "Measures may be converted: 5 ft = 1.5 m" in entries["pond:jumping.2"].hints
+    translator.send()
+    edit(
+        translator.desk.folder / "paragraphs/jumping.toml", 'fr = "50', 'other_figures = ["fr: 12"]\nfr = "50'
+    )
+    (error,) = translator.errors
+    assert "only en has `10 feet`; only fr has `10 mètres`." in error
+
+
+def test_figures_that_changed_places_are_named(translator):
+    translator.translate(
+        {"pond:jumping.2": "À 10 pieds, 50%.", "pond:jumping.3": "| Dé | Cases |\n| 2 | 1 |"}
+    )
+    order, table = translator.send()["warnings"]
+    assert "pond:jumping.2 has its figures in another order" in order["message"]
+    (error,) = translator.errors
+    assert all("values changed places" in each for each in (error, table["message"]))

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,14 +48,14 @@ def import_translation(root: Path, arguments: argparse.Namespace, same: Sequence
             write_atomically(path, data)
     if arguments.json:
         print_json(
-            _json(plan, book, language, root)
+            _json(plan, book, quotes, language, root)
             | {"left_out": document.left_out, "written": not arguments.dry_run}
         )
         return 0
     print_grouped(plan.warnings, root, more="--json", stream=sys.stderr)
     for each in document.left_out:
         print_line(f"left out  {each}")
-    _print(plan, everything=arguments.dry_run)
+    _print(plan, quotes, everything=arguments.dry_run)
     kept = "with its text" if book.public else "and its text in sources/, since the book is private"
     written = f"Wrote {Place(plan.official.file).path_from(root)}, {kept}."
     print_line("Nothing was written." if arguments.dry_run else written)
@@ -76,13 +76,22 @@ def _language(book: Book, arguments: argparse.Namespace) -> str:
     return language
 
 
-def _json(plan: OfficialImport, book: Book, language: str, root: Path) -> dict[str, object]:
+def _json(
+    plan: OfficialImport, book: Book, quotes: Mapping[str, str], language: str, root: Path
+) -> dict[str, object]:
     return {
         "ok": True,
         "book": book.id,
         "language": language,
         "paired": [
-            {"id": id, "line": it.line, "text": it.text} for id, it in plan.official.paragraphs.items()
+            {
+                "id": id,
+                "line": it.line,
+                "text": it.text,
+                "original": quotes.get(id),
+                "by_order": id in plan.by_order,
+            }
+            for id, it in plan.official.paragraphs.items()
         ],
         "untranslated": [each.id for each in plan.untranslated],
         "unpaired": [
@@ -92,10 +101,12 @@ def _json(plan: OfficialImport, book: Book, language: str, root: Path) -> dict[s
     }
 
 
-def _print(plan: OfficialImport, *, everything: bool) -> None:
+def _print(plan: OfficialImport, quotes: Mapping[str, str], *, everything: bool) -> None:
     paired = plan.official.paragraphs
+    for id, each in paired.items() if everything else ():
+        print_line(f"{'by order' if id in plan.by_order else 'paired':14}{id}  {_gist(quotes.get(id, ''))}")
+        print_line(f"{'':{16 + len(id)}}{_gist(each.text or '')}")
     lists = (
-        [f"paired        {id}  {_gist(each.text or '')}" for id, each in paired.items() if everything],
         [
             f"untranslated  {each.id}  ({shown(each.path[-2:])}, line {each.line})"
             for each in plan.untranslated
@@ -107,7 +118,11 @@ def _print(plan: OfficialImport, *, everything: bool) -> None:
             print_line(line)
         if not everything and lines[_LISTED:]:
             print_line(f"and {len(lines) - _LISTED:,} more, which --dry-run lists")
-    print_line(f"{len(paired):,} paired, {len(lists[1]):,} untranslated, {len(lists[2]):,} unpaired")
+    print_line(f"{len(paired):,} paired, {len(lists[0]):,} untranslated, {len(lists[1]):,} unpaired")
+    if plan.by_order and not everything:
+        print_line(
+            f"Paired by their order alone: {len(plan.by_order):,}. --dry-run shows each beside its original."
+        )
     if plan.unpaired and plan.untranslated:
         print_line("To pair two of them, import again with --same ID=LINE.")
 

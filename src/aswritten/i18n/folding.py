@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 _WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[^\W\d_]+")
 _DICE = re.compile(r"([0-9]*)[wd]([0-9]+)")
@@ -34,3 +35,10 @@ def fold(word: str) -> str:
         return f"{'' if dice[1] == '1' else dice[1]}d{dice[2]}"
     letters = word if word.isascii() else unicodedata.normalize("NFD", word.translate(_LIGATURES))
     return re.sub("([aou])e+", r"\1", re.sub("[\u0300-\u036f]", "", letters))
+
+
+def is_alphabetical(names: Sequence[str]) -> bool:
+    """Return whether three or more names are sorted. Each language sorts a few in its own way."""
+    keys = [[fold(word) for word in split_words(name)] for name in names]
+    steps = [one < other for one, other in pairwise(keys)]
+    return len(keys) > 2 and sum(steps) >= 0.85 * len(steps)

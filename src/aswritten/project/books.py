@@ -187,6 +187,10 @@ class Book:
     def official_heading(self, heading: str, language: str) -> str | None:
         return self.official[language].headings.get(heading) if language in self.official else None
 
+    def is_translated(self, id: str) -> bool:
+        """Return whether a paragraph's wordings translate the public text, and not a restatement."""
+        return self.public and not self.paragraphs[id].restatement.get(self.language)
+
     def official_text(self, id: str, language: str) -> str | None:
         """Return a paragraph's official translation, if that is at hand and of today's wording.
 

@@ -104,7 +104,9 @@ def _search_results(view: LocalisedView) -> Iterator[tuple[str, object]]:
         book = contents.book_of(paragraph)
         wordings = {
             view.say("Official translation"): view.official(paragraph),
-            view.say("Restated"): view.restatement(paragraph),
+            view.say("Translation") if book.is_translated(id) else view.say("Restated"): view.restatement(
+                paragraph
+            ),
             view.say("Original wording"): view.quote(paragraph),
         }
         notes = [kind for kind, words in wordings.items() if words][:1]

@@ -5,12 +5,14 @@ sections and paragraphs pair in order where their counts and lengths agree. What
 unpaired, since a wrong quotation is worse than none.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
+from aswritten.i18n.folding import is_alphabetical
 from aswritten.light_dataclass import dataclass
 
 _TELLING = 3
@@ -25,6 +27,8 @@ class Passage:
     words: int
     figures: tuple[str, ...]
     """Sorted, and without the measures that a translation may convert."""
+    name: str = ""
+    """The term that it starts with, if it is like an entry of a glossary."""
 
 
 @dataclass(eq=False)
@@ -37,6 +41,8 @@ class _Node:
     number: str | None = None
     words: int = 0
     figures: list[str] = field(default_factory=list)
+    sorted: bool = False
+    """Whether it stands in an alphabetical list. A paragraph then has its name as its `heading`."""
     paragraphs: "list[_Node]" = field(default_factory=list)
     sections: "list[_Node]" = field(default_factory=list)
 
@@ -52,6 +58,8 @@ class Alignment:
     paragraphs: dict[int, int]
     """Positions in the translation, keyed by positions in the original."""
     headings: dict[str, str]
+    by_order: frozenset[int]
+    """The positions in the original that nothing but their order paired."""
 
 
 def align(original: Sequence[Passage], translation: Sequence[Passage], known: Mapping[int, int]) -> Alignment:
@@ -78,7 +86,7 @@ def align(original: Sequence[Passage], translation: Sequence[Passage], known: Ma
         else:
             wordings.setdefault(node.heading, Counter())[partner.heading] += 1
     headings = {heading: counts.most_common(1)[0][0] for heading, counts in wordings.items()}
-    return Alignment(dict(sorted(paragraphs.items())), headings)
+    return Alignment(dict(sorted(paragraphs.items())), headings, frozenset(aligner.by_order))
 
 
 def _tree(passages: Sequence[Passage]) -> tuple[_Node, list[_Node]]:
@@ -91,10 +99,26 @@ def _tree(passages: Sequence[Passage]) -> tuple[_Node, list[_Node]]:
             section = section.sections[-1]
             section.words += passage.words
             section.figures += passage.figures
-        leaves.append(_Node(section, "", position, passage.number, passage.words, list(passage.figures)))
+        leaves.append(
+            _Node(section, passage.name, position, passage.number, passage.words, list(passage.figures))
+        )
         if passage.words or passage.number:
             section.paragraphs.append(leaves[-1])
+    _mark_sorted(root)
     return root, leaves
+
+
+def _mark_sorted(section: _Node) -> None:
+    lists = [
+        list(group) for named, group in groupby(section.paragraphs, lambda each: bool(each.heading)) if named
+    ]
+    # Three chapters are often in alphabetical order by chance.
+    for nodes in (*lists, section.sections if section.sections[3:] else []):
+        if is_alphabetical([re.sub(r"^\d.*", "", each.heading) for each in nodes]):
+            for node in nodes:
+                node.sorted = True
+    for each in section.sections:
+        _mark_sorted(each)
 
 
 def _number(node: _Node) -> Hashable:
@@ -129,6 +153,7 @@ def _unique_matches(
 class _Aligner:
     def __init__(self, growth: float | None) -> None:
         self.pairs: dict[_Node, _Node] = {}
+        self.by_order: set[int] = set()
         self._taken: set[_Node] = set()
         self._filled: set[_Node] = set()
         self._growth = growth
@@ -193,8 +218,12 @@ class _Aligner:
         found = [pair for pair in _unique_matches(ours, theirs, _figures) if self.may_pair(*pair)]
         shifted = [(places[one], places[other]) for one, other in found if places[one] != places[other]]
         if len(ours) == len(theirs) and len(shifted) < 2 and all(map(self._is_like, ours, theirs)):
-            for pair in zip(ours, theirs):
-                self.link(*pair)
+            for one, other in zip(ours, theirs):
+                if not (one.sorted and other.sorted):
+                    self.link(one, other)
+                    if one.position is not None and (one, other) not in found:
+                        self.by_order.add(one.position)
+            self._pair_by_figures(ours, theirs)
         elif found := found or [p for p in _unique_matches(ours, theirs, _outline) if self._is_like(*p)]:
             for pair in found:
                 self.link(*pair)

@@ -4,14 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from aswritten.check.translations.named_things import in_hand
+from aswritten.check.translations.number_match import figures_in
 from aswritten.check.translations.reviewed import Translated
 from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book, Paragraph
 from aswritten.project.code import Code
 from aswritten.project.sections import HeadingPath, shown
 from aswritten.translate.po_file import PoEntry, header_fields
-from aswritten.translate.remarks import Remarks, key_of
+from aswritten.translate.remarks import Remarks, key_of, revision
 from aswritten.translate.segments import Segment
+
+_REVISION = "Revision "
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,13 @@ class Exchange:
     segments: Mapping[str, Segment]
     reviewed: Mapping[str, str]
     remarks: Remarks
+    imported: Mapping[str, str]
+
+    def bases(self, entry: PoEntry) -> set[str]:
+        """Return the revisions that the translator started from: as exported, and as last imported."""
+        sent = (hint.removeprefix(_REVISION) for hint in entry.hints if hint.startswith(_REVISION))
+        known = next(sent, revision("") if entry.hints else None), self.imported.get(entry.msgctxt)
+        return set(filter(None, known))
 
     def is_stale(self, source: Translated) -> bool:
         """Return whether the original has changed since its translation was written or accepted."""
@@ -49,6 +59,7 @@ class Exchange:
         kept = kept or self.remarks.get((entry.msgctxt, "")) or PoEntry()
         stored = ("", kept.msgstr, segment.source.translations.get(self.language, "") if segment else "")
         is_stored = entry.is_header or entry.msgstr.split() in (each.split() for each in stored)
+        is_stored = is_stored or revision(entry.msgstr) in self.bases(entry)
         return not is_stored or not set(entry.comments) <= set(kept.comments)
 
 
@@ -114,6 +125,14 @@ def _entry(exchange: Exchange, segment: Segment, paragraph: Paragraph | None) ->
     hints = [shown(paragraph.entry.path)] if paragraph and paragraph.entry.path else []
     hints += [] if source.quoted else [f"This is {source.noun}."]
     hints += [f"The original is in {source.language}."] if source.language != book.language else []
+    if paragraph and source.quoted and (terms := paragraph.entry.rich(source.original).emphasised):
+        hints.append(f"In bold or italics: {'; '.join(dict.fromkeys(map(str.strip, terms)))}")
+    figures = figures_in(source.original, source.language) if book.conversions else []
+    if ratios := [pair for pair in book.conversions if any(each.is_measure([pair]) for each in figures)]:
+        shown_ratios = (" = ".join(f"{each.amount} {each.unit}" for each in pair) for pair in ratios)
+        hints.append(f"Measures may be converted: {'; '.join(shown_ratios)}")
+    hints += [f"The book now has: {translation}"] if translation and kept.msgstr else []
+    hints += [f"{_REVISION}{revision(translation)}"] if translation else []
     earlier = unreviewed.text if unreviewed and source.quoted and is_stale else ""
     return PoEntry(
         segment.context,

@@ -1,9 +1,10 @@
 """Works out how an official translation pairs with its book, without writing."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from aswritten.check.translations.figure_checks import is_excused, mismatch, ways_out
+from aswritten.check.translations.figure_checks import import_warnings
 from aswritten.check.translations.number_match import figures_in
 from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, nearest, refusal
@@ -16,6 +17,8 @@ from aswritten.texts.blocks import RawParagraph
 from aswritten.texts.fingerprint import fingerprint, measure
 from aswritten.translate.alignment import Passage, align
 
+_NAME = re.compile(r"([^\W\d][\w'’-]{0,40}(?: [\w'’-]{1,40}){0,3})(?: ?[:(]|\. | [-–—] |$)")
+
 
 @dataclass(frozen=True)
 class OfficialImport:
@@ -24,6 +27,8 @@ class OfficialImport:
     """The book's paragraphs that have no counterpart."""
     unpaired: list[RawParagraph]
     """The translation's paragraphs that have none."""
+    by_order: frozenset[str]
+    """The ids of the pairs that no number or figure vouches for."""
     warnings: list[Problem]
     files: dict[Path, bytes]
 
@@ -39,11 +44,11 @@ def plan_official(
     """Plan the import. `same` pairs an id with the line, or the first words, of its translation."""
     entries, measured = book.index.entries, [measure(each.text) for each in translation]
     ours = [
-        Passage(each.path, each.number, each.words, _figures(book, quotes.get(each.id, ""), book.language))
+        _passage(book, each, each.words, quotes.get(each.id, ""), book.language)
         for each in tracked(entries, "Reading the original")
     ]
     theirs = [
-        Passage(each.path, each.number, words, _figures(book, each.text, language))
+        _passage(book, each, words, each.text, language)
         for each, (_, words, _) in zip(tracked(translation, "Reading the translation"), measured)
     ]
     known = dict(_named(book, translation, *pair) for pair in same)
@@ -75,16 +80,19 @@ def plan_official(
         official,
         [each for each in entries if each.id not in paragraphs and not each.empty],
         [each for at, each in enumerate(translation) if at not in taken and each.text],
+        frozenset(entries[at].id for at in alignment.by_order & pairs.keys()),
         _warnings(book, quotes, language, official, file),
         files,
     )
 
 
-def _figures(book: Book, text: str, language: str) -> tuple[str, ...]:
+def _passage(book: Book, place: Entry | RawParagraph, words: int, text: str, language: str) -> Passage:
     figures = figures_in(text, language)
-    return tuple(
-        sorted(each.value for each in figures if not (each.in_words or each.is_measure(book.conversions)))
+    values = sorted(
+        each.value for each in figures if not (each.in_words or each.is_measure(book.conversions))
     )
+    name = _NAME.match(text)
+    return Passage(place.path, place.number, words, tuple(values), name[1] if name else "")
 
 
 def _named(book: Book, translation: Sequence[RawParagraph], name: str, where: str) -> tuple[int, int]:
@@ -126,8 +134,6 @@ def _warnings(
         ):
             message = f"{id} was reworded, and its translation is the same as before."
             warnings.append(Problem(place, message, "Check that it still fits.", warning=True))
-        is_checked = id in quotes and not is_excused(book, id, language)
-        if is_checked and (told := mismatch(book, (book.language, quotes[id]), (language, text))):
-            remedy = f"`check` reports it too. {ways_out(language)}"
-            warnings.append(Problem(place, f"{id} has other figures: {told}", remedy, warning=True))
+        if id in quotes:
+            warnings += import_warnings(book, id, (book.language, quotes[id]), (language, text), place)
     return warnings

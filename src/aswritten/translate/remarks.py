@@ -1,5 +1,7 @@
 """Keeps what a PO file holds besides finished translations, so that the next export gives it back."""
 
+from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 
 from aswritten.problems import Problem, Refusal
@@ -18,14 +20,20 @@ def key_of(entry: PoEntry) -> tuple[str, str]:
     return entry.msgctxt, entry.msgid if entry.obsolete or not entry.msgctxt else ""
 
 
+def revision(translation: str) -> str:
+    """Return a short name for a translation's wording, by which an import tells who changed it."""
+    return sha256(" ".join(translation.split()).encode(errors="replace")).hexdigest()[:8]
+
+
 def remarks_file(folder: Path, language: str) -> Path:
     return folder / TRANSLATIONS / f"{language}.comments.toml"
 
 
-def read_remarks(folder: Path, language: str) -> Remarks:
+def read_remarks(folder: Path, language: str) -> tuple[Remarks, dict[str, str]]:
+    """Return the remarks, and the revision of each translation as a PO file last brought it."""
     problems: list[Problem] = []
     top = read_toml(remarks_file(folder, language), problems)
-    top.allow_only("entry")
+    top.allow_only("entry", "imported")
     entries = [
         PoEntry(
             table.get("msgctxt", str) or "",
@@ -37,15 +45,18 @@ def read_remarks(folder: Path, language: str) -> Remarks:
         )
         for table in top.tables("entry")
     ]
+    imported = top.table("imported")
+    revisions = {context: imported.get(context, str) or "" for context in imported.values}
     if problems:
         raise Refusal(*problems)
-    return {key_of(entry): entry for entry in entries}
+    return {key_of(entry): entry for entry in entries}, revisions
 
 
-def remarks_text(remarks: Remarks) -> str:
+def remarks_text(remarks: Remarks, imported: Mapping[str, str]) -> str:
     names = ("msgctxt", "msgid", "msgstr", "comments", "flags", "obsolete")
     tables = (
         toml_table({name: getattr(entry, name) or None for name in names}, "[[entry]]")
         for _, entry in sorted(remarks.items())
     )
-    return "\n".join((_HEADER, *tables))
+    revisions = toml_table(dict(sorted(imported.items())), "[imported]", quote_keys=True)
+    return "\n".join((_HEADER, *tables, revisions))

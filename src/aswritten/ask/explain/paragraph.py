@@ -127,7 +127,8 @@ class Paragraphs:
         if citation.translation:
             words.append(say.pair(say("Official translation"), say("“{text}”", text=citation.translation)))
         elif citation.text and (not (words or citation.quote) or (helps and not citation.empty)):
-            label = say("Restated by a language model") if book.model_written else say("Restated")
+            label = say("Translation") if book.is_translated(citation.id) else say("Restated")
+            label = say("Restated by a language model") if book.model_written else label
             words.append(say.pair(label, citation.text.replace("\n", " ")))
         if words or citation.quote:
             return words

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
-from aswritten.i18n.units import unit_named
+from aswritten.i18n.units import spellings_of, unit_named
 from aswritten.light_dataclass import dataclass
 from aswritten.project.conversions import Conversion, Measure
 from aswritten.texts.language_tags import primary_language
@@ -29,7 +29,9 @@ _DASHES = "-‐‑‒–—"
 _SIGN = re.compile(rf"(<=|>=|\+/[-−]|[+−＋－±<>≤≥×÷*{re.escape(_DASHES)}])(\s*)$")
 # "Au moins 3" is at least 3, and "de plus 3" in addition.
 _SIGN_WORD = re.compile(r"(?i)\b(?<!\bau )(?<!\b[de][en] )(?:(plus)|minus|moins)\s+$")
-_UNIT = re.compile(r"""[\s‐‑-]?([^\W\d_]+|["'″′”])""")
+_UNITS = re.compile(r"""[\s‐‑-]?([^\W\d_]+|["'″′”])(?: ([^\W\d_]{3,}))?""")
+_NO_LENGTHS = ("square", "cubic")
+_METRES = {"km": Fraction(1000), "m": Fraction(1), "cm": Fraction(1, 100), "mm": Fraction(1, 1000)}
 _LINK = re.compile(r"\s*(?:[^\W\d_]{1,3}|[,×–/-])\s*")
 """What stands between two numbers that share a unit, as in "5 by 10 feet"."""
 
@@ -43,18 +45,29 @@ class Figure:
     """The dash in `1-3` may be no minus, and a language may say `≥` in words."""
     in_words: bool = False
     units: tuple[str, ...] = ()
-    """The word after it, if any, and then the unit that it may share with the next number."""
+    """The word after it, if any, and then the unit that it may have from a later word or number."""
     twice: bool = False
     """Whether it is a measure that stands in brackets after another, or that other."""
+    implied: bool = False
+    """Whether this is a unit with no number, as in "every foot", which may be converted like one foot."""
+    measure: str = ""
+    """The figure with the word after it."""
+
+    def shown(self, conversions: Sequence[Conversion]) -> str:
+        return self.measure if replace(self, units=self.units[:1]).is_measure(conversions) else self.written
 
     def agrees_with(self, other: "Figure", conversions: Sequence[Conversion] = ()) -> bool:
         if not self.converts_to(other, conversions):
             # Under a declared conversion, "5 ft" is not "5 m".
-            relabelled = any(
-                self.units[:1] == (_unit(one.unit),) and other.units[:1] == (_unit(two.unit),)
+            relabelled = self.units[:1] != other.units[:1] and any(
+                self.units
+                and other.units
+                and _scales(one.unit, self.units[:1])
+                and _scales(two.unit, other.units[:1])
                 for one, two in _both_ways(conversions)
             )
-            if self.value != other.value or relabelled:
+            same = self.value == other.value or _decimal(self.value) == _decimal(other.value)
+            if not same or relabelled or self.implied or other.implied:
                 return False
         return self.sign == other.sign or (
             not (self.sign and other.sign) and (self.sign_is_optional or other.sign_is_optional)
@@ -63,15 +76,12 @@ class Figure:
     def converts_to(self, other: "Figure", conversions: Sequence[Conversion]) -> bool:
         """Return whether both are the same measure. A bare number in a table or a range may have any unit."""
         return any(
-            _unit(one.unit) in (self.units or [_unit(one.unit)])
-            and _unit(two.unit) in (other.units or [_unit(two.unit)])
-            and (ours := _multiples(self.value, one))
-            and ours == _multiples(other.value, two)
+            (ours := _multiples(self, one)) and ours & _multiples(other, two)
             for one, two in _both_ways(conversions)
         )
 
     def is_measure(self, conversions: Sequence[Conversion]) -> bool:
-        return any(_unit(one.unit) in self.units for one, _ in _both_ways(conversions))
+        return any(self.units and _scales(one.unit, self.units) for one, _ in _both_ways(conversions))
 
 
 def _both_ways(conversions: Sequence[Conversion]) -> Iterator[Conversion]:
@@ -79,11 +89,33 @@ def _both_ways(conversions: Sequence[Conversion]) -> Iterator[Conversion]:
         yield from ((one, two), (two, one))
 
 
-def _multiples(value: str, of: Measure) -> list[Fraction]:
-    """Return the value in multiples of a measure. A value such as the range `20/60` has two."""
-    if not re.fullmatch(r"\d{1,12}(\.\d{1,12})?(/\d{1,12}(\.\d{1,12})?)?", value):
-        return []
-    return [Fraction(part) / Fraction(of.amount) for part in value.split("/")]
+def _scales(unit: str, units: Sequence[str]) -> list[Fraction]:
+    """Return how many of a declared unit each of these is. What is declared in m holds for cm too."""
+    name = _unit(unit)
+    if not units or name in units:
+        return [Fraction(1)]
+    return [_METRES[each] / _METRES[name] for each in units if each in _METRES and name in _METRES]
+
+
+def _decimal(value: str) -> str:
+    """Return `1/2` as `0.5`, and `1.50` as `1.5`."""
+    if found := re.fullmatch("([1357])/([248])", value):
+        return str(int(found[1]) / int(found[2])) if found[1] < found[2] else value
+    return value.rstrip("0").rstrip(".") if re.fullmatch(r"\d+\.\d+", value) else value
+
+
+def _multiples(figure: Figure, of: Measure) -> set[tuple[Fraction, ...]]:
+    """Return what the figure may be in multiples of a measure. The range `20/60` has two values."""
+    value = figure.value
+    if not _scales(of.unit, figure.units) or not re.fullmatch(
+        r"\d{1,12}(\.\d{1,12})?(/\d{1,12}(\.\d{1,12})?)?", value
+    ):
+        return set()
+    return {
+        tuple(Fraction(part) * scale / Fraction(of.amount) for part in reading.split("/"))
+        for scale in _scales(of.unit, figure.units)
+        for reading in {value, _decimal(value)}
+    }
 
 
 def _unit(word: str) -> str:
@@ -111,7 +143,11 @@ def disagreement(
     added = [figure for other, figure in enumerate(theirs) if other not in partners]
     # "1,5 m (5 ft)" gives one measure twice.
     lost, added = (
-        [each for each in spare if not any(_repeats(each, other, conversions) for other in side)]
+        [
+            each
+            for each in spare
+            if not each.implied and not any(_repeats(each, other, conversions) for other in side)
+        ]
         for spare, side in ((lost, theirs), (added, ours))
     )
     if lost and added:
@@ -128,6 +164,7 @@ def figures_in(text: str, language: str) -> list[Figure]:
     text = re.sub("[¼-¾⅐-⅞]", lambda half: " " + unicodedata.normalize("NFKC", half[0]), text)
     text = re.sub(r"([-+−]) (?=\d⁄)", r"\1", text).replace("⁄", "/")
     figures: list[Figure] = []
+    counted: set[int] = set()
     end, after_dice = 0, False
     language = primary_language(language)
     for found in _pattern(language).finditer(text):
@@ -138,28 +175,47 @@ def figures_in(text: str, language: str) -> list[Figure]:
                 meaning = "-" if sign[1] in f"−{_DASHES}" else _SPELLINGS.get(sign[1], sign[1])
                 written = text[sign.start() : found.end()]
                 figures.append(Figure(written, value, meaning, _is_optional(sign, follows_dice)))
-            elif position == 0 and (word := _SIGN_WORD.search(text, end, found.start())):
-                figures.append(Figure(text[word.start() : found.end()], value, "+" if word[1] else "-", True))
+            elif position == 0 and (named := _SIGN_WORD.search(text, end, found.start())):
+                figures.append(
+                    Figure(text[named.start() : found.end()], value, "+" if named[1] else "-", True)
+                )
             else:
                 figures.append(Figure(value if found["list"] else found[0], value))
-        is_bare = text.startswith("|") or "/" in found[0]
+        is_bare = text.startswith("|") or ("/" in found[0] and not found["whole"])
         units = _units_after(text, found.end()) or (() if is_bare else ("",))
-        figures[first:] = (replace(each, units=units) for each in figures[first:])
+        word = _UNITS.match(text, found.end())
+        counted |= {word.end(1), word.end()} if word else set()
+        after = text[found.end() : word.end(1)] if word else ""
+        figures[first:] = (
+            replace(each, units=units, measure=each.written + after) for each in figures[first:]
+        )
         if first and _LINK.fullmatch(text, end, found.start()):
             figures[first - 1] = replace(figures[first - 1], units=figures[first - 1].units + units)
         elif first and re.fullmatch(r"\s?[^\s(]*\s?\(", text[end : found.start()]):
             figures[first - 1 :] = (replace(each, twice=True) for each in figures[first - 1 :])
         end, after_dice = found.end(), bool(found["sides"])
     numbers = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.get(language, "").split(), 2)}
-    return figures + [
-        Figure(word[0], numbers[word[0].lower()], in_words=True, units=_units_after(text, word.end()))
-        for word in re.finditer(r"\w+", text)
-        if word[0].lower() in numbers
-    ]
+    for each in re.finditer(r"\w+", text):
+        if (name := each[0].lower()) in numbers:
+            units = _units_after(text, each.end())
+            counted |= {word.end(1)} if (word := _UNITS.match(text, each.end())) else set()
+            figures.append(Figure(each[0], numbers[name], in_words=True, units=units, measure=each[0]))
+        elif name in _length_words() and each.end() not in counted:
+            figures.append(Figure(each[0], "1", in_words=True, units=(_unit(name),), implied=True))
+    return figures
+
+
+@cache
+def _length_words() -> frozenset[str]:
+    return frozenset(word.lower() for unit in ("ft", "in", "m") for word in spellings_of(unit) if word[2:])
 
 
 def _units_after(text: str, position: int) -> tuple[str, ...]:
-    return (_unit(found[1]),) if (found := _UNIT.match(text, position)) else ()
+    """Return the next word, and the one after it if that is a length, as in "1 extra foot"."""
+    if not (found := _UNITS.match(text, position)):
+        return ()
+    is_length = found[2] and found[2].lower() in _length_words() and found[1].lower() not in _NO_LENGTHS
+    return tuple(map(_unit, found.groups() if is_length else [found[1]]))
 
 
 @cache
@@ -168,6 +224,8 @@ def _pattern(language: str) -> re.Pattern[str]:
     gap = "\u00a0\u202f\u2009" + ("" if language in ("de", "en") else " ")
     return re.compile(
         rf"""(?: (?: (?P<count>\d+) | (?<![^\W\d]) ) {die} (?P<sides>\d+)
+               | (?P<whole> \d{{1,9}} ) [ \xa0\u202f‐‑-]{{1,2}}
+                 (?P<part> 1/2 | [13]/4 | [1357]/8 ) (?![.,/]?\d)
                | (?P<thousands> [1-9]\d{{0,2}} (?: [.,{gap}] \d{{3}} )+ ) (?![.,]?\d)
                | (?P<list> \d+ (?: [.,/] \d+ ){{2,}} )
                | (?P<number> \d+ (?: [.,/] \d+ )? )
@@ -180,6 +238,8 @@ def _pattern(language: str) -> re.Pattern[str]:
 def _values(found: re.Match[str]) -> Iterator[str]:
     if found["sides"]:
         numbers = [f"{found['count'] or 1}D{found['sides']}"]
+    elif found["whole"]:
+        numbers = [found["whole"] + _decimal(found["part"])[1:]]
     elif found["thousands"]:
         numbers = [re.sub(r"\D", "", found["thousands"])]
     elif re.fullmatch(r"\d+([.,]\d+)?/\d+([.,]\d+)?", found["list"] or ""):

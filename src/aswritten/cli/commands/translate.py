@@ -21,6 +21,7 @@ from aswritten.project.sections import HeadingPath, Sections
 from aswritten.project.sources import verify_source
 from aswritten.project.specs import read_book
 from aswritten.runtime.files import holds, write_atomically, write_lock
+from aswritten.texts.blocks import describe_places
 from aswritten.translate.export_po import Exchange, export_entries
 from aswritten.translate.import_po import plan_po_import
 from aswritten.translate.po_file import po_text, read_po
@@ -37,18 +38,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--section", metavar="HEADING", action="append", default=[], help="export only this one; repeatable"
     )
+    parser.add_argument(
+        "--dry-run", action="store_true", help="report what --import would do, and write nothing"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     root = need_root()
     if arguments.file and arguments.section:
         raise refusal("--section is only for --export.", "Leave it out: every entry of the file is taken.")
+    if arguments.out and arguments.dry_run:
+        raise refusal(
+            "--dry-run is only for --import.", "Leave it out: an export changes nothing in the book."
+        )
     with write_lock(root / "specs"):
         exchange, code = _read(root, arguments.book, arguments.lang)
         if arguments.out:
             _export(exchange, code, arguments.out, _sections(exchange, arguments.section), arguments.json)
         else:
-            _import(exchange, arguments.file, root, arguments.json)
+            _import(exchange, arguments.file, root, as_json=arguments.json, dry_run=arguments.dry_run)
     return 0
 
 
@@ -65,7 +73,7 @@ def _read(root: Path, id: str, written: str) -> tuple[Exchange, Code]:
         raise Refusal(*problems)
     quotes = verify_source(root, book.folder, book.index).quotes if book.public else {}
     segments = segments_of(book, code, quotes, language)
-    return Exchange(book, language, segments, reviewed, read_remarks(book.folder, language)), code
+    return Exchange(book, language, segments, reviewed, *read_remarks(book.folder, language)), code
 
 
 def _sections(exchange: Exchange, headings: list[str]) -> list[HeadingPath]:
@@ -114,9 +122,9 @@ def _protect(exchange: Exchange, file: Path) -> None:
         raise refusal("The file has work that the book has not taken.", remedy, Place(file, entry.line))
 
 
-def _import(exchange: Exchange, file: Path, root: Path, as_json: bool) -> None:
+def _import(exchange: Exchange, file: Path, root: Path, *, as_json: bool, dry_run: bool) -> None:
     plan = plan_po_import(exchange, read_po(file, exchange.language), file)
-    written = [path for path, data in plan.files.items() if not holds(path, data)]
+    written = [path for path, data in plan.files.items() if not (dry_run or holds(path, data))]
     for path in written:
         write_atomically(path, plan.files[path])
     names = [Place(path).path_from(root) for path in written]
@@ -125,5 +133,8 @@ def _import(exchange: Exchange, file: Path, root: Path, as_json: bool) -> None:
         print_json({"ok": True, **plan.outcomes, "written": names, "warnings": warnings})
         return
     print_grouped(plan.warnings, root, more="--json")
+    for name, what in (("changed", "Changed"), ("kept", "Kept, since the book's wording is newer")):
+        if plan.outcomes[name]:
+            print_line(f"{describe_places(what, '', plan.outcomes[name])}.")
     print_line(", ".join(f"{len(ids):,} {name}" for name, ids in plan.outcomes.items() if ids) + ".")
     print_line(f"Wrote {', '.join(names)}." if names else "Nothing was changed.")

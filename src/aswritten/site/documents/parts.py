@@ -172,12 +172,12 @@ class Parts:
         for language in book.official if beside else ():
             if language != self.view.language and (other := self.view.official(paragraph, language)):
                 yield text_nodes(other, beside=True)
+        kind = say("Translation") if book.is_translated(paragraph.id) else say("Restated")
         if restated and quoted and is_table(restated.words):
-            yield el("span.kind", say("Restated"))
+            yield el("span.kind", kind)
             yield el("div.versions", translation_nodes(self.view, paragraph, restated))
         elif restated:
-            kind = say("Restated") if quoted else ""
-            yield self.versions(paragraph.restatement, book, beside=beside, kind=kind)
+            yield self.versions(paragraph.restatement, book, beside=beside, kind=kind if quoted else "")
         elif quoted and beside:
             for language, written in paragraph.restatement.by_language.items():
                 yield text_nodes(Text(written, language_tag(language)), beside=True)
