@@ -6,12 +6,15 @@ from support import write_files
 import aswritten
 from aswritten.authoring.values import to_json
 from aswritten.check.coverage import example_problem
+from aswritten.check.play_checks import play_problems
 from aswritten.diff.equivalence import compare, version_of
 from aswritten.mutate.mark_mutants import other_grounds
 from aswritten.problems import Refusal
 from aswritten.project.code import load_code
+from aswritten.project.example_files import example_tables
 from aswritten.project.examples import read_examples
 from aswritten.project.specs import read_book
+from aswritten.project.worked_plays import plays_from
 from random_programs.loading import SPECS, load
 
 A, B, NOTE = "pond:jumps.1", "pond:hello.1", "pond:jumps.1/odd"
@@ -20,7 +23,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 from annotated_types import Interval
-from aswritten import Dice, because, presume, question, reading, rule
+from aswritten import Dice, because, presume, procedure, question, reading, rule
 
 A, B, NOTE = {A!r}, {B!r}, {NOTE!r}
 N = Annotated[int, Interval(ge=0, le=3)]
@@ -148,6 +151,12 @@ def same_message(n: int) -> str:
 def announced(n: int, spare: bool) -> bool:
     same_message(n)
     return True
+
+def struck() -> Hit | Heal:
+    return Hit(1)
+def tend(last: Hit | Heal) -> Hit | Heal:
+    return Heal(1)
+bout = procedure(A, start=struck, steps=[tend])
 """
 EXAMPLE = """
     [[example]]
@@ -155,6 +164,12 @@ EXAMPLE = """
     paragraph = "jumps.1"
     facts = { roll = 1 }
     result = { class = "Heal", n = 1 }
+
+    [[play]]
+    procedure = "bout"
+    paragraph = "jumps.1"
+    state = { class = "Heal", n = 1 }
+    steps = [{ step = "tend" }]
     """
 
 
@@ -213,8 +228,13 @@ def test_no_change_is_ruled_out_on_a_guess(project, rule, want):
         project.ask(rule, n=0, want=want)
 
 
-def test_an_example_must_name_the_right_class(root):
-    [example] = read_examples(read_book(root / "specs/pond", []), load_code(root), [])
+def test_an_example_and_a_play_must_name_the_right_class(root):
+    book, code = read_book(root / "specs/pond", []), load_code(root)
+    [example], [play] = (
+        read_examples(book, code, []),
+        plays_from(example_tables(book, [], "play"), book, code),
+    )
+    assert "expects Heal(n=1)" in next(play_problems(play, {})).message
     assert "expects Heal(n=1)" in example_problem(example).message
 
 

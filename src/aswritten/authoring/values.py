@@ -8,7 +8,7 @@ from contextlib import suppress
 from enum import Enum, Flag
 from fractions import Fraction
 from itertools import chain, repeat, starmap
-from typing import Any
+from typing import Any, cast
 
 from aswritten.authoring.classes import fields_of, is_named_tuple, is_record
 from aswritten.authoring.shapes import (
@@ -176,7 +176,7 @@ def canonical(value: Any, shape: Shape | None = None) -> Hashable:
     if isinstance(value, int | str | Fraction | Enum):
         is_open = isinstance(shape, AnyShape) or (isinstance(shape, EnumShape) and shape.cls is object)
         if is_open and isinstance(value, bool | Enum):
-            return type(value), value
+            return cast(Hashable, (type(value), value))
         return value
     if isinstance(shape, RecordShape) and shape.is_dict and isinstance(value, Mapping):
         entries = zip(shape.take(value).values(), parts(shape))

@@ -73,9 +73,9 @@ def _wrong_outcome(play: WorkedPlay, move: WorkedMove, before: list[Step], step:
     if move.available and not outcome.applies:
         has_ended = before and is_over(play.procedure, before[-1].run.value, play.readings).value
         return "comes after the end" if has_ended else "is not available"
-    for path, expected in move.state.items():
+    for path, (shape, expected) in move.state.items():
         found = reduce(lambda whole, field: getattr(whole, field, None), path, outcome.value)
-        if canonical(found) != canonical(expected):
+        if canonical(found, shape) != canonical(expected, shape):
             return f"gives {'.'.join(path) or 'state'} = {show(found)}, but the play expects {show(expected)}"
     return None
 

@@ -23,8 +23,8 @@ class WorkedMove:
     step: Step
     facts: dict[str, Any]
     available: bool
-    state: dict[tuple[str, ...], Any]
-    """The expected value of each field that is named, by its path."""
+    state: dict[tuple[str, ...], tuple[Shape, Any]]
+    """The type and the expected value of each field that is named, by its path."""
     paragraph: str | None
     presumed: tuple[str, ...] | None
     table: TomlTable
@@ -129,7 +129,7 @@ def _expected(shape: Shape, data: object, path: tuple[str, ...]) -> Iterator[tup
         or record.is_dict
         or CLASS_KEY in data
     ):
-        yield path, from_json(shape, data, name)
+        yield path, (shape, from_json(shape, data, name))
         return
     fields = dict(record.fields)
     for field, part in data.items():
