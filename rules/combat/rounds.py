@@ -32,8 +32,16 @@ class AbsentCharacter(Enum):
 
 
 @rule("combat:kampfrunden.1")
-def acts_first(posted_first: bool, special_situation: Annotated[bool, JudgesCall], won_contest: bool) -> bool:
+def acts_first(
+    posted_first: bool,
+    special_situation: Annotated[bool, JudgesCall],
+    won_contest: bool,
+    contest_tied: bool = False,
+) -> bool:
     """The first to post rolls first. Only in a special situation, such as a duel, does a contest decide."""
+    if special_situation and contest_tied:
+        presume("combat:kampfrunden.1/tie")
+        return posted_first
     return won_contest if special_situation else posted_first
 
 

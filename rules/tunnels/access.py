@@ -148,6 +148,7 @@ def stopped_by_collapse(collapsed: bool, burrows: bool) -> bool:
     "tunnels:environement.3",
     "tunnels:environement.4",
     "tunnels:regles-d-environnement.4",
+    "tunnels:regles-concernant-les-figurines.1",
     permits=[Entry.ALLOWED],
 )
 def may_pass(

@@ -92,3 +92,11 @@ def test_no_arrow_brings_a_deflected_shot_within_4_cm_of_its_target(origin):
 )
 def test_the_text_is_silent_even_with_facts_left_out(rule, facts):
     assert load(ROOT).ask(f"tunnels.{rule}", facts).status == "text_silent"
+
+
+@pytest.mark.parametrize("rule", ["may_pass", "may_enter"])
+def test_with_facts_missing_only_paragraphs_that_can_still_decide_are_cited(rule):
+    # A Titan is kept out by its own paragraph or by solid rock, never by a tunnel's size.
+    answer = load(ROOT).ask(f"tunnels.{rule}", model="TITAN")
+    assert answer.status == "needs_facts"
+    assert list(answer.paragraphs) == ["tunnels:regles-concernant-les-figurines.1", "tunnels:environement.8"]

@@ -35,7 +35,7 @@ def certainty_of_terms(inquiry: Inquiry, relevance: Relevance, *, decided: bool)
         presumed = ever = tuple(id for id in presumed if id not in avoidable)
     known, *guards = relevance.given([premise, *(guard for _, guard in terms.paragraphs)], {})
     entries = [(id, guard) for (id, _), guard in zip(terms.paragraphs, guards) if guard is not FALSE]
-    paragraphs = _deciding(known, entries) if decided else _bearing(inquiry, entries)
+    paragraphs = _deciding(known, entries) if decided else _bearing(inquiry, known, entries)
     estimated = bool(_possible_here(relevance, premise, {"": terms.estimated}, {}))
     return Certainty(Grounds(paragraphs, estimated, presumed), ever, permitted, agreed)
 
@@ -74,16 +74,8 @@ def possible(premise: Term, conditions: Mapping[K, Term]) -> list[K]:
     return [key for key, term in conditions.items() if term is not FALSE and key not in impossible]
 
 
-def _bearing(inquiry: Inquiry, entries: Guarded) -> tuple[str, ...]:
-    """Return the paragraphs that decide whatever is missing, and then the rule's own that still can."""
-    can_decide = dict.fromkeys(id for id, _ in reversed(entries))
-    own = (inquiry.amended.get(id, id) for id in inquiry.rule.cites)
-    sure = (id for id, guard in entries if guard is TRUE)
-    return tuple(dict.fromkeys([*sure, *(id for id in own if id in can_decide)]) or can_decide)
-
-
-def _deciding(premise: Term, entries: Guarded) -> tuple[str, ...]:
-    """Return the paragraphs that the known facts lead to, and then any other that could come first."""
+def _standing(entries: Guarded) -> tuple[dict[str, Term], dict[str, Term]]:
+    """Return where each paragraph is listed, and where it comes first."""
     listed: dict[str, Term] = {}
     first: dict[str, Term] = {}
     earlier = FALSE
@@ -91,6 +83,23 @@ def _deciding(premise: Term, entries: Guarded) -> tuple[str, ...]:
         listed[id] = or_(listed.get(id, FALSE), guard)
         first[id] = or_(first.get(id, FALSE), and_(guard, not_(earlier)))
         earlier = or_(earlier, guard)
+    return listed, first
+
+
+def _bearing(inquiry: Inquiry, premise: Term, entries: Guarded) -> tuple[str, ...]:
+    """Return the paragraphs that decide whatever is missing, the rule's own that still can, and any other."""
+    listed, first = _standing(entries)
+    own = {inquiry.amended.get(id, id) for id in inquiry.rule.cites}
+    order = dict.fromkeys(id for id, _ in reversed(entries))  # The order in which the rule passes them.
+    sure = (id for id, guard in entries if guard is TRUE)
+    ours = possible(premise, {id: listed[id] for id in order if id in own})
+    others = possible(premise, {id: first[id] for id in order if id not in own})
+    return tuple(dict.fromkeys([*sure, *ours, *others]))
+
+
+def _deciding(premise: Term, entries: Guarded) -> tuple[str, ...]:
+    """Return the paragraphs that the known facts lead to, and then any other that could come first."""
+    listed, first = _standing(entries)
     leading = possible(premise, first)
     avoidable = possible(premise, {id: not_(term) for id, term in listed.items()})
     # Of several reasons for one result, the one that needs no missing fact is passed last.
