@@ -2,19 +2,23 @@
 
 A TOML file has queries on the five books, each with the ids that answer it. A JSON file has queries on the
 whole SRD, each with the ranges of lines that answer it. A query counts if a right paragraph is among the
-first three. The site's engine runs in Chromium.
+first three. The site's engine runs in Chromium. With the extra `meaning`, `cite --by-meaning` is scored too,
+which downloads its model once.
 """
 
 import argparse
 import json
 import os
 import shutil
+import sys
 import tempfile
 import tomllib
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
+from aswritten.i18n.negotiate import choose_language
 from aswritten.project.catalogue import Catalogue, read_catalogue
 from aswritten.search.build_index import build_index
 from aswritten.search.rank import rank
@@ -68,6 +72,16 @@ def missed(cases: Cases, rankings: Sequence[Sequence[str]], within: int = 3) -> 
     return [query for (query, right), found in pairs if set(right).isdisjoint(found[:within])]
 
 
+def ranked_by_meaning(catalogue: Catalogue, queries: Iterable[str]) -> list[list[str]] | None:
+    if not find_spec("onnxruntime"):
+        print("The extra `meaning` is absent, so --by-meaning is not scored.", file=sys.stderr)
+        return None
+    from aswritten.search.meaning import MeaningSearch
+
+    search = MeaningSearch(catalogue, choose_language("en", catalogue), lambda notice: None)
+    return list(map(search.rank, queries))
+
+
 def find_chromium() -> str | None:
     return os.environ.get("CHROMIUM") or shutil.which("chromium")
 
@@ -94,6 +108,8 @@ def _score(catalogue: Catalogue, arguments: argparse.Namespace) -> None:
     cases, index = read_cases(arguments.file, catalogue), index_of(catalogue)
     name = f"cite, {'with' if catalogue.quotes else 'without'} the texts"
     engines = {name: [rank(index, query) for query in cases]}
+    if by_meaning := ranked_by_meaning(catalogue, cases):
+        engines[f"{name}, --by-meaning"] = by_meaning
     if chromium := find_chromium():
         public = {
             id: each for id, each in catalogue.quotes.items() if catalogue.books[id.partition(":")[0]].public

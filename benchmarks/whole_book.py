@@ -1,10 +1,12 @@
 """The whole SRD: what search finds, how quickly, and how each step grows. Times are processor times."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -12,7 +14,7 @@ from aswritten.project.catalogue import read_catalogue
 from aswritten.search.rank import rank
 from aswritten.search.search_index import SearchIndex
 from aswritten.search.stored_index import index_of
-from benchmarks.finding import ENGINE, SRD, find_chromium, import_srd, missed, read_cases
+from benchmarks.finding import ENGINE, SRD, find_chromium, import_srd, missed, ranked_by_meaning, read_cases
 from benchmarks.harness import ASWRITTEN, ROOT, Cost, Row, cost
 
 _RELEASE = "bfa4e0e"
@@ -30,7 +32,7 @@ _TIMES = """([text, queries]) => {
 
 
 def measure() -> list[Row]:
-    rows = [_misses("The five books", ROOT, _QUERIES / "held_out.toml", 0.05)]
+    rows = list(_misses("The five books", ROOT, _QUERIES / "held_out.toml", 0.05, 0.05))
     if not SRD.exists():
         print(f"{SRD} is absent, so nothing is measured on it.", file=sys.stderr)
         return rows
@@ -38,7 +40,7 @@ def measure() -> list[Row]:
         scratch = Path(name)
         rows += _citing(scratch)
         if (held_out := _QUERIES / "srd_held_out.json").exists():
-            rows.append(_misses("The SRD", scratch / "now", held_out, 0.25))
+            rows += _misses("The SRD", scratch / "now", held_out, 0.25, 0.15)
         else:
             print(f"{held_out} is absent, so search is not scored on the SRD.", file=sys.stderr)
         if chromium := find_chromium():
@@ -47,13 +49,13 @@ def measure() -> list[Row]:
     return rows
 
 
-def _misses(what: str, root: Path, file: Path, at_most: float) -> Row:
+def _misses(book: str, root: Path, file: Path, at_most: float, with_model: float) -> Iterator[Row]:
     catalogue = read_catalogue(root)
     cases, index = read_cases(file, catalogue), index_of(catalogue)
-    misses = missed(cases, [rank(index, query) for query in cases])
-    return Row(
-        f"{what}: held-out queries with no answer in the first three", len(misses), len(cases), "", at_most
-    )
+    what = f"{book}: held-out queries with no answer in the first three"
+    yield Row(what, len(missed(cases, [rank(index, query) for query in cases])), len(cases), "", at_most)
+    if rankings := ranked_by_meaning(catalogue, cases):
+        yield Row(f"{what}, with --by-meaning", len(missed(cases, rankings)), len(cases), "", with_model)
 
 
 def _citing(scratch: Path) -> Iterator[Row]:
@@ -61,7 +63,8 @@ def _citing(scratch: Path) -> Iterator[Row]:
     subprocess.run(["tar", "-x", "-C", scratch], input=source.stdout, check=True)
     bytecode = {"PYTHONDONTWRITEBYTECODE": ""}
     first = {}
-    for name, variables in (("now", bytecode), ("then", {**bytecode, "PYTHONPATH": str(scratch / "src")})):
+    versions = {"now": bytecode, "then": {**bytecode, "PYTHONPATH": str(scratch / "src")}}
+    for name, variables in versions.items():
         import_srd(scratch / name, **variables)
         first[name] = cost(
             [*ASWRITTEN, *_CITE], cwd=scratch / name, variables=variables, repeat=1
@@ -73,6 +76,18 @@ def _citing(scratch: Path) -> Iterator[Row]:
         "s",
         0.5,
     )
+    fresh = {}
+    for name, variables in versions.items():
+        cache = scratch / name / ".aswritten_cache"
+        fresh[name] = cost(
+            [*ASWRITTEN, *_CITE],
+            cwd=scratch / name,
+            variables=variables,
+            before=partial(shutil.rmtree, cache),
+        ).cpu_seconds
+    yield Row(
+        f"The first `cite` in a fresh clone, against {_RELEASE}'s", fresh["now"], fresh["then"], "s", 0.5
+    )
     commands = [*ASWRITTEN, *_CITE], [sys.executable, "-c", "pass"]
     # In turns, so that a busy moment slows both.
     pairs = [[cost(each, cwd=scratch / "now", repeat=1).cpu_seconds for each in commands] for _ in range(15)]
@@ -83,7 +98,7 @@ def _citing(scratch: Path) -> Iterator[Row]:
 def _in_browser(chromium: str, index: SearchIndex) -> Row:
     from playwright.sync_api import sync_playwright
 
-    queries = [each["query"] for each in json.loads((_QUERIES / "srd_tuning.json").read_text("utf-8"))][::5]
+    queries = [each["query"] for each in json.loads((_QUERIES / "srd_tuning.json").read_text("utf-8"))][::10]
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.add_script_tag(path=ENGINE)

@@ -1,7 +1,7 @@
 """Finds paragraphs with their notes, amendments and rules, without importing any rule module."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -73,7 +73,12 @@ class Citation:
 
 
 def cite(
-    catalogue: Catalogue, query: str, say: Messages, book: str | None, limit: int | None
+    catalogue: Catalogue,
+    query: str,
+    say: Messages,
+    book: str | None,
+    limit: int | None,
+    search: Callable[[str, str | None], list[str]] | None = None,
 ) -> list[Citation]:
     """Find paragraphs. Without a limit, return all that an id, name or heading names, else the best few."""
     need_book(catalogue, book, say)
@@ -86,7 +91,7 @@ def cite(
     found = _identified(catalogue, query.strip(), book)
     if not found and not is_id_like(catalogue, query):
         index = index_of(catalogue)
-        found = rank(index, query, book)
+        found = search(query, book) if search else rank(index, query, book)
         named = {index["ids"][number] for number in index["names"].get(name_key(query), ())}
         limit = limit or max(USUAL_COUNT, min(_MOST_NAMED, len(named.intersection(found))))
     books = {id.partition(":")[0] for id in found[:limit]} or ([book] if book else catalogue.books)
