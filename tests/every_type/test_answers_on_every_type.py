@@ -250,6 +250,7 @@ def declared(result, body):
         ("Outcome", "Critical(True)", "Critical(unit.size < 9)", "equivalent"),
         ("Any", "Hit(1)", "Heal(1)", "differs"),
         ("int | bool", "1", "True", "differs"),
+        ("Any", "{1}", "{'1'}", "differs"),
     ],
 )
 def test_a_results_class_is_a_part_of_it(result, old, new, change):

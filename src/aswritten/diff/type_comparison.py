@@ -4,6 +4,7 @@ Members and fields are matched by name, never by position or class: reordering a
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from enum import Enum
 
 from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import (
@@ -36,7 +37,7 @@ _NOUNS = {
 
 def same_layout(old: Shape, new: Shape) -> bool:
     """Return whether the two shapes hold the same values, laid out in the same way."""
-    ours, theirs = ([(_noun(each), _names(each), _bounds(each)) for each in walk(top)] for top in (old, new))
+    ours, theirs = ([(_noun(each), _keys(each), _bounds(each)) for each in walk(top)] for top in (old, new))
     return ours == theirs and not any(map(_are_other_classes, walk(old), walk(new)))
 
 
@@ -99,9 +100,9 @@ def same_value(
                 )
             )
         case EnumShape(), _:
-            return same_member(_names(old), ours[0], _names(new), theirs[0])
+            return same_member(_keys(old), ours[0], _keys(new), theirs[0])
         case SetShape(item=one), SetShape(item=other):
-            has, have = dict(zip(_names(one), ours)), dict(zip(_names(other), theirs))
+            has, have = dict(zip(_keys(one), ours)), dict(zip(_keys(other), theirs))
             return and_(*(eq(has.get(key, FALSE), have.get(key, FALSE)) for key in has | have))
         case IntShape() | FractionShape(), _:
             return eq(ours[0], theirs[0])
@@ -205,6 +206,15 @@ def _names(shape: Shape) -> list[str]:
     if isinstance(shape, EnumShape):
         return list(shape.names)
     return list(_named_parts(shape))
+
+
+def _keys(shape: Shape) -> list[str]:
+    """The names, with a number told from the text that spells it."""
+    if not isinstance(shape, EnumShape):
+        return _names(shape)
+    return [
+        name if isinstance(it, str | Enum) else f"= {name}" for name, it in zip(shape.names, shape.members)
+    ]
 
 
 def _noun(shape: Shape) -> str:
