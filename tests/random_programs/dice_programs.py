@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import prod
 
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.for_odds import programs_for_odds
+from aswritten.compiler.for_odds import programs_for_odds, tie_breakers
 from aswritten.dice.faces import dice_in
 from aswritten.dice.joins import MOST_OPERATIONS, Work
 from aswritten.dice.rolling import distribution, ways_to_roll
@@ -45,6 +45,18 @@ def rerolled(pool, spare, low):
             used += 1
         total += x
     return total
+
+def peak(pool):
+    best = 0
+    for x in set(pool):
+        best = max(best, x * list(pool).count(x))
+    return best
+
+def symbols(pool):
+    text = "".join(("", "x", "xy", "xx")[x % 4] for x in pool)
+    for x in pool:
+        text += "y" if x == 1 else "zx"
+    return text
 
 def paired(pool):
     total = 0
@@ -90,6 +102,8 @@ NUMBERS = [
     *["sum(a.count(x) * x for x in P)", "max(P, key=lambda x: (a.count(x), x), default=0)", "paired(a)"],
     *["int(bool(without(P, P)))", "max(P, key=lambda x: F, default=0)", "sum(x > y for x in P for y in P)"],
     *["sum(x > y for x, y in zip(a, [*a[1:], a[0]]))"],
+    *["a.count(max(set(a), key=a.count))", "max(Counter(a), key=a.count)", "max(a, key=a.count)", "peak(P)"],
+    *["symbols(P).count('x')", "len(symbols(P))", "int('y' in symbols(P))"],
     *["max(N, N)", "min(N, K)", "(N if N > N else N)", "(K if N == N else N)", "int(Fraction(N, 3) * N)"],
 ]
 TESTS = ["x > K", "x == K", "x != K", "x % 2 == 0", "x <= K", "x > b[0]"]
@@ -174,7 +188,8 @@ def hold_dice_program(text, random):
         for program, _ in programs_for_odds(rule, rule.signature.parameters):
             known = known_in(program, pools)
             dice = dice_in(rule.signature.parameters, program.inputs, known)
-            if (True,) in distribution([or_(*(term for term, _ in program.doubts))], dice, known):
+            doubt = or_(*(term for term, _ in program.doubts))
+            if (True,) in distribution([doubt], dice | tie_breakers(doubt), known):
                 continue
             for way in ways_to_roll([program.fails, *program.result], dice, known):
                 work = Work(ExitStack())

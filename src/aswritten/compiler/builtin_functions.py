@@ -108,6 +108,8 @@ def _len(path: Path, sized: Value, /) -> Value:
             count = integer(path, own)
             path.fail_if(terms.lt(count, ZERO), ValueError)
             return Number(sequences.as_size(path, count))
+        if isinstance(option, Text) and (letters := texts.letters(option)):
+            return Number(letters)
         path.fail_if(const(isinstance(option, Record)), TypeError)
         if isinstance(option, Range):
             return Number(sequences.as_size(path, option.length))

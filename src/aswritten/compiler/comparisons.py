@@ -329,6 +329,8 @@ def _contains(path: Path, container: Value, value: Value) -> Term:
     if isinstance(container, Flags):
         return truth(path.each(lambda part: Truth(flags.contains(path, container, part)), value))
     if text := as_text(container):
+        if n := texts.letters(text, value):
+            return lt(ZERO, n)
         return truth(texts.on_each(path, python.contains, text, value))
     if answer := special_methods.call(path, container, "__contains__", value):
         return truth(answer)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
+from contextvars import copy_context
 from dataclasses import replace
 
 from aswritten.authoring.citations import Mark
@@ -10,11 +11,13 @@ from aswritten.authoring.marks import DecidedDice, parameters_of
 from aswritten.authoring.shapes import IntShape, Shape
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import dicts, tallies
+from aswritten.compiler import dicts, sorting, tallies
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.program import Program, program_of, translate
-from aswritten.compiler.symbolic_values import Counts
-from aswritten.terms.terms import FALSE, Term, const, or_
+from aswritten.compiler.symbolic_values import SET_ORDER, Counts
+from aswritten.problems import Problem
+from aswritten.terms.evaluate import variables_of
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
 
 
 def programs_for_odds(rule: Rule, parameters: Mapping[str, Shape]) -> Iterator[tuple[Program, bool]]:
@@ -29,11 +32,12 @@ def programs_for_odds(rule: Rule, parameters: Mapping[str, Shape]) -> Iterator[t
     signature = replace(rule.signature, parameters=parameters)
     counters: dicts.ByValue = []
     counts: list[Counts] = []
-    if first := _translated(rule, signature, counters, None):
-        yield first, not counters
-    if (tallied := _translated(rule, signature, [], counts)) and counts:
+    ties = sorting.TieBreaks(are_free=False)
+    if first := _translated(rule, signature, counters, None, ties):
+        yield first, not (counters or ties.count)
+    if (tallied := _translated(rule, signature, [], counts, sorting.TieBreaks(are_free=False))) and counts:
         yield tallied, False
-    if counters:
+    if counters or ties.count:
         try:
             yield translate(rule.body, signature, "rule", ""), True
         except UnsupportedError:
@@ -42,20 +46,49 @@ def programs_for_odds(rule: Rule, parameters: Mapping[str, Shape]) -> Iterator[t
 
 
 def _translated(
-    rule: Rule, signature: Signature, counters: dicts.ByValue, counts: list[Counts] | None
+    rule: Rule,
+    signature: Signature,
+    counters: dicts.ByValue,
+    counts: list[Counts] | None,
+    ties: sorting.TieBreaks,
 ) -> Program | None:
-    by_value, tallied = dicts.counted_by_value.set(counters), tallies.made.set(counts)
-    try:
+    def run(ties: sorting.TieBreaks) -> Program:
+        dicts.counted_by_value.set(counters)
+        tallies.made.set(counts)
+        sorting.tie_breaks.set(ties)
         program = translate(rule.body, signature, "rule", "")
         assert program.result is not None
+        return program
+
+    try:
+        program = copy_context().run(run, ties)
+        if not ties.count:
+            return program
+        # Nobody knows who wins such a tie, so each winner must lead to the same.
+        free = copy_context().run(run, sorting.TieBreaks(are_free=True))
     except UnsupportedError:
-        if not counters and counts is None:
+        if not (counters or ties.count) and counts is None:
             raise
         return None
-    finally:
-        dicts.counted_by_value.reset(by_value)
-        tallies.made.reset(tallied)
-    return program
+    ours, theirs = (_all_that_shows(each) for each in (program, free))
+    are_alike = program.result_shape == free.result_shape and len(ours) == len(theirs)
+    differs = not_(and_(*map(eq, ours, theirs))) if are_alike else TRUE
+    problem = Problem(rule.place, f"{SET_ORDER.construct} Two members can tie.", SET_ORDER.instead)
+    return replace(program, doubts=((differs, problem), *program.doubts))
+
+
+def _all_that_shows(program: Program) -> list[Term]:
+    guards, effects = [], [program.effects]
+    for each in effects:
+        guards += [guard for guard, _ in each.calls]
+        effects += [inner for _, inner in each.calls if not isinstance(inner, Mark)]
+    return [program.applies, program.fails, *program.result, *guards]
+
+
+def tie_breakers(doubt: Term) -> dict[Term, dict[int, int]]:
+    """Return the variables in a doubt that stand for the winners of ties, with the values to try."""
+    found = (each for each in variables_of([doubt]) if each.value.startswith("tie "))
+    return {each: dict.fromkeys(range(int(each.high or 0) + 1), 1) for each in found}
 
 
 def amounts_of(decided: DecidedDice, parameters: Mapping[str, Shape]) -> list[Term] | None:

@@ -29,7 +29,7 @@ from aswritten.compiler.symbolic_values import (
     lift,
     options_of,
 )
-from aswritten.compiler.texts import UNREAD, as_text, on_each
+from aswritten.compiler.texts import UNREAD, as_text, joined_from, letters, on_each
 from aswritten.terms.limits import need_few_items
 from aswritten.terms.terms import TRUE, const
 
@@ -72,7 +72,17 @@ def _call_method(path: Path, called: Text, subject: Value, /, *arguments: Value,
 
     if name in ("format", "format_map"):
         return _filled(path, method, owner, [*arguments, *keywords.values()])
-    return on_each(path, method, owner, *arguments, *keywords.values(), otherwise=UNREAD if total else None)
+    if (
+        name == "count"
+        and len(arguments) == 1
+        and not keywords
+        and isinstance(owner, Text)
+        and (n := letters(owner, arguments[0]))
+    ):
+        return Number(n)
+    made = on_each(path, method, owner, *arguments, *keywords.values(), otherwise=UNREAD if total else None)
+    is_joined = name == "join" and total and owner == Text("")
+    return joined_from(made, arguments[0]) if is_joined and isinstance(arguments[0], Items) else made
 
 
 def percent(path: Path, template: Text, given: Value) -> Value:

@@ -33,7 +33,7 @@ from aswritten.compiler.symbolic_values import (
     options_of,
     set_of,
 )
-from aswritten.terms.limits import meter
+from aswritten.terms.limits import MOST_ITEMS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
 
 _LARGE_TABLE = 64
@@ -129,6 +129,15 @@ def _kind(value: Value) -> object:
     return type(value)
 
 
+def _pieces(condition: Term, a: Text, b: Text) -> tuple[tuple[Term, Text], ...]:
+    if not ((a.pieces or b.pieces) and (first := a.in_pieces) and (second := b.in_pieces)):
+        return ()
+    shared = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], zip(first, second)))
+    sides = (condition, first[shared:]), (not_(condition), second[shared:])
+    pieces = (*first[:shared], *((and_(side, guard), each) for side, rest in sides for guard, each in rest))
+    return pieces if len(pieces) <= MOST_ITEMS else ()
+
+
 def merge_alike(condition: Term, a: Any, b: Any) -> Value:
     """Merge two values of one kind, or two states of one object."""
 
@@ -159,7 +168,8 @@ def merge_alike(condition: Term, a: Any, b: Any) -> Value:
         case Flags():
             return Flags(a.cls, present(a.bits, b.bits))
         case Text() if a != b:
-            return Text(Fork(condition, a, b, max(a.depth, b.depth) + 1, a.is_listed and b.is_listed))
+            fork = Fork(condition, a, b, max(a.depth, b.depth) + 1, a.is_listed and b.is_listed)
+            return Text(fork, _pieces(condition, a, b))
         case Record():
             return Record(a.cls, each(a.fields, b.fields))
         case Dict():

@@ -1,12 +1,13 @@
 """What a `for` over a set, or over a dict of unknown order, may change: only what no order can affect."""
 
 import ast
+import builtins
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from aswritten.compiler.comparisons import equal
 from aswritten.compiler.heap import parts_of, reachable
-from aswritten.compiler.symbolic_values import GIVEN, Cell, Dict, Items, Number, Set, Value
+from aswritten.compiler.symbolic_values import GIVEN, Cell, Dict, Items, Known, Number, Set, Value
 from aswritten.compiler.syntax import assigned, mentioned
 from aswritten.terms.terms import FALSE, TRUE, and_
 
@@ -22,6 +23,33 @@ def sums(loop: ast.For, names: Mapping[str, Value]) -> set[str]:
     used = {each.id for each in nodes if isinstance(each, ast.Name) and each not in added}
     used |= {each.name or "" for each in nodes if isinstance(each, ast.MatchAs | ast.MatchStar)}
     return {name for name, value in names.items() if isinstance(_held(value), Number)} - used
+
+
+def extremes(loop: ast.For, names: Mapping[str, Value], value_of: Callable[[ast.expr], Value]) -> set[str]:
+    """The numbers that the loop only raises, as in `best = max(best, x)`, or only lowers."""
+    nodes = [each for part in (loop.target, *loop.body) for each in ast.walk(part)]
+    own: dict[tuple[str, str], set[ast.AST]] = {}
+    for node in nodes:
+        match node:
+            case ast.Assign(
+                [ast.Name(name) as target],
+                ast.Call(ast.Name("min" | "max") as called, [_, _, *_] as args, []),
+            ):
+                reads = [each for each in args if isinstance(each, ast.Name) and each.id == name]
+                if (
+                    reads
+                    and called.id not in names
+                    and value_of(called) == Known(getattr(builtins, called.id))
+                ):
+                    own.setdefault((name, called.id), set()).update([target, *reads])
+    bound = {each.name for each in nodes if isinstance(each, ast.MatchAs | ast.MatchStar)}
+    return {
+        name
+        for (name, _), uses in own.items()
+        if name not in bound
+        and isinstance(names.get(name), Number)
+        and all(each in uses for each in nodes if isinstance(each, ast.Name) and each.id == name)
+    }
 
 
 def own_entries(loop: ast.For, names: Mapping[str, Value], items: Items) -> list[Set | Dict]:

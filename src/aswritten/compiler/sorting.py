@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from contextvars import ContextVar
 from functools import partial, reduce
 
 from aswritten.authoring.unsupported import UnsupportedError
@@ -42,8 +43,25 @@ _LONGEST_PLAIN = 6
 _Row = tuple[Term, Value, Value]
 
 
-def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Value]]:
-    """Each item's guard, value and key."""
+class TieBreaks:
+    """Lets `min` and `max` settle a tie among items of no known order: for the first, or freely."""
+
+    def __init__(self, *, are_free: bool) -> None:
+        self.are_free, self.count = are_free, 0
+
+    def favourite(self, path: Path, items: int) -> Term:
+        """Return the position of the item that wins if it is among the best."""
+        self.count += 1
+        for outcome in (path.outcome, *(outcome for _, outcome in path.callers)):
+            outcome.reusable = False
+        return terms.variable(f"tie {self.count}", "int", 0, items - 1) if self.are_free else ZERO
+
+
+tie_breaks: ContextVar[TieBreaks | None] = ContextVar("tie_breaks", default=None)
+
+
+def _keyed(path: Path, items: Items, key: Value, ties: list[Term] | None = None) -> list[_Row]:
+    """Each item's guard, value and key. Ties among unordered items are a doubt, or go into `ties`."""
 
     def key_of(value: Value) -> Value:
         return path.each(
@@ -63,14 +81,17 @@ def _keyed(path: Path, items: Items, key: Value) -> list[tuple[Term, Value, Valu
             ),
         )
     if items.cls is UnorderedStream and (key != NONE or not _ties_are_identical(items.values)):
-        before, ties = len(path.outcome.failures), []
+        before, tied = len(path.outcome.failures), []
         for (g, _, x), (h, _, y) in itertools.combinations(keyed, 2):
             if _numbers_in(x) and _numbers_in(y) and equal(x, y) is FALSE:
                 continue
             apart = [_beats(path, and_(g, h), x, y, largest) for largest in (False, True)]
-            ties.append(and_(g, h, not_(or_(*apart))))
+            tied.append(and_(g, h, not_(or_(*apart))))
         path.refuse_raising(before, f"{SET_ORDER.construct} Comparing two can raise.", SET_ORDER.instead)
-        path.refuse_if(or_(*ties), f"{SET_ORDER.construct} Two members can tie.", SET_ORDER.instead)
+        if ties is None:
+            path.refuse_if(or_(*tied), f"{SET_ORDER.construct} Two members can tie.", SET_ORDER.instead)
+        else:
+            ties += [each for each in tied if each is not FALSE]
     return keyed
 
 
@@ -104,17 +125,22 @@ def extreme(
     items = iterate(path, values[0], any_order=True) if len(values) == 1 else fixed(values)
     found = FALSE
     best: tuple[Value, Value] | None = None
-    keyed = _keyed(path, items, key)
+    ties: list[Term] = []
+    keyed = _keyed(path, items, key, ties if (picks := tie_breaks.get()) else None)
+    favourite = picks.favourite(path, len(keyed)) if picks and ties else ZERO
     if dicts.counted_by_value.get() is not None and (integers := _integers(keyed)):
         # For odds, an absent item counts as one that cannot win. Then no order shows in the terms.
         among = _padded([guard for guard, _, _ in keyed], integers, largest)
         number = Number(reduce(terms.larger if largest else terms.smaller, among))
         keyed = [(or_(*(guard for guard, _, _ in keyed)), number, number)]
-    for guard, value, rank in keyed:
+    for at, (guard, value, rank) in enumerate(keyed):
         if best is None:
             best = value, rank
         else:
             wins = and_(guard, or_(not_(found), _beats(path, and_(found, guard), rank, best[1], largest)))
+            if favourite is not ZERO:
+                loses = _beats(path, and_(found, guard), best[1], rank, largest)
+                wins = or_(wins, and_(guard, terms.eq(favourite, const(at)), not_(loses)))
             best = merge(wins, value, best[0]), merge(wins, rank, best[1])
         found = or_(found, guard)
     if default is None:

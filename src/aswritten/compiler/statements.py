@@ -322,7 +322,7 @@ class Body(Expressions):
         if changed & _read_late(node.iter):
             path.heap.need()
         # Over a set, a turn may hand nothing on to the next but what it adds to a sum.
-        hidden, filled = set[str](), list[Set | Dict]()
+        hidden, extremes, filled = set[str](), set[str](), list[Set | Dict]()
         before, unordered = len(path.outcome.failures), items.cls is UnorderedStream
         if unordered:
             results = {
@@ -341,7 +341,8 @@ class Body(Expressions):
                 or changed - self.definition.locals
             ):
                 SET_ORDER.refuse()
-            hidden = changed - (set_loops.sums(node, self.names) - self.definition.shared)
+            extremes = set_loops.extremes(node, self.names, self.value) - self.definition.shared
+            hidden = changed - (set_loops.sums(node, self.names) - self.definition.shared) - extremes
             filled = set_loops.own_entries(node, self.names, items)
         # Where a loop can only be left at its end, saying so keeps the conditions small.
         can_leave = bool(kinds & {ast.Return, ast.Expr, ast.Raise, ast.Assert})
@@ -384,6 +385,8 @@ class Body(Expressions):
                     self._under(running, check)
             finally:
                 self._loops.pop()
+            # Of equal numbers of different classes, the first would stay.
+            hidden |= {name for name in extremes if getattr(self.names[name], "fraction", None) is not FALSE}
             for name in hidden:
                 self.assign(name, SET_ORDER)
             if unordered and (ast.Return in kinds or path.tries):

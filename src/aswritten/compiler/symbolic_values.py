@@ -113,6 +113,12 @@ class Text:
     """A str. Merging two only notes the choice, so the names in a large table cost nothing until read."""
 
     node: Leaf | Fork
+    pieces: tuple[tuple[Term, "Text"], ...] = ()
+    """If it was joined from listed texts, those with their guards. Its letters can always be counted."""
+
+    @property
+    def in_pieces(self) -> tuple[tuple[Term, "Text"], ...]:
+        return self.pieces or ((TRUE, self),) * self.is_listed
 
     @property
     def is_listed(self) -> bool:

@@ -27,12 +27,13 @@ from aswritten.compiler.symbolic_values import (
     Text,
     Value,
     constants_of,
+    fixed,
     lift,
     options_of,
 )
 from aswritten.terms.layout import text_code
 from aswritten.terms.limits import MOST_ITEMS, meter, need_few_items
-from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, ite, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, add, and_, const, eq, ite, not_, or_
 
 UNREAD = Text(None)
 """A text that is built from too many values to list. It may be carried along, but not looked at."""
@@ -167,11 +168,37 @@ def on_each(
     return path.choose((same, partial(result, row)) for same, row in rows)
 
 
+def joined_from(whole: Value, parts: Items) -> Value:
+    """Note in a text that it is these parts in a row."""
+    found = [(guard, each.in_pieces if isinstance(each, Text) else ()) for guard, each in parts.pairs]
+    if not isinstance(whole, Text) or isinstance(whole.node, str) or not all(own for _, own in found):
+        return whole
+    pieces = tuple((and_(guard, g), each) for guard, own in found for g, each in own)
+    return Text(whole.node, pieces) if len(pieces) <= MOST_ITEMS else whole
+
+
+def letters(text: Text, letter: Value | None = None) -> Term | None:
+    """Count one letter, or all, in a text that can be too many to list. None if that is not the case."""
+    is_letter = isinstance(letter, Text) and isinstance(letter.node, str) and len(letter.node) == 1
+    if text.is_listed or not text.pieces or not (is_letter or letter is None):
+        return None
+    total = ZERO
+    for guard, piece in text.pieces:
+        own = ZERO
+        for leaf, same in piece.leaves().items():
+            n = str(leaf).count(str(letter.node)) if isinstance(letter, Text) else len(str(leaf))
+            own = ite(same, const(n), own)
+        total = add(total, ite(guard, own, ZERO))
+    return total
+
+
 def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
     """An operator with a text on at least one side."""
     first, second = as_text(a), as_text(b)
     if isinstance(operator, ast.Add) and first and second:
-        return on_each(path, str.__add__, first, second, otherwise=UNREAD)
+        return joined_from(
+            on_each(path, str.__add__, first, second, otherwise=UNREAD), fixed([first, second])
+        )
     if isinstance(operator, ast.Mult):
         return on_each(path, _repeated, *((first, b) if first else (second or b, a)))
     path.fail(TypeError)

@@ -14,7 +14,7 @@ from aswritten.authoring.shapes import (
     has_dice,
     parts,
 )
-from aswritten.compiler.for_odds import amounts_of, programs_for_odds
+from aswritten.compiler.for_odds import amounts_of, programs_for_odds, tie_breakers
 from aswritten.compiler.program import Program
 from aswritten.terms.terms import Term, or_, ranked_among
 
@@ -39,7 +39,8 @@ def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) 
     # Tallies make a page heavier, and a few dice do not need them.
     has_many = sum(map(len, program.inputs.values())) > _FEW_FACTS
     for form, is_ordinary in islice(programs_for_odds(rule, shapes), 1 + has_many):
-        if not is_ordinary and form.result_shape == program.result_shape:
+        has_ties = any(tie_breakers(term) for term, _ in form.doubts)
+        if not (is_ordinary or has_ties) and form.result_shape == program.result_shape:
             data.setdefault("forms", []).append(_form(form, graph))
     for slot, decided in (each for pair in zip(shapes.values(), trees) for each in _decided_in(*pair)):
         if (amounts := amounts_of(decided, shapes)) is None:

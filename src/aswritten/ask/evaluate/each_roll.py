@@ -1,17 +1,19 @@
 """Finds odds by running a rule on each roll: for a few dice, and for a rule that has no terms."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
-from itertools import product, zip_longest
-from math import prod
+from functools import cache, partial
+from itertools import combinations_with_replacement, product, zip_longest
+from math import comb, factorial, prod
 from typing import Any, NamedTuple
 
 from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.situation import any_value, completed
 from aswritten.authoring.facts import Fact, FactPath
-from aswritten.authoring.shapes import RecordShape, Shape
+from aswritten.authoring.shapes import RecordShape, SequenceShape, Shape
 from aswritten.authoring.values import canonical
 from aswritten.compiler.grounds import Grounds, deciding_paragraphs, notes_passed, presumed_in, route_of
 from aswritten.runtime.progress import progress
@@ -46,17 +48,50 @@ def field_of(value: Any, field: Fact | None) -> Any:
     return value
 
 
+def pools_of(inquiry: Inquiry, faces: Faces) -> list[list[Fact]]:
+    """Group like dice of each list whose order the rule cannot see. Any other die is a group of its own."""
+    from aswritten.compiler.order_blind import ignores_order
+
+    is_blind = cache(partial(ignores_order, inquiry.rule.body))
+    groups: dict[object, list[Fact]] = {}
+    for die, ways in faces.items():
+        in_list = len(die.path) == 2 and die.whole and isinstance(die.whole.shape, SequenceShape)
+        key = (die.path[0], *ways.items()) if in_list and is_blind(die.path[0]) else die
+        groups.setdefault(key, []).append(die)
+    return list(groups.values())
+
+
+def runs_for(pools: Sequence[Sequence[Fact]], faces: Faces) -> int:
+    return prod(comb(len(faces[pool[0]]) + len(pool) - 1, len(pool)) for pool in pools)
+
+
+def _handfuls(ways: Mapping[int, int], size: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Yield what these many dice can show in rising order, with the number of rolls that show it."""
+    for shown in combinations_with_replacement(ways, size):
+        orders = factorial(size) // prod(map(factorial, Counter(shown).values()))
+        yield shown, orders * prod(ways[face] for face in shown)
+
+
 class EachRoll:
     def __init__(
-        self, inquiry: Inquiry, field: Fact | None, faces: Faces, stand_ins: Mapping[FactPath, Any]
+        self,
+        inquiry: Inquiry,
+        field: Fact | None,
+        faces: Faces,
+        stand_ins: Mapping[FactPath, Any],
+        pools: Sequence[Sequence[Fact]],
     ) -> None:
+        """`pools` has the dice in groups. One order of each group's faces stands for all."""
         self._inquiry, self._field = inquiry, field
         self._tree = inquiry.situation.tree()
         self._stand_ins = {gap.path: any_value(gap.shape) for gap in inquiry.situation.gaps()} | dict(
             stand_ins
         )
-        self._paths = [die.path for die in faces]
-        self._rolls = list(product(*(each.items() for each in faces.values())))
+        self._paths = [die.path for pool in pools for die in pool]
+        self._rolls = [
+            ([face for shown, _ in roll for face in shown], prod(ways for _, ways in roll))
+            for roll in product(*(_handfuls(faces[pool[0]], len(pool)) for pool in pools))
+        ]
         self._total = prod(sum(each.values()) for each in faces.values())
         self.rules = {inquiry.rule: None}
         self._routes: dict[Hashable, tuple[tuple[str, ...], bool]] = {}
@@ -65,7 +100,7 @@ class EachRoll:
         self._in_force = []
         label = inquiry.speech.say("Odds") if len(self._rolls) > _WORTH_SHOWING else None
         with progress(label, len(self._rolls)) as advance:
-            for done, roll in enumerate(self._rolls):
+            for done, (roll, _) in enumerate(self._rolls):
                 advance(done)
                 self._in_force.append(self._run(roll, {}))
 
@@ -82,17 +117,15 @@ class EachRoll:
         tally: Tally = {}
         shape = self._field.shape if self._field else self._inquiry.rule.signature.result
         consulted: dict[type[Enum], None] = {}
-        for roll, (applies, value, asked) in zip(self._rolls, self._in_force):
+        for (roll, ways), (applies, value, asked) in zip(self._rolls, self._in_force):
             if any(question in changed for question in asked):
                 applies, value, asked = self._run(roll, changed)
-            count_in(tally, shape, applies, value, Fraction(prod(ways for _, ways in roll), self._total))
+            count_in(tally, shape, applies, value, Fraction(ways, self._total))
             consulted.update(dict.fromkeys(asked))
         return tally, consulted
 
-    def _run(
-        self, roll: Sequence[tuple[int, int]], changed: Readings
-    ) -> tuple[bool, Any, tuple[type[Enum], ...]]:
-        filling = {**self._stand_ins, **{path: total for path, (total, _) in zip(self._paths, roll)}}
+    def _run(self, roll: Sequence[int], changed: Readings) -> tuple[bool, Any, tuple[type[Enum], ...]]:
+        filling = {**self._stand_ins, **dict(zip(self._paths, roll))}
         inquiry, facts = self._inquiry, completed(self._tree, filling)
         outcome = inquiry.run(facts, changed)
         if not changed and (route := (outcome.applies, route_of(inquiry.rule, outcome))) not in self._routes:

@@ -16,7 +16,7 @@ from aswritten.ask.situation import Branch, KnownFacts, Leaf, any_value, dice_of
 from aswritten.authoring.facts import Fact, FactPath
 from aswritten.authoring.shapes import OptionalShape, RecordShape, SequenceShape, Shape, TupleShape, parts
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.for_odds import programs_for_odds
+from aswritten.compiler.for_odds import programs_for_odds, tie_breakers
 from aswritten.compiler.ground_terms import ground_terms
 from aswritten.compiler.grounds import Grounds
 from aswritten.compiler.program import Program
@@ -91,7 +91,7 @@ class RolledTerms:
         self._tried.append(changed)
         if failing := sum((chance for row, chance in rows.items() if row[0]), Fraction(0)):
             for term, problem in program.exact_doubts:
-                if self._can_hold(term, changed):
+                if not tie_breakers(term) and self._can_hold(term, changed):
                     raise UnsupportedError(problem.message, problem.remedy, problem.place)
             raise _FailsError(failing)
         shape = self._field.shape if self._field else self._inquiry.rule.signature.result
@@ -129,7 +129,9 @@ class RolledTerms:
             readings = {
                 term: dict.fromkeys(range(len(it.readings)), 1) for it, term in self._program.readings.items()
             }
-            return (True,) in distribution([condition], self._dice | readings, self._known, work)
+            return (True,) in distribution(
+                [condition], self._dice | readings | tie_breakers(condition), self._known, work
+            )
         return (True,) in distribution([condition], self._dice, self._under(changed))
 
     def _under(self, changed: Readings) -> dict[Term, Scalar]:
