@@ -73,7 +73,7 @@ RULES = """
 
     @rule("pond:9.1", unproved="it is a test")
     def opaque(rolls: Annotated[list[D6], MaxLen(9)]) -> int:
-        return sum(rolls)
+        return sum(rolls[1:])
 
     @rule("pond:9.1")
     def heap(roll: Annotated[int, Dice(1_000_000, 6)]) -> int:

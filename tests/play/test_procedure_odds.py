@@ -54,6 +54,9 @@ MORE = """
     def square(now: Purse, roll: D6) -> Purse:
         return Purse(now.coins if roll > 1 else 0, now.bets * now.bets + 2)
 
+    def spree(now: Purse, roll: Annotated[int, Dice(1, 2, explodes=1)]) -> Purse:
+        return Purse(now.coins + 1 if roll > 1 else 0)
+
     def is_decided(now: Purse) -> bool:
         return now.coins in (0, 4)
 
@@ -63,6 +66,7 @@ MORE = """
     lucky = procedure("pond:jumps.1", start=purse, steps=[luck], until=is_decided)
     tipping = procedure("pond:jumps.1", start=purse, steps=[tip], until=is_decided)
     squaring = procedure("pond:jumps.1", start=purse, steps=[square], until=is_decided)
+    spending = procedure("pond:jumps.1", start=purse, steps=[spree], until=is_decided)
     endless = procedure("pond:jumps.1", start=purse, steps=[wait])
 """
 
@@ -118,6 +122,14 @@ def test_a_play_may_never_end(project):
 def test_the_state_can_decide_how_many_dice_are_rolled(project):
     # The later of two coins to show tails: 2 + 2 - 4/3 tosses.
     assert project.odds("thinning", coins=2).mean_steps == Fraction(8, 3)
+
+
+def test_a_play_in_which_a_die_explodes_too_often_is_cut_off(project, command):
+    # Each roll is 1 with chance 1/2, 3 with chance 1/4, and else cut off.
+    odds = project.odds("spending", coins=2, of="coins")
+    assert [each.probability for each in odds.outcomes] == [Fraction(5, 8), Fraction(1, 16)]
+    assert (odds.cut_off, odds.unending, odds.mean_steps, odds.mean) == (Fraction(5, 16), 0, None, None)
+    assert "Not in the chart: 5/16" in command("odds spending coins=2").out
 
 
 def test_readings_and_presumptions_show(race):

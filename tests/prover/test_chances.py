@@ -55,7 +55,20 @@ CLAIMS = {
         "at_most=0.5",
         "roll: Annotated[int, Dice(1, 6, explodes=1)]",
         "return roll > 6",
+        ("proved", None),
+    ),
+    # 5 of 36 rolls show 7 to 11, and one is cut off.
+    "a bound that the cut-off rolls decide": (
+        "at_most=0.15",
+        "roll: Annotated[int, Dice(1, 6, explodes=1)]",
+        "return roll > 6",
         ("unsupported", None),
+    ),
+    "a bound that fails whatever they do": (
+        "at_least=0.17",
+        "roll: Annotated[int, Dice(1, 6, explodes=1)]",
+        "return roll > 6",
+        ("refuted", Fraction(5, 36)),
     ),
 }
 

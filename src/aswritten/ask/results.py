@@ -222,6 +222,7 @@ class OtherEndings(_Length):
     readings: tuple[Enum, ...]
     in_force: bool
     outcomes: tuple[Ending, ...]
+    cut_off: Fraction
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ State = tuple[Scalar, ...]
 Values = dict[Term, Scalar]
 COST_OF_A_ROLL = 3_000
 _MOST_ROWS = 2_000
+_STRETCH = 100
 
 
 class TooMuchWorkError(Exception):
@@ -25,11 +26,19 @@ class Effort:
     """What exploring may still take, in about microseconds."""
 
     left: int = 20_000_000
+    _mark: int = 0
 
     def spend(self, amount: int) -> None:
         self.left -= amount
         if self.left < 0:
             raise TooMuchWorkError
+
+    def look_ahead(self, done: int, found: int) -> None:
+        """Give up now if the states that wait would take several times what is left, at the latest pace."""
+        if done % _STRETCH == 0:
+            if done > _STRETCH and (self._mark - self.left) * (found - done) > 3 * _STRETCH * self.left:
+                raise TooMuchWorkError
+            self._mark = self.left
 
 
 class GivenState:

@@ -113,18 +113,25 @@ def decided(shape: Shape, name: str, facts: Mapping[str, Any]) -> Shape:
     )
 
 
+class DiceToRoll(dict[Term, dict[int, int]]):
+    """The faces of each die, less the rolls that are cut off."""
+
+    followed = Fraction(1)
+    """The chance that none is cut off."""
+
+
 def dice_in(
     parameters: Mapping[str, Shape],
     inputs: Mapping[str, Sequence[Term]],
     known: Mapping[Term, Scalar] | None = None,
     facts: Mapping[str, Any] | None = None,
-) -> dict[Term, dict[int, int]]:
+) -> DiceToRoll:
     """Return the faces of each die among the inputs that is not known. An absent one shows 0.
 
     The length of a pool, and whether an optional die is there, must be known. A `Dice.of` reads what is
     known, and `facts` for the rest. The length that it gives is returned as a one-faced die.
     """
-    found: dict[Term, dict[int, int]] = {}
+    found = DiceToRoll()
 
     def value_of(term: Term) -> Any:
         return term.value if term.op == "const" else (known or {}).get(term)
@@ -159,6 +166,8 @@ def dice_in(
                 is_die = isinstance(shape, IntShape) and (shape.dice or declared.decided)
                 if value_of(term) is None and (is_die or (present is False and parameters[name].decided)):
                     found[term] = _faces(shape, term, present)
+                    if present and isinstance(shape, IntShape) and shape.dice and shape.dice.explodes:
+                        found.followed *= uncut(shape.dice)
 
     for name, terms in inputs.items():
         visit(parameters[name], name, iter(terms), True)
@@ -173,11 +182,6 @@ def _faces(shape: Shape, term: Term, present: bool | None) -> dict[int, int]:
         )
     if not (present and isinstance(shape, IntShape) and shape.dice):
         return {0: 1}
-    if shape.dice.explodes:
-        raise UnsupportedError(
-            f"The die `{term.value}` explodes, so its cut-off rolls have no result.",
-            "Give each roll again a die of its own. Only the odds of a rule take `explodes`.",
-        )
     return faces_within(shape)
 
 

@@ -13,7 +13,7 @@ from aswritten.light_dataclass import dataclass
 
 Chances = Mapping[int, Fraction]
 """The chance of each state, by its number."""
-MOST_OPERATIONS = 4_000_000
+MOST_OPERATIONS = 2_000_000
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 

@@ -15,7 +15,7 @@ from aswritten.authoring.declarations import Claim
 from aswritten.authoring.run import run
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
 from aswritten.compiler.program import Program, program_of
-from aswritten.dice.faces import deciding_dice, dice_in
+from aswritten.dice.faces import DiceToRoll, deciding_dice, dice_in
 from aswritten.dice.rolling import distribution
 from aswritten.problems import Problem
 from aswritten.prover import findings
@@ -86,8 +86,10 @@ class _Search:
             yield values, case
             others.append(not_(case))
 
-    def _out_of_bounds(self, goal: Term, premise: Term, dice: Faces) -> tuple[SolverAnswer, Fraction] | None:
-        """Return facts for which the goal's chance is out of bounds, and that chance."""
+    def _out_of_bounds(
+        self, goal: Term, premise: Term, dice: DiceToRoll
+    ) -> tuple[SolverAnswer, Fraction] | None:
+        """Return facts for which the goal's chance is out of bounds, and its chance where none is cut off."""
         rolled, given, mixed = _parts(goal, dice)
         rolls = prod(len(dice[each]) for each in variables_of(rolled))
         if given and min(rolls, prod(map(_size, rolled))) * mixed > _MOST_OPERATIONS:
@@ -101,16 +103,30 @@ class _Search:
             (holds,) = substitute([goal], _constants(dict(zip(rolled, row))))
             chances[holds] = chances.get(holds, 0) + chance
         assert self.claim.bounds
-        least, most = self.claim.bounds
-        whole = lcm(*(each.denominator for each in (least, most, *chances.values())))
+        # The rolls that are cut off may all go either way. So these bounds hold for sure, or fail for sure.
+        (least, most), kept, cut = self.claim.bounds, dice.followed, 1 - dice.followed
+        sure, possible = (least / kept, (most - cut) / kept), ((least - cut) / kept, most / kept)
+        whole = lcm(*(each.denominator for each in (*sure, *possible, *chances.values())))
         ways = ZERO
         for holds, chance in chances.items():
             ways = add(ways, ite(holds, const(int(chance * whole)), ZERO))
-        outside = or_(lt(ways, const(int(least * whole))), lt(const(int(most * whole)), ways))
-        answer = decided(solve([premise, outside], small=True, purpose="counterexample"))
-        return (answer, Fraction(answer.values([ways])[0], whole)) if answer.status == "sat" else None
 
-    def _refute(self, answer: SolverAnswer, chance: Fraction, dice: Faces, deciding: Sequence[Term]) -> None:
+        def outside(low: Fraction, high: Fraction) -> SolverAnswer:
+            beyond = or_(lt(ways, const(int(low * whole))), lt(const(int(high * whole)), ways))
+            return decided(solve([premise, beyond], small=True, purpose="counterexample"))
+
+        if (answer := outside(*possible)).status == "sat":
+            return answer, Fraction(answer.values([ways])[0], whole)
+        if cut and outside(*sure).status == "sat":
+            raise UnsupportedError(
+                f"It turns on the {cut} of rolls in which a die explodes more often than is followed.",
+                "Follow more explosions with `explodes`, or widen the bounds.",
+            )
+        return None
+
+    def _refute(
+        self, answer: SolverAnswer, chance: Fraction, dice: DiceToRoll, deciding: Sequence[Term]
+    ) -> None:
         claim, program, finding = self.claim, self.program, self.finding
         readings = findings.readings_in(answer, program.readings)
 
@@ -133,10 +149,12 @@ class _Search:
             if any(each in deciding or each not in dice for each in variables_of(slots))
         }
         assert claim.bounds
+        chance, cut = chance * dice.followed, 1 - dice.followed
         side, bound = ("below", claim.bounds[0]) if chance < claim.bounds[0] else ("above", claim.bounds[1])
+        more = f", and at most {cut} more where a die explodes further" if cut else ""
         finding.status, finding.evidence, finding.chance = "refuted", Evidence(told, readings), chance
         finding.reason = Problem(
-            claim.place, f"The chance is {chance} ({float(chance):.1%}), {side} {bound}.", ""
+            claim.place, f"The chance is {chance} ({float(chance):.1%}){more}, {side} {bound}.", ""
         )
 
 

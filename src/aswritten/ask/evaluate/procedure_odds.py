@@ -13,7 +13,7 @@ from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.evaluate.each_roll import Counted, field_of
 from aswritten.ask.evaluate.odds import chances_of
-from aswritten.ask.evaluate.step_chances import NoOddsError, StepChances
+from aswritten.ask.evaluate.step_chances import CUT_OFF, NoOddsError, StepChances
 from aswritten.ask.inquiry import Inquiry, Readings
 from aswritten.ask.plays import Move, Script, facts_of_step
 from aswritten.ask.results import Ending, OtherEndings, ProcedureOdds, mean_of
@@ -118,10 +118,11 @@ class _Game:
         def numbered(row: dict[State, Fraction]) -> dict[int, Fraction]:
             found: dict[int, Fraction] = {}
             for state, chance in row.items():
-                number = numbers.setdefault(tuple([state[at] for at in self._kept]), len(numbers))
+                key = state if state is CUT_OFF else tuple([state[at] for at in self._kept])
+                number = numbers.setdefault(key, len(numbers))
                 if number == len(self.states):
                     self.states.append(state)
-                    if any(
+                    if state is not CUT_OFF and any(
                         each.numerator.bit_length() + each.denominator.bit_length() > MOST_BITS
                         for each in state
                     ):
@@ -144,6 +145,11 @@ class _Game:
                 advance(number)
                 if len(self.states) > MOST_STATES:
                     raise TooMuchWorkError
+                self._effort.look_ahead(number, len(self.states))
+                if state is CUT_OFF:
+                    ends[number] = CUT_OFF
+                    choices.append([])
+                    continue
                 [[(is_over,)]] = rows(end, state)
                 if is_over:
                     value = field_of(decode(self._state, state), self._field)
@@ -163,7 +169,7 @@ class _Game:
         for name, part in self._state.fields:
             slots = [each for each in self._kept if at <= each < at + width(part)]
             counts[name], at = (
-                len({tuple(state[n] for n in slots) for state in self.states}),
+                len({tuple(state[n] for n in slots) for state in self.states if state is not CUT_OFF}),
                 at + width(part),
             )
         return [f"{name} ({counts[name]})" for name in sorted(counts, key=lambda name: -counts[name])[:3]]
@@ -224,7 +230,6 @@ def _odds(inquiry: Inquiry, game: _Game, field: Fact | None) -> ProcedureOdds:
         notes=notes,
         dice=tuple(named(part, die) for part in game.parts for die in part.dice),
         of=field.name if field else None,
-        cut_off=Fraction(0),
         mean=None if any(each.probability is None for each in found.outcomes) else mean_of(found.outcomes),
         assumed={
             named(part, it.fact): it.value for part in game.parts for it in part.situation.leaves("assumed")
@@ -241,18 +246,21 @@ def _odds(inquiry: Inquiry, game: _Game, field: Fact | None) -> ProcedureOdds:
 
 
 def _endings(solution: Solution, values: dict[Hashable, object], shape: Shape) -> OtherEndings:
-    tally = {key: Counted(True, values[key], each.most) for key, each in solution.outcomes.items()}
-    is_sure = all(each.sure is not None for each in solution.outcomes.values())
+    ends = {key: each for key, each in solution.outcomes.items() if key is not CUT_OFF}
+    cut_off = next((each.most for key, each in solution.outcomes.items() if key is CUT_OFF), Fraction(0))
+    tally = {key: Counted(True, values[key], each.most) for key, each in ends.items()}
+    is_sure = all(each.sure is not None for each in ends.values())
     outcomes = []
     for each in chances_of(dict(tally), shape):
         chance = solution.outcomes[canonical(each.value, shape)]
         fields = {**vars(each), "probability": chance.sure, "at_least": each.at_least if is_sure else None}
         outcomes.append(Ending(**fields, least=chance.least, most=chance.most))
-    steps, unending = solution.steps, solution.unending
+    steps, unending = None if cut_off else solution.steps, solution.unending
     return OtherEndings(
         (),
         True,
         tuple(outcomes),
+        cut_off,
         mean_steps=steps.sure if steps else None,
         least_steps=steps.least if steps else None,
         most_steps=steps.most if steps else None,

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
+from typing import cast
 
 from aswritten.ask.evaluate.slots import flat
 from aswritten.ask.plays import Move
@@ -30,6 +31,8 @@ from aswritten.terms.terms import FALSE, TRUE, Scalar, Term, and_, const, not_, 
 
 _MOST_CHOICES = 10_000
 _FEW_CHOICES = 16
+CUT_OFF: State = cast(State, (None,))
+"""Where a play goes when a die explodes more often than is followed."""
 
 
 class NoOddsError(Exception):
@@ -201,7 +204,7 @@ class StepChances:
 
     def _row(self, known: Values, notes: set[str]) -> dict[State, Fraction]:
         """The chance of each next state for one choice. It is empty if the choice is not available."""
-        dice, weights, unavailable = self._faces(known), dict[State, int](), 0
+        (dice, followed), weights, unavailable = self._faces(known), dict[State, int](), 0
         rows, total = self._plan.rows(known, dice, self._effort)
         for (available, broken, *rest), weight in rows:
             if available and broken:
@@ -215,17 +218,21 @@ class StepChances:
         if unavailable:
             return {}
         self.dice.update((self._gaps[die], None) for die, faces in dice.items() if len(faces) > 1)
-        return {state: Fraction(weight, total) for state, weight in weights.items()}
+        row = {state: Fraction(weight, total) for state, weight in weights.items()}
+        if followed == 1:
+            return row
+        return {state: chance * followed for state, chance in row.items()} | {CUT_OFF: 1 - followed}
 
-    def _faces(self, known: Values) -> Mapping[Term, Mapping[int, int]]:
+    def _faces(self, known: Values) -> tuple[Mapping[Term, Mapping[int, int]], Fraction | int]:
+        """Return the faces of each die, and the chance that none explodes more often than is followed."""
         if not self._rolled:
-            return {}
+            return {}, 1
         facts = {}
         if self._before and self._deciding:
             facts[next(iter(self._shapes))] = decode(self._part.shape, [known[each] for each in self._before])
         self._effort.spend(10 * len(self._gaps))
         found = dice_in(self._shapes, self._part.program.inputs, {**known, **self._given}, facts)
-        return {**dict.fromkeys(self._rolled, _ABSENT), **found, **self._typed_dice}
+        return {**dict.fromkeys(self._rolled, _ABSENT), **found, **self._typed_dice}, found.followed
 
 
 _NONE = Options([], frozenset())

@@ -38,7 +38,7 @@ def explain_odds(inquiry: Inquiry, odds: Odds, field: Fact | None, *, brief: boo
     yield from items(in_words(say, odds.outcomes, label)) if brief else chart(speech, odds.outcomes, label)
     remarks = [
         _rolled(with_decided_dice(inquiry), odds),
-        *[_cut_off(say, odds.cut_off)] * bool(odds.cut_off),
+        *[cut_off_in_words(say, odds.cut_off)] * bool(odds.cut_off),
         *paragraphs.cautions(odds.amendments, odds.unreviewed),
         *facts_in_words(inquiry, ["given", "assumed"]),
         *rulings_in_words(inquiry, odds.readings, odds.rulings),
@@ -68,7 +68,7 @@ def explain_odds(inquiry: Inquiry, odds: Odds, field: Fact | None, *, brief: boo
     yield from paragraphs.grounds(odds.paragraphs, odds.amendments, estimated=odds.estimated)
 
 
-def _cut_off(say: Messages, chance: Fraction) -> str:
+def cut_off_in_words(say: Messages, chance: Fraction) -> str:
     exact = f"{chance} ({percent(say, chance)})" if chance.denominator < 10**12 else percent(say, chance)
     return say("Not in the chart: {chance}, where a die explodes more often than is followed.", chance=exact)
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Sentence, items
 from aswritten.ask.explain.chart import MOST_BARS, chart, in_words, percent
+from aswritten.ask.explain.distribution import cut_off_in_words
 from aswritten.ask.explain.fact_list import (
     by_question,
     facts_in_words,
@@ -92,6 +93,8 @@ def _endings(script: Script, odds: ProcedureOdds | OtherEndings, field: Fact | N
         )
     elif not odds.most_unending:
         yield Sentence(say("The play cannot begin."), indent=2)
+    if odds.cut_off:
+        yield from items([cut_off_in_words(say, odds.cut_off)], indent=2)
     if odds.most_unending:
         never = _between(say, odds.least_unending, odds.most_unending)
         yield from items([say.pair(say("It never ends"), never)], "doubtful", 2)
