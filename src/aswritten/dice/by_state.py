@@ -14,7 +14,6 @@ State = tuple[Scalar, ...]
 Values = dict[Term, Scalar]
 COST_OF_A_ROLL = 3_000
 _MOST_ROWS = 2_000
-_STRETCH = 100
 
 
 class TooMuchWorkError(Exception):
@@ -25,20 +24,12 @@ class TooMuchWorkError(Exception):
 class Effort:
     """What exploring may still take, in about microseconds."""
 
-    left: int = 20_000_000
-    _mark: int = 0
+    left: int = 10_000_000
 
     def spend(self, amount: int) -> None:
         self.left -= amount
         if self.left < 0:
             raise TooMuchWorkError
-
-    def look_ahead(self, done: int, found: int) -> None:
-        """Give up now if the states that wait would take several times what is left, at the latest pace."""
-        if done % _STRETCH == 0:
-            if done > _STRETCH and (self._mark - self.left) * (found - done) > 3 * _STRETCH * self.left:
-                raise TooMuchWorkError
-            self._mark = self.left
 
 
 class GivenState:
@@ -116,6 +107,15 @@ def _parts_without(
     return [
         it for it in found if it not in is_barred and it.op != "const" and (holding is None or it in holds)
     ]
+
+
+def reading_any(roots: Sequence[Term], variables: Set[Term]) -> list[Term]:
+    """The roots that read one of these variables."""
+    reading = set(variables)
+    for term in in_order(roots):
+        if not reading.isdisjoint(term.args):
+            reading.add(term)
+    return [each for each in roots if each in reading]
 
 
 def size_of(term: Term) -> int:

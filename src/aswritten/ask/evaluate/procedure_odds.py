@@ -145,7 +145,6 @@ class _Game:
                 advance(number)
                 if len(self.states) > MOST_STATES:
                     raise TooMuchWorkError
-                self._effort.look_ahead(number, len(self.states))
                 if state is CUT_OFF:
                     ends[number] = CUT_OFF
                     choices.append([])

@@ -21,7 +21,16 @@ from aswritten.authoring.shapes import (
     walk,
 )
 from aswritten.compiler.steps import StepTerms
-from aswritten.dice.by_state import COST_OF_A_ROLL, Effort, GivenState, RollPlan, State, Values, size_of
+from aswritten.dice.by_state import (
+    COST_OF_A_ROLL,
+    Effort,
+    GivenState,
+    RollPlan,
+    State,
+    Values,
+    reading_any,
+    size_of,
+)
 from aswritten.dice.faces import dice_in, faces_within
 from aswritten.light_dataclass import dataclass
 from aswritten.solver.query import solve
@@ -94,7 +103,11 @@ class StepChances:
         self._known: dict[Hashable, Options] = {}
         self._chosen: dict[Hashable, list[Values]] = {}
         self._possible = {FALSE: False}
-        self._live: dict[State, list[Term]] = {}
+        self._live: dict[tuple[Term, ...], list[Term]] = {}
+        self._in_notes, self._in_all = (
+            GivenState(reading_any(each, {*self._readings, *self._free}), self._before)
+            for each in (self.roots[2 : self._head], [*self.roots, *self._deciding])
+        )
         self._plan = RollPlan(self.roots, self._fixed, self._rolled)
         self.dice: dict[Fact, None] = {}
         """Those that were rolled so far."""
@@ -148,14 +161,10 @@ class StepChances:
         sizes = [size_of(each) for each in self._free]
         if self._before and not self._readings and 0 not in sizes and prod(sizes) <= _FEW_CHOICES:
             return self._free
-        if state not in self._live:
-            roots = self.roots[2 : self._head] if gate is FALSE else [*self.roots, *self._deciding]
-            self._effort.spend(self._plan.size * 5 // (10 if gate is FALSE else 1))
-            left = variables_of(
-                substitute(roots, {t: const(v) for t, v in zip(self._before, state) if t.op == "var"})
-            )
-            self._live[state] = [each for each in left if each not in self._rolled]
-        return self._live[state]
+        left = tuple((self._in_notes if gate is FALSE else self._in_all).at(state, self._effort))
+        if left not in self._live:
+            self._live[left] = [each for each in variables_of(left) if each not in self._rolled]
+        return self._live[left]
 
     def _choices(self, gate: Term, free: list[Term], known: Values) -> Iterator[Values]:
         """Yield each way to fill in these facts that the step's conditions may allow."""
