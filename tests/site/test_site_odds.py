@@ -56,6 +56,10 @@ def sting(size: Few, roll: Annotated[int, Dice.of(1, lambda size: size, explodes
     return roll
 
 @rule()
+def duel(rolls: Annotated[list[Few], Len(2, 2)]) -> bool:
+    return rolls[0] > rolls[1]
+
+@rule()
 def tangle(rolls: Annotated[list[Annotated[int, Dice(1, 10_000)]], Len(3, 3)]) -> int:
     return rolls[0] * rolls[1] + rolls[2]
 """
@@ -131,6 +135,14 @@ def test_charts_of_real_sizes(dice_page):
     expect(page.locator(".odds .what")).to_have_text(["1", "2", "4", "5"])
     expect(page.locator(".odds .quiet")).to_have_text(["1/3", "1/3", "1/9", "1/9"])
     expect(page.locator(".cut-off")).to_contain_text("1/9")
+
+    page = dice_page("duel")
+    page.get_by_label("If these are dice (rolls), which?").select_option("4")
+    expect(page.locator(".odds .quiet")).to_have_text(["3/8", "5/8"])
+    page.locator("[name='rolls.1']").fill("1")
+    page.reload()
+    expect(page.locator(".odds .quiet")).to_have_text(["3/4", "1/4"])
+    expect(page.locator(".assumes")).to_contain_text("Already rolled")
 
     # The button is pressed in the same turn that starts the work, so the work cannot end first.
     page = dice_page("tangle")

@@ -5,8 +5,9 @@ from itertools import islice
 from typing import Any, Protocol
 
 from aswritten.authoring.declarations import Rule
-from aswritten.authoring.marks import DecidedDice
+from aswritten.authoring.marks import DecidedDice, Dice
 from aswritten.authoring.shapes import (
+    IntShape,
     OptionalShape,
     SequenceShape,
     Shape,
@@ -33,9 +34,10 @@ class Numbering(Protocol):
 def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) -> dict[str, Any]:
     """`trees` has the numbers of each parameter's terms."""
     shapes = rule.signature.parameters
-    if not any(map(has_dice, shapes.values())):
+    open_pools = [name for name, shape in shapes.items() if _is_open_pool(shape)]
+    if not (open_pools or any(map(has_dice, shapes.values()))):
         return {}
-    data: dict[str, Any] = {"hasDice": True}
+    data: dict[str, Any] = {"hasDice": True, **({"openPools": open_pools} if open_pools else {})}
     # Tallies make a page heavier, and a few dice do not need them.
     has_many = sum(map(len, program.inputs.values())) > _FEW_FACTS
     for form, is_ordinary in islice(programs_for_odds(rule, shapes), 1 + has_many):
@@ -48,6 +50,14 @@ def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) 
         terms = list(map(graph.number, amounts))
         data.setdefault("decided", {})[slot] = {"terms": terms, "explodes": decided.explodes}
     return data | _sorts_in(graph)
+
+
+def _is_open_pool(shape: Shape) -> bool:
+    """Tells whether it is a list whose items could be dice of a size that the reader names."""
+    if not isinstance(shape, SequenceShape) or (shape.decided and shape.decided.sides):
+        return False
+    item = shape.item
+    return isinstance(item, IntShape) and not (has_dice(item) or item.unit) and item.holds(Dice(1, 2))
 
 
 def _form(form: Program, main: Numbering) -> dict[str, Any]:

@@ -29,6 +29,12 @@ aswritten.odds = (() => {
     });
   }
 
+  /** Tells whether the items of a list can be dice of this size. */
+  function canHold({ signature }, path, sides) {
+    const { item } = signature.facts.find(({ name }) => name === path).shape;
+    return [1, sides].every((end) => facts.within(item, fractions.fraction(BigInt(end))));
+  }
+
   /**
    * Applies each `Dice.of`. Returns the situation in which its pool has the length that it gives, and the `dice` of each
    * gap that is a die. `undecided` has the gaps that a `Dice.of` waits for, and `unfit` the facts that cannot hold its dice.
@@ -52,6 +58,7 @@ aswritten.odds = (() => {
       else if (shape.item && value === UNKNOWN) for (const [key, text] of facts.untouched({ shape: { ...shape, shortest: n, longest: n } }, path)) entries.set(key, text);
       if (sides) sizes.set(path, dice);
     }
+    for (const { path, sides } of first.pools) if (sides && canHold(first, path, sides)) sizes.set(path, { n: 1, sides });
     const situation = program.decided ? new Situation(first.rule, program, entries) : first;
     const diceOf = ({ shape, path }) => shape.kind === "int" && (sizes.get(path) ?? sizes.get(path.replace(/\.\d+$/, "")) ?? shape.dice);
     const dice = new Map(situation.gaps.filter(diceOf).map((gap) => [gap, diceOf(gap)]));
@@ -101,5 +108,5 @@ aswritten.odds = (() => {
     return { shape, outcomes: [...found.values()], total: sum * kept.d, cutOff: sum * (kept.d - kept.n) };
   }
 
-  return { diceIn, roll, cancel };
+  return { canHold, diceIn, roll, cancel };
 })();

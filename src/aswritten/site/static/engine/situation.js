@@ -34,6 +34,11 @@ aswritten.Situation = (() => {
       this.signature = rule.rules[rule.name];
       this.facts = this.signature.facts.map(({ name, shape }, at) => (state && !at ? state.value : reader.value(shape, name)));
       this.readings = rule.questions.map(({ key, members }) => Number(reader.choice(members, key)));
+      /** The lists of plain integers, each with the number of `sides` that the reader has given its dice, if any. */
+      this.pools = (program.openPools ?? []).map((path) => {
+        const key = `${path}-sides`;
+        return { path, key, sides: /^[1-9]\d{0,3}$/.test(entries.get(key)) ? Number(reader.text(key)) : 0 };
+      });
       this.problems = reader.problems;
       this.entries = [...reader.used].map((path) => [path, entries.get(path)]);
       if (this.problems.size) return;

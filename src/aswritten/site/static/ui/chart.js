@@ -3,6 +3,7 @@ aswritten.chart = (() => {
   const { el, say, sentence, facts, odds, bars, warnings, grounds, Cases } = aswritten;
   const MOST_COMBINATIONS = 64;
   const MOST_NAMED = 4;
+  const USUAL_SIDES = [2, 3, 4, 6, 8, 10, 12, 20, 100];
   const language = document.documentElement.lang;
   /** The position of the result's field that the reader has picked, or null for the whole result. */
   let field = null;
@@ -87,9 +88,24 @@ aswritten.chart = (() => {
     return el("label.odds-of", {}, say("Odds of"), " ", el("select", { change }, el("option", { value: "" }, say("the whole result")), options));
   }
 
+  /** Lets the reader say which dice the empty items of a list are. The link holds that too. */
+  function sizeChoice(situation, { path, key, sides }, form) {
+    const sizes = [...new Set([...USUAL_SIDES, sides || 6])].filter((each) => odds.canHold(situation, path, each));
+    const options = sizes.map((each) => el("option", { value: `${each}`, selected: each === sides }, `${say("D", { context: "die, as in 2D6" })}${each}`));
+    function change({ target }) {
+      form.set(key, target.value);
+      document.getElementsByName(key)[0]?.focus();
+    }
+    const none = el("option", { value: "" }, say("none"));
+    return el("label.odds-of", {}, say("If these are dice ({fact}), which?", { fact: form.fields.get(path).title }), " ", el("select", { name: key, change }, none, options));
+  }
+
   return function chart(entered, enteredVerdict, form) {
     odds.cancel();
-    const section = (...content) => el("section.chart", {}, el("h2", {}, say("Odds before rolling")), content);
+    const isIn = ({ path }) => (leaf) => leaf.path.startsWith(`${path}.`);
+    const pools = entered.pools.filter((pool) => pool.sides || enteredVerdict.cases.mattering(entered.gaps.filter(isIn(pool))).length);
+    const sizes = pools.map((pool) => sizeChoice(entered, pool, form));
+    const section = (...content) => el("section.chart", {}, el("h2", {}, say("Odds before rolling")), sizes, content);
     const asking = (gaps) => section(el("p.quiet", {}, say("For the odds, fill in: {facts}.", { facts: warnings.listed(warnings.titlesOf(gaps.filter(({ path }) => form.fields.has(path)), form)) })));
     const { situation, dice, undecided, unfit } = odds.diceIn(entered);
     if (undecided.length) return asking(undecided);
@@ -98,10 +114,11 @@ aswritten.chart = (() => {
     const mattering = verdict.cases.mattering(situation.gaps);
     // A die that seems idle still counts if its tail is cut off, or if a class can reject some of its rolls.
     if (!situation.program.valid.length) for (const gap of verdict.idle) if (!dice.get(gap)?.explodes) dice.delete(gap);
-    if (!mattering.some((gap) => dice.has(gap))) return null;
+    if (!mattering.some((gap) => dice.has(gap))) return pools.length ? el("section.chart.quiet", {}, sizes) : null;
     const others = mattering.filter((gap) => !dice.has(gap));
     if (others.length) return asking(others);
-    const rolled = entered.leaves.filter(({ shape, value }) => (shape.inner ?? shape).rolled && value !== facts.UNKNOWN && value !== null);
+    const isDie = (leaf) => (leaf.shape.inner ?? leaf.shape).rolled || pools.some((pool) => pool.sides && isIn(pool)(leaf));
+    const rolled = entered.leaves.filter((leaf) => isDie(leaf) && leaf.value !== facts.UNKNOWN && leaf.value !== null);
     const assumes = [
       say("Still to roll: {dice}.", { dice: named(dice.keys(), form, (title) => title) }),
       ...(rolled.length ? [say("Already rolled: {dice}.", { dice: named(rolled, form, (title, { value }) => facts.stated(title, `${value}`)) })] : []),
