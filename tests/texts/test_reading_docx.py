@@ -206,6 +206,8 @@ def field(instruction, result=None):
         ('<w:r><w:drawing><w:inline><w:docPr descr="a coin"/></w:inline></w:drawing></w:r>', "a coin", None),
         ("<w:r><w:drawing><w:inline><w:docPr/></w:inline></w:drawing></w:r>", "", "no description"),
         (run_of("J", '<w:rFonts w:ascii="Wingdings"/>'), "J", "font of symbols"),
+        ('<w:r><w:pict><w:shape alt="a coin"><w:imagedata/></w:shape></w:pict></w:r>', "a coin", None),
+        ('<w:r><w:symEx w:font="Segoe UI Emoji" w:char="1F480"/></w:r>', "\U0001f480", None),
         ("<w:r><w:object/></w:r>", "", "embedded object"),
         (field("LISTNUM"), "", "does not store"),
     ],

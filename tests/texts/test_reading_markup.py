@@ -44,6 +44,7 @@ def page(body, css=""):
         ("Pay 2 <span class=g title=gold></span>.", ".g { background: url(g.png) }", "Pay 2 gold."),
         ("<input type=checkbox checked>Fly <input type=radio>Swim <input value=4>", "", "[x] Fly [ ] Swim 4"),
         ("Hop<img alt=twice><input type=checkbox>.", "img, input { display: none }", "Hop."),
+        ("Move 1<small>1/2</small> or 1<b>0</b>.", "", "Move 1 1/2 or 10."),
         ("+ D6 squares", "", "+ D6 squares"),
         ("Say <q>hop</q>.", "", "Say “hop”."),
         ("<ruby>蛙<rp>(<rt>かえる<rp>)</ruby>は跳ぶ。", "", "蛙は跳ぶ。"),
@@ -100,6 +101,10 @@ def test_what_a_style_strikes_or_hides_is_reported_by_line(desk):
         ("a.html", "<p>Hop.\n<table><tr><th>A<th>B<th>C<tr><td>a<td bgcolor=black><td>1</table>", "a colour"),
         ("a.txt", "Hop.\n\n- 1 die.\n- Two frogs.", "the figure's sign"),
         ("a.md", "Hop.\n\n- 1 in fog\n- Rest.", "is a bullet"),
+        ("a.html", "<p>Hop.\n<p>Roll <font face=Symbol>³</font>4.", "font of symbols"),
+        ("a.html", "<p>Hop.\n<p>Pay 2 &#xe901;.", "font of symbols"),
+        ("a.html", "<p>Hop.\n<div role=row><span>4</span><span></span></div>", "rows or columns"),
+        ("a.md", "Hop.\n\n<del>Dig.", "not closed in its own"),
         ("a.md", "Hop.\n\n>6 is a hit.", "starts a quotation"),
         ("a.md", "Hop.\n\n| A | B |\n|---|\n| | 2 |", "no table"),
         ("a.md", "Hop.\n\n+ 1 to hit in reeds.", "is a bullet"),
@@ -162,6 +167,10 @@ def test_an_empty_cell_of_a_typed_table_keeps_its_place(table, name, frame):
 )
 def test_the_values_of_one_cell_stay_apart(cells, expected):
     assert texts(f"<table><tr><td>{cells}</table>", "a.html") == [expected]
+
+
+def test_a_picture_that_stands_alone_is_listed(desk):
+    assert desk.take("Roll.\n\n![Results](table.png)", name="a.md")["left_out"] == ["pictures (line 3)"]
 
 
 def test_stripes_are_not_reported(desk):

@@ -167,6 +167,7 @@ def test_a_list_that_each_language_sorts_by_name_is_not_paired_in_order(desk, is
     report = translate(desk, german, "--json").json
     assert [(each["original"], each["text"], each["by_order"]) for each in report["paired"]] == [
         ("States are these.", "Es gibt diese Zustände.", True),
+        ("Blind. No eyes.", "Blind. Ohne Augen.", True),
         ("Slow. Digs 2.", "Langsam. Gräbt 2.", False),
     ]
 
@@ -187,3 +188,11 @@ def test_a_table_is_compared_row_by_row(desk, isolated, rows, warnings):
     desk.take(table("Bat 1 4, Fox 2 5, Mole 3 6"), "--public", name="en.md")
     translate(desk, table(rows))
     assert [each.warning for each in problems(desk)] == warnings
+
+
+def test_an_alphabetical_list_pairs_in_order_where_many_entries_show_that_it_kept_its_order():
+    def entries(ending):
+        figures = [(str(at), "20", "30") if at < 6 else () for at in range(9)]
+        return [Passage(("A",), None, 9, each, name + ending) for name, each in zip("abcdefghi", figures)]
+
+    assert align(entries("x"), entries("y"), {}).paragraphs == {at: at for at in range(9)}

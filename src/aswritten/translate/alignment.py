@@ -17,6 +17,7 @@ from aswritten.light_dataclass import dataclass
 
 _TELLING = 3
 """So many figures identify a paragraph anywhere in a book."""
+_STEADY = 5
 _LENGTH_FACTOR, _LENGTH_SLACK = 2.2, 6
 
 
@@ -73,6 +74,7 @@ def align(original: Sequence[Passage], translation: Sequence[Passage], known: Ma
         for pair in _unique_matches(ours, theirs, key):
             aligner.link(*pair) if key is _number or aligner.may_pair(*pair) else None
     aligner.link_sections()
+    aligner.keeps_order = _keeps_order(aligner.pairs)
     for pair in [
         (our_root, their_root),
         *(each for each in aligner.pairs.items() if each[0].position is None),
@@ -154,6 +156,7 @@ class _Aligner:
     def __init__(self, growth: float | None) -> None:
         self.pairs: dict[_Node, _Node] = {}
         self.by_order: set[int] = set()
+        self.keeps_order = False
         self._taken: set[_Node] = set()
         self._filled: set[_Node] = set()
         self._growth = growth
@@ -219,7 +222,7 @@ class _Aligner:
         shifted = [(places[one], places[other]) for one, other in found if places[one] != places[other]]
         if len(ours) == len(theirs) and len(shifted) < 2 and all(map(self._is_like, ours, theirs)):
             for one, other in zip(ours, theirs):
-                if not (one.sorted and other.sorted):
+                if self.keeps_order or not (one.sorted and other.sorted) or one.heading == other.heading:
                     self.link(one, other)
                     if one.position is not None and (one, other) not in found:
                         self.by_order.add(one.position)
@@ -243,6 +246,12 @@ class _Aligner:
         return [one for one in ours if one not in self.pairs], [
             one for one in theirs if one not in self._taken
         ]
+
+
+def _keeps_order(pairs: Mapping[_Node, _Node]) -> bool:
+    """Return whether so many entries of alphabetical lists are in their places that none was sorted anew."""
+    anchors = sorted((a.position, b.position) for a, b in pairs.items() if a.position and b.position)
+    return sum(each.sorted for each in pairs) >= _STEADY and not _crossing(anchors)
 
 
 def _crossing(anchors: Sequence[tuple[int, int]]) -> bool:

@@ -57,26 +57,24 @@ class Figure:
         return self.measure if replace(self, units=self.units[:1]).is_measure(conversions) else self.written
 
     def agrees_with(self, other: "Figure", conversions: Sequence[Conversion] = ()) -> bool:
-        if not self.converts_to(other, conversions):
+        if self.sign != other.sign and (
+            (self.sign and other.sign) or not (self.sign_is_optional or other.sign_is_optional)
+        ):
+            return False
+        if _decimal(self.value) == _decimal(other.value) and not (self.implied or other.implied):
+            ours, theirs = self.units[:1], other.units[:1]
             # Under a declared conversion, "5 ft" is not "5 m".
-            relabelled = self.units[:1] != other.units[:1] and any(
-                self.units
-                and other.units
-                and _scales(one.unit, self.units[:1])
-                and _scales(two.unit, other.units[:1])
-                for one, two in _both_ways(conversions)
-            )
-            same = self.value == other.value or _decimal(self.value) == _decimal(other.value)
-            if not same or relabelled or self.implied or other.implied:
-                return False
-        return self.sign == other.sign or (
-            not (self.sign and other.sign) and (self.sign_is_optional or other.sign_is_optional)
-        )
+            if ours == theirs or not (ours and theirs):
+                return True
+            if not any(_scales(a.unit, ours) and _scales(b.unit, theirs) for a, b in _both_ways(conversions)):
+                return True
+        return self.converts_to(other, conversions)
 
     def converts_to(self, other: "Figure", conversions: Sequence[Conversion]) -> bool:
         """Return whether both are the same measure. A bare number in a table or a range may have any unit."""
         return any(
-            (ours := _multiples(self, one)) and ours & _multiples(other, two)
+            (ours := _multiples(self.value, self.units, one))
+            and ours & _multiples(other.value, other.units, two)
             for one, two in _both_ways(conversions)
         )
 
@@ -97,6 +95,7 @@ def _scales(unit: str, units: Sequence[str]) -> list[Fraction]:
     return [_METRES[each] / _METRES[name] for each in units if each in _METRES and name in _METRES]
 
 
+@cache
 def _decimal(value: str) -> str:
     """Return `1/2` as `0.5`, and `1.50` as `1.5`."""
     if found := re.fullmatch("([1357])/([248])", value):
@@ -104,16 +103,16 @@ def _decimal(value: str) -> str:
     return value.rstrip("0").rstrip(".") if re.fullmatch(r"\d+\.\d+", value) else value
 
 
-def _multiples(figure: Figure, of: Measure) -> set[tuple[Fraction, ...]]:
-    """Return what the figure may be in multiples of a measure. The range `20/60` has two values."""
-    value = figure.value
-    if not _scales(of.unit, figure.units) or not re.fullmatch(
+@cache
+def _multiples(value: str, units: tuple[str, ...], of: Measure) -> set[tuple[Fraction, ...]]:
+    """Return what a value may be in multiples of a measure. The range `20/60` has two values."""
+    if not _scales(of.unit, units) or not re.fullmatch(
         r"\d{1,12}(\.\d{1,12})?(/\d{1,12}(\.\d{1,12})?)?", value
     ):
         return set()
     return {
         tuple(Fraction(part) * scale / Fraction(of.amount) for part in reading.split("/"))
-        for scale in _scales(of.unit, figure.units)
+        for scale in _scales(of.unit, units)
         for reading in {value, _decimal(value)}
     }
 
@@ -131,8 +130,9 @@ def disagreement(
     ours, theirs = (sorted(side, key=lambda figure: figure.in_words) for side in (ours, theirs))
 
     def pair(one: int, tried: set[int]) -> bool:
-        for other, figure in enumerate(theirs):
-            if other not in tried and ours[one].agrees_with(figure, conversions):
+        # A free partner comes first, which spares a long table most of the search.
+        for other in sorted(range(len(theirs)), key=partners.__contains__):
+            if other not in tried and ours[one].agrees_with(theirs[other], conversions):
                 tried.add(other)
                 if other not in partners or pair(partners[other], tried):
                     partners[other] = one

@@ -21,9 +21,9 @@ _SHORTHANDS = {
     **dict.fromkeys(("mask", "mask-image", "-webkit-mask", "-webkit-mask-image"), "background-image"),
 }
 _PROPERTIES = frozenset(
-    """content display font font-size font-style font-weight list-style-type mso-hide opacity text-decoration
-    vertical-align visibility background background-image color float font-variant-position position top
-    bottom margin margin-left margin-right padding padding-left padding-right""".split()  # noqa: SIM905
+    """background background-image bottom color content display float font font-family font-size font-style
+    font-variant-position font-weight list-style-type margin margin-left margin-right mso-hide opacity
+    padding padding-left padding-right position text-decoration top vertical-align visibility""".split()  # noqa: SIM905
 )
 # The page is read as a stream, so these would need elements that have not come yet, or are gone.
 _OUT_OF_REACH = re.compile(r":(?:nth-)?(?:last|only)-|-of-type|:empty|:has\(|~(?!=)")

@@ -31,6 +31,8 @@ def read_docx(rulebook: Rulebook, tally: Tally) -> Document:
     left_out = ["a contents list"] * reader.has_contents
     if reader.dropped:
         left_out.append(describe_places("struck-out or hidden text", "", reader.dropped))
+    if reader.pictures:
+        left_out.append(describe_places("pictures", "", reader.pictures))
     if parts["document"].find(".//delText") is not None or parts["document"].find(".//moveFrom") is not None:
         left_out.append("what tracked changes delete")
     return Document(blocks, left_out=left_out)
@@ -40,6 +42,8 @@ class _DocxReader:
     def __init__(self, parts: dict[str, Element], rulebook: Rulebook) -> None:
         self.has_contents = False
         self.dropped: list[str] = []
+        self.pictures: list[str] = []
+        self._last_words = ""
         self._path, self._version = rulebook.path, rulebook.version
         self._styles = Styles(parts.get("styles"), self._version)
         self._numbering = Numbering(parts.get("numbering"), self._styles, rulebook.language, self._version)
@@ -118,6 +122,11 @@ class _DocxReader:
         if content.dropped.strip():
             where = f" at “{shortened(blocks[0].text)}”" if blocks else ""
             self.dropped.append(f"“{shortened(content.dropped)}”{where}")
+        self._last_words = blocks[-1].text if blocks else self._last_words
+        if content.has_picture and not (blocks and any(run.picture for run in content.runs)):
+            self.pictures.append(
+                f"after “{shortened(self._last_words)}”" if self._last_words else "at the start"
+            )
         self._anchors += content.anchors
         if blocks and self._anchors:
             blocks[0], self._anchors = replace(blocks[0], anchors=tuple(self._anchors)), []

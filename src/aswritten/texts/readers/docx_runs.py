@@ -9,6 +9,7 @@ from aswritten.light_dataclass import dataclass
 from aswritten.texts.blocks import TextRun
 from aswritten.texts.readers.docx_styles import Styles, switched_on, value, whole
 from aswritten.texts.readers.equations import UNSURE_EQUATION, Equation
+from aswritten.texts.readers.styled import PICTURE_FONT, UNKNOWN_SYMBOL
 
 # Word stores a text box twice, the second time for older programs.
 UNSEEN = frozenset(("Fallback", "del", "moveFrom", "pPr", "rPr", "rPrChange", "pPrChange"))
@@ -25,10 +26,8 @@ _SYMBOLS = {
     **_FIRST_SYMBOLS,
 }
 _DEEPEST_FIELD = 20
-_PICTURE_FONT = re.compile(r"(?i)dings|dingbat|marlett|symbols?\b")
 # Word describes pictures by itself, and says so.
 _GUESSED = re.compile(r"(?i)automati\w+ ge?n|généré|AI-generated|KI-generiert|with \w+ confidence")
-_UNKNOWN_SYMBOL = "A character is set in a font of symbols, so the text may not show what the page does"
 _EMBEDDED = "An embedded object, such as an old equation, a chart or a diagram, is not read"
 _UNCOMPUTED = "A field computes a number or an equation that the file does not store"
 
@@ -50,6 +49,7 @@ class Content:
     anchors: list[str] = field(default_factory=list)
     dropped: str = ""
     """The text that is struck out or hidden."""
+    has_picture: bool = False
 
 
 class RunReader:
@@ -119,17 +119,15 @@ class RunReader:
         target = style.target or next(filter(None, (_target(each.instruction) for each in self._fields)), "")
         if font == "Symbol":
             known = [_SYMBOLS.get(ord(each) - 0xF000 * (each >= "\uf000")) for each in text]
-            doubt = "" if all(known) else _UNKNOWN_SYMBOL
+            doubt = "" if all(known) else UNKNOWN_SYMBOL
             return style._replace(text="".join(a or b for a, b in zip(known, text)), doubt=doubt)
-        pictorial = (
-            font and text.strip() and text < "\u0100" and _PICTURE_FONT.search(font) and "UI" not in font
-        )
-        return style._replace(text=text, target=target, doubt=_UNKNOWN_SYMBOL if pictorial else "")
+        pictorial = font and text.strip() and text < "\u0100" and PICTURE_FONT.search(font)
+        return style._replace(text=text, target=target, doubt=UNKNOWN_SYMBOL if pictorial else "")
 
     def _symbol(self, code: int, font: str, style: TextRun) -> TextRun:
         known = (_SYMBOLS if self._later else _FIRST_SYMBOLS).get(code % 256) if font == "Symbol" else None
-        unsure = self._later and not known and (code >= 0xE000 or _PICTURE_FONT.search(font))
-        return style._replace(text=known or chr(code), doubt=_UNKNOWN_SYMBOL if unsure else "")
+        unsure = self._later and not known and (0xE000 <= code < 0xF900 or PICTURE_FONT.search(font))
+        return style._replace(text=known or chr(code), doubt=UNKNOWN_SYMBOL if unsure else "")
 
     def _special(self, element: Element, style: TextRun) -> list[TextRun] | None:
         """Return the runs of what is more than a holder of runs, or None."""
@@ -168,15 +166,23 @@ class RunReader:
             case "drawing" | "pict" if element.find(".//txbxContent") is None:
                 if any(element.find(f".//{each}") is not None for each in ("chart", "relIds")):
                     return [TextRun("", doubt=_EMBEDDED)]
-                inline = element.find("inline/docPr")
-                description = "" if inline is None else inline.get("descr") or inline.get("title", "")
-                description = "" if _GUESSED.search(description) else description
-                return (
-                    []
-                    if inline is None
-                    else [style._replace(text=" ".join(description.split()), picture=True)]
-                )
+                return self._picture(element, style)
+            case "symEx" if re.fullmatch("1?[0-9A-Ca-cEeFf][0-9A-Fa-f]{3}", code := element.get("char", "")):
+                return [self._symbol(int(code, 16), element.get("font", ""), style)]
         return None
+
+    def _picture(self, element: Element, style: TextRun) -> list[TextRun]:
+        """Return a picture's description, unless it floats beside the text. In a cell it may be a value."""
+        holder = next((each for path in ("*/docPr", "shape") for each in element.iterfind(path)), None)
+        if holder is None:
+            return []
+        self._content.has_picture |= any(
+            element.find(f".//{each}") is not None for each in ("blip", "imagedata")
+        )
+        floats = element.find("anchor") is not None or "absolute" in holder.get("style", "")
+        description = holder.get("descr") or holder.get("title") or holder.get("alt", "")
+        text = "" if _GUESSED.search(description) else " ".join(description.split())
+        return [] if floats and not self._styles.table else [style._replace(text=text, picture=True)]
 
     def _shown(self, equation: Element) -> Element:
         """Remove from an equation what is deleted, struck out or hidden."""

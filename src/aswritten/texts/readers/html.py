@@ -15,7 +15,17 @@ from aswritten.texts.blocks import Document, Doubt, TextRun, describe_places, do
 from aswritten.texts.readers import html_styles
 from aswritten.texts.readers.equations import UNSURE_EQUATION, Equation
 from aswritten.texts.readers.html_tables import Grid, integer, whole
-from aswritten.texts.readers.styled import blocks_of_runs, spelt_out
+from aswritten.texts.readers.html_tags import (
+    BLOCK,
+    FALLBACKS,
+    GROUPS,
+    IMPLIED_ENDS,
+    INLINE,
+    LATER_ENDS,
+    UNSEEN,
+    VOID,
+)
+from aswritten.texts.readers.styled import UNKNOWN_SYMBOL, blocks_of_runs, spelt_out
 from aswritten.texts.readers.table_grid import blocks_of_table
 from aswritten.texts.size_limits import MAX_CELLS, MAX_NESTING, MAX_PARAGRAPHS, too_deep, too_many
 
@@ -23,39 +33,6 @@ if TYPE_CHECKING:
     from aswritten.texts.readers.css import Stylesheet
 
 
-def _tags(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_VOID = _tags("area base br col colgroup embed hr img input link meta param source track wbr")
-_BLOCK = _tags(
-    """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption
-    figure footer form h1 h2 h3 h4 h5 h6 head header hgroup html legend li main menu nav ol p pre section
-    summary table tbody td tfoot th thead tr ul"""
-)
-_UNSEEN = _tags("script style template title nav select svg iframe noscript")
-_FALLBACKS = _tags("audio canvas datalist noembed noframes object rp rt video")
-_INLINE = _tags("a abbr b big cite code em font i ins kbd mark q samp small span strong sub sup tt u var")
-_MATH = _tags(
-    """annotation math menclose mfenced mfrac mi mn mo mover mpadded mphantom mroot mrow ms mspace msqrt
-    mstyle msub msubsup msup mtable mtd mtext mtr munder munderover semantics"""
-)
-_GROUPS = ("thead", "tbody", "tfoot")
-# Opening one of these closes its like, as far out as the nearest container.
-_IMPLIED_ENDS = {
-    "li": (("li",), ("ul", "ol", "menu", "table")),
-    "dt": (("dt", "dd"), ("dl", "table")),
-    "dd": (("dt", "dd"), ("dl", "table")),
-    "td": (("td", "th"), ("table",)),
-    "th": (("td", "th"), ("table",)),
-    "tr": (("tr", "caption"), ("table",)),
-    "body": (("head",), ()),
-    "a": (("a",), tuple(_BLOCK)),
-}
-_LATER_ENDS = {
-    **dict.fromkeys(_GROUPS, ((*_GROUPS, "caption"), ("table",))),
-    **dict.fromkeys(("rt", "rp", "rb"), (("rt", "rp"), ("ruby",))),
-}
 _HEADING_CLASS = re.compile(
     r"(?i)(?:^|[\s_-]|mso)(?:(sub)?head(?:ing|er|line)?|überschrift|titre)(?:[-_ ]?([1-6]))?(?![a-z])"
 )
@@ -72,11 +49,6 @@ _FUSED = "Figures in separate tags were read as one number, though a style may s
 _FOLDED = "This is hidden until a reader opens its tab or panel, and was read without that label"
 _RAISED_LINK = "A raised link may be a footnote's mark, but its note was not found below it"
 _GENERATED = "A style adds a counter or a symbol here, which is not read"
-
-
-def known_tags(version: int) -> frozenset[str]:
-    first = _VOID | _BLOCK | _UNSEEN | html_styles.STRUCK_TAGS | _INLINE
-    return first | _MATH | _tags("dfn rb rp rt ruby") if version > 1 else first
 
 
 @dataclass
@@ -106,6 +78,7 @@ class _Element:
     """Its description, if it is an icon wherever it has no text."""
     start: int = 0
     """How many texts were added before it."""
+    pictorial: bool = False
     first_block: int = 0
     boxes: list[str] | None = None
     """If a style arranges its children in rows or columns, the first words of each."""
@@ -158,7 +131,7 @@ class MarkupReader(HTMLParser):
 
     def finish(self) -> Document:
         self.close()
-        if unclosed := next((each for each in self._open if each.unseen and each.tag in _UNSEEN), None):
+        if unclosed := next((each for each in self._open if each.unseen and each.tag in UNSEEN), None):
             raise self._never_closed(f"<{unclosed.tag}>", unclosed.line)
         self._close_from(1)
         self._flush()
@@ -200,11 +173,11 @@ class MarkupReader(HTMLParser):
             self._add("", doubt=_SWALLOWED)
         if tag == "dd" and later:
             self._close(("dt",), ("dl", "table"))
-        if tag in _BLOCK or tag == "hr":
+        if tag in BLOCK or tag == "hr":
             self._close(("p", "h1", "h2", "h3", "h4", "h5", "h6"), ("td", "th", "li", "div", "table"))
             if not (later and tag in ("dd", "p") and self._runs and self._runs[-1] is _AFTER_TERM):
                 self._flush()
-        if ends := _IMPLIED_ENDS.get(tag) or (later and _LATER_ENDS.get(tag)):
+        if ends := IMPLIED_ENDS.get(tag) or (later and LATER_ENDS.get(tag)):
             self._close(*ends)
         if tag == "br":
             self._add("\n", broken=True)
@@ -219,7 +192,7 @@ class MarkupReader(HTMLParser):
         elif tag in ("select", "noscript", "template", "canvas") and later and not self._open[-1].unseen:
             self._left_out.setdefault(f"<{tag}> with what it holds", {})[self._here()] = ""
         # Old pages open <font> in every line and never close it.
-        if tag in _VOID or (
+        if tag in VOID or (
             tag == "font" == self._open[-1].tag and not (later and attributes.keys() & _STYLING)
         ):
             return
@@ -233,16 +206,16 @@ class MarkupReader(HTMLParser):
             return
         elif tag == "li":
             self._start_item(attributes)
-        elif tag in ("tr", "td", "th", *_GROUPS) and self._tables:
+        elif tag in ("tr", "td", "th", *GROUPS) and self._tables:
             self._start_cell(tag, attributes)
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)
-        if tag not in _VOID:
+        if tag not in VOID:
             self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        self._close((tag,), ("table",) if tag in _BLOCK or tag in _UNSEEN else tuple(_BLOCK))
+        self._close((tag,), ("table",) if tag in BLOCK or tag in UNSEEN else tuple(BLOCK))
         if tag == self._unclosed_strike or tag in ("td", "th", "table"):
             self._unclosed_strike = ""
 
@@ -286,7 +259,7 @@ class MarkupReader(HTMLParser):
             level = int(tag[1])
         elif tag == "p" and (named := _HEADING_CLASS.search(classes)):
             level = int(named[2] or _LOWEST_LEVEL)
-        unseen = parent.unseen or tag in _UNSEEN or "headerlink" in classes
+        unseen = parent.unseen or tag in UNSEEN or "headerlink" in classes
         element = _Element(tag, self._here(), level, unseen, parent.pre or tag == "pre")
         self._open.append(element)
         element.start, element.first_block = len(self._texts), len(self._blocks)
@@ -305,10 +278,11 @@ class MarkupReader(HTMLParser):
             css = self._stylesheet.cascade(element.node, attributes.get("style", ""))
         element.style = html_styles.cascaded_style(tag, attributes, css, parent.style)
         element.hidden = parent.hidden or html_styles.is_hidden(tag, attributes, css)
-        if element.hidden and not parent.hidden and tag in _BLOCK and html_styles.is_folded(attributes):
+        if element.hidden and not parent.hidden and tag in BLOCK and html_styles.is_folded(attributes):
             element.hidden = False
             self._add("", doubt=_FOLDED)
-        element.boxes = [] if css and tag not in ("table", "tr") and html_styles.arranges(css) else None
+        element.boxes = [] if tag not in ("table", "tr") and html_styles.arranges(attributes, css) else None
+        element.pictorial = html_styles.is_pictorial(attributes, css, parent.pictorial)
         element.background = html_styles.background(attributes, css)
         element.invisible = html_styles.is_invisible(css, parent.invisible)
         element.lists = parent.lists + (tag in ("ul", "ol", "menu"))
@@ -322,7 +296,7 @@ class MarkupReader(HTMLParser):
         spaced = parent.boxes is not None or (
             css and not element.style.shift and html_styles.stands_apart(css)
         )
-        if tag not in _BLOCK and spaced:
+        if tag not in BLOCK and spaced:
             self._add(" ")
             element.after = " "
         elif tag == "q":
@@ -340,7 +314,7 @@ class MarkupReader(HTMLParser):
         """Note what an element is, beyond its look: an anchor, a footnote, an equation or an icon."""
         tag, classes, href = element.tag, attributes.get("class", ""), attributes.get("href", "")
         element.footnote = parent.footnote
-        element.unseen |= tag in _FALLBACKS or "katex-html" in classes
+        element.unseen |= tag in FALLBACKS or "katex-html" in classes
         if tag == "dt":
             element.style = element.style._replace(bold=True)
         if tag == "math" or parent.math is not None:
@@ -348,7 +322,7 @@ class MarkupReader(HTMLParser):
             element.math = Element(tag, named) if parent.math is None else SubElement(parent.math, tag, named)
         if tag in ("meter", "progress") or "-" in tag:
             element.icon = attributes.get("aria-label") or attributes.get("title", "")
-        elif tag in _INLINE or (tag in ("div", "td") and "url(" in element.background):
+        elif tag in INLINE or (tag in ("div", "td") and "url(" in element.background):
             label = attributes.get("aria-label") or attributes.get("title", "")
             drawn = element.background or attributes.get("role") == "img" or _ICON_CLASS.search(classes)
             element.icon = label if (label or drawn) and tag != "a" else None
@@ -358,7 +332,7 @@ class MarkupReader(HTMLParser):
         for id in (each for each in ids if each in self._notes and not element.level):
             for each in reversed(self._open):
                 each.footnote = id
-                if each.tag in _BLOCK:
+                if each.tag in BLOCK:
                     break
         if href[:1] == "#" and (
             href[1:] in self._note_references or (element.footnote and "back" in classes)
@@ -383,7 +357,7 @@ class MarkupReader(HTMLParser):
 
     def _start_cell(self, tag: str, attributes: dict[str, str]) -> None:
         grid = self._tables[-1]
-        if tag in _GROUPS:
+        if tag in GROUPS:
             grid.start_group(tag)
         elif tag == "tr":
             grid.start_row()
@@ -417,8 +391,14 @@ class MarkupReader(HTMLParser):
         ):
             self._notes[element.footnote] = ""
             return
-        if element.start == self._ended == len(self._texts) and self._fuses(text, style):
-            doubt = _FUSED
+        if element.start == len(self._texts) and self._version > 1 and self._fuses(text, style):
+            if re.match(r"\d+[/⁄]\d", text):
+                text = f" {text}"
+            elif self._ended == element.start:
+                doubt = _FUSED
+        # Word sets its bullets in such a font.
+        if element.pictorial and text.strip() and (begun or text.strip() not in "·§"):
+            doubt = UNKNOWN_SYMBOL
         # Only a <br> or <pre> can make an empty line, which ends a paragraph.
         text = text if broken else _SPACE.sub(lambda gap: "\r" if "\n" in gap[0] else " ", text)
         target = f"#{note}" if note else style.target
@@ -464,6 +444,8 @@ class MarkupReader(HTMLParser):
                 ]
             self._blocks += blocks
             self._mark, self._anchors = "", []
+        elif self._version > 1 and (pictures := [run for run in runs if run.picture]):
+            self._left_out.setdefault("pictures", {})[pictures[0].line] = ""
         self._runs = []
         if len(self._blocks) > 2 * MAX_PARAGRAPHS:
             raise too_many(self._path, "paragraphs", MAX_PARAGRAPHS)
@@ -483,7 +465,7 @@ class MarkupReader(HTMLParser):
         if self._version > 1 and closing and closing[0].tag == "dt" and self._runs:
             self._runs[-1] = self._runs[-1]._replace(text=self._runs[-1].text.rstrip(": \r"))
             self._runs.append(_AFTER_TERM)
-        elif any(each.tag in _BLOCK for each in closing):
+        elif any(each.tag in BLOCK for each in closing):
             self._flush()
         while len(self._open) > depth:
             element = self._open.pop()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from aswritten.texts.blocks import TextRun
 from aswritten.texts.readers.numerals import numeral
+from aswritten.texts.readers.styled import PICTURE_FONT
 
 STRUCK_TAGS = frozenset(("del", "s", "strike"))
 LINKED_STYLES = "The page links to a style sheet, which is not read, and may strike, hide or raise text"
@@ -90,9 +91,17 @@ def stands_apart(css: Mapping[str, str]) -> bool:
     return any(each and float(each[1]) >= _LEAST_GAP.get(each[2], 0.2) for each in found)
 
 
-def arranges(css: Mapping[str, str]) -> bool:
-    """Return whether the element makes a box of each of its children, as CSS Display 2.7 has it."""
-    return bool(re.search("flex|grid|table-row|table$", css.get("display", "")))
+def arranges(attributes: Mapping[str, str], css: Mapping[str, str]) -> bool:
+    """Return whether the element makes a box of each of its children, as a flex box does."""
+    return attributes.get("role") == "row" or bool(
+        re.search("flex|grid|table-row|table$", css.get("display", ""))
+    )
+
+
+def is_pictorial(attributes: Mapping[str, str], css: Mapping[str, str], outer: bool) -> bool:
+    """Return whether the element's font shows symbols in place of letters."""
+    family = css.get("font-family") or attributes.get("face")
+    return bool(PICTURE_FONT.search(family.partition(",")[0])) if family else outer
 
 
 def background(attributes: Mapping[str, str], css: Mapping[str, str]) -> str:

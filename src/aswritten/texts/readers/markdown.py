@@ -8,7 +8,8 @@ from markdown_it.token import Token
 
 from aswritten.texts.blocks import Document, Doubt, describe_places
 from aswritten.texts.list_marks import MODIFIER
-from aswritten.texts.readers.html import MarkupReader, known_tags
+from aswritten.texts.readers.html import MarkupReader
+from aswritten.texts.readers.html_tags import known_tags
 from aswritten.texts.readers.markdown_syntax import markdown_parser
 from aswritten.texts.size_limits import MAX_NESTING, too_deep
 
@@ -31,6 +32,7 @@ _SIGN_OR_QUOTE = (
 _NO_TABLE = (
     "Lines are typed in columns, but are no table in GitHub's Markdown, so they were read as a sentence"
 )
+_UNPAIRED_STRIKE = "A tag that strikes text is not closed in its own paragraph, so the text was kept"
 _ROW = re.compile(r"(?m)^ *(?:\|.*\||\+[-=]{3}|\S.*?[^\s.!?:](?:\t| {3})[ \t]*\S)")
 _INCLUDE = re.compile(r"(?m)^(?:[`:]{3,}\{(?:literal)?include\}|\{\{ ?#include |\{% ?include|--8<--|!\[\[)")
 
@@ -159,6 +161,8 @@ class _Walk:
                     reader.feed(token.content)
                 else:
                     reader.handle_data(token.content)
+                    if self._version > 1 and (name in ("del", "strike") or token.content == "</s>"):
+                        self._doubt(_UNPAIRED_STRIKE)
             elif token.type in ("softbreak", "hardbreak"):
                 if token.type == "hardbreak":
                     reader.handle_starttag("br", [])

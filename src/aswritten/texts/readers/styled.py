@@ -20,10 +20,13 @@ from aswritten.texts.blocks import (
 from aswritten.texts.readers.equations import is_ordinal, script, shifted
 
 UNDESCRIBED = "A picture within a sentence or a table has no description, so it is missing from the text"
+UNKNOWN_SYMBOL = "A character is set in a font of symbols, so the text may not show what the page does"
+PICTURE_FONT = re.compile(r"(?i)^(?!.*\bUI\b).*(?:dings|dingbat|marlett|symbols?\b|icon|glyph|dice)")
 
 _BREAK = re.compile(rf"(\n\s*\n\s*|\n[ \r]*(?={BULLET}|{LIST_MARK})|\r(?={DOT}))")
 _TYPED_MARK = re.compile(f"{BULLET}|({LIST_MARK})")
 _SET_FRACTION = re.compile(r"(\d?)([⁰¹²³⁴-⁹]+)[/⁄]([₀-₉]+)")
+_PRIVATE = re.compile(rf"(?!{DOT})[\ue000-\uf8ff]")
 _LONGEST_HEADING = 200
 _MOST_WORDS_BEFORE_A_STOP = 6
 
@@ -69,6 +72,8 @@ def blocks_of_runs(
     """
     worded = [run for run in runs if run.text.strip() and not run.picture]
     doubts = tuple(run.doubt for run in runs if run.doubt)
+    if version > 1 and any(not run.text.isascii() and _PRIVATE.search(run.text) for run in worded):
+        doubts += (UNKNOWN_SYMBOL,)
     if not worded:
         return [Block("", runs[0].line, doubts=doubts)] if doubts else []
     text = "".join(shifted(run.text, run.shift) for run in runs if not (run.picture and level))
