@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Literal
@@ -19,6 +19,8 @@ FORMAT = 1
 
 _HEADER = "# Written by `aswritten import` and `aswritten accept`. Do not edit."
 _PLAIN = Markup()
+# Most paragraphs have one of a few, and a cached book loads faster if they share them.
+_shared_markup = lru_cache(maxsize=4096)(Markup)
 _RESTORE = "Restore the file from version control: only `aswritten import` writes it."
 
 
@@ -185,7 +187,7 @@ def _entry(table: TomlTable, book: str) -> Entry | None:
 def _markup(table: TomlTable) -> Markup:
     if table.values.keys().isdisjoint(Markup._fields):
         return _PLAIN
-    return Markup(
+    return _shared_markup(
         table.get("mark", str) or "",
         table.get("depth", int) or 0,
         table.get("footnote", bool) or False,

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, Refusal, nearest
+from aswritten.project.written_toml import parse_written
 from aswritten.texts.decoding import decode, read_bytes
 
 T = TypeVar("T")
@@ -197,7 +198,7 @@ def _parsed(file: _File) -> dict[str, Any]:
     # Some systems store an umlaut as two characters, and a heading must still match its label.
     file.text = unicodedata.normalize("NFC", file.text)
     try:
-        return tomllib.loads(file.text)
+        return (file.path.name == "index.toml" and parse_written(file.text)) or tomllib.loads(file.text)
     except tomllib.TOMLDecodeError:
         # Pasting from a web page brings no-break spaces, which TOML allows only within quotes.
         file.text = _TEXT_OR_ODD_SPACE.sub(lambda found: " " if found[1] else found[0], file.text)

@@ -27,7 +27,7 @@ def initials(headings: Collection[str]) -> dict[str, list[str]]:
 def abbreviations(text: str, headings: Collection[str]) -> dict[str, list[str]]:
     """Return the words that each abbreviation stands for, all folded. `headings` are in lower case."""
     # A line's end and each sign part two words.
-    tokens = re.findall(r"[^\W\d_]+|[^ ]", text)
+    tokens = re.findall(r"[^\W\d_]+|[^ ][\W\d_]*", text)
     written, pairs = Counter(tokens), Counter(pairwise(tokens))
     uses: Counter[str] = Counter()
     for word, count in written.items():
@@ -38,7 +38,7 @@ def abbreviations(text: str, headings: Collection[str]) -> dict[str, list[str]]:
     together: Counter[tuple[str, str]] = Counter()
     proper: Counter[str] = Counter()
     for (one, two), count in pairs.items():
-        if len(one) > 2 and len(two) > 2:
+        if len(one) > 2 and len(two) > 2 and one[0].isalpha() and two[0].isalpha():
             together[one.lower(), two.lower()] += count
             proper[two.lower()] += count * (two[0].isupper() and one.islower())
 

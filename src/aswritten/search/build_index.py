@@ -153,6 +153,8 @@ def _vocabulary(books: Mapping[str, Book], texts: Iterable[Text]) -> Vocabulary:
 
 def _weighed(vocabulary: Vocabulary, texts: Sequence[Text]) -> Mapping[int, float]:
     """Weigh a paragraph's terms. A term that translations share keeps only its best language's weight."""
+    if len(texts) == 1 and _WEIGHTS[texts[0].field] * texts[0].share == 1:
+        return vocabulary.uses(texts[0].text, texts[0].language)
     fields: dict[tuple[str, str], dict[int, float]] = {}
     for field, language, text, share in texts:
         weight = _WEIGHTS[field] * share
