@@ -1,9 +1,10 @@
-"""Lets plain `pytest` collect each rule, procedure and claim under rules/ and proofs/ as a test.
+"""Lets plain `pytest` collect each rule, procedure, claim and event under rules/ and proofs/ as a test.
 
 pytest loads this in every project that has the package installed, so it imports the toolkit only on need.
 """
 
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,6 +94,9 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 
 class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
+        from aswritten.project.code import python_files
+        from aswritten.project.event_files import event_of
+
         root = _root_of(self.path)
         assert root is not None
         file, root = root.resolve() / self.path.relative_to(root), root.resolve()
@@ -113,6 +117,26 @@ class RulesFile(pytest.File):
         for subject in project.code.subjects.values():
             if belongs_here(subject.place):
                 yield Proof.from_parent(self, name=subject.name, subject=subject, project=project)
+        if (event := event_of(root, file)) and file == python_files(root, event=event)[0]:
+            yield EventProof.from_parent(self, name=f"event {event}", event=event, root=root)
+
+
+class EventProof(pytest.Item):
+    """Proves an event's books under it, in another process, so that its code never meets the other tests."""
+
+    def __init__(self, *, event: str, root: Path, **others: Any) -> None:
+        super().__init__(**others)
+        self.event, self.root = event, root
+
+    def runtest(self) -> None:
+        books = (f"--book={each.parts[-3]}" for each in self.root.glob(f"specs/*/events/{self.event}.toml"))
+        command = [sys.executable, "-P", "-m", "aswritten", "prove", f"--event={self.event}", *books]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
+        if done.returncode:
+            pytest.fail(done.stdout + done.stderr, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
 
 
 class Proof(pytest.Item):
