@@ -49,6 +49,9 @@ def test_a_bilingual_pack_has_its_chapters_and_a_code_that_leads_to_the_event(cl
     ):
         assert expected in text
     assert "dried up" not in text and "never more than 4" not in text
+    assert "5. Dezember 2026 · December 5, 2026" in text
+    assert run(*words, "short.pdf", "--without", "tables", "procedures").code == 0
+    assert "Errata and FAQ" in text_of(club / "short.pdf") and "Hüpfen" not in text_of(club / "short.pdf")
     assert run(*words, "again.pdf").code == 0
     assert (club / "again.pdf").read_bytes() == file.read_bytes()
 

@@ -19,13 +19,14 @@ def build_pack(
     event: str | None,
     site: str | None,
     paper: str,
+    without: Sequence[str],
     with_quotes: bool,
     font_folders: Sequence[Path],
 ) -> bytes:
     contents = Contents(report.usual or report, with_quotes=with_quotes)
     contents = contents if event is None else EventContents(contents, event)
     with replacing(contents.code.replacements):
-        pack = pack_of(contents, list(contents.books.values()), languages, site)
+        pack = pack_of(contents, list(contents.books.values()), languages, site, without)
     try:
         return typeset(pack, paper, font_folders)
     except MissingGlyphsError as error:

@@ -29,6 +29,7 @@
     body = node.children.map(each => if type(each) != str and each.kind == "inline" [· #draw(each)] else { draw(each) }).join()
   }
   if "kind" in classes { body = text(0.85em, accent, strong(body)) }
+  else if "here" in classes { body = text(accent, body) }
   else if "caution" in classes { body = emph(body) }
   else if "quiet" in classes or "place" in classes { body = text(0.9em, quiet, body) }
   if "badge" in classes { body = text(0.85em, accent)[(#body)] }
@@ -70,13 +71,17 @@
 }
 
 // Draws one entry in each language. What fits on a page stays together.
-#let entry(versions, wide: false) = layout(area => {
-  let sides = versions.zip(pack.languages).enumerate().map(((at, (nodes, language))) => {
+#let entry(it) = layout(area => {
+  let sides = it.versions.zip(pack.languages).enumerate().map(((at, (nodes, language))) => {
     text(lang: language, nodes.map(draw.with(bookmarks: at == 0)).join())
   })
-  let body = if wide { stack(spacing: 1.2em, ..sides) } else { grid(columns: (1fr,) * sides.len(), gutter: 1.6em, ..sides) }
-  let tall = measure(body, width: area.width).height > 0.45 * page.height
-  block(breakable: tall, width: 100%, body)
+  let height(body) = measure(body, width: area.width).height / page.height
+  let whole(body, most) = block(breakable: height(body) > most, width: 100%, body)
+  let beside = grid(columns: (1fr,) * sides.len(), gutter: 1.6em, ..sides)
+  // Two tables side by side would break at different rows.
+  if it.wide or (it.has_table and height(beside) > 0.45) {
+    sides.map(side => whole(side, 0.7)).join(v(0.6em))
+  } else { whole(beside, 0.45) }
 })
 
 #let each-language(texts, separator) = texts.dedup().join(separator)
@@ -117,7 +122,7 @@
   heading(level: 1, each-language(chapter.titles, " · "))
   let body = for (at, each) in chapter.entries.enumerate() {
     let titled = each.versions.flatten().first().kind == "section"
-    block(above: if at > 0 and titled { 1.7em } else { 1em }, width: 100%, entry(each.versions, wide: each.wide))
+    block(above: if at > 0 and titled { 1.7em } else { 1em }, width: 100%, entry(each))
   }
   let roomy = not (small or two or chapter.entries.any(each => each.wide))
   if chapter.dense and roomy and chapter.entries.len() > 6 { columns(2, gutter: 1.6em, body) } else { body }

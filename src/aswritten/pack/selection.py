@@ -42,6 +42,8 @@ def _rulings(parts: Parts, book: Book) -> Iterator[Content]:
     for entry in errata_page.entries_of(book):
         if not errata_page.is_amendment(entry):
             yield errata_page.entry_card(parts, book, entry)
+    if isinstance(parts.contents, EventContents):
+        yield from event_page.changed_rules(parts, book, by_rulings=True)
 
 
 def _errata(parts: Parts, book: Book) -> Iterator[Content]:
@@ -94,22 +96,28 @@ def _by_step(content: Content) -> Iterator[Content]:
     yield waiting
 
 
-_CHAPTERS: dict[str, _Entries] = {
-    mark("What differs here"): _differences,
-    mark("Rulings"): _rulings,
-    mark("Errata and FAQ"): _errata,
-    mark("Open questions"): _questions,
-    mark("Quick reference"): _tables,
-    mark("Step by step"): _procedures,
+_CHAPTERS: dict[str, tuple[str, _Entries]] = {
+    "differences": (mark("What differs here"), _differences),
+    "rulings": (mark("Rulings"), _rulings),
+    "errata": (mark("Errata and FAQ"), _errata),
+    "questions": (mark("Open questions"), _questions),
+    "tables": (mark("Quick reference"), _tables),
+    "procedures": (mark("Step by step"), _procedures),
 }
 
 
-def pack_of(contents: Contents, books: Sequence[Book], languages: Sequence[str], site: str | None) -> Pack:
+def pack_of(
+    contents: Contents,
+    books: Sequence[Book],
+    languages: Sequence[str],
+    site: str | None,
+    without: Sequence[str],
+) -> Pack:
     code = ShownCode(contents)
     sides = [Parts(contents, language, code) for language in languages]
     chapters = []
     for book in books:
-        for title, entries in _CHAPTERS.items():
+        for title, entries in (each for name, each in _CHAPTERS.items() if name not in without):
             versions = zip_longest(
                 *(map(_printed, entries(parts, book)) for parts in sides), fillvalue=list[Node]()
             )
@@ -144,7 +152,8 @@ def _cover(sides: Sequence[Parts], books: Sequence[Book], site: str | None) -> C
         credits=[line for parts in sides for book in books for line in _credits(parts, book)],
     )
     if first.event:
-        cover.subtitles.extend([main.say.date(first.event.date)] if first.event.date else [])
+        if date := first.event.date:
+            cover.subtitles.append(" · ".join(dict.fromkeys(parts.say.date(date) for parts in sides)))
         texts = (parts.view.text(first.event.description, first) for parts in sides)
         cover.notes.extend(each.words for each in texts if each)
     return cover

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import segno
 import typst
@@ -95,11 +95,12 @@ def _compiled(data: str, fonts: typst.Fonts, date: datetime.date) -> bytes | str
 
 def _data(pack: Pack, paper: str) -> dict[str, object]:
     def entry(versions: list[list[Node]]) -> dict[str, object]:
-        tables = (table for each in versions for node in each for table in node.findall(nodes.table))
+        tables = [table for each in versions for node in each for table in node.findall(nodes.table)]
         return {
             "versions": [
                 [_node(node, say, 0) for node in each] for each, say in zip(versions, pack.languages)
             ],
+            "has_table": bool(tables),
             "wide": any(_least_width(table) > _LETTERS_IN_A_COLUMN[paper] for table in tables),
         }
 
@@ -152,6 +153,9 @@ def _node(node: Node, say: Messages, sections: int) -> object:
             [_node(each, say, 2) for each in _cells(node, part)] for part in (nodes.thead, nodes.tbody)
         )
         caption = "".join(each.astext() for each in node.children if isinstance(each, nodes.title))
+        if axes := node.get("axes"):
+            down, across = ({**cast(dict[str, object], head[0]), "children": [_text(it)]} for it in axes)
+            caption, head = "", [down | {"rowspan": 2}, across | {"colspan": len(head) - 1}, *head[1:]]
         return data | {"caption": _text(caption), "columns": _columns(node), "head": head, "body": body}
     if isinstance(node, nodes.entry):
         data |= {"colspan": node.get("morecols", 0) + 1, "rowspan": node.get("morerows", 0) + 1}

@@ -20,6 +20,8 @@ from aswritten.project.specs import read_books
 from aswritten.runtime.files import write_atomically
 from aswritten.runtime.progress import progress
 
+_CHAPTERS = ("differences", "rulings", "errata", "questions", "tables", "procedures")
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.pdf", help="where to write it")
@@ -29,6 +31,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--beside", metavar="L", help="with this language side by side")
     parser.add_argument(
         "--paper", type=str.lower, choices=("a4", "a5", "letter"), default="a4", help="(default: a4)"
+    )
+    parser.add_argument(
+        "--without",
+        nargs="+",
+        action="extend",
+        default=[],
+        choices=_CHAPTERS,
+        help="leave these chapters out",
     )
     parser.add_argument("--site", metavar="URL", help="where the site is (default: `site` in book.toml)")
     parser.add_argument("--fonts", type=Path, action="append", default=[], metavar="DIR", help="more fonts")
@@ -40,10 +50,12 @@ def run(arguments: Namespace) -> int:
     root, out = find_root() or bundled_root(), arguments.out.resolve()
     books = _books(root, arguments.book, arguments.event)
     languages, site = _languages(books, arguments.lang, arguments.beside), arguments.site or books[0].site
-    if site and not re.fullmatch(r"https?://[!-~]{1,400}|https?://\S{1,100}", site):
+    if site and not re.match(r"https?://", site):
         raise refusal(
-            "The site's address does not fit a QR code.", "Give a short one that starts with https://."
+            "The site's address does not start with https://.", f"Write https://{site.rpartition('://')[2]}"
         )
+    if site and not re.fullmatch(r"https?://[!-~]{1,400}|https?://\S{1,100}", site):
+        raise refusal("The site's address does not fit a QR code.", "Give a shorter one, without spaces.")
     from aswritten.check.check_project import check_project
     from aswritten.cli.render.verdict_report import print_report
     from aswritten.pack.assemble import build_pack
@@ -57,6 +69,7 @@ def run(arguments: Namespace) -> int:
                 event=arguments.event,
                 site=site,
                 paper=arguments.paper,
+                without=arguments.without,
                 with_quotes=arguments.with_quotes,
                 font_folders=arguments.fonts,
             )

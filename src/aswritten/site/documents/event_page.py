@@ -6,14 +6,14 @@ from urllib.parse import quote
 
 from docutils.nodes import Element
 
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.diff.compare import RuleChange
 from aswritten.diff.errata import ChangeNotes
 from aswritten.project.books import Amendment, Book, Ruling
 from aswritten.reference.events import EventContents
 from aswritten.reference.localised import Text
 from aswritten.site.documents.claim_cards import claim_card
-from aswritten.site.documents.elements import Content, definitions, el, link, sentence
+from aswritten.site.documents.elements import Content, definitions, el, link, screen_only, sentence
 from aswritten.site.documents.errata_page import entries_of, entry_anchor, entry_card, is_the_events
 from aswritten.site.documents.page import Page
 from aswritten.site.documents.parts import Parts
@@ -29,14 +29,16 @@ def title_of(parts: Parts) -> str:
     return parts.view.wording(contents_of(parts).taking_part[0]).labels.event()
 
 
-def banner(parts: Parts, way_out: str) -> Element:
+def banner(parts: Parts, way_out: str, keys: str | None = None) -> Element:
     """Names the event in force. `way_out` is the address of the book's own version of the page."""
     say = parts.say
+    label = say("Leave the event")
+    leave = link(f"/{way_out}", say("Leave"), classes=["leaves-event"], aria_label=label, data_keys=keys)
     return el(
         "p.event-banner",
         el("span", say("Event"), say(": "), link("index.html", el("b", title_of(parts)))),
         " ",
-        link(f"/{way_out}", say("Leave"), classes=["leaves-event"], aria_label=say("Leave the event")),
+        screen_only(leave),
     )
 
 
@@ -58,7 +60,7 @@ def _body(parts: Parts) -> Content:
         "div.column.event",
         el("h1", title_of(parts)),
         el("p.quiet", say.date(event.date)) if event.date else None,
-        parts.versions(event.description, books[0]),
+        parts.versions(event.description, books[0], beside=True),
         (_book(parts, book) for book in books),
         [(el("h2", title), cards) for title, cards in sections if cards]
         or el("p", say("This event plays by the book.")),
@@ -83,21 +85,29 @@ def differences(parts: Parts, book: Book) -> Iterator[Element]:
     for entry in entries_of(book):
         if isinstance(entry, Amendment) and is_the_events(book, entry):
             yield entry_card(parts, book, entry, level=3, in_full=True)
-    contents = contents_of(parts)
-    notes = ChangeNotes(contents.difference, book, parts.say)
-    changes = [each for each in contents.difference.rules if each.change not in ("equivalent", "added")]
-    changed = {contents.code.encoded[each.name]: each for each in changes}
-    rules = [each for each in changed if isinstance(each, Rule) and each.book == book.id]
-    # The house rules come first, and then the rules that they reach.
-    for rule in sorted(rules, key=lambda each: not each.replaces):
-        yield _changed_rule(parts, notes, rule, changed[rule])
+    yield from changed_rules(parts, book, by_rulings=False)
     # Two whole states side by side would only bury what the rules above have shown.
-    if procedures := [each for each in changed if not isinstance(each, Rule) and each.book == book.id]:
+    if procedures := [each for each in _changes(parts, book) if not isinstance(each, Rule)]:
         yield el(
             "article.card.changed",
             el("h3", parts.say("Procedures that this affects")),
             parts.chips(procedures),
         )
+
+
+def _changes(parts: Parts, book: Book) -> dict[Rule | Procedure, RuleChange]:
+    contents = contents_of(parts)
+    changes = (each for each in contents.difference.rules if each.change not in ("equivalent", "added"))
+    return {it: each for each in changes if (it := contents.code.encoded[each.name]).book == book.id}
+
+
+def changed_rules(parts: Parts, book: Book, *, by_rulings: bool) -> Iterator[Element]:
+    """Yields the house rules and then the rules that they reach, or else those that only rulings change."""
+    contents, changed = contents_of(parts), _changes(parts, book)
+    notes = ChangeNotes(contents.difference, book, parts.say)
+    for rule in sorted((each for each in changed if isinstance(each, Rule)), key=lambda it: not it.replaces):
+        if by_rulings != any(each.replaces for each in (rule, *contents.verdicts[rule.name].reaches)):
+            yield _changed_rule(parts, notes, rule, changed[rule])
 
 
 def _changed_rule(parts: Parts, notes: ChangeNotes, rule: Rule, change: RuleChange) -> Element:
@@ -108,16 +118,23 @@ def _changed_rule(parts: Parts, notes: ChangeNotes, rule: Rule, change: RuleChan
         el("h3", parts.link(rule)),
         summary and el("p", summary),
         situation and el("p.quiet", say("For example"), say(": "), situation),
-        definitions("dl.pairs", ((side, el("b", sentence(result))) for side, result in notes.results(change)))
+        _results(*notes.results(change))
         if change.inputs
         else el("p.caution", say("This rule may give other results here.")),
     )
+
+
+def _results(usual: tuple[str, str], here: tuple[str, str]) -> Element | None:
+    """The one in force stands out."""
+    before = usual[0], el("span.quiet", sentence(usual[1]))
+    return definitions("dl.pairs", (before, (el("b.here", here[0]), el("b.here", sentence(here[1])))))
 
 
 def rulings(parts: Parts, book: Book) -> Iterator[Element]:
     for entry in entries_of(book):
         if not isinstance(entry, Amendment) and is_the_events(book, entry):
             yield entry_card(parts, book, entry, level=3, in_full=True)
+    yield from changed_rules(parts, book, by_rulings=True)
 
 
 def searchable_entries(parts: Parts) -> Iterator[dict[str, object]]:

@@ -178,7 +178,7 @@ def _table(say: Messages, quick: QuickTable) -> Element:
 
     down = sentence(quick.down or say("Situation"))
     corner = not quick.stacked and el("td") if quick.across else el("th", down, scope="col")
-    return table(
+    made = table(
         [(corner, (el("th", column, scope="col") for column in quick.columns))],
         (each for row in quick.rows for each in rows(row)),
         classes=[
@@ -188,6 +188,9 @@ def _table(say: Messages, quick: QuickTable) -> Element:
         ],
         caption=f"↓ {down} \u00a0 → {sentence(quick.across)}" if quick.across else "",
     )
+    if quick.across and not quick.stacked:
+        made["axes"] = down, sentence(quick.across)  # A printed page has room for them in the head.
+    return made
 
 
 def _counted(title: str, count: int) -> Content:
