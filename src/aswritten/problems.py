@@ -54,9 +54,9 @@ def refusal(message: str, remedy: str, place: Place | None = None) -> Refusal:
     return Refusal(Problem(place, message, remedy))
 
 
-def nearest(word: str, choices: Iterable[str], *, count: int = 1) -> list[str]:
-    """The choices most like a word, best first, however unlike they are."""
+def nearest(word: str, choices: Iterable[str], *, count: int = 1, cutoff: float = 0) -> list[str]:
+    """The choices most like a word, best first. Without a `cutoff`, however unlike they are."""
     from difflib import get_close_matches
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    return [by_folded[match] for match in get_close_matches(word.casefold(), by_folded, count, cutoff=0)]
+    return [by_folded[match] for match in get_close_matches(word.casefold(), by_folded, count, cutoff)]

@@ -15,6 +15,7 @@ MARKUP = "<img src=x onerror=alert(1)> {{ 6 * 7 }} </script>"
 def site(club_template, tmp_path_factory):
     root = shutil.copytree(club_template, tmp_path_factory.mktemp("pages") / "club")
     edit(root / "specs/pond/events/summer-fair.toml", "Summer fair", f"Summer fair {MARKUP}")
+    edit(root / "specs/pond/events/winter.toml", 'reading = "FOUR"', 'reading = "THREE"')
     done = aswritten("site", cwd=root, ASWRITTEN_CACHE=club_template.with_name("club-cache"))
     assert done.code == 0, done.text
     return root / "build" / "site"
@@ -108,7 +109,7 @@ def test_search_finds_and_shows_what_the_event_says(site, visit):
     expect(found.first).to_have_attribute("data-id", "pond:1.1")
     expect(found.first).to_contain_text(re.compile("up to 4.*House rule · Winter cup.*slides 1 square", re.S))
     page.get_by_role("searchbox").fill("strengt")
-    expect(found.first).to_contain_text("How far is far? 4 squares or more")
+    expect(found.first).to_contain_text("How far is far? 3 squares or more")
     found.first.get_by_role("link", name="Decided").click()
     expect(page.locator(":target")).to_contain_text("Sliding is no effort.")
     page.goto((site / "en/pond/index.html").as_uri() + "?event=summer-fair&q=reeds")
@@ -130,3 +131,29 @@ def test_the_saved_copy_has_an_events_pages_as_the_server_does(site, visit, serv
     assert [each.partition('<meta name="aswritten-build"')[0] for each in saved] == [
         (site / each).read_text("utf-8") for each in files
     ]
+
+
+@pytest.mark.slow
+def test_leaving_keeps_the_facts_and_gives_the_books_ruling(site, visit):
+    """A roll of 3 is 4 squares on the ice. In the book it is 3, which is far only by the event's ruling."""
+    page = visit((site / "en/events/winter/pond/rules/must_rest.html").as_uri())
+    page.locator("[name=roll][value='3']").check()
+    expect(page.locator(".ruling .result")).to_have_text("Yes")
+    page.get_by_role("link", name="Leave the event").click()
+    expect(page.locator(".ruling .result")).to_have_text("No")
+    expect(page.locator(".link-notices")).to_be_empty()
+
+
+@pytest.mark.slow
+def test_an_events_pages_show_its_house_rule_in_both_languages_and_at_work(site, visit):
+    page = visit((site / "en/events/winter/index.html").as_uri())
+    page.locator('[id="winter.1"]').get_by_role("button", name="Side by side").click()
+    expect(page.get_by_text("Auf dem Eis")).to_be_visible()
+    expect(page.get_by_text("Wie weit ist weit? Ab 3 Feldern")).to_be_visible()
+    page.get_by_role("link", name="Squares jumped").first.click()
+    page.get_by_role("button", name="Show a worked example").click()
+    expect(page.locator(".ruling .result")).to_have_text("5")
+    expect(page.locator(".explanation")).to_contain_text(re.compile("slides.*An amendment changes", re.S))
+
+    page.goto((site / "de/events/summer-fair/index.html").as_uri())
+    assert page.locator(".leaves-event").bounding_box()["height"] < 30, "A long title leaves it one line."

@@ -41,6 +41,8 @@ STICKING_OUT = f"""() => {{
   }};
   const split = [...document.querySelectorAll(".tabs a, .grid:not(.stacked) th")].find(broken);
   if (split) return `split: ${{split.textContent}}`;
+  const feet = [...document.querySelectorAll(".tabs a")].map((each) => each.getBoundingClientRect().bottom);
+  if (Math.max(...feet) - Math.min(...feet) > 1) return "two rows of tabs";
   const wide = [...boxes].filter(out);
   const card = document.querySelector(".ruling");
   if (card && ["none", undefined].includes(card.dataset.tone)) return "no ruling";

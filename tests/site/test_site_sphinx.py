@@ -200,3 +200,41 @@ def test_in_an_existing_sphinx_project(pond):
     edit(pond / "rules/pond/fighting.py", "def sixes", "def count_sixes")
     assert (done := sphinx_build(pond)).returncode == 1
     assert "dice.rst:4" in done.stderr
+
+
+@pytest.mark.soak
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs the LaTeX packages that Sphinx lists.")
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_the_latex_compiles(built, tmp_path, language):
+    root = shutil.copytree(built, tmp_path / "pond", ignore=shutil.ignore_patterns("doctrees", "latex"))
+    edit(root / "specs/pond/amendments.toml", "may bend.", "may bend by 6″ − 2′ ≥ ½.")
+    assert aswritten("accept", "--all", "--book", "pond", cwd=root).code == 0
+    done = sphinx_build(write_files(root, {"handbook/conf.py": f"{CONF}language = '{language}'"}), "latex")
+    assert (done.returncode, done.stderr) == (0, "")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "club.tex"]
+    done = subprocess.run(command, cwd=root / "latex", capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-800:]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_rules", [False, True])
+def test_another_project_links_through_the_inventory(site, river, tmp_path, has_rules):
+    mapping = {"rules": ("https://example.org/rules/", str(site / "objects.inv"))}
+    extensions = ["sphinx.ext.intersphinx", "aswritten.site" if has_rules else "myst_parser"]
+    targets = {
+        ("rule", "pond.may_jump"): "en/pond/rules/may_jump.html",
+        ("claim", "pond.no_jump_exceeds_three"): "en/pond/guarantees.html#no_jump_exceeds_three",
+        ("paragraph", "pond:movement.1"): "en/pond/index.html#movement.1",
+        ("amendment", "pond:erratum.1"): "en/pond/index.html#erratum.1",
+    }
+    form = "{{aswritten:{}}}`{}`" if has_rules else "<inv:rules:aswritten:{}#{}>"
+    pages = {
+        "handbook/conf.py": f"{extensions = }\nintersphinx_mapping = {mapping}",
+        "handbook/index.md": "# League\n\n" + "\n\n".join(form.format(*each) for each in targets),
+    }
+    root = shutil.copytree(river, tmp_path / "league") if has_rules else tmp_path
+    done = sphinx_build(write_files(root, pages), "html")
+    assert (done.returncode, done.stderr) == (0, "")
+    page = (root / "html/index.html").read_text()
+    assert re.findall(r'href="https://example.org/rules/([^"]+)"', page) == list(targets.values())
+    assert "May jump" in page or "Jump" in page

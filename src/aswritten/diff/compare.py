@@ -392,7 +392,7 @@ def _replayed(
 ) -> RuleChange:
     if before[rule.name] == after[rule.name]:
         return RuleChange(rule.name, "unknown", [NOT_REPLAYED])
-    through = [name for name in new.reaches[rule.name] if name in before and name != rule.name]
+    through = [name for name in dict.fromkeys(new.reaches[rule.name]) if name in before and name != rule.name]
     return replace(rule, before=before[rule.name], after=after[rule.name], through=through)
 
 

@@ -79,9 +79,11 @@ class ChangeNotes:
             ]
             if rules:
                 yield f"## {self.say(heading)}"
-            if named := [each.name for each in rules if not (each.inputs or each.odds)]:
+            # At an event, two whole states of a procedure would only bury what its rules show.
+            shown = [it for it in rules if (it.inputs or it.odds) and (self.difference.commit or not it.part)]
+            if named := [each.name for each in rules if each not in shown]:
                 yield "\n".join(f"- {_text(self._title(name) + self._cited(name))}" for name in named)
-            yield from (block for rule in rules if rule.inputs or rule.odds for block in self._changed(rule))
+            yield from (block for rule in shown for block in self._changed(rule))
         old, new = self.difference.old, self.difference.new
         claims = [each for each in self.difference.claims if self._owns(each.name)]
         for title, side, names in (
@@ -251,4 +253,4 @@ class ChangeNotes:
             return ", ".join(dict.fromkeys(self._place(each, labels) for each in amended))
         entry = labels.book.index.by_id.get(id)
         found = entry and " ".join(filter(None, (labels.heading(entry.heading), entry.number)))
-        return found or id.partition(":")[2]
+        return found or (labels.title() if entry else id.partition(":")[2])

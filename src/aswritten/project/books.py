@@ -1,6 +1,7 @@
 """A book as `specs/` describes it, and as it is seen under an event."""
 
 import datetime
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -219,10 +220,10 @@ def event_ids(books: Mapping[str, Book]) -> list[str]:
 def books_under(books: Mapping[str, Book], event: str | None) -> dict[str, Book]:
     """Return the books as they are under an event, which one of them must have."""
     if event is not None and event not in (known := event_ids(books)):
-        file = f"specs/{next(iter(books)) if len(books) == 1 else '<book>'}/events/{event}.toml"
-        remedy = (
-            f"Did you mean {nearest(event, known)[0]}? The events are: {', '.join(known)}. " if known else ""
-        )
+        name = "-".join(re.findall("[a-z0-9]+", event.lower())) or "<id>"
+        file = f"specs/{next(iter(books)) if len(books) == 1 else '<book>'}/events/{name}.toml"
+        remedy = "".join(f"Did you mean {near}? " for near in nearest(event, known, cutoff=0.45))
+        remedy += f"The events are: {', '.join(known)}. " if known else ""
         raise refusal(f"There is no event {event!r}.", f"{remedy}A new one is described in {file}.")
     return {id: book.under(event) for id, book in books.items()}
 

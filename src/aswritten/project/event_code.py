@@ -71,7 +71,8 @@ def _misfit(rule: Rule, replaced: Rule, root: Path, event: str) -> Problem | Non
     try:
         if difference := next(_differences(rule, replaced), None):
             message = f"{name} cannot replace {replaced.name}: {difference}."
-            remedy = f"Copy the parameters and the result from {replaced.place.shown_from(root)}."
+            where = replaced.place.shown_from(root)
+            remedy = f"Copy the parameters and the result from {where}, with the imports that they need."
             return Problem(rule.place, message, remedy)
     except UnsupportedError as error:
         return error.problem

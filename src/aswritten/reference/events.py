@@ -1,7 +1,9 @@
 """The contents of a reference under one event, and how they differ from the book's."""
 
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 from aswritten.authoring.declarations import Claim, Declaration, Rule
 from aswritten.authoring.replacements import replacing
@@ -17,6 +19,12 @@ class EventContents(Contents):
         super().__init__(usual.report.events[id], with_quotes=False)
         self.usual, self.id, self.quotes = usual, id, usual.quotes
         self.taking_part = [book for book in self.books.values() if book.event]
+        # An example that a house rule overturns shows it best. Its name may tell the book's result.
+        kept = {each.place for examples in self.report.examples.values() for each in examples}
+        for each in reversed([each for examples in usual.report.examples.values() for each in examples]):
+            if each.place not in kept and each.applies:
+                rule = self.code.rules[each.rule.name]
+                self.examples_of[rule].insert(0, replace(each, rule=rule, name=None))
         events = {book.id: book.event for book in self.taking_part if book.event}
         self._ruled_on = {f"{book}.{name}" for book, event in events.items() for name in event.rulings}
         self._touched = {
@@ -70,11 +78,11 @@ class EventContents(Contents):
         verdict = self.verdicts[claim.name]
         if verdict is self.usual.verdicts.get(claim.name):
             return self.usual.witnesses.get(claim, found)
-        return found if verdict.given_up else super()._witness(claim, found)
+        return super()._witness(claim, found)
 
 
 def _standing(contents: Contents, subject: Declaration) -> list[tuple[str, str, bool]]:
     """Return how each claim about a rule or a procedure stands."""
-    own = (claim for claim in contents.code.claims.values() if claim.machine is subject)
+    own = (claim for claim in contents.code.claims.values() if cast(object, claim.machine) is subject)
     claims = contents.claims_reaching[subject] if isinstance(subject, Rule) else own
     return [(each.name, contents.verdicts[each.name].status, contents.is_overruled(each)) for each in claims]

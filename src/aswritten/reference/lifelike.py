@@ -104,6 +104,7 @@ def lifelike_witness(report: Report, claim: Claim, found: Case) -> Case:
         return (
             all(step.run.finished for step in case.play)
             and shows(claim, case)
+            and not case.run.failure
             and {*case.readings} == {*found.readings}
         )
 

@@ -107,7 +107,8 @@ def paragraph_data(view: LocalisedView, rule: Rule | Procedure, id: str) -> Json
     """A paragraph that the rule cites is printed on its page, so it needs no text here."""
     paragraph = view.contents.paragraphs[id]
     text = None if paragraph in view.contents.cited(rule.cites) else view.restatement(paragraph)
-    return {"name": view.reference(id), "address": paragraph_address(id), "text": text}
+    amended = {"amended": True} if any(it.kind != "faq" for it in view.contents.amendments_to[id]) else {}
+    return {"name": view.reference(id), "address": paragraph_address(id), "text": text, **amended}
 
 
 def note_data(view: LocalisedView, id: str) -> Json:

@@ -52,10 +52,14 @@ def without_bodies(file: Path, first_lines: Container[int]) -> list[str]:
     text = read_python(file)
     lines = text.split("\n")
     for node in reversed(ast.parse(text).body):
-        if isinstance(node, ast.FunctionDef) and (node.decorator_list or [node])[0].lineno in first_lines:
+        if isinstance(node, ast.FunctionDef) and _first_line(node) in first_lines:
             first = node.body[0]
             if ast.get_docstring(node) is not None:
                 del lines[first.end_lineno : node.end_lineno]
             elif not lines[first.lineno - 1][: first.col_offset].strip():
                 del lines[first.lineno - 1 : node.end_lineno]
     return lines
+
+
+def _first_line(node: ast.FunctionDef) -> int:
+    return min([node.lineno, *(each.lineno for each in node.decorator_list)])

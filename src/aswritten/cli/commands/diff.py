@@ -137,7 +137,13 @@ def _print(difference: Difference, revision: str | None, event: str | None) -> N
             what = f"is new, and {claim.after}" if claim.after else f"was {claim.before} and is gone"
         write(f"{word}  {inert(claim.name)} {what}")
     counts = Counter(each.change for each in difference.rules)
-    rules = ", ".join(f"{count} {change}" for change, count in counts.most_common()) or "none"
+    rules = (
+        ", ".join(
+            f"{count} {'differ' if change == 'differs' and count > 1 else change}"
+            for change, count in counts.most_common()
+        )
+        or "none"
+    )
     lead = f"Since {revision}" if revision else f"At the event {event}"
     print_line(f"{lead}, rules: {rules}. Claims with another verdict: {len(difference.claims)}.", "bold")
 

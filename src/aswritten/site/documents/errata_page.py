@@ -6,11 +6,15 @@ from functools import partial
 from docutils.nodes import Element
 
 from aswritten.project.books import Amendment, Book, Confirmation, Ruling
+from aswritten.project.labels import Labels
 from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.addresses import anchor
+from aswritten.reference.localised import Text
 from aswritten.site.documents.elements import Content, el, sentence
 from aswritten.site.documents.page import Page
 from aswritten.site.documents.parts import Parts
+from aswritten.site.documents.text import text_nodes
+from aswritten.texts.language_tags import language_tag
 
 Entry = Amendment | Ruling | Confirmation
 
@@ -68,21 +72,30 @@ def entry_card(parts: Parts, book: Book, entry: Entry, *, level: int = 2, in_ful
             el(
                 "blockquote.amended",
                 parts.place(each, (say("In the book"), say(": "), parts.references([each.id]))),
-                parts.book_words(each),
+                parts.book_words(each, beside=True),
             )
             for each in paragraphs
         ]
         return el(
             "article.card.entry",
             el(heading, parts.references(entry.paragraphs)),
-            parts.amendment(entry, linked=False),
+            parts.amendment(entry, beside=True, linked=False),
             origin,
             amended,
             id=id,
         )
     if isinstance(entry, Ruling):
         question = contents.code.questions[f"{book.id}.{entry.question}"]
-        reading = el("p", el("b", sentence(parts.view.reading(question, contents.in_force(question)))))
+        picked = contents.in_force(question)
+        others = (Labels(book, each) for each in book.languages if each != parts.view.language)
+        asked = (
+            Text(f"{it.question(entry.question)} {sentence(it.member(picked))}", language_tag(it.language))
+            for it in others
+        )
+        reading = (
+            el("p", el("b", sentence(parts.view.reading(question, picked)))),
+            [text_nodes(each, beside=True) for each in asked],
+        )
         return el(
             "article.card.entry",
             el(heading, parts.link(question)),
@@ -101,7 +114,7 @@ def entry_card(parts: Parts, book: Book, entry: Entry, *, level: int = 2, in_ful
     return el(
         "article.card.entry",
         el(heading, parts.references([entry.presumption.rpartition("/")[0]])),
-        parts.versions(book.notes[entry.presumption], book, kind=say("Left open")),
+        parts.versions(book.notes[entry.presumption], book, beside=True, kind=say("Left open")),
         _decision(parts, book, who, None, entry),
         origin,
         id=id,
@@ -109,4 +122,4 @@ def entry_card(parts: Parts, book: Book, entry: Entry, *, level: int = 2, in_ful
 
 
 def _decision(parts: Parts, book: Book, who: str, reading: Content, entry: Ruling | Confirmation) -> Element:
-    return el("div.amendment", el("p.kind", who), reading, parts.versions(entry.why, book))
+    return el("div.amendment", el("p.kind", who), reading, parts.versions(entry.why, book, beside=True))

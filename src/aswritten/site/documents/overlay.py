@@ -14,11 +14,12 @@ from docutils.nodes import Element, Node, bullet_list, container
 
 from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.replacements import replacing
-from aswritten.reference.addresses import address
+from aswritten.reference.addresses import address, reading_key
 from aswritten.reference.chapters import Chapter
+from aswritten.reference.contents import Contents
 from aswritten.reference.events import EventContents
 from aswritten.reference.tabulate import Cases
-from aswritten.site.assets import data_script, joined
+from aswritten.site.assets import compact_json, data_script, joined
 from aswritten.site.documents import event_page
 from aswritten.site.documents.elements import Content, el, flat
 from aswritten.site.documents.page import Page, Script, ScriptData
@@ -58,22 +59,32 @@ class EventCode(ShownCode):
 class Overlay:
     """One event in one language."""
 
-    def __init__(self, parts: Parts, pages: Iterable[Page], usual: Mapping[str, Page]) -> None:
-        """`pages` are all pages as the event would have them, and `usual` are the book's, by name."""
+    def __init__(
+        self, parts: Parts, pages: Iterable[Page], usual: Mapping[str, Page], code: ShownCode
+    ) -> None:
+        """`pages` are all pages as the event would have them, and `usual` and `code` are the book's."""
         self.parts, self._contents, self._usual = parts, event_page.contents_of(parts), usual
         contents = self._contents
         subjects = {_name(address(contents, each)): each for each in contents.code.encoded.values()}
         differing = {name: each for name, each in subjects.items() if contents.differs(each)}
+        self._differing, self._usual_code = differing, code
         books = {each.id for each in contents.taking_part}
         errata = {f"{id}/errata" for id in books}
         books |= {contents.book_of(each).id for each in differing.values()}
         self._own = {"index": event_page.front_page(parts)}
         self._shared: list[Page] = []
+        plain = {each.page for id in books for each in parts.code.chapters(id) if not self._may_differ(each)}
         for page in pages:
             if page.name in differing or page.name in errata or page.name not in usual:
                 self._own[page.name] = page
-            elif page.name not in subjects and page.book and page.book.id in books:
+            elif page.name not in subjects and page.name not in plain and page.book and page.book.id in books:
                 self._shared.append(page)
+
+    def _may_differ(self, chapter: Chapter) -> bool:
+        """Most of a large book is only words, which need not be written again for each event."""
+        contents = self._contents
+        added = contents.rules_on, contents.claims_on, contents.questions_on, contents.amendments_to
+        return any(each.notes or any(on[each.id] for on in added) for each in chapter.paragraphs)
 
     def pages(self) -> Iterator[Page]:
         for page in self._own.values():
@@ -82,8 +93,12 @@ class Overlay:
 
     def _body(self, page: Page) -> list[Node]:
         way_out = quote(page.name if page.name in self._usual else "index") + ".html"
-        with self._contents.replacing():
-            return list(flat((event_page.banner(self.parts, way_out), page.body())))
+        contents, keys = self._contents, None
+        if (subject := self._differing.get(page.name)) and page.name in self._usual:
+            usual = _link_keys(contents.usual, self._usual_code, contents.usual.code.encoded[subject.name])
+            keys = compact_json([_link_keys(contents, self.parts.code, subject), usual])
+        with contents.replacing():
+            return list(flat((event_page.banner(self.parts, way_out, keys), page.body())))
 
     def _scripts(self, page: Page) -> list[Script | ScriptData]:
         with self._contents.replacing():
@@ -134,6 +149,21 @@ class Overlay:
     def _html(node: Element) -> str:
         """Its links are left as they are given, from the language's folder, for the script to resolve."""
         return HtmlWriter(lambda given: given.removeprefix("/")).html([node])
+
+
+def _link_keys(contents: Contents, code: ShownCode, subject: Rule | Procedure) -> dict[str, str]:
+    """Returns what a link to a ruling or a play holds besides its facts."""
+    with replacing(contents.code.replacements):
+        exported = code.export(subject) if isinstance(subject, Rule) else code.procedure(subject)
+    if isinstance(exported, str):
+        return {}
+    questions = (
+        exported.questions
+        if isinstance(exported, ProcedureExport)
+        else contents.verdicts[subject.name].questions
+    )
+    readings = {reading_key(subject, each): contents.in_force(each).name for each in questions}
+    return {**dict(sorted(readings.items())), "rule-version": exported.version}
 
 
 def _name(page_address: str) -> str:

@@ -39,9 +39,3 @@ class Page:
     style: str = "site.css"
     reads: Sequence[Rule | Procedure | Path] | None = None
     """All the code that it runs or prints, or None for any. Of other code it may show heads and verdicts."""
-
-    @property
-    def parent(self) -> str | None:
-        """The page under which this one stands on paper, unless it is at the top."""
-        first = f"{self.book.id}/index" if self.book else None
-        return first if first != self.name else None

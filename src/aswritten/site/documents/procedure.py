@@ -108,7 +108,12 @@ def numbered_steps(parts: Parts, procedure: Procedure) -> Content:
     def described(step: ListedStep, lead: str) -> Content:
         facts, conditions = [label for label, _ in step.premises.bounds], step.premises.conditions
         return (
-            el("p", el("b", step.title), " ", el("span.quiet", parts.references(step.paragraphs))),
+            el(
+                "p",
+                el("b", step.title),
+                " ",
+                bool(step.paragraphs) and el("span.quiet", "(", parts.references(step.paragraphs), ")"),
+            ),
             conditions and el("p", lead, say(": "), say("; ").join(conditions)),
             facts and el("p.quiet", say("Asks for"), say(": "), say("; ").join(facts)),
             bool(step.rules)

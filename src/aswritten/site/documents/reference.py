@@ -53,6 +53,13 @@ class Document(NamedTuple):
     def path(self) -> str:
         return self.base + self.page.name
 
+    @property
+    def parent(self) -> str | None:
+        """The page under which this one stands on paper: its event's or its book's first."""
+        folder = self.parts.folder or (f"{self.page.book.id}/" if self.page.book else None)
+        first = folder and f"{self.base}{folder}index"
+        return first if first != self.path else None
+
 
 class Reference:
     def __init__(self, contents: Contents, title: str | None = None) -> None:
@@ -77,7 +84,7 @@ class Reference:
             usual = {page.name: page for page in _pages(parts)}
             self.add(parts, [home.home_page(parts, self.title(parts), at_events), *usual.values()])
             for each in at_events:
-                self.add(each, Overlay(each, _pages(each), usual).pages())
+                self.add(each, Overlay(each, _pages(each), usual, code).pages())
 
     def add(self, parts: Parts, pages: Iterable[Page]) -> None:
         for page in pages:

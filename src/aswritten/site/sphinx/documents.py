@@ -43,8 +43,6 @@ class ReferenceDocuments:
         self.documents = {
             self.docname(path): document
             for path, document in reference.documents.items()
-            # On paper, an event has its pack.
-            if web or not document.parts.folder
             if web or path == "index" or (document.base == self.home.base and document.page.layout == "page")
         }
 
@@ -64,9 +62,9 @@ class ReferenceDocuments:
 
     def on_env_updated(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
         below: dict[str, list[str]] = defaultdict(list)
-        for docname, (page, _, base) in () if self.web else self.documents.items():
+        for docname, document in () if self.web else self.documents.items():
             if docname != self.top:
-                below[self.docname(base + page.parent) if page.parent else self.top].append(docname)
+                below[self.docname(document.parent or "index")].append(docname)
         for docname, document in self.documents.items():
             title = self.home.parts.say("Rules") if docname == self.top else document.page.title
             self._add(docname, title, below[docname])
@@ -93,7 +91,9 @@ class ReferenceDocuments:
     def _append_to_root(self, doctree: nodes.document) -> None:
         env, root = self.app.env, self.app.config.root_doc
         if not any(self.top in listed for listed in env.toctree_includes.values()):
-            (doctree.next_node(nodes.section) or doctree).append(toctree := _toctree(root, [self.top]))
+            (doctree.next_node(nodes.section) or doctree).append(
+                toctree := _toctree(root, [self.top], depth=3)
+            )
             note_toctree(env, root, toctree)
             env.note_reread()  # The next builder may share the environment, and be the website's.
 
@@ -178,15 +178,21 @@ class ReferenceDocuments:
                 return next((each for each in paths if each in self.reference.documents), None)
         return None
 
+    def on_warn_missing_reference(
+        self, app: Sphinx, domain: object, node: addnodes.pending_xref
+    ) -> bool | None:
+        """Only by now is it known that intersphinx has not found it either."""
+        if node.get("refdomain") != "aswritten" or node["reftype"] not in KINDS:
+            return None
+        self.domain.report_missing(node)
+        app.statuscode = 1  # With or without -W.
+        return True
+
     def on_missing_reference(
         self, app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, text: nodes.Element
     ) -> nodes.Element | None:
-        if node.get("refdomain") != "aswritten":
+        if (node.get("refdomain"), node["reftype"]) != ("aswritten", "page"):
             return None
-        if node["reftype"] != "page":
-            self.domain.report_missing(node)
-            app.statuscode = 1  # With or without -W.
-            return text
         written, path = urlsplit(node["reftarget"]), self._path_of(node["reftarget"], node["refdoc"]) or ""
         document = self.reference.documents[path]
         words = text if text.astext() else nodes.inline("", document.page.title)
@@ -200,14 +206,14 @@ class ReferenceDocuments:
         return self._link(node["refdoc"], document, f"#{written.fragment}", [words])
 
 
-def _toctree(docname: str, below: list[str]) -> addnodes.toctree:
+def _toctree(docname: str, below: list[str], depth: int = 1) -> addnodes.toctree:
     entries = [(None, each) for each in below]
     plain: dict[str, Any] = dict.fromkeys(("glob", "hidden", "includehidden", "numbered"), False)
     return addnodes.toctree(
         parent=docname,
         entries=entries,
         includefiles=below,
-        maxdepth=1,
+        maxdepth=depth,
         caption=None,
         titlesonly=True,
         **plain,

@@ -43,6 +43,7 @@ class Embed(SphinxDirective):
         self.env.note_reread()
         kind, name = self.name.rpartition(":")[2], self.arguments[0]
         link = pending_xref("", refdomain="aswritten", reftype=kind, reftarget=name, refexplicit=False)
+        link["refwarn"] = True
         link += nodes.inline(name, name)
         self.set_source_info(link)
         title = nodes.title("", "", link)
@@ -53,7 +54,9 @@ class RulesDomain(Domain):
     name = "aswritten"
     label = "aswritten"
     object_types: ClassVar[dict[str, ObjType]] = {kind: ObjType(kind, kind) for kind in KINDS}
-    roles: ClassVar[dict[str, Any]] = {kind: Link(innernodeclass=nodes.inline) for kind in KINDS}
+    roles: ClassVar[dict[str, Any]] = {
+        kind: Link(innernodeclass=nodes.inline, warn_dangling=True) for kind in KINDS
+    }
     directives: ClassVar[dict[str, Any]] = dict.fromkeys(KINDS, Embed)
 
     @property

@@ -26,6 +26,7 @@ from aswritten.site.offline import offline_files
 from aswritten.site.sphinx.builders import WithWebsite, extend_builders
 from aswritten.site.sphinx.documents import ReferenceDocuments
 from aswritten.site.sphinx.domain import RulesDomain
+from aswritten.site.sphinx.latex import declare_signs
 from aswritten.site.sphinx.math import use_mathml
 from aswritten.site.website import THEME, Website
 from aswritten.site.write_folder import read_folder, write_site
@@ -78,6 +79,7 @@ def _needs_markdown(app: Sphinx) -> bool:
 def on_config_inited(app: Sphinx, config: Config) -> None:
     extend_builders(app)
     use_mathml(app)
+    declare_signs(config)
     in_rst = Path(app.srcdir, f"{config.root_doc}.rst").is_file()
     if isinstance(app, SiteBuild) and in_rst and not {"myst_parser", "myst_nb"} & set(config.extensions):
         config.exclude_patterns = [*config.exclude_patterns, *_stray_markdown(Path(app.srcdir))]
@@ -106,6 +108,7 @@ def on_builder_inited(app: Sphinx) -> None:
     app.connect("doctree-read", documents.on_doctree_read)
     app.connect("env-updated", documents.on_env_updated)
     app.connect("missing-reference", documents.on_missing_reference, priority=_AFTER_OTHERS)
+    app.connect("warn-missing-reference", documents.on_warn_missing_reference)
     app.connect("doctree-resolved", documents.on_doctree_resolved, priority=_AFTER_OTHERS)
     address = ".." if isinstance(app, SiteBuild) else folder
     theme = {

@@ -22,7 +22,7 @@ aswritten.answer = (() => {
     if (!all.length) return null;
     // The page prints the rule's own paragraphs further down, so the form's data need not repeat them.
     const printed = [...document.querySelectorAll(".background [data-id]")].find(({ dataset }) => dataset.id === all[0]);
-    const { text } = rule.paragraphs[all[0]];
+    const { text, amended } = rule.paragraphs[all[0]];
     const words = printed ? [...printed.querySelectorAll(":scope > :is(.original, .versions)")].map((each) => each.cloneNode(true)) : text && el("p.words", { lang: text[1], dir: "auto" }, text[0]);
     const restated = (printed ? !printed.querySelector(".original") : text) && el("span.quiet", {}, " ", say("Restated"));
     return el(
@@ -30,6 +30,7 @@ aswritten.answer = (() => {
       {},
       el("h2", {}, say("Decided by")),
       el("p", {}, cited(all.slice(0, 1)), restated),
+      amended && el("p.caution", {}, say("An amendment changes these words:")),
       words,
       all.length > 1 && el("p.quiet", {}, say("Together with"), say(": "), cited(all.slice(1))),
       others.length > 0 && el("p.quiet", {}, say("With the missing facts, perhaps also"), say(": "), cited(others)),

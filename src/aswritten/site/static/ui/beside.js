@@ -35,9 +35,11 @@ document.addEventListener("DOMContentLoaded", () => {
     return made;
   }
 
-  for (const paragraph of all(".paragraph")) {
+  for (const paragraph of all(".paragraph, .entry")) {
     const languages = new Set(all(".beside", paragraph).map((words) => words.lang));
-    if (languages.size) paragraph.querySelector(".place")?.after(el("span.twins", {}, [...languages].map(button)));
+    const twins = languages.size > 0 && el("span.twins", {}, [...languages].map(button));
+    if (twins && paragraph.matches(".entry")) paragraph.prepend(twins);
+    else if (twins) paragraph.querySelector(".place")?.after(twins);
   }
   menu?.addEventListener("change", () => choose(menu.value, menu));
 

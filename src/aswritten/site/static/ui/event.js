@@ -26,14 +26,30 @@ aswritten.enterEvent = (() => {
     return address;
   }
 
+  /** Keeps a form's facts, with the book's readings and version wherever the address has the event's. */
+  function asInTheBook(ours, usual) {
+    const [first, ...given] = location.hash.split("&");
+    if (!first.startsWith("#v1=")) return location.hash;
+    const has = (keys, key) => Object.hasOwn(keys, key);
+    const pairs = given.flatMap((pair) => {
+      const [[key, value] = []] = new URLSearchParams(pair);
+      if (!has(ours, key)) return pair;
+      if (!has(usual, key)) return [];
+      return value === ours[key] ? `${key}=${usual[key]}` : pair;
+    });
+    const added = Object.keys(usual).flatMap((key) => (has(ours, key) ? [] : `${key}=${usual[key]}`));
+    return [first, ...added, ...pairs].join("&");
+  }
+
   function carry(link) {
     const written = link?.getAttribute("href");
     if (written == null || written.startsWith("#")) return;
     if (link.matches(".leaves-event")) {
       const address = new URL(asked ? location.href : link.href);
       address.searchParams.delete("event");
-      link.href = Object.assign(address, { hash: location.hash });
-    } else if (new URL(link.href).searchParams.get("event") !== "") link.href = underEvent(link.href);
+      link.href = Object.assign(address, { hash: link.dataset.keys ? asInTheBook(...JSON.parse(link.dataset.keys)) : location.hash });
+    } else if (link.matches(".to-manual")) link.search = `?event=${aswritten.event.id}`;
+    else if (new URL(link.href).searchParams.get("event") !== "") link.href = underEvent(link.href);
   }
 
   /** The markup is the site's own, in which all words are escaped. */

@@ -11,6 +11,19 @@ document.addEventListener("DOMContentLoaded", () => {
     if (link.href.startsWith(written)) link.href = base + link.href.slice(written.length);
   }
 
+  // A reader who came from an event returns to it.
+  const event = new URLSearchParams(location.search).get("event");
+  function carry(link) {
+    if (!link?.href.startsWith(new URL(root, location.href).href) || link.getAttribute("href").startsWith("#")) return;
+    const address = new URL(link.href);
+    address.searchParams.set("event", event);
+    link.href = address;
+  }
+  if (event) {
+    for (const name of ["focusin", "pointerdown", "click"]) document.addEventListener(name, ({ target }) => carry(target.closest?.("a[href]")), true);
+    for (const form of all("form[method=get], form.search")) form.append(aswritten.el("input", { type: "hidden", name: "event", value: event }));
+  }
+
   for (const table of all(".manual table")) {
     const columns = all("thead th", table).map((cell) => cell.textContent.trim());
     for (const cell of all("td", table)) if (columns[cell.cellIndex]) cell.dataset.column = columns[cell.cellIndex];
@@ -19,6 +32,8 @@ document.addEventListener("DOMContentLoaded", () => {
   const [results, query] = [document.querySelector(".results"), new URLSearchParams(location.search).get("q")?.trim()];
   if (results && query) {
     results.hidden = false;
-    aswritten.search(results, query, { base, atOnce: 2 });
+    const search = () => aswritten.search(results, query, { base, atOnce: 2 });
+    if (/^[\w-]+$/.test(event ?? "")) aswritten.load(`${base}events/${event}/event.js`).then(search, search);
+    else search();
   }
 });

@@ -70,7 +70,8 @@
       ? rows.join("\n") || `“${original.textContent}”`
       : restated && `${paragraph.dataset.restated}${say(": ")}${restated.textContent}`;
     const address = aswritten.shareable(`${document.querySelector(".tabs a").href}#${encodeURIComponent(paragraph.id)}`);
-    const lines = [words, ...amendments, `— ${paragraph.dataset.citation}`, address];
+    const event = aswritten.event && document.querySelector(".event-banner span").textContent;
+    const lines = [words, ...amendments, `— ${paragraph.dataset.citation}`, event, address];
     aswritten.copy(lines.filter(Boolean).join("\n"), say("Copied"));
   }
 
@@ -93,7 +94,8 @@
     if (id !== written && document.getElementById(id)) return location.replace(`#${encodeURIComponent(id)}`);
     // The paragraph may be in another chapter by now, and the book's first page knows which.
     if (document.querySelector(".chapter") && !document.getElementById(written)) {
-      location.replace(document.querySelector(".tabs a").href + location.search + location.hash);
+      const { search, hash } = location;
+      location.replace(Object.assign(new URL(document.querySelector(".tabs a").href), { search, hash }));
     }
   }
 

@@ -77,9 +77,9 @@
     const { tone, content } = aswritten.card(situation, verdict, form, assumed);
     const sections = [
       warnings.presumptions(situation, verdict),
+      warnings.amendments(situation),
       answer.paragraphs(situation, verdict),
       verdict.refused && later("remedies", "assets/remedies.js", notLoaded, situation, form, applyWay),
-      warnings.amendments(situation),
       answer.readings(situation, verdict, chooseReadings),
       program.hasDice && later("chart", "assets/odds.js", say("The odds could not be loaded. Check your connection and reload."), situation, verdict, form),
       answer.steps(situation, verdict),
