@@ -134,6 +134,15 @@ def is_acting(phase: Phase) -> bool:
     return phase.stage in (Stage.ACTIONS, Stage.DEFENSIVE_FIRE)
 
 
+@always(played.action_phase)
+def only_an_activated_unit_acts(phase: Phase) -> bool:
+    """A unit is active from its activation until that ends, and at no other time."""
+    if phase.unit is not None:
+        return phase.stage is Stage.ACTIONS or (is_acting(phase) and len(phase.unit.actions) > 0)
+    waiting = phase.attacker_units if phase.side is Side.ATTACKER else phase.defender_units
+    return not is_acting(phase) and (phase.stage is not Stage.NEXT_UNIT or waiting > 0)
+
+
 @always(counted_phase)
 def the_side_to_play_has_a_unit(tally: Tally) -> bool:
     """Once the roll-off is decided, a side is asked to activate a unit only if it has one waiting."""

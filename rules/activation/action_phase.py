@@ -193,7 +193,7 @@ def may_stop(phase: Phase) -> bool:
 
 
 def can_go_on(phase: Phase) -> bool:
-    return may_stop(phase) or may(phase, Action.SHOOT) or may(phase, Action.SHOOT_IN_MELEE)
+    return may_stop(phase) or may(phase, Action.SHOOT)
 
 
 def reload(phase: Phase) -> Phase:
@@ -211,7 +211,7 @@ def take_cover(phase: Phase, models_touching: Count, models: Annotated[int, Ge(1
     return after(phase, Action.TAKE_COVER)
 
 
-def charge(phase: Phase, distance_to_contact: Distance, target_defending: bool = False) -> Phase:
+def charge(phase: Phase, distance_to_contact: Distance, target_defending: bool) -> Phase:
     because("activation:angreifen.1")
     assume(phase.stage is Stage.ACTIONS and may(phase, Action.CHARGE))
     assume(may_charge(distance_to_contact, active(phase).movement_value))
@@ -225,7 +225,7 @@ def defend(phase: Phase) -> Phase:
     return after(phase, Action.DEFEND)
 
 
-def give_defensive_fire(phase: Phase, target_stayed_stationary: bool = False) -> Phase:
+def give_defensive_fire(phase: Phase, target_stayed_stationary: bool) -> Phase:
     because("activation:verteidigungsposition-einnehmen.2")
     assume(phase.stage is Stage.DEFENSIVE_FIRE)
     last_activation = (Action.STAY_STATIONARY,) if target_stayed_stationary else ()

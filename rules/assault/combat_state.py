@@ -58,18 +58,30 @@ class Strikers:
 
 
 @dataclass(frozen=True)
+class HitChart:
+    """What to look up in the main rulebook's chart, while there are attacks to roll."""
+
+    weapon_skill: WeaponSkill
+    target_skill: WeaponSkill
+
+
+@dataclass(frozen=True)
+class WoundChart:
+    """The same, while there are attacks or hits."""
+
+    strength: Strength
+    target_toughness: Toughness
+
+
+@dataclass(frozen=True)
 class Blows:
-    """One group's attacks, and the characteristics with which to look up the main rulebook's charts."""
+    """One group's attacks."""
 
     attacks: Count = 0
     hits: Count = 0
     rerolls: Count = 0
     rending_wounds: Count = 0
     wounds: Count = 0
-    weapon_skill: WeaponSkill = 1
-    target_skill: WeaponSkill = 1
-    strength: Strength = 1
-    target_toughness: Toughness = 1
     weapon: Weapon = Weapon.ORDINARY
     strong_poison: bool = False
     score_to_wound: Score | None = None
@@ -80,14 +92,16 @@ class Combat:
     stage: Stage
     dice: Count | None = None
     strikers: Strikers | None = None
+    hit_chart: HitChart | None = None
+    wound_chart: WoundChart | None = None
     blows: Blows | None = None
     volley: Volley | None = None
     winner: Side | None = None
     round_end: RoundEnd | None = None
-    charge: DeclaredCharge | None = None
-    """Until the round of the charge is over."""
     charger: Unit | None = None
     defender: Unit | None = None
+    charge: DeclaredCharge | None = None
+    """Until the round of the charge is over."""
 
 
 def unit_of(combat: Combat, side: Side) -> Unit:
@@ -137,6 +151,8 @@ def next_strikers(combat: Combat) -> Strikers | None:
 def fighting_on(combat: Combat) -> Combat:
     """Return the combat at whatever comes next in the exchange of blows."""
     volley, blows = combat.volley, blows_of(combat)
+    if blows.attacks == 0:
+        combat = replace(combat, hit_chart=None, wound_chart=combat.wound_chart if blows.hits > 0 else None)
     if volley is not None and not is_resolved(volley):
         if volley.save_dice > 0:
             return replace(combat, stage=Stage.SAVES, dice=volley.save_dice)

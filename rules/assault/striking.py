@@ -14,7 +14,9 @@ from .attacks import ScoreToHit, attack_hits, because_of_the_bonuses, number_of_
 from .combat_state import (
     Blows,
     Combat,
+    HitChart,
     Stage,
+    WoundChart,
     blows_of,
     contact_of,
     dice_to_roll,
@@ -61,14 +63,9 @@ def count_attacks(combat: Combat, supporting: Models = 0, cut_off: Models = 0) -
         return fighting_on(combat)
     group = unit.groups[strikers.group_number - 1]
     own_skill = weapon_skill_of(unit) if unit.can_be_hit else group.weapon_skill
-    blows = Blows(
-        weapon_skill=striking_weapon_skill(group.weapon_skill, own_skill, contact_of(combat, strikers.side)),
-        target_skill=weapon_skill_of(target),
-        strength=striking_strength(group.strength, group.weapon),
-        target_toughness=toughness_of(target),
-        weapon=group.weapon,
-        strong_poison=group.strong_poison,
-    )
+    skill = striking_weapon_skill(group.weapon_skill, own_skill, contact_of(combat, strikers.side))
+    hit_chart = HitChart(skill, weapon_skill_of(target))
+    wound_chart = WoundChart(striking_strength(group.strength, group.weapon), toughness_of(target))
     in_contact = strikers.models - supporting - cut_off
     because_of_the_bonuses(in_contact > 0, contact_of(combat, strikers.side), 1 + group.two_weapons, 0)
     attacks = in_contact * attacks_of(combat, group, Fraction(0))
@@ -81,7 +78,8 @@ def count_attacks(combat: Combat, supporting: Models = 0, cut_off: Models = 0) -
         for number, each in enumerate(unit.groups, 1)
     )
     struck = with_unit(combat, strikers.side, replace(unit, groups=groups))
-    return fighting_on(replace(struck, blows=replace(blows, attacks=max(attacks, 0))))
+    blows = Blows(max(attacks, 0), weapon=group.weapon, strong_poison=group.strong_poison)
+    return fighting_on(replace(struck, blows=blows, hit_chart=hit_chart, wound_chart=wound_chart))
 
 
 def roll_to_hit(combat: Combat, score_to_hit: ScoreToHit, hit_rolls: Rolls) -> Combat:

@@ -157,3 +157,18 @@ def test_an_events_pages_show_its_house_rule_in_both_languages_and_at_work(site,
 
     page.goto((site / "de/events/summer-fair/index.html").as_uri())
     assert page.locator(".leaves-event").bounding_box()["height"] < 30, "A long title leaves it one line."
+
+
+@pytest.mark.slow
+def test_a_play_follows_the_event_and_is_kept_apart_from_the_books(site, visit):
+    page = visit("data:,")
+    for query, squares in (("?event=winter", "5"), ("", "4")):
+        page.goto((site / "en/pond/procedures/race.html").as_uri() + query)
+        page.get_by_role("button", name="Start").click()
+        page.locator("input[name=roll][value='6']").click()
+        page.get_by_role("button", name="Take this step").click()
+        expect(page.locator(".standing dd")).to_have_text(squares)
+    fragment = page.url.partition("#")[2]
+    page.goto(f"{(site / 'ruling.html').as_uri()}?event=winter#{fragment}")
+    expect(page.locator(".standing dd")).to_have_text("5")
+    expect(page.locator(".event-banner")).to_contain_text("Winter cup")

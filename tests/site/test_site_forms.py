@@ -270,7 +270,7 @@ def test_damaged_links(site, rule_page):
 
     fragment = whole.partition("#")[2]
     for old, new, notice in [
-        ("may_jump", "toString", "no longer on this site"),
+        ("may_jump", "toString", "not on this site"),
         ("v1=", "v2=", "newer version"),
     ]:
         page.goto(f"{site.as_uri()}/ruling.html#{fragment.replace(old, new)}")

@@ -146,12 +146,51 @@ def test_a_faulty_link_is_replayed_as_far_as_it_goes(play, version):
 def test_a_witness_opens_as_a_play_in_the_readers_language(river, visit):
     site = river / "build/site"
     page = visit((site / "en/river/guarantees.html").as_uri(), locale="de")
-    page.get_by_role("link", name="Replay this step by step").click()
+    page.locator("#all_four_can_score").get_by_role("link", name="Replay this step by step").click()
+    expect(row(page, "stage")).to_have_text("bank")
+    page.locator(".remaining").click()
     expect(row(page, "score")).to_have_text("4")
     page.goto(f"{(site / 'ruling.html').as_uri()}#{page.url.partition('#')[2]}")
     expect(page.locator("h1")).to_have_text("Den Fluss queren")
     expect(row(page, "score")).to_have_text("4")
     expect(page.locator(".link-notices")).to_be_empty()
+
+
+def test_the_witness_of_a_wrapping_machine_is_taken_step_by_step(river, visit):
+    page = visit((river / "build/site/en/river/guarantees.html").as_uri())
+    page.locator("#twelve_squares_take_two_strokes").get_by_role("link", name="Replay this").click()
+    for to_go in ("12", "12", "6"):
+        expect(row(page, "to_go")).to_have_text(to_go)
+        page.get_by_role("button", name="Take this step").click()
+    expect(row(page, "stage")).to_have_text("shore")
+
+
+def test_a_correction_loses_no_later_step_and_can_be_undone(play):
+    page = play(IN_THE_WATER, swim(2), swim(3))
+    page.get_by_role("button", name="Change: Gather").click()
+    choose(page, frogs=3)
+    page.get_by_role("button", name="Apply the change").click()
+    expect(page.locator(".stopped")).to_contain_text(
+        re.compile(r"before step 1.*Frogs: 3.*later steps \(2\)")
+    )
+    expect(page.locator(".stopped")).to_be_in_viewport()
+    choose(page, rolls__2=4)
+    page.get_by_role("button", name="Take this step").click()
+    expect(row(page, "to_go")).to_have_text("4")
+    expect(row(page, "party.frogs")).to_have_text("3")
+
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".stopped")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(row(page, "party.frogs")).to_have_text("2")
+    for button, to_go in (("Undo", "7"), ("Undo", "9"), ("Take this step", "7"), ("Take this step", "4")):
+        page.get_by_role("button", name=button).click()
+        expect(row(page, "to_go")).to_have_text(to_go)
+
+
+def test_a_missing_fact_that_decides_the_next_step_is_named(play):
+    page = play(IN_THE_WATER, swim(5), swim("?"))
+    expect(page.locator(".next-steps .caveats")).to_contain_text(re.compile("depends on: 3. Swim.* › Roll"))
 
 
 def test_without_scripts_it_is_a_numbered_list_with_a_diagram(river, visit):

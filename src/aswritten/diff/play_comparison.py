@@ -3,8 +3,8 @@
 A step that differs only in states that no play reaches changes nothing.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import field
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import field, replace
 from enum import Enum
 from typing import Any
 
@@ -14,17 +14,19 @@ from aswritten.authoring.values import facts_to_json
 from aswritten.check.play_checks import played
 from aswritten.compiler.calls import reading_variable
 from aswritten.compiler.machine import System, part_signature, system_of
+from aswritten.compiler.steps import procedure_terms
 from aswritten.diff.equivalence import Comparison, Inputs, Version, compare, difference_of, version_of
 from aswritten.light_dataclass import dataclass
 from aswritten.project.worked_plays import WorkedPlay
 from aswritten.prover import findings, verdicts
 from aswritten.prover.findings import UndecidedError
+from aswritten.prover.known_states import known_of_states
 from aswritten.prover.reachability import Search, Target, bound, shortest_play
 from aswritten.prover.replay import chosen_readings, decoded, is_over, play_of, take_step
 from aswritten.solver.query import solve
 from aswritten.terms.evaluate import evaluate, in_order, substitute
 from aswritten.terms.layout import encode
-from aswritten.terms.terms import FALSE, Term, and_, const, eq, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
 
 START, END = "<start>", "<until>"
 _LARGEST_SEARCHED = 3_000
@@ -69,6 +71,33 @@ def versions_of(parts: Mapping[str, Step], rulings: Mapping[str, str]) -> dict[s
         except UnsupportedError as error:
             found[key] = error.construct
     return found
+
+
+def reached_states(procedure: Procedure, own: Versions, proved: Container[str]) -> dict[str, Term]:
+    """Return for each step and the end, over its inputs, what is true wherever a play gets to it."""
+    try:
+        terms, known = procedure_terms(procedure), known_of_states(procedure, proved)
+    except UnsupportedError:
+        return {}
+    going_on, before = (
+        and_(known, not_(terms.until.program.result[0])) if terms.until else known,
+        terms.before,
+    )
+    return {
+        key: substitute([known if key == END else going_on], bound(before, each.inputs[: len(before)]))[0]
+        for key, each in own.items()
+        if key != START and isinstance(each, Version) and each.facts.fields[0][1] == terms.shape
+    }
+
+
+def within(versions: Versions, reached: Mapping[str, Term]) -> Versions:
+    """Narrow steps to these states. Until two versions first differ, they reach the same ones."""
+    return {
+        key: each
+        if isinstance(each, str)
+        else replace(each, domain=and_(each.domain, reached.get(key, TRUE)))
+        for key, each in versions.items()
+    }
 
 
 def compare_procedures(

@@ -18,7 +18,6 @@ from aswritten.authoring.shapes import EnumShape, RecordShape, TupleShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.check.coverage import example_problem
 from aswritten.check.mark_checks import example_problems
-from aswritten.check.play_checks import play_problems
 from aswritten.compiler.grounds import Grounds
 from aswritten.diff.equivalence import (
     NOT_REPLAYED,
@@ -29,11 +28,20 @@ from aswritten.diff.equivalence import (
     result_of,
     version_of,
 )
-from aswritten.diff.play_comparison import END, Moves, compare_procedures, parts_of, versions_of
+from aswritten.diff.play_comparison import (
+    END,
+    Moves,
+    compare_procedures,
+    parts_of,
+    reached_states,
+    versions_of,
+    within,
+)
 from aswritten.light_dataclass import dataclass
 from aswritten.mutate.affected_code import Mentions, Statement
 from aswritten.mutate.mark_mutants import breaks_grounds, grounds_in, other_grounds
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
+from aswritten.mutate.play_trials import WorkedPlays
 from aswritten.mutate.sample_tables import SampledTable, sampled
 from aswritten.problems import Problem
 from aswritten.project.books import Book, amended_by
@@ -42,7 +50,6 @@ from aswritten.project.example_files import example_tables
 from aswritten.project.examples import Example, examples_from
 from aswritten.project.import_hook import SourceLoader, read_python
 from aswritten.project.scan_marks import marks_in
-from aswritten.project.worked_plays import WorkedPlay, plays_from
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
 from aswritten.runtime.cache import cache_folder
@@ -122,11 +129,7 @@ class _Trial:
         self.examples = examples_from(example_tables(book, problems), book, code)
         problems += filter(None, map(_failure_of, self.examples))
         self.amended = amended_by({book.id: book})
-        found: list[Problem] = []
-        self.plays = plays_from(example_tables(book, found, "play"), book, code)
-        problems += [each for each in found if each not in problems]
-        problems += (problem for play in self.plays for problem in self._play_problems(play, strict=False))
-        self.complaints = {id(play.table): len(self._play_problems(play, strict=True)) for play in self.plays}
+        self.worked = WorkedPlays(book, code, self.amended, _SECONDS, problems)
         self.parts = {name: versions_of(parts_of(each), {}) for name, each in code.procedures.items()}
         self.part_digests = {name: _part_digests(each) for name, each in code.procedures.items()}
         self.has_marks = any(map(marks_in, (code.rules | code.steps).values()))
@@ -140,6 +143,10 @@ class _Trial:
         for name, rule in code.rules.items():
             with suppress(UnsupportedError):
                 self.versions[name] = version_of(rule, {})
+        self.reached = {
+            name: reached_states(each, self.parts[name], self.proved)
+            for name, each in code.procedures.items()
+        }
         self.seconds: dict[str, float] = {}
 
     def _proved(self, code: Code, problems: list[Problem]) -> set[str]:
@@ -202,9 +209,7 @@ class _Trial:
             breaks_grounds(e, self.grounds[id(e.table)], self.amended) for e in examples
         ):
             return Fate(mutant, "killed")
-        tables = [each.table for each in self.plays if each.procedure.name in affected]
-        plays = plays_from(tables, self.book, code)
-        if len(plays) < len(tables) or any(map(self._is_broken, plays)):
+        if self.worked.kill(code, affected, self.proved):
             return Fate(mutant, "killed")
         if mutant.of_mark:
             return self._by_grounds(mutant, affected, code)
@@ -217,6 +222,9 @@ class _Trial:
             return fate
         # Even an equivalent mutant can break a claim, which may pass a bool for an int, say.
         claims = [name for name in affected if name in self.proved and name in code.subjects]
+        if fate.status == "equivalent":
+            # Claims about plays take the longest by far, and the mutant has been shown to change no step.
+            claims = [name for name in claims if not getattr(code.subjects[name], "machine", None)]
         return self._against_claims(fate, claims, code)
 
     def _compared(self, mutant: Mutant, affected: list[str], code: Code) -> Fate:
@@ -251,21 +259,6 @@ class _Trial:
                 fate = Fate(mutant, "bound")
         return fate
 
-    def _is_broken(self, play: WorkedPlay) -> bool:
-        problems = self._play_problems(play, strict=True)
-        # A wrong outcome ends the play, and so can take the place of a complaint that it had before.
-        return len(problems) > self.complaints[id(play.table)] or bool(
-            problems and self._play_problems(play, strict=False)
-        )
-
-    def _play_problems(self, play: WorkedPlay, *, strict: bool) -> list[Problem]:
-        try:
-            with time_limit(_SECONDS):
-                return list(play_problems(play, self.amended, strict=strict))
-        except TimeLimitReached:
-            message = f"The play does not end within {_SECONDS} seconds."
-            return [Problem(play.place, message, "Look for a loop that never ends.")]
-
     def _played(self, mutant: Mutant, code: Code) -> Fate:
         """Compare the parts of procedures that the mutant changes."""
         fate = Fate(mutant, "equivalent")
@@ -276,8 +269,9 @@ class _Trial:
             alike = {key for key, each in digests.items() if each and each == before.get(key)}
             parts = {key: each for key, each in parts_of(code.procedures[name]).items() if key not in alike}
             own = {key: each for key, each in self.parts[name].items() if key not in alike}
-            plays = [each for each in self.plays if each.procedure is procedure]
-            found = compare_procedures(versions_of(parts, {}), own, procedure, self.questions, plays)
+            plays = [each for each in self.worked.plays if each.procedure is procedure]
+            old, new = (within(each, self.reached[name]) for each in (versions_of(parts, {}), own))
+            found = compare_procedures(old, new, procedure, self.questions, plays)
             if found.inputs and found.part:
                 inputs = replace(
                     found.inputs[1], readings=found.inputs[0].readings | found.inputs[1].readings

@@ -88,13 +88,18 @@ def play_fragment(
     moves: Iterable[tuple[str, Mapping[str, object]]],
     readings: Mapping[Question, Enum],
     version: str,
+    *,
+    at_the_start: bool = False,
 ) -> str:
-    """Writes the link to a play from the name and the facts of its start, and then of each step."""
+    """Writes the link to a play from the name and the facts of its start, and then of each step.
+
+    A play that opens `at_the_start` leaves its steps for the reader to take.
+    """
     pairs = [("v1", procedure.name)]
     pairs += [(reading_key(procedure, question), reading.name) for question, reading in readings.items()]
     signatures = {step.short_name: step.signature for step in procedure.moves}
     for at, (step, facts) in enumerate(moves):
-        pairs.append(("take-step", step))
+        pairs.append(("later-step" if at and at_the_start else "take-step", step))
         facts = {**signatures[step].defaults, **facts}
         for name, shape in list(signatures[step].parameters.items())[min(at, 1) :]:
             pairs += entries(shape, facts[name], name)

@@ -1,19 +1,22 @@
 """Finds a procedure's phases: the values of an enum in its state that decides which steps are available.
 
-The arrows come from the terms. They hold every move that a play can make, and may hold one that it cannot.
+An arrow is a move from some state that the proved claims allow. So the arrows hold every move that a play
+can make, and a claim about the states removes those that none can.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from itertools import accumulate
 
 from aswritten.authoring.shapes import EnumShape, RecordShape
+from aswritten.compiler.program import Program
 from aswritten.compiler.steps import ProcedureTerms, StepTerms
 from aswritten.i18n.format_values import Formatter
 from aswritten.light_dataclass import dataclass
+from aswritten.solver.query import possible
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.layout import width
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, not_, unnarrowed
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, unnarrowed
 
 _FEWEST, _MOST = 3, 24
 
@@ -65,32 +68,52 @@ def phase_field(terms: ProcedureTerms) -> PhaseField | None:
     return best if best and ruled_out(best) else None
 
 
-def phases_of(terms: ProcedureTerms, wording: Formatter) -> list[Phase]:
-    """Returns the phases that the start leads to, in the order of their enum."""
+@dataclass(frozen=True)
+class Arrows:
+    field: PhaseField
+    first: list[int]
+    onward: dict[int, list[int]]
+    """For each phase that the start leads to, where its steps lead."""
+
+
+def arrows_of(terms: ProcedureTerms, known: Term) -> Arrows | None:
+    """`known` is true of every state that a play reaches."""
     field = phase_field(terms)
     if field is None:
-        return []
-    variable, count = terms.before[field.slot], len(field.shape.members)
-    first = _values(terms.start.program.result[field.slot], count)
-    arrows: dict[int, set[int]] = {}
-    waiting = set(first)
+        return None
+
+    def targets(programs: Iterable[Program], premise: Term, here: Mapping[Term, Term]) -> list[int]:
+        found: set[int] = set()
+        for each in programs:
+            taken = and_(premise, each.domain, each.applies, not_(each.fails))
+            taken, phase = substitute([taken, each.result[field.slot]], here)
+            others = (number for number in range(len(field.shape.members)) if number not in found)
+            found.update(possible(taken, {number: eq(phase, const(number)) for number in others}))
+        return sorted(found)
+
+    arrows = Arrows(field, targets([terms.start.program], TRUE, {}), {})
+    waiting, going_on = set(arrows.first), and_(terms.typed, known, not_(_end(terms)))
     while waiting:
         number = waiting.pop()
-        results = substitute(
-            [step.program.result[field.slot] for step in field.steps[number]], {variable: const(number)}
-        )
-        arrows[number] = {value for term in results for value in _values(term, count)}
-        waiting |= arrows[number] - arrows.keys()
+        programs = (step.program for step in field.steps[number])
+        arrows.onward[number] = targets(programs, going_on, {terms.before[field.slot]: const(number)})
+        waiting |= set(arrows.onward[number]) - arrows.onward.keys()
+    return arrows
+
+
+def phases_of(terms: ProcedureTerms, arrows: Arrows, wording: Formatter) -> list[Phase]:
+    """Returns the phases that the start leads to, in the order of their enum."""
+    field = arrows.field
     return [
         Phase(
             number,
             wording.member(field.shape.members[number]),
             [wording.labels.step(step.step.short_name) for step in field.steps[number]],
-            sorted(arrows[number] - {number}),
-            number in first,
-            substitute([_end(terms)], {variable: const(number)})[0] is TRUE,
+            [each for each in onward if each != number],
+            number in arrows.first,
+            substitute([_end(terms)], {terms.before[field.slot]: const(number)})[0] is TRUE,
         )
-        for number in sorted(arrows)
+        for number, onward in sorted(arrows.onward.items())
     ]
 
 
@@ -104,17 +127,3 @@ def _steps_by_member(terms: ProcedureTerms, slot: int, shape: EnumShape) -> Iter
     for number in range(len(shape.members)):
         here = substitute(available, {terms.before[slot]: const(number)})
         yield [step for step, term in zip(steps, here) if term is not FALSE]
-
-
-def _values(term: Term, count: int) -> set[int]:
-    """Returns the constants that a term chooses among, or every value if it does more than choose."""
-    found, seen, waiting = set(), set(), [term]
-    while waiting:
-        if (each := unnarrowed(waiting.pop())) in seen:
-            continue
-        seen.add(each)
-        if each.op == "ite":
-            waiting += each.args[1:]
-        else:
-            found |= {int(each.value)} if each.op == "const" else set(range(count))
-    return found & set(range(count))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from aswritten.light_dataclass import dataclass
 from aswritten.runtime.cache import Cache, digest
@@ -21,6 +21,8 @@ from aswritten.terms.terms import FALSE, ZERO, Scalar, Term, const, ite
 
 if TYPE_CHECKING:
     from aswritten.solver.z3_backend import Reply
+
+K = TypeVar("K")
 
 BUDGET = 20_000_000
 """The work allowed for one query, in Z3's resource units, which are the same on every machine."""
@@ -121,6 +123,16 @@ def solve(
     if purpose and (log := _log.get()) is not None:
         log.append(Obligation(purpose, answer.status, smtlib.script(conditions).text))
     return answer
+
+
+def possible(premise: Term, conditions: Mapping[K, Term]) -> list[K]:
+    """Return the keys of the conditions that can be true where the premise is."""
+    unseen = {key: term for key, term in conditions.items() if term is not FALSE}
+    while unseen and (answer := solve([premise, terms.or_(*unseen.values())])).status == "sat":
+        seen = answer.values(list(unseen.values()))
+        unseen = {key: term for (key, term), is_true in zip(unseen.items(), seen) if not is_true}
+    impossible = unseen if unseen and answer.status == "unsat" else {}
+    return [key for key, term in conditions.items() if term is not FALSE and key not in impossible]
 
 
 def _tried(whole: Term) -> SolverAnswer | None:

@@ -11,7 +11,7 @@ from aswritten.compiler.deciding import Guarded
 from aswritten.compiler.ground_terms import permitted_term, result_fields
 from aswritten.compiler.grounds import Grounds
 from aswritten.compiler.presumptions import presumption_terms
-from aswritten.solver.query import solve
+from aswritten.solver.query import possible, solve
 from aswritten.terms.layout import decode
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
 
@@ -62,16 +62,6 @@ def _possible_here(
         return []
     known, *rest = relevance.given([premise, *conditions.values()], changed)
     return possible(known, dict(zip(conditions, rest)))
-
-
-def possible(premise: Term, conditions: Mapping[K, Term]) -> list[K]:
-    """Return the keys of the conditions that can be true where the premise is."""
-    unseen = {key: term for key, term in conditions.items() if term is not FALSE}
-    while unseen and (answer := solve([premise, or_(*unseen.values())])).status == "sat":
-        seen = answer.values(list(unseen.values()))
-        unseen = {key: term for (key, term), is_true in zip(unseen.items(), seen) if not is_true}
-    impossible = unseen if unseen and answer.status == "unsat" else {}
-    return [key for key, term in conditions.items() if term is not FALSE and key not in impossible]
 
 
 def _standing(entries: Guarded) -> tuple[dict[str, Term], dict[str, Term]]:

@@ -8,7 +8,6 @@ from itertools import accumulate
 from typing import Any
 
 from aswritten.ask.evaluate.ask import ask
-from aswritten.ask.evaluate.completions import possible
 from aswritten.ask.evaluate.relevance import Relevance
 from aswritten.ask.evaluate.step_inquiry import StepInquiry, step_inquiry
 from aswritten.ask.plays import Move, Play, PlayedStep, Script, Turn, Unavailable, facts_of_step
@@ -25,7 +24,7 @@ from aswritten.conditions.wording import in_words
 from aswritten.light_dataclass import dataclass
 from aswritten.problems import Refusal
 from aswritten.runtime.progress import tracked
-from aswritten.solver.query import solve, trying_small_queries
+from aswritten.solver.query import possible, solve, trying_small_queries
 from aswritten.terms.layout import decode, width
 from aswritten.terms.terms import Term, and_, const, eq, not_
 

@@ -152,7 +152,7 @@ def _replay(parts: Parts, claim: Claim) -> Content:
     if not (found := procedure_play(claim, case)):
         return None
     moves = [(step.function.__name__, step.choices) for step in found[1] if step.run.finished]
-    address = parts.code.play_link(found[0], moves, case.readings)
+    address = parts.code.play_link(found[0], moves, case.readings, at_the_start=True)
     return address and screen_only(
         el("p.outcome.needs-script", link(address, parts.say("Replay this step by step")))
     )

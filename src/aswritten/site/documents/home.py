@@ -89,7 +89,9 @@ def _language(parts: Parts) -> Element:
         say.name,
         lang=say.tag,
         hreflang=say.tag,
-        data_gone=say("The rule in this link is no longer on this site. It was renamed or removed."),
+        data_gone=say(
+            "This link’s rule is not on this site. It was renamed or removed, or the link is damaged."
+        ),
         data_damaged=say("This link was cut short. Check the facts, or ask for the link again."),
         data_newer=say(
             "This link comes from a newer version of the site. Reload, or ask for the link again."

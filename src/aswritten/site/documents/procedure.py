@@ -138,8 +138,10 @@ def numbered_steps(parts: Parts, procedure: Procedure) -> Content:
 
 def _phases(parts: Parts, procedure: Procedure) -> Content:
     """Gives the diagram, and the same in words for a screen reader and for outputs without pictures."""
-    exported, say = parts.code.procedure(procedure), parts.say
-    phases = [] if isinstance(exported, str) else phases_of(exported.terms, parts.view.wording(procedure))
+    exported, arrows, say = parts.code.procedure(procedure), parts.code.arrows(procedure), parts.say
+    if isinstance(exported, str) or arrows is None:
+        return None
+    phases = phases_of(exported.terms, arrows, parts.view.wording(procedure))
     if len(phases) < 2:
         return None
     titles = {each.number: each.title for each in phases}

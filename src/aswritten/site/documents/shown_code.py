@@ -9,13 +9,17 @@ from pathlib import Path
 from aswritten.authoring.declarations import Declaration, Procedure, Rule
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.project.books import amended_by
+from aswritten.prover.known_states import known_of_states
 from aswritten.reference.addresses import address, play_fragment
 from aswritten.reference.chapters import Chapter, chapters_of
 from aswritten.reference.contents import Contents
+from aswritten.reference.phases import Arrows, arrows_of
 from aswritten.reference.tabulate import Cases, tabulate
+from aswritten.runtime.cache import cache_folder
 from aswritten.site.export_procedure import ProcedureExport, export_procedure
 from aswritten.site.export_terms import Export, export
 from aswritten.site.listings import CodeExcerpt, passages_of
+from aswritten.solver.query import answers_kept_in
 
 
 class ShownCode:
@@ -33,6 +37,7 @@ class ShownCode:
         self._files = set(contents.code.files)
         self.export = cache(self._export)
         self.procedure = cache(self._procedure)
+        self.arrows = cache(self._arrows)
         self.cases = cache(self._cases)
         self.listing = cache(self._listing)
         self.chapters = cache(self._chapters)
@@ -53,15 +58,27 @@ class ShownCode:
         except UnsupportedError as error:
             return error.construct
 
+    def _arrows(self, procedure: Procedure) -> Arrows | None:
+        if isinstance(exported := self.procedure(procedure), str):
+            return None
+        proved = {name for name, each in self._contents.verdicts.items() if each.status == "proved"}
+        with answers_kept_in(cache_folder(self._contents.report.root)):
+            return arrows_of(exported.terms, known_of_states(procedure, proved))
+
     def play_link(
-        self, procedure: Procedure, moves: Iterable[tuple[str, Mapping[str, object]]], chosen: Iterable[Enum]
+        self,
+        procedure: Procedure,
+        moves: Iterable[tuple[str, Mapping[str, object]]],
+        chosen: Iterable[Enum],
+        *,
+        at_the_start: bool = False,
     ) -> str | None:
         """Returns a play's address. As in the check, questions not chosen take their first reading."""
         if isinstance(exported := self.procedure(procedure), str):
             return None
         picked = {type(each): each for each in chosen}
         readings = {each: picked.get(each.readings, next(iter(each.readings))) for each in exported.questions}
-        fragment = play_fragment(procedure, moves, readings, exported.version)
+        fragment = play_fragment(procedure, moves, readings, exported.version, at_the_start=at_the_start)
         return f"{address(self._contents, procedure)}#{fragment}"
 
     def version(self, rule: Rule) -> str | None:

@@ -56,10 +56,10 @@ aswritten.grounds = (() => {
     return known.filter(({ slots }) => slots.some((slot) => behind.has(slot)));
   }
 
-  /** Returns the known facts that keep the rule from applying. */
-  function obstacles(situation) {
+  /** Returns the known facts that keep the rule from applying, or that give another term its value. */
+  function obstacles(situation, term = situation.program.applies) {
     const { graph, values } = situation.partial;
-    const needed = new Set([situation.program.applies]);
+    const needed = new Set([term]);
     for (const at of [...graph.all].reverse()) {
       if (!needed.has(at)) continue;
       const [[op], inputs] = [graph.nodes[at], graph.inputs[at]];

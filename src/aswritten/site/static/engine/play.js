@@ -124,7 +124,8 @@ aswritten.Play = (() => {
       const missing = state === NONE ? [] : this.cases.mattering(situation.gaps);
       const outcome = missing.length ? null : { status: state === NONE ? "not_applicable" : "value", ...state };
       const own = missing.filter((gap) => !isOfState(gap));
-      const verdict = { ...none, outcome, missing, next: assess.nextOf({ cases: this.cases, missing: own.length ? own : missing }) };
+      // A step's facts come up in their order.
+      const verdict = { ...none, outcome, missing, next: own.find((gap) => !gap.mark) ?? assess.nextOf({ cases: this.cases, missing: own.length ? own : missing }) };
       if (outcome) Object.assign(verdict, this.branches.alternativesTo(state, situation));
       else Object.assign(verdict, { agreed: state.value, mayNotApply: this.cases.list.some(({ found }) => found[0] !== true) });
       Object.assign(verdict, outcome?.status === "value" ? this.grounds : grounds.of(situation, verdict));

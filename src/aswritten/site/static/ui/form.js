@@ -84,8 +84,9 @@ aswritten.Form = (() => {
 
     focus(path) {
       const { element } = this.fields.get(path);
-      element.scrollIntoView({ block: "center" });
-      (element.querySelector("input[type=text], :checked:not(option), select") ?? element.querySelector("input, button"))?.focus({ preventScroll: true });
+      const control = element.querySelector("input[type=text], :checked:not(option), select") ?? element.querySelector("input, button");
+      (control?.closest(".field") ?? element).scrollIntoView({ block: "center" });
+      control?.focus({ preventScroll: true });
     }
 
     set(path, text) {
@@ -103,7 +104,7 @@ aswritten.Form = (() => {
       old.element.replaceWith(this.field(old.shape, path, old.titles));
       // The focus comes last, since it makes the browser lay out the page.
       this.onChange();
-      const { element } = this.fields.get(path) ?? {};
+      const { element } = (focused && this.fields.get(path)) || {};
       [...(element?.querySelectorAll(focused) ?? [])].find((each) => each.closest(".field") === element)?.focus();
     }
 
@@ -220,7 +221,7 @@ aswritten.Form = (() => {
     items(shape, path, titles, isThere) {
       const positions = [...Array(isThere ? new facts.Reader(this.entries).length(shape, path) : 0).keys()];
       const entriesOf = (at) => itemOf(this.entries, `${path}.${at}`);
-      const become = (items) => this.restructure(path, listOf(shape, path, items), ".add");
+      const become = (items, focused = ".add") => this.restructure(path, listOf(shape, path, items), focused);
       // A named item needs no list's name before it.
       const titlesOf = (at) => [...(shape.itemLabel ? titles.slice(0, -1) : titles), facts.itemName(shape, at)];
       const rows = positions.map((at) => {
@@ -230,7 +231,13 @@ aswritten.Form = (() => {
         return el("div.item", {}, this.field(shape.item, `${path}.${at}`, titlesOf(at)), remove);
       });
       const full = positions.length >= shape.longest;
-      const click = () => full || become([...positions.map(entriesOf), facts.untouched({ shape: shape.item }, "")]);
+      const click = () => {
+        if (full) return;
+        // Below an item with fields, the button would be a screen away from the first of them.
+        const isLarge = facts.hasParts(shape.item);
+        become([...positions.map(entriesOf), facts.untouched({ shape: shape.item }, "")], !isLarge && ".add");
+        if (isLarge) this.focus(`${path}.${positions.length}`);
+      };
       const add = el("button.add", { type: "button", click, "aria-disabled": `${full}` }, `+ ${say("Add one")}`);
       return [rows, shape.shortest < shape.longest || !full ? add : null];
     }

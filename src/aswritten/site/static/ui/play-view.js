@@ -4,8 +4,9 @@ aswritten.PlayView = (() => {
   const MOST_LOGGED = 30;
   const MOST_DIFFERENCES = 4;
   /** This many rows leave room for the next step on a small phone. */
-  const MOST_ROWS = 9;
-  const LEADING_ROWS = 5;
+  const [FEWEST_ROWS, MOST_ROWS] = [6, 8];
+  const LEADING_ROWS = 2;
+  const MOST_NAMED = 3;
 
   /** Words the result of a rule that a step asked and that does not permit it, or is null. */
   function refusal({ rule, program, partial }) {
@@ -91,20 +92,35 @@ aswritten.PlayView = (() => {
       const changes = new Map(this.changesIn(turns.length - 1).map((row) => [row.path, row]));
       const all = this.rowsOf(last.state).filter((row) => !row.isEmpty);
       const moving = all.filter((row) => !this.procedure.fixed.some((path) => rows.isWithin(row.path, `${Play.STATE}.${path}`)));
-      const isNew = (row) => changes.has(row.path) && changes.get(row.path).was === undefined;
       const placeInField = (row) => moving.filter(({ titles }) => titles[0] === row.titles[0]).indexOf(row);
-      // Authors put first what matters most: in the state, and in a record that has just come into it.
-      const rankOf = (row, at) => (row.titles.length === 1 || at < LEADING_ROWS ? 0 : isNew(row) ? (placeInField(row) < 2 ? 1 : 3) : changes.has(row.path) ? 2 : 3);
-      const brief = rows.foremost(moving.length ? moving : all, MOST_ROWS, rankOf);
-      const listOf = (shown) => rows.list(shown, ({ path }) => changes.has(path));
-      const list = el("div", {}, listOf(this.isUnfolded ? all : brief));
+      const isFresh = (row) => changes.has(row.path) && (changes.get(row.path).was !== undefined || !row.isNought);
+      // Authors put first what matters most: in the state, and in each of its records.
+      const rankOf = (row) => (row.titles.length === 1 ? 0 : placeInField(row) < LEADING_ROWS ? 1 : changes.get(row.path)?.was !== undefined ? 2 : 3);
+      const most = Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, moving.filter((row) => rankOf(row) < 3).length));
+      const brief = rows.foremost(moving.length ? moving : all, most, rankOf);
+      const listOf = () => el(this.isUnfolded ? "div" : "div.brief-state", {}, this.isUnfolded ? rows.list(all, isFresh) : rows.list(brief, isFresh, 1));
+      const list = el("div", {}, listOf());
       const click = () => {
         this.isUnfolded = !this.isUnfolded;
-        list.replaceChildren(...listOf(this.isUnfolded ? all : brief));
+        list.replaceChildren(listOf());
         fold.ariaExpanded = `${this.isUnfolded}`;
       };
       const fold = el("button.whole-state", { type: "button", "aria-expanded": `${Boolean(this.isUnfolded)}`, click }, say("The whole state"));
       return [brief.length < all.length && fold, list];
+    }
+
+    /** Leads to these facts of earlier steps. */
+    toFill(lead, sources) {
+      const fill = (source) => el("button.next", { type: "button", click: () => this.correct(source.number, source.path) }, this.titleOf(source));
+      const named = sources.slice(0, MOST_NAMED).map((each, at) => [at > 0 && say("; "), fill(each)]);
+      return sources.length > 0 && el("p.caveats", {}, lead, " ", named, sources.length > MOST_NAMED && " …");
+    }
+
+    /** Names the missing facts that decide the phase, where the steps of several phases are on offer. */
+    whyThese() {
+      const { last } = this.play;
+      const slot = states.layoutOf(last.step).tree[this.procedure.phase];
+      return this.toFill(say("Which step comes next depends on:"), last.sources[slot] ?? []);
     }
 
     /** Returns the card with the state, and the sections that explain what is open in it. */
@@ -112,17 +128,15 @@ aswritten.PlayView = (() => {
       const { last } = this.play;
       const { situation, verdict, form } = this.carried();
       const { firm, notes } = warnings.of(situation, verdict, form, false);
-      const fill = (source) => el("button.next", { type: "button", click: () => this.correct(source.number, source.path) }, this.titleOf(source));
-      const toFill = (lead, sources) => sources.length > 0 && el("p.caveats", {}, lead, " ", sources.slice(0, 3).map((each, at) => [at > 0 && say("; "), fill(each)]), sources.length > 3 && " …");
       const shownOpen = last.sources.flatMap((sources, at) => (this.procedure.fixedSlots.includes(at) ? [] : sources));
       const content = [
         el("h2", {}, last.state.over === true ? sentence(say("the play is over")) : say("Where it stands")),
         this.state(),
-        el("p.quiet.after", {}, say("After: {step}", { step: last.step.signature.title }), " · ", this.cited(last)),
+        el("p.quiet.after", {}, say("After: {step}", { step: last.step.signature.title }), " · ", this.cited(last.estimated ? last : { paragraphs: last.paragraphs.slice(0, 1) })),
         notes.length > 0 && el("p.caveats.notes", {}, notes.join(" ")),
-        toFill(say("Whether the steps so far were allowed depends on:"), last.provided),
-        toFill(say("Whether the play is over depends on:"), last.ending),
-        toFill(say("Still open:"), [...new Set(shownOpen)]),
+        this.toFill(say("Whether the steps so far were allowed depends on:"), last.provided),
+        this.toFill(say("Whether the play is over depends on:"), last.ending),
+        this.toFill(say("Still open:"), [...new Set(shownOpen)]),
       ];
       const open = [answer.readings(situation, verdict, this.choose), warnings.presumptions(situation, verdict), warnings.amendments(situation)];
       return { tone: firm && !last.provided.length ? "plain" : "open", content, open };
@@ -132,8 +146,12 @@ aswritten.PlayView = (() => {
     whyNot(attempt) {
       const { situation } = attempt;
       const condition = warnings.requirement(situation);
-      const said = refusal(situation);
-      const words = [said, condition && say("Available only where: {condition}.", { condition })].filter(Boolean).join(" ");
+      const { program, partial } = situation;
+      const unmet = program.unmet.find((term) => partial.values[term] === true);
+      const read = attempt.before && unmet !== undefined ? aswritten.grounds.obstacles(situation, unmet) : [];
+      const held = (attempt.before ? this.rowsOf(attempt.before.state) : []).filter(({ path, isEmpty }) => !isEmpty && read.includes(path));
+      const now = held.length > 0 && say("Here: {facts}.", { facts: warnings.listed(held.map((row) => sentence(row.titles.at(-1)) + say(": ") + row.words)) });
+      const words = [condition && say("Available only where: {condition}.", { condition }), now, refusal(situation)].filter(Boolean).join(" ");
       const cited = this.cited(aswritten.grounds.of(situation, { outcome: { status: "not_applicable" } }));
       return [words || say("Not available in this state."), " ", el("span.quiet", {}, cited)];
     }
@@ -146,7 +164,7 @@ aswritten.PlayView = (() => {
         el("p", {}, number > 0 && `${number}. `, el("b", {}, title), " ", turn.entries.length > 0 && change),
         given.length > 0 && el("p.quiet.given", {}, given.map((row) => rows.titleOf(row) + say(": ") + row.words).join(say("; "))),
         el("p.record", {}, rows.lines(this.changesIn(number))),
-        el("p.quiet", {}, this.cited(turn)),
+        el("p.quiet", {}, say("Rests on"), say(": "), this.cited(turn)),
       ];
       return el("li", { value: number }, el("div", {}, lines));
     }

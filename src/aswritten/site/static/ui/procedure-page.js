@@ -13,11 +13,14 @@
   /** All languages share one stored play, and each event has its own. */
   const storageKey = `play ${new URL(aswritten.root, location.href).pathname} ${procedure.name} ${aswritten.event?.id ?? ""}`;
 
-  /** `moves` goes on past the play's turns where the replay has `stopped`. The `draft` is the next step's form. */
-  let log = { readings: new Map(), moves: [] };
+  /** `moves` goes on past the play's turns where the replay has `stopped`. See play-link.js for the `draft` and `later`. */
+  let log = { readings: new Map(), moves: [], later: [] };
+  /** Each has the log `before` some of its moves were changed, and those moves `after` it. */
+  const corrections = [];
+  const NOTHING_WAITS = { draft: undefined, later: [] };
   let [play, view, stopped, stepForm, replaying] = [];
 
-  const fragment = (draft = log.draft) => playLink.write(procedure, { readings: play.readings, moves: log.moves, draft });
+  const fragment = (parts = log) => playLink.write(procedure, { ...parts, readings: play.readings });
 
   function save() {
     const written = fragment();
@@ -56,11 +59,11 @@
   function toTheState() {
     const target = play.last ? standing : stepForm.heading;
     if (document.activeElement !== target) target.focus({ preventScroll: true });
-    target.scrollIntoView({ block: "start" });
+    (stopped ? notices : target).scrollIntoView({ block: "start" });
   }
 
-  function goOn(moves, draft) {
-    log = { readings: play.readings, moves, draft };
+  function goOn(moves, later) {
+    log = { readings: play.readings, moves, later };
     stopped = null;
     // A new address and a new focus each lay out the page, which costs nothing before it has changed.
     save();
@@ -69,27 +72,39 @@
     toTheState();
   }
 
-  function take(move, attempt) {
-    const moves = [...log.moves.slice(0, play.turns.length), move];
-    if (moves.length > Play.MOST_STEPS + 1) return aswritten.toast(say("A play can have at most {n} steps.", { n: Play.MOST_STEPS }));
-    if (!play.take(move, attempt)) goOn(moves);
+  /** Replaces the moves, in a way that Undo and the browser's Back button reverse. */
+  function amend(moves, waiting) {
+    corrections.push({ before: log, after: fragment({ moves }) });
+    history.pushState(null, "", location.href);
+    return change({ moves, ...waiting }).then(toTheState);
   }
 
-  /** The step's form opens again as it was, so that a slip is quickly mended, and an undo quickly undone. */
+  function take(move, attempt) {
+    const number = play.turns.length;
+    const moves = [...log.moves.slice(0, number), move];
+    if (number > Play.MOST_STEPS) return aswritten.toast(say("A play can have at most {n} steps.", { n: Play.MOST_STEPS }));
+    if (stopped) return amend(move.name === stopped.name ? [...moves, ...log.moves.slice(number + 1)] : moves, NOTHING_WAITS);
+    if (!play.take(move, attempt)) goOn(moves, move.name === log.later[0]?.name ? log.later.slice(1) : []);
+  }
+
+  /** The steps that are undone wait with their facts, so that a slip is quickly mended, and an undo quickly undone. */
   function undo() {
+    if (corrections.length && corrections.at(-1).after === fragment({ moves: log.moves })) {
+      return change({ draft: undefined, ...corrections.pop().before, readings: play.readings }).then(toTheState);
+    }
     play.turns.pop();
-    goOn(log.moves.slice(0, play.turns.length), log.moves[play.turns.length]);
+    goOn(log.moves.slice(0, play.turns.length), [...log.moves.slice(play.turns.length), ...log.later]);
   }
 
   async function startAnew() {
     // The browser's Back button then returns to the old play.
     history.pushState(null, "", location.href);
-    await change({ moves: [], draft: undefined });
+    await change({ moves: [], ...NOTHING_WAITS });
     toTheState();
   }
 
   function share() {
-    aswritten.share(procedure.title, `${aswritten.root}ruling.html#${fragment(null)}`);
+    aswritten.share(procedure.title, `${aswritten.root}ruling.html#${fragment({ moves: log.moves })}`);
   }
 
   function openForm(step, number, entries, actions) {
@@ -106,7 +121,7 @@
   /** Opens a step of the log, to change its facts or to supply one that was left open. */
   function correct(number, path) {
     const { name, entries } = log.moves[number];
-    const apply = (move) => change({ moves: log.moves.map((each, at) => (at === number ? move : each)) }).then(toTheState);
+    const apply = (move) => amend(log.moves.map((each, at) => (at === number ? move : each)));
     const cancel = () => {
       draw();
       toTheState();
@@ -117,7 +132,8 @@
   }
 
   function pick(step) {
-    openForm(step, play.turns.length, undefined, { take });
+    const waiting = stopped ? log.moves[play.turns.length] : log.later[0];
+    openForm(step, play.turns.length, waiting?.name === step.name ? waiting.entries : undefined, { take });
     log.draft = stepForm.move;
     save();
     stepForm.heading.focus({ preventScroll: true });
@@ -151,11 +167,13 @@
     const reasons = {
       unknown: () => say("The procedure has no such step."),
       over: () => say("The play was already over."),
-      facts: () => say("Its facts are missing or not allowed."),
+      facts: () => say("A fact of that step is missing or not allowed."),
       unavailable: () => view.whyNot(attempt),
     };
     const where = number ? say("The play stops before step {n}, “{step}”. The earlier steps stand.", { n: number, step: title }) : say("The play could not start.");
-    return el("p.notice.stopped", {}, where, " ", reasons[fault]());
+    const kept = log.moves.length - number - 1;
+    const rest = kept > 0 && ["facts", "unavailable"].includes(fault) && [" ", say("Take it with other facts, and the later steps ({n}) follow. Any other step drops them.", { n: kept })];
+    return el("p.notice.stopped", {}, where, " ", reasons[fault](), rest);
   }
 
   function draw() {
@@ -164,7 +182,7 @@
     notices.replaceChildren(...present([fault ? el("p.notice", {}, fault) : null, stopped && whereItStopped()]));
     standing.hidden = !last;
     for (const each of [standing, next, slot, unoffered, below]) each.replaceChildren();
-    const draft = stopped ? log.moves[turns.length] : log.draft;
+    const draft = stopped ? log.moves[turns.length] : (log.draft ?? log.later[0]);
     for (const phase of document.querySelectorAll("[data-phase]")) phase.classList.toggle("current", phase.dataset.phase === `${last?.state.value[procedure.phase] ?? last?.state.value}`);
     if (!last) return openForm(play.start, 0, draft?.name === play.start.name ? draft.entries : undefined, { take });
 
@@ -179,8 +197,10 @@
     const others = last.state.over === true || available.length === choices.length ? null : unavailable(choices.filter((each) => !each.available));
     const heading = last.state.over !== true && el("h2", {}, available.length ? say("Next step") : say("No step is available"));
     // The form of the only step needs no button.
-    if (available.length !== 1) next.append(...present([heading, el("div.choices", {}, buttons)]));
-    unoffered.append(...present([others]));
+    if (available.length !== 1) next.append(...present([heading, available.length > 1 && view.whyThese(), el("div.choices", {}, buttons)]));
+    const rest = () => amend([...log.moves, ...log.later], NOTHING_WAITS);
+    const remaining = !stopped && log.later.length > 1 && el("p", {}, tool("remaining", say("Take all waiting steps ({n})", { n: log.later.length }), rest));
+    unoffered.append(...present([remaining, others]));
     below.append(...present([el("div.explanation", {}, open), el("h2", {}, say("So far")), view.log()]));
     const drafted = available.find(({ name }) => name === draft?.name);
     if (drafted || available.length === 1) openForm(drafted ?? available[0], turns.length, drafted && draft.entries, { take });
@@ -190,6 +210,7 @@
   function open() {
     const linked = playLink.read(procedure, location.hash.slice(1));
     if (!linked && play) return;
+    corrections.length = 0;
     log = linked ?? playLink.read(procedure, aswritten.recall(storageKey) ?? "") ?? log;
     replay().then((done) => done && !linked && log.moves.length && aswritten.replaceAddress(`#${aswritten.recall(storageKey)}`));
   }

@@ -11,7 +11,7 @@ aswritten.rows = (() => {
     const splits = inner.fields?.length || inner.items?.some(facts.hasParts) || (inner.item && facts.hasParts(inner.item.inner ?? inner.item));
     if (!splits || !Array.isArray(value) || !value.length) {
       const isEmpty = (value === null && !shape.none) || (Array.isArray(value) && (inner.item || inner.kind === "set") && value.every((each) => inner.kind === "set" && !each));
-      return [{ path, titles, words: facts.words(shape, value), isEmpty: Boolean(isEmpty), isKnown: facts.isKnown(value) }];
+      return [{ path, titles, words: facts.words(shape, value), isEmpty: Boolean(isEmpty), isKnown: facts.isKnown(value), isNought: value === 0n || value === false }];
     }
     return facts.partsOf(inner, value.length).flatMap((part, at) => {
       const label = part.label ?? facts.itemName(inner, at);
@@ -59,13 +59,14 @@ aswritten.rows = (() => {
     return [shown.map(line), shown.length < changes.length && el("span.quiet", {}, say("Further changes: {n}", { n: changes.length - shown.length }))];
   }
 
-  /** Shows rows as lists of pairs, with a heading wherever they go into another record. */
-  function list(rows, isMarked = () => false) {
+  /** Shows rows as lists of pairs, with a heading wherever they go into another record, down to this `depth`. */
+  function list(rows, isMarked, depth = Infinity) {
     const groups = [];
     for (const row of rows) {
-      const heading = titleOf({ titles: row.titles.slice(0, -1) });
+      const cut = Math.min(depth, row.titles.length - 1);
+      const heading = titleOf({ titles: row.titles.slice(0, cut) });
       if (groups.at(-1)?.heading !== heading) groups.push({ heading, pairs: [] });
-      const pair = [el("dt", {}, sentence(row.titles.at(-1))), el("dd", {}, row.words)];
+      const pair = [el("dt", {}, titleOf({ titles: row.titles.slice(cut) })), el("dd", {}, row.words)];
       groups.at(-1).pairs.push(el(isMarked(row) ? "div.fresh" : "div", { "data-path": row.path }, pair));
     }
     return groups.map(({ heading, pairs }) => el(heading ? "div.group" : "div", {}, heading ? el("p.kind", {}, heading) : null, el("dl.pairs", {}, pairs)));

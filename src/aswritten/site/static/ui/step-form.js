@@ -10,12 +10,12 @@ aswritten.StepForm = (() => {
       const heading = cancel ? say("Change: {step}", { step: step.signature.title }) : step.signature.title;
       this.button = el("button.take", { type: "button", click: () => take(this.move, this.attempt) });
       this.label = cancel ? say("Apply the change") : number ? say("Take this step") : say("Start");
-      this.card = el("div.ruling", {}, el("div", { role: "status", "aria-atomic": "true" }), this.button);
+      this.card = el("div.ruling", {}, el("div", { role: "status", "aria-atomic": "true" }));
       this.explanation = el("div.explanation");
       this.heading = el("h2", { tabindex: -1 }, heading);
       const head = el("div.situation-head", {}, this.heading, cancel && el("button", { type: "button", click: cancel }, say("Cancel")));
       const situation = el("form.situation.card", { novalidate: true, submit: (event) => event.preventDefault() }, head, fields);
-      this.element = el("div.try", {}, situation, el("div.answer", {}, this.card, this.explanation));
+      this.element = el("div.try", {}, situation, el("div.answer", {}, this.card, this.button, this.explanation));
       this.form = new aswritten.Form(step.form, fields, () => this.changed());
     }
 
@@ -27,13 +27,18 @@ aswritten.StepForm = (() => {
       return this.view.play.attempt(this.step, entries, this.number);
     }
 
-    /** Shows these facts, or else an empty form. */
+    /** Shows these facts, faulty or not, or else an empty form. */
     open(entries) {
-      const empty = this.form.empty();
-      const [blank, given] = [this.tried(empty), entries && this.tried(entries)];
+      let empty = this.form.empty();
+      let blank = this.tried(empty);
       // What cannot matter in this state is left out. What only the other entries make idle is dimmed, so that nothing jumps.
       this.needless = blank.unread().map(({ path }) => path);
-      this.form.open(given && !given.situation.problems.size ? this.fitted(new Map(entries), given) : this.fitted(empty, blank));
+      const lists = blank.situation.gaps.filter((gap) => !Play.isOfState(gap) && gap.shape.item && gap.shape.shortest > 0 && !this.needless.includes(gap.path));
+      if (!entries && lists.length) {
+        empty = lists.map((list) => ({ ...list, length: list.shape.shortest })).reduce(aswritten.Form.resized, empty);
+        blank = this.tried(empty);
+      }
+      this.form.open(entries ? this.fitted(new Map(entries)) : this.fitted(empty, blank));
       this.decide();
     }
 
@@ -61,7 +66,7 @@ aswritten.StepForm = (() => {
     }
 
     hideNeedless() {
-      const isNeedless = (path) => this.needless.some((outer) => rows.isWithin(path, outer)) && !this.form.touched.has(path);
+      const isNeedless = (path) => this.needless.some((outer) => rows.isWithin(path, outer)) && !this.form.touched.has(path) && !this.attempt.situation.problems.has(path);
       const paths = [...this.form.fields.keys()];
       const leaves = paths.filter((path) => !paths.some((other) => other.startsWith(`${path}.`)));
       for (const [path, { element }] of this.form.fields) element.hidden = leaves.filter((leaf) => rows.isWithin(leaf, path)).every(isNeedless);
