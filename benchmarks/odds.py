@@ -13,17 +13,24 @@ from benchmarks.harness import ASWRITTEN, Cost, Row, cost
 
 _BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 _TURNS = 5
+_TWINS = {"pools": "with_icepool", "mechanics": "with_icepool", "games": "games_with_icepool"}
 
 
 def measure() -> list[Row]:
-    pools, mechanics = (_against_icepool(name) for name in ("pools", "mechanics"))
-    ratios = [sorted(ours / theirs for ours, theirs in each.values()) for each in (pools, mechanics)]
+    times = {module: _against_icepool(module) for module in _TWINS}
+    ratios = {
+        module: sorted(ours / theirs for ours, theirs in each.values()) for module, each in times.items()
+    }
+    pools = ratios.pop("pools")
     return [
-        *(Row(f"`odds {name}`, against icepool", *pair, "CPU s", 5) for name, pair in pools.items()),
-        Row("Six pools: the median ratio", median(ratios[0]), 1, "×", 1.5),
-        Row("Six pools: the best ratio", ratios[0][0], 1, "×", 1),
-        Row("Other mechanics without an exact answer", 14 - len(mechanics), 14, "rules", 1 / 14),
-        Row("Other mechanics: the median ratio", median(ratios[1]), 1, "×", 3),
+        *(Row(f"`odds {name}`, against icepool", *pair, "CPU s", 5) for name, pair in times["pools"].items()),
+        Row("Six pools: the median ratio", median(pools), 1, "×", 1.5),
+        Row("Six pools: the best ratio", pools[0], 1, "×", 1),
+        *(
+            Row(f"`{it}.py`: without an exact answer", 14 - len(ratios[it]), 14, "rules", 1 / 14)
+            for it in ratios
+        ),
+        *(Row(f"`{it}.py`: the median ratio", median(ratios[it]), 1, "×", 3) for it in ratios),
         *_volleys(),
     ]
 
@@ -39,7 +46,7 @@ def _against_icepool(module: str) -> dict[str, tuple[float, float]]:
     with TemporaryDirectory() as folder:
         root = write_project(Path(folder), **{module: source})
         for name in re.findall(r"@rule\(\)\ndef (\w+)", source):
-            twin = [sys.executable, DICE / "with_icepool.py", name]
+            twin = [sys.executable, DICE / f"{_TWINS[module]}.py", name]
             if (
                 outcomes := json.JSONDecoder().raw_decode(_odds(root, name).output)[0].get("outcomes")
             ) is None:
@@ -58,7 +65,7 @@ def _chances(pairs):
         value = list(value.values()) if isinstance(value, dict) else value
         return tuple(value) if isinstance(value, list) else value
 
-    return {key(value): Fraction(chance) for value, chance in pairs}
+    return {key(value): Fraction(chance) for value, chance in pairs if Fraction(chance)}
 
 
 def _volleys() -> list[Row]:

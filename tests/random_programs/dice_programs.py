@@ -58,6 +58,23 @@ def symbols(pool):
         text += "y" if x == 1 else "zx"
     return text
 
+def leader(pool, kind):
+    most, best, changes = 0, None, 0
+    for x, n in Counter(pool).items():
+        if n > most or (n == most and (kind == 1 or kind == 2 and x > best)):
+            most, best = n, x
+            changes += kind == 3
+    return 10 * most + (best or 0) * (kind < 3) + changes
+
+def record(pool, kind):
+    high, low = 0, 9
+    for x in pool:
+        if x != kind:
+            high = max(high, x)
+        if x > kind and x < low:
+            low = x
+    return 10 * high + low
+
 def paired(pool):
     total = 0
     for x in pool:
@@ -104,6 +121,8 @@ NUMBERS = [
     *["sum(x > y for x, y in zip(a, [*a[1:], a[0]]))"],
     *["a.count(max(set(a), key=a.count))", "max(Counter(a), key=a.count)", "max(a, key=a.count)", "peak(P)"],
     *["symbols(P).count('x')", "len(symbols(P))", "int('y' in symbols(P))"],
+    *["leader(P, K)", "leader(P, K)", "record(P, K)", "sum(x * y for x, y in sorted(zip(P, P))[:K])"],
+    *["[*sorted(zip(P, P), key=lambda x: x[0] // 2, reverse=True), (0, 0)][0][1]"],
     *["max(N, N)", "min(N, K)", "(N if N > N else N)", "(K if N == N else N)", "int(Fraction(N, 3) * N)"],
 ]
 TESTS = ["x > K", "x == K", "x != K", "x % 2 == 0", "x <= K", "x > b[0]"]

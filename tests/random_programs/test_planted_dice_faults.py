@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from aswritten.compiler import by_tally, dicts, sorting, tallies
+from aswritten.compiler import by_tally, dicts, set_loops, sorting, tallies
 from aswritten.dice import elimination, joins, nodes, pools, residuals, symmetry
 from random_programs.dice_programs import write_dice_program
 from random_programs.test_planted_faults import assert_caught, plant  # noqa: F401
@@ -53,6 +53,18 @@ FAULTS = {
         "if all(",
         "if True or all(",
         "[*a[1:], a[0]]",
+    ),
+    "a loop over a Counter is taken to have no order": (
+        set_loops.doubt_order,
+        "not_(is_same),",
+        "",
+        "leader(a, 1)",
+    ),
+    "only the first may win a tie": (
+        sorting.TieBreaks.favourite,
+        "if self.are_free",
+        "if False",
+        "max(Counter(a), key",
     ),
     "a rolled die is not added": (residuals.Residuals._total, "known += arg.value", "pass", "rerolled(a, b"),
 }

@@ -6,7 +6,7 @@ Each is given the ordinary model, and returns None to leave the call to it.
 from collections.abc import Callable
 from functools import partial, reduce
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 from aswritten.compiler import tallies
 from aswritten.compiler.comparisons import equal, truth
@@ -14,6 +14,7 @@ from aswritten.compiler.merging import first_of
 from aswritten.compiler.numbers import as_number
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import need_unchanged
+from aswritten.compiler.sorting import in_sorted_order
 from aswritten.compiler.symbolic_values import (
     NONE,
     Counts,
@@ -102,6 +103,9 @@ def _sorted(model: Model, path: Path, items: Items, counts: Counts, /, **named: 
     reverse = named.pop("reverse", Truth(FALSE))
     if named or reverse not in (Truth(TRUE), Truth(FALSE)) or not (faces := _faces(counts)):
         return None
+    if items.counts is None:
+        # Of plain dice, the odds draw the sorted order itself.
+        return tallies.with_counts(cast(Items, model(path, items, reverse=reverse)), faces.items())
     order = sorted(faces, key=_number, reverse=reverse == Truth(TRUE))
     ends = list(accumulate((faces[each] for each in order), terms.add))
     places = range(len(items.values))
@@ -111,7 +115,7 @@ def _sorted(model: Model, path: Path, items: Items, counts: Counts, /, **named: 
 
 
 def _sort(model: Model, path: Path, items: Items, counts: Counts, /, **named: Value) -> Value | None:
-    if ordered := _sorted(model, path, items, counts, **named):
+    if ordered := _sorted(in_sorted_order, path, items, counts, **named):
         path.heap.write(items, ordered)
     return ordered and NONE
 

@@ -65,7 +65,7 @@ def _translated(
         if not ties.count:
             return program
         # Nobody knows who wins such a tie, so each winner must lead to the same.
-        free = copy_context().run(run, sorting.TieBreaks(are_free=True))
+        free = copy_context().run(run, sorting.TieBreaks(are_free=True)) if ties.has_favourites else program
     except UnsupportedError:
         if not (counters or ties.count) and counts is None:
             raise
@@ -73,8 +73,8 @@ def _translated(
     ours, theirs = (_all_that_shows(each) for each in (program, free))
     are_alike = program.result_shape == free.result_shape and len(ours) == len(theirs)
     differs = not_(and_(*map(eq, ours, theirs))) if are_alike else TRUE
-    problem = Problem(rule.place, f"{SET_ORDER.construct} Two members can tie.", SET_ORDER.instead)
-    return replace(program, doubts=((differs, problem), *program.doubts))
+    problem = Problem(rule.place, SET_ORDER.construct, SET_ORDER.instead)
+    return replace(program, doubts=((or_(differs, *ties.doubts), problem), *program.doubts))
 
 
 def _all_that_shows(program: Program) -> list[Term]:

@@ -162,7 +162,8 @@ def merge_alike(condition: Term, a: Any, b: Any) -> Value:
         case Truth():
             return Truth(ite(condition, a.term, b.term))
         case Number():
-            return Number(ite(condition, a.term, b.term), ite(condition, a.fraction, b.fraction))
+            term = tallies.extreme_if(condition, a.term, b.term) or ite(condition, a.term, b.term)
+            return Number(term, ite(condition, a.fraction, b.fraction))
         case Member():
             return Member(a.cls, ite(condition, a.index, b.index))
         case Flags():

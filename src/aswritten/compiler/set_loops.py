@@ -7,9 +7,28 @@ from collections.abc import Callable, Mapping, Sequence
 
 from aswritten.compiler.comparisons import equal
 from aswritten.compiler.heap import parts_of, reachable
-from aswritten.compiler.symbolic_values import GIVEN, Cell, Dict, Items, Known, Number, Set, Value
+from aswritten.compiler.merging import first_of, merge
+from aswritten.compiler.paths import Path
+from aswritten.compiler.sorting import TieBreaks
+from aswritten.compiler.symbolic_values import (
+    GIVEN,
+    NONE,
+    Cell,
+    Dict,
+    Items,
+    Known,
+    Number,
+    Set,
+    UnorderedStream,
+    Value,
+    guarded,
+    options_of,
+)
 from aswritten.compiler.syntax import assigned, mentioned
-from aswritten.terms.terms import FALSE, TRUE, and_
+from aswritten.compiler.tallies import is_plain
+from aswritten.terms.evaluate import substitute
+from aswritten.terms.lowering import values_of
+from aswritten.terms.terms import FALSE, ONE, TRUE, add, and_, const, eq, not_, or_
 
 
 def sums(loop: ast.For, names: Mapping[str, Value]) -> set[str]:
@@ -50,6 +69,51 @@ def extremes(loop: ast.For, names: Mapping[str, Value], value_of: Callable[[ast.
         and isinstance(names.get(name), Number)
         and all(each in uses for each in nodes if isinstance(each, ast.Name) and each.id == name)
     }
+
+
+def carried(loop: ast.For, names: Mapping[str, Value]) -> set[str]:
+    """The plain variables whose values from before the loop can reach a turn or outlast it."""
+    fresh, seen = set(assigned(loop.target)), set[str]()
+    for statement in loop.body:
+        if isinstance(statement, ast.Assign):
+            fresh |= set(assigned(statement)) - seen - mentioned([statement.value])
+        seen |= mentioned([statement])
+    return {name for name, value in names.items() if _is_plain(value)} - fresh
+
+
+def doubt_order(path: Path, ties: TieBreaks, items: Items, after: Callable[[Items], Value]) -> None:
+    """For odds, note where a loop that keeps more than sums could depend on the order of its items.
+
+    Take any of the items, and any one of those. If it never matters whether that one comes in its place or
+    last, then by induction each order ends alike.
+    """
+    outcome, last = path.outcome, ties.choice(max(1, len(items.values)))
+    some = [(and_(guard, eq(ties.choice(2), ONE)), value) for guard, value in items.pairs]
+    is_last = [eq(last, const(at)) for at in range(len(some))]
+    moved = [(and_(guard, not_(each)), value) for (guard, value), each in zip(some, is_last)]
+    if some:
+        is_there = or_(*(and_(guard, each) for (guard, _), each in zip(some, is_last)))
+        moved.append((is_there, first_of(list(zip(is_last, items.values)))))
+    marks = len(outcome.failures), len(outcome.doubts), len(outcome.calls)
+    a, b = (after(guarded(each, UnorderedStream)) for each in (some, moved))
+    either = merge(path.unknown(), a, b)
+    is_same = equal(a, b) if all(map(_is_plain, parts_of(either))) else FALSE
+    passes_marks = const(len(outcome.calls) > marks[2])
+    # Trying each count apart covers more than the dice can show, and is far less work.
+    numbers = (it for each in items.values for it in (each, *parts_of(each)) if isinstance(it, Number))
+    free = {
+        it.term: add(ties.choice(len(values)), values[0])
+        for it in numbers
+        if it.term.op == "add" and it.term.sort == "int" and (values := values_of(it.term))
+    }
+    ties.doubts += substitute([or_(not_(is_same), passes_marks, *outcome.failures[marks[0] :])], free)
+    del outcome.failures[marks[0] :], outcome.doubts[marks[1] :], outcome.calls[marks[2] :]
+
+
+def _is_plain(value: Value) -> bool:
+    """Tell whether it is None or of one plain kind, so that equal values cannot be told apart."""
+    options = [each for _, each in options_of(value) if each != NONE]
+    return len(options) < 2 and all(map(is_plain, options))
 
 
 def own_entries(loop: ast.For, names: Mapping[str, Value], items: Items) -> list[Set | Dict]:

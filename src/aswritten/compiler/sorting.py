@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from contextvars import ContextVar
 from functools import partial, reduce
+from typing import cast
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, sequences
@@ -30,6 +31,7 @@ from aswritten.compiler.symbolic_values import (
     class_of,
     counted,
     fixed,
+    guarded,
     options_of,
 )
 from aswritten.terms import terms
@@ -40,21 +42,30 @@ _NO = Truth(FALSE)
 _LONGEST_PLAIN = 6
 """Up to this many items, the solver gets through the swaps themselves."""
 
+_FEWEST_CODED = 4
+
 _Row = tuple[Term, Value, Value]
 
 
 class TieBreaks:
-    """Lets `min` and `max` settle a tie among items of no known order: for the first, or freely."""
+    """Lets odds go on where items have no known order. A tie in `min` or `max` is won first, or freely."""
 
     def __init__(self, *, are_free: bool) -> None:
-        self.are_free, self.count = are_free, 0
+        self.are_free, self.has_favourites, self.count = are_free, False, 0
+        self.doubts: list[Term] = []
+        """Where the order of a loop could show. They are not among the function's failures."""
 
     def favourite(self, path: Path, items: int) -> Term:
         """Return the position of the item that wins if it is among the best."""
-        self.count += 1
         for outcome in (path.outcome, *(outcome for _, outcome in path.callers)):
             outcome.reusable = False
-        return terms.variable(f"tie {self.count}", "int", 0, items - 1) if self.are_free else ZERO
+        self.has_favourites, choice = True, self.choice(items)
+        return choice if self.are_free else ZERO
+
+    def choice(self, options: int) -> Term:
+        """Return a new variable, of which a doubt tries each value."""
+        self.count += 1
+        return terms.variable(f"tie {self.count}", "int", 0, options - 1)
 
 
 tie_breaks: ContextVar[TieBreaks | None] = ContextVar("tie_breaks", default=None)
@@ -154,6 +165,8 @@ def in_sorted_order(path: Path, iterable: Value, /, *, key: Value = NONE, revers
     keyed = _keyed(path, items, key)
 
     def ordered(descending: bool) -> Value:
+        if dicts.counted_by_value.get() is not None and (coded := _as_integers(path, keyed, descending)):
+            return counted(coded, length(items), list)
         # Neighbours swap only when strictly out of order, which keeps it stable. Absent items sink.
         rows = list(keyed)
         integers = _integers(keyed)
@@ -176,6 +189,56 @@ def in_sorted_order(path: Path, iterable: Value, /, *, key: Value = NONE, revers
     if not isinstance(reverse, Truth):
         raise UnsupportedError("`reverse=` is not a bool.", "Write reverse=True, or reverse=bool(x).")
     return path.fork(reverse.term, partial(ordered, True), partial(ordered, False))
+
+
+def _as_integers(path: Path, rows: Sequence[_Row], descending: bool) -> list[Value] | None:
+    """Sort tuples, or by a key, through one integer for each item, which odds need not follow swap by swap.
+
+    Its digits are the key and then, unless the key has all that, the item's position and the item.
+    """
+    keys, values = ([_digits(row[at]) for row in rows] for at in (2, 1))
+    kinds, key_kinds = ({type(row[at]) for row in rows} for at in (1, 2))
+    if len(rows) < _FEWEST_CODED or _integers(rows) or len(kinds) > 1 or len(key_kinds) > 1:
+        return None
+    if not all(each and len(each) == len(part[0]) for part in (keys, values) for each in part):
+        return None
+    columns, parts = list(zip(*keys)), list(zip(*values))
+    if others := [each for each in parts if each not in columns]:
+        places = range(len(rows))[:: -1 if descending else 1]
+        columns += [tuple(map(const, places)), *others]
+    codes, unit, scales = [ZERO] * len(rows), 1, {}
+    for column in reversed(columns):
+        low, high = min(int(each.low or 0) for each in column), max(int(each.high or 0) for each in column)
+        scales[column] = const(unit), const(high - low + 1), const(low)
+        shifted = (terms.mul(terms.sub(each, const(low)), const(unit)) for each in column)
+        codes, unit = list(map(terms.add, codes, shifted)), unit * (high - low + 1)
+    coded = guarded(((guard, Number(code)) for (guard, _, _), code in zip(rows, codes)), list)
+    in_order = in_sorted_order(path, coded, reverse=Truth(const(descending))) if unit < 2**64 else None
+    if not isinstance(in_order, Items):
+        return None
+    found: list[Value] = []
+    for code in cast(Sequence[Number], in_order.values):
+        digits = [
+            Number(terms.add(terms.mod(terms.floordiv(code.term, each), base), low))
+            for each, base, low in map(scales.__getitem__, parts)
+        ]
+        found.append(digits[0] if kinds == {Number} else fixed(digits))
+    return found
+
+
+def _digits(value: Value) -> list[Term]:
+    """Return the terms of a bounded integer, or of a plain tuple of them. Of anything else, none."""
+    is_tuple = isinstance(value, Items) and value.cls is tuple and value.length is const(len(value.values))
+    numbers = value.values if isinstance(value, Items) and is_tuple else [value]
+    found = [
+        each.term
+        for each in numbers
+        if isinstance(each, Number)
+        and each.fraction is FALSE
+        and each.term.sort == "int"
+        and None not in each.term.bounds
+    ]
+    return found if len(found) == len(numbers) else []
 
 
 def _integers(rows: Sequence[_Row]) -> list[Term]:

@@ -19,6 +19,7 @@ from aswritten.compiler.heap import IN_A_CALLBACK, reads_of
 from aswritten.compiler.mark_statements import is_mark, record_mark
 from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.paths import FollowsRefusal, Path, Raise, Raised
+from aswritten.compiler.sorting import tie_breaks
 from aswritten.compiler.symbolic_values import (
     NONE,
     SET_ORDER,
@@ -310,8 +311,8 @@ class Body(Expressions):
             live = or_(live, guard)
         return live
 
-    def _for(self, node: ast.For) -> Term:
-        path, source = self.path, self.value(node.iter, stream=True)
+    def _for(self, node: ast.For, trial: Items | None = None) -> Term:
+        path, source = self.path, trial or self.value(node.iter, stream=True)
         items = sequences.iterate(path, source, any_order=True)
         reads = reads_of([source]) if path.heap.clock else ()
         if indexed := self._indexed(node.iter, reads):
@@ -344,6 +345,15 @@ class Body(Expressions):
             extremes = set_loops.extremes(node, self.names, self.value) - self.definition.shared
             hidden = changed - (set_loops.sums(node, self.names) - self.definition.shared) - extremes
             filled = set_loops.own_entries(node, self.names, items)
+            if (ties := tie_breaks.get()) and not (
+                filled or node.orelse or path.tries or ast.Return in kinds
+            ):
+                carried = (set_loops.carried(node, self.names) & hidden) - self.definition.shared
+                hidden -= carried
+                if carried and not trial:
+                    set_loops.doubt_order(
+                        path, ties, items, partial(self._after_trial, node, sorted(changed - hidden))
+                    )
         # Where a loop can only be left at its end, saying so keeps the conditions small.
         can_leave = bool(kinds & {ast.Return, ast.Expr, ast.Raise, ast.Assert})
 
@@ -399,6 +409,15 @@ class Body(Expressions):
             running = and_(running, self._under(running, partial(self._block, node.orelse)))
         live = self._join(loop.breaks, running)
         return live if can_leave or node.orelse or live is FALSE else TRUE
+
+    def _after_trial(self, node: ast.For, names: Sequence[str], items: Items) -> Value:
+        """Return what these variables would hold after the loop, if it went through these items."""
+        before = dict(self.names)
+        try:
+            self._for(node, items)
+            return fixed(self.names[name] for name in names)
+        finally:
+            self.names = before
 
     def _indexed(self, source: ast.expr, reads: Reads) -> Any:
         """The list in `enumerate(xs)` or the dict in `d.items()`, whose values each turn reads afresh."""

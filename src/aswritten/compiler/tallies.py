@@ -45,7 +45,7 @@ def counts_of(items: Items) -> Counts | None:
 
 def with_counts(items: Items, counts: Iterable[tuple[Value, Term]]) -> Items:
     counts = list(counts)
-    if not all(_is_plain(value) for value, _ in counts):
+    if not all(is_plain(value) for value, _ in counts):
         return items
     return replace(items, tally=Tally(items.guards, items.values, _added(counts)))
 
@@ -59,13 +59,32 @@ def joined(whole: Items, *parts: Items) -> Items:
 
 def merged(whole: Items, condition: Term, a: Items, b: Items) -> Items:
     """The same for a list that is `a if condition else b`."""
-    if (a.counts is None and b.counts is None) or not all(map(_is_plain, whole.values)):
+    if (a.counts is None and b.counts is None) or not all(map(is_plain, whole.values)):
         return whole
     first, second = (_added(_entries(each)) for each in (a, b))
     return with_counts(
         whole,
         ((each, ite(condition, first.get(each, ZERO), second.get(each, ZERO))) for each in first | second),
     )
+
+
+def extreme_if(condition: Term, new: Term, old: Term) -> Term | None:
+    """Write `if condition: best = max(best, x)`, or the like, as one more operand of a plain maximum."""
+    if (tallies := made.get()) is None or old.sort != "int" or new.sort != "int":
+        return None
+    parts = condition.args if condition.op == "and" else (condition,)
+    for fold, idle, test in (
+        (terms.larger, old.low, terms.lt(old, new)),
+        (terms.smaller, old.high, terms.lt(new, old)),
+    ):
+        others = [
+            each for each in new.args[1:] if new.op == "ite" and new in (fold(old, each), fold(each, old))
+        ]
+        if idle is not None and (others or (test in parts and len(parts) > 1)):
+            tallies.append({})
+            when = terms.and_(*(each for each in parts if others or each is not test))
+            return fold(old, ite(when, others[0] if others else new, terms.const(idle)))
+    return None
 
 
 def by_constant(counts: Iterable[tuple[Value, Term]]) -> Counts | None:
@@ -98,9 +117,9 @@ def _is_scalar(value: Value) -> bool:
     return isinstance(value, Truth | Member) or (isinstance(value, Number) and value.fraction is FALSE)
 
 
-def _is_plain(value: Value) -> bool:
+def is_plain(value: Value) -> bool:
     return _is_scalar(value) or (
-        isinstance(value, Items) and value.cls is tuple and all(map(_is_plain, value.values))
+        isinstance(value, Items) and value.cls is tuple and all(map(is_plain, value.values))
     )
 
 

@@ -42,7 +42,8 @@ def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) 
     has_many = sum(map(len, program.inputs.values())) > _FEW_FACTS
     for form, is_ordinary in islice(programs_for_odds(rule, shapes), 1 + has_many):
         has_ties = any(tie_breakers(term) for term, _ in form.doubts)
-        if not (is_ordinary or has_ties) and form.result_shape == program.result_shape:
+        is_new = not is_ordinary or (has_many and form.result != program.result)
+        if is_new and not has_ties and form.result_shape == program.result_shape:
             data.setdefault("forms", []).append(_form(form, graph))
     for slot, decided in (each for pair in zip(shapes.values(), trees) for each in _decided_in(*pair)):
         if (amounts := amounts_of(decided, shapes)) is None:

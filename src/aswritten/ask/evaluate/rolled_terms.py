@@ -50,28 +50,40 @@ class RolledTerms:
         assert isinstance(shape, RecordShape)
         slots = list(flat(KnownFacts(replace(situation.top, shape=shape), situation.entries).tree()))
         self._tried: list[Readings] = []
+        # The doubts of a later program are looked at first, so that it cannot finish with a refusal.
         ways = (
             way
-            for each in programs_for_odds(rule, dict(shape.fields))
-            for way in self._ways(slots, faces, *each)
+            for at, (program, is_ordinary) in enumerate(programs_for_odds(rule, dict(shape.fields)))
+            for way in self._ways(slots, faces, program, is_ordinary and not at)
         )
-        self._first = first_to_finish(ways)
+        try:
+            self._first = first_to_finish(ways)
+        except WrongWayError:
+            self._refuse_doubts(None)
+            raise
         self._grounds = ground_terms(rule, self._program, inquiry.amended)
         self.rules = (rule, *self._program.reaches)
 
     def _ways(
-        self, slots: Sequence[Any], faces: Faces, program: Program, is_ordinary: bool
+        self, slots: Sequence[Any], faces: Faces, program: Program, is_sure: bool
     ) -> Iterator[Callable[[Work], Chances]]:
         """Yield the ways to roll one program under the readings in force. Each makes it the one in use."""
         inputs = list(zip((term for terms in program.inputs.values() for term in terms), slots, strict=True))
         dice = {term: faces[slot] for term, slot in inputs if isinstance(slot, Fact)}
         known = {term: slot for term, slot in inputs if term.op == "var" and term not in dice}
-        doubt = FALSE if is_ordinary else or_(*(term for term, _ in program.exact_doubts))
+        doubt = FALSE if is_sure else or_(*(term for term, _ in program.exact_doubts))
+        stuck: tuple[int, int, int] | None = None
 
         def roll(way: Callable[[Work], Chances], work: Work) -> Chances:
-            nonlocal doubt
+            nonlocal doubt, stuck
             self._program, self._dice, self._known = program, dice, known
-            doubt = const(self._can_hold(doubt, None, work))
+            if stuck and not 0 < stuck[2] <= work.room:
+                raise TooLargeError(*stuck)
+            try:
+                doubt = const(self._can_hold(doubt, None, work))
+            except TooLargeError as error:
+                stuck = error.dice, error.states, error.room
+                raise
             if doubt.value:
                 raise WrongWayError
             return way(work)
@@ -90,9 +102,7 @@ class RolledTerms:
         rows = distribution(roots, self._dice, self._under(changed)) if changed else self._first
         self._tried.append(changed)
         if failing := sum((chance for row, chance in rows.items() if row[0]), Fraction(0)):
-            for term, problem in program.exact_doubts:
-                if not tie_breakers(term) and self._can_hold(term, changed):
-                    raise UnsupportedError(problem.message, problem.remedy, problem.place)
+            self._refuse_doubts(changed)
             raise _FailsError(failing)
         shape = self._field.shape if self._field else self._inquiry.rule.signature.result
         for (_, applies, *scalars), chance in rows.items():
@@ -101,6 +111,11 @@ class RolledTerms:
         roots += [term for _, term in self._grounds.presumed]
         read = Partial(roots, self._known).variables() if program.readings else set()
         return tally, [question.readings for question, term in program.readings.items() if term in read]
+
+    def _refuse_doubts(self, changed: Readings | None) -> None:
+        for term, problem in self._program.exact_doubts:
+            if (changed is None or not tie_breakers(term)) and self._can_hold(term, changed):
+                raise UnsupportedError(problem.message, problem.remedy, problem.place)
 
     def certainty(self, *, with_notes: bool) -> Certainty:
         """Return the grounds of all rolls, under the readings tried so far. One that can be first leads."""
