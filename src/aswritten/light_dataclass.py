@@ -40,7 +40,7 @@ def _light(cls: Any = None, /, *, frozen: bool = False, eq: bool = True, **optio
 
 def _compiled_init(cls: Any, frozen: bool) -> Any:
     scope: dict[str, Any] = {"__missing": MISSING, "__set": object.__setattr__}
-    positional, named, lines = ["__self"], [], []
+    positional, named, lines = ["__self"], list[str](), []
     for each in fields(cls):
         value = parameter = name = each.name
         if each.default_factory is not MISSING:

@@ -9,6 +9,7 @@ import builtins
 from types import FunctionType
 
 from aswritten.authoring.declarations import rule_of
+from aswritten.authoring.signatures import Function
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.syntax import definition_of, is_authored, mentioned, node_of
 
@@ -18,14 +19,17 @@ _METHODS = ("count", "remove", "append", "sort")
 _DEEPEST = 4
 
 
-def has_while(function: FunctionType) -> bool:
-    return any(isinstance(each, ast.While) for each in ast.walk(node_of(function)))
+def has_while(function: Function) -> bool:
+    nodes = ast.walk(node_of(function)) if isinstance(function, FunctionType) else ()
+    return any(isinstance(each, ast.While) for each in nodes)
 
 
-def ignores_order(function: FunctionType, parameter: str, depth: int = 0) -> bool:
+def ignores_order(function: Function, parameter: str, depth: int = 0) -> bool:
     """Tell whether each order of this list of integers surely gives the same run."""
+    if not isinstance(function, FunctionType) or depth >= _DEEPEST:
+        return False
     try:
-        return depth < _DEEPEST and _Bags(function, parameter, depth).are_all_safe()
+        return _Bags(function, parameter, depth).are_all_safe()
     except UnsupportedError:
         return False
 

@@ -196,7 +196,7 @@ def _as_integers(path: Path, rows: Sequence[_Row], descending: bool) -> list[Val
 
     Its digits are the key and then, unless the key has all that, the item's position and the item.
     """
-    keys, values = ([_digits(row[at]) for row in rows] for at in (2, 1))
+    keys, values = [_digits(key) for _, _, key in rows], [_digits(value) for _, value, _ in rows]
     kinds, key_kinds = ({type(row[at]) for row in rows} for at in (1, 2))
     if len(rows) < _FEWEST_CODED or _integers(rows) or len(kinds) > 1 or len(key_kinds) > 1:
         return None

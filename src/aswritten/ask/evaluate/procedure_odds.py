@@ -139,7 +139,8 @@ class _Game:
                     [self._questions[it] for it in asked],
                 )
             raise NoOddsError("no start")
-        opening, choices, ends, values = numbered(first[0]), [], dict[int, Hashable](), {}
+        opening, ends, values = numbered(first[0]), dict[int, Hashable](), {}
+        choices: list[list[dict[int, Fraction]]] = []
         with progress(self._inquiry.speech.say("Odds")) as advance:
             for number, state in enumerate(self.states):
                 advance(number)

@@ -230,7 +230,7 @@ class StepChances:
         row = {state: Fraction(weight, total) for state, weight in weights.items()}
         if followed == 1:
             return row
-        return {state: chance * followed for state, chance in row.items()} | {CUT_OFF: 1 - followed}
+        return {state: chance * followed for state, chance in row.items()} | {CUT_OFF: Fraction(1 - followed)}
 
     def _faces(self, known: Values) -> tuple[Mapping[Term, Mapping[int, int]], Fraction | int]:
         """Return the faces of each die, and the chance that none explodes more often than is followed."""
