@@ -154,7 +154,7 @@ DECIDED = {
     "a generator unpacked": (claim("a, b = (6 // x for x in (1, n))\nreturn a >= b"), "refuted"),
     "a loop over a generator": (claim("for i, x in enumerate(y for y in (n, 5) if y > 3):\n    return i == 0\nreturn False"), "proved"),
     "a sum over a set": (claim("a = 0\nfor t in s:\n    b = t.value\n    a += b\nreturn a < 4", "s: frozenset[Trait]"), "refuted"),
-    "a running maximum over a set": (claim("a = 0\nfor t in s:\n    a = max(a, t.value)\nreturn a == max([t.value for t in s], default=0)", "s: frozenset[Trait]"), "proved"),
+    "a running maximum over a set": (claim("a = 0\nfor t in s:\n    a = max(a, t.value)\nreturn a == max(0, max([t.value for t in s], default=0))", "s: frozenset[Trait]"), "proved"),
     "the letters of a long text": (claim("w = ''.join(('a', 'ab', '')[n >> i & 1] for i in range(12))\nreturn w.count('b') + 12 == len(w)"), "proved"),
     "the best of a set": (claim("return not s or max(s, key=Trait.bonus).value >= min([t.value for t in s])", "s: frozenset[Trait]"), "proved"),
     "a table with names in it": (claim("name, shots = GUNS[t].value\nreturn shots < 4", "t: Trait"), "proved"),
