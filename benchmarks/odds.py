@@ -13,7 +13,12 @@ from benchmarks.harness import ASWRITTEN, Cost, Row, cost
 
 _BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 _TURNS = 5
-_TWINS = {"pools": "with_icepool", "mechanics": "with_icepool", "games": "games_with_icepool"}
+_TWINS = {
+    "pools": "with_icepool",
+    "mechanics": "with_icepool",
+    "games": "games_with_icepool",
+    "more_games": "more_games_with_icepool",
+}
 
 
 def measure() -> list[Row]:
