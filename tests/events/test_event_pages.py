@@ -32,6 +32,15 @@ def test_nothing_of_an_event_stands_outside_its_folder(site):
     assert list((site / "en/events/winter").rglob("race.html"))
 
 
+@pytest.mark.slow
+def test_a_rule_whose_guarantee_alone_is_lost_shares_the_books_page(club, run, visit):
+    edit(club / "proofs/pond/claims.py", "<= 4", "<= 4 and is_home(8)")
+    assert run("site").code == 0
+    assert not (club / "build/site/en/events/winter/pond/rules/is_home.html").exists()
+    page = visit((club / "build/site/en/pond/rules/is_home.html").as_uri() + "?event=winter")
+    expect(page.locator(".claims li", has_text="further than 4")).to_contain_text("Given up at this event")
+
+
 def test_every_link_of_an_event_leads_somewhere_and_carries_the_event(site):
     pages = list((site / "en/events/winter").rglob("*.html"))
     assert len(pages) >= 4

@@ -67,14 +67,20 @@ def test_packed_terms_arrive_as_they_were(visit):
     draw, nodes = random.Random(1), [["var", "bool"], ["const", "bool", True], ["const", "int", "3"]]
     for at in range(3, 900):
         op = draw.choice(["and", "or", "ite"])
-        nodes.append([op, *draw.sample(range(at), 3 if op == "ite" else min(at, draw.randint(2, 9)))])
+        among = range(at if at % 2 else min(at, 12))
+        nodes.append([op, *draw.sample(among, 3 if op == "ite" else min(at, draw.randint(2, 9)))])
     program = {"nodes": nodes, "paragraphs": [["a:1", 700], ["a:2", 5], ["a:1", 5]]}
     page = visit("about:blank")
     page.add_script_tag(content="aswritten = {};" + terms_script(program).decode())
     arrived = page.evaluate("JSON.stringify(aswritten.program)")
 
     def meaning(given):
-        nodes = [(op, set(rest) if op in ("and", "or") else rest) for op, *rest in given["nodes"]]
+        """An `and` within an `and` counts as its operands, and likewise for `or`."""
+        nodes = []
+        for op, *rest in given["nodes"]:
+            if op in ("and", "or"):
+                rest = {it for each in rest for it in (nodes[each][1] if nodes[each][0] == op else [each])}
+            nodes.append((op, rest))
         return nodes, given["paragraphs"]
 
     assert b"recent" in terms_script(program) and meaning(json.loads(arrived)) == meaning(program)

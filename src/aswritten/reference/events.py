@@ -59,15 +59,15 @@ class EventContents(Contents):
         ]
 
     def differs(self, subject: Declaration) -> bool:
-        """Tell whether anything that is shown of a rule or a procedure may differ from the book's."""
+        """Tell whether what is shown of a rule or a procedure may differ from the book's, claims apart."""
         verdict = self.verdicts.get(subject.name)
         if verdict is None or verdict is not self.usual.verdicts.get(subject.name):
             return True
-        return (
-            any(each.name in self._ruled_on for each in verdict.questions)
-            or any(each.id in self._touched for each in self.cited(verdict.paragraphs))
-            or _standing(self, subject) != _standing(self.usual, subject)
-        )
+        is_ruled_on = any(each.name in self._ruled_on for each in verdict.questions)
+        return is_ruled_on or any(each.id in self._touched for each in self.cited(verdict.paragraphs))
+
+    def claims_differ(self, subject: Declaration) -> bool:
+        return _standing(self, subject) != _standing(self.usual, subject)
 
     def _parting(self, name: str, found: Parting) -> Parting:
         is_usual = found is self.usual.report.partings.get(name)

@@ -11,7 +11,9 @@ _PACKED = (".html", ".js", ".css", ".svg")
 
 _ICON_SIZES = (192, 512)
 _IN_EVENT = re.compile(r"^([^/]+/)events/[^/]+/")
-_SHORTEST_RUN = 4
+_TOKEN = re.compile(r'[^"#<]+|["#<]')
+"""static/worker.js splits the book's page likewise."""
+_SHORTEST_RUN = 5
 
 
 def offline_files(files: Mapping[str, bytes], loose: Mapping[str, bytes], title: str) -> dict[str, bytes]:
@@ -43,8 +45,8 @@ def offline_files(files: Mapping[str, bytes], loose: Mapping[str, bytes], title:
 
 
 def _difference(usual: str, text: str) -> list[str | list[int]]:
-    """Returns an event's page as its own words and slices of the book's page, both split at each `"`."""
-    old, new = usual.split('"'), text.split('"')
+    """Returns an event's page as its own words and slices of the book's page, counted in tokens."""
+    old, new = _TOKEN.findall(usual), _TOKEN.findall(text)
     starts = defaultdict(list)
     for at in range(len(old)):
         starts[tuple(old[at : at + _SHORTEST_RUN])].append(at)
@@ -62,7 +64,7 @@ def _difference(usual: str, text: str) -> list[str | list[int]]:
             pieces.append(run := max(map(run_from, found), key=lambda each: each[1] - each[0]))
             at += run[1] - run[0]
         else:
-            pieces.append(f'{pieces.pop()}"{new[at]}' if pieces and isinstance(pieces[-1], str) else new[at])
+            pieces.append(f"{pieces.pop()}{new[at]}" if pieces and isinstance(pieces[-1], str) else new[at])
             at += 1
     return pieces
 

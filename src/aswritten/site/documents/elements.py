@@ -93,12 +93,19 @@ def link(address: str, *children: Content, classes: Sequence[str] = (), **attrib
     return node
 
 
-def fold(selector: str, summary: Content, *children: Content, level: int = 0, open: bool = False) -> Element:
+def fold(
+    selector: str,
+    summary: Content,
+    *children: Content,
+    level: int = 0,
+    open: bool = False,
+    id: str | None = None,
+) -> Element:
     """Makes a part that the reader can open. With a `level`, its summary is a heading on paper."""
     title = el("summary", summary)
     if level:
         title["heading-level"] = level
-    return el(selector, title, children, open=open)
+    return el(selector, title, children, id=id, open=open)
 
 
 def definitions(selector: str, pairs: Iterable[tuple[Content, Content]]) -> Element | None:

@@ -1,7 +1,7 @@
 """Lays an event over the book's pages, at the cost of only what it changes.
 
-A rule that differs gets a page in the event's folder. The book's long pages serve every event: a link carries
-`?event=`, and static/ui/event.js swaps in the parts that differ, from the event's one script.
+A rule that differs gets a page in the event's folder. The book's other pages serve every event: a link
+carries `?event=`, and static/ui/event.js swaps in the parts that differ, from the event's one script.
 """
 
 from collections import defaultdict
@@ -68,16 +68,17 @@ class Overlay:
         subjects = {_name(address(contents, each)): each for each in contents.code.encoded.values()}
         differing = {name: each for name, each in subjects.items() if contents.differs(each)}
         self._differing, self._usual_code = differing, code
+        same = {name for name, each in subjects.items() if not contents.claims_differ(each)} - {*differing}
         books = {each.id for each in contents.taking_part}
         errata = {f"{id}/errata" for id in books}
-        books |= {contents.book_of(each).id for each in differing.values()}
+        books |= {contents.book_of(each).id for name, each in subjects.items() if name not in same}
         self._own = {"index": event_page.front_page(parts)}
         self._shared: list[Page] = []
-        plain = {each.page for id in books for each in parts.code.chapters(id) if not self._may_differ(each)}
+        same |= {each.page for id in books for each in parts.code.chapters(id) if not self._may_differ(each)}
         for page in pages:
             if page.name in differing or page.name in errata or page.name not in usual:
                 self._own[page.name] = page
-            elif page.name not in subjects and page.name not in plain and page.book and page.book.id in books:
+            elif page.name not in same and page.book and page.book.id in books:
                 self._shared.append(page)
 
     def _may_differ(self, chapter: Chapter) -> bool:

@@ -76,7 +76,8 @@ def _body(parts: Parts, procedure: Procedure) -> Iterator[Content]:
         _worked_plays(parts, procedure),
         phases and el("section", el("h2", say("Phases")), phases),
         steps and el("section", el("h2", say("The steps")), steps),
-        bool(claims) and el("section", el("h2", say("Guarantees")), parts.claim_list(claims)),
+        # It stands even where it is empty, since an event may add a claim.
+        el("section", claims and (el("h2", say("Guarantees")), parts.claim_list(claims)), id="ui:guarantees"),
         book_says(parts, contents.cited(procedure.cites)),
     )
 

@@ -235,6 +235,7 @@ def _guarantees(parts: Parts, rule: Rule) -> Element:
         parts.claim_list(claims),
         within,
         level=2,
+        id="ui:guarantees",
     )
 
 

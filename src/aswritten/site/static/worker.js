@@ -95,8 +95,8 @@ async function packed(build, name) {
   if (!Object.hasOwn(files, `${name} from`)) return Object.hasOwn(files, name) ? files[name] : null;
   // An event's page is packed as its difference from the book's.
   const [usual, ...pieces] = files[`${name} from`];
-  const parts = (await packed(build, usual)).split('"');
-  return pieces.flatMap((piece) => (typeof piece === "string" ? piece : parts.slice(...piece))).join('"');
+  const parts = (await packed(build, usual)).match(/[^"#<]+|["#<]/g);
+  return pieces.flatMap((piece) => (typeof piece === "string" ? piece : parts.slice(...piece))).join("");
 }
 
 async function fileOf(build, name) {

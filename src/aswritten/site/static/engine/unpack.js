@@ -2,8 +2,10 @@
 {
   const { program } = aswritten;
   let recent = [];
-  program.nodes = program.nodes.map(([op, ...codes], at) => {
-    if (op === "const" || op === "var") return [op, ...codes];
+  program.nodes = program.nodes.map((node, at) => {
+    if (typeof node !== "string") return node;
+    const [op, ...written] = node.match(/[a-z]+|[A-Z]|-?\d+/g);
+    const codes = written.map((each) => (each >= "A" ? each.charCodeAt(0) - 65 : Number(each)));
     if (op !== "and" && op !== "or") return [op, ...codes.map((code) => (code < 0 ? at + code : code))];
     let rank = 0;
     const operands = codes.map((code) => {
