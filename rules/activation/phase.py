@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Ge, Len
 
-from aswritten import NotInText, question, reading, rule
+from aswritten import NotInText, procedure, question, reading, rule
 
 Count = Annotated[int, Ge(0)]
 # The text names no die, so a roll is a plain result and has no odds.
@@ -58,6 +58,24 @@ def roll_off_with_dice(
 ) -> RollOff:
     """The roll-off as a pair of rolls, so that it has odds once the players say which die they use."""
     return roll_off(rolls[0], rolls[1], on_a_tie)
+
+
+def agree_to_roll_again() -> RollOff:
+    return RollOff.ROLL_AGAIN
+
+
+def roll_once_more(so_far: RollOff, rolls: Annotated[tuple[Roll, ...], Len(2, 2)]) -> RollOff:
+    return roll_off_with_dice(rolls, on_a_tie=RollOff.ROLL_AGAIN)
+
+
+def someone_starts(so_far: RollOff) -> bool:
+    return so_far is not RollOff.ROLL_AGAIN
+
+
+# For players who roll again on a tie. It has odds once they say which die they use.
+repeated_roll_off = procedure(
+    "activation:aktionsphase.1", start=agree_to_roll_again, steps=[roll_once_more], until=someone_starts
+)
 
 
 @rule("activation:aktionsphase.1")

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Annotated
 
-from aswritten import because, presume, rule
+from annotated_types import Interval
+
+from aswritten import NotInText, because, presume, rule
 
 from .firing import Aim, Fire, SaveModifier, may_fire
 from .regions import Distance
@@ -17,6 +20,8 @@ from .templates import (
     debris_template,
     deflected_template,
 )
+
+HitFaces = Annotated[int, Interval(ge=0, le=6), NotInText]
 
 
 class Flight(Enum):
@@ -52,6 +57,17 @@ def barrage_flight(
     if indirect and scatter is Scatter.HIT and risks_ricochet(distance, barrage=True):
         presume("tunnels:regles-d-artillerie.5/only-after-a-ricochet")
     return Flight.USUAL_SCATTER if indirect else Flight.ON_TARGET
+
+
+@rule("tunnels:regles-d-artillerie.5")
+def ceiling_struck_with_dice(
+    distance: Distance, ricochet_die: D6, scatter_die: D6, hit_faces: HitFaces, hit_rolled: bool
+) -> bool:
+    """The strike on the ceiling as two dice, so that it has odds once the players count the HIT faces."""
+    scatter = Scatter.HIT if scatter_die <= hit_faces else Scatter.ARROW
+    return ricochets(distance, barrage=True, ricochet_die=ricochet_die) and ceiling_struck(
+        scatter, hit_rolled
+    )
 
 
 @rule(

@@ -23,6 +23,7 @@ CHANCES = {
             "roll_off_with_dice rolls=2d6 on_a_tie=ROLL_AGAIN",
             {"ROLL_AGAIN": "1/6", "ATTACKER_STARTS": "5/12", "DEFENDER_STARTS": "5/12"},
         ),
+        ("repeated_roll_off roll_once_more.rolls=2d6", {"ATTACKER_STARTS": "1/2", "DEFENDER_STARTS": "1/2"}),
     ],
     "assault": [
         ("pursuit_catches", {True: "575/1296", False: "721/1296"}),
@@ -59,6 +60,8 @@ CHANCES = {
         ("debris_distance distance=60", {str(30 - k): Fraction(6 - abs(k - 7), 36) for k in range(2, 13)}),
         ("debris_of_barrage distance=60", {"23": "1/12", "18": "1/72"}),
         ("barrage_flight distance=60 indirect=no scatter=HIT", {"CEILING": "1/2"}),
+        ("ceiling_struck_with_dice distance=60 hit_faces=1", {True: "1/12"}),
+        ("ceiling_struck_with_dice distance=60 hit_faces=2", {True: "1/6"}),
     ],
 }
 
