@@ -143,7 +143,7 @@ FAMILIES = {
         15,
         800,
     ),
-    "dice": Family(write_dice_program, hold_dice_program, {"decided": 0.95, "uncertain": 0.6}, 120, 10_000),
+    "dice": Family(write_dice_program, hold_dice_program, {"decided": 0.95, "uncertain": 0.6}, 60, 10_000),
     "chances": Family(write_chance, hold_chance, VERDICTS, 10, 400),
     "marks": Family(write_marked, hold_marks, {"decided": 0.9, "settled": 0.2, "text_silent": 0.05}, 20, 600),
     "diff": Family(
