@@ -35,10 +35,14 @@ def test_nothing_of_an_event_stands_outside_its_folder(site):
 @pytest.mark.slow
 def test_a_rule_whose_guarantee_alone_is_lost_shares_the_books_page(club, run, visit):
     edit(club / "proofs/pond/claims.py", "<= 4", "<= 4 and is_home(8)")
+    edit(club / "specs/pond/paragraphs.toml", "Das Ziel ist", f"{'Weit. ' * 700}<b>Das Ziel ist")
     assert run("site").code == 0
     assert not (club / "build/site/en/events/winter/pond/rules/is_home.html").exists()
     page = visit((club / "build/site/en/pond/rules/is_home.html").as_uri() + "?event=winter")
     expect(page.locator(".claims li", has_text="further than 4")).to_contain_text("Given up at this event")
+    assert "Das Ziel" not in page.content(), "So long a translation comes only when it is asked for."
+    page.get_by_role("button", name="Side by side").click()
+    expect(page.get_by_text("<b>Das Ziel ist 8 Felder")).to_be_visible()
 
 
 def test_every_link_of_an_event_leads_somewhere_and_carries_the_event(site):

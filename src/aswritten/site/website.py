@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from docutils.nodes import Node
+from docutils.nodes import paragraph as paragraph_node
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -17,6 +18,7 @@ from aswritten.reference.events import EventContents
 from aswritten.reference.localised import LocalisedView
 from aswritten.runtime.cache import Cache, cache_folder, digest
 from aswritten.search.build_index import build_index
+from aswritten.site import assets
 from aswritten.site.assets import asset_addresses, bundles, data_script, interface_script
 from aswritten.site.batches import words_key
 from aswritten.site.documents.page import Script
@@ -24,6 +26,7 @@ from aswritten.site.documents.reference import Document, Reference
 from aswritten.site.html_writer import HtmlWriter
 
 THEME = Path(__file__).parent / "theme"
+_LONG_TRANSLATIONS = 4000
 
 
 class Website:
@@ -59,7 +62,8 @@ class Website:
                 uri += "" if self.reference.documents[path].parts is parts else f"?event={parts.contents.id}"
             return f"{uri}#{fragment}" if fragment else uri
 
-        scripts = page.scripts()
+        body, scripts = list(body), page.scripts()
+        beside = _set_aside(body, f"terms/{page.book.id}") if page.light and page.book else None
         loaded = [each for each in scripts if isinstance(each, Script)]
         book = page.book and parts.view.title(page.book)
         html = self._layout.render(
@@ -72,10 +76,11 @@ class Website:
             scripts=[
                 quote(each.path) if each.content else self.assets[Path(each.path).name] for each in loaded
             ],
+            beside=beside and beside.path,
             base="../" * page.name.count("/"),
             root="../" * document.path.count("/"),
         )
-        own = {each.path: each.content for each in loaded if each.content}
+        own = {each.path: each.content for each in (*loaded, beside) if each and each.content}
         return {**own, f"{document.path}.html": html.encode()}
 
     def finish(self) -> dict[str, bytes]:
@@ -86,6 +91,18 @@ class Website:
             self.files[f"{language}/search.js"] = data_script("shown", dict(_search_results(parts.view)))
         self.files["assets/search-index.js"] = _search_index(contents)
         return self.files
+
+
+def _set_aside(body: list[Node], folder: str) -> Script | None:
+    """Moves a page's hidden translations into a script for ui/beside.js, if they are long."""
+    hidden = [it for node in body for it in node.findall(paragraph_node) if "beside" in it["classes"]]
+    texts = ["".join(map(str, each.children)) for each in hidden]
+    if sum(map(len, texts)) < _LONG_TRANSLATIONS:
+        return None
+    for number, node in enumerate(hidden):
+        node.children, node["html"]["data-text"] = [], number
+    script = data_script("translations", texts)
+    return Script(f"{folder}/{assets.digest(script)}.js", script)
 
 
 def _search_index(contents: Contents) -> bytes:

@@ -36,6 +36,7 @@ class Page:
     scripts: Callable[[], Sequence[Script | ScriptData]] = tuple
     layout: str = "page"
     """One of "page", "home" and "gateway". On paper there are only the first kind."""
-    style: str = "site.css"
+    light: bool = False
+    """Whether it does without ui/pages.css, and fetches long translations only when they are asked for."""
     reads: Sequence[Rule | Procedure | Path] | None = None
     """All the code that it runs or prints, or None for any. Of other code it may show heads and verdicts."""

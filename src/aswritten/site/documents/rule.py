@@ -40,7 +40,7 @@ def pages(parts: Parts) -> Iterator[Page]:
             partial(_body, parts, rule),
             contents.book_of(rule),
             partial(_scripts, parts, rule),
-            style="rule.css",
+            light=True,
             reads=[rule],
         )
 

@@ -7,8 +7,18 @@ document.addEventListener("DOMContentLoaded", () => {
   const menu = document.querySelector("select[name=beside]");
   const buttons = [];
 
+  /** A page with long translations comes without them. */
+  function fill() {
+    for (const words of all("[data-text]")) words.textContent = aswritten.translations[words.dataset.text];
+  }
+
+  function failed() {
+    for (const words of all("[data-text]")) words.textContent = say("The rule could not be loaded. Check your connection and reload.");
+  }
+
   function show(language) {
     aswritten.beside = language;
+    if (language && html.dataset.beside) aswritten.load(aswritten.root + html.dataset.beside).then(fill, failed);
     for (const words of all(".beside")) words.hidden = words.lang !== language;
     for (const button of buttons) button.setAttribute("aria-pressed", button.value === language);
     html.classList.toggle("side-by-side", Boolean(document.querySelector(".beside:not([hidden])")));
