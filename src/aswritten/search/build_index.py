@@ -34,19 +34,21 @@ _WEIGHTS = {
     "example": 0.4,
 }
 """The weight of one use of a word, by the kind of text that it stands in."""
-_IN_TEXT, _REPEATED, _LENGTH = 65, 1.45, -0.7
+_IN_TEXT, _REPEATED, _LENGTH = 63, 1.45, -0.5
 """A term's strength in a paragraph of the usual length, and the powers of its uses and of the length."""
 _NO_RULE = 22
 """A greeting or an example is less often what a dispute is about."""
 _NO_FIGURE = 6
 """So is a paragraph without a number."""
-_BREVITY, _AMPLE = 4, 32
-"""And one that has few words."""
-_CROWD, _COPIES = 4, 2
+_BREVITY, _AMPLE, _WORDINESS = 4.3, 32, 3
+"""And one that has few words, or very many."""
+_DATA, _ITEM = 5, -4
+"""And a line of data, but not an item of a list."""
+_CROWD, _COPIES = 3.5, 2.5
 """And one of many in its section, or with many copies."""
 _OPENING = 3
 """And the first of its section, which often only introduces it."""
-_TABLE = 11
+_TABLE = 8
 """A table has many words by chance."""
 _REFERRED = 4
 """A section that many cross-references lead to is more often meant."""
@@ -193,6 +195,9 @@ def _own_costs(
             - _ENCODED * any(each.field == "title" for each in texts[paragraph.id])
             + _NO_FIGURE * (not any(map(_DIGIT.search, own)))
             + _BREVITY * math.log(_AMPLE / min(_AMPLE, entry.words + 3))
+            + _WORDINESS * math.log((entry.words + 3) / _AMPLE)
+            + _DATA * _is_data(entry)
+            + _ITEM * bool(entry.markup.mark)
             + _CROWD * math.log(sizes[book.id, entry.path])
             + _COPIES * math.log(copies[quote] if quote else 1)
             + _OPENING * (not number or paragraphs[number - 1][1].entry.path != entry.path)

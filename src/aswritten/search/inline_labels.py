@@ -11,7 +11,7 @@ from aswritten.texts.rich_text import is_table
 _BOLD = re.compile(r"strong:(\d+)-(\d+)")
 _LONGEST = 10
 _TOKEN_ROOM = 25
-_IN_BOLD, _IN_TABLE = 18, 70
+_IN_BOLD, _IN_TABLE = 11, 50
 
 
 class Label(NamedTuple):

@@ -30,8 +30,10 @@ _INFLECTED = 0.9
 _MERELY_ALIKE = 0.55
 _WEAK_WORD = 0.35
 _PART_OF_UNKNOWN_WORD = 0.85
-_PART_OF_ABBREVIATION = 0.6
-_NUMBER = 0.8
+_PART_OF_ABBREVIATION = 0.68
+_NUMBER = 0.85
+_FIRST_WORD = 1.1
+"""A query often starts with its topic."""
 _PARTED_PHRASE = 0.5
 """As in "put the lid on"."""
 _WIDEST_PHRASE = 4
@@ -56,7 +58,9 @@ def asked_in(index: SearchIndex, query: str) -> list[Asked]:
             asked.setdefault(part, Asked(_PART_OF_ABBREVIATION if meant[1:] else 1, likeness, set()))
         if not meant:
             share = _NUMBER if word.isdigit() else _WEAK_WORD if word in index["weak"] else 1
-            asked.setdefault(word, Asked(share, whole, _synonyms(index, word)))
+            asked.setdefault(
+                word, Asked(share * (1 if asked else _FIRST_WORD), whole, _synonyms(index, word))
+            )
     for word in words:
         known = word in index["words"]
         parts = _compound_parts(index, word) if known or not _is_word(index, word) else []

@@ -18,16 +18,16 @@ Scores = dict[int, float]
 
 _RARITY = 0.1
 _LIKENESS = 0.75
-_SYNONYM_DOUBT = 0.4
+_SYNONYM_DOUBT = 0.35
 """This is shared among a query's words: the fewer they are, the more each is meant as typed."""
 _SYNONYM_IN_NAME = 0.5
 _IN_SECTION = 0.45
-_IN_HEADING = 1.2
+_IN_HEADING = 1.05
 _NAMED_HEADING = 0.8
 """The logarithm of what a heading gains if the query has all its words."""
-_NAMED_LABEL = 1.5
-_LABEL_REFUND = 11
-_SECTION_SIZE = -0.15
+_NAMED_LABEL = 1.9
+_LABEL_REFUND = 10
+_SECTION_SIZE = -0.08
 """A heading says less about a paragraph, the more of them it has."""
 _WEAKEST_SHARE = 0.25
 

@@ -15,7 +15,7 @@ from aswritten.search.vocabulary import Vocabulary
 _Path = tuple[str, ...]
 """A book's id, and then headings."""
 
-_COST, _REFUND = 4.3, 4.8
+_COST, _REFUND = 3.1, 3.8
 """In hundredths of a natural logarithm of a score, for each natural logarithm of the choices."""
 _NAMESAKES = 1.5
 """Naming a heading that many sections have refunds less."""

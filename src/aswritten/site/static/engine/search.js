@@ -5,14 +5,14 @@
 globalThis.aswrittenSearch = (() => {
   const RARITY = 0.1;
   const LIKENESS = 0.75;
-  const SYNONYM_DOUBT = 0.4;
+  const SYNONYM_DOUBT = 0.35;
   const SYNONYM_IN_NAME = 0.5;
   const IN_SECTION = 0.45;
-  const IN_HEADING = 1.2;
+  const IN_HEADING = 1.05;
   const NAMED_HEADING = 0.8;
-  const NAMED_LABEL = 1.5;
-  const LABEL_REFUND = 11;
-  const SECTION_SIZE = -0.15;
+  const NAMED_LABEL = 1.9;
+  const LABEL_REFUND = 10;
+  const SECTION_SIZE = -0.08;
   const WEAKEST_SHARE = 0.25;
 
   const SURE = 0.7;
@@ -24,8 +24,9 @@ globalThis.aswrittenSearch = (() => {
   const MERELY_ALIKE = 0.55;
   const WEAK_WORD = 0.35;
   const PART_OF_UNKNOWN_WORD = 0.85;
-  const PART_OF_ABBREVIATION = 0.6;
-  const NUMBER = 0.8;
+  const PART_OF_ABBREVIATION = 0.68;
+  const NUMBER = 0.85;
+  const FIRST_WORD = 1.1;
   const PARTED_PHRASE = 0.5;
   const WIDEST_PHRASE = 4;
 
@@ -214,7 +215,7 @@ globalThis.aswrittenSearch = (() => {
       for (const part of meant) {
         ask(part, meant.length > 1 ? PART_OF_ABBREVIATION : 1, new Map([...wholes[at], ...exactly(own(index.words, part))]));
       }
-      if (!meant.length) ask(word, shareOf(word), wholes[at], synonymsOf(index, word));
+      if (!meant.length) ask(word, shareOf(word) * (asked.size ? 1 : FIRST_WORD), wholes[at], synonymsOf(index, word));
     });
     for (const word of words) {
       const known = own(index.words, word);
