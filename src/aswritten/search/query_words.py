@@ -124,16 +124,13 @@ def _by_spelling(index: SearchIndex, word: str) -> Likeness:
     likeness = dict.fromkeys(index["words"].get(word, []), 1.0)
     if len(word) < 3 or re.search("[0-9]", word):
         return likeness
-    first, last, inside = word[0], word[-2:], word[:-1]
-    # The first test is only for speed: no other word can be alike.
-    others = [each for each in index["words"] if each[0] == first or each[-2:] == last or inside in each]
-    likes = {other: _alike(word, other, known) for other in others}
-    if not known and max(likes.values(), default=0) < _INFLECTED:
-        likes = {
-            other: max(like, _mistyped(word, other), _contracted(word, other))
-            for other, like in likes.items()
-        }
-    for other, like in likes.items():
+    # These tests are only for speed: no other word can be alike.
+    words, opening, inside = index["words"], word[:3], word[:-1]
+    likes = [(each, _alike(word, each, known)) for each in words if inside in each or each[:3] == opening]
+    if not known and all(like < _INFLECTED for _, like in likes):
+        others = (each for each in words if each[0] == word[0] or each[-2:] == word[-2:])
+        likes += ((each, max(_mistyped(word, each), _contracted(word, each))) for each in others)
+    for other, like in likes:
         for term in index["words"][other] if like else ():
             likeness[term] = max(likeness.get(term, 0), like)
     return likeness

@@ -1,8 +1,8 @@
 """Reads HTML, and what Markdown is turned into. Nothing that a page links to is ever fetched."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import field, replace
+from collections.abc import Container, Mapping
+from dataclasses import replace
 from functools import cached_property
 from html.parser import HTMLParser
 from pathlib import Path
@@ -41,6 +41,7 @@ _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[a-z]|[*†‡§]{1,3})[\])]?")
 _VALUE = re.compile(r"\W?[dDwW]?\d[\d\WdDwW]{0,8}")
 _STYLING = frozenset(("class", "style"))
 _SPACE = re.compile(r"\s{2,}|[^\S ]")
+_UNSTYLED = TextRun("")
 _AFTER_TERM = TextRun(": ")
 _LOWEST_LEVEL = 7
 _SWALLOWED = "A `<` opens a tag that is not closed before the next, and hides the words between them"
@@ -60,7 +61,7 @@ class _Element:
     level: int = 0
     unseen: bool = False
     pre: bool = False
-    style: TextRun = field(default_factory=lambda: TextRun(""))
+    style: TextRun = _UNSTYLED
     count: int | None = None
     """The number of the next item, if this is a list."""
     hidden: bool = False
@@ -215,7 +216,7 @@ class MarkupReader(HTMLParser):
             self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        self._close((tag,), ("table",) if tag in BLOCK or tag in UNSEEN else tuple(BLOCK))
+        self._close((tag,), ("table",) if tag in BLOCK or tag in UNSEEN else BLOCK)
         if tag == self._unclosed_strike or tag in ("td", "th", "table"):
             self._unclosed_strike = ""
 
@@ -450,7 +451,7 @@ class MarkupReader(HTMLParser):
         if len(self._blocks) > 2 * MAX_PARAGRAPHS:
             raise too_many(self._path, "paragraphs", MAX_PARAGRAPHS)
 
-    def _close(self, tags: tuple[str, ...], within: tuple[str, ...]) -> None:
+    def _close(self, tags: Container[str], within: Container[str]) -> None:
         for depth in range(len(self._open) - 1, 0, -1):
             if self._open[depth].tag in tags:
                 self._close_from(depth)
@@ -490,7 +491,7 @@ class MarkupReader(HTMLParser):
 
     def _end_inline(self, element: _Element, parent: _Element) -> None:
         own = self._texts[element.start : element.start + 4]
-        words = "".join(run.text for run in own).strip()
+        words = "".join(run.text for run in own).strip() if element.link or parent.boxes is not None else ""
         if element.link and own and all(run.shift > 0 for run in own) and _NOTE_MARK.fullmatch(words):
             self._end_raised_link(*element.link, own, words.strip("[]()"))
         if parent.boxes is not None:

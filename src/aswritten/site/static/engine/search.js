@@ -61,15 +61,18 @@ globalThis.aswrittenSearch = (() => {
 
   function rank(index, query) {
     const scores = scoresFor(index, askedIn(index, query));
-    const weakest = WEAKEST_SHARE * scores.reduce((a, b) => Math.max(a, b), 0);
-    const rounded = scores.map((score) => Math.floor(score * 1e6 + 0.5));
     const typed = query.trim().toLowerCase();
-    const [byScore, identified] = [[], []];
-    index.ids.forEach((id, number) => {
-      if (scores[number] && scores[number] >= weakest) byScore.push(number);
+    const [matched, identified] = [[], []];
+    let best = 0;
+    for (let number = 0; number < scores.length; number += 1) {
+      const id = index.ids[number];
+      if (scores[number]) matched.push(number);
+      if (scores[number] > best) best = scores[number];
       if (id.endsWith(typed) && [id, id.slice(id.indexOf(":") + 1)].includes(typed)) identified.push(number);
-    });
-    byScore.sort((a, b) => rounded[b] - rounded[a] || a - b);
+    }
+    const byScore = matched.filter((number) => scores[number] >= WEAKEST_SHARE * best);
+    for (const number of byScore) scores[number] = Math.floor(scores[number] * 1e6 + 0.5);
+    byScore.sort((a, b) => scores[b] - scores[a] || a - b);
     const named = own(index.names, splitWords(query).map(fold).join(" ")) ?? [];
     return [...new Set([...named, ...identified, ...byScore])].map((number) => index.ids[number]);
   }
@@ -82,14 +85,15 @@ globalThis.aswrittenSearch = (() => {
     starts.forEach((start, at) => sections.fill(at, start, starts[at + 1]));
     const [titles, labels] = coverageOf(index, asked);
     const [ofSection, beyondSection] = blank();
-    const [context, owned] = blank();
+    const [[context, owned], [around, within]] = [blank(), blank()];
     const found = new Uint8Array(costs.length);
     for (const word of asked) {
-      const [around, within] = blank();
+      const touched = [];
       for (const [term, worth] of worths(index, word, asked.length)) {
         const [inSections, inParagraphs] = strengths(index, term, sections, titles, labels, context, owned);
         for (const at of inParagraphs) {
           const strength = owned[at] + context[sections[at]];
+          if (!within[at]) touched.push(at);
           within[at] = Math.max(within[at], (worth * strength) / (1 + strength));
           found[at] = 1;
           owned[at] = 0;
@@ -99,10 +103,12 @@ globalThis.aswrittenSearch = (() => {
           context[at] = 0;
         }
       }
-      for (let at = 0; at < around.length; at += 1) ofSection[at] += around[at];
-      for (let at = 0; at < within.length; at += 1) {
-        if (within[at]) beyondSection[at] += Math.max(0, within[at] - around[sections[at]]);
+      for (const at of touched) {
+        beyondSection[at] += Math.max(0, within[at] - around[sections[at]]);
+        within[at] = 0;
       }
+      for (let at = 0; at < around.length; at += 1) ofSection[at] += around[at];
+      around.fill(0);
     }
     const [forTitle, forLabel] = blank();
     for (const [title, covered] of titles) {
@@ -114,8 +120,12 @@ globalThis.aswrittenSearch = (() => {
     for (const [label, covered] of labels) {
       for (const at of index.bearers[label]) forLabel[at] = Math.max(forLabel[at], LABEL_REFUND * covered * covered);
     }
-    const chance = (at) => Math.exp((forTitle[sections[at]] + forLabel[at] - costs[at]) / 100);
-    return beyondSection.map((beyond, at) => found[at] && (ofSection[sections[at]] + beyond) * chance(at));
+    const scores = new Float64Array(costs.length);
+    for (let at = found.indexOf(1); at >= 0; at = found.indexOf(1, at + 1)) {
+      const refund = forTitle[sections[at]] + forLabel[at];
+      scores[at] = (ofSection[sections[at]] + beyondSection[at]) * Math.exp((refund - costs[at]) / 100);
+    }
+    return scores;
   }
 
   function coverageOf(index, asked) {
@@ -267,25 +277,32 @@ globalThis.aswrittenSearch = (() => {
     return new Map([...[...likeness].map(([term, like]) => [term, Math.min(like, MERELY_ALIKE)]), ...inflected]);
   }
 
-  // Listing an object's keys takes as long as a word's whole search.
-  const listed = new WeakMap();
-  const wordsOf = (index) => listed.get(index) ?? listed.set(index, Object.keys(index.words)).get(index);
+  // All words in one text, a line each, since its own search is far quicker than a loop over them.
+  const listings = new WeakMap();
+
+  function wordsHaving(index, ...pieces) {
+    if (!listings.has(index)) listings.set(index, `\n${Object.keys(index.words).join("\n")}\n`);
+    const [listing, found] = [listings.get(index), new Set()];
+    for (const piece of pieces) {
+      for (let at = listing.indexOf(piece); at >= 0; at = listing.indexOf(piece, at + 1)) {
+        found.add(listing.slice(listing.lastIndexOf("\n", at) + 1, listing.indexOf("\n", at + 1)));
+      }
+    }
+    return [...found];
+  }
 
   function bySpelling(index, word) {
     const exact = own(index.words, word);
     const likeness = new Map(exactly(exact));
     if (word.length < 3 || /[0-9]/.test(word)) return likeness;
     const known = exact !== undefined;
-    const [first, last, inside] = [word[0], word.slice(-2), word.slice(0, -1)];
-    // The filter is only for speed: no other word can be alike.
-    const others = wordsOf(index).filter(
-      (each) => each[0] === first || each.endsWith(last) || each.includes(inside),
-    );
-    let likes = others.map((other) => alike(word, other, known));
-    if (!known && likes.every((like) => like < INFLECTED)) {
-      likes = likes.map((like, at) => Math.max(like, mistyped(word, others[at]), contracted(word, others[at])));
+    const likes = wordsHaving(index, `\n${word.slice(0, 3)}`, word.slice(0, -1)).map((other) => [other, alike(word, other, known)]);
+    if (!known && likes.every(([, like]) => like < INFLECTED)) {
+      for (const other of wordsHaving(index, `\n${word[0]}`, `${word.slice(-2)}\n`)) {
+        likes.push([other, Math.max(mistyped(word, other), contracted(word, other))]);
+      }
     }
-    likes.forEach((like, at) => like && index.words[others[at]].forEach((term) => raise(likeness, term, like)));
+    for (const [other, like] of likes) if (like) for (const term of index.words[other]) raise(likeness, term, like);
     return likeness;
   }
 
