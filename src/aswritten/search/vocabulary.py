@@ -63,7 +63,7 @@ class Vocabulary:
 
     def term_of(self, word: str, language: str) -> int | None:
         """Return a word's term, if it has one already."""
-        known = self._known.get(language, {}).get(word, _FILLER)
+        known = self._known[language].get(word, _FILLER) if language in self._known else _FILLER
         return self._numbers.get(self._forms(word, language)[1]) if known == _FILLER else known
 
     def add(self, word: str, language: str) -> int:
