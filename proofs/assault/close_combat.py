@@ -3,7 +3,7 @@
 from aswritten import always
 from rules.assault.allocation import each_save_once
 from rules.assault.close_combat import close_combat
-from rules.assault.combat_state import Combat, Stage, blows_of, dice_to_roll, unit_of
+from rules.assault.combat_state import Combat, Stage, blows_of, dice_to_roll, other, unit_of
 from rules.assault.pursuit import RoundEnd
 from rules.assault.saving import save_dice
 
@@ -41,4 +41,5 @@ def no_stage_is_skipped(combat: Combat) -> bool:
         return True
     if strikers is None or strikers.group_number > len(unit_of(combat, strikers.side).groups):
         return False
-    return stage_fits_the_rolls(combat)
+    has_a_target = stage is not Stage.ATTACKS or unit_of(combat, other(strikers.side)).can_be_hit
+    return has_a_target and stage_fits_the_rolls(combat)

@@ -10,7 +10,7 @@ from aswritten import Dice, assume, because
 
 from . import saving
 from .allocation import each_save_once
-from .attacks import ScoreToHit, attack_hits, because_of_the_bonuses, number_of_attacks
+from .attacks import ScoreToHit, attack_hits, number_of_attacks
 from .combat_state import (
     Blows,
     Combat,
@@ -67,7 +67,7 @@ def count_attacks(combat: Combat, supporting: Models = 0, cut_off: Models = 0) -
     hit_chart = HitChart(skill, weapon_skill_of(target))
     wound_chart = WoundChart(striking_strength(group.strength, group.weapon), toughness_of(target))
     in_contact = strikers.models - supporting - cut_off
-    because_of_the_bonuses(in_contact > 0, contact_of(combat, strikers.side), 1 + group.two_weapons, 0)
+    because("assault:attacken.3")
     attacks = in_contact * attacks_of(combat, group, Fraction(0))
     if cut_off > 0 and may_strike_after_casualties(engaged_at_start=True, engaged_now=False):
         supporting += cut_off
