@@ -7,16 +7,17 @@ from itertools import islice
 from aswritten.ask.explain.chart import percent
 from aswritten.authoring.classes import validator_of
 from aswritten.authoring.declarations import Claim, Machine, Rule, rule_of
+from aswritten.authoring.replacements import cached_by_event
 from aswritten.authoring.shapes import IntShape, RecordShape, Shape, walk
 from aswritten.authoring.signatures import Function
-from aswritten.compiler.machine import part_signature, system_of
+from aswritten.compiler.machine import part_signature, state_shape, translate_step
 from aswritten.conditions.conjuncts import Condition, conditions_of
 from aswritten.conditions.wording import in_words
 from aswritten.i18n.format_values import Formatter
 from aswritten.i18n.messages import Messages
 from aswritten.light_dataclass import dataclass
 from aswritten.terms import layout
-from aswritten.terms.terms import unnarrowed
+from aswritten.terms.terms import Term, unnarrowed
 
 Pairs = list[tuple[str, str]]
 
@@ -107,9 +108,13 @@ def _premises(
     return Premises(wording.fact_bounds(owner, free), texts)
 
 
+@cached_by_event
+def _first_state(machine: Machine) -> list[Term]:
+    return translate_step(machine.start, state_shape(machine), None, "start:", machine.readings).result
+
+
 def _fixed(machine: Machine, wording: Formatter) -> Iterator[tuple[str, str]]:
-    system = system_of(machine)
-    whole, terms = system.shape, map(unnarrowed, system.start.result)
+    whole, terms = state_shape(machine), map(unnarrowed, _first_state(machine))
     if isinstance(whole, RecordShape):
         fields = [(wording.labels.fact(whole.cls.__name__, name), shape) for name, shape in whole.fields]
     else:

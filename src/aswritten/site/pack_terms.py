@@ -44,7 +44,7 @@ def packed(program: dict[str, Any]) -> dict[str, Any]:
 
 def _nested(nodes: list[Any]) -> Iterator[list[Any]]:
     """Lets each `and` and `or` name the largest earlier one whose operands it has too, in their place."""
-    earlier = defaultdict(list)
+    earlier: dict[tuple[str, int], list[tuple[int, set[int]]]] = defaultdict(list)
     for at, (op, *operands) in enumerate(nodes):
         if op in ("and", "or"):
             own = set(operands)

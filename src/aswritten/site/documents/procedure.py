@@ -77,7 +77,11 @@ def _body(parts: Parts, procedure: Procedure) -> Iterator[Content]:
         phases and el("section", el("h2", say("Phases")), phases),
         steps and el("section", el("h2", say("The steps")), steps),
         # It stands even where it is empty, since an event may add a claim.
-        el("section", claims and (el("h2", say("Guarantees")), parts.claim_list(claims)), id="ui:guarantees"),
+        el(
+            "section",
+            bool(claims) and (el("h2", say("Guarantees")), parts.claim_list(claims)),
+            id="ui:guarantees",
+        ),
         book_says(parts, contents.cited(procedure.cites)),
     )
 

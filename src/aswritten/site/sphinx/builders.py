@@ -15,6 +15,7 @@ from aswritten.runtime.process_pool import run_jobs
 from aswritten.site.batches import Batch, batches
 from aswritten.site.sphinx.documents import ReferenceDocuments
 from aswritten.site.website import Website
+from aswritten.solver.query import answers_kept_in
 
 _WEB_BUILDERS = ("html", "dirhtml", "singlehtml")
 _Pages = dict[str, tuple[str, dict[str, bytes]]]
@@ -48,7 +49,9 @@ class WithWebsite(StandaloneHTMLBuilder):
                 self._add(kept)
             else:
                 stale.append((batch, kept))
-        for (batch, _), pages in zip(stale, run_jobs(self._batch_pages, stale, progress="Writing pages")):
+        with answers_kept_in(cache.folder):
+            written = run_jobs(self._batch_pages, stale, progress="Writing pages")
+        for (batch, _), pages in zip(stale, written):
             self._add(pages)
             if batch.key:
                 cache.keep("pages", (batch.key, pages), slot=f"pages {batch.books}")
