@@ -24,7 +24,7 @@ ACTIONS = [
     (steps.cast_a_power, []),
     (steps.reload, []),
     (steps.take_cover, [1, 1]),
-    (steps.charge, [1]),
+    (steps.charge, [1, False]),
     (steps.defend, []),
     (steps.retreat, [6, 6, 6]),
     (steps.use_an_ability, []),

@@ -200,7 +200,7 @@ def test_without_scripts_it_is_a_numbered_list_with_a_diagram(river, visit):
     expect(steps).to_have_count(5)
     expect(steps.nth(1)).to_contain_text("Swim </script><img src=x onerror=alert()>")
     expect(steps.nth(2)).to_contain_text(
-        "Swimming §2 Available only where: “stage” is “water”; “party › tired” is true"
+        "Rest (Swimming §2) Available only where: “stage” is “water”; “party › tired” is true"
     )
     expect(page.locator("svg [data-phase]")).to_have_count(4)
     arrows = ["Bank → water; done", "Water → shore", "Shore → done", "Done"]
