@@ -6,6 +6,7 @@ import sysconfig
 import threading
 import venv
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -80,22 +81,23 @@ def browser(chromium):
         yield playwright.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture(scope="module")
-def usual_phone(browser):
-    return browser.new_context(**PHONE)
-
-
 @pytest.fixture
-def visit(browser, usual_phone):
+def visit(browser):
     """Opens an address on a phone. Script errors, dialogs and requests to other hosts fail the test."""
-    opened, faults = [], []
+    phones, faults = [], []
+
+    def new_phone(**options):
+        phones.append(browser.new_context(**{**PHONE, **options}))
+        return phones[-1]
+
+    # No test shares a phone with another, since what a page stores would reach the next.
+    usual_phone = cache(new_phone)
 
     def open_page(address, **options):
-        """Given options, it is a new phone. A test that makes the site store something needs one."""
-        context = browser.new_context(**{**PHONE, **options}) if options else usual_phone
+        """Given options, it is a second phone."""
+        context = new_phone(**options) if options else usual_phone()
         context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
-        opened.append(context if options else page)
         own = ("file:", "data:", "http://127.0.0.1:")
         page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
         page.on("dialog", lambda dialog: (faults.append(f"{page.url}: a dialog"), dialog.dismiss()))
@@ -104,7 +106,7 @@ def visit(browser, usual_phone):
         return page
 
     yield open_page
-    for each in opened:
+    for each in phones:
         each.close()
     assert not faults
 
