@@ -53,7 +53,12 @@ def test_every_type_and_operator(pond_cases, visit, serve):
 
 @pytest.mark.slow
 def test_a_wrong_term_is_noticed(pond_cases, visit, serve):
-    (terms,) = (each for each in pond_cases.glob("site/terms/pond/*") if "floordiv" in each.read_text())
+    page = (pond_cases / "site/en/pond/rules/drift.html").read_text()
+    (terms,) = (
+        each
+        for each in pond_cases.glob("site/terms/pond/*")
+        if each.name in page and "floordiv" in each.read_text()
+    )
     right = terms.read_text()
     terms.write_text(right.replace("floordiv", "mod"))
     try:

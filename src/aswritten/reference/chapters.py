@@ -9,7 +9,7 @@ from aswritten.project.books import Book, Paragraph
 from aswritten.project.urls import paragraph_anchor
 from aswritten.reference.contents import Contents
 
-MOST_BYTES = 280_000
+MOST_BYTES = 340_000
 """A page is kept under 400 kB. The rest is a margin, since its size is estimated before it is written."""
 _MOST_CHAPTERS = 60
 """Past this many top headings, neighbours share a page."""
