@@ -228,7 +228,7 @@ def _is_by_value(table: Dict) -> bool:
 def _without_order(table: Dict, counted: Items | None = None) -> Dict:
     if (made := counted_by_value.get()) is not None:
         made.append((table, counted))
-    return replace(table, ordered=False)
+    return replace(table, ordered=False, counted=counted)
 
 
 def commonest_first(table: Dict, items: Items) -> list[Value]:

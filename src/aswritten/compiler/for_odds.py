@@ -65,7 +65,10 @@ def _translated(
         if not ties.count:
             return program
         # Nobody knows who wins such a tie, so each winner must lead to the same.
-        free = copy_context().run(run, sorting.TieBreaks(are_free=True)) if ties.has_favourites else program
+        free = program
+        if ties.has_favourites:
+            # A loop's order may show only after another winner, so its doubts are those of this run.
+            free = copy_context().run(run, ties := sorting.TieBreaks(are_free=True))
     except UnsupportedError:
         if not (counters or ties.count) and counts is None:
             raise

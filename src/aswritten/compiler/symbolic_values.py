@@ -236,6 +236,8 @@ class Dict(Mutable):
     """Whether the entries stand in the order of their insertion."""
     factory: "Value" = field(default_factory=lambda: Known(None))
     """What a defaultdict calls for a missing key."""
+    counted: Items | None = None
+    """For odds, the items that first filled a Counter. Equal counts of other items break ties otherwise."""
 
     @property
     def entries(self) -> Iterable[tuple[Term, "Value", "Value"]]:
