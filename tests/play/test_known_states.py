@@ -67,3 +67,24 @@ def test_a_mutant_of_a_procedure_too_large_to_search(tmp_path, monkeypatch, prov
     assert (
         compare_procedures(within(mutated, reached), within(own, reached), procedure, {}, []).change == change
     )
+
+
+TIED = "max({1, 2 + door.locked}, key=lambda n: n % 2)"
+"""While the door is locked, the compiler cannot know which member wins."""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("return Door(Stage.OPEN, False)", f"return Door(Stage.OPEN, {TIED} > 5)"),
+        ("steps=[unlock, shut]", "steps=[unlock, shut], until=is_stuck"),
+    ],
+)
+def test_a_doubt_on_the_way_hides_no_difference(tmp_path, old, new):
+    stuck = f"def is_stuck(door: Door) -> bool:\n    return {TIED} == 3\n\ndef hang"
+    source = DOOR.replace(old, new).replace("def hang", stuck)
+    mutated = versions_of(parts_of(swing(tmp_path, source.replace("if door.locked", "if True"))), {})
+    own = versions_of(parts_of(procedure := swing(tmp_path, source)), {})
+    reached = reached_states(procedure, own, ())
+    sides = (within({"shut": each["shut"]}, reached) for each in (mutated, own))
+    assert compare_procedures(*sides, procedure, {}, []).change == "differs"

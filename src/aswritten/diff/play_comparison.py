@@ -79,10 +79,9 @@ def reached_states(procedure: Procedure, own: Versions, proved: Container[str]) 
         terms, known = procedure_terms(procedure), known_of_states(procedure, proved)
     except UnsupportedError:
         return {}
-    going_on, before = (
-        and_(known, not_(terms.until.program.result[0])) if terms.until else known,
-        terms.before,
-    )
+    # An end that fails, or is in doubt, has no result to go by.
+    end, before = terms.until.program if terms.until else None, terms.before
+    going_on = and_(known, or_(end.fails, not_(end.result[0]))) if end else known
     return {
         key: substitute([known if key == END else going_on], bound(before, each.inputs[: len(before)]))[0]
         for key, each in own.items()
@@ -194,6 +193,9 @@ class _PlaySearch:
             differences.get(END, FALSE), and_(going_on, or_(*picked)), differences.get(START, FALSE)
         )
         if (evidence := shortest_play(Search(system, target, self._readings), brief=True)) is None:
+            # The search stops at a doubt, where a play in CPython goes on.
+            for program in (system.start, *system.steps):
+                findings.settle_doubts(program, system.typed)
             return None
         if (play := play_of(self._machine, evidence)) is None:
             raise UndecidedError("The solver's play behaves otherwise in CPython.")
