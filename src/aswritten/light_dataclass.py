@@ -33,7 +33,11 @@ def _light(cls: Any = None, /, *, frozen: bool = False, eq: bool = True, **optio
         methods |= {"__setattr__": _refuse, "__delattr__": _refuse}
     if frozen and options.get("slots"):
         methods["__setstate__"] = _restore
-    for name in methods.keys() - vars(cls).keys():
+    own = set(vars(cls))
+    if "__eq__" in own and cls.__hash__ is None:
+        # Python put that None there, and not the author.
+        own.remove("__hash__")
+    for name in methods.keys() - own:
         setattr(cls, name, methods[name])
     return cls
 
@@ -43,12 +47,13 @@ def _compiled_init(cls: Any, frozen: bool) -> Any:
     positional, named, lines = ["__self"], list[str](), []
     for each in fields(cls):
         value = parameter = name = each.name
+        default = f"__default_{name}"
         if each.default_factory is not MISSING:
-            scope[f"__{name}"], parameter = each.default_factory, f"{name}=__missing"
-            value = f"__{name}() if {name} is __missing else {name}" if each.init else f"__{name}()"
+            scope[default], parameter = each.default_factory, f"{name}=__missing"
+            value = f"{default}() if {name} is __missing else {name}" if each.init else f"{default}()"
         elif each.default is not MISSING:
-            scope[f"__{name}"], parameter = each.default, f"{name}=__{name}"
-            value = name if each.init else f"__{name}"
+            scope[default], parameter = each.default, f"{name}={default}"
+            value = name if each.init else default
         elif not each.init:
             continue
         (named if each.kw_only else positional).extend([parameter] * each.init)

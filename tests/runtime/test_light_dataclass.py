@@ -52,3 +52,19 @@ def behaviour(dataclass, options):
 def test_it_behaves_as_the_standard_one(frozen, options):
     options = options | {"frozen": frozen}
     assert behaviour(light_dataclass.dataclass, options) == behaviour(dataclasses.dataclass, options)
+
+
+@pytest.mark.parametrize("dataclass", [dataclasses.dataclass, light_dataclass.dataclass])
+def test_any_name_will_do_for_a_field_and_an_own_eq_keeps_the_hash(dataclass):
+    @dataclass(frozen=True)
+    class Odd:
+        missing: tuple = ()
+        set: int = 1
+        self: int = 2
+        notes: tuple = field(default_factory=lambda: (3,))
+
+        def __eq__(self, other):
+            return self.set == other.set
+
+    assert dataclasses.astuple(Odd(notes=())) == ((), 1, 2, ())
+    assert hash(Odd()) == hash(Odd())
