@@ -67,3 +67,22 @@ def test_diff_says_how_the_odds_move(tmp_path, isolated, monkeypatch, capsys):
     assert "With roll still to roll, the odds move: True 50.0% -> 16.7%" in text
     assert "mean 35.00 -> 45.00" in text and "the odds stay." in text
     assert "- yes: 50.0% → 16.7%" in printed("--format", "markdown", "--lang", "en")
+
+
+def test_diff_tells_the_rolls_that_are_cut_off(tmp_path, isolated, monkeypatch, capsys):
+    def wild(explodes):
+        head = RULES.partition("@rule")[0] + '@rule("pond:jumps.1")\n'
+        roll = f"Annotated[int, Dice(1, 2, explodes={explodes})]"
+        return {"rules/pond/rolls.py": f"{head}def wild(roll: {roll}) -> bool:\n    return roll > 1\n"}
+
+    def printed(*words):
+        assert main(["diff", "HEAD", *words]) == 0
+        return " ".join(capsys.readouterr().out.split())
+
+    commit(write_files(make_pond(tmp_path), wild(1)))
+    monkeypatch.chdir(write_files(tmp_path, wild(2)))
+    [odds] = (each["odds"] for each in json.loads(printed("--json"))["rules"] if each["name"] == "pond.wild")
+    # Two highest faces in a row, and three.
+    assert (odds["cut_off_before"], odds["cut_off_after"]) == ("1/4", "1/8")
+    assert "explodes further 25.0% -> 12.5%" in printed()
+    assert "than is followed: 25.0% → 12.5%" in printed("--format", "markdown", "--lang", "en")

@@ -162,6 +162,9 @@ class ChangeNotes:
                 else say.name_of("not_applicable")
             )
             rows.append(say.pair(words, f"{percent(say, before)} → {percent(say, after)}"))
+        if any(cut_off := (odds.before.cut_off, odds.after.cut_off)):
+            moves = " → ".join(percent(say, each) for each in cut_off)
+            rows.append(say.pair(say("a die explodes more often than is followed"), moves))
         yield "\n".join(f"- {_text(each)}" for each in rows)
 
     def situation(self, rule: RuleChange) -> str:

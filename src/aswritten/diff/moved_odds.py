@@ -37,6 +37,11 @@ class SideOdds:
     mean: Fraction | None
     refused: str = ""
 
+    @property
+    def cut_off(self) -> Fraction:
+        """The chance that a die explodes more often than is followed."""
+        return 1 - sum((chance for _, chance in self.chances), Fraction(0))
+
 
 class Shift(NamedTuple):
     outcome: Outcome
@@ -80,6 +85,8 @@ class MovedOdds:
                 ],
                 "mean_before": to_json(self.before.mean),
                 "mean_after": to_json(self.after.mean),
+                "cut_off_before": str(self.before.cut_off),
+                "cut_off_after": str(self.after.cut_off),
             }
 
 

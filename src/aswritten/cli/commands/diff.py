@@ -161,6 +161,8 @@ def _print_odds(odds: MovedOdds, *, with_facts: bool) -> None:
             f"{Decimal(it.numerator) / it.denominator:.2f}" for it in (odds.before.mean, odds.after.mean)
         )
         rows.append(("mean", old, new))
+    if odds.before.cut_off or odds.after.cut_off:
+        rows.append(("explodes further", percent(say, odds.before.cut_off), percent(say, odds.after.cut_off)))
     width = max((len(name) for name, *_ in rows), default=0)
     for name, before, after in rows:
         print_line(f"    {name:<{width}}  {before:>6} -> {after}")
