@@ -67,6 +67,7 @@ MORE = """
     tipping = procedure("pond:jumps.1", start=purse, steps=[tip], until=is_decided)
     squaring = procedure("pond:jumps.1", start=purse, steps=[square], until=is_decided)
     spending = procedure("pond:jumps.1", start=purse, steps=[spree], until=is_decided)
+    dithering = procedure("pond:jumps.1", start=purse, steps=[spree, wait], until=is_decided)
     endless = procedure("pond:jumps.1", start=purse, steps=[wait])
 """
 
@@ -130,6 +131,7 @@ def test_a_play_in_which_a_die_explodes_too_often_is_cut_off(project, command):
     assert [each.probability for each in odds.outcomes] == [Fraction(5, 8), Fraction(1, 16)]
     assert (odds.cut_off, odds.unending, odds.mean_steps, odds.mean) == (Fraction(5, 16), 0, None, None)
     assert "Not in the chart: 5/16" in command("odds spending coins=2").out
+    assert "Not in the chart: at most 5/16" in command("odds dithering coins=2").out
 
 
 def test_readings_and_presumptions_show(race):

@@ -68,8 +68,9 @@ def explain_odds(inquiry: Inquiry, odds: Odds, field: Fact | None, *, brief: boo
     yield from paragraphs.grounds(odds.paragraphs, odds.amendments, estimated=odds.estimated)
 
 
-def cut_off_in_words(say: Messages, chance: Fraction) -> str:
+def cut_off_in_words(say: Messages, chance: Fraction, *, is_sure: bool = True) -> str:
     exact = f"{chance} ({percent(say, chance)})" if chance.denominator < 10**12 else percent(say, chance)
+    exact = exact if is_sure else say("at most {end}", end=exact)
     return say("Not in the chart: {chance}, where a die explodes more often than is followed.", chance=exact)
 
 

@@ -94,7 +94,9 @@ def _endings(script: Script, odds: ProcedureOdds | OtherEndings, field: Fact | N
     elif not odds.most_unending:
         yield Sentence(say("The play cannot begin."), indent=2)
     if odds.cut_off:
-        yield from items([cut_off_in_words(say, odds.cut_off)], indent=2)
+        # It is what the rest leaves over, so choices can move it only if they move some of that.
+        is_sure = odds.unending is not None and all(each.probability is not None for each in odds.outcomes)
+        yield from items([cut_off_in_words(say, odds.cut_off, is_sure=is_sure)], indent=2)
     if odds.most_unending:
         never = _between(say, odds.least_unending, odds.most_unending)
         yield from items([say.pair(say("It never ends"), never)], "doubtful", 2)
