@@ -179,6 +179,7 @@ def test_a_play_follows_the_event_and_is_kept_apart_from_the_books(site, visit):
         page.goto((site / "en/pond/procedures/race.html").as_uri() + query)
         page.get_by_role("button", name="Start").click()
         page.locator("input[name=roll][value='6']").click()
+        expect(page.locator(".playing .amendment", has_text="slides")).to_have_count(1 if query else 0)
         page.get_by_role("button", name="Take this step").click()
         expect(page.locator(".standing dd")).to_have_text(squares)
     fragment = page.url.partition("#")[2]

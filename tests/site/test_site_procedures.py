@@ -125,6 +125,7 @@ def test_a_faulty_link_is_replayed_as_far_as_it_goes(play, version):
     for rest, notice, to_go in [
         (f"&take-step=fly<b>&{swim(1)}{whole}", "before step 3, “fly<b>”. .* no such step", 7),
         (f"&take-step=rest{whole}", "before step 3, “Rest”. .*“party › tired” is true", 7),
+        (f"&take-step=rest&{swim(1)}{whole}", r"Taking another step drops the later steps \(1\)", 7),
         (f"&{swim(7)}{whole}", "before step 3, .* missing or not allowed", 7),
         (f"&{swim(1)}&roll=2{whole}", "before step 3, .* missing or not allowed", 7),
         (
@@ -212,3 +213,18 @@ def test_without_scripts_it_is_a_numbered_list_with_a_diagram(river, visit):
 def test_search_finds_a_procedure_by_its_name(river, visit):
     page = visit((river / "build/site/de/index.html").as_uri() + "?q=Fluss+queren")
     expect(page.locator(".results").get_by_role("link", name="Den Fluss queren").first).to_be_visible()
+
+
+def test_many_changes_show_one_of_each_record_first_and_all_on_request(play):
+    page = play()
+    page.evaluate(
+        """(all) => {
+          const changes = all.map((titles) => ({ titles, was: "1", words: "2" }));
+          document.querySelector("main").prepend(aswritten.el("p.tried", {}, aswritten.rows.lines(changes)));
+        }""",
+        [["Frogs", each] for each in "ABCDE"] + [["Toads", "F"]],
+    )
+    lines = page.locator(".tried > span")
+    expect(lines).to_contain_text(["Frogs › A", "Frogs › B", "Frogs › C", "Toads › F"])
+    page.get_by_role("button", name="Further changes: 2").click()
+    expect(lines).to_have_count(6)

@@ -6,6 +6,8 @@ aswritten.PlayView = (() => {
   /** This many rows leave room for the next step on a small phone. */
   const [FEWEST_ROWS, MOST_ROWS] = [6, 8];
   const LEADING_ROWS = 2;
+  /** The rank of a row that neither leads nor has changed. */
+  const OTHER = 5;
   const MOST_NAMED = 3;
 
   /** Words the result of a rule that a step asked and that does not permit it, or is null. */
@@ -94,9 +96,13 @@ aswritten.PlayView = (() => {
       const moving = all.filter((row) => !this.procedure.fixed.some((path) => rows.isWithin(row.path, `${Play.STATE}.${path}`)));
       const placeInField = (row) => moving.filter(({ titles }) => titles[0] === row.titles[0]).indexOf(row);
       const isFresh = (row) => changes.has(row.path) && (changes.get(row.path).was !== undefined || !row.isNought);
-      // Authors put first what matters most: in the state, and in each of its records.
-      const rankOf = (row) => (row.titles.length === 1 ? 0 : placeInField(row) < LEADING_ROWS ? 1 : changes.get(row.path)?.was !== undefined ? 2 : 3);
-      const most = Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, moving.filter((row) => rankOf(row) < 3).length));
+      // Authors put first what matters most: in the state, and in each of its records. A nought gives way to news.
+      const rankOf = (row) => {
+        if (row.titles.length === 1) return 0;
+        const [leads, hasChanged] = [placeInField(row) < LEADING_ROWS, changes.get(row.path)?.was !== undefined];
+        return leads || hasChanged ? (row.isNought ? 3 : 1) + (leads || row.titles.length === 2 ? 0 : 1) : OTHER;
+      };
+      const most = Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, moving.filter((row) => rankOf(row) < OTHER).length));
       const brief = rows.foremost(moving.length ? moving : all, most, rankOf);
       const listOf = () => el(this.isUnfolded ? "div" : "div.brief-state", {}, this.isUnfolded ? rows.list(all, isFresh) : rows.list(brief, isFresh, 1));
       const list = el("div", {}, listOf());

@@ -172,7 +172,9 @@
     };
     const where = number ? say("The play stops before step {n}, “{step}”. The earlier steps stand.", { n: number, step: title }) : say("The play could not start.");
     const kept = log.moves.length - number - 1;
-    const rest = kept > 0 && ["facts", "unavailable"].includes(fault) && [" ", say("Take it with other facts, and the later steps ({n}) follow. Any other step drops them.", { n: kept })];
+    const canBeMended = () => !play.last || play.choices().some((each) => each.step === step && each.available);
+    const advice = () => (canBeMended() ? say("Take it with other facts, and the later steps ({n}) follow. Any other step drops them.", { n: kept }) : say("Taking another step drops the later steps ({n}).", { n: kept }));
+    const rest = kept > 0 && ["facts", "unavailable"].includes(fault) && [" ", advice()];
     return el("p.notice.stopped", {}, where, " ", reasons[fault](), rest);
   }
 
@@ -196,11 +198,11 @@
     const buttons = available.map((step) => el("button.choice", { type: "button", name: step.name, "aria-pressed": "false", click: () => pick(step) }, step.signature.title));
     const others = last.state.over === true || available.length === choices.length ? null : unavailable(choices.filter((each) => !each.available));
     const heading = last.state.over !== true && el("h2", {}, available.length ? say("Next step") : say("No step is available"));
+    const rest = () => amend([...log.moves, ...log.later], NOTHING_WAITS);
+    if (!stopped && log.later.length > 1) next.append(tool("remaining", say("Take all waiting steps ({n})", { n: log.later.length }), rest));
     // The form of the only step needs no button.
     if (available.length !== 1) next.append(...present([heading, available.length > 1 && view.whyThese(), el("div.choices", {}, buttons)]));
-    const rest = () => amend([...log.moves, ...log.later], NOTHING_WAITS);
-    const remaining = !stopped && log.later.length > 1 && el("p", {}, tool("remaining", say("Take all waiting steps ({n})", { n: log.later.length }), rest));
-    unoffered.append(...present([remaining, others]));
+    unoffered.append(...present([others]));
     below.append(...present([el("div.explanation", {}, open), el("h2", {}, say("So far")), view.log()]));
     const drafted = available.find(({ name }) => name === draft?.name);
     if (drafted || available.length === 1) openForm(drafted ?? available[0], turns.length, drafted && draft.entries, { take });

@@ -11,7 +11,7 @@ aswritten.rows = (() => {
     const splits = inner.fields?.length || inner.items?.some(facts.hasParts) || (inner.item && facts.hasParts(inner.item.inner ?? inner.item));
     if (!splits || !Array.isArray(value) || !value.length) {
       const isEmpty = (value === null && !shape.none) || (Array.isArray(value) && (inner.item || inner.kind === "set") && value.every((each) => inner.kind === "set" && !each));
-      return [{ path, titles, words: facts.words(shape, value), isEmpty: Boolean(isEmpty), isKnown: facts.isKnown(value), isNought: value === 0n || value === false }];
+      return [{ path, titles, words: facts.words(shape, value), isEmpty: Boolean(isEmpty), isKnown: facts.isKnown(value), isNought: (value === 0n && inner.kind !== "enum") || value === false }];
     }
     return facts.partsOf(inner, value.length).flatMap((part, at) => {
       const label = part.label ?? facts.itemName(inner, at);
@@ -52,11 +52,15 @@ aswritten.rows = (() => {
   /** A field of the state itself comes first, then a value that has changed, then one that is new, and last one that is gone. */
   const rankOf = ({ titles, was, isEmpty }) => (isEmpty ? 3 : titles.length === 1 ? 0 : was !== undefined ? 1 : 2);
 
-  /** Shows the foremost of these changes, one to a line. */
+  /** Shows the foremost of these changes, one to a line, and the rest on request. No record gets a second line before each has one. */
   function lines(changes) {
     const line = (row) => el("span", {}, titleOf(row), say(": "), row.was !== undefined && `${row.was} → `, el("b", {}, row.words), " ");
-    const shown = changes.length > MOST_LINES + 1 ? foremost(changes, MOST_LINES, rankOf) : changes;
-    return [shown.map(line), shown.length < changes.length && el("span.quiet", {}, say("Further changes: {n}", { n: changes.length - shown.length }))];
+    if (changes.length <= MOST_LINES + 1) return changes.map(line);
+    const follows = (row) => changes.find((each) => each.titles[0] === row.titles[0] && rankOf(each) === rankOf(row)) !== row;
+    const shown = foremost(changes, MOST_LINES, (row) => rankOf(row) + (follows(row) ? 1.5 : 0));
+    const click = () => more.parentNode.replaceChildren(...changes.map(line));
+    const more = el("button.further", { type: "button", click }, say("Further changes: {n}", { n: changes.length - shown.length }));
+    return [shown.map(line), more];
   }
 
   /** Shows rows as lists of pairs, with a heading wherever they go into another record, down to this `depth`. */

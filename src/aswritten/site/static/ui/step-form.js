@@ -114,7 +114,7 @@ aswritten.StepForm = (() => {
       const isFilledIn = verdict.missing.every(Play.isOfState);
       situation.showResult = () => (isFilledIn ? (this.result() ?? (verdict.outcome ? unchanged() : null)) : null);
       const { tone, content } = aswritten.card(situation, verdict, view.fieldsFor(attempt, form), assumed);
-      const sections = [warnings.presumptions(situation, verdict), answer.paragraphs(situation, verdict), isFilledIn && answer.steps(situation, { outcome: { words: "" } })];
+      const sections = [warnings.presumptions(situation, verdict), warnings.amendments(situation), answer.paragraphs(situation, verdict), isFilledIn && answer.steps(situation, { outcome: { words: "" } })];
       this.explanation.replaceChildren(...present(sections));
       this.show(tone, content, verdict.outcome ? this.label : say("Leave this open and go on"));
     }
