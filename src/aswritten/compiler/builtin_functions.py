@@ -221,7 +221,7 @@ def _sequence(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
 
 
 def _set(cls: type, path: Path, iterable: Value = _EMPTY, /) -> Value:
-    return sets.gathered(iterate(path, iterable, any_order=True).pairs, cls)
+    return sets.of_items(iterate(path, iterable, any_order=True), cls)
 
 
 def _table(cls: type, path: Path, source: Value | None = None, /, **named: Value) -> Value:

@@ -2,11 +2,11 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from enum import Enum, Flag
-from functools import partial
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, cast, is_typeddict
 
@@ -26,7 +26,6 @@ from aswritten.compiler import (
     flags,
     methods,
     records,
-    sets,
     special_methods,
     tallies,
 )
@@ -37,14 +36,13 @@ from aswritten.compiler.heap import (
     Heap,
     changed,
     holds_mutable,
-    parts_of,
     reachable,
     reads_of,
     snapshot,
 )
+from aswritten.compiler.lookalikes import Kinds
 from aswritten.compiler.merging import first_of
 from aswritten.compiler.paths import CallEffects, Path, Raised
-from aswritten.compiler.sequences import packed
 from aswritten.compiler.statements import Body, Role, misplaced
 from aswritten.compiler.symbolic_values import (
     NONE,
@@ -55,13 +53,11 @@ from aswritten.compiler.symbolic_values import (
     Method,
     Partial,
     Record,
-    Set,
     Stream,
     Unreadable,
     Value,
     fixed,
     lift,
-    options_of,
 )
 from aswritten.compiler.syntax import Definition, definition_of
 from aswritten.problems import Place
@@ -89,18 +85,11 @@ def need_distinct_names(questions: Iterable[Question]) -> None:
             raise UnsupportedError(f"Two questions are called {question.name}.", "Rename one.")
 
 
-def _by_position(value: Value, at: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Value]]:
-    """A key and all its parts. Parts that `==` may compare between two keys get the same position."""
-    for _, option in options_of(value):
-        yield at, option
-        if isinstance(option, Set):
-            parts = [(0, member) for _, member in option.pairs]
-        elif isinstance(option, Items | Record):
-            parts = list(enumerate(parts_of(packed(option) if isinstance(option, Items) else option)))
-        else:
-            continue
-        for index, part in parts:
-            yield from _by_position(part, (*at, index))
+def _is_a_property(function: object, arguments: Sequence[Value]) -> bool:
+    """Tell whether it is a `cached_property`, whose result is kept for one object and not for its equals."""
+    classes = (base for each in arguments if isinstance(each, Record) for base in each.cls.__mro__)
+    found = (each for base in classes for each in vars(base).values())
+    return any(isinstance(each, cached_property) and each.func is function for each in found)
 
 
 class Compiler(Path):
@@ -117,7 +106,7 @@ class Compiler(Path):
         self._running: list[Definition] = []
         self._roles: list[Role] = []
         self._cached = 0
-        self._cache_keys: dict[tuple[object, tuple[int, ...]], set[object]] = {}
+        self._cache_keys: dict[object, Kinds] = {}
         self._done: dict[tuple[object, ...], tuple[CallEffects, Value | None]] = {}
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
@@ -251,11 +240,15 @@ class Compiler(Path):
         given = fixed([*arguments, *keywords.values()])
         need_hashable(given)
         # It takes 1, True and Fraction(1) for one key.
-        for at, each in _by_position(given):
-            seen = self._cache_keys.setdefault((function, at), set())
-            seen |= sets.kinds_of_number([each])
-            if len(seen) > 1:
-                raise UnsupportedError("A cached function is given several kinds of number.", _UNCACHE)
+        if not _is_a_property(function, arguments):
+            kinds = self._cache_keys.setdefault(function, Kinds())
+            kinds.add(given)
+            if kinds.are_mixed:
+                raise UnsupportedError(
+                    "A cached function is given several kinds of number, text or tuple.", _UNCACHE
+                )
+            if kinds.hide_a_field:
+                raise UnsupportedError("A cached function is given a field with compare=False.", _UNCACHE)
         self._cached += 1
         try:
             with self.heap.sealed(IN_A_CALLBACK):

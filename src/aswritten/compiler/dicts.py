@@ -12,6 +12,7 @@ from aswritten.authoring.classes import written_method
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import sequences, tallies
 from aswritten.compiler.comparisons import equal, need_hashable
+from aswritten.compiler.lookalikes import need_alike
 from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import arithmetic, number
 from aswritten.compiler.paths import Path
@@ -190,7 +191,8 @@ def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Va
             entries = [(lt(ZERO, n), value, Number(n)) for value, n in counts.items()]
             return _without_order(with_entries(table, entries), items)
         rows = [(guard, each, Number(ONE)) for guard, each in items.pairs]
-        ordered = items.cls is not UnorderedStream
+        if not (ordered := items.cls is not UnorderedStream):
+            need_alike(list(items.pairs))
     for guard, key, amount in rows:
         count = number(path, merge(guard, amount, _NOUGHT))
         found = found_in(table, key)

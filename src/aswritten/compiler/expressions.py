@@ -178,7 +178,8 @@ class Expressions:
             case ast.Tuple() | ast.List():
                 return guarded(self._display(node.elts), tuple if isinstance(node, ast.Tuple) else list)
             case ast.Set():
-                return sets.gathered(self._display(node.elts, any_order=True), set)
+                spreads = any(isinstance(each, ast.Starred) for each in node.elts)
+                return sets.gathered(self._display(node.elts, any_order=True), set, ordered=not spreads)
             case ast.Dict():
                 table = dicts.empty()
                 for name, entry in zip(node.keys, node.values):
@@ -224,7 +225,7 @@ class Expressions:
             case ast.ListComp():
                 return self._listed(self._comprehension(node))
             case ast.SetComp():
-                return sets.gathered(self._comprehension(node).pairs, set)
+                return sets.of_items(self._comprehension(node), set)
         raise UnsupportedError(f"`{ast.unparse(node)}` cannot be proved.", "Write it with simpler parts.")
 
     def _mapping(self, node: ast.expr) -> Value:

@@ -133,6 +133,9 @@ class Heap:
         finally:
             self._seals.pop()
 
+    def is_sealed(self, why: Unreadable) -> bool:
+        return any(each is why for _, each, _ in self._seals)
+
     def begin(self) -> None:
         self._regions.append((self.clock, {}))
 

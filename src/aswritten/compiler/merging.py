@@ -115,11 +115,7 @@ def _kind(value: Value) -> object:
         case Member() | Flags() | Record() | Items():
             return value.cls
         case Set():
-            return (
-                (value, repr(value.members))
-                if value.of is object and value.members
-                else (value.cls, value.of)
-            )
+            return value if value.of is object and value.members else (value.cls, value.of)
         case Dict():
             return value.cls, value.keys, value.ordered, value.factory
         case Float():

@@ -17,6 +17,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, numbers, operators, sequences, sets, sorting
 from aswritten.compiler.comparisons import is_among, is_subset, matches, need_hashable, truth
 from aswritten.compiler.heap import late_reads, reachable, reads_of
+from aswritten.compiler.lookalikes import need_alike
 from aswritten.compiler.merging import first_of, merge
 from aswritten.compiler.numbers import integer
 from aswritten.compiler.paths import Path
@@ -177,7 +178,7 @@ def _rotate(path: Path, owner: Items, steps: Value = _ONCE, /) -> Value:
 
 
 def _as_set(path: Path, iterable: Value) -> Set:
-    return sets.gathered(iterate(path, iterable, any_order=True).pairs, frozenset)
+    return sets.of_items(iterate(path, iterable, any_order=True), frozenset)
 
 
 def _combine(operator: type[ast.operator], path: Path, own: Set, /, *others: Value) -> Value:
@@ -192,6 +193,13 @@ def _update(operator: type[ast.operator], path: Path, own: Set, /, *others: Valu
     _set_to(path, own, _combine(operator, path, own, *others))
     sequences.need_unchanged(path, tuple(each for each in late_reads(others) if each[0] is own))
     return NONE
+
+
+def _add(path: Path, own: Set, value: Value, /) -> Value:
+    if path.heap.is_sealed(SET_ORDER):
+        need_hashable(value)
+        need_alike(own.pairs, [(TRUE, value)])
+    return _update(ast.BitOr, path, own, fixed([value]))
 
 
 def _is_disjoint(path: Path, own: Set, other: Value, /) -> Value:
@@ -414,7 +422,7 @@ METHODS: dict[type, dict[str, Model]] = {
     | {f"{name}_update": partial(_update, each) for name, each in _SET_OPERATORS.items()}
     | {
         "update": partial(_update, ast.BitOr),
-        "add": lambda path, own, value, /: _update(ast.BitOr, path, own, fixed([value])),
+        "add": _add,
         "discard": _discard,
         "remove": _remove_member,
         "pop": _pop_member,

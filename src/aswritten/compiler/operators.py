@@ -47,7 +47,7 @@ def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
     if (as_text(a) or as_text(b)) and not any(map(_is_key_view, (a, b))):
         return texts.binary(path, operator, a, b)
     if type(operator) in sets.OPERATORS and any(_is_key_view(each) for each in (a, b)):
-        a, b = (sets.gathered(sequences.iterate(path, each, any_order=True).pairs, set) for each in (a, b))
+        a, b = (sets.of_items(sequences.iterate(path, each, any_order=True), set) for each in (a, b))
     match operator, a, b:
         case ast.BitAnd() | ast.BitOr() | ast.BitXor(), Truth(term=x), Truth(term=y):
             return Truth(sets.OPERATORS[type(operator)](x, y))

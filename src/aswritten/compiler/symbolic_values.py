@@ -223,6 +223,15 @@ class Set(Mutable):
     def pairs(self) -> list[tuple[Term, "Value"]]:
         return [*((guard, lift(member)) for member, guard in self.members), *self.others]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Set):
+            return NotImplemented
+        ours, theirs = ((each.home, each.cls, each.of, each.members, each.others) for each in (self, other))
+        # Python's `==` on the members takes (1, 2) for (True, 2), and a helper's result would be reused.
+        return ours == theirs and (
+            self.of is not object or self.members is other.members or self.pairs == other.pairs
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Dict(Mutable):
