@@ -106,8 +106,10 @@ def visit(browser):
         return page
 
     yield open_page
-    for each in phones:
-        each.close()
+    # Chromium may never finish closing a page that is reloading. This way of closing does not wait for it,
+    # and the phones end with the browser.
+    for page in [page for phone in phones for page in phone.pages]:
+        page.close(run_before_unload=True)
     assert not faults
 
 
