@@ -106,6 +106,13 @@ def _same_rows(sort: SortedRows, rows: Sequence[Row]) -> Iterator[Term]:
     for ours, theirs in ((old, new), (new, old)):
         for guard, row in ours:
             yield implies(guard, or_(*(and_(there, *map(eq, row, other)) for there, other in theirs)))
+    # `eq` spreads over a choice among constants, so `x in result` may hold no term that has a variable.
+    for before, after in zip(zip(*sort.before), zip(*sort.after)):
+        for guard, each in zip(sort.guards, before):
+            if each.op == "const":
+                yield implies(
+                    guard, or_(*(and_(there, eq(it, each)) for there, it in zip(_present(sort), after)))
+                )
 
 
 def _ranked(sort: SortedRows, rows: Sequence[Row]) -> Iterator[Term]:
