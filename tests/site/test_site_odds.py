@@ -23,8 +23,12 @@ ROLL = """([program, dice, known]) => {
   const { distribution, waysToRoll } = aswritten.rolling;
   const forms = [...(program.forms ?? []), program].map((form) => ({ ...form, roots: form.result }));
   const work = () => ({ done: 0, room: Infinity, report() {} });
-  const inEachWay = (form, roots) => [...waysToRoll(form, roots, faces, values)].map((way) => way(work()));
-  const isSure = (form) => !("doubt" in form) || inEachWay(form, [form.doubt])[0].every(([[it]]) => !it);
+  // One way may be too large, so long as `distribution` finds another.
+  const tried = (way) => {
+    try { return [way(work())]; } catch (error) { if (error.tooLarge) return []; throw error; }
+  };
+  const inEachWay = (form, roots) => [...waysToRoll(form, roots, faces, values)].flatMap(tried);
+  const isSure = (form) => !("doubt" in form) || inEachWay(form, [form.doubt])[0]?.every(([[it]]) => !it);
   const all = forms.filter(isSure).flatMap((form) => inEachWay(form, form.roots));
   all.push(distribution(forms, faces, values));
   return all.map((rows) => rows.map(([row, weight]) => [...row, weight].map(String)));
