@@ -91,6 +91,24 @@ def test_a_complete_book_needs_a_play_and_labels(race):
 
 
 @pytest.mark.parametrize(
+    ("body", "key"),
+    [
+        ("return race.to_go % 20 == 0", "race.to_go % 20 == 0"),
+        ("left = race.to_go\n    return left == 0", "has_arrived(race)"),
+    ],
+)
+def test_an_end_that_cannot_be_worded_needs_a_label(race, body, key):
+    edit(race / RULES, "return race.to_go == 0", body)
+    assert f"`{key}` is too intricate" in " ".join(told(race, running=False))
+    edit(
+        race / "specs/pond/labels.toml",
+        "[facts]",
+        f'[conditions]\n"{key}" = {{ en = "home", de = "am Ziel" }}\n[facts]',
+    )
+    assert told(race, running=False) == []
+
+
+@pytest.mark.parametrize(
     ("condition", "is_stuck"),
     [("race.to_go != 3", True), ("race.noise != 0 or not race.tired", False), ("size == race.to_go", False)],
 )

@@ -199,3 +199,19 @@ class _Inliner(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name) -> object:
         return self.visit(deepcopy(self._bindings[node.id])) if node.id in self._bindings else node
+
+
+def end_condition(until: Function) -> Condition:
+    """Return what a procedure's `until` returns. If it has more than one statement, return a call of it."""
+    function = inspect.unwrap(until)
+    assert isinstance(function, FunctionType)
+    match node := node_of(function):
+        case ast.FunctionDef(
+            body=[ast.Return(value=test)] | [ast.Expr(ast.Constant()), ast.Return(value=test)]
+        ) if test:
+            pass
+        case ast.Lambda(body=test):
+            pass
+        case _:
+            test = ast.Call(ast.Name(function.__name__), [ast.Name(each.arg) for each in node.args.args], [])
+    return Condition(Scope(function, frozenset(), {}), test, (), True, node.lineno)

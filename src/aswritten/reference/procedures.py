@@ -1,19 +1,13 @@
 """Lists a procedure's steps in a player's words, each with its facts, its conditions and its paragraphs."""
 
-import ast
-import inspect
-from types import FunctionType
-
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Procedure, Rule, rule_of
 from aswritten.compiler.presumptions import own_steps
 from aswritten.compiler.steps import StepTerms, procedure_terms
-from aswritten.compiler.syntax import node_of
-from aswritten.conditions.conjuncts import Condition, Scope
-from aswritten.conditions.wording import in_words
+from aswritten.conditions.conjuncts import end_condition
 from aswritten.i18n.format_values import Formatter
 from aswritten.light_dataclass import dataclass
-from aswritten.reference.guarantees import Premises, premises_of_step
+from aswritten.reference.guarantees import Premises, condition_in_words, premises_of_step
 from aswritten.reference.localised import LocalisedView
 
 
@@ -55,13 +49,4 @@ def outline_of(procedure: Procedure, view: LocalisedView) -> Outline:
 def _end(procedure: Procedure, wording: Formatter) -> str | Rule | None:
     if procedure.until is None or (rule := rule_of(procedure.until)):
         return procedure.until and rule
-    function = inspect.unwrap(procedure.until)
-    assert isinstance(function, FunctionType)
-    match node_of(function):
-        case ast.FunctionDef(
-            body=[ast.Return(value=test)] | [ast.Expr(ast.Constant()), ast.Return(value=test)]
-        ) if test:
-            condition = Condition(Scope(function, frozenset(), {}), test, (), True, test.lineno)
-            if words := in_words(condition, wording, states=1):
-                return words
-    return wording.say("a condition is met that only the code states")
+    return condition_in_words(end_condition(procedure.until), wording, states=1)

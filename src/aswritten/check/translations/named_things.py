@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import field
 from enum import Enum
 
+from aswritten.authoring.declarations import rule_of
 from aswritten.authoring.shapes import (
     EnumShape,
     OptionalShape,
@@ -20,7 +21,7 @@ from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import fields_in
 from aswritten.authoring.variants import variants_of
-from aswritten.conditions.conjuncts import Condition, conditions_of
+from aswritten.conditions.conjuncts import Condition, conditions_of, end_condition
 from aswritten.light_dataclass import dataclass
 from aswritten.project.books import Book, Paragraph
 from aswritten.project.code import Code
@@ -79,7 +80,7 @@ def vocabulary_of(book: Book, code: Code) -> Vocabulary:
             # Only a witness names the parameter that holds a state.
             first_shown = 0 if checked.kind == "possible" else states
             _add_signature(found, checked.short_name, checked.signature, since, first_shown)
-            _add_conditions(found, checked.body, states)
+            _add_conditions(found, conditions_of(checked.body), states)
         except UnsupportedError:
             found.whole = False
         for step in (machine.start, *machine.steps) if machine else ():
@@ -90,6 +91,9 @@ def vocabulary_of(book: Book, code: Code) -> Vocabulary:
             found.add("summaries", procedure.short_name, since=None)
             for step in (procedure.start, *procedure.steps):
                 _add_step(found, step, 1, takes_state=step is not procedure.start)
+            if procedure.until and not rule_of(procedure.until):
+                with suppress(UnsupportedError):
+                    _add_conditions(found, [end_condition(procedure.until)], 1)
     plays = [table.get("name", str) or "" for table in example_tables(book, [], "play")]
     for written in (*(example.name for example in worked_examples(book)), *plays):
         if name := " ".join(written.split()):
@@ -97,13 +101,13 @@ def vocabulary_of(book: Book, code: Code) -> Vocabulary:
     return found
 
 
-def _add_conditions(found: Vocabulary, function: Function, states: int) -> None:
-    for condition in conditions_of(function):
+def _add_conditions(found: Vocabulary, conditions: Iterable[Condition], states: int) -> None:
+    for condition in conditions:
         found.conditions.append((condition, states))
         found.add("conditions", *condition.keys, since=None)
         # A helper or a property in a condition may have a label of its own.
         for name in condition.names:
-            found.add("facts", f"{function.__name__}.{name}", name, since=None)
+            found.add("facts", f"{condition.scope.function.__name__}.{name}", name, since=None)
 
 
 def _add_step(found: Vocabulary, step: Function, since: int, takes_state: bool) -> None:
@@ -111,7 +115,7 @@ def _add_step(found: Vocabulary, step: Function, since: int, takes_state: bool) 
     with suppress(UnsupportedError):
         signature = signature_of(step, with_result=not takes_state)
         _add_signature(found, step.__name__, signature, since, first_shown=int(takes_state))
-        _add_conditions(found, step, int(takes_state))
+        _add_conditions(found, conditions_of(step), int(takes_state))
         return
     found.whole = False
 
