@@ -29,6 +29,9 @@ from aswritten.site.procedure_data import procedure_data
 LONGEST = 14
 TRIES = 25
 
+THINNED_AMONG = 20
+"""Facts are left out of half of this many plays. In a large procedure, each costs the solver half a minute."""
+
 
 @dataclass
 class Turn:
@@ -176,7 +179,7 @@ def cases_for(project, procedure, contents, exported, count, asked):
             for name in it.facts
             if name not in it.step.signature.defaults
         ]
-        if facts and number % 2:
+        if facts and number % 2 and number < THINNED_AMONG:
             forgotten = chance.sample(facts, min(len(facts), chance.randint(1, 2)))
             thinned = [
                 (step, {name: value for name, value in given.items() if (at, name) not in forgotten})
