@@ -1,7 +1,7 @@
 """`play_oracle.py ROOT FOLDER COUNT ASKED [PROCEDURE...]` writes random plays and their terms to FOLDER.
 
 CPython makes COUNT plays of each procedure. `play`, which is far slower, must agree on the first ASKED, and
-gets half of those again with facts left out.
+gets some of those again with facts left out.
 It runs in a process of its own, since a process loads one project.
 """
 
@@ -30,7 +30,7 @@ LONGEST = 14
 TRIES = 25
 
 THINNED_AMONG = 20
-"""Facts are left out of half of this many plays. In a large procedure, each costs the solver half a minute."""
+"""Facts are left out of half of this many plays. In a large procedure, each takes half a minute."""
 
 
 @dataclass
