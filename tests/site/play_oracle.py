@@ -8,6 +8,7 @@ It runs in a process of its own, since a process loads one project.
 import json
 import random
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
@@ -19,6 +20,7 @@ from aswritten.authoring import shapes
 from aswritten.authoring.run import run
 from aswritten.check.check_project import check_project
 from aswritten.compiler.grounds import grounds_of
+from aswritten.problems import Refusal
 from aswritten.project.books import amended_by
 from aswritten.reference.addresses import play_fragment
 from aswritten.reference.contents import Contents
@@ -185,7 +187,9 @@ def cases_for(project, procedure, contents, exported, count, asked):
                 (step, {name: value for name, value in given.items() if (at, name) not in forgotten})
                 for at, (step, given) in enumerate(moves)
             ]
-            yield {**case, **played(thinned), "forgotten": forgotten}
+            # `play` may refuse, since too much is left open.
+            with suppress(Refusal):
+                yield {**case, **played(thinned), "forgotten": forgotten}
 
 
 def main(root, folder, count, asked, names):
