@@ -15,7 +15,8 @@
       permitted: permitted !== null && permitted !== said.permitted,
       agreed: sure.some(([name, value]) => plain(value) !== plain(said.agreed[name])),
       dimmed: verdict.idle.some((gap) => said.missing.includes(nameOf(gap))),
-      presumed: Boolean(outcome) && said.presumed.some((id) => !verdict.presumed.includes(id)),
+      // Where the readings agree, `ask` lists the presumptions of them all.
+      presumed: Boolean(outcome) && said.presumed.some((id) => !(verdict.alternatives.depends ? verdict.presumed : verdict.everPresumed).includes(id)),
       paragraph: Boolean(outcome && said.paragraph) && ![verdict.paragraphs[0], ...verdict.others].includes(said.paragraph),
     };
     return {
