@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 ASWRITTEN = (sys.executable, "-m", "aswritten")
+_LAUNCHER = Path(__file__).with_name("launcher.py")
 
 
 @dataclass(frozen=True)
@@ -52,18 +52,22 @@ def cost(
     for _ in range(repeat):
         if before:
             before()
-        with tempfile.TemporaryFile("w+") as output:
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                command, cwd=cwd, env={**os.environ, **(variables or {})}, stdout=output, stderr=output
+        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as report:
+            subprocess.run(
+                [sys.executable, "-S", _LAUNCHER, str(report.fileno()), *command],
+                cwd=cwd,
+                env={**os.environ, **(variables or {})},
+                stdout=output,
+                stderr=output,
+                pass_fds=[report.fileno()],
+                check=True,
             )
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
-            runs.append(Cost(seconds, usage.ru_maxrss / 1024, output.read(), usage.ru_utime + usage.ru_stime))
-        if exit_code not in (None, process.returncode):
-            raise RuntimeError(f"{command} exited with {process.returncode}:\n{runs[-1].output}")
+            report.seek(0)
+            seconds, megabytes, cpu_seconds, code = map(float, report.read().split())
+            runs.append(Cost(seconds, megabytes, output.read(), cpu_seconds))
+        if exit_code not in (None, code):
+            raise RuntimeError(f"{command} exited with {code:.0f}:\n{runs[-1].output}")
     return Cost(
         statistics.median(run.seconds for run in runs),
         statistics.median(run.megabytes for run in runs),

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
+from statistics import median
 
 from benchmarks.harness import ASWRITTEN, ROOT, Cost, Row, cost
 
@@ -109,8 +110,9 @@ def _against_the_first_release(folder: Path) -> Row:
             cwd=root,
             variables={"ASWRITTEN_CACHE": str(folder / "cache"), "PYTHONPATH": str(root / "src")},
             before=partial(shutil.rmtree, folder / "cache", ignore_errors=True),
+            repeat=1,
         )
 
-    return Row(
-        f"The five books, cold, against {FIRST_RELEASE}", cold(ROOT).seconds, cold(old).seconds, "s", 1.5
-    )
+    # In turns, so that a slow moment of the machine slows both.
+    ours, theirs = zip(*((cold(ROOT).seconds, cold(old).seconds) for _ in range(5)))
+    return Row(f"The five books, cold, against {FIRST_RELEASE}", median(ours), median(theirs), "s", 1.5)
