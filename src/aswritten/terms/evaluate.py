@@ -35,14 +35,21 @@ _FEW = 32
 def in_order(roots: Iterable[Term], opens: Callable[[Term], bool] | None = None) -> list[Term]:
     """List each term once, after its arguments. `opens` picks the terms whose arguments are visited."""
     done: dict[Term, None] = {}
-    stack = [(root, False) for root in reversed(list(roots))]
+    parents: list[Term] = []
+    stack = [iter(roots)]
     while stack:
-        term, expanded = stack.pop()
-        if expanded or (opens and not opens(term)):
+        for term in stack[-1]:
+            if term in done:
+                continue
+            if term.args and (not opens or opens(term)):
+                parents.append(term)
+                stack.append(iter(term.args))
+                break
             done[term] = None
-        elif term not in done:
-            stack.append((term, True))
-            stack += [(arg, False) for arg in reversed(term.args) if arg not in done]
+        else:
+            stack.pop()
+            if parents:
+                done[parents.pop()] = None
     return list(done)
 
 
