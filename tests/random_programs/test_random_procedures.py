@@ -159,9 +159,6 @@ def test_dead_ends_and_differences_are_those_that_brute_force_finds(tmp_path, se
             before, versions_of(parts_of(procedure), {}), procedure, code.questions, []
         )
         assert (dead_end(procedure, []) is not None) == is_stuck, source
-        # A text that only one version ever gives has no values to compare, so its type counts as changed.
-        if differs and found.change == "signature" and "a text" in "".join(found.notes):
-            continue
         assert (found.change, bool(found.moves)) == ("differs" if differs else "equivalent", differs), (
             source,
             edited,

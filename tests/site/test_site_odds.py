@@ -23,14 +23,10 @@ ROLL = """([program, dice, known]) => {
   const { distribution, waysToRoll } = aswritten.rolling;
   const forms = [...(program.forms ?? []), program].map((form) => ({ ...form, roots: form.result }));
   const work = () => ({ done: 0, room: Infinity, report() {} });
-  // A refusal as too much work is no disagreement.
-  const tried = (way) => {
-    try { return [way(work())]; } catch (error) { if (error.tooLarge) return []; throw error; }
-  };
-  const inEachWay = (form, roots) => [...waysToRoll(form, roots, faces, values)].flatMap(tried);
-  const isSure = (form) => !("doubt" in form) || inEachWay(form, [form.doubt])[0]?.every(([[it]]) => !it);
+  const inEachWay = (form, roots) => [...waysToRoll(form, roots, faces, values)].map((way) => way(work()));
+  const isSure = (form) => !("doubt" in form) || inEachWay(form, [form.doubt])[0].every(([[it]]) => !it);
   const all = forms.filter(isSure).flatMap((form) => inEachWay(form, form.roots));
-  all.push(...tried(() => distribution(forms, faces, values)));
+  all.push(distribution(forms, faces, values));
   return all.map((rows) => rows.map(([row, weight]) => [...row, weight].map(String)));
 }"""
 RULES = """
@@ -89,12 +85,11 @@ def test_random_dice_programs_agree_with_every_roll(visit, seeds):
             known += [(slot, next(iter(ways))) for slot, ways in zip(slots, pool) if len(ways) == 1]
             dice += [(slot, list(ways.items())) for slot, ways in zip(slots, pool)]
         expected = by_every_roll(function, pools)
-        for rows in (answers := page.evaluate(ROLL, [program, dice, known])):
+        for rows in page.evaluate(ROLL, [program, dice, known]):
             total = sum(int(weight) for *_, weight in rows)
             found = {tuple(map(int, row)): Fraction(int(weight), total) for *row, weight in rows}
             assert found == expected, f"seed {seed}:\n{text}"
-        decided += bool(answers)
-    print(f"{decided} of {len(seeds)} have odds in the browser")
+        decided += 1
     assert decided > 0.95 * len(seeds)
 
 
