@@ -17,6 +17,8 @@ _SPACED = {
     ".css": re.compile(rb"""("[^"\n]*")|(?<!:) ?([;{}>])\s*|(,|:(?! ;)) """),
 }
 """The space around punctuation. What may be a template, a pattern or a comment stays up to its line's end."""
+_COMPILE_AT_ONCE = b"//# allFunctionsCalledOnLoad\n"
+"""Has Chromium compile a script on another thread as it arrives, and not each function at the first tap."""
 
 _ASKING = (
     *("engine/fractions.js", "engine/evaluator.js", "engine/ranges.js", "engine/partial.js"),
@@ -81,8 +83,10 @@ def _translations(parts: Iterable[str]) -> bytes:
 def bundles() -> dict[str, bytes]:
     """Returns the content of each bundle by its path in the site."""
     found = {name: _translations(parts) + joined(parts) for name, parts in BUNDLES.items()}
-    # A page from file:// cannot start a worker from a file, so the worker travels as text.
+    # The worker travels as text, for `aswritten.newWorker`.
     found["odds.js"] += data_script("diceWorker", "self.aswritten = {};\n" + joined(DICE_WORKER).decode())
+    for name in ("rule.js", "procedure.js", "odds.js", "search-engine.js"):
+        found[name] = _COMPILE_AT_ONCE + found[name]
     for name in ("odds.js", "remedies.js"):
         address = f"assets/{name}?v={digest(found[name])}"
         found["rule.js"] = found["rule.js"].replace(f"assets/{name}".encode(), address.encode())

@@ -38,5 +38,7 @@ class Page:
     """One of "page", "home" and "gateway". On paper there are only the first kind."""
     light: bool = False
     """Whether it does without ui/pages.css, and fetches long translations only when they are asked for."""
+    has_dice: Callable[[], bool] = bool
+    """Whether it may work out odds, for which it starts a worker while it loads."""
     reads: Sequence[Rule | Procedure | Path] | None = None
     """All the code that it runs or prints, or None for any. Of other code it may show heads and verdicts."""

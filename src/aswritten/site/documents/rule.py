@@ -41,8 +41,14 @@ def pages(parts: Parts) -> Iterator[Page]:
             contents.book_of(rule),
             partial(_scripts, parts, rule),
             light=True,
+            has_dice=partial(_has_dice, parts, rule),
             reads=[rule],
         )
+
+
+def _has_dice(parts: Parts, rule: Rule) -> bool:
+    exported = parts.code.export(rule)
+    return not isinstance(exported, str) and "hasDice" in exported.data
 
 
 def _scripts(parts: Parts, rule: Rule) -> list[Script | ScriptData]:

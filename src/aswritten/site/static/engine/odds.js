@@ -16,7 +16,11 @@ aswritten.odds = (() => {
 
   function inWorker(job, onProgress) {
     cancel();
-    worker ??= new Worker(`data:text/javascript,${encodeURIComponent(aswritten.diceWorker)}`);
+    if (!worker) {
+      worker = aswritten.spareWorker ?? aswritten.newWorker();
+      delete aswritten.spareWorker;
+      worker.postMessage(aswritten.diceWorker);
+    }
     return new Promise((resolve) => {
       settle = (answer) => {
         settle = null;

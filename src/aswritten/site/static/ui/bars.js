@@ -4,6 +4,7 @@ aswritten.bars = (() => {
   const MOST_BARS = 30;
   const TAIL = 1000n;
   const language = document.documentElement.lang;
+  let percents;
   const waysOf = (outcomes) => outcomes.reduce((sum, { ways }) => sum + ways, 0n);
   const share = (ways, total) => Number((ways * 10n ** 9n) / total) / 1e9;
   const asFraction = (value) => (value.d ? value : fractions.fraction(value));
@@ -17,7 +18,8 @@ aswritten.bars = (() => {
   }
 
   function percent(ways, total) {
-    const format = (part) => part.toLocaleString(language, { style: "percent", maximumFractionDigits: 1 });
+    percents ??= new Intl.NumberFormat(language, { style: "percent", maximumFractionDigits: 1 });
+    const { format } = percents;
     // Rounding must not make anything look certain or impossible.
     if (share(ways, total) < 0.001) return `< ${format(0.001)}`;
     return share(ways, total) > 0.999 && ways < total ? `> ${format(0.999)}` : format(share(ways, total));

@@ -5,14 +5,15 @@ aswritten.dock = (() => {
 
   /** Returns a function to call when the card's content has changed. `pointer` stands in for a card that is too tall. */
   return function dock(card, pointer) {
-    const { style, classList } = card.closest(".try");
+    const { classList } = card.closest(".try");
     const view = visualViewport;
     const isTall = () => card.offsetHeight > MOST_OF_THE_VIEW * view.height * view.scale;
 
     function place() {
       // A reader who has zoomed in wants to see the page, not a card that follows them.
       const covered = view.scale > 1.01 ? 0 : document.documentElement.clientHeight - view.height - view.offsetTop;
-      style.setProperty("--covered", `${Math.max(0, covered)}px`);
+      // Set on their parent, it would restyle the whole form.
+      for (const { style } of [card, pointer]) style.setProperty("--covered", covered > 0 ? `${covered}px` : "");
     }
 
     function fit() {

@@ -41,6 +41,12 @@ Object.assign(aswritten, {
     return scripts.get(src);
   },
 
+  /**
+   * Starts a worker that runs the first text it is sent, since a page from file:// cannot start one from a file.
+   * It first makes the browser load its number formats, which the page would otherwise wait for.
+   */
+  newWorker: () => new Worker("data:text/javascript,Intl.NumberFormat('en');onmessage=({data})=>Function(data)()"),
+
   // Private windows and some file:// pages refuse storage; the reader then only loses a preference.
   recall(key) {
     try {

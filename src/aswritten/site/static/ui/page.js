@@ -6,6 +6,8 @@
 
   html.classList.add("scripted");
   if (recall("colours")) html.dataset.colours = recall("colours");
+  // A worker is slow to start, so the one for the odds does that while the page loads.
+  if ("dice" in html.dataset) aswritten.spareWorker = Object.assign(aswritten.newWorker(), { onerror: () => delete aswritten.spareWorker });
 
   function switchColours() {
     const dark = getComputedStyle(html).colorScheme === "dark";

@@ -12,6 +12,7 @@
     find(".try").hidden = true;
     return notices.append(el("p.notice", {}, notLoaded));
   }
+  if (program.hasDice) aswritten.load(`${aswritten.root}assets/odds.js`);
   const form = new aswritten.Form(rule, find(".fields"), edited);
   /** This is true until the reader has confirmed the facts of a damaged link. */
   let doubted = false;
@@ -49,7 +50,7 @@
     Object.assign(card, { tabIndex: -1 }).focus();
   }
 
-  /** The code for odds and for remedies is loaded only where it is needed, after the ruling is shown. */
+  /** The code for odds and for remedies is loaded only where it is needed, and the ruling does not wait for it. */
   function later(name, script, failure, ...given) {
     if (aswritten[name]) return aswritten[name](...given);
     const place = el("p.notice", { hidden: true }, failure);
