@@ -123,6 +123,21 @@ CASES = {
         rule("(a: bool) -> int | None", "None if a else 1"),
         differs({"a": True}, 1, None),
     ),
+    "first_text": (
+        rule("(a: bool) -> str | None", "None"),
+        rule("(a: bool) -> str | None", "'x' if a else None"),
+        differs({"a": True}, None, "x"),
+    ),
+    "texts_now_listed": (
+        rule("(s: str) -> str", "s if s == 'x' else 'y'"),
+        rule("(s: str) -> str", "'x' if s == 'x' else 'y'"),
+        SAME,
+    ),
+    "listed_text_changed": (
+        rule("(s: str) -> str", "'y' if s == 'z' else 'x' if s == 'x' else 'y'"),
+        rule("(s: str) -> str", "s if s in ('x', 'z') else 'y'"),
+        differs({"s": "z"}, "y", "z"),
+    ),
     "now_a_fraction": (
         rule("(a: bool) -> int", "int(a) // 2"),
         rule("(a: bool) -> Fraction", "Fraction(int(a), 2)"),

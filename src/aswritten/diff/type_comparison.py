@@ -16,6 +16,7 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     SetShape,
     Shape,
+    TextShape,
     TupleShape,
     UnionShape,
     describe,
@@ -51,13 +52,21 @@ def _are_other_classes(old: Shape, new: Shape) -> bool:
     )
 
 
+def _are_texts(*shapes: Shape) -> bool:
+    """A result's texts are listed where they are known, so one version may list them and the other not."""
+    return all(
+        isinstance(it, TextShape) or (isinstance(it, EnumShape) and {*map(type, it.members)} == {str})
+        for it in shapes
+    )
+
+
 def comparable(old: Shape, new: Shape) -> bool:
     """Return whether `same_value` can compare a value of one shape with a value of the other."""
     old, new = _present(old), _present(new)
     if isinstance(old, UnionShape) or isinstance(new, UnionShape):
         ours, theirs = _options(old), _options(new)
         return all(comparable(part, theirs[key]) for key, part in ours.items() if key in theirs)
-    if _are_other_classes(old, new):
+    if _are_other_classes(old, new) or _are_texts(old, new):
         return True
     numbers = all(isinstance(each, IntShape | FractionShape) for each in (old, new))
     ours, theirs = _named_parts(old), _named_parts(new)
@@ -99,6 +108,10 @@ def same_value(
                     if key in yours
                 )
             )
+        case TextShape(), EnumShape():
+            return same_value(new, theirs, old, ours)
+        case EnumShape(members=texts), TextShape():
+            return or_(*(and_(holds(old, ours, each), holds(new, theirs, each)) for each in texts))
         case EnumShape(), _:
             return same_member(_keys(old), ours[0], _keys(new), theirs[0])
         case SetShape(item=one), SetShape(item=other):
@@ -166,6 +179,8 @@ def changes(old: Shape, new: Shape, name: str, *, with_limits: bool = True) -> I
     old, new = _present(old), _present(new)
     if not with_limits and isinstance(old, UnionShape) != isinstance(new, UnionShape):
         old, new = (UnionShape(tuple(_options(each).values())) for each in (old, new))
+    if not with_limits and _are_texts(old, new):
+        return
     if _noun(old) != _noun(new):
         yield f"{name} was {_noun(old)} and is now {_noun(new)}."
         return
