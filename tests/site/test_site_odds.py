@@ -20,12 +20,12 @@ ROLL = """([program, dice, known]) => {
   const big = (rows) => rows.map((row) => row.map(BigInt));
   const faces = new Map(dice.map(([slot, rows]) => [slot, big(rows)]));
   const values = new Map(known.map(([slot, value]) => [slot, BigInt(value)]));
-  const { distribution, waysToRoll } = aswritten.rolling;
+  const { distribution, isSure, waysToRoll } = aswritten.rolling;
   const forms = [...(program.forms ?? []), program].map((form) => ({ ...form, roots: form.result }));
-  const work = () => ({ done: 0, room: Infinity, report() {} });
+  const work = () => new aswritten.Work(() => {}, Infinity);
   const inEachWay = (form, roots) => [...waysToRoll(form, roots, faces, values)].map((way) => way(work()));
-  const isSure = (form) => !("doubt" in form) || inEachWay(form, [form.doubt])[0].every(([[it]]) => !it);
-  const all = forms.filter(isSure).flatMap((form) => inEachWay(form, form.roots));
+  const sure = forms.filter((form) => isSure(form, faces, values, work()));
+  const all = sure.flatMap((form) => inEachWay(form, form.roots));
   all.push(distribution(forms, faces, values));
   return all.map((rows) => rows.map(([row, weight]) => [...row, weight].map(String)));
 }"""

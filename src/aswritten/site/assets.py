@@ -31,6 +31,7 @@ _ASKING = (
 DICE_WORKER = (
     *("engine/fractions.js", "engine/dice/values.js", "engine/dice/nodes.js", "engine/dice/pools.js"),
     *("engine/dice/guesses.js", "engine/dice/symmetry.js", "engine/dice/elimination.js"),
+    *("engine/dice/residuals.js", "engine/dice/each-roll.js", "engine/dice/work.js"),
     *("engine/dice/rolling.js", "engine/dice/messenger.js"),
 )
 

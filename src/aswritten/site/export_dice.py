@@ -16,6 +16,7 @@ from aswritten.authoring.shapes import (
     parts,
 )
 from aswritten.compiler.for_odds import amounts_of, programs_for_odds, tie_breakers
+from aswritten.compiler.order_blind import ignores_order
 from aswritten.compiler.program import Program
 from aswritten.terms.terms import Term, or_, ranked_among
 
@@ -41,16 +42,23 @@ def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) 
     # Tallies make a page heavier, and a few dice do not need them.
     has_many = sum(map(len, program.inputs.values())) > _FEW_FACTS
     for form, is_ordinary in islice(programs_for_odds(rule, shapes), 1 + has_many):
-        has_ties = any(tie_breakers(term) for term, _ in form.doubts)
         is_new = not is_ordinary or (has_many and form.result != program.result)
-        if is_new and not has_ties and form.result_shape == program.result_shape:
+        if is_new and form.result_shape == program.result_shape:
             data.setdefault("forms", []).append(_form(form, graph))
     for slot, decided in (each for pair in zip(shapes.values(), trees) for each in _decided_in(*pair)):
         if (amounts := amounts_of(decided, shapes)) is None:
             return {}
         terms = list(map(graph.number, amounts))
         data.setdefault("decided", {})[slot] = {"terms": terms, "explodes": decided.explodes}
-    return data | _sorts_in(graph)
+    bags = [tree[1:] for name, tree in zip(shapes, trees) if has_many and _is_bag(rule, name)]
+    return data | _sorts_in(graph) | ({"bags": bags} if bags else {})
+
+
+def _is_bag(rule: Rule, name: str) -> bool:
+    """Tells whether a parameter is a list of integers whose order the rule cannot see."""
+    shape = rule.signature.parameters[name]
+    is_pool = isinstance(shape, SequenceShape) and isinstance(shape.item, IntShape)
+    return is_pool and ignores_order(rule.body, name)
 
 
 def _is_open_pool(shape: Shape) -> bool:
@@ -63,15 +71,17 @@ def _is_open_pool(shape: Shape) -> bool:
 
 def _form(form: Program, main: Numbering) -> dict[str, Any]:
     """Numbers another program apart, so that only the worker reads it. Its variables name those of `main`."""
-    graph = type(main)()
+    graph, doubt = type(main)(), or_(*(term for term, _ in form.exact_doubts))
+    ties = tie_breakers(doubt)
     data = {
-        "doubt": graph.number(or_(*(term for term, _ in form.exact_doubts))),
+        "doubt": graph.number(doubt),
+        **({"ties": dict(sorted((term.value, len(each)) for term, each in ties.items()))} if ties else {}),
         "applies": graph.number(form.applies),
         "result": graph.tree(form.result_shape, iter(form.result)),
         **_sorts_in(graph),
     }
     for term in graph.variables():
-        graph.nodes[graph.number(term)].append(main.number(term))
+        graph.nodes[graph.number(term)].append(term.value if term in ties else main.number(term))
     return data | {"nodes": graph.nodes}
 
 

@@ -84,7 +84,7 @@ aswritten.odds = (() => {
    * Otherwise it returns why there are none, or null once cancelled. No missing fact but the `dice` may matter.
    */
   async function roll(situation, dice, { readings = situation.readings, field = null, onProgress = () => {} } = {}) {
-    const { nodes, ranks, sorts, valid, forms = [] } = situation.program;
+    const { nodes, ranks, sorts, bags, valid, forms = [] } = situation.program;
     const { values } = situation.filled(situation.under(readings), situation.gaps.filter((gap) => !dice.has(gap)));
     const known = new Map([...nodes.keys()].filter((at) => nodes[at][0] === "var" && !ranges.isOpen(values[at])).map((at) => [at, values[at]]));
     const rolled = new Map([...dice].map(([{ tree, shape }, each]) => [tree, { ...each, low: shape.low, high: shape.high }]));
@@ -96,7 +96,7 @@ aswritten.odds = (() => {
     const treeOf = ({ result }) => (field === null ? result : result[field]);
     const rootsOf = (form) => [form.applies, treeOf(form)].flat(Infinity);
     const [tree, roots] = [treeOf(situation.program), rootsOf(situation.program)];
-    const answer = await run([...forms.map((form) => ({ ...form, roots: rootsOf(form) })), { nodes, ranks, sorts, roots }]);
+    const answer = await run([...forms.map((form) => ({ ...form, roots: rootsOf(form) })), { nodes, ranks, sorts, bags, roots }]);
     if (!answer?.rows) return answer;
     // The worker has only numbers, so each value is given the kind that its term has.
     const sample = situation.filled(situation.under(readings), situation.gaps).values;

@@ -4,7 +4,6 @@ aswritten.eliminated = (() => {
   const { Graph, pools } = aswritten;
   const { OPERATIONS, keyOf, compare } = aswritten.values;
   const { countOf, below } = aswritten.guesses;
-  const MOST_OPERATIONS = 400e6;
   const MOST_BYTES = 200e6;
   const MOST_MOVES = 500e3;
   const SMALLEST_POOL = 3;
@@ -118,10 +117,8 @@ aswritten.eliminated = (() => {
       const pairs = table.rows.reduce((count, [row]) => count + partners(row).length, 0);
       const bits = table.rows[0][1].toString(16).length * 4;
       const operations = lines.reduce((count, { op, args }) => count + args.length + (op === "sort" ? 12 : 0), outputs.length);
-      const [cost, tooLarge] = [pairs * (10 + operations + Math.floor(bits / 200)), { dice: countOf(dice), states: pairs }];
-      if (this.work.done + cost > MOST_OPERATIONS) throw { tooLarge };
-      if (cost > this.work.room) throw { tooLarge, room: cost };
-      this.work.done += cost;
+      this.work.spend(pairs * (10 + operations + Math.floor(bits / 200)), { dice: countOf(dice), states: pairs });
+      let bytes = 0;
       for (const [done, [row, weight]] of table.rows.entries()) {
         for (let at = 0; at < width; at++) registers[at] = row[at];
         for (const [partner, times] of partners(row)) {
@@ -135,9 +132,12 @@ aswritten.eliminated = (() => {
           const key = keyOf(values);
           const old = out.get(key);
           if (old) old[1] += weight * times;
-          else out.set(key, [values, weight * times]);
+          else {
+            out.set(key, [values, weight * times]);
+            bytes += 200 + 12 * key.length + bits / 4;
+          }
         }
-        if (out.size * (200 + 8 * operations + bits / 4) > MOST_BYTES) throw { tooLarge: { dice: countOf(dice), states: out.size } };
+        if (bytes > MOST_BYTES) throw { tooLarge: { dice: countOf(dice), states: out.size } };
         if (done % 64 === 63) this.work.report(1 - this.left.size / this.size);
       }
       const rows = [...out.values()];

@@ -1,46 +1,27 @@
 // Computes the exact joint distribution of terms over dice, in whichever way finishes first. dice/rolling.py is its twin.
-// dice/residuals.py has none, so what only that can do is refused here as too much work.
 aswritten.rolling = (() => {
-  const { Graph, eliminated, inRisingOrder } = aswritten;
+  const { Graph, Residuals, Work, eachRoll, eliminated, inRisingOrder } = aswritten;
   const { below, worthGuessing, withGuesses } = aswritten.guesses;
-  const FIRST_ROOM = 600e3;
-  const GROWTH = 2;
 
-  /** A way returns null if it turns out not to lead to the result. A part of another way has only that one's room. */
-  function firstToFinish(ways, work, isPart = true) {
-    const [waiting, largest] = [[], []];
-    function* turns() {
-      let at = 0;
-      for (const way of ways) yield { at: at++, way };
-      while (!isPart && waiting.length) {
-        const next = waiting.sort((a, b) => a.room - b.room).shift();
-        work.room = GROWTH * next.room;
-        yield next;
-      }
-    }
-    for (const { at, way } of turns()) {
-      try {
-        const rows = way(work);
-        if (rows) return rows;
-      } catch (error) {
-        if (!error.tooLarge) throw error;
-        largest[at] = error.tooLarge;
-        if (error.room) waiting.push({ at, way, room: error.room });
-      }
-    }
-    throw { tooLarge: largest.find(Boolean), room: waiting.length ? Math.min(...waiting.map(({ room }) => room)) : 0 };
-  }
-
-  function* waysOf(graph, top, dice) {
-    for (const guessed of worthGuessing(below(top))) {
+  function* waysOf(graph, top, dice, bags = []) {
+    const nodes = below(top);
+    for (const guessed of worthGuessing(nodes)) {
       yield (work) => {
-        const faces = (node) => firstToFinish(waysOf(graph, graph.make("roots", [node]), dice), work).map(([[value]]) => [value, 1n]);
-        return eliminated(withGuesses(graph, below(top), guessed), new Map([...dice, ...guessed.map((node) => [-node.id, faces(node)])]), work);
+        const faces = (node) => work.firstToFinish(waysOf(graph, graph.make("roots", [node]), dice)).map(([[value]]) => [value, 1n]);
+        return eliminated(withGuesses(graph, nodes, guessed), new Map([...dice, ...guessed.map((node) => [-node.id, faces(node)])]), work);
       };
     }
     yield (work) => eliminated(top, dice, work);
     const rising = inRisingOrder(graph, top, dice);
     if (rising) yield (work) => eliminated(rising, dice, work);
+    let residuals = null;
+    function oneAtATime(work) {
+      work.spend(0, { dice: 0, states: 0 }, 2 * Work.FIRST_ROOM);
+      residuals ??= new Residuals(top, dice);
+      return residuals.rows(work);
+    }
+    if (Residuals.picksAmongDice(nodes)) yield oneAtATime;
+    yield* eachRoll(top, dice, bags);
   }
 
   function* waysToRoll(program, roots, dice, known) {
@@ -48,29 +29,35 @@ aswritten.rolling = (() => {
     const nodes = graph.of(roots);
     const top = graph.make("roots", [...new Set(nodes.filter((node) => node.dice))]);
     const places = nodes.map((node) => top.args.indexOf(node));
-    for (const way of top.dice ? waysOf(graph, top, dice) : [() => [[[], 1n]]]) {
+    for (const way of top.dice ? waysOf(graph, top, dice, program.bags) : [() => [[[], 1n]]]) {
       yield (work) => way(work).map(([row, weight]) => [nodes.map((node, at) => (node.dice ? row[places[at]] : node.value)), weight]);
     }
+  }
+
+  /** Tells whether no roll makes a form's doubt true, whoever wins its `ties`. */
+  function isSure(form, dice, known, work) {
+    const ties = Object.entries(form.ties ?? {}).map(([name, count]) => [name, Array.from({ length: count }, (_, at) => [BigInt(at), 1n])]);
+    return !("doubt" in form) || work.firstToFinish(waysToRoll(form, [form.doubt], new Map([...dice, ...ties]), known)).every(([[doubt]]) => !doubt);
   }
 
   /**
    * Returns the [values, weight] of each row that the `roots` of a rule can take. `dice` has each [face, weight] by variable.
    * Any of its `forms` will do whose `doubt` no roll makes true. The last has no doubt.
    */
-  function distribution(forms, dice, known, report = () => {}) {
+  function distribution(forms, dice, known, report) {
     function* ways() {
       for (const form of forms) {
-        let isSure = form.doubt === undefined || null;
+        let willDo = null;
         for (const way of waysToRoll(form, form.roots, dice, known)) {
           yield (work) => {
-            isSure ??= firstToFinish(waysToRoll(form, [form.doubt], dice, known), work).every(([[doubt]]) => !doubt);
-            return isSure ? way(work) : null;
+            willDo ??= isSure(form, dice, known, work);
+            return willDo ? way(work) : null;
           };
         }
       }
     }
-    return firstToFinish(ways(), { done: 0, room: FIRST_ROOM, report }, false);
+    return new Work(report).firstToFinish(ways(), false);
   }
 
-  return { distribution, waysToRoll };
+  return { distribution, isSure, waysToRoll };
 })();
