@@ -7,6 +7,7 @@ from itertools import product
 from math import comb
 
 import pytest
+from plain_dice_forms import FORMS, source_of
 from support import ROOT, write_files
 
 import aswritten
@@ -163,31 +164,9 @@ def test_dice_that_equal_the_highest(pools, command):
     assert chances(command("odds tally --json")) == {n: Fraction(each, 6**12) for n, each in ways.items()}
 
 
-def of_twelve(chance):
-    return {k: comb(12, k) * chance**k * (1 - chance) ** (12 - k) for k in range(13)}
-
-
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [
-        ("return max(a.count(x) for x in a)", {12: Fraction(6, 6**12), 11: Fraction(6 * 12 * 5, 6**12)}),
-        ("n = 0; for x in a: n += a.count(x) > 11; return n", {12: Fraction(6, 6**12)}),
-        ("c = list(a); c.remove(min(c)); c.remove(min(c)); return c.count(1)", {9: Fraction(12 * 5, 6**12)}),
-        ("return Counter(a[:8]).most_common(1)[0][0]", dict.fromkeys(range(1, 7), Fraction(1, 6))),
-        ("return a.count(max(set(a), key=a.count))", {12: Fraction(6, 6**12)}),
-        ("c = iter(b); return sum((next(c) if x < 3 else x) == 6 for x in a)", of_twelve(Fraction(2, 9))),
-        ("return sum(y > 3 for _, y in zip([x for x in a if x > 2], b))", of_twelve(Fraction(1, 3))),
-        ("return ''.join(('', 'x', 'xy')[x % 3] for x in a).count('y')", of_twelve(Fraction(1, 3))),
-    ],
-)
+@pytest.mark.parametrize(("body", "expected"), FORMS)
 def test_plain_forms_are_exact_for_twelve_dice(own_pond, body, expected):
-    lines = body.replace("; ", "\n    ")
-    source = (
-        "from collections import Counter\nfrom typing import Annotated\nfrom annotated_types import Len\n"
-        "from aswritten import Dice, rule\nPool = Annotated[list[Annotated[int, Dice(1, 6)]], Len(12, 12)]\n"
-        f"@rule('pond:9.1')\ndef roll(a: Pool, b: Pool) -> int:\n    {lines}\n"
-    )
-    odds = aswritten.load(write_files(own_pond, {"rules/pond/plain.py": source})).odds("roll")
+    odds = aswritten.load(write_files(own_pond, {"rules/pond/plain.py": source_of(body)})).odds("roll")
     assert {each.value: each.probability for each in odds.outcomes}.items() >= expected.items()
 
 

@@ -5,6 +5,7 @@ from math import comb
 from random import Random
 
 import pytest
+from plain_dice_forms import FORMS, source_of
 from playwright.sync_api import expect
 from support import write_files
 
@@ -16,16 +17,16 @@ from aswritten.site.export_terms import export
 from random_programs.dice_programs import by_every_roll, situation_for, write_dice_program
 from random_programs.loading import SPECS, load, write_modules
 
-ROLL = """([program, dice, known]) => {
+ROLL = """([program, dice, known, inEachWay]) => {
   const big = (rows) => rows.map((row) => row.map(BigInt));
   const faces = new Map(dice.map(([slot, rows]) => [slot, big(rows)]));
   const values = new Map(known.map(([slot, value]) => [slot, BigInt(value)]));
   const { distribution, isSure, waysToRoll } = aswritten.rolling;
-  const forms = [...(program.forms ?? []), program].map((form) => ({ ...form, roots: form.result }));
+  const forms = [...(program.forms ?? []), program].map((form) => ({ ...form, roots: [form.result].flat() }));
   const work = () => new aswritten.Work(() => {}, Infinity);
-  const inEachWay = (form, roots) => [...waysToRoll(form, roots, faces, values)].map((way) => way(work()));
-  const sure = forms.filter((form) => isSure(form, faces, values, work()));
-  const all = sure.flatMap((form) => inEachWay(form, form.roots));
+  const sure = forms.filter((form) => inEachWay && isSure(form, faces, values, work()));
+  const ways = sure.flatMap((form) => [...waysToRoll(form, form.roots, faces, values)]);
+  const all = ways.map((way) => way(work()));
   all.push(distribution(forms, faces, values));
   return all.map((rows) => rows.map(([row, weight]) => [...row, weight].map(String)));
 }"""
@@ -65,12 +66,37 @@ def tangle(rolls: Annotated[list[Annotated[int, Dice(1, 10_000)]], Len(3, 3)]) -
 """
 
 
-@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 3_000), marks=pytest.mark.soak)])
-def test_random_dice_programs_agree_with_every_roll(visit, seeds):
+@pytest.fixture
+def engine(visit):
     page = visit("about:blank")
     page.add_script_tag(content="var aswritten = {};")
     for part in DICE_WORKER:
         page.add_script_tag(path=STATIC / part)
+    return page
+
+
+def rolled(engine, program, pools, *, in_each_way):
+    dice, known = [], []
+    for pool, (length, *slots) in zip(pools, program["facts"]):
+        known += [(length, len(pool)), *((slot, 0) for slot in slots[len(pool) :])]
+        known += [(slot, next(iter(ways))) for slot, ways in zip(slots, pool) if len(ways) == 1]
+        dice += [(slot, list(ways.items())) for slot, ways in zip(slots, pool)]
+    for rows in engine.evaluate(ROLL, [program, dice, known, in_each_way]):
+        total = sum(int(weight) for *_, weight in rows)
+        yield {tuple(map(int, row)): Fraction(int(weight), total) for *row, weight in rows}
+
+
+@pytest.mark.slow
+def test_plain_forms_are_exact_for_twelve_dice(engine):
+    pools = [[dict.fromkeys(range(1, 7), 1)] * 12] * 2
+    for body, expected in FORMS:
+        [rule] = load(source_of(body)).values()
+        [found] = rolled(engine, export(rule).data, pools, in_each_way=False)
+        assert {value: chance for (value,), chance in found.items()}.items() >= expected.items(), body
+
+
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 3_000), marks=pytest.mark.soak)])
+def test_random_dice_programs_agree_with_every_roll(engine, seeds):
     decided = 0
     for seed in seeds:
         text = write_dice_program(random := Random(seed))
@@ -79,15 +105,8 @@ def test_random_dice_programs_agree_with_every_roll(visit, seeds):
             program = export(rule).data
         except UnsupportedError:
             continue
-        dice, known = [], []
-        for pool, (length, *slots) in zip(pools.values(), program["facts"]):
-            known += [(length, len(pool)), *((slot, 0) for slot in slots[len(pool) :])]
-            known += [(slot, next(iter(ways))) for slot, ways in zip(slots, pool) if len(ways) == 1]
-            dice += [(slot, list(ways.items())) for slot, ways in zip(slots, pool)]
         expected = by_every_roll(function, pools)
-        for rows in page.evaluate(ROLL, [program, dice, known]):
-            total = sum(int(weight) for *_, weight in rows)
-            found = {tuple(map(int, row)): Fraction(int(weight), total) for *row, weight in rows}
+        for found in rolled(engine, program, pools.values(), in_each_way=True):
             assert found == expected, f"seed {seed}:\n{text}"
         decided += 1
     assert decided > 0.95 * len(seeds)

@@ -1,7 +1,7 @@
 """Exports the terms that the prover reasons about as JSON, for static/engine/partial.js."""
 
 import hashlib
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from aswritten.authoring.declarations import Question, Rule
@@ -145,7 +145,7 @@ def _version(rule: Rule, program: Program, graph: "Graph") -> str:
 
 
 class Graph:
-    """Numbers terms, arguments first, in an order that depends on nothing but the terms."""
+    """Numbers terms, arguments first. They keep the rule's order, since the odds are quickest in that."""
 
     def __init__(self) -> None:
         self.nodes: list[list[object]] = []
@@ -154,19 +154,19 @@ class Graph:
 
     def digest(self, root: Term) -> bytes:
         root = unnarrowed(root)
-        for term in _new_terms(root, self.digests, _plain_arguments):
+        for term in _new_terms(root, self.digests):
             if ranked_among(term):
                 self.digests[term] = self.digests[_plain_arguments(term)[0]]
                 continue
             own = f"{term.op} {term.sort} {term.value}".encode()
-            below = b"".join(self.digests[each] for each in self._arguments(term))
+            parts = [self.digests[each] for each in _plain_arguments(term)]
+            below = b"".join(sorted(parts) if term.op in _COMMUTATIVE else parts)
             self.digests[term] = hashlib.blake2b(own + below, digest_size=16).digest()
         return self.digests[root]
 
     def number(self, root: Term) -> int:
         root = unnarrowed(root)
-        self.digest(root)
-        for term in _new_terms(root, self._numbers, self._arguments):
+        for term in _new_terms(root, self._numbers):
             self._numbers[term] = len(self.nodes)
             if term.op == "const":
                 self.nodes.append(
@@ -175,7 +175,7 @@ class Graph:
             elif term.op == "var":
                 self.nodes.append(["var", term.sort])
             else:
-                self.nodes.append([term.op, *(self._numbers[each] for each in self._arguments(term))])
+                self.nodes.append([term.op, *(self._numbers[each] for each in _plain_arguments(term))])
         return self._numbers[root]
 
     def variables(self) -> list[Term]:
@@ -184,10 +184,6 @@ class Graph:
     def ranked(self) -> list[Term]:
         """Returns the terms that are marked with a rank."""
         return [term for term in self._numbers if ranked_among(term)]
-
-    def _arguments(self, term: Term) -> Sequence[Term]:
-        arguments = _plain_arguments(term)
-        return sorted(arguments, key=self.digests.__getitem__) if term.op in _COMMUTATIVE else arguments
 
     def facts(self, rule: Rule, inputs: Mapping[str, list[Term]]) -> list[object]:
         shapes = rule.signature.parameters.items()
@@ -215,15 +211,13 @@ def _plain_arguments(term: Term) -> list[Term]:
     return [unnarrowed(each) for each in term.args]
 
 
-def _new_terms(
-    root: Term, known: Container[Term], arguments: Callable[[Term], Sequence[Term]]
-) -> Iterator[Term]:
+def _new_terms(root: Term, known: Container[Term]) -> Iterator[Term]:
     """Yields unknown terms, arguments first. The caller must add each to `known` before taking the next."""
     stack = [root]
     while stack:
         if stack[-1] in known:
             stack.pop()
-        elif waiting := [each for each in arguments(stack[-1]) if each not in known]:
+        elif waiting := [each for each in _plain_arguments(stack[-1]) if each not in known]:
             stack += reversed(waiting)
         else:
             yield stack.pop()

@@ -1,6 +1,6 @@
 // Works a graph out on each roll, where ask/evaluate/each_roll.py would run the rule. One order of a bag stands for all.
 aswritten.eachRoll = (() => {
-  const { OPERATIONS, keyOf } = aswritten.values;
+  const { OPERATIONS, Tally } = aswritten.values;
   const { below } = aswritten.guesses;
   const MOST_CASES = 100e3;
 
@@ -29,7 +29,7 @@ aswritten.eachRoll = (() => {
       // It is sure to finish, so it only waits for its turn, however much the others have spent.
       if (cost > work.room) throw { tooLarge: { dice: rolled.length, states: cases }, room: cost };
       const all = [...pools.values()].map((pool) => [pool, [...handfuls(dice.get(pool[0]), pool.length)]]);
-      const [faces, values, rows] = [new Map(), [], new Map()];
+      const [faces, values, out] = [new Map(), [], new Tally()];
       for (let done = 0; done < cases; done++) {
         let [rest, weight] = [done, 1n];
         for (const [pool, each] of all) {
@@ -41,11 +41,10 @@ aswritten.eachRoll = (() => {
           const operands = args.map((arg) => (arg.dice ? values[arg.id] : arg.value));
           values[id] = op === "die" ? faces.get(value) : op === "roots" ? operands : OPERATIONS[op](operands, value ?? []);
         }
-        const key = keyOf(values[top.id]);
-        rows.set(key, [values[top.id], weight + (rows.get(key)?.[1] ?? 0n)]);
+        out.add(values[top.id], weight);
         work.report(done / cases);
       }
-      return [...rows.values()];
+      return out.rows;
     }
     return cases <= MOST_CASES && cost <= aswritten.Work.MOST_OPERATIONS ? [way] : [];
   };

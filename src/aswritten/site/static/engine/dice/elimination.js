@@ -2,7 +2,7 @@
 // twins, and say more. A table has `rows` of [values, weight], and for each of its `columns` the [node, place] that it feeds.
 aswritten.eliminated = (() => {
   const { Graph, pools } = aswritten;
-  const { OPERATIONS, keyOf, compare } = aswritten.values;
+  const { OPERATIONS, Tally, keyOf, compare } = aswritten.values;
   const { countOf, below } = aswritten.guesses;
   const MOST_BYTES = 200e6;
   const MOST_MOVES = 500e3;
@@ -13,6 +13,25 @@ aswritten.eliminated = (() => {
   function listIn(map, key) {
     if (!map.has(key)) map.set(key, []);
     return map.get(key);
+  }
+
+  /** Runs a step's lines on one row with each of its partners. This is the inner loop, so it makes no new objects. */
+  function meet(lines, registers, width, partners, weight, outputs, out) {
+    const values = outputs.slice();
+    for (let next = 0; next < partners.length; next++) {
+      const partner = partners[next][0];
+      for (let at = 0; at < partner.length; at++) registers[width + at] = partner[at];
+      let isBorneOut = true;
+      for (let line = 0; line < lines.length && isBorneOut; line++) {
+        const { op, operation, args, operands, value, result } = lines[line];
+        for (let at = 0; at < args.length; at++) operands[at] = registers[args[at]];
+        registers[result] = operation(operands, value);
+        isBorneOut = op !== "given" || registers[result] === 1;
+      }
+      if (!isBorneOut) continue;
+      for (let at = 0; at < outputs.length; at++) values[at] = registers[outputs[at]];
+      out.add(values, weight * partners[next][1]);
+    }
   }
 
   class Elimination {
@@ -84,7 +103,7 @@ aswritten.eliminated = (() => {
         this.drawn.set(node, pool);
       }
       const dice = members.reduce((bits, table) => bits | table.dice, 0n);
-      this.held.set(pool, new Map([[0, { columns: [[[pool, 0]]], rows: [[[0n], 1n]], dice }]]));
+      this.held.set(pool, new Map([[0, { columns: [[[pool, 0]]], rows: [[[0], 1n]], dice }]]));
     }
 
     draw(pool) {
@@ -113,34 +132,19 @@ aswritten.eliminated = (() => {
     /** Lets each row of the table meet its partners, and adds up equal results. */
     step(table, theirs, partners, dice) {
       const { lines, registers, kept } = this.plan([...table.columns, ...theirs]);
-      const [outputs, width, out] = [[...kept.keys()], table.columns.length, new Map()];
+      const [outputs, width, out] = [[...kept.keys()], table.columns.length, new Tally()];
       const pairs = table.rows.reduce((count, [row]) => count + partners(row).length, 0);
       const bits = table.rows[0][1].toString(16).length * 4;
       const operations = lines.reduce((count, { op, args }) => count + args.length + (op === "sort" ? 12 : 0), outputs.length);
       this.work.spend(pairs * (10 + operations + Math.floor(bits / 200)), { dice: countOf(dice), states: pairs });
-      let bytes = 0;
-      for (const [done, [row, weight]] of table.rows.entries()) {
+      for (let done = 0; done < table.rows.length; done++) {
+        const [row, weight] = table.rows[done];
         for (let at = 0; at < width; at++) registers[at] = row[at];
-        for (const [partner, times] of partners(row)) {
-          for (let at = 0; at < partner.length; at++) registers[width + at] = partner[at];
-          const isBorneOut = lines.every(({ op, args, value, result }) => {
-            registers[result] = OPERATIONS[op](args.map((at) => registers[at]), value);
-            return op !== "given" || registers[result];
-          });
-          if (!isBorneOut) continue;
-          const values = outputs.map((at) => registers[at]);
-          const key = keyOf(values);
-          const old = out.get(key);
-          if (old) old[1] += weight * times;
-          else {
-            out.set(key, [values, weight * times]);
-            bytes += 200 + 12 * key.length + bits / 4;
-          }
-        }
-        if (bytes > MOST_BYTES) throw { tooLarge: { dice: countOf(dice), states: out.size } };
-        if (done % 64 === 63) this.work.report(1 - this.left.size / this.size);
+        meet(lines, registers, width, partners(row), weight, outputs, out);
+        if (out.rows.length * (200 + bits / 4) + 8 * out.size > MOST_BYTES) throw { tooLarge: { dice: countOf(dice), states: out.rows.length } };
+        if (done % 256 === 255) this.work.report(1 - this.left.size / this.size);
       }
-      const rows = [...out.values()];
+      const { rows } = out;
       const common = rows.length < 100 && bits < 2000 ? rows.reduce((found, [, weight]) => gcd(found, weight), 0n) : 1n;
       for (const row of rows) row[1] /= common;
       const joined = { columns: [...kept.values()], rows, dice, bytes: rows.length * (200 + 8 * kept.size) };
@@ -152,7 +156,7 @@ aswritten.eliminated = (() => {
 
     /** Computes all that these columns allow. Values are known by their place in `registers`, the columns first. */
     plan(columns) {
-      const [registers, lines, names, got, kept] = [columns.map(() => 0n), [], new Map(), new Map(), new Map()];
+      const [registers, lines, names, got, kept] = [columns.map(() => 0), [], new Map(), new Map(), new Map()];
       const queue = [];
       function give([node, at], register) {
         if (!got.has(node)) {
@@ -164,8 +168,8 @@ aswritten.eliminated = (() => {
       function line(op, args, value) {
         const text = `${op} ${args} ${value?.d ? keyOf(value) : value}`;
         if (!names.has(text)) {
-          names.set(text, registers.push(0n) - 1);
-          lines.push({ op, args, value, result: names.get(text) });
+          names.set(text, registers.push(0) - 1);
+          lines.push({ op, operation: OPERATIONS[op], args, operands: [...args], value, result: names.get(text) });
         }
         return names.get(text);
       }

@@ -10,7 +10,7 @@ aswritten.Graph = (() => {
     /** The terms, `ranks` and `sorts` are from site/export_terms.py. `known` has the value of each variable that is no die. */
     constructor({ nodes, ranks = {}, sorts }, known) {
       Object.assign(this, { terms: nodes, ranks, sorts, known, nodes: new Map(), done: new Map(), nextDie: 1n });
-      this.one = this.constant(1n);
+      this.one = this.constant(1);
     }
 
     make(op, args, value) {
@@ -64,29 +64,29 @@ aswritten.Graph = (() => {
       if (op === "ite") return this.extreme(term) ? this.fold(this.extreme(term), args) : this.choice(args);
       if (args.every(isConstant)) return this.constant(OPERATIONS[op](args.map(({ value }) => value)));
       if (op === "and" || op === "or") return this.fold(op, args);
-      if (op === "add" || op === "sub") return this.plus(...args, op === "add" ? 1n : -1n);
-      if (op === "mul" && args.some(isConstant)) return this.plus(this.constant(0n), args.find(({ dice }) => dice), args.find(isConstant).value);
+      if (op === "add" || op === "sub") return this.plus(...args, op === "add" ? 1 : -1);
+      if (op === "mul" && args.some(isConstant)) return this.plus(this.constant(0), args.find(({ dice }) => dice), args.find(isConstant).value);
       if ((op === "eq" || op === "lt") && args.every((each) => each.op === "sum") && args[0].dice & args[1].dice) {
-        const difference = this.plus(...args, -1n);
-        return difference.dice ? this.make(op, [difference, this.constant(0n)]) : this.constant(OPERATIONS[op]([difference.value, 0n]));
+        const difference = this.plus(...args, -1);
+        return difference.dice ? this.make(op, [difference, this.constant(0)]) : this.constant(OPERATIONS[op]([difference.value, 0]));
       }
       return op === "real" ? args[0] : this.make(op, args);
     }
 
     summands(node) {
-      const entry = (each) => (isConstant(each) ? [this.one, each.value] : each.op === "times" ? [each.args[0], each.value] : [each, 1n]);
+      const entry = (each) => (isConstant(each) ? [this.one, each.value] : each.op === "times" ? [each.args[0], each.value] : [each, 1]);
       return new Map((node.op === "sum" ? node.args : [node]).map(entry));
     }
 
     plus(a, b, factor) {
       const found = this.summands(a);
-      for (const [each, n] of this.summands(b)) found.set(each, add(found.get(each) ?? 0n, mul(n, factor)));
+      for (const [each, n] of this.summands(b)) found.set(each, add(found.get(each) ?? 0, mul(n, factor)));
       return this.total([...found]);
     }
 
     total(summands) {
-      const args = summands.filter(([, n]) => n).map(([each, n]) => (each === this.one ? this.constant(n) : n === 1n ? each : this.make("times", [each], n)));
-      return args.length > 1 ? this.make("sum", args.sort(byId)) : (args[0] ?? this.constant(0n));
+      const args = summands.filter(([, n]) => n).map(([each, n]) => (each === this.one ? this.constant(n) : n === 1 ? each : this.make("times", [each], n)));
+      return args.length > 1 ? this.make("sum", args.sort(byId)) : (args[0] ?? this.constant(0));
     }
 
     fold(op, operands) {
@@ -115,10 +115,10 @@ aswritten.Graph = (() => {
       if (new Set(rests).size > 1 && tests.length === 1) chosen = this.make("ite", [tests[0], ...rests]);
       else if (new Set(rests).size > 1) {
         const cases = tests.map((test, place) => this.make("case", [test, rests[place]], place));
-        cases.push(chosen.dice ? this.make("case", [this.one, chosen], tests.length) : this.constant([BigInt(tests.length), chosen.value]));
+        cases.push(chosen.dice ? this.make("case", [this.one, chosen], tests.length) : this.constant([tests.length, chosen.value]));
         chosen = this.make("taken", [this.make("min", cases)]);
       }
-      return this.plus(this.total([...common]), chosen, 1n);
+      return this.plus(this.total([...common]), chosen, 1);
     }
 
     ranked(position, { lows, highs }, args) {
@@ -126,7 +126,7 @@ aswritten.Graph = (() => {
       const all = args.filter(isConstant).map(({ value }) => value).sort(compare);
       if (!rolled.length) return this.constant(all[position]);
       const order = rolled.length > 1 && this.make("sort", rolled.map((node) => this.make("single", [node])).sort(byId));
-      const ends = (texts) => texts.filter((_, at) => args[at].dice).map(BigInt);
+      const ends = (texts) => texts.filter((_, at) => args[at].dice).map((text) => plain(BigInt(text)));
       const [low, high] = [least(ends(lows)), most(ends(highs))];
       const below = all.filter((each) => each <= low).length;
       const known = all.slice(below).filter((each) => each < high);

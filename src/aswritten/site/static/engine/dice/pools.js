@@ -1,10 +1,10 @@
 // Rolls a pool face by face, or from one end of its sorted order. dice/pools.py is its twin, and says more.
-// Rows are [values, weight]. A draw has the nodes that it `gives` to, and `moves` from a state, which is 0n at first.
+// Rows are [values, weight]. A draw has the nodes that it `gives` to, and `moves` from a state, which is 0 at first.
 aswritten.pools = (() => {
   const { mul, compare, least, most } = aswritten.values;
   const weightOf = (rows) => rows.reduce((sum, [, weight]) => sum + weight, 0n);
   const power = (base, exponent) => base ** BigInt(exponent);
-  const repeated = ({ op }, value, times) => (op === "sum" ? mul(value, BigInt(times)) : op === "sort" ? Array(times).fill(value).flat() : value);
+  const repeated = ({ op }, value, times) => (op === "sum" ? mul(value, times) : op === "sort" ? Array(times).fill(value).flat() : value);
 
   /** Returns the ways in which exactly 0, 1 and so on of these dice show a face of this weight, whatever the others show. */
   function waysOf(dice, weight, count) {
@@ -14,7 +14,7 @@ aswritten.pools = (() => {
   }
 
   function byFaces(size, folds, rows) {
-    const idle = folds.map(({ op }, at) => (op === "sum" ? 0n : op === "sort" ? [] : (op === "or" || op === "max" ? least : most)(rows.map(([row]) => row[at]))));
+    const idle = folds.map(({ op }, at) => (op === "sum" ? 0 : op === "sort" ? [] : (op === "or" || op === "max" ? least : most)(rows.map(([row]) => row[at]))));
     const all = rows.map(([row, weight]) => [row, weight, [...folds.keys()].filter((at) => compare(row[at], idle[at]))]);
     const counts = folds.map((_, at) => all.filter(([, , touched]) => touched.includes(at)).length);
     if (counts.filter((count) => count === 1).length < 3) return null;
@@ -25,8 +25,8 @@ aswritten.pools = (() => {
     return faces.map(([face, weight, touched], place) => ({
       gives: touched.map((at) => folds[at]),
       moves(used) {
-        const left = size - Number(used);
-        const row = (n) => [used + BigInt(n), ...touched.map((at) => (n ? repeated(folds[at], face[at], n) : idle[at]))];
+        const left = size - used;
+        const row = (n) => [used + n, ...touched.map((at) => (n ? repeated(folds[at], face[at], n) : idle[at]))];
         const moves = waysOf(left, weight, left + 1).map((ways, n) => [row(n), place === faces.length - 1 ? ways * power(blank, left - n) : ways]);
         return moves.filter(([, ways]) => ways);
       },
@@ -46,9 +46,9 @@ aswritten.pools = (() => {
     for (let at = faces.length - 1; at > 0; at--) later[at - 1] = later[at] + faces[at][1];
     const draws = Array.from({ length }, (_, done) => {
       const node = positions.get(falling ? size - 1 - done : done);
-      const row = (face, more) => [[BigInt(face), BigInt(more)], ...others.map((at) => faces[face][0][at]), ...(node ? faces[face][0][column] : [])];
+      const row = (face, more) => [[face, more], ...others.map((at) => faces[face][0][at]), ...(node ? faces[face][0][column] : [])];
       function moves(state) {
-        const [last, more] = state ? state.map(Number) : [-1, 0];
+        const [last, more] = state || [-1, 0];
         if (more) return [[row(last, more - 1), 1n]];
         const [left, wanted] = [size - done, length - done];
         return [...faces.keys()].slice(last + 1).flatMap((face) => {

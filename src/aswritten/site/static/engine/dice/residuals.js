@@ -10,7 +10,7 @@ aswritten.Residuals = (() => {
 
   /** Returns the lowest and the highest value, or null. */
   function boundsOf(op, args, value) {
-    if (["and", "or", "not", "eq", "lt"].includes(op)) return [0n, 1n];
+    if (["and", "or", "not", "eq", "lt"].includes(op)) return [0, 1];
     if (op === "const") return Array.isArray(value) ? null : [value, value];
     const all = args.slice(op === "ite" ? 1 : 0).map(({ bounds }) => bounds);
     if (!["sum", "plus", "times", "min", "max", "ite"].includes(op) || all.includes(null)) return null;
@@ -20,8 +20,8 @@ aswritten.Residuals = (() => {
 
   function byBounds(op, [{ bounds: a }, { bounds: b }]) {
     if (!a || !b) return null;
-    if (compare(a[1], b[0]) < 0) return op === "lt" ? 1n : 0n;
-    return compare(b[1], a[0]) < (op === "lt" ? 1 : 0) ? 0n : null;
+    if (compare(a[1], b[0]) < 0) return op === "lt" ? 1 : 0;
+    return compare(b[1], a[0]) < (op === "lt" ? 1 : 0) ? 0 : null;
   }
 
   return class Residuals {
@@ -131,7 +131,7 @@ aswritten.Residuals = (() => {
         const [test, a, b] = args;
         return test.dice && a !== b ? this.intern(op, args) : test.dice || test.value ? a : b;
       }
-      if (op === "sum" || op === "plus") return this.total(args, value ?? 0n);
+      if (op === "sum" || op === "plus") return this.total(args, value ?? 0);
       if (Graph.FOLDS.has(op)) {
         const left = this.folded(op, args, value);
         return left.length === 1 && (op !== "sort" || !left[0].dice) ? left[0] : this.intern(op, left, value);

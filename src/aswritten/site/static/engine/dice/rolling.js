@@ -2,6 +2,7 @@
 aswritten.rolling = (() => {
   const { Graph, Residuals, Work, eachRoll, eliminated, inRisingOrder } = aswritten;
   const { below, worthGuessing, withGuesses } = aswritten.guesses;
+  const { plain, wide } = aswritten.values;
 
   function* waysOf(graph, top, dice, bags = []) {
     const nodes = below(top);
@@ -29,14 +30,15 @@ aswritten.rolling = (() => {
     const nodes = graph.of(roots);
     const top = graph.make("roots", [...new Set(nodes.filter((node) => node.dice))]);
     const places = nodes.map((node) => top.args.indexOf(node));
-    for (const way of top.dice ? waysOf(graph, top, dice, program.bags) : [() => [[[], 1n]]]) {
-      yield (work) => way(work).map(([row, weight]) => [nodes.map((node, at) => (node.dice ? row[places[at]] : node.value)), weight]);
+    const faces = new Map([...dice].map(([die, rows]) => [die, rows.map(([face, weight]) => [plain(face), weight])]));
+    for (const way of top.dice ? waysOf(graph, top, faces, program.bags) : [() => [[[], 1n]]]) {
+      yield (work) => way(work).map(([row, weight]) => [nodes.map((node, at) => wide(node.dice ? row[places[at]] : node.value)), weight]);
     }
   }
 
   /** Tells whether no roll makes a form's doubt true, whoever wins its `ties`. */
   function isSure(form, dice, known, work) {
-    const ties = Object.entries(form.ties ?? {}).map(([name, count]) => [name, Array.from({ length: count }, (_, at) => [BigInt(at), 1n])]);
+    const ties = Object.entries(form.ties ?? {}).map(([name, count]) => [name, Array.from({ length: count }, (_, at) => [at, 1n])]);
     return !("doubt" in form) || work.firstToFinish(waysToRoll(form, [form.doubt], new Map([...dice, ...ties]), known)).every(([[doubt]]) => !doubt);
   }
 
