@@ -299,6 +299,6 @@ def test_outside_a_project_the_bundled_books_answer_and_say_so(tmp_path):
 def test_a_warm_cache_is_used(own_pond, command, monkeypatch):
     write_files(own_pond / "specs/pond", {"rulings.toml": RULING, "amendments.toml": ERRATUM})
     cold = command("cite heron").out
-    monkeypatch.delattr("aswritten.project.catalogue.read_books")
+    monkeypatch.delattr("aswritten.project.specs.read_books")
     monkeypatch.delattr("aswritten.search.build_index.build_index")
     assert command("cite heron").out == cold

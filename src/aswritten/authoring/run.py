@@ -6,7 +6,6 @@ Replay, Hypothesis, worked examples and rulings all run rules through here, so t
 import copy
 import inspect
 import operator
-import traceback
 from collections.abc import Iterable, Mapping
 from dataclasses import field
 from enum import Enum
@@ -178,6 +177,8 @@ def _check_result(function: Function, signature: Signature, value: object) -> No
 
 def _place_of_error(error: BaseException, function: Function) -> Place:
     """The innermost line that the author wrote."""
+    import traceback
+
     library = Path(traceback.__file__).parent
     place = place_of(function)
     for frame, line in traceback.walk_tb(error.__traceback__):

@@ -45,10 +45,6 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if argv is None:
-        # Most objects live as long as the process, so looking for garbage often, or at its end, is wasted.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
     # A large book is a great many objects that stay. The collector would search them often, and on exit.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)

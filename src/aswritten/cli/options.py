@@ -7,8 +7,6 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from aswritten.ask.explain.blocks_of_text import Sentence
-from aswritten.cli.render.explanation import render
 from aswritten.cli.screen import Screen
 from aswritten.cli.terminal import print_problems, write
 from aswritten.i18n.messages import Messages
@@ -85,6 +83,9 @@ def _rules_of(catalogue: Catalogue) -> AbstractContextManager[None]:
 
 
 def _name_event(catalogue: Catalogue, say: Messages, format: str | None) -> None:
+    from aswritten.ask.explain.blocks_of_text import Sentence
+    from aswritten.cli.render.explanation import render
+
     book = next(each for each in catalogue.books.values() if each.event)
     render(iter([Sentence(say.pair(say("Event"), Labels(book, say.language).event()), "doubtful")]), format)
     if format == "markdown":

@@ -59,9 +59,9 @@ class Messages:
 
     def __init__(self, language: str, *, typeset: bool = False) -> None:
         self.language, self.tag, self.typeset = language, language_tag(language), typeset
-        self.spoken = best_language([language], _catalogues(LOCALE)) or "en"
+        self.spoken = best_language([language], _languages(LOCALE)) or "en"
         """The language that the messages are really in."""
-        self._plural_rule, self._forms = _catalogues(LOCALE)[self.spoken]
+        self._plural_rule, self._forms = _catalogue(LOCALE, self.spoken)
 
     def __call__(self, message: str, /, *, context: str = "", plural: str = "", **values: Any) -> str:
         """Translate a message and fill in its placeholders. With `plural`, the value `n` picks the form."""
@@ -107,8 +107,12 @@ class Messages:
         return name[0].upper() + name[1:]
 
 
+def interface_languages() -> list[str]:
+    return _languages(LOCALE)
+
+
 def in_every_language() -> list[Messages]:
-    return [Messages(language) for language in _catalogues(LOCALE)]
+    return [Messages(language) for language in interface_languages()]
 
 
 def messages_in(file: Path) -> Iterator[tuple[str, str, str]]:
@@ -130,14 +134,20 @@ def _key(message: str, context: str | None) -> str:
 
 
 @cache
-def _catalogues(folder: Path) -> dict[str, _Translations]:
-    """Parsed catalogues are cached on disk, since importing Babel would slow down `cite` and `ask`."""
-    files, kept, slot = sorted(folder.glob("*.po")), Cache(cache_folder(None)), f"messages {folder}"
-    catalogues: dict[str, _Translations] | None = kept.recall(key := files_digest(files), slot=slot)
-    if catalogues is None:
-        catalogues = {"en": ("n != 1", {}), **{file.stem: _read(file) for file in files}}
-        kept.keep(key, catalogues, slot=slot)
-    return catalogues
+def _languages(folder: Path) -> list[str]:
+    return ["en", *sorted(file.stem for file in folder.glob("*.po"))]
+
+
+@cache
+def _catalogue(folder: Path, language: str) -> _Translations:
+    """A parsed catalogue is cached on disk, since importing Babel would slow down `cite` and `ask`."""
+    if not (file := folder / f"{language}.po").exists():
+        return "n != 1", {}
+    kept, slot = Cache(cache_folder(None)), f"messages {file}"
+    catalogue: _Translations | None = kept.recall(key := files_digest([file]), slot=slot)
+    if catalogue is None:
+        kept.keep(key, catalogue := _read(file), slot=slot)
+    return catalogue
 
 
 def _read(file: Path) -> _Translations:

@@ -2,7 +2,7 @@
 
 import os
 
-from aswritten.i18n.messages import Messages, in_every_language
+from aswritten.i18n.messages import Messages, interface_languages
 from aswritten.project.catalogue import Catalogue
 from aswritten.texts.language_tags import best_language
 
@@ -10,7 +10,7 @@ from aswritten.texts.language_tags import best_language
 def languages_of(catalogue: Catalogue) -> list[str]:
     """Return the languages that the toolkit or any book is translated into."""
     of_books = (code for book in catalogue.books.values() for code in book.languages)
-    return sorted({*(each.language for each in in_every_language()), *of_books})
+    return sorted({*interface_languages(), *of_books})
 
 
 def choose_language(wanted: str | None, catalogue: Catalogue) -> Messages:

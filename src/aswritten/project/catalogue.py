@@ -22,7 +22,6 @@ from aswritten.project.books import (
 )
 from aswritten.project.example_files import WorkedExample, worked_examples
 from aswritten.project.scan_rules import Declared, read_outline, rule_files
-from aswritten.project.specs import read_books
 from aswritten.project.text_files import source_files
 from aswritten.project.words import Words
 from aswritten.runtime.cache import Cache, cache_folder, files_digest
@@ -132,6 +131,7 @@ def read_catalogue(root: Path) -> Catalogue:
             return catalogue
     # Imported here, since the readers of texts would slow down every warm call.
     from aswritten.project.sources import verify_source
+    from aswritten.project.specs import read_books
 
     problems: list[Problem] = []
     imported: list[Path] = []

@@ -1,7 +1,6 @@
 """Reads hand-edited TOML so that every fault is reported at its line, and none stops the rest."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,7 +9,6 @@ from typing import Any, TypeVar
 
 from aswritten.light_dataclass import dataclass
 from aswritten.problems import Place, Problem, Refusal, nearest
-from aswritten.project.written_toml import parse_written
 from aswritten.texts.decoding import decode, read_bytes
 
 T = TypeVar("T")
@@ -195,6 +193,11 @@ def language_of(folder: Path) -> str:
 
 
 def _parsed(file: _File) -> dict[str, Any]:
+    # A command that finds the project in the cache parses nothing.
+    import tomllib
+
+    from aswritten.project.written_toml import parse_written
+
     # Some systems store an umlaut as two characters, and a heading must still match its label.
     file.text = unicodedata.normalize("NFC", file.text)
     try:

@@ -1,10 +1,10 @@
 """Tells a project's own files from installed ones, which may lie inside it, as in a `.venv`."""
 
+import os
 import sys
-import sysconfig
 from pathlib import Path
 
-_INSTALLED = Path(__file__).resolve().parent.parent, Path(sysconfig.get_path("stdlib"))
+_INSTALLED = Path(__file__).resolve().parent.parent, Path(os.__file__).parent
 
 
 def is_own_file(path: Path, folder: Path) -> bool:

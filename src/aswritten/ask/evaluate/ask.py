@@ -5,10 +5,10 @@ from dataclasses import field
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-from aswritten.ask.cite import amendments_on, in_language, notes_named
 from aswritten.ask.evaluate.certainty import Certainty, certainty_of_runs, citations_only
 from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.ask.notes import amendments_on, in_language, notes_named
 from aswritten.ask.results import Alternative, Answer, Firmness, Status, TraceStep, shapes_for
 from aswritten.ask.speech import question_for
 from aswritten.authoring.facts import Fact

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from aswritten.ask.cite import amendments_on, notes_named
 from aswritten.ask.dice_to_roll import asked_for, with_decided_dice
 from aswritten.ask.evaluate.ask import are_in_force, assumed_facts, rulings_followed, status_with
 from aswritten.ask.evaluate.certainty import Certainty
 from aswritten.ask.evaluate.compare_readings import compare_readings
 from aswritten.ask.evaluate.each_roll import MOST_CASES, EachRoll, Tally, pools_of, runs_for
 from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.ask.notes import amendments_on, notes_named
 from aswritten.ask.results import Chance, Odds, OtherOdds, mean_of, shapes_for
 from aswritten.ask.situation import dice_of
 from aswritten.authoring.facts import Fact, FactPath
@@ -89,22 +89,26 @@ def _rolled(
         faces = {die: faces_within(die.shape) for die in dice if isinstance(die.shape, IntShape)}
     except UnsupportedError as error:
         raise refusal(error.construct, error.instead, inquiry.rule.place) from None
-    pools = [[die] for die in faces]
-    if runs_for(pools, faces) > FEW_CASES:
+    singly = [[die] for die in faces]
+    are_many = runs_for(singly, faces) > FEW_CASES
+    pools = cache(lambda: pools_of(inquiry, faces) if are_many else singly)
+
+    def can_run() -> bool:
+        return runs_for(pools(), faces) <= MOST_CASES
+
+    if are_many:
         from aswritten.compiler.order_blind import has_while
 
-        pools = pools_of(inquiry, faces)
-        can_run = runs_for(pools, faces) <= MOST_CASES
         # The solver takes longer to unroll a `while` over a pool than CPython to run it on each handful.
-        if not (can_run and len(pools) < len(faces) and has_while(inquiry.rule.body)):
+        if not (has_while(inquiry.rule.body) and can_run() and len(pools()) < len(faces)):
             from aswritten.ask.evaluate.rolled_terms import RolledTerms, too_large
 
             try:
                 return use(dice, RolledTerms(inquiry, field, faces, stand_ins))
             except UnsupportedError as error:
-                if not can_run:
+                if not can_run():
                     raise too_large(inquiry, error, dice) from None
-    return use(dice, EachRoll(inquiry, field, faces, stand_ins, pools))
+    return use(dice, EachRoll(inquiry, field, faces, stand_ins, pools()))
 
 
 def _followed(dice: Iterable[Fact]) -> Fraction:

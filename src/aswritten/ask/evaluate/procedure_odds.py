@@ -6,7 +6,6 @@ from enum import Enum
 from fractions import Fraction
 from math import prod
 
-from aswritten.ask.cite import amendments_on, notes_named
 from aswritten.ask.dice_to_roll import asked_for
 from aswritten.ask.evaluate.ask import are_in_force, rulings_followed, status_with
 from aswritten.ask.evaluate.certainty import Certainty
@@ -15,6 +14,7 @@ from aswritten.ask.evaluate.each_roll import Counted, field_of
 from aswritten.ask.evaluate.odds import chances_of
 from aswritten.ask.evaluate.step_chances import CUT_OFF, NoOddsError, StepChances
 from aswritten.ask.inquiry import Inquiry, Readings
+from aswritten.ask.notes import amendments_on, notes_named
 from aswritten.ask.plays import Move, Script, facts_of_step
 from aswritten.ask.results import Ending, OtherEndings, ProcedureOdds, mean_of
 from aswritten.ask.situation import KnownFacts

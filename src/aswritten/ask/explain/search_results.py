@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from aswritten.ask.cite import Citation, in_language
+from aswritten.ask.cite import Citation
 from aswritten.ask.explain.blocks_of_text import GAP, Blocks, Command, Sentence, items
 from aswritten.ask.explain.paragraph import Paragraphs, confirmation_in_words
 from aswritten.ask.explain.to_command import ask_words, play_words
+from aswritten.ask.notes import in_language
 from aswritten.ask.suggest_example import Lead, Leads
 from aswritten.i18n.summaries import summary_of
 from aswritten.project.labels import stand_in

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import Enum
 
-from aswritten.ask.cite import need_book
 from aswritten.ask.load_rules import load_question
+from aswritten.ask.notes import need_book
 from aswritten.ask.speech import Speech
 from aswritten.authoring.declarations import question_of
 from aswritten.i18n.messages import Messages
@@ -14,8 +14,6 @@ from aswritten.project.catalogue import Catalogue
 from aswritten.project.labels import Labels, labels_of
 from aswritten.project.scan_rules import Declared
 from aswritten.search.fuzzy_names import matching, suggestion
-from aswritten.search.rank import rank
-from aswritten.search.stored_index import index_of
 
 _MOST_SUGGESTED = 5
 
@@ -89,6 +87,9 @@ def no_single_rule(
 def _nearest_rules(catalogue: Catalogue, name: str, say: Messages, book: str | None) -> list[Declared]:
     """Suggest rules with a similar name, then those on the paragraphs that a search for the name finds."""
     from difflib import get_close_matches
+
+    from aswritten.search.rank import rank
+    from aswritten.search.stored_index import index_of
 
     rules = catalogue.declared("rule", book)
     by_name = {each.casefold(): rule for rule in rules for each in (rule.name, *_names(catalogue, rule, say))}

@@ -16,12 +16,10 @@ as step.fact=value."""
 import argparse
 
 from aswritten.ask.evaluate.odds import odds
-from aswritten.ask.explain.distribution import explain_odds
 from aswritten.ask.parse.build_inquiry import inquiry_from_words
 from aswritten.ask.parse.result_field import result_field
 from aswritten.ask.parse.rule_names import names_a_procedure
 from aswritten.cli.options import add_situation, answering
-from aswritten.cli.render.explanation import render
 from aswritten.cli.terminal import print_json
 from aswritten.i18n.messages import Messages
 from aswritten.project.catalogue import Catalogue
@@ -50,6 +48,9 @@ def _odds(arguments: argparse.Namespace, catalogue: Catalogue, say: Messages) ->
     if arguments.json:
         print_json(chances.to_json())
     else:
+        from aswritten.ask.explain.distribution import explain_odds
+        from aswritten.cli.render.explanation import render
+
         render(explain_odds(inquiry, chances, field, brief=bool(arguments.format)), arguments.format)
     return 0 if any(each.applies for each in chances.outcomes) else 1
 
@@ -60,6 +61,7 @@ def _of_procedure(
     from aswritten.ask.evaluate.procedure_odds import procedure_odds
     from aswritten.ask.explain.endings import explain_endings
     from aswritten.ask.parse.moves import procedure_in_words, read_for_odds
+    from aswritten.cli.render.explanation import render
 
     name, facts = procedure_in_words(catalogue, words, say, arguments.book)
     script = read_for_odds(catalogue, name, facts, arguments.reading, say, arguments.book)

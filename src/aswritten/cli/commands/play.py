@@ -15,7 +15,6 @@ import sys
 from itertools import chain
 from pathlib import Path
 
-from aswritten.ask.cite import need_book
 from aswritten.ask.evaluate.play import play_through
 from aswritten.ask.explain.play_log import (
     explain_choices,
@@ -25,6 +24,7 @@ from aswritten.ask.explain.play_log import (
     explain_title,
     explain_turn,
 )
+from aswritten.ask.notes import need_book
 from aswritten.ask.parse.moves import procedure_in_words, read_script
 from aswritten.cli.options import add_common, add_readings, answering, show_refusal
 from aswritten.cli.render.explanation import render
