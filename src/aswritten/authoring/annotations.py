@@ -21,6 +21,7 @@ from aswritten.light_dataclass import dataclass
 
 _RECORD = "__aswritten_annotations__"
 _UNREAD = object()
+_BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
 
 
 @dataclass(frozen=True)
@@ -171,11 +172,16 @@ def compile_module(source: str, path: str) -> CodeType:
     tree = ast.parse(source, path)
     imports = [each for each in tree.body if isinstance(each, ast.ImportFrom) and each.module == "__future__"]
     postponed = any(alias.name == "annotations" for each in imports for alias in each.names)
+    lines = enumerate(re.split(r"\r\n?|\n", source), 1)
+    quoted = {number for number, line in lines if "'" in line or '"' in line}
+
+    def may_be_text(node: ast.expr) -> bool:
+        return postponed or not quoted.isdisjoint(range(node.lineno, (node.end_lineno or node.lineno) + 1))
 
     def recorder(
         function: Callable[..., Any], at: ast.AST, annotations: Mapping[str, ast.expr | None]
     ) -> Any:
-        texts = {key: ast.unparse(each) for key, each in annotations.items() if each}
+        texts = {key: ast.unparse(each) for key, each in annotations.items() if each and may_be_text(each)}
         texts = {key: text for key, text in texts.items() if postponed or re.search("['\"]", text)}
         if not texts:
             return None
@@ -190,11 +196,11 @@ def compile_module(source: str, path: str) -> CodeType:
     pending: list[tuple[ast.AST, bool]] = [(tree, False)]
     for node, in_class in pending:
         in_class = isinstance(node, ast.ClassDef) or (in_class and not isinstance(node, ast.FunctionDef))
-        pending += [(each, in_class) for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)]
+        pending += [(each, in_class) for part in _BLOCKS for each in getattr(node, part, ())]
         if isinstance(node, ast.FunctionDef):
-            parameters = {
-                each.arg: each.annotation for each in ast.walk(node.args) if isinstance(each, ast.arg)
-            }
+            given = node.args
+            listed = [*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg]
+            parameters = {each.arg: each.annotation for each in listed if each}
             if call := recorder(record_function, node, {**parameters, "return": node.returns}):
                 node.decorator_list.append(call.value)
         for block in (getattr(node, part, []) for part in ("body", "orelse") if in_class):

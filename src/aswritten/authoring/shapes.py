@@ -285,9 +285,10 @@ def parts(shape: Shape) -> tuple[Shape, ...]:
 
 def walk(shape: Shape) -> Iterator[Shape]:
     """The shape and all that it contains."""
-    yield shape
-    for part in parts(shape):
-        yield from walk(part)
+    pending = [shape]
+    while pending:
+        yield (shape := pending.pop())
+        pending += parts(shape)[::-1]
 
 
 def exact_defaults(

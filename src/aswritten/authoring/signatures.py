@@ -85,26 +85,22 @@ def _signature(function: Function, with_result: bool) -> Signature:
             refused += refusals(shapes[key], function, key) if key != "return" else ()
         except UnsupportedError as error:
             refused.append(error)
-    for key, shape in shapes.items():
-        numbers = (each for each in walk(shape) if isinstance(each, IntShape) and key != "return")
+    within = {key: list(walk(shape)) for key, shape in shapes.items()}
+    for key, parts in within.items():
+        numbers = (each for each in parts if isinstance(each, IntShape) and key != "return")
         if any(each.dice and each.dice.explodes and not each.holds(each.dice) for each in numbers):
             cause = f"The bounds of `{key}` leave out some sums of its exploding dice."
             refused.append(UnsupportedError(cause, "Drop the bounds, and cap the roll in the rule."))
-        for read in (read for each in walk(shape) if each.decided for read in each.decided.reads):
+        for read in (read for each in parts if each.decided for read in each.decided.reads):
             if key != "return" and (read == key or read not in python.parameters):
                 cause = f"The Dice.of of `{key}` reads `{read}`, which is no other parameter of {name}."
                 refused.append(UnsupportedError(cause, "Name its function's parameters after the facts."))
     _refuse_all(function, refused)
     result = shapes.pop("return", BoolShape())
     parameters = shapes
-    records = [
-        each
-        for shape in (*parameters.values(), result)
-        for each in walk(shape)
-        if isinstance(each, RecordShape)
-    ]
+    records = {id(each): each for parts in within.values() for each in parts if isinstance(each, RecordShape)}
     _need_fitting_defaults(parameters, defaults, "")
-    for record in records:
+    for record in records.values():
         _need_fitting_defaults(
             dict(record.fields), {**record.defaults, **record.loose_defaults}, f"{record.cls.__name__}."
         )

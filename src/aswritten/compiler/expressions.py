@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from types import FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
@@ -282,8 +282,8 @@ class Expressions:
                 return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
             except ValueError:
                 self.path.fail()
-        scope = next((scope for scope in (function.__globals__, vars(builtins)) if name in scope), None)
-        return scope[name] if scope else self.path.fail()
+        scope = function.__globals__ if name in function.__globals__ else vars(builtins)
+        return scope[name] if name in scope else self.path.fail()
 
     def bind(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -574,6 +574,7 @@ def _late_names(node: ast.GeneratorExp) -> frozenset[str]:
     return mentioned([node.elt, *first.ifs, *rest])
 
 
+@lru_cache(maxsize=4096)
 def _is_simple(node: ast.expr) -> bool:
     """Whether evaluating it surely changes nothing."""
     return not any(isinstance(each, ast.Call | ast.NamedExpr) for each in within_scope(node))

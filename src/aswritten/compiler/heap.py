@@ -27,11 +27,15 @@ from aswritten.compiler.symbolic_values import (
     Home,
     Items,
     Kept,
+    Known,
+    Member,
     Method,
+    Number,
     Partial,
     Reads,
     Record,
     Set,
+    Truth,
     Unreadable,
     Value,
     is_mutable,
@@ -43,6 +47,8 @@ from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, not_,
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
 
+_ATOMS = {Truth, Number, Member, Known}
+"""The commonest values, which have no parts."""
 _COPY_IT = "Change a copy, and return that: copy.deepcopy(x), list(x), dict(x) or dataclasses.replace(x)."
 ARGUMENT = Unreadable("A rule's argument is changed in place.", _COPY_IT)
 IN_A_CALLBACK = Unreadable(
@@ -78,7 +84,7 @@ class Heap:
 
     def adopt(self, value: V, parameter: str | None = None) -> V:
         """Give an identity to each mutable part that has none, as a new object or as an argument."""
-        if self.on and not getattr(value, "home", None):
+        if self.on and type(value) not in _ATOMS and not getattr(value, "home", None):
             if is_mutable(value):
                 self._settle(value, parameter)
             for part in parts_of(value):
@@ -209,6 +215,8 @@ def _restore(target: Any, state: _State) -> None:
 def parts_of(value: object) -> Sequence[Value]:
     """The values that a value refers to."""
     match value:
+        case _ if type(value) in _ATOMS:
+            pass
         case Items():
             return value.values
         case Record():

@@ -123,7 +123,7 @@ def _induction(search: Search) -> SolverAnswer:
     known_next = search.in_state(search.known_of_states, system.next)
     arrives = and_(system.moves, known_next, search.in_state(target.state, system.next))
     step = and_(or_(not_(system.moves), search.known_of_steps), or_(target.step, arrives))
-    if sum(1 for _ in in_order([step])) <= _LARGE_STEP:
+    if len(in_order([step])) <= _LARGE_STEP:
         return solve([*here, step], purpose="induction")
     # The same question, asked of each step apart.
     for picked in map(const, range(len(system.steps))):

@@ -27,7 +27,9 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 def drafts_of(path: Path) -> list[Path]:
     """Return the temporary files that unfinished calls of `write_atomically` have for this path."""
-    return list(path.parent.glob(f".{path.name}{_DRAFT_SUFFIX}"))
+    # A pattern with the name in it would be compiled for each file.
+    drafts = path.parent.glob(f".*{_DRAFT_SUFFIX}")
+    return [each for each in drafts if each.name.rsplit(".", 2)[0] == f".{path.name}"]
 
 
 @contextmanager

@@ -170,12 +170,15 @@ meter.can_hold = _can_hold
 def _search(whole: Term, small: bool, hasty: bool, budget: int) -> SolverAnswer:
     """Try integer arithmetic briefly, then bit-vectors, which suit counts, products and long plays."""
     plain = smtlib.script([whole])
-    first = answer = _answer("check", plain, budget // _FIRST_SHARE)
+    longest = budget // (_BITS_SHARE if hasty else 1)
+    # Where bit-vectors are no option, a brief attempt would only be repeated.
+    brief = budget // _FIRST_SHARE if all(map(bitvectors.fits, plain.variables)) else longest
+    first = answer = _answer("check", plain, brief)
     in_bits = bitvectors.bit_script(whole) if first.status == "unknown" else None
     if in_bits:
         answer = _answer("check", in_bits, budget // _BITS_SHARE)
-    if answer.status == "unknown" and first.over_budget and not (hasty and in_bits):
-        answer, in_bits = _answer("check", plain, budget // (_BITS_SHARE if hasty else 1)), None
+    if answer.status == "unknown" and first.over_budget and brief < longest and not (hasty and in_bits):
+        answer, in_bits = _answer("check", plain, longest), None
     if small and answer.status == "sat":
         size = _size(variables_of([whole]))
         script = (in_bits and bitvectors.bit_script(whole, size)) or smtlib.script([whole], size)

@@ -13,8 +13,7 @@ from aswritten.terms.terms import Term
 def bit_script(condition: Term, cost: Term | None = None) -> Script | None:
     """Return the query in bit-vectors, or None unless every number is an integer with modest bounds."""
     roots = [regrouped(root) for root in lowered([condition, *([cost] if cost else [])])]
-    numbers = [each for each in in_order(roots) if each.sort != "bool"]
-    if any(each.sort == "real" or None in each.bounds or _width(each) >= COST_BITS for each in numbers):
+    if not all(map(fits, in_order(roots))):
         return None
     variables = variables_of(roots)
     lines = [IN_BITS, *([f"(declare-const {COST} (_ BitVec {COST_BITS}))"] if cost else [])]
@@ -33,6 +32,13 @@ def bit_script(condition: Term, cost: Term | None = None) -> Script | None:
 
     lines.append(f"(assert {formula(roots, variables, whole, _operation)})\n")
     return Script("\n".join(lines), tuple(variables))
+
+
+def fits(term: Term) -> bool:
+    """Tell whether it is a boolean, or an integer with modest bounds."""
+    return term.sort == "bool" or (
+        term.sort == "int" and None not in term.bounds and _width(term) < COST_BITS
+    )
 
 
 def from_bits(variable: Term, unsigned: int) -> int:

@@ -26,6 +26,9 @@ MEANINGS: dict[str, Callable[..., Any]] = {
     "real": Fraction,
     "floor": math.floor,
 }
+_BUILDERS: dict[str, Callable[..., Term]] = {
+    op: getattr(terms, f"{op}_" if op in ("not", "and", "or") else op) for op in MEANINGS
+}
 _INFIX = {"and": " and ", "or": " or ", "eq": " == ", "lt": " < ", "add": " + ", "sub": " - ", "mul": " * "}
 _DECISIVE = {"and": terms.FALSE, "or": terms.TRUE}
 _FEW = 32
@@ -75,7 +78,7 @@ def evaluate(roots: Sequence[Term], values: Mapping[str, Any]) -> list[Any]:
         elif term.op == "const":
             known[term] = term.value
         else:
-            known[term] = MEANINGS[term.op](*[known[arg] for arg in term.args])
+            known[term] = MEANINGS[term.op](*map(known.__getitem__, term.args))
     return [known[root] for root in roots]
 
 
@@ -109,8 +112,7 @@ def rebuilt(term: Term, args: Sequence[Term]) -> Term:
         return term
     if terms.unnarrowed(term) is not term:
         return terms.narrowed(args[0], term.low, term.high)
-    built: Term = getattr(terms, f"{term.op}_" if term.op in ("not", "and", "or") else term.op)(*args)
-    return built
+    return _BUILDERS[term.op](*args)
 
 
 def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list[Term]:
@@ -137,7 +139,7 @@ def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> list
                 new[term] = known
                 break
         else:
-            new[term] = rebuilt(term, [new[arg] for arg in args])
+            new[term] = rebuilt(term, tuple(map(new.__getitem__, args)))
     return [new[root] for root in roots]
 
 

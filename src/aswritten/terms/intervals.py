@@ -1,7 +1,6 @@
 """Bounds on the result of arithmetic, from bounds on its operands. None means unbounded."""
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -51,17 +50,19 @@ def of_remainder(b: Interval) -> Interval:
 
 
 def either(a: Interval, b: Interval) -> Interval:
-    return _pick(min, a[0], b[0], unbounded_wins=True), _pick(max, a[1], b[1], unbounded_wins=True)
+    (a_low, a_high), (b_low, b_high) = a, b
+    return (
+        None if a_low is None or b_low is None else b_low if b_low < a_low else a_low,
+        None if a_high is None or b_high is None else b_high if b_high > a_high else a_high,
+    )
 
 
 def both(a: Interval, b: Interval) -> Interval:
-    return _pick(max, a[0], b[0], unbounded_wins=False), _pick(min, a[1], b[1], unbounded_wins=False)
-
-
-def _pick(choose: Callable[[Any, Any], End], a: End, b: End, *, unbounded_wins: bool) -> End:
-    if a is None or b is None:
-        return None if unbounded_wins else b if a is None else a
-    return choose(a, b)
+    (a_low, a_high), (b_low, b_high) = a, b
+    return (
+        b_low if a_low is None or (b_low is not None and b_low > a_low) else a_low,
+        b_high if a_high is None or (b_high is not None and b_high < a_high) else a_high,
+    )
 
 
 def _extended(interval: Interval) -> tuple[Any, Any]:

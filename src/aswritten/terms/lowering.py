@@ -20,8 +20,13 @@ Ratio = tuple[Term, int]
 def lowered(roots: Sequence[Term]) -> list[Term]:
     new: dict[Term, Term] = {}
     for term in in_order(roots):
-        args = [new[arg] for arg in term.args]
-        if terms.unnarrowed(term) is not term:
+        if not term.args:
+            new[term] = term
+            continue
+        args = list(map(new.__getitem__, term.args))
+        if term.op in ("and", "or", "not"):
+            new[term] = rebuilt(term, args)
+        elif terms.unnarrowed(term) is not term:
             new[term] = args[0]
         else:
             new[term] = _by_cases(term, args) or _built(term, args)

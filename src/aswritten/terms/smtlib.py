@@ -17,6 +17,7 @@ REACHABLE = "reachable"
 
 _SORTS = {"bool": "Bool", "int": "Int", "real": "Real"}
 _OPERATORS = {"eq": "=", "lt": "<", "add": "+", "sub": "-", "mul": "*", "real": "to_real", "floor": "to_int"}
+_DIVISIONS = ("floordiv", "mod", "div")
 _LONGEST_INLINE = 200
 
 
@@ -110,22 +111,27 @@ def formula(
 ) -> str:
     """`whole` joins the roots' texts. Shared terms are named by `let`, one for each level of the graph."""
     order = in_order(roots)
-    uses = Counter([*roots, *(arg for term in order for arg in term.args)])
-    uses.update(arg for term in order if term.op in ("floordiv", "mod", "div") for arg in term.args)
+    uses = Counter([*roots, *[arg for term in order for arg in term.args]])
+    uses.update([arg for term in order if term.op in _DIVISIONS for arg in term.args])
     texts = {each: f"v{n}" for n, each in enumerate(variables)}
     depths: dict[Term, int] = {}
     levels: list[list[str]] = []
+    spell = spell or _operation
     for number, term in enumerate(order):
-        depth = depths[term] = max([depths[arg] for arg in term.args], default=0)
-        if term.op == "var":
-            continue
-        text = (spell or _operation)(term, [texts[arg] for arg in term.args])
-        if term.args and (uses[term] > 1 or len(text) > _LONGEST_INLINE):
-            if depth == len(levels):
-                levels.append([])
-            levels[depth].append(f"(t{number} {text})")
-            text, depths[term] = f"t{number}", depth + 1
-        texts[term] = text
+        depth, args = 0, []
+        for arg in term.args:
+            args.append(texts[arg])
+            if depths[arg] > depth:
+                depth = depths[arg]
+        if term.op != "var":
+            text = spell(term, args)
+            if args and (uses[term] > 1 or len(text) > _LONGEST_INLINE):
+                if depth == len(levels):
+                    levels.append([])
+                levels[depth].append(f"(t{number} {text})")
+                text, depth = f"t{number}", depth + 1
+            texts[term] = text
+        depths[term] = depth
     opening = "".join(f"\n (let ({' '.join(level)})" for level in levels)
     return f"{opening}\n {whole([texts[root] for root in roots])}{')' * len(levels)}"
 
@@ -133,7 +139,7 @@ def formula(
 def _operation(term: Term, args: list[str]) -> str:
     if term.op == "const":
         return _literal(term.value)
-    if term.op not in ("floordiv", "mod", "div"):
+    if term.op not in _DIVISIONS:
         return f"({_OPERATORS.get(term.op, term.op)} {' '.join(args)})"
     a, b = args
     if term.op == "div":

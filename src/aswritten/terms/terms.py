@@ -5,9 +5,10 @@ would have raised is a term of its own. The builders simplify, and keep bounds o
 """
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, Literal
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from aswritten.authoring.unsupported import LimitError
 from aswritten.terms import intervals
@@ -19,6 +20,7 @@ Scalar = bool | int | Fraction
 
 _MOST_CASES = 48
 _MOST_FLATTENED = 24
+_LEAST_SWEPT = 50_000
 
 
 class Term:
@@ -42,7 +44,19 @@ class Term:
         return f"<{self.op} {self.value}>" if not self.args else f"<{self.op} of {len(self.args)}>"
 
 
-_interned: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+_interned: dict[tuple[object, ...], ref[Term]] = {}
+"""Most terms are dropped at once, and a WeakValueDictionary would run Python code for each."""
+_sweep_at = _LEAST_SWEPT
+
+
+def _sweep() -> None:
+    """Forget the terms that are no longer used. A key holds older terms, so the newest go first."""
+    global _sweep_at
+    keys = list(_interned)
+    while keys:
+        if _interned[key := keys.pop()]() is None:
+            del _interned[key]
+    _sweep_at = _LEAST_SWEPT + 2 * len(_interned)
 
 
 def _make(
@@ -52,25 +66,31 @@ def _make(
     if args and bounds[0] is not None and bounds[0] == bounds[1]:
         return const(int(bounds[0]) if sort == "int" else Fraction(bounds[0]))
     key = (op, args, sort, bounds, value)
-    term = _interned.get(key)
-    if term is None:
-        term = _interned[key] = Term()
+    known = _interned.get(key)
+    if known is None or (term := known()) is None:
+        if len(_interned) > _sweep_at:
+            _sweep()
+        term = Term()
         term.op, term.args, term.sort, term.value = op, args, sort, value
         term.low, term.high = bounds
         cases = args[1].cases + args[2].cases if op == "ite" and args[1].cases and args[2].cases else 0
         term.cases = 1 if op == "const" else cases if cases <= _MOST_CASES else 0
+        _interned[key] = ref(term)
     return term
 
 
 def const(value: Scalar) -> Term:
     if isinstance(value, bool):
-        return _make("const", (), "bool", value=value)
+        meter.count()
+        return TRUE if value else FALSE
     if value.numerator.bit_length() + value.denominator.bit_length() > MOST_BITS:
         raise LimitError(f"A number grows past the limit of {MOST_BITS:,} bits.", "Use smaller numbers.")
     return _make("const", (), "int" if isinstance(value, int) else "real", (value, value), value)
 
 
-TRUE, FALSE, ZERO, ONE = const(True), const(False), const(0), const(1)
+TRUE: Term = _make("const", (), "bool", value=True)
+FALSE: Term = _make("const", (), "bool", value=False)
+ZERO, ONE = const(0), const(1)
 
 
 def variable(name: str, sort: Sort, low: End = None, high: End = None) -> Term:
@@ -107,6 +127,26 @@ def kept_whole(term: Term) -> Term:
     return _make("floordiv", (term, ONE), "int", term.bounds) if term.op in ("add", "sub") else term
 
 
+Row = tuple[str, tuple[int, ...], Sort, Interval, Any]
+"""A term as plain data. It names its arguments by their positions among the rows."""
+
+
+def to_rows(order: Sequence[Term]) -> list[Row]:
+    """Write terms, each of which comes after its arguments. The mark of `ranked` is left out."""
+    position = {term: at for at, term in enumerate(order)}.__getitem__
+    return [
+        (term.op, tuple(map(position, term.args)), term.sort, term.bounds, None if term.args else term.value)
+        for term in order
+    ]
+
+
+def from_rows(rows: Sequence[Row]) -> list[Term]:
+    made: list[Term] = []
+    for op, args, sort, bounds, value in rows:
+        made.append(_make(op, tuple(map(made.__getitem__, args)), sort, bounds, value))
+    return made
+
+
 def not_(a: Term) -> Term:
     if a.op == "const":
         return FALSE if a.value else TRUE
@@ -131,18 +171,21 @@ def _junction(op: str, parts: tuple[Term, ...], neutral: Term, decisive: Term) -
         if part is decisive:
             return decisive
         if part.op == op and len(part.args) < _MOST_FLATTENED:
-            kept.update(dict.fromkeys(part.args))
+            for each in part.args:
+                kept[each] = None
         elif part is not neutral:
             kept[part] = None
     if len(kept) < 2:
-        return next(iter(kept), neutral)
-    if any(part.op == "not" and part.args[0] in kept for part in kept):
-        return decisive
+        return kept.popitem()[0] if kept else neutral
+    for part in kept:
+        if part.op == "not" and part.args[0] in kept:
+            return decisive
     return _make(op, tuple(kept), "bool")
 
 
 def ite(condition: Term, a: Term, b: Term) -> Term:
-    a, b = _alike(a, b)
+    if a.sort != b.sort:
+        a, b = real(a), real(b)
     if condition.op == "const":
         return a if condition.value else b
     if condition.op == "not":
