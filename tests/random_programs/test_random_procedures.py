@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 import aswritten
+from aswritten.compiler.machine import system_of
 from aswritten.diff.play_comparison import compare_procedures, parts_of, versions_of
 from aswritten.project.code import load_code
 from aswritten.prover.dead_ends import dead_end
@@ -158,7 +159,7 @@ def test_dead_ends_and_differences_are_those_that_brute_force_finds(tmp_path, se
         found = compare_procedures(
             before, versions_of(parts_of(procedure), {}), procedure, code.questions, []
         )
-        assert (dead_end(procedure, []) is not None) == is_stuck, source
+        assert (dead_end(procedure, system_of(procedure), []) is not None) == is_stuck, source
         assert (found.change, bool(found.moves)) == ("differs" if differs else "equivalent", differs), (
             source,
             edited,

@@ -1,6 +1,6 @@
 """Runs every check of a project, and reports all faults in one run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import field, replace
 from functools import partial
 from pathlib import Path
@@ -27,6 +27,7 @@ from aswritten.project.specs import read_book, read_books
 from aswritten.project.worked_plays import WorkedPlay, plays_from
 from aswritten.prover.decide import Subject, prove
 from aswritten.prover.fuzz.retest import retest
+from aswritten.prover.kept_steps import Systems
 from aswritten.prover.machine_claims import idle_step
 from aswritten.prover.reading_witness import find_parting, replay_parting
 from aswritten.prover.verdicts import Parting, Verdict
@@ -113,10 +114,12 @@ def check_project(
     hypothesis: bool = True,
     as_format: int | None = None,
     event: str | None = None,
+    carry_over: bool = True,
 ) -> Report:
     """Run every check, of the books and of each event, or return the report under the one `event`.
 
-    With `as_format`, the books are held to that format, whichever they have.
+    With `as_format`, the books are held to that format, whichever they have. Without `carry_over`, the
+    reports in `events` lack the book's examples, plays and partings, which only a reference shows.
     """
     report = read_project(root, only, as_format)
     books_under(report.books | report.other_books, event)
@@ -135,13 +138,17 @@ def check_project(
         steps = [
             (it, at) for it in code.machines for at, step in enumerate(it.steps) if (it, step) not in taken
         ]
+        systems = Systems(cache)
         idle = run_jobs(
-            lambda step: idle_step(*step), steps, progress="Playing", lost=lambda s: _lost(s[0].place)
+            lambda step: idle_step(*step, systems),
+            steps,
+            progress="Playing",
+            lost=lambda s: _lost(s[0].place),
         )
     report.problems += dict.fromkeys(filter(None, idle))
     # An event's code is loaded last, so that nothing it does can reach the book's verdicts.
     for id in event_ids(report.books) if event is None else [event]:
-        report.events[id] = _check_event(report, id, only, hypothesis)
+        report.events[id] = _check_event(report, id, only, hypothesis, carry_over or event is not None)
     report.problems += dict.fromkeys(each for under in report.events.values() for each in under.problems)
     return report if event is None else replace(report.events[event], problems=report.problems, usual=report)
 
@@ -161,7 +168,7 @@ def _verdicts(
     return verdicts
 
 
-def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool) -> Report:
+def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool, carry_over: bool) -> Report:
     """Check the project under an event. What the event cannot change is taken from the book's report."""
     root, code = usual.root, under_event(usual.code, id, only)
     books, others = (
@@ -203,26 +210,33 @@ def _check_event(usual: Report, id: str, only: Sequence[str], hypothesis: bool) 
         )
         changed = [each for name, each in code.procedures.items() if name in again]
         report.problems += procedure_warnings(changed, report.verdicts, amended, cache_folder(root))
-        for book, plays in usual.plays.items():
-            holding = (each for each in _runnable(report, plays) if not any(play_problems(each, amended)))
-            report.plays.setdefault(book, []).extend(holding)
-        for book, examples in usual.examples.items():
-            # The book's examples say what the book does, so one that a house rule overturns is no fault.
-            rebound = (replace(each, rule=code.rules[each.rule.name]) for each in examples)
-            report.examples[book] = [
-                *(each for each in own_examples if each.rule.book == book),
-                *(
-                    each
-                    for each in rebound
-                    if each.rule.name not in again or not any(_example_problems(report, [each]))
-                ),
-            ]
-        report.partings = {name: each for name, each in usual.partings.items() if each.rule.name not in again}
-        # A house rule may well make a question moot, which is no fault.
-        _find_partings(report, [each for name, each in code.questions.items() if name not in report.partings])
+        if carry_over:
+            _carry_over(report, usual, again, own_examples)
     known = set(usual.problems)
     report.problems = [each for each in dict.fromkeys(report.problems) if each not in known]
     return report
+
+
+def _carry_over(
+    report: Report, usual: Report, again: Container[str], own_examples: Sequence[Example]
+) -> None:
+    """Add what still holds of the book's plays, examples and partings. One that is overturned is no fault."""
+    code, amended = report.code, amended_by(report.books)
+    for book, plays in usual.plays.items():
+        holding = (each for each in _runnable(report, plays) if not any(play_problems(each, amended)))
+        report.plays.setdefault(book, []).extend(holding)
+    for book, examples in usual.examples.items():
+        rebound = (replace(each, rule=code.rules[each.rule.name]) for each in examples)
+        report.examples[book] = [
+            *(each for each in own_examples if each.rule.book == book),
+            *(
+                each
+                for each in rebound
+                if each.rule.name not in again or not any(_example_problems(report, [each]))
+            ),
+        ]
+    report.partings = {name: each for name, each in usual.partings.items() if each.rule.name not in again}
+    _find_partings(report, [each for name, each in code.questions.items() if name not in report.partings])
 
 
 def _read_event(report: Report) -> list[Example]:

@@ -19,7 +19,6 @@ from aswritten.project.code import Code
 from aswritten.project.examples import Example
 from aswritten.project.scan_marks import marks_in
 from aswritten.prover import findings
-from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.findings import Evidence
 from aswritten.prover.replay import chosen_readings, decoded
 from aswritten.prover.verdicts import Verdict
@@ -99,7 +98,7 @@ def unmarked_paths(
     books: Mapping[str, Book], verdicts: Mapping[str, Verdict], cache: Path | None
 ) -> Iterator[Problem]:
     """Warn of each rule with several citations that has a path on which no mark picks one."""
-    amended, fingerprints = amended_by(books), Fingerprints()
+    amended = amended_by(books)
     rules = {
         v.subject: v for v in verdicts.values() if isinstance(v.subject, Rule) and v.subject.book in books
     }
@@ -112,8 +111,7 @@ def unmarked_paths(
         if books[book := rule.book or ""].format < 2 and marked.isdisjoint([rule, *verdict.reaches]):
             bare.setdefault(book, []).append(rule)
             continue
-        fingerprint = fingerprints.of(rule)
-        keys[rule] = key = digest("marked", fingerprint.digest) if fingerprint else None
+        keys[rule] = key = verdict.digest and digest("marked", verdict.digest)
         if key and Cache(cache).recall(key):
             del keys[rule]
     found = run_jobs(partial(_unmarked_case, amended), list(keys), lost=lambda _: None)

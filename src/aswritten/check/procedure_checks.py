@@ -9,9 +9,9 @@ from aswritten.authoring.values import show, show_facts
 from aswritten.compiler.ground_terms import deciding_terms
 from aswritten.compiler.steps import procedure_terms
 from aswritten.problems import Problem
-from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.dead_ends import dead_end
 from aswritten.prover.findings import UndecidedError
+from aswritten.prover.kept_steps import Systems
 from aswritten.prover.replay import chosen_readings, play_of
 from aswritten.prover.verdicts import Verdict
 from aswritten.runtime.cache import Cache, digest
@@ -25,18 +25,14 @@ def procedure_warnings(
     amended: Mapping[str, str],
     cache: Path | None,
 ) -> list[Problem]:
-    fingerprints, keys = Fingerprints(), dict[Procedure, str | None]()
+    keys: dict[Procedure, str | None] = {}
     for procedure in (each for each in procedures if verdicts[each.name].status == "proved"):
-        found = fingerprints.of(procedure.soundness)
-        key = (
-            None
-            if found is None
-            else digest("procedure", found.digest, *procedure.cites, *sorted(map(str, amended.items())))
-        )
+        found = verdicts[procedure.name].digest
+        key = found and digest("procedure", found, *procedure.cites, *sorted(map(str, amended.items())))
         if not (key and Cache(cache).recall(key)):
             keys[procedure] = key
     results = run_jobs(
-        partial(_warnings, verdicts, amended),
+        partial(_warnings, verdicts, amended, Systems(cache)),
         list(keys),
         progress="Looking for dead ends",
         lost=lambda each: [_undecided(each, LOST)],
@@ -48,9 +44,9 @@ def procedure_warnings(
 
 
 def _warnings(
-    verdicts: Mapping[str, Verdict], amended: Mapping[str, str], procedure: Procedure
+    verdicts: Mapping[str, Verdict], amended: Mapping[str, str], systems: Systems, procedure: Procedure
 ) -> list[Problem]:
-    return [*_unmarked_steps(procedure, amended), *_dead_end(procedure, verdicts)]
+    return [*_unmarked_steps(procedure, amended), *_dead_end(procedure, systems, verdicts)]
 
 
 def _unmarked_steps(procedure: Procedure, amended: Mapping[str, str]) -> Iterator[Problem]:
@@ -66,10 +62,10 @@ def _unmarked_steps(procedure: Procedure, amended: Mapping[str, str]) -> Iterato
             )
 
 
-def _dead_end(procedure: Procedure, verdicts: Mapping[str, Verdict]) -> Iterator[Problem]:
+def _dead_end(procedure: Procedure, systems: Systems, verdicts: Mapping[str, Verdict]) -> Iterator[Problem]:
     lemmas = [each for each in procedure.soundness.given if verdicts[each.name].status == "proved"]
     try:
-        evidence = dead_end(procedure, lemmas)
+        evidence = dead_end(procedure, systems.of(procedure), lemmas)
     except UndecidedError as error:
         yield _undecided(procedure, str(error))
         return

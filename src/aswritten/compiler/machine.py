@@ -1,9 +1,9 @@
 """A machine as terms: its first state, and its next state from the present one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import cast
 
 from aswritten.authoring.declarations import Claim, Machine, Question, Rule
@@ -14,11 +14,26 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.calls import OnReturn, need_distinct_names
 from aswritten.compiler.program import Program, translate
 from aswritten.light_dataclass import dataclass
+from aswritten.problems import Problem
 from aswritten.terms import layout
 from aswritten.terms.terms import ZERO, Term, and_, const, eq, ite, not_, or_, variable
 
 _MOST_KEPT = 1_024
 """Each step of a play needs these shapes again, and reading them takes longer than the step."""
+
+
+@dataclass(frozen=True)
+class Transition:
+    """What a search needs of the `Program` of a start or a step."""
+
+    inputs: dict[str, list[Term]]
+    domain: Term
+    readings: dict[Question, Term]
+    applies: Term
+    fails: Term
+    result: list[Term]
+    reaches: tuple[Rule, ...]
+    doubts: tuple[tuple[Term, Problem], ...]
 
 
 @dataclass(frozen=True)
@@ -31,27 +46,27 @@ class System:
     typed: Term
     """`before` is a state of the declared type."""
     typed_after: Term
-    start: Program
-    steps: list[Program]
+    start: Transition
+    steps: list[Transition]
     """None of them applies after the end."""
     pick: Term
     """The position of the step that is taken."""
     until: Program | None
     """Over `before`."""
 
-    @property
+    @cached_property
     def started(self) -> Term:
         return _finishes(self.start)
 
-    @property
+    @cached_property
     def moves(self) -> Term:
         return self._picked([_finishes(step) for step in self.steps])
 
-    @property
+    @cached_property
     def breaks(self) -> Term:
         return self._picked([and_(step.domain, step.fails) for step in self.steps])
 
-    @property
+    @cached_property
     def next(self) -> list[Term]:
         return [self._picked(list(column)) for column in zip(*(step.result for step in self.steps))]
 
@@ -70,7 +85,7 @@ class System:
         return result
 
 
-def _finishes(program: Program) -> Term:
+def _finishes(program: Transition) -> Term:
     return and_(program.domain, program.applies, not_(program.fails))
 
 
@@ -94,21 +109,30 @@ def state_shape(machine: Machine) -> Shape:
 def system_of(machine: Machine) -> System:
     """The programs' doubts are left for the prover to settle."""
     if (key := replacements_key()) not in machine.compiled:
-        machine.compiled[key] = _compile(machine)
+        machine.compiled[key] = compile_machine(machine, [None] * (1 + len(machine.steps)))
     return cast(System, machine.compiled[key])
 
 
-def _compile(machine: Machine) -> System:
+def compile_machine(machine: Machine, known: Sequence[Transition | None]) -> System:
+    """`known` has, for the start and then for each step, its terms if they need no translating."""
     shape = state_shape(machine)
     (before, typed), (after, typed_after) = layout.fresh(shape, "before:"), layout.fresh(shape, "after:")
 
     fixed = machine.readings
-    start = translate_step(machine.start, shape, None, "start:", fixed)
-    steps = [translate_step(step, shape, before, f"step {n}:", fixed) for n, step in enumerate(machine.steps)]
+    start = known[0] or _transition(translate_step(machine.start, shape, None, "start:", fixed))
+    steps = [
+        kept or _transition(translate_step(step, shape, before, f"step {n}:", fixed))
+        for n, (step, kept) in enumerate(zip(machine.steps, known[1:], strict=True))
+    ]
     until = translate_until(machine.until, shape, before, fixed) if machine.until else None
-    steps = [_before_the_end(step, until) for step in steps] if until else steps
+    if until:
+        steps = [kept or _before_the_end(step, until) for step, kept in zip(steps, known[1:])]
     pick = variable("step:", "int", 0, len(steps) - 1) if len(steps) > 1 else ZERO
     return System(machine, shape, before, after, typed, typed_after, start, steps, pick, until)
+
+
+def _transition(program: Program) -> Transition:
+    return Transition(*(getattr(program, each.name) for each in fields(Transition)))
 
 
 def translate_step(
@@ -161,7 +185,7 @@ def translate_until(
     )
 
 
-def _before_the_end(step: Program, until: Program) -> Program:
+def _before_the_end(step: Transition, until: Program) -> Transition:
     """The step, with `until` asked first."""
     goes_on = and_(not_(until.fails), not_(until.result[0]))
     return replace(
@@ -196,5 +220,5 @@ def claim_program(system: System, claim: Claim) -> Program:
         state_shape=system.shape,
         readings=system.machine.readings,
     )
-    need_distinct_names(each for part in (system.start, *system.steps, program) for each in part.readings)
+    need_distinct_names([*system.readings, *program.readings])
     return program

@@ -11,7 +11,7 @@ import enum
 import inspect
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -53,7 +53,7 @@ from aswritten.authoring.premises import is_step
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler.machine import part_signature
+from aswritten.compiler.machine import part_signature, state_shape
 from aswritten.runtime.cache import digest
 
 _LIBRARIES = (
@@ -70,11 +70,13 @@ _LIBRARIES = (
     *("copy", "itertools", "functools", "_functools", "operator", "_operator"),
     *("heapq", "_heapq", "bisect", "_bisect"),
 )
+_CALLABLE = (FunctionType, BuiltinFunctionType, type)
+_DECLARED = (FunctionType, type, Rule, Claim, Question, Machine, shapes.RecordShape)
 _MUTABLE = (list, set, dict, Counter, defaultdict)
-_PLAIN = (bool, int, float, Fraction, str, range, type(None), type(...), type(NotImplemented), Dice, Supplier)
+_PLAIN = {bool, int, float, Fraction, str, range, type(None), type(...), type(NotImplemented), Dice, Supplier}
 
 Description = tuple[str, list[object]]
-"""What an object is by itself, and the objects that it refers to."""
+"""The digest of what an object is by itself, and the objects that it refers to."""
 
 
 class _UndescribedError(Exception):
@@ -96,6 +98,20 @@ class Fingerprints:
         self._lines: dict[str, list[str]] = {}
 
     def of(self, subject: Rule | Claim) -> Fingerprint | None:
+        return self._of(subject)
+
+    def of_steps(self, machine: Machine) -> list[Fingerprint | None]:
+        """Return one for the start and then one for each step, of all that `compile_machine` reads for it."""
+        until = machine.until
+        try:
+            shared = state_shape(machine), machine.readings, until, until and part_signature(until)
+            return [
+                self._of([part, part_signature(part), shared]) for part in (machine.start, *machine.steps)
+            ]
+        except UnsupportedError:
+            return [None] * (1 + len(machine.steps))
+
+    def _of(self, subject: object) -> Fingerprint | None:
         # Objects are numbered as they are met, which copes with cycles and tells look-alike classes apart.
         numbers, found, texts = {id(subject): 0}, list[object]([subject]), []
         try:
@@ -113,10 +129,11 @@ class Fingerprints:
     def _description(self, thing: object) -> Description:
         if id(thing) not in self._known:
             others: list[object] = []
-            self._known[id(thing)] = thing, (self._text(self._parts(thing), others), others)
+            self._known[id(thing)] = thing, (digest(self._text(self._parts(thing), others)), others)
         return self._known[id(thing)][1]
 
     def _parts(self, thing: object) -> object:
+        """The parts are put in tuples, since a list or a dict would be followed as an object of its own."""
         match thing:
             case dict():
                 return type(thing), tuple(thing.items()), getattr(thing, "default_factory", None)
@@ -132,18 +149,16 @@ class Fingerprints:
             case Question():
                 return "question", thing.name, thing.readings
             case Machine():
-                parts = [
-                    (part, part and part_signature(part)) for part in (thing.start, *thing.steps, thing.until)
-                ]
-                return parts, thing.readings
+                parts = thing.start, *thing.steps, thing.until
+                return tuple((part, part and part_signature(part)) for part in parts), thing.readings
             case FunctionType():
                 return rule_of(thing) or self._function(thing)
             case type():
                 return thing.__name__, _class(thing)
             case _ if _is_own_record(type(thing)):
                 return type(thing), field_values(thing)
-        assert dataclasses.is_dataclass(thing)
-        return type(thing).__name__, [getattr(thing, each.name) for each in dataclasses.fields(thing)]
+        assert isinstance(thing, shapes.Shape)
+        return _shape(thing)
 
     def _text(self, thing: Any, others: list[object]) -> str:
         """Write a value as text. An object with an identity is added to `others` instead."""
@@ -154,14 +169,11 @@ class Fingerprints:
             items = list(viewed_dict(thing).items() if cls is MappingProxyType else thing)
             if cls is frozenset:
                 items.sort(key=repr)
-            return f"{cls.__name__}({', '.join(self._text(each, others) for each in items)})"
-        if isinstance(thing, FunctionType | BuiltinFunctionType | type) and _is_library(thing):
+            texts = [repr(each) if type(each) in _PLAIN else self._text(each, others) for each in items]
+            return f"{cls.__name__}({', '.join(texts)})"
+        if isinstance(thing, _CALLABLE) and _is_library(thing):
             return f"{thing.__module__}.{thing.__qualname__}"
-        # Which of them are one object matters to a deep copy.
-        is_object = cls in _MUTABLE or (_is_own_record(cls) and not is_frozen(cls))
-        if is_object or isinstance(
-            thing, FunctionType | type | Rule | Claim | Question | Machine | shapes.RecordShape
-        ):
+        if _has_identity(cls):
             others.append(thing)
             return "*"
         return f"<{self._text(self._contents(thing), others)}>"
@@ -175,9 +187,9 @@ class Fingerprints:
         if cls is cached_property:
             return "cached", thing.func
         if cls is Signature:
-            return dict(thing.parameters), thing.result
+            return tuple(thing.parameters.items()), thing.result
         if isinstance(thing, shapes.Shape):
-            return self._parts(thing)
+            return _shape(thing)
         if is_cached(thing):
             return "cached", thing.__wrapped__, was_filled_at_import(thing)
         if cls in (property, staticmethod, classmethod):
@@ -190,7 +202,7 @@ class Fingerprints:
         raise _UndescribedError
 
     def _function(self, function: FunctionType) -> object:
-        code, scope = function.__code__, {**vars(builtins), **function.__globals__}
+        code, scope = function.__code__, vars(builtins) | function.__globals__
         names = sorted({name for each in _nested(code) for name in each.co_names})
         outer = {name: scope[name] for name in names if name in scope and not name.startswith("__")}
         for name, value in outer.items():
@@ -198,10 +210,18 @@ class Fingerprints:
                 outer[name] = value.__name__, {each: getattr(value, each, None) for each in names}
             elif isinstance(value, ModuleType):
                 outer[name] = {each: getattr(value, each, None) for each in _attributes_read(code, name)}
-        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
         defaults = function.__defaults__, function.__kwdefaults__
         disguised = hasattr(function, "__wrapped__") or hasattr(function, "__signature__")
-        return self._source(function), code, defaults, cells, outer, disguised, is_step(function)
+        return (
+            self._source(function),
+            code,
+            defaults,
+            cells,
+            tuple(outer.items()),
+            disguised,
+            is_step(function),
+        )
 
     def _source(self, function: FunctionType) -> str:
         """Return a function's source with its decorators, which its code does not show."""
@@ -215,6 +235,15 @@ class Fingerprints:
         while end < len(lines) and (not lines[end].strip() or _indent(lines[end]) > _indent(lines[first])):
             end += 1
         return "\n".join(lines[first:end])
+
+
+def _has_identity(cls: type) -> bool:
+    """Which mutable values are one object matters to a deep copy."""
+    return issubclass(cls, _DECLARED) or cls in _MUTABLE or (_is_own_record(cls) and not is_frozen(cls))
+
+
+def _shape(shape: shapes.Shape) -> object:
+    return type(shape).__name__, *[getattr(shape, each.name) for each in dataclasses.fields(shape)]
 
 
 def _is_own_record(cls: type) -> bool:
@@ -275,25 +304,30 @@ def _class(cls: type[Any]) -> object:
             members_of(cls)
         for name, member in cls.__members__.items():
             attributes = {key: each for key, each in vars(member).items() if not _is_sunder(key)}
-            own[name] = member._name_, member._value_, attributes
+            own[name] = member._name_, member._value_, _rows(attributes)
         written = {name: value for name, value in own.items() if name == "_missing_" or not _is_sunder(name)}
-        return cls.__bases__, list(cls.__members__), written, special, question_of(cls)
+        return cls.__bases__, tuple(cls.__members__), _rows(written), _rows(special), question_of(cls)
     if not is_record(cls):
         raise _UndescribedError
     names, matched = fields_of(cls), getattr(cls, "__match_args__", None)
     if is_named_tuple(cls):
         generated = {*names, "_make", "_replace", "_asdict"}
         written = {name: value for name, value in own.items() if name not in generated}
-        return cls.__bases__, matched, cls.__new__.__defaults__, written, special
+        return cls.__bases__, matched, cls.__new__.__defaults__, _rows(written), _rows(special)
     options = None
     if dataclasses.is_dataclass(cls):
         fields = [
             (each.name, each.init, each.compare, each.kw_only, each.default, each.default_factory)
             for each in dataclasses.fields(cls)
         ]
-        present = [[... if part is dataclasses.MISSING else part for part in row] for row in fields]
+        present = tuple(tuple(... if part is dataclasses.MISSING else part for part in row) for row in fields)
         options = repr(vars(cls).get("__dataclass_params__")), present, post_init_of(cls)
-    return cls.__bases__, names, options, matched, special, own, inspect.isabstract(cls), _own_shape(cls)
+    members = _rows(special), _rows(own)
+    return cls.__bases__, names, options, matched, members, inspect.isabstract(cls), _own_shape(cls)
+
+
+def _rows(table: Mapping[str, object]) -> object:
+    return tuple(table.items())
 
 
 def _own_shape(cls: type) -> object:

@@ -7,7 +7,7 @@ move is known that it allows. Each state that turns out to have a step adds such
 from collections.abc import Sequence
 
 from aswritten.authoring.declarations import Claim, Procedure
-from aswritten.compiler.machine import System, system_of
+from aswritten.compiler.machine import System
 from aswritten.prover.findings import Evidence, UndecidedError, decided
 from aswritten.prover.machine_claims import with_lemmas
 from aswritten.prover.reachability import Search, Target, bound, shortest_play
@@ -21,9 +21,8 @@ from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, le, n
 _MOST_MOVES = 200
 
 
-def dead_end(procedure: Procedure, lemmas: Sequence[Claim]) -> Evidence | None:
+def dead_end(procedure: Procedure, system: System, lemmas: Sequence[Claim]) -> Evidence | None:
     """Return a play that gets stuck, if any does. Raises UndecidedError. The lemmas must be proved."""
-    system = system_of(procedure)
     search = Search(system, Target(), system.readings)
     search = with_lemmas(search, lemmas) if lemmas else search
     offers = [and_(step.domain, step.applies) for step in system.steps]

@@ -18,6 +18,7 @@ from aswritten.prover.chance_claims import decide_chance
 from aswritten.prover.code_digest import Fingerprint, Fingerprints
 from aswritten.prover.findings import Finding, UndecidedError
 from aswritten.prover.function_claims import decide_function
+from aswritten.prover.kept_steps import Systems
 from aswritten.prover.machine_claims import decide_play
 from aswritten.prover.refusals import refusals_of
 from aswritten.prover.replay import chosen_readings, decoded, replay
@@ -41,6 +42,7 @@ def prove(
     # Once here, rather than in every worker.
     solver = import_module("aswritten.solver.z3_backend").VERSION
     fingerprints = Fingerprints()
+    systems = Systems(cache if obligations is None else None, fingerprints)
     found: dict[Subject, Finding] = {}
     waiting = sorted(_with_lemmas(subjects), key=lambda each: len(_lemmas(each)))
     prints = {each: fingerprints.of(each) for each in waiting if cache and obligations is None}
@@ -55,7 +57,10 @@ def prove(
 
     def decide(job: Sequence[Subject]) -> list[Finding]:
         for each in job:
-            found[each] = recalled(each) or _decide(found, cache, obligations is not None, each)
+            kept = recalled(each)
+            found[each] = finding = kept or _decide(found, cache, systems, obligations is not None, each)
+            if not kept and finding.status == "proved" and (key := key_of(each)):
+                Cache(cache).keep(key, finding, live=_declarations(prints[each]))
         return [found[each] for each in job]
 
     def lost(job: Sequence[Subject]) -> list[Finding]:
@@ -70,16 +75,13 @@ def prove(
         jobs, together = _jobs(waiting, found, together), False
         results = run_jobs(decide, jobs, progress="Proving", lost=lost) if parallel else map(decide, jobs)
         for job, decided in zip(jobs, results):
-            for subject, finding in zip(job, decided):
-                found[subject] = finding
-                if finding.status == "proved" and (key := key_of(subject)):
-                    Cache(cache).keep(key, finding, live=_declarations(prints[subject]))
+            found.update(zip(job, decided))
     if obligations is not None:
         obligations.update({subject.name: finding.obligations for subject, finding in found.items()})
     verdicts = [_verdict(subject, found[subject]) for subject in subjects]
     for verdict in verdicts:
         if fingerprint := prints.get(verdict.subject):
-            verdict.reads = frozenset(fingerprint.declarations)
+            verdict.digest, verdict.reads = fingerprint.digest, frozenset(fingerprint.declarations)
     return verdicts
 
 
@@ -119,7 +121,9 @@ def _with_lemmas(subjects: Sequence[Subject]) -> list[Subject]:
     return list(dict.fromkeys(each for subject in subjects for each in [subject, *_lemmas(subject)]))
 
 
-def _decide(found: dict[Subject, Finding], cache: Path | None, record: bool, subject: Subject) -> Finding:
+def _decide(
+    found: dict[Subject, Finding], cache: Path | None, systems: Systems, record: bool, subject: Subject
+) -> Finding:
     finding = Finding("unknown")
     try:
         if isinstance(subject, Rule) and subject.unproved is not None:
@@ -127,9 +131,8 @@ def _decide(found: dict[Subject, Finding], cache: Path | None, record: bool, sub
             return Finding("unproved", reason=Problem(subject.place, subject.unproved, ""))
         with answers_kept_in(cache), recording(finding.obligations if record else None):
             if isinstance(subject, Claim) and subject.machine:
-                decide_play(
-                    subject, [each for each in _lemmas(subject) if found[each].status == "proved"], finding
-                )
+                lemmas = [each for each in _lemmas(subject) if found[each].status == "proved"]
+                decide_play(subject, lemmas, finding, systems)
             elif isinstance(subject, Claim) and subject.bounds:
                 decide_chance(subject, finding)
             else:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from aswritten.authoring.declarations import Checked, Question, Rule
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.machine import Transition
 from aswritten.compiler.program import Program
 from aswritten.light_dataclass import dataclass
 from aswritten.problems import Problem
@@ -62,13 +63,13 @@ def unknown(subject: Checked, why: str) -> Problem:
     return Problem(subject.place, why, ON_UNKNOWN)
 
 
-def settle_doubts(program: Program, *context: Term) -> None:
+def settle_doubts(program: Program | Transition, *context: Term) -> None:
     """Refuse a function that leaves the provable Python on some input."""
     for problem in open_doubts(program, *context):
         raise UnsupportedError(problem.message, problem.remedy, problem.place)
 
 
-def open_doubts(program: Program, *context: Term) -> Iterator[Problem]:
+def open_doubts(program: Program | Transition, *context: Term) -> Iterator[Problem]:
     """Yield the refusals that some input may meet. Those of one line are put to the solver together."""
     by_problem: dict[Problem, list[Term]] = {}
     for doubt, problem in program.doubts:

@@ -7,22 +7,23 @@ from aswritten.authoring.declarations import Claim, Machine, Procedure
 from aswritten.authoring.signatures import place_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.calls import need_distinct_names
-from aswritten.compiler.machine import System, claim_program, system_of
+from aswritten.compiler.machine import System, Transition, claim_program
 from aswritten.compiler.program import Program
 from aswritten.compiler.steps import procedure_terms
 from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, Finding, UndecidedError, decided
+from aswritten.prover.kept_steps import Systems
 from aswritten.prover.reachability import Search, Target, bound, is_reached, shortest_play
 from aswritten.solver.query import recording, solve
 from aswritten.terms.evaluate import substitute
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
 
 
-def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None:
+def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding, systems: Systems) -> None:
     """Decide a claim about a machine. The lemmas must have been proved."""
     assert claim.machine is not None
-    system = _system(claim.machine)
+    system = systems.of(claim.machine)
     if claim.kind == "procedure" and isinstance(claim.machine, Procedure) and claim.machine.readings:
         # Players may take the other readings too, so their code must be provable.
         terms = procedure_terms(claim.machine)
@@ -67,21 +68,13 @@ def decide_play(claim: Claim, lemmas: Sequence[Claim], finding: Finding) -> None
             finding.follows_from_types = solve(anywhere).status == "unsat"
 
 
-def _system(machine: Machine) -> System:
-    system = system_of(machine)
-    findings.settle_doubts(system.start)
-    for step in system.steps:
-        findings.settle_doubts(step, system.typed)
-    return system
-
-
 def _program(system: System, claim: Claim) -> Program:
     program = claim_program(system, claim)
     findings.settle_doubts(program, system.typed, system.typed_after)
     return program
 
 
-def _wrong(program: Program) -> Term:
+def _wrong(program: Program | Transition) -> Term:
     return or_(program.fails, and_(program.applies, not_(program.result[0])))
 
 
@@ -118,7 +111,7 @@ def with_lemmas(search: Search, lemmas: Sequence[Claim]) -> Search:
     )
 
 
-def _never_applies(claim: Claim, program: Program, search: Search) -> bool:
+def _never_applies(claim: Claim, program: Program | Transition, search: Search) -> bool:
     if program.applies is TRUE and not _is_about_steps(claim):
         return False
     return not is_reached(search)
@@ -138,11 +131,11 @@ def _decide_possible(claim: Claim, search: Search, finding: Finding) -> None:
         finding.reason = Problem(claim.place, "No play of any length gets there.", remedy)
 
 
-def idle_step(machine: Machine, position: int) -> Problem | None:
+def idle_step(machine: Machine, position: int, systems: Systems) -> Problem | None:
     """Report a step that no play can take, since it makes every claim weaker than it reads."""
     step = machine.steps[position]
     try:
-        system = _system(machine)
+        system = systems.of(machine)
         program = system.steps[position]
         taken = and_(eq(system.pick, const(position)), program.domain, program.applies)
         with recording(None):

@@ -71,6 +71,8 @@ class Verdict:
     """For a refuted `chance` claim, the exact chance in its case."""
     reads: frozenset[Rule | Question] | None = None
     """Every rule and question that its code names, directly or not; None where that is not known."""
+    digest: str | None = None
+    """Of all that its code can read, as a key for other results; None where that is not known."""
     given_up: bool = False
     """Whether the event in force knowingly breaks it."""
 

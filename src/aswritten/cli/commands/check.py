@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     from aswritten.check.check_project import check_project
     from aswritten.cli.render.verdict_report import print_report
 
-    report = check_project(root, arguments.book, event=arguments.event)
+    report = check_project(root, arguments.book, event=arguments.event, carry_over=False)
     if arguments.json:
         print_json(report.to_json())
     else:

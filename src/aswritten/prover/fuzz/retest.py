@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from aswritten.authoring.declarations import Question
 from aswritten.problems import Problem
 from aswritten.project.code import Code
-from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.replay import replay
 from aswritten.prover.verdicts import Verdict
 from aswritten.runtime.cache import Cache, digest
@@ -28,14 +27,14 @@ def retest(
     usual: Mapping[str, Verdict] | None = None,
 ) -> None:
     """Under an event, what is proved again is tested on the inputs drawn for its `usual` verdict."""
-    fingerprints, tester = Fingerprints(), f"hypothesis {version('hypothesis')}"
+    tester = f"hypothesis {version('hypothesis')}"
     keys: dict[str, str] = {}
     waiting = []
     for verdict in filter(_is_open, verdicts):
         name = verdict.subject.name
         # What is not decided could read anything, so it always runs.
-        if verdict.status in ("proved", "refuted") and (fingerprint := fingerprints.of(verdict.subject)):
-            keys[name] = digest(tester, fingerprint.digest)
+        if verdict.status in ("proved", "refuted") and verdict.digest:
+            keys[name] = digest(tester, verdict.digest)
             verdict.tested = Cache(cache_folder).recall(keys[name])
         if verdict.tested is None:
             waiting.append(verdict)
