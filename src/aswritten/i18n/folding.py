@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 _WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[^\W\d_]+")
+_ASCII_WORD = re.compile(r"[a-ce-vx-z][a-z]*|" + _WORD.pattern, re.ASCII)
+"""It finds the same in lower-case ASCII, and tries the common case first."""
 _DICE = re.compile(r"([0-9]*)[wd]([0-9]+)")
 _UNSPACED = re.compile("([々\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)")
+_SPELT_UMLAUT = re.compile("(?<=[aou])e+")
 _LIGATURES = str.maketrans({"ß": "ss", "œ": "o", "æ": "a"})
 
 
@@ -15,7 +18,7 @@ def split_words(text: str) -> list[str]:
     """Return the words of a text in lower case, with their accents."""
     text = unicodedata.normalize("NFKC", text).lower().replace("\u00ad", "")
     if text.isascii():
-        return _WORD.findall(text)
+        return _ASCII_WORD.findall(text)
     parts = enumerate(_UNSPACED.split(text))
     return [word for at, part in parts for word in (_pieces(part) if at % 2 else _WORD.findall(part))]
 
@@ -33,8 +36,9 @@ def fold(word: str) -> str:
     """Give `Fäuste`, `Faeuste` and `Fauste` one spelling, and likewise `1W6` and `d6`."""
     if dice := _DICE.fullmatch(word):
         return f"{'' if dice[1] == '1' else dice[1]}d{dice[2]}"
-    letters = word if word.isascii() else unicodedata.normalize("NFD", word.translate(_LIGATURES))
-    return re.sub("([aou])e+", r"\1", re.sub("[\u0300-\u036f]", "", letters))
+    if not word.isascii():
+        word = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.translate(_LIGATURES)))
+    return _SPELT_UMLAUT.sub("", word)
 
 
 def is_alphabetical(names: Sequence[str]) -> bool:

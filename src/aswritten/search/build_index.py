@@ -188,21 +188,22 @@ def _own_costs(
     )
     sizes, copies = Counter((book.id, each.entry.path) for book, each in paragraphs), Counter(quotes.values())
     for number, (book, paragraph) in enumerate(paragraphs):
-        entry, quote = paragraph.entry, quotes.get(paragraph.id, "")
-        own = (each.text for each in texts[paragraph.id] if each.field in ("text", "quote"))
+        id, entry, path = paragraph.id, paragraph.entry, paragraph.entry.path
+        quote = quotes.get(id, "")
+        own = (each.text for each in texts[id] if each.field in ("text", "quote"))
         yield (
             _NO_RULE * (paragraph.no_rule not in (None, "missing"))
-            - _ENCODED * any(each.field == "title" for each in texts[paragraph.id])
+            - _ENCODED * any(each.field == "title" for each in texts[id])
             + _NO_FIGURE * (not any(map(_DIGIT.search, own)))
             + _BREVITY * math.log(_AMPLE / min(_AMPLE, entry.words + 3))
             + _WORDINESS * math.log((entry.words + 3) / _AMPLE)
             + _DATA * _is_data(entry)
             + _ITEM * bool(entry.markup.mark)
-            + _CROWD * math.log(sizes[book.id, entry.path])
+            + _CROWD * math.log(sizes[book.id, path])
             + _COPIES * math.log(copies[quote] if quote else 1)
-            + _OPENING * (not number or paragraphs[number - 1][1].entry.path != entry.path)
+            + _OPENING * (not number or paragraphs[number - 1][1].entry.path != path)
             + _TABLE * is_table(quote)
-            - _REFERRED * math.log1p(referred[book.id, entry.path])
+            - _REFERRED * math.log1p(referred[book.id, path])
         )
 
 

@@ -49,19 +49,21 @@ class TokenStream:
         self.ends = array("q")
         tokens, starts, ends = self.tokens, self.starts, self.ends
         known: dict[str, str] = {}
+        last = ""
         for found in _TOKEN.finditer(self.text):
-            token = known.setdefault(found[0], found[0])
+            token, (start, end) = found[0], found.span()
+            token = known.setdefault(token, token)
             if token in _PLAIN:
-                feet = token in _SINGLE_QUOTES and self.text[found.start() - 1 : found.start()].isdigit()
+                feet = token in _SINGLE_QUOTES and self.text[start - 1 : start].isdigit()
                 token = "'" if feet else _PLAIN[token]
-            elif len(tokens) > 1 and tokens[-1] == "-" and self._ends_broken_word(token, found.start()):
+            elif last == "-" and len(tokens) > 1 and self._ends_broken_word(token, start):
                 del tokens[-1], starts[-1], ends[-1]
-                tokens[-1] += token
-                ends[-1] = found.end()
+                last = tokens[-1] = tokens[-1] + token
+                ends[-1] = end
                 continue
-            tokens.append(token)
-            starts.append(found.start())
-            ends.append(found.end())
+            tokens.append(last := token)
+            starts.append(start)
+            ends.append(end)
 
     def _ends_broken_word(self, token: str, start: int) -> bool:
         """Return whether the token continues a word after a hyphen, which a line end may have added."""

@@ -103,8 +103,10 @@ def _spans(paragraphs: Sequence[Sought], wording: TokenStream, search: bool) -> 
 
 def _lead_in(path: tuple[str, ...], paragraph: Sought) -> tuple[str, ...]:
     """Return the headings and the number expected before a paragraph that follows one under `path`."""
-    shared = next((at for at, pair in enumerate(zip(path, paragraph.path)) if pair[0] != pair[1]), len(path))
-    return (*paragraph.path[shared:], paragraph.number or "")
+    if (own := paragraph.path) == path:
+        return (paragraph.number or "",)
+    shared = next((at for at, pair in enumerate(zip(path, own)) if pair[0] != pair[1]), len(path))
+    return (*own[shared:], paragraph.number or "")
 
 
 def _stands_apart(wording: TokenStream, start: int, stop: int) -> bool:

@@ -40,6 +40,8 @@ _ICON_CLASS = re.compile(r"(?i)icon|glyph|symbol|sprite|\b(?:ico|fa|bi)\b")
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[a-z]|[*†‡§]{1,3})[\])]?")
 _VALUE = re.compile(r"\W?[dDwW]?\d[\d\WdDwW]{0,8}")
 _STYLING = frozenset(("class", "style"))
+_PLAIN_ATTRIBUTES = frozenset(("href", "align", "colspan", "rowspan"))
+"""They say nothing of an element's boxes, font or background, and most elements have no others."""
 _SPACE = re.compile(r"\s{2,}|[^\S ]")
 _UNSTYLED = TextRun("")
 _AFTER_TERM = TextRun(": ")
@@ -170,7 +172,7 @@ class MarkupReader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         later = self._version > 1
         attributes = {name: value or "" for name, value in (reversed(attrs) if later else attrs)}
-        if later and ("<" in tag or any("<" in name for name in attributes)):
+        if later and ("<" in tag or "<" in "".join(attributes)):
             self._add("", doubt=_SWALLOWED)
         if tag == "dd" and later:
             self._close(("dt",), ("dl", "table"))
@@ -282,10 +284,13 @@ class MarkupReader(HTMLParser):
         if element.hidden and not parent.hidden and tag in BLOCK and html_styles.is_folded(attributes):
             element.hidden = False
             self._add("", doubt=_FOLDED)
-        element.boxes = [] if tag not in ("table", "tr") and html_styles.arranges(attributes, css) else None
-        element.pictorial = html_styles.is_pictorial(attributes, css, parent.pictorial)
-        element.background = html_styles.background(attributes, css)
-        element.invisible = html_styles.is_invisible(css, parent.invisible)
+        element.pictorial, element.invisible = parent.pictorial, parent.invisible
+        if css or not _PLAIN_ATTRIBUTES.issuperset(attributes):
+            arranges = tag not in ("table", "tr") and html_styles.arranges(attributes, css)
+            element.boxes = [] if arranges else None
+            element.pictorial = html_styles.is_pictorial(attributes, css, parent.pictorial)
+            element.background = html_styles.background(attributes, css)
+            element.invisible = html_styles.is_invisible(css, parent.invisible)
         element.lists = parent.lists + (tag in ("ul", "ol", "menu"))
         if tag in ("ul", "ol", "menu", "li"):
             usual = parent.list_style if tag == "li" else "decimal" if tag == "ol" else "none"
@@ -303,6 +308,8 @@ class MarkupReader(HTMLParser):
         elif tag == "q":
             self._add("“")
             element.after = "”"
+        if not css:
+            return
         before, after = (html_styles.generated_text(css.get(each, "none")) for each in ("before", "after"))
         if before is None or after is None:
             self._add("", doubt=_GENERATED)
@@ -327,6 +334,8 @@ class MarkupReader(HTMLParser):
             label = attributes.get("aria-label") or attributes.get("title", "")
             drawn = element.background or attributes.get("role") == "img" or _ICON_CLASS.search(classes)
             element.icon = label if (label or drawn) and tag != "a" else None
+        if not (href or "id" in attributes or "name" in attributes):
+            return
         ids = [each for each in (attributes.get("id"), tag == "a" and attributes.get("name")) if each]
         self._anchors += ids
         self._seen.update(ids)
@@ -378,7 +387,9 @@ class MarkupReader(HTMLParser):
         begun = self._runs and self._runs[-1] is not _AFTER_TERM
         if element.unseen or not (begun or marker or text.strip()):
             return
-        line = self._here() + text.count("\n", 0, len(text) - len(text.lstrip())) * (self.line is None)
+        line = self._here()
+        if self.line is None:
+            line += text.count("\n", 0, len(text) - len(text.lstrip()))
         style, hidden = element.style, element.hidden or element.invisible
         if hidden or style.struck or self._unclosed_strike:
             if text.strip() and element.tag != "input":
@@ -401,7 +412,8 @@ class MarkupReader(HTMLParser):
         if element.pictorial and text.strip() and (begun or text.strip() not in "·§"):
             doubt = UNKNOWN_SYMBOL
         # Only a <br> or <pre> can make an empty line, which ends a paragraph.
-        text = text if broken else _SPACE.sub(lambda gap: "\r" if "\n" in gap[0] else " ", text)
+        if not broken and ("  " in text or not text.isprintable()):
+            text = _SPACE.sub(lambda gap: "\r" if "\n" in gap[0] else " ", text)
         target = f"#{note}" if note else style.target
         self._runs.append(
             TextRun(
@@ -423,7 +435,7 @@ class MarkupReader(HTMLParser):
             self._texts.append(self._runs[-1])
 
     def _fuses(self, text: str, style: TextRun) -> bool:
-        last = self._runs[-1] if self._runs else TextRun("")
+        last = self._runs[-1] if self._runs else _UNSTYLED
         return last.shift == style.shift and last.text[-1:].isdecimal() and text[:1].isdecimal()
 
     def _flush(self) -> None:
@@ -461,12 +473,12 @@ class MarkupReader(HTMLParser):
 
     def _close_from(self, depth: int) -> None:
         closing = self._open[depth:]
-        for at in reversed(range(depth, len(self._open)) if self._version > 1 else ()):
+        for at in range(len(self._open) - 1, depth - 1, -1) if self._version > 1 else ():
             self._end_inline(self._open[at], self._open[at - 1])
         if self._version > 1 and closing and closing[0].tag == "dt" and self._runs:
             self._runs[-1] = self._runs[-1]._replace(text=self._runs[-1].text.rstrip(": \r"))
             self._runs.append(_AFTER_TERM)
-        elif any(each.tag in BLOCK for each in closing):
+        elif self._runs and not BLOCK.isdisjoint([each.tag for each in closing]):
             self._flush()
         while len(self._open) > depth:
             element = self._open.pop()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from aswritten.texts.blocks import TextRun
 from aswritten.texts.readers.numerals import numeral
@@ -28,6 +29,7 @@ _LIST_STYLES = {
 }
 _SHIFTS = {"sup": 1, "super": 1, "sub": -1, "baseline": 0}
 _SLANTED = ("i", "em", "dfn", "cite", "u", "mark")
+_STYLING_TAGS = frozenset(("b", "strong", "sup", "sub", "font", *_SLANTED, *STRUCK_TAGS))
 _TAB = re.compile(
     r"(?i)(?:^|[\s_-])(?:tabs?(?:bed|pane|panel|content)?|collapse|accordion|carousel)(?![a-z])"
 )
@@ -50,9 +52,18 @@ def inline_style(tag: str, attributes: Mapping[str, str], outer: TextRun) -> Tex
 def cascaded_style(
     tag: str, attributes: Mapping[str, str], css: Mapping[str, str], outer: TextRun
 ) -> TextRun:
-    href, font = attributes.get("href", ""), css.get("font", "").split()
-    if not (css or href or tag in ("b", "strong", "sup", "sub", "font", *_SLANTED) or tag in STRUCK_TAGS):
+    href = attributes.get("href", "")
+    if not (css or href or tag in _STYLING_TAGS):
         return outer
+    return _restyled(tag, href, attributes.get("color"), tuple(css.items()), outer)
+
+
+@lru_cache(maxsize=1024)
+def _restyled(
+    tag: str, href: str, colour: str | None, rules: tuple[tuple[str, str], ...], outer: TextRun
+) -> TextRun:
+    css = dict(rules)
+    font = css.get("font", "").split()
     weight = css.get("font-weight", "bold" if tag in ("b", "strong") or "bold" in font else "inherit")
     underlined = "underline" in css.get("text-decoration", "") and not href
     slant = css.get(
@@ -74,7 +85,7 @@ def cascaded_style(
         or "line-through" in css.get("text-decoration", "line-through" * (tag in STRUCK_TAGS)),
         linked=outer.linked or href.startswith("#"),
         target=href if href and not re.match(r"[A-Za-z][\w+.-]*:|//", href) else outer.target,
-        colour=outer.colour if href else css.get("color", attributes.get("color", outer.colour)),
+        colour=outer.colour if href else css.get("color", outer.colour if colour is None else colour),
     )
 
 
@@ -132,7 +143,7 @@ def is_hidden(tag: str, attributes: Mapping[str, str], css: Mapping[str, str]) -
     return (
         css.get("display", "none" if unshown else "") == "none"
         or css.get("mso-hide") == "all"
-        or bool(re.fullmatch(r"0*\.?0+%?", css.get("opacity", "")))
+        or ("opacity" in css and bool(re.fullmatch(r"0*\.?0+%?", css["opacity"])))
     )
 
 

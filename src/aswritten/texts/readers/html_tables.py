@@ -17,7 +17,7 @@ def whole(text: str, otherwise: int) -> int:
 
 def integer(text: str, otherwise: int) -> int:
     """Parse an attribute as browsers do, which allow a sign, spaces before it and anything after it."""
-    found = re.match(r"\s*([-+]?[0-9]{1,9})", text)
+    found = re.match(r"\s*([-+]?[0-9]{1,9})", text) if text else None
     return int(found[1]) if found else otherwise
 
 

@@ -38,15 +38,16 @@ _INCLUDE = re.compile(r"(?m)^(?:[`:]{3,}\{(?:literal)?include\}|\{\{ ?#include |
 
 
 def read_markdown(text: str, path: Path, version: int) -> Document:
-    if deep := re.search(rf"(?:!?\[){{{MAX_NESTING + 1}}}", text):
+    if deep := re.search(rf"\[(?:!?\[){{{MAX_NESTING}}}", text):
         raise too_deep(path, text.count("\n", 0, deep.start()) + 1)
     title, text = "", re.sub("[\xa0\u2007\u202f]", " ", text)
     if front := (_FRONT_MATTER if version > 1 else _SIMPLE_FRONT_MATTER).match(text):
         title = next(iter(re.findall(r"(?mi)^title ?[:=](.*)", front[0])), "").strip(" \"'")
         text = "\n" * front[0].count("\n") + text[front.end() :]
     included = [Doubt(_INCLUDED, at) for at, line in enumerate(text.split("\n"), 1) if _INCLUDE.match(line)]
-    if version > 1:
+    if version > 1 and ")=" in text:
         text = re.sub(r"(?m)^\(([\w.:-]+)\)= *\n(#{1,6} .*)", r"\n\2 {#\1}", text)
+    if version > 1 and "[!" in text:
         text = re.sub(r"(?m)^> ?\[!([A-Z]+)\] *$", lambda alert: f"> **{alert[1].title()}:**", text)
     # Homebrewery's and Pandoc's fences only frame what is within them.
     text = re.sub(r"(?m)^(?::{3,}(?: ?[\w-]+| ?\{[^{}\n]*\})?|\\page|\\column|\[TOC\]|\(\S+\)=) *$", "", text)

@@ -4,6 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, reference
+from markdown_it.rules_core import StateCore, inline, text_join
 from markdown_it.rules_inline import StateInline, emphasis
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
@@ -20,12 +21,23 @@ def markdown_parser(version: int) -> MarkdownIt:
     options = {"maxNesting": MAX_NESTING + 10, "strikethrough_single_tilde": version > 1}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.inline.ruler.before("emphasis", "times", _times)
+    parser.disable("text_join").core.ruler.at("inline", _inlines)
     parser.block.ruler.at("reference", _link_target)
     if version > 1:
         parser.inline.ruler.before("strikethrough", "range", _range)
         parser.inline.ruler.before("times", "east_asian", _east_asian_emphasis)
         parser.use(footnote_plugin, inline=False, move_to_end=False).use(deflist_plugin)
     return parser
+
+
+def _inlines(state: StateCore) -> None:
+    """Parse equal paragraphs once, since stat blocks repeat most of their lines. They share their tokens."""
+    tokens = [each for each in state.tokens if each.type == "inline"]
+    distinct = {each.content: each for each in tokens}
+    for rule in (inline, text_join):
+        rule(StateCore(state.src, state.md, state.env, list(distinct.values())))
+    for each in tokens:
+        each.children = distinct[each.content].children
 
 
 def _times(state: StateInline, silent: bool) -> bool:
@@ -51,7 +63,7 @@ def _range(state: StateInline, silent: bool) -> bool:
 
 def _east_asian_emphasis(state: StateInline, silent: bool) -> bool:
     """Let stars beside Chinese, Japanese or Korean mark emphasis. CommonMark expects spaces between words."""
-    if silent or state.src[state.pos] != "*":
+    if silent or state.src[state.pos] != "*" or state.src.isascii():
         return False
     start, stop = state.pos, state.pos + state.scanDelims(state.pos, True).length
     before, after = state.src[start - 1 : start] or " ", state.src[stop : stop + 1] or " "

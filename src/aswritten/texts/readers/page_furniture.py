@@ -6,6 +6,7 @@ Dropping a rule is far worse than keeping a header, so each test asks for more t
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby, pairwise
 
 from aswritten.texts.blocks import BULLET, Block, closed, titular
@@ -40,9 +41,10 @@ def contents(lines: Sequence[Block], version: int) -> list[range]:
 class _Entries:
     def __init__(self, lines: Sequence[Block], version: int) -> None:
         self._lines, self._version = lines, version
-        self._keys = [_key(line.text) for line in lines]
+        texts = [line.text for line in lines]
+        self._keys = list(map(cache(_key), texts))
         self._last = {key: at for at, key in enumerate(self._keys) if key}
-        self._unpaged = [_unpaged(line.text) for line in lines]
+        self._unpaged = list(map(cache(_unpaged), texts))
 
     def run_from(self, start: int, *, titled: bool) -> range:
         """Return the possible entries from `start`, up to where one of them is repeated as a heading."""

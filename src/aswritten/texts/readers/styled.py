@@ -70,6 +70,8 @@ def blocks_of_runs(
 
     `fixed` says that the text keeps its spaces, in a font whose letters are all as wide.
     """
+    if len(runs) == 1 and not (level or fixed) and _is_plain(only := runs[0]):
+        return [Block(only.text, only.line, mark=mark)]
     worded = [run for run in runs if run.text.strip() and not run.picture]
     doubts = tuple(run.doubt for run in runs if run.doubt)
     if version > 1 and any(not run.text.isascii() and _PRIVATE.search(run.text) for run in worded):
@@ -91,7 +93,7 @@ def blocks_of_runs(
     blocks, later = [], version > 1
     colours = frozenset(run.colour for run in worded if run.colour)
     before = text[: len(text) - len(text.lstrip())]
-    pieces = _BREAK.split(text.strip())
+    pieces = _BREAK.split(text.strip()) if "\n" in text or "\r" in text else [text.strip()]
     for at, piece in enumerate(pieces, 1):
         spaced = ""
         if later and ("\t" in piece or fixed):
@@ -121,6 +123,13 @@ def blocks_of_runs(
             mark, doubts = "", ()
         line, before = line + piece.count("\r"), piece
     return blocks
+
+
+def _is_plain(run: TextRun) -> bool:
+    """Return whether the run is a block as it stands, as most cells of a table are."""
+    text = run.text
+    is_bare = text.isascii() and text.isprintable() and text == text.strip() != ""
+    return is_bare and run == TextRun(text, run.line) and not _TYPED_MARK.match(text)
 
 
 def _plain_fraction(found: re.Match[str]) -> str:

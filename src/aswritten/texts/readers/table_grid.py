@@ -45,6 +45,8 @@ def _doubted(blocks: list[Block], *doubts: str) -> list[Block]:
 
 def _colour_tells(rows: Sequence[Row], shades: Mapping[int, str]) -> bool:
     """Return whether colours pick out cells. Stripes along whole rows or columns are only for the eye."""
+    if not (any(shades.values()) or any(block.colours for row in rows for cell in row for block in cell)):
+        return False
     across: dict[tuple[str, int], set[object]] = {}
     down: dict[tuple[str, int], set[object]] = {}
     for y, row in enumerate(rows):
