@@ -59,17 +59,26 @@ globalThis.aswrittenSearch = (() => {
     return letters.replace(/[\u0300-\u036f]/g, "").replace(/([aou])e+/g, "$1");
   }
 
-  function rank(index, query) {
-    const scores = scoresFor(index, askedIn(index, query));
-    const typed = query.trim().toLowerCase();
-    const [matched, identified] = [[], []];
-    let best = 0;
-    for (let number = 0; number < scores.length; number += 1) {
-      const id = index.ids[number];
-      if (scores[number]) matched.push(number);
-      if (scores[number] > best) best = scores[number];
-      if (id.endsWith(typed) && [id, id.slice(id.indexOf(":") + 1)].includes(typed)) identified.push(number);
+  const tables = new WeakMap();
+
+  // The ids and the words are each one text, a line each, since its own search is far quicker than a loop over them.
+  function tablesOf(index) {
+    if (!tables.has(index)) {
+      const { starts, ids, words } = index;
+      const lines = (texts) => `\n${texts.join("\n")}\n`;
+      const sections = new Int32Array(ids.length);
+      for (let at = 0; at < starts.length; at += 1) sections.fill(at, starts[at], starts[at + 1]);
+      tables.set(index, { sections, ids: lines(ids), words: lines(Object.keys(words)) });
     }
+    return tables.get(index);
+  }
+
+  function rank(index, query) {
+    const { scores, matched, best } = scoresFor(index, askedIn(index, query));
+    const typed = query.trim().toLowerCase();
+    const isTyped = (id) => id === typed || id.slice(id.indexOf(":") + 1) === typed;
+    const mayBeAnId = ["\n", ":"].some((before) => tablesOf(index).ids.includes(`${before}${typed}\n`));
+    const identified = mayBeAnId ? [...index.ids.keys()].filter((number) => isTyped(index.ids[number])) : [];
     const byScore = matched.filter((number) => scores[number] >= WEAKEST_SHARE * best);
     for (const number of byScore) scores[number] = Math.floor(scores[number] * 1e6 + 0.5);
     byScore.sort((a, b) => scores[b] - scores[a] || a - b);
@@ -81,14 +90,13 @@ globalThis.aswrittenSearch = (() => {
   function scoresFor(index, asked) {
     const { starts, costs } = index;
     const blank = () => [new Float64Array(starts.length), new Float64Array(costs.length)];
-    const sections = new Int32Array(costs.length);
-    starts.forEach((start, at) => sections.fill(at, start, starts[at + 1]));
+    const { sections } = tablesOf(index);
     const [titles, labels] = coverageOf(index, asked);
     const [ofSection, beyondSection] = blank();
     const [[context, owned], [around, within]] = [blank(), blank()];
     const found = new Uint8Array(costs.length);
     for (const word of asked) {
-      const touched = [];
+      const [touched, touchedSections] = [[], []];
       for (const [term, worth] of worths(index, word, asked.length)) {
         const [inSections, inParagraphs] = strengths(index, term, sections, titles, labels, context, owned);
         for (const at of inParagraphs) {
@@ -99,6 +107,7 @@ globalThis.aswrittenSearch = (() => {
           owned[at] = 0;
         }
         for (const at of inSections) {
+          if (!around[at]) touchedSections.push(at);
           around[at] = Math.max(around[at], (worth * context[at]) / (1 + context[at]));
           context[at] = 0;
         }
@@ -107,10 +116,13 @@ globalThis.aswrittenSearch = (() => {
         beyondSection[at] += Math.max(0, within[at] - around[sections[at]]);
         within[at] = 0;
       }
-      for (let at = 0; at < around.length; at += 1) ofSection[at] += around[at];
-      around.fill(0);
+      for (const at of touchedSections) {
+        ofSection[at] += around[at];
+        around[at] = 0;
+      }
     }
-    const [forTitle, forLabel] = blank();
+    // These hold zeros again, and new ones would take a while to make.
+    const [forTitle, forLabel, scores] = [context, owned, within];
     for (const [title, covered] of titles) {
       const [start, stop, refund] = index.titles[title];
       const refunded = refund * covered * Math.sqrt(covered);
@@ -120,12 +132,15 @@ globalThis.aswrittenSearch = (() => {
     for (const [label, covered] of labels) {
       for (const at of index.bearers[label]) forLabel[at] = Math.max(forLabel[at], LABEL_REFUND * covered * covered);
     }
-    const scores = new Float64Array(costs.length);
+    const matched = [];
+    let best = 0;
     for (let at = found.indexOf(1); at >= 0; at = found.indexOf(1, at + 1)) {
       const refund = forTitle[sections[at]] + forLabel[at];
       scores[at] = (ofSection[sections[at]] + beyondSection[at]) * Math.exp((refund - costs[at]) / 100);
+      if (scores[at]) matched.push(at);
+      if (scores[at] > best) best = scores[at];
     }
-    return scores;
+    return { scores, matched, best };
   }
 
   function coverageOf(index, asked) {
@@ -277,12 +292,8 @@ globalThis.aswrittenSearch = (() => {
     return new Map([...[...likeness].map(([term, like]) => [term, Math.min(like, MERELY_ALIKE)]), ...inflected]);
   }
 
-  // All words in one text, a line each, since its own search is far quicker than a loop over them.
-  const listings = new WeakMap();
-
   function wordsHaving(index, ...pieces) {
-    if (!listings.has(index)) listings.set(index, `\n${Object.keys(index.words).join("\n")}\n`);
-    const [listing, found] = [listings.get(index), new Set()];
+    const [listing, found] = [tablesOf(index).words, new Set()];
     for (const piece of pieces) {
       for (let at = listing.indexOf(piece); at >= 0; at = listing.indexOf(piece, at + 1)) {
         found.add(listing.slice(listing.lastIndexOf("\n", at) + 1, listing.indexOf("\n", at + 1)));
