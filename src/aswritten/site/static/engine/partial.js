@@ -54,7 +54,8 @@ aswritten.Partial = (() => {
       const free = variables.filter(({ slot }) => nodes[slot][0] === "var");
       const guards = new Map(free.map(({ slot, guard }) => [slot, guard]));
       const inputsOf = ([op, ...inputs], at) => (op === "const" ? [] : op !== "var" ? inputs : guards.get(at) ? [guards.get(at).slot] : []);
-      const graph = { nodes, guards, inputs: nodes.map(inputsOf), users: nodes.map(() => []), all: [...nodes.keys()] };
+      // Each pass writes its own number into `marks`, which saves it an array.
+      const graph = { nodes, guards, inputs: nodes.map(inputsOf), users: nodes.map(() => []), all: [...nodes.keys()], marks: new Float64Array(nodes.length), pass: 0 };
       for (const at of graph.all) for (const input of graph.inputs[at]) graph.users[input].push(at);
       const given = Array(nodes.length).fill(null);
       for (const { slot, range } of free) given[slot] = range;
@@ -73,21 +74,21 @@ aswritten.Partial = (() => {
 
     /** Returns a copy with these [slot, value] changes. If they only narrow, `among` may limit it to the terms of interest. */
     with(changes, among = this.graph.all) {
-      const { nodes, users } = this.graph;
+      const { nodes, users, marks } = this.graph;
       const next = new Partial(this.graph, this.given.slice(), this.values.slice());
-      const stale = new Uint8Array(nodes.length);
+      const stale = ++this.graph.pass;
       for (const change of changes) {
         const slot = change[0];
         if (nodes[slot][0] === "const" || next.given[slot] === change[1]) continue;
         next.given[slot] = change[1];
-        stale[slot] = 1;
+        marks[slot] = stale;
       }
       // The loops count, since this runs thousands of times before the browser has compiled it.
       for (let position = 0; position < among.length; position++) {
         const at = among[position];
-        if (!stale[at]) continue;
+        if (marks[at] !== stale) continue;
         next.update(at);
-        if (next.values[at] !== this.values[at]) for (let each = 0; each < users[at].length; each++) stale[users[at][each]] = 1;
+        if (next.values[at] !== this.values[at]) for (let each = 0; each < users[at].length; each++) marks[users[at][each]] = stale;
       }
       return next;
     }
@@ -95,16 +96,16 @@ aswritten.Partial = (() => {
     /** Returns the open terms that these terms may depend on, inputs first. It never omits one that they do depend on. */
     behind(roots, among = this.graph.all) {
       const { graph, values } = this;
-      const needed = new Uint8Array(values.length);
-      for (const at of roots) needed[at] = 1;
+      const [{ marks }, needed] = [graph, ++graph.pass];
+      for (const at of roots) marks[at] = needed;
       const found = [];
       for (let position = roots.length ? among.length - 1 : -1; position >= 0; position--) {
         const at = among[position];
-        if (!needed[at] || !isOpen(values[at])) continue;
+        if (marks[at] !== needed || !isOpen(values[at])) continue;
         found.push(at);
         const inputs = graph.inputs[at];
-        if (graph.nodes[at][0] === "ite" && !isOpen(values[inputs[0]])) needed[inputs[values[inputs[0]] ? 1 : 2]] = 1;
-        else for (let each = 0; each < inputs.length; each++) needed[inputs[each]] = 1;
+        if (graph.nodes[at][0] === "ite" && !isOpen(values[inputs[0]])) marks[inputs[values[inputs[0]] ? 1 : 2]] = needed;
+        else for (let each = 0; each < inputs.length; each++) marks[inputs[each]] = needed;
       }
       return found.reverse();
     }

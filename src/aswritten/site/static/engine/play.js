@@ -30,8 +30,19 @@ aswritten.Play = (() => {
     return step.conditions;
   }
 
+  /** Tells whether the phase alone rules a step out. It mostly does, which spares a look at the rest of the state. */
+  function isOutOfPhase(step, state) {
+    const { tree, before } = states.layoutOf(step);
+    const at = tree[step.rule.phase];
+    if (state.slots[at] == null || ranges.isOpen(state.slots[at])) return false;
+    step.byPhase ??= {};
+    step.byPhase[state.slots[at]] ??= Situation.blankOf(step.rule, step.program).with([[before[at], state.slots[at]]], conditionsOf(step)).values[step.program.applies];
+    return step.byPhase[state.slots[at]] === false;
+  }
+
   /** Tells whether some facts may allow a step in this state. `readings` has null for a question that is left open. */
   function mayApply(step, state, readings) {
+    if (isOutOfPhase(step, state)) return false;
     const { rule, program } = step;
     const { before, bounds } = states.layoutOf(step);
     step.tested ??= [...before.keys()].filter((at) => conditionsOf(step).includes(before[at]));

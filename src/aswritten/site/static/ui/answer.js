@@ -84,23 +84,23 @@ aswritten.answer = (() => {
     const described = (rule, given) =>
       rule.facts.flatMap(({ label, shape }, at) => (given[at] === facts.UNKNOWN ? [] : label + say(": ") + facts.words(shape, given[at], true)));
     const inForm = new Set(described(situation.signature, situation.facts));
-    const rows = distinct.map((step, at) => {
+    const row = (step) => {
       const { rule } = step;
       const news = described(rule, step.facts).filter((fact) => !inForm.has(fact));
       const title = el("a", { href: addressOf(step, situation) }, rule.title);
       const result = facts.words(rule.result, step.value);
       return el(
         `li.depth-${Math.min(step.depth, 2)}`,
-        { hidden: at >= FIRST_STEPS },
+        {},
         el("p", {}, title, say(": "), el(result.length > SHORT_PART ? "small" : "b", {}, result)),
         news.length > 0 && el("p.quiet.given", {}, news.join("; ")),
         el("p.quiet", {}, citations(rule)),
       );
-    });
+    };
     const click = (event) => {
-      for (const row of rows) row.hidden = false;
-      rows[FIRST_STEPS].querySelector("a").focus();
-      event.target.parentNode.remove();
+      const rest = distinct.slice(FIRST_STEPS).map(row);
+      event.target.parentNode.replaceWith(...rest);
+      rest[0].querySelector("a").focus();
     };
     const { signature } = situation;
     const result = outcomeWords(signature.result, outcome);
@@ -109,8 +109,8 @@ aswritten.answer = (() => {
       {},
       el("p", {}, signature.title, result.length > 0 && result.length <= SHORT_RESULT && [say(": "), el("b", {}, result)]),
     );
-    const more = rows.length > FIRST_STEPS && el("button", { type: "button", click }, say("Show all steps ({n})", { n: rows.length }));
-    return el("section", {}, el("h2", {}, say("How it follows")), el("ol.steps", {}, rows, more && el("li", {}, more), conclusion));
+    const more = distinct.length > FIRST_STEPS && el("button", { type: "button", click }, say("Show all steps ({n})", { n: distinct.length }));
+    return el("section", {}, el("h2", {}, say("How it follows")), el("ol.steps", {}, distinct.slice(0, FIRST_STEPS).map(row), more && el("li", {}, more), conclusion));
   }
 
   return { outcomeWords, paragraphs, readings, steps };

@@ -4,6 +4,7 @@ aswritten.controls = (() => {
   const { ABSENT, UNKNOWN } = facts;
   const MOST_SEGMENTS = 7;
   const MOST_LISTED = 7;
+  const madeRadios = new Map();
 
   /** Returns the shape's choices as [text, label], or null if it has too many to tap on. */
   function choicesOf(shape) {
@@ -31,14 +32,24 @@ aswritten.controls = (() => {
 
   /** A choice is [text, label, note]. One without a label is "I don't know". */
   function radios(style, choices, current, attributes, change) {
-    const option = ([value, words, note]) => {
+    const option = ([value, words]) => {
       const isSign = !words && style !== "options";
-      // A click on the checked one also counts: it turns an assumed fact into a given one.
-      const own = { type: "radio", value, checked: value === current, "aria-label": isSign && say("I don’t know"), click: () => change(value) };
       const label = isSign ? UNKNOWN : sentence(words ?? say("I don’t know"));
-      return el(words ? "label.option" : "label.option.unknown", {}, el("input", { ...attributes, ...own }), el("span", {}, label, note));
+      const input = el("input", { type: "radio", value, "aria-label": isSign && say("I don’t know") });
+      return el(words ? "label.option" : "label.option.unknown", {}, input, el("span", {}, label));
     };
-    return el(`div.${style}`, {}, choices.map(option));
+    // Copying a row is far quicker than making it, and a pool of dice has many alike.
+    const key = `${style} ${JSON.stringify(choices)}`;
+    if (!madeRadios.has(key)) madeRadios.set(key, el(`div.${style}`, {}, choices.map(option)));
+    const row = madeRadios.get(key).cloneNode(true);
+    for (let label = row.firstChild, at = 0; label; label = label.nextSibling, at++) {
+      for (const name in attributes) label.firstChild.setAttribute(name, attributes[name]);
+      if (choices[at][0] === current) label.firstChild.defaultChecked = true;
+      if (choices[at][2]) label.lastChild.append(...choices[at][2]);
+    }
+    // A click on the checked one also counts: it turns an assumed fact into a given one.
+    row.addEventListener("click", ({ target }) => target.type === "radio" && change(target.value));
+    return row;
   }
 
   function list(choices, current, attributes, change) {

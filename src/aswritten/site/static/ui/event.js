@@ -73,7 +73,7 @@ aswritten.enterEvent = (() => {
     if (event.pages.includes(page)) return location.replace(underEvent(location.href));
     const parts = Object.hasOwn(event.parts, page) ? event.parts[page] : {};
     for (const [id, html] of Object.entries(parts)) swap(document.getElementById(id), parsed(html));
-    document.querySelector(".bar").append(document.querySelector(".event-banner") ?? parsed(event.banner));
+    aswritten.showBanner(document.querySelector(".event-banner") ?? parsed(event.banner));
     const anchor = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
     document.getElementById(anchor)?.scrollIntoView();
     document.querySelectorAll("a[href]").forEach(carry);

@@ -2,7 +2,7 @@
 aswritten.Form = (() => {
   const { el, say, sentence, facts, controls } = aswritten;
   const { ABSENT, UNKNOWN } = facts;
-  const isWithin = (key, path) => key === path || key.startsWith(`${path}.`);
+  const isWithin = (key, path) => key.startsWith(path) && (key.length === path.length || key[path.length] === ".");
 
   /** Returns the entries of a value that is there, with nothing known of its parts. */
   const present = (shape, path) => (shape.item ? listOf(shape, path, []) : facts.untouched({ shape }, path));
@@ -66,20 +66,21 @@ aswritten.Form = (() => {
     /** Shows the `problems`, dims the `idle` paths, and marks the path to fill in `next`. */
     report({ problems, idle = [], next }) {
       // Only what differs is written, since each write makes the browser look at the field again.
-      const write = (element, text) => element.textContent === text || Object.assign(element, { textContent: text });
-      for (const [path, field] of this.fields) {
+      const idlePaths = new Set(idle);
+      this.fields.forEach((field, path) => {
         const { element, message, state } = field;
-        write(message, this.typos.get(path) ?? problems.get(path) ?? "");
-        if (field.isInvalid !== problems.has(path)) {
-          field.isInvalid = problems.has(path);
-          for (const control of element.querySelectorAll(`[aria-describedby~="${message.id}"]`)) control.setAttribute("aria-invalid", field.isInvalid);
+        const fault = this.typos.get(path) ?? problems.get(path) ?? "";
+        if (fault !== field.fault) {
+          field.fault = message.textContent = fault;
+          element.classList.toggle("invalid", Boolean(fault));
+          for (const control of element.querySelectorAll(`[aria-describedby~="${message.id}"]`)) control.setAttribute("aria-invalid", Boolean(fault));
         }
-        const [isIdle, isAssumed] = [idle.includes(path), this.isAssumed(path)];
-        element.classList.toggle("idle", isIdle);
-        element.classList.toggle("next", path === next);
-        element.classList.toggle("assumed", isAssumed);
-        write(state, path === next ? say("find out next") : isIdle ? say("does not matter here") : isAssumed ? say("assumed") : "");
-      }
+        const marks = (idlePaths.has(path) ? "idle " : "") + (path === next ? "next " : "") + (this.isAssumed(path) ? "assumed" : "");
+        if (marks === field.marks) return;
+        field.marks = marks;
+        for (const mark of ["idle", "next", "assumed"]) element.classList.toggle(mark, marks.includes(mark));
+        state.textContent = path === next ? say("find out next") : idlePaths.has(path) ? say("does not matter here") : marks && say("assumed");
+      });
     }
 
     focus(path) {
@@ -121,7 +122,7 @@ aswritten.Form = (() => {
       ].filter(Boolean);
       const title = kind === "single" ? el("label", { for: id }, caption) : el("span", { id: `${id}:caption` }, caption);
       const element = el(`div.field.${kind}`, kind === "single" ? {} : { role: "group", "aria-labelledby": title.id });
-      this.fields.set(path, { shape, titles, title: titles.join(" › "), element, message, state, isInvalid: false });
+      this.fields.set(path, { shape, titles, title: titles.join(" › "), element, message, state, fault: "", marks: "" });
       const attributes = { name: path, "aria-invalid": "false", "aria-describedby": `${state.id} ${message.id}` };
       element.append(...aswritten.present([el("div.caption", {}, title, state), inputs(attributes, id), message]));
       return element;

@@ -24,7 +24,7 @@ aswritten.PlayView = (() => {
   return class PlayView {
     /** `correct(number, path)` opens an earlier step's form, and `choose(changes)` picks other readings. */
     constructor(procedure, play, { correct, choose }) {
-      Object.assign(this, { procedure, play, correct, choose, rows: new WeakMap(), entries: new WeakMap() });
+      Object.assign(this, { procedure, play, correct, choose, rows: new WeakMap(), entries: new WeakMap(), log: el("ol.log", { reversed: true }) });
     }
 
     rowsOf(state) {
@@ -175,18 +175,23 @@ aswritten.PlayView = (() => {
       return el("li", { value: number }, el("div", {}, lines));
     }
 
-    /** Returns the log, newest first. */
-    log(most = MOST_LOGGED) {
+    /** Brings the `log` up to date, newest first. An entry that stays is not moved, which would lay it out again. */
+    updateLog(most = MOST_LOGGED) {
       const numbers = [...this.play.turns.keys()].reverse();
-      const click = () => list.replaceWith(this.log(Infinity));
+      const click = () => this.updateLog(Infinity);
       const more = numbers.length > most && el("li.more", {}, el("button", { type: "button", click }, say("Show all steps ({n})", { n: numbers.length - 1 })));
       const entryOf = (number) => {
         const turn = this.play.turns[number];
         if (!this.entries.has(turn)) this.entries.set(turn, this.entry(turn, number));
         return this.entries.get(turn);
       };
-      const list = el("ol.log", { reversed: true }, numbers.slice(0, most).map(entryOf), more);
-      return list;
+      const wanted = new Set(aswritten.present([numbers.slice(0, most).map(entryOf), more]));
+      for (const each of [...this.log.children]) if (!wanted.has(each)) each.remove();
+      let place = this.log.firstChild;
+      for (const each of wanted) {
+        if (each === place) place = place.nextSibling;
+        else this.log.insertBefore(each, place);
+      }
     }
   };
 })();

@@ -6,7 +6,10 @@
   if (!programs) return notices.append(el("p.notice", {}, say("The rule could not be loaded. Check your connection and reload.")));
   const area = document.querySelector(".playing");
   const [standing, next, below] = [el("section.standing.card", { tabindex: -1 }), el("section.next-steps"), el("div.so-far")];
-  const [slot, unoffered, questions] = [el("div"), el("div.so-far"), el("div.readings.so-far")];
+  const [slot, explanation, questions] = [el("div"), el("div.explanation"), el("div.readings.so-far")];
+  const [otherwise, count, reasons] = [el("p.caution"), el("span.quiet"), el("ul")];
+  const unavailable = el("details.unavailable", {}, el("summary", {}, say("Not available now"), " ", count), reasons);
+  const unoffered = el("div.so-far", { hidden: true }, otherwise, unavailable);
   area.replaceChildren(standing, next, slot, unoffered, questions, below);
   /** The readings hold for the whole play, so they have a form of their own, with no facts. */
   const readingsForm = new aswritten.Form({ ...procedure, rules: { [procedure.name]: { facts: [] } } }, questions, () => reread(readingsForm.entries));
@@ -39,6 +42,7 @@
     Object.assign(area, { inert: false, ariaBusy: "false" });
     readingsForm.open(new Map(play.readings));
     view = new PlayView(procedure, play, { correct, choose: (changes) => reread(new Map([...play.readings, ...changes])) });
+    below.replaceChildren(explanation, el("h2", {}, say("So far")), view.log);
     draw();
     return true;
   }
@@ -140,19 +144,20 @@
     stepForm.element.scrollIntoView({ block: "nearest" });
   }
 
-  function unavailable(choices) {
+  function showUnavailable(choices) {
     const reason = ({ step, another }) => {
       const attempt = play.attempt(step, new aswritten.Form(step.form).empty());
       return el("li", {}, el("b", {}, step.signature.title), el("p", {}, view.whyNot(attempt)), another && el("p.caution", {}, say("Another reading may allow it.")));
     };
-    const list = el("ul");
     // The reasons take a full pass over each step's terms, so they wait until they are wanted.
-    const toggle = () => list.firstChild ?? list.append(...choices.map(reason));
+    unavailable.ontoggle = () => reasons.replaceChildren(...(unavailable.open ? choices.map(reason) : []));
+    unavailable.open = choices.length === play.steps.length;
+    unavailable.ontoggle();
+    count.textContent = choices.length;
     const others = choices.filter(({ another }) => another).map(({ step }) => step.signature.title);
-    return [
-      others.length > 0 && el("p.caution", {}, say("Another reading may allow: {steps}.", { steps: others.join(say("; ")) })),
-      el("details.unavailable", { toggle, open: choices.length === play.steps.length }, el("summary", {}, say("Not available now"), " ", el("span.quiet", {}, `${choices.length}`)), list),
-    ];
+    otherwise.hidden = !others.length;
+    otherwise.textContent = others.length ? say("Another reading may allow: {steps}.", { steps: others.join(say("; ")) }) : "";
+    unoffered.hidden = !choices.length;
   }
 
   function faultWords() {
@@ -164,7 +169,7 @@
   function whereItStopped() {
     const { number, step, name, fault, attempt } = stopped;
     const title = step?.signature.title ?? name.slice(0, 40);
-    const reasons = {
+    const causes = {
       unknown: () => say("The procedure has no such step."),
       over: () => say("The play was already over."),
       facts: () => say("A fact of that step is missing or not allowed."),
@@ -175,15 +180,18 @@
     const canBeMended = () => !play.last || play.choices().some((each) => each.step === step && each.available);
     const advice = () => (canBeMended() ? say("Take it with other facts, and the later steps ({n}) follow. Any other step drops them.", { n: kept }) : say("Taking another step drops the later steps ({n}).", { n: kept }));
     const rest = kept > 0 && ["facts", "unavailable"].includes(fault) && [" ", advice()];
-    return el("p.notice.stopped", {}, where, " ", reasons[fault](), rest);
+    return el("p.notice.stopped", {}, where, " ", causes[fault](), rest);
   }
 
   function draw() {
     const { last, turns } = play;
     const fault = faultWords();
     notices.replaceChildren(...present([fault ? el("p.notice", {}, fault) : null, stopped && whereItStopped()]));
-    standing.hidden = !last;
-    for (const each of [standing, next, slot, unoffered, below]) each.replaceChildren();
+    standing.hidden = below.hidden = !last;
+    for (const each of [standing, next, slot]) each.replaceChildren();
+    view.updateLog();
+    const choices = last ? play.choices() : [];
+    showUnavailable(last?.state.over === true ? [] : choices.filter((each) => !each.available));
     const draft = stopped ? log.moves[turns.length] : (log.draft ?? log.later[0]);
     for (const phase of document.querySelectorAll("[data-phase]")) phase.classList.toggle("current", phase.dataset.phase === `${last?.state.value[procedure.phase] ?? last?.state.value}`);
     if (!last) return openForm(play.start, 0, draft?.name === play.start.name ? draft.entries : undefined, { take });
@@ -193,17 +201,14 @@
     const tools = el("p.play-tools", {}, tool("undo", say("Undo"), undo), tool("share-play", say("Share"), share), tool("anew", say("New play"), startAnew));
     standing.dataset.tone = tone;
     standing.replaceChildren(...present([content, tools]));
-    const choices = play.choices();
     const available = choices.filter((each) => each.available).map(({ step }) => step);
     const buttons = available.map((step) => el("button.choice", { type: "button", name: step.name, "aria-pressed": "false", click: () => pick(step) }, step.signature.title));
-    const others = last.state.over === true || available.length === choices.length ? null : unavailable(choices.filter((each) => !each.available));
     const heading = last.state.over !== true && el("h2", {}, available.length ? say("Next step") : say("No step is available"));
     const rest = () => amend([...log.moves, ...log.later], NOTHING_WAITS);
     if (!stopped && log.later.length > 1) next.append(tool("remaining", say("Take all waiting steps ({n})", { n: log.later.length }), rest));
     // The form of the only step needs no button.
     if (available.length !== 1) next.append(...present([heading, available.length > 1 && view.whyThese(), el("div.choices", {}, buttons)]));
-    unoffered.append(...present([others]));
-    below.append(...present([el("div.explanation", {}, open), el("h2", {}, say("So far")), view.log()]));
+    explanation.replaceChildren(...present(open));
     const drafted = available.find(({ name }) => name === draft?.name);
     if (drafted || available.length === 1) openForm(drafted ?? available[0], turns.length, drafted && draft.entries, { take });
   }

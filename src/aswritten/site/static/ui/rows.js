@@ -3,7 +3,7 @@ aswritten.rows = (() => {
   const { el, say, sentence, facts } = aswritten;
   const { UNKNOWN } = facts;
   const MOST_LINES = 4;
-  const isWithin = (path, outer) => path === outer || path.startsWith(`${outer}.`);
+  const isWithin = (path, outer) => path.startsWith(outer) && (path.length === outer.length || path[outer.length] === ".");
 
   /** Returns a row for each field, however deep. A list of plain values is one row. */
   function ofValue(shape, value, path, titles) {

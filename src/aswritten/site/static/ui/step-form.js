@@ -67,10 +67,16 @@ aswritten.StepForm = (() => {
 
     hideNeedless() {
       const isNeedless = (path) => this.needless.some((outer) => rows.isWithin(path, outer)) && !this.form.touched.has(path) && !this.attempt.situation.problems.has(path);
-      const paths = [...this.form.fields.keys()];
-      const leaves = paths.filter((path) => !paths.some((other) => other.startsWith(`${path}.`)));
-      for (const [path, { element }] of this.form.fields) element.hidden = leaves.filter((leaf) => rows.isWithin(leaf, path)).every(isNeedless);
-      for (const [path, { element }] of this.form.fields) element.classList.toggle("fitted", this.counted.some((list) => list.path === path));
+      const above = (path) => path.slice(0, Math.max(0, path.lastIndexOf(".")));
+      const [groups, needed] = [new Set(), new Set()];
+      for (const path of this.form.fields.keys()) for (let outer = above(path); outer && !groups.has(outer); outer = above(outer)) groups.add(outer);
+      for (const path of this.form.fields.keys()) {
+        if (!groups.has(path) && !isNeedless(path)) for (let outer = path; outer && !needed.has(outer); outer = above(outer)) needed.add(outer);
+      }
+      this.form.fields.forEach(({ element }, path) => {
+        element.hidden = !needed.has(path);
+        element.classList.toggle("fitted", this.counted.some((list) => list.path === path));
+      });
     }
 
     /** Shows the state's changes in the place of a rule's result. */
