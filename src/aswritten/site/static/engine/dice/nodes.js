@@ -13,6 +13,13 @@ aswritten.Graph = (() => {
       this.one = this.constant(1);
     }
 
+    /** Returns the value of a constant or a known variable. In another form of the rule, a variable has the number by which the page knows it. */
+    static given(terms, term, known) {
+      const [op, sort, text] = terms[term];
+      if (op === "const") return plain(sort === "bool" ? text : aswritten.fractions.parse(text));
+      return known.has(text ?? term) ? plain(known.get(text ?? term)) : undefined;
+    }
+
     make(op, args, value) {
       const key = `${op} ${args.map(({ id }) => id)} ${typeof value === "object" ? keyOf(value) : value}`;
       if (!this.nodes.has(key)) {
@@ -56,10 +63,11 @@ aswritten.Graph = (() => {
     }
 
     translated(term, args) {
-      const [op, sort, text] = this.terms[term];
-      if (op === "const") return this.constant(plain(sort === "bool" ? text : aswritten.fractions.parse(text)));
-      // In another form of the rule, a variable has the number by which the page knows it.
-      if (op === "var") return this.known.has(text ?? term) ? this.constant(plain(this.known.get(text ?? term))) : this.make("die", [], text ?? term);
+      const [op, , name] = this.terms[term];
+      if (op === "const" || op === "var") {
+        const value = Graph.given(this.terms, term, this.known);
+        return value === undefined ? this.make("die", [], name ?? term) : this.constant(value);
+      }
       if (this.ranks[term]) return this.ranked(this.ranks[term][0], this.sorts[this.ranks[term][1]], args);
       if (op === "ite") return this.extreme(term) ? this.fold(this.extreme(term), args) : this.choice(args);
       if (args.every(isConstant)) return this.constant(OPERATIONS[op](args.map(({ value }) => value)));

@@ -4,7 +4,7 @@ aswritten.rolling = (() => {
   const { below, worthGuessing, withGuesses } = aswritten.guesses;
   const { plain, wide } = aswritten.values;
 
-  function* waysOf(graph, top, dice, bags = []) {
+  function* waysOf(graph, top, dice) {
     const nodes = below(top);
     for (const guessed of worthGuessing(nodes)) {
       yield (work) => {
@@ -22,7 +22,6 @@ aswritten.rolling = (() => {
       return residuals.rows(work);
     }
     if (Residuals.picksAmongDice(nodes)) yield oneAtATime;
-    yield* eachRoll(top, dice, bags);
   }
 
   function* waysToRoll(program, roots, dice, known) {
@@ -31,9 +30,10 @@ aswritten.rolling = (() => {
     const top = graph.make("roots", [...new Set(nodes.filter((node) => node.dice))]);
     const places = nodes.map((node) => top.args.indexOf(node));
     const faces = new Map([...dice].map(([die, rows]) => [die, rows.map(([face, weight]) => [plain(face), weight])]));
-    for (const way of top.dice ? waysOf(graph, top, faces, program.bags) : [() => [[[], 1n]]]) {
+    for (const way of top.dice ? waysOf(graph, top, faces) : [() => [[[], 1n]]]) {
       yield (work) => way(work).map(([row, weight]) => [nodes.map((node, at) => wide(node.dice ? row[places[at]] : node.value)), weight]);
     }
+    for (const way of eachRoll(program, roots, faces, known)) yield (work) => way(work).map(([row, weight]) => [row.map(wide), weight]);
   }
 
   /** Tells whether no roll makes a form's doubt true, whoever wins its `ties`. */
