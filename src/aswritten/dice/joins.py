@@ -1,5 +1,6 @@
 """Runs one step: each row of a table meets each of its partners, and equal results are added up."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache, lru_cache
@@ -23,6 +24,7 @@ MOST_MOVES = 500_000
 """Of one draw from a pool."""
 FIRST_ROOM = 600_000
 _GROWTH = 2
+_PATIENCE = 32
 _AT_A_TIME = 2_000_000
 _WORTH_SHOWING = 10_000_000
 
@@ -181,13 +183,14 @@ def first_to_finish(ways: Iterable[Callable[[Work], T]], work: Work | None = Non
     """
     with ExitStack() as stack:
         is_part, work = work is not None, work or Work(stack)
-        waiting: list[tuple[int, int, Callable[[Work], T]]] = []
-        largest: dict[int, tuple[int, int]] = {}
+        waiting: list[tuple[int, int, int, Callable[[Work], T]]] = []
+        stops = Counter[tuple[int, int, int]]()
+        largest: tuple[int, int] | None = None
 
         def turns() -> Iterator[tuple[int, Callable[[Work], T]]]:
             yield from enumerate(ways)
             while waiting and not is_part:
-                room, at, way = heappop(waiting)
+                _, at, room, way = heappop(waiting)
                 work.room = _GROWTH * room
                 yield at, way
 
@@ -197,7 +200,11 @@ def first_to_finish(ways: Iterable[Callable[[Work], T]], work: Work | None = Non
             except WrongWayError:
                 pass
             except TooLargeError as error:
-                largest[at] = error.dice, error.states
+                largest = max(largest or (0, 0), (error.states, error.dice))
                 if error.room:
-                    heappush(waiting, (error.room, at, way))
-    raise TooLargeError(*largest[min(largest)], waiting[0][0] if waiting else 0) if largest else WrongWayError
+                    # Two ways that stop at the same point are most likely one, so the second waits longer.
+                    stop = error.dice, error.states, error.room
+                    heappush(waiting, (error.room * _PATIENCE ** stops[stop], at, error.room, way))
+                    stops[stop] += 1
+    room = min((room for _, _, room, _ in waiting), default=0)
+    raise TooLargeError(*largest[::-1], room) if largest else WrongWayError

@@ -3,6 +3,7 @@ aswritten.Work = class Work {
   static MOST_OPERATIONS = 400e6;
   static FIRST_ROOM = 600e3;
   static GROWTH = 2;
+  static PATIENCE = 32;
 
   constructor(report = () => {}, room = Work.FIRST_ROOM) {
     Object.assign(this, { done: 0, room, report });
@@ -16,26 +17,28 @@ aswritten.Work = class Work {
 
   /** A way returns null if it turns out not to lead to the result. A part of another way has only that one's room. */
   firstToFinish(ways, isPart = true) {
-    const [waiting, largest] = [[], []];
+    const [waiting, stops] = [[], []];
+    let largest = { dice: 0, states: 0 };
     function* turns(work) {
-      let at = 0;
-      for (const way of ways) yield { at: at++, way };
+      yield* ways;
       while (!isPart && waiting.length) {
-        const next = waiting.sort((a, b) => a.room - b.room).shift();
+        const next = waiting.sort((a, b) => a.turn - b.turn).shift();
         work.room = Work.GROWTH * next.room;
-        yield next;
+        yield next.way;
       }
     }
-    for (const { at, way } of turns(this)) {
+    for (const way of turns(this)) {
       try {
         const rows = way(this);
         if (rows) return rows;
       } catch (error) {
         if (!error.tooLarge) throw error;
-        largest[at] = error.tooLarge;
-        if (error.room) waiting.push({ at, way, room: error.room });
+        if (error.tooLarge.states > largest.states) largest = error.tooLarge;
+        const stop = JSON.stringify(error);
+        if (error.room) waiting.push({ way, room: error.room, turn: error.room * Work.PATIENCE ** stops.filter((each) => each === stop).length });
+        stops.push(stop);
       }
     }
-    throw { tooLarge: largest.find(Boolean), room: waiting.length ? Math.min(...waiting.map(({ room }) => room)) : 0 };
+    throw { tooLarge: largest, room: waiting.length ? Math.min(...waiting.map(({ room }) => room)) : 0 };
   }
 };
