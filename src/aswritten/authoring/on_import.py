@@ -2,7 +2,6 @@
 
 import sys
 from contextvars import ContextVar
-from traceback import walk_stack
 from types import FrameType
 
 folder: ContextVar[str | None] = ContextVar("folder", default=None)
@@ -10,7 +9,10 @@ folder: ContextVar[str | None] = ContextVar("folder", default=None)
 
 
 def module_frame() -> FrameType | None:
-    return next((each for each, _ in walk_stack(sys._getframe()) if each.f_code.co_name == "<module>"), None)
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return frame
 
 
 def refuse_on_import(lost: str) -> None:

@@ -9,7 +9,8 @@ _WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]*[wd][0-9]+|[0-9]+|[^\W\d_]+
 _ASCII_WORD = re.compile(r"[a-ce-vx-z][a-z]*|" + _WORD.pattern, re.ASCII)
 """It finds the same in lower-case ASCII, and tries the common case first."""
 _DICE = re.compile(r"([0-9]*)[wd]([0-9]+)")
-_UNSPACED = re.compile("([々\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)")
+_UNSPACED = "([々\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)"
+"""Slow to compile, and seldom needed."""
 _SPELT_UMLAUT = re.compile("(?<=[aou])e+")
 _LIGATURES = str.maketrans({"ß": "ss", "œ": "o", "æ": "a"})
 
@@ -19,7 +20,7 @@ def split_words(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).lower().replace("\u00ad", "")
     if text.isascii():
         return _ASCII_WORD.findall(text)
-    parts = enumerate(_UNSPACED.split(text))
+    parts = enumerate(re.split(_UNSPACED, text))
     return [word for at, part in parts for word in (_pieces(part) if at % 2 else _WORD.findall(part))]
 
 

@@ -71,6 +71,8 @@ class ProjectFinder:
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name.startswith("aswritten."):
+            return None
         if name in PACKAGES and self.root:
             spec = PathFinder.find_spec(name, [str(self.root)])
             if spec and spec.origin is None:

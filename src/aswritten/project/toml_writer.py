@@ -6,7 +6,6 @@ tomli-w cannot write it, and tomlkit is too slow for an index of thousands of pa
 
 import json
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -58,6 +57,8 @@ def edited_toml(file: Path, changes: Mapping[str, object], **comments: str) -> s
 
 def edited_tables(file: Path, changes: Mapping[KeyPath, Mapping[str, object]]) -> str:
     """Return a valid file's content with keys set in the tables at these paths, which may be new."""
+    import tomllib
+
     import tomlkit
 
     top = read_toml(file, [])

@@ -19,7 +19,8 @@ _OPENING_DIGITS = 4
 # Scripts that are written without spaces wrap anywhere, so each of their characters is a token.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
-_TOKEN = re.compile(rf"{_LETTER}+|\d+(?:[.,]\d+)*|\.\.\.|-{{2,3}}(?!\d)|\S")
+_TOKEN = rf"{_LETTER}+|\d+(?:[.,]\d+)*|\.\.\.|-{{2,3}}(?!\d)|\S"
+"""Slow to compile, and not needed for an answer from the cache."""
 _INVISIBLE = re.compile("[\u200b\u2060\ufe0e\ufe0f\ufeff\ufffc\u200e\u200f]|\xad(?!\n)")
 _BROKEN = re.compile(r"\b(\w{1,60})([-\xad\u2010])[^\S\n]*\n\s*(\w+)")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
@@ -50,7 +51,7 @@ class TokenStream:
         tokens, starts, ends = self.tokens, self.starts, self.ends
         known: dict[str, str] = {}
         last = ""
-        for found in _TOKEN.finditer(self.text):
+        for found in re.finditer(_TOKEN, self.text):
             token, (start, end) = found[0], found.span()
             token = known.setdefault(token, token)
             if token in _PLAIN:
@@ -115,7 +116,7 @@ class TokenStream:
 
 def tokens_of(text: str) -> list[str]:
     """Return `TokenStream(text).tokens`, more quickly if the text has no quote or dash."""
-    tokens: list[str] = _TOKEN.findall(tidy(text))
+    tokens: list[str] = re.findall(_TOKEN, tidy(text))
     return tokens if "-" not in tokens and _PLAIN.keys().isdisjoint(tokens) else TokenStream(text).tokens
 
 
