@@ -16,6 +16,7 @@ from collections import Counter, OrderedDict, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from fractions import Fraction
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import Annotated, ClassVar, NamedTuple, Optional
 from annotated_types import Ge, Interval, Le, MaxLen
@@ -299,6 +300,27 @@ FALSE = {
             return ([a], 5) not in PATHS.items()
         shown = lambda: subject(1)
         """,
+    "a cache that another rule fills with True": """
+        @cache
+        def cost(moves, base):
+            return base + (10 if moves is True else moves)
+        @rule()
+        def walk(moves: int) -> int:
+            return cost(moves, 0)
+        @invariant
+        def subject(tired: bool) -> bool:
+            return cost(tired, 0) != 1
+        shown = lambda: walk(1) and subject(True)
+        """,
+    "a cache that another rule fills with an int": """
+        @cache
+        def share(loot: int | Fraction, among: int):
+            return loot / among
+        @invariant
+        def subject(loot: Fraction) -> bool:
+            return share(loot, 49) * 49 == loot
+        shown = lambda: share(1, 49) and subject(Fraction(1))
+        """,
 }
 
 
@@ -345,6 +367,7 @@ def test_a_subclass_is_held_to_its_own_bounds(text, status, tmp_path):
         "@possible\ndef subject(b: bool) -> bool:\n    return max((2, -3), key=abs if b else None) == 2",
         "T = MappingProxyType(OrderedDict({1: 2}))\n@possible\ndef subject(n: int) -> bool:\n    return T[n] == 2",
         "class P(NamedTuple):\n    x: int\n    count = 3\n@possible\ndef subject(p: P) -> bool:\n    return p.count == 3",
+        "class P(NamedTuple):\n    on: bool\n@cache\ndef f(p: P, r: Fraction | None, n):\n    return p.on\n@possible\ndef subject(p: P, r: Fraction) -> bool:\n    return f(p, n=(1, 'a'), r=r)",
     ],
 )
 def test_what_is_harmless_is_still_proved(text, tmp_path):

@@ -40,7 +40,7 @@ from aswritten.compiler.heap import (
     reads_of,
     snapshot,
 )
-from aswritten.compiler.lookalikes import Kinds
+from aswritten.compiler.lookalikes import Kinds, need_declared
 from aswritten.compiler.merging import first_of
 from aswritten.compiler.paths import CallEffects, Path, Raised
 from aswritten.compiler.statements import Body, Role, misplaced
@@ -249,6 +249,8 @@ class Compiler(Path):
                 )
             if kinds.hide_a_field:
                 raise UnsupportedError("A cached function is given a field with compare=False.", _UNCACHE)
+            if isinstance(function, FunctionType):
+                need_declared(function, arguments, keywords)
         self._cached += 1
         try:
             with self.heap.sealed(IN_A_CALLBACK):

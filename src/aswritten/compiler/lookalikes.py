@@ -5,13 +5,21 @@ A set, a dict or a cache keeps the first that it meets, so that one must be know
 
 import dataclasses
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from types import FunctionType
 
+from aswritten.authoring.annotations import parameter_hint
+from aswritten.authoring.classes import cached
+from aswritten.authoring.shapes import AnyShape, SequenceShape, walk
+from aswritten.authoring.type_hints import shape_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.comparisons import equal
+from aswritten.compiler.contracts import from_layout
 from aswritten.compiler.heap import parts_of
 from aswritten.compiler.sequences import packed
 from aswritten.compiler.symbolic_values import (
+    NONE,
     Float,
     Items,
     Number,
@@ -23,6 +31,7 @@ from aswritten.compiler.symbolic_values import (
     class_of,
     options_of,
 )
+from aswritten.terms.layout import fresh
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, eq, not_, or_
 
 _Pair = tuple[Term, Value]
@@ -38,13 +47,43 @@ class Kinds:
         self.hide_a_field = False
         """Whether a record has a field that `==` passes over."""
 
-    def add(self, key: Value) -> None:
+    def add(self, key: Value, *, plain: bool = False) -> None:
+        """With `plain`, a place that has held nothing yet counts as having held an int, a str or a tuple."""
         for at, each in _by_position(key):
             if isinstance(each, Record):
                 self.hide_a_field |= _hides_a_field(each.cls)
             elif family := _family(each):
                 kind = each.fraction if isinstance(each, Number) else class_of(each)
-                self.are_mixed |= self._met.setdefault((at, family), kind) is not kind
+                kind = int if kind is FALSE else kind
+                self.are_mixed |= self._met.setdefault((at, family), family if plain else kind) is not kind
+
+
+def need_declared(function: FunctionType, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> None:
+    """A module's cache serves callers that are proved apart, so its function alone must fix each class."""
+    code = function.__code__
+    names = itertools.chain(code.co_varnames[: code.co_argcount], itertools.repeat("*"))
+    for name, value in (*zip(names, arguments), *keywords.items()):
+        kinds = Kinds()
+        kinds.add(_any_declared(function, name))
+        kinds.add(value, plain=True)
+        if kinds.are_mixed:
+            raise UnsupportedError(
+                f"The cache of {function.__name__} can mix up equal values of `{name}`, such as 1 and True.",
+                "Annotate the parameter with the one type that it is given, or remove @cache.",
+            )
+
+
+@cached
+def _any_declared(function: FunctionType, name: str) -> Value:
+    """Any value of the parameter's type; None if it has no type whose values can be laid out."""
+    with suppress(KeyError, UnsupportedError):
+        shape = shape_of(parameter_hint(function, name))
+        if not any(
+            isinstance(each, AnyShape) or (isinstance(each, SequenceShape) and each.longest is None)
+            for each in walk(shape)
+        ):
+            return from_layout(shape, fresh(shape, "declared")[0])
+    return NONE
 
 
 def need_alike(first: Sequence[_Pair], second: Sequence[_Pair] | None = None) -> None:
