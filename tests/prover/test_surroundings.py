@@ -321,6 +321,40 @@ FALSE = {
             return share(loot, 49) * 49 == loot
         shown = lambda: share(1, 49) and subject(Fraction(1))
         """,
+    "a subclass's constant over a field with init=False": """
+        @dataclass(frozen=True)
+        class Toad:
+            speed: int = field(default=3, init=False)
+        class Hopper(Toad):
+            speed = 5
+        @invariant
+        def subject() -> bool:
+            return Hopper().speed == 3
+        shown = subject
+        """,
+    "a field that is hashed but not compared": """
+        @dataclass(frozen=True)
+        class Pad:
+            size: int
+            flies: int = field(compare=False, hash=True)
+        @invariant
+        def subject() -> bool:
+            return len({Pad(1, 2), Pad(1, 3)}) == 1
+        shown = subject
+        """,
+    "a descriptor that only sets": """
+        class Clamped:
+            def __set__(self, owner, value):
+                vars(owner)["warts"] = max(value, 0)
+        class Toad:
+            warts = Clamped()
+            def __init__(self, warts: int):
+                self.warts = warts
+        @invariant
+        def subject() -> bool:
+            return Toad(-1).warts == -1
+        shown = subject
+        """,
 }
 
 

@@ -168,9 +168,8 @@ def fields_of(cls: type[Any]) -> tuple[str, ...]:
         shadow = next((vars(base)[field] for base in cls.__mro__ if field in vars(base)), None)
         if not cls.__dictoffset__ and not isinstance(shadow, MemberDescriptorType):
             raise UnsupportedError(f"{name}.{field} has no slot.", "Add it to __slots__.")
-        if field.startswith("__") or (
-            hasattr(type(shadow), "__get__") and not isinstance(shadow, MemberDescriptorType)
-        ):
+        intercepts = any(hasattr(type(shadow), each) for each in ("__get__", "__set__"))
+        if field.startswith("__") or (intercepts and not isinstance(shadow, MemberDescriptorType)):
             raise UnsupportedError(
                 f"{name}.{field} is not an ordinary field.",
                 "Give it a name that no property has, and that starts with one underscore at most.",
@@ -201,6 +200,16 @@ def _dataclass_fields(cls: type[Any]) -> tuple[str, ...]:
                 f"{owner.__name__} is no dataclass, so Python ignores its declaration of {field.name}.",
                 f"Put @dataclass above {owner.__name__}.",
             )
+        # No __init__ stores such a default, so an object reads it from its class.
+        unstored = not field.init and field.default is not dataclasses.MISSING
+        held = inspect.getattr_static(cls, field.name, None)
+        if unstored and held is not field.default and not isinstance(held, MemberDescriptorType):
+            raise UnsupportedError(
+                f"{name}.{field.name} hides the default of a field with init=False.",
+                "Declare the field again with its new default, or make it a ClassVar.",
+            )
+        if field.hash and not field.compare:
+            raise UnsupportedError(f"{name}.{field.name} is hashed but not compared.", "Remove hash=True.")
     code = cls.__init__.__code__
     if code.co_argcount + code.co_kwonlyargcount > sum(field.init for field in fields) + 1:
         raise UnsupportedError(f"{name} has an InitVar.", "Use an ordinary field.")
