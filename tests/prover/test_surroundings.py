@@ -355,6 +355,28 @@ FALSE = {
             return Toad(-1).warts == -1
         shown = subject
         """,
+    "members that are one text": """
+        class Die(str, Enum):
+            def __new__(cls, sides):
+                member = str.__new__(cls)
+                member._value_ = sides
+                return member
+            SMALL = 4
+            LARGE = 12
+        @invariant
+        def subject() -> bool:
+            return Die.LARGE.value == 4
+        shown = subject
+        """,
+    "a member that is called value": """
+        class Stat(Enum):
+            value = 1
+            weight = 2
+        @invariant
+        def subject() -> bool:
+            return Stat.weight.value != 2
+        shown = subject
+        """,
 }
 
 

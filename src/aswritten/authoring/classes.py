@@ -137,7 +137,9 @@ def members_of(cls: type[enum.Enum]) -> tuple[enum.Enum, ...]:
             )
     values = {} if is_flag else cls._value2member_map_
     renamed = any(each.name != each._name_ for each in members)
-    if renamed or any(value != each._value_ for value, each in values.items()):
+    # Members are told apart by `==`, which for an int or a str does not look at the value.
+    recoded = mixed_in is not object and any(each != each._value_ for each in members)
+    if renamed or recoded or any(value != each._value_ for value, each in values.items()):
         raise UnsupportedError(
             f"{cls.__name__} changes the name or the value of a member.",
             "Use a property with a name of its own.",

@@ -189,7 +189,7 @@ def _of_enum_class(path: Path, owner: Member | Flags, name: str) -> Value:
             return own
         if not hasattr(type(found), "__get__"):
             return lift(found)
-    elif hasattr(members_of(owner.cls)[0], name):
+    elif all(getattr(each, name, None) is owner.cls[name] for each in members_of(owner.cls)):
         return lift(owner.cls[name])
     raise UnsupportedError(
         f"`.{name}` of a member of {owner.cls.__name__} cannot be proved.",
