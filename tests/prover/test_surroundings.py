@@ -377,6 +377,31 @@ FALSE = {
             return Stat.weight.value != 2
         shown = subject
         """,
+    "a class's constant that a method overrides": """
+        @dataclass
+        class Toad:
+            warts: int
+            stunned = False
+            def stun(self):
+                self.stunned = True
+                return self
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return not toad.stunned
+        shown = lambda: subject(Toad(1).stun())
+        """,
+    "an attribute that only a method sets": """
+        class Toad:
+            def __init__(self, warts: int):
+                self.warts = warts
+            def stun(self):
+                self.stunned = True
+                return self
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return not getattr(toad, "stunned", False)
+        shown = lambda: subject(Toad(1).stun())
+        """,
 }
 
 

@@ -4,10 +4,15 @@ import ast
 import inspect
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from opcode import opmap
+from pathlib import Path
 from types import FunctionType
 
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.light_dataclass import dataclass
+from aswritten.problems import Place
+
+_STORE = opmap["STORE_ATTR"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,17 @@ def attributes_set_by(methods: Iterable[FunctionType]) -> dict[str, Source]:
             annotation = annotation or (earlier.annotation if earlier else None)
             found[target.attr] = Source(method, None if earlier else copies.get(target), annotation)
     return found
+
+
+def set_later(classes: Iterable[type]) -> Iterator[tuple[str, Place]]:
+    """Each attribute that an ordinary method or a setter of these classes assigns to, with the method."""
+    for name, held in (each for cls in classes for each in vars(cls).items()):
+        method = held.fset if isinstance(held, property) else held
+        if isinstance(method, FunctionType) and not name.startswith("__"):
+            code = method.__code__
+            if _STORE in code.co_code[::2]:
+                place = Place(Path(code.co_filename), code.co_firstlineno)
+                yield from ((each.attr, place) for each in _targets(method, _tree(method)))
 
 
 def _handed_on(source: Source, method: FunctionType, tree: ast.FunctionDef, plain: set[str]) -> Source:

@@ -6,8 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any
 
-from aswritten.authoring.classes import initialisers, is_frozen, post_init_of, validator_of
-from aswritten.authoring.initialisers import can_raise
+from aswritten.authoring.classes import (
+    authored,
+    fields_of,
+    initialisers,
+    is_frozen,
+    post_init_of,
+    validator_of,
+)
+from aswritten.authoring.initialisers import can_raise, set_later
 from aswritten.authoring.shapes import (
     AnyShape,
     FractionShape,
@@ -98,7 +105,13 @@ class _Bounded(ast.NodeTransformer):
 
 
 def _of_class(cls: type) -> Iterator[UnsupportedError]:
-    if issubclass(cls, Mapping) or validator_of(cls):
+    if issubclass(cls, Mapping):
+        return
+    for name, place in () if is_frozen(cls) else set_later(authored(cls)):
+        if name not in fields_of(cls) and not isinstance(inspect.getattr_static(cls, name, None), property):
+            cause = f"{cls.__name__} is an input, and a method sets `{name}`, which is no field."
+            yield UnsupportedError(cause, "Make it a field, or set it in __init__ with its type.", place)
+    if validator_of(cls):
         return
     method = post_init_of(cls)
     # The fields of a mutable record can be given any values afterwards.
