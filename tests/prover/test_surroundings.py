@@ -18,7 +18,7 @@ from enum import Enum, IntEnum
 from fractions import Fraction
 from functools import cache, cached_property
 from types import MappingProxyType
-from typing import Annotated, ClassVar, NamedTuple, Optional
+from typing import Annotated, ClassVar, Generic, NamedTuple, Optional, TypedDict, TypeVar
 from annotated_types import Ge, Interval, Le, MaxLen
 from aswritten import always, assume, invariant, machine, possible, rule
 """
@@ -401,6 +401,26 @@ FALSE = {
         def subject(toad: Toad) -> bool:
             return not getattr(toad, "stunned", False)
         shown = lambda: subject(Toad(1).stun())
+        """,
+    "the order of a dict that is spread into a function": """
+        class Stats(TypedDict):
+            hop: int
+            swim: int
+        def first(**named):
+            return list(named)[0]
+        @invariant
+        def subject(stats: Stats) -> bool:
+            return first(**stats) == "hop"
+        shown = lambda: subject({"swim": 1, "hop": 1})
+        """,
+    "the order of a dict that is spread into a TypedDict": """
+        class Stats(TypedDict):
+            hop: int
+            swim: int
+        @invariant
+        def subject(stats: Stats) -> bool:
+            return list(Stats(**stats))[0] == "hop"
+        shown = lambda: subject({"swim": 1, "hop": 1})
         """,
 }
 

@@ -290,5 +290,10 @@ _COUNTS: dict[type, Callable[[Term, Term], Term]] = {
 }
 
 
+class UnorderedName(str):
+    """A keyword that `**` took from a dict of unknown order. It stays one through any further calls."""
+
+
 def of_keywords(named: Mapping[str, Value]) -> Dict:
-    return with_entries(empty(), [(TRUE, lift(name), value) for name, value in named.items()])
+    table = with_entries(empty(), [(TRUE, lift(str(name)), value) for name, value in named.items()])
+    return replace(table, ordered=UnorderedName not in map(type, named))

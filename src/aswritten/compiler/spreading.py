@@ -1,13 +1,13 @@
 """Calls with `*` and `**`, as one call for each number of arguments and each set of names."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.dicts import UnorderedName
 from aswritten.compiler.paths import Path
 from aswritten.compiler.sequences import length, packed
-from aswritten.compiler.symbolic_values import SET_ORDER, Dict, Items, Known, Value, constants_of, fixed
+from aswritten.compiler.symbolic_values import Dict, Items, Value, constants_of, fixed
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_
 
 _MOST_CASES = 256
@@ -32,6 +32,7 @@ def call(
 
     def spread(table: Dict) -> Value:
         cases: list[tuple[Term, dict[str, Value]]] = [(TRUE, {})]
+        keyword = str if table.ordered else UnorderedName
         for guard, key, value in table.entries:
             names = constants_of(key)
             if (
@@ -44,14 +45,12 @@ def call(
                 )
             absent = [(and_(so_far, not_(guard)), named) for so_far, named in cases]
             present = [
-                (and_(so_far, guard, same), named | {str.__str__(name): value})
+                (and_(so_far, guard, same), named | {keyword(str.__str__(name)): value})
                 for so_far, named in cases
                 for same, name in names
                 if name not in named
             ]
             cases = [case for case in (*present, *absent) if case[0] is not FALSE]
-        if not table.ordered and isinstance(function, Known) and function.object in (dict, Counter):
-            SET_ORDER.refuse()
         return path.choose((condition, partial(with_names, named)) for condition, named in cases)
 
     def with_names(named: dict[str, Value]) -> Value:
