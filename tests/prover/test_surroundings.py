@@ -494,6 +494,16 @@ def test_what_is_harmless_is_still_proved(text, tmp_path):
             "Fraction(3)",
             "3",
         ),
+        (
+            "class Pad(Enum):\n    LILY = 1\nPad.LILY._flies_ = %s\n@invariant\ndef subject() -> bool:\n    return Pad.LILY._flies_ == 2",
+            "2",
+            "3",
+        ),
+        (
+            "import abc\nclass Prey(abc.ABC): pass\nclass Fly: pass\n%s\n@invariant\ndef subject() -> bool:\n    return not isinstance(Fly(), Prey)",
+            "",
+            "Prey.register(Fly)",
+        ),
     ],
 )
 def test_the_cache_sees_the_surroundings(text, before, after, tmp_path):

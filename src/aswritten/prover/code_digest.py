@@ -4,6 +4,7 @@ It follows the live objects, not the files, so it also sees a constant that was 
 Whatever it cannot describe in full gets no fingerprint, and is then translated afresh.
 """
 
+import abc
 import builtins
 import dataclasses
 import dis
@@ -72,6 +73,7 @@ _LIBRARIES = (
 )
 _CALLABLE = (FunctionType, BuiltinFunctionType, type)
 _DECLARED = (FunctionType, type, Rule, Claim, Question, Machine, shapes.RecordShape)
+_OF_ANY_MEMBER = ("_name_", "_value_", "_sort_order_", "_inverted_", "__objclass__")
 _MUTABLE = (list, set, dict, Counter, defaultdict)
 _PLAIN = {bool, int, float, Fraction, str, range, type(None), type(...), type(NotImplemented), Dice, Supplier}
 
@@ -284,6 +286,9 @@ def _is_library(thing: Any) -> bool:
 def _class(cls: type[Any]) -> object:
     if is_typeddict(cls):
         return "TypedDict"
+    # The classes that `register` has added count for isinstance, and stand nowhere in the class itself.
+    if isinstance(cls, abc.ABCMeta) and abc._get_dump(cls)[0]:  # type: ignore[attr-defined]
+        raise _UndescribedError
     own = {
         name: value
         for name, value in vars(cls).items()
@@ -303,7 +308,7 @@ def _class(cls: type[Any]) -> object:
         if cls.__members__:
             members_of(cls)
         for name, member in cls.__members__.items():
-            attributes = {key: each for key, each in vars(member).items() if not _is_sunder(key)}
+            attributes = {key: each for key, each in vars(member).items() if key not in _OF_ANY_MEMBER}
             own[name] = member._name_, member._value_, _rows(attributes)
         written = {name: value for name, value in own.items() if name == "_missing_" or not _is_sunder(name)}
         return cls.__bases__, tuple(cls.__members__), _rows(written), _rows(special), question_of(cls)
