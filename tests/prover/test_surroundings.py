@@ -422,6 +422,16 @@ FALSE = {
             return list(Stats(**stats))[0] == "hop"
         shown = lambda: subject({"swim": 1, "hop": 1})
         """,
+    "a constant that a function assigns to": """
+        LONGEST = 3
+        def play_hard():
+            global LONGEST
+            LONGEST = 5
+        @invariant
+        def subject() -> bool:
+            return LONGEST == 3
+        shown = lambda: play_hard() or subject()
+        """,
 }
 
 
@@ -503,6 +513,11 @@ def test_what_is_harmless_is_still_proved(text, tmp_path):
             "import abc\nclass Prey(abc.ABC): pass\nclass Fly: pass\n%s\n@invariant\ndef subject() -> bool:\n    return not isinstance(Fly(), Prey)",
             "",
             "Prey.register(Fly)",
+        ),
+        (
+            "MOST = 3\ndef raise_it():\n    %s\n    MOST = 5\n@invariant\ndef subject() -> bool:\n    return MOST == 3",
+            "pass",
+            "global MOST",
         ),
     ],
 )

@@ -39,6 +39,7 @@ from aswritten.compiler.symbolic_values import (
     lift,
     options_of,
 )
+from aswritten.compiler.syntax import need_constant
 from aswritten.terms.terms import FALSE, const, eq, or_
 
 _CLASSES: dict[type, tuple[type, ...]] = {
@@ -213,6 +214,7 @@ def _of_known(path: Path, owner: Known, name: str) -> Value:
         computed = name not in vars(thing) and "__getattr__" in vars(thing) and thing.__name__ != "aswritten"
         if computed or type(thing) is not ModuleType:
             raise UnsupportedError(f"The module {thing.__name__} computes `{name}`.", "Make it a constant.")
+        need_constant(vars(thing), name)
         return lift(getattr(thing, name)) if hasattr(thing, name) else path.fail()
     if isinstance(thing, type) and (issubclass(thing, enum.Enum) or is_record(thing)):
         if not hasattr(thing, name):

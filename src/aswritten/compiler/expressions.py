@@ -56,6 +56,7 @@ from aswritten.compiler.syntax import (
     definition_of,
     inner_definition,
     mentioned,
+    need_constant,
     within_scope,
 )
 from aswritten.light_dataclass import dataclass
@@ -282,6 +283,7 @@ class Expressions:
                 return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
             except ValueError:
                 self.path.fail()
+        need_constant(function.__globals__, name)
         scope = function.__globals__ if name in function.__globals__ else vars(builtins)
         return scope[name] if name in scope else self.path.fail()
 

@@ -9,10 +9,11 @@ import re
 import sys
 import typing
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
+from typing import Any
 
 from aswritten.authoring.annotations import compile_module
 from aswritten.authoring.decorators import always, chance, invariant, possible, rule
@@ -78,6 +79,21 @@ def definition_of(function: FunctionType) -> Definition:
                 f"The decorator @{ast.unparse(decorator)} cannot be proved.", "Remove it.", where
             )
     return _definition(node, place.file, inspect.signature(function))
+
+
+def need_constant(module: Mapping[str, Any], name: str) -> None:
+    text = getattr(module.get("__loader__"), "text", None)
+    if isinstance(text, str) and name in _declared_global(text):
+        raise UnsupportedError(
+            f"`{name}` is no constant: a function declares it `global`.",
+            "Pass it as a parameter, or assign it once at the top level of the module.",
+        )
+
+
+@lru_cache(maxsize=512)
+def _declared_global(text: str) -> frozenset[str]:
+    nodes = ast.walk(ast.parse(text)) if "global " in text else ()
+    return frozenset(name for each in nodes if isinstance(each, ast.Global) for name in each.names)
 
 
 def _is_setter(decorator: ast.expr, name: str) -> bool:

@@ -55,6 +55,7 @@ from aswritten.authoring.signatures import Signature
 from aswritten.authoring.type_hints import record_of
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler.machine import part_signature, state_shape
+from aswritten.compiler.syntax import need_constant
 from aswritten.runtime.cache import digest
 
 _LIBRARIES = (
@@ -208,10 +209,13 @@ class Fingerprints:
         names = sorted({name for each in _nested(code) for name in each.co_names})
         outer = {name: scope[name] for name in names if name in scope and not name.startswith("__")}
         for name, value in outer.items():
+            need_constant(function.__globals__, name)
             if isinstance(value, ModuleType) and value.__name__ in _LIBRARIES:
                 outer[name] = value.__name__, {each: getattr(value, each, None) for each in names}
             elif isinstance(value, ModuleType):
                 outer[name] = {each: getattr(value, each, None) for each in _attributes_read(code, name)}
+                for each in outer[name]:
+                    need_constant(vars(value), each)
         cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
         defaults = function.__defaults__, function.__kwdefaults__
         disguised = hasattr(function, "__wrapped__") or hasattr(function, "__signature__")
