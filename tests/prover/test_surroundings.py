@@ -432,6 +432,19 @@ FALSE = {
             return LONGEST == 3
         shown = lambda: play_hard() or subject()
         """,
+    "a type variable with another meaning in the base": """
+        T = TypeVar("T")
+        @dataclass(frozen=True)
+        class Sack(Generic[T]):
+            load: T
+        @dataclass(frozen=True)
+        class Tagged(Sack[int], Generic[T]):
+            tag: T
+        @invariant
+        def subject(sack: Tagged[Annotated[int, Le(3)]]) -> bool:
+            return sack.load <= 3
+        shown = lambda: subject(Tagged(9, 1))
+        """,
 }
 
 

@@ -135,7 +135,7 @@ def shape_of(hint: Any, enclosing: tuple[type, ...] = ()) -> Shape:
                     f"{again[0].__name__} contains any {origin.__name__}, and so itself.",
                     "Name the subclasses that it can hold, as in `A | B`.",
                 )
-            return union_of([record_of(each, enclosing, arguments) for each in kinds])
+            return union_of([record_of(each, enclosing, arguments * _hands_on(each)) for each in kinds])
         hint = origin.__name__
     raise UnsupportedError(f"The type {hint} cannot be proved.", _TYPES)
 
@@ -155,6 +155,12 @@ def _substituted(hint: Any, given: Mapping[object, object]) -> Any:
         return given.get(hint, hint)
     variables = getattr(hint, "__parameters__", ()) if given and get_origin(hint) else ()
     return hint[tuple(given.get(each, each) for each in variables)] if variables else hint
+
+
+def _hands_on(cls: type) -> bool:
+    """Whether a type variable means the same in the class and in all its bases."""
+    aliases = [each for base in cls.__mro__ for each in vars(base).get("__orig_bases__", ())]
+    return len({str(get_args(each)) for each in aliases if get_args(each)}) < 2
 
 
 def names_a_family(cls: type) -> bool:
