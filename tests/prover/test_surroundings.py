@@ -445,6 +445,12 @@ FALSE = {
             return sack.load <= 3
         shown = lambda: subject(Tagged(9, 1))
         """,
+    "a negative zero": """
+        @invariant
+        def subject() -> bool:
+            return f"{0 * -1.5}" == "0.0"
+        shown = subject
+        """,
 }
 
 

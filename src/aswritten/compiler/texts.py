@@ -105,7 +105,8 @@ def cases_of(value: Value) -> Cases | None:
                 for kind, convert in ((option.fraction, Fraction), (not_(option.fraction), int))
             ]
         elif isinstance(option, Float) and option.term.op == "const" and option.kind == "exact":
-            own = [(TRUE, float(option.term.value))]
+            # A term does not tell 0.0 from -0.0, which is written otherwise.
+            own = [(TRUE, float(option.term.value))] if option.term.value else None
         elif isinstance(option, Record) and is_plain_key(option.cls):
             own = _combinations([cases_of(field) for field in option.fields])
             own = own and [
