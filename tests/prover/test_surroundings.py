@@ -451,6 +451,43 @@ FALSE = {
             return f"{0 * -1.5}" == "0.0"
         shown = subject
         """,
+    "an object with keys": """
+        @dataclass(frozen=True)
+        class Sack:
+            def keys(self):
+                return ["ab"]
+            def __getitem__(self, key):
+                return 1
+            def __iter__(self):
+                return iter(self.keys())
+        @invariant
+        def subject() -> bool:
+            return "ab" not in dict(Sack())
+        shown = subject
+        """,
+    "a record that equals a number of a range": """
+        @dataclass(frozen=True)
+        class Roll:
+            face: int
+            def __eq__(self, other):
+                return self.face == (other.face if isinstance(other, Roll) else other)
+        @invariant
+        def subject() -> bool:
+            return Roll(2) not in range(1, 7)
+        shown = subject
+        """,
+    "hasattr on a cached property that raises": """
+        @dataclass(frozen=True)
+        class Pad:
+            frogs: int
+            @cached_property
+            def room(self):
+                return 6 // self.frogs
+        @invariant
+        def subject() -> bool:
+            return hasattr(Pad(0), "room")
+        shown = subject
+        """,
 }
 
 

@@ -334,7 +334,7 @@ def _contains(path: Path, container: Value, value: Value) -> Term:
         return truth(texts.on_each(path, python.contains, text, value))
     if answer := special_methods.call(path, container, "__contains__", value):
         return truth(answer)
-    if isinstance(container, Range):
+    if isinstance(container, Range) and not has_any(value, ["__eq__"]):
         return or_(*(and_(guard, _in_range(container, option)) for guard, option in options_of(value)))
     if isinstance(value, Member) and container == Known(value.cls):
         return TRUE

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from aswritten.authoring.classes import written_method
+from aswritten.authoring.classes import is_record, written_method
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import sequences, tallies
 from aswritten.compiler.comparisons import equal, need_hashable
@@ -28,6 +28,7 @@ from aswritten.compiler.symbolic_values import (
     Stream,
     UnorderedStream,
     Value,
+    class_of,
     constants_of,
     fixed,
     guarded,
@@ -144,6 +145,8 @@ def rows_of(path: Path, source: Value) -> Items:
     """The pairs of key and value in a mapping, or in an iterable of pairs."""
 
     def rows(option: Value) -> Value:
+        if is_record(cls := class_of(option)) and hasattr(cls, "keys"):
+            raise UnsupportedError(f"A {cls.__name__} is used as a mapping.", "Pass the dict inside it.")
         return view(option, "items") if isinstance(option, Dict) else option
 
     return iterate(path, path.each(rows, source), any_order=True)

@@ -11,7 +11,7 @@ import typing
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from types import MappingProxyType, UnionType
 from typing import Any
 
@@ -106,9 +106,8 @@ def _has(owner: Value, name: str) -> bool:
         raise UnsupportedError("Only a record can be asked whether it has an attribute.", "Use isinstance.")
     fields = dict(zip(fields_of(owner.cls), parts_of(owner)))
     unset = name in fields and any(option == UNBOUND for _, option in options_of(fields[name]))
-    if unset or (
-        name not in fields and inspect.isdatadescriptor(inspect.getattr_static(owner.cls, name, None))
-    ):
+    held = None if name in fields else inspect.getattr_static(owner.cls, name, None)
+    if unset or inspect.isdatadescriptor(held) or isinstance(held, cached_property):
         raise UnsupportedError(f"`{name}` may or may not be there.", "Read it directly.")
     return name in fields or any(name in vars(base) for base in owner.cls.__mro__)
 
