@@ -488,6 +488,25 @@ FALSE = {
             return hasattr(Pad(0), "room")
         shown = subject
         """,
+    "the type of a read-only table": """
+        COSTS = MappingProxyType({1: 2})
+        @invariant
+        def subject() -> bool:
+            return type(COSTS) is dict
+        shown = subject
+        """,
+    "a dict pattern on a read-only table": """
+        COSTS = MappingProxyType({1: 2})
+        def is_dict(table):
+            match table:
+                case dict():
+                    return True
+            return False
+        @invariant
+        def subject() -> bool:
+            return is_dict(COSTS)
+        shown = subject
+        """,
 }
 
 

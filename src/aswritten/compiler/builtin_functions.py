@@ -193,6 +193,7 @@ def _type(path: Path, value: Value, /) -> Value:
     def exact(option: Value) -> Value:
         if isinstance(option, Number):
             return merge(option.fraction, Known(Fraction), Known(int))
+        introspection.need_exact_class(path, option)
         cls = class_of(option)
         if cls is object or isinstance(option, Kept) or issubclass(cls, Stream):
             raise UnsupportedError("The class of a function or an iterator is asked for.", "Leave it out.")

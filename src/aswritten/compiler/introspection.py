@@ -24,7 +24,6 @@ from aswritten.compiler.heap import holds_mutable, parts_of
 from aswritten.compiler.operators import binary, subscript, unary
 from aswritten.compiler.paths import Path
 from aswritten.compiler.symbolic_values import (
-    CONSTANT,
     NONE,
     UNBOUND,
     Dict,
@@ -61,12 +60,19 @@ def _classes_of(value: Value) -> list[tuple[Term, type]]:
     return [(TRUE, cls)]
 
 
-def _need_exact_class(path: Path, value: Value) -> None:
-    """A constant Dict may stand for a MappingProxyType."""
-    if isinstance(value, Dict):
-        path.heap.need()
-        if value.home is None or value.home.born == CONSTANT:
-            raise UnsupportedError("The class of a constant table is tested.", "Give it a type of its own.")
+def need_exact_class(path: Path, value: Value) -> None:
+    if _is_proxy(path, value):
+        raise UnsupportedError(
+            "The class of a MappingProxyType is tested.", "Give the table a type of its own."
+        )
+
+
+def _is_proxy(path: Path, value: Value) -> bool:
+    """A constant Dict may stand for a MappingProxyType. Only with the heap on is its origin known."""
+    if not isinstance(value, Dict):
+        return False
+    path.heap.need()
+    return any(each is value and type(it) is MappingProxyType for it, each in (lifted.get() or {}).values())
 
 
 def _is_instance(path: Path, value: Value, named: Value, /) -> Value:
@@ -82,7 +88,7 @@ def _is_instance(path: Path, value: Value, named: Value, /) -> Value:
                 "`isinstance` is given something other than plain classes.", "Name a class."
             )
         if any(issubclass(dict, each) != issubclass(MappingProxyType, each) for each in kinds):
-            _need_exact_class(path, option)
+            need_exact_class(path, option)
         return Truth(or_(*(same for same, cls in _classes_of(option) if issubclass(cls, kinds))))
 
     return path.each(test, value, named)
@@ -134,17 +140,10 @@ def _copy(path: Path, value: Value, /) -> Value:
     def copied(option: Value) -> Value:
         if isinstance(option, Kept | Method | Partial):
             raise UnsupportedError("An iterator or a method is copied.", "Copy the list or the object.")
-        _need_copyable(path, option)
+        path.fail_if(const(_is_proxy(path, option)), TypeError)
         return replace(option) if isinstance(option, Items | Set | Dict | Record) else option
 
     return path.each(copied, value)
-
-
-def _need_copyable(path: Path, value: Value) -> None:
-    thing = next((it for it, each in (lifted.get() or {}).values() if each is value), None)
-    path.fail_if(const(type(thing) is MappingProxyType), TypeError)
-    if isinstance(value, Dict):
-        path.heap.need()
 
 
 def _deep_copy(path: Path, value: Value, /) -> Value:

@@ -12,6 +12,7 @@ from aswritten.compiler import dicts, sequences
 from aswritten.compiler.attributes import attribute
 from aswritten.compiler.comparisons import equal, identical, truth
 from aswritten.compiler.expressions import Expressions
+from aswritten.compiler.introspection import need_exact_class
 from aswritten.compiler.merging import merge
 from aswritten.compiler.symbolic_values import (
     Dict,
@@ -146,6 +147,8 @@ def _instance(frame: Expressions, pattern: ast.MatchClass, subject: Value, captu
         and len(pattern.patterns) < 2
         and not pattern.kwd_attrs
     ):
+        if cls is dict:
+            need_exact_class(frame.path, subject)
         is_one = const(issubclass(class_of(subject), cls))
         return _all_fit(frame, is_one, pattern.patterns, [subject], captures)
     if not (isinstance(cls, type) and (is_record(cls) or sequences.is_enum_class(named))):
