@@ -18,7 +18,7 @@ from enum import Enum, IntEnum
 from fractions import Fraction
 from functools import cache, cached_property
 from types import MappingProxyType
-from typing import Annotated, ClassVar, Generic, NamedTuple, Optional, TypedDict, TypeVar
+from typing import Literal, Sequence, Annotated, ClassVar, Generic, NamedTuple, Optional, TypedDict, TypeVar
 from annotated_types import Ge, Interval, Le, MaxLen
 from aswritten import always, assume, invariant, machine, possible, rule
 """
@@ -507,6 +507,44 @@ FALSE = {
             return is_dict(COSTS)
         shown = subject
         """,
+    "an int default in a union": """
+        @invariant
+        def subject(reach: Fraction | Literal["all"] = 3) -> bool:
+            return reach == "all" or reach / 10 == reach * Fraction(1, 10)
+        shown = subject
+        """,
+    "a member as the default of a str": """
+        class Pad(str, Enum):
+            LILY = "lily"
+        @invariant
+        def subject(name: str = Pad.LILY) -> bool:
+            return f"{name}" == name
+        shown = subject
+        """,
+    "a Counter as the default of a dict": """
+        @dataclass
+        class Pond:
+            flies: dict[bool, int] = field(default_factory=Counter)
+        @invariant
+        def subject(pond: Pond) -> bool:
+            return not isinstance(pond.flies, Counter)
+        shown = lambda: subject(Pond())
+        """,
+    "a range as the default of a Sequence": """
+        @invariant
+        def subject(rolls: Annotated[Sequence[int], MaxLen(3)] = range(2)) -> bool:
+            return isinstance(rolls, list | tuple)
+        shown = subject
+        """,
+    "an int inside a default that has no ==": """
+        class Spear:
+            def __init__(self, reach: Fraction):
+                self.reach = reach
+        @invariant
+        def subject(spear: Spear = Spear(3)) -> bool:
+            return spear.reach / 10 == spear.reach * Fraction(1, 10)
+        shown = subject
+        """,
 }
 
 
@@ -554,6 +592,7 @@ def test_a_subclass_is_held_to_its_own_bounds(text, status, tmp_path):
         "T = MappingProxyType(OrderedDict({1: 2}))\n@possible\ndef subject(n: int) -> bool:\n    return T[n] == 2",
         "class P(NamedTuple):\n    x: int\n    count = 3\n@possible\ndef subject(p: P) -> bool:\n    return p.count == 3",
         "class P(NamedTuple):\n    on: bool\n@cache\ndef f(p: P, r: Fraction | None, n):\n    return p.on\n@possible\ndef subject(p: P, r: Fraction) -> bool:\n    return f(p, n=(1, 'a'), r=r)",
+        "@invariant\ndef subject(gap: Fraction | Literal['all'] = 0) -> bool:\n    return gap == 'all' or gap + 1 > gap",
     ],
 )
 def test_what_is_harmless_is_still_proved(text, tmp_path):

@@ -18,17 +18,16 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
     UnionShape,
-    exact_defaults,
     parts,
     walk,
 )
 from aswritten.authoring.signatures import Function, Signature, place_of
 from aswritten.authoring.values import show
-from aswritten.compiler.comparisons import equal
+from aswritten.compiler.contracts import to_layout
 from aswritten.compiler.merging import merge
 from aswritten.compiler.symbolic_values import Dict, Either, Items, Record, Set, Value, class_of, lift, record
 from aswritten.problems import Problem
-from aswritten.terms.terms import and_, variable
+from aswritten.terms.terms import and_, eq, variable
 
 
 def loose_defaults(signature: Signature, shapes: Iterable[Shape]) -> dict[str, object]:
@@ -73,9 +72,10 @@ class LooseDefaults:
         """The values, each of which may also be its default as written."""
         result = {name: self._inside(shapes[name], value) for name, value in values.items()}
         for name in filter(values.__contains__, defaults):
-            exact = lift(exact_defaults(shapes, {name: defaults[name]})[0][name])
-            left_out = and_(variable(next(self._names), "bool"), equal(values[name], exact))
-            result[name] = merge(left_out, lift(defaults[name]), result[name])
+            default = lift(defaults[name])
+            # Not `==`, which a class may define in its own way.
+            same = map(eq, to_layout(shapes[name], values[name]), to_layout(shapes[name], default))
+            result[name] = merge(and_(variable(next(self._names), "bool"), *same), default, result[name])
         return result
 
     def _inside(self, shape: Shape, value: Value) -> Value:
