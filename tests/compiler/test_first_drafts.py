@@ -115,8 +115,8 @@ REFUSED = {
     ),
     "a variable that outlives the call": claim(
         "return step() == 1",
-        "def make(k=0):\n    def step():\n        nonlocal k\n        k += 1  # here\n        return k\n"
-        "    return step\nstep = make()",
+        "def make(k=0):\n    def step():\n        nonlocal k\n        k += 1  # here\n"
+        "        return k  # here\n    return step\nstep = make()",
     ),
     "the list of a loop": claim("xs = list(p)\nfor k in xs:  # here\n    xs.remove(k)\nreturn not xs"),
     "a cached list": claim(

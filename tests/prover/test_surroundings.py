@@ -545,6 +545,19 @@ FALSE = {
             return spear.reach / 10 == spear.reach * Fraction(1, 10)
         shown = subject
         """,
+    "a variable that another closure assigns to": """
+        def score_board():
+            points = 0
+            def score():
+                nonlocal points
+                points += 1
+            return score, lambda: points
+        score, points_so_far = score_board()
+        @invariant
+        def subject() -> bool:
+            return points_so_far() == 0
+        shown = lambda: score() or subject()
+        """,
 }
 
 

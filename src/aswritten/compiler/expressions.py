@@ -279,6 +279,7 @@ class Expressions:
     def _outer(self, name: str) -> object:
         function = self.function
         if name in function.__code__.co_freevars and function.__closure__:
+            need_constant(function.__globals__, name, "nonlocal")
             try:
                 return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
             except ValueError:

@@ -81,19 +81,20 @@ def definition_of(function: FunctionType) -> Definition:
     return _definition(node, place.file, inspect.signature(function))
 
 
-def need_constant(module: Mapping[str, Any], name: str) -> None:
+def need_constant(module: Mapping[str, Any], name: str, keyword: str = "global") -> None:
     text = getattr(module.get("__loader__"), "text", None)
-    if isinstance(text, str) and name in _declared_global(text):
+    if isinstance(text, str) and name in _declared(text, keyword):
         raise UnsupportedError(
-            f"`{name}` is no constant: a function declares it `global`.",
+            f"`{name}` is no constant: a function declares it `{keyword}`.",
             "Pass it as a parameter, or assign it once at the top level of the module.",
         )
 
 
 @lru_cache(maxsize=512)
-def _declared_global(text: str) -> frozenset[str]:
-    nodes = ast.walk(ast.parse(text)) if "global " in text else ()
-    return frozenset(name for each in nodes if isinstance(each, ast.Global) for name in each.names)
+def _declared(text: str, keyword: str) -> frozenset[str]:
+    nodes = ast.walk(ast.parse(text)) if f"{keyword} " in text else ()
+    kind = ast.Global if keyword == "global" else ast.Nonlocal
+    return frozenset(name for each in nodes if isinstance(each, kind) for name in each.names)
 
 
 def _is_setter(decorator: ast.expr, name: str) -> bool:

@@ -216,6 +216,8 @@ class Fingerprints:
                 outer[name] = {each: getattr(value, each, None) for each in _attributes_read(code, name)}
                 for each in outer[name]:
                     need_constant(vars(value), each)
+        for name in code.co_freevars:
+            need_constant(function.__globals__, name, "nonlocal")
         cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
         defaults = function.__defaults__, function.__kwdefaults__
         disguised = hasattr(function, "__wrapped__") or hasattr(function, "__signature__")
