@@ -1,5 +1,6 @@
 """Runs jobs on all cores, in forked processes that never outlive their parent."""
 
+import gc
 import os
 import signal
 import sys
@@ -121,6 +122,8 @@ def _serve(
     global _is_worker
     try:
         _is_worker = True
+        # Looking for garbage among the parent's objects would copy every page that holds one.
+        gc.freeze()
         for each in inherited:
             each.close()
         signal.signal(signal.SIGALRM, signal.SIG_DFL)

@@ -14,7 +14,7 @@ from aswritten.light_dataclass import dataclass
 from aswritten.runtime.cache import Cache, digest
 from aswritten.solver.table_samples import narrowed_queries
 from aswritten.terms import bitvectors, smtlib, terms
-from aswritten.terms.evaluate import compiled, evaluate, in_order, simplest, variables_of
+from aswritten.terms.evaluate import compiled, evaluate, holds_at_simplest, in_order, simplest, variables_of
 from aswritten.terms.limits import meter
 from aswritten.terms.smtlib import Clause, Script
 from aswritten.terms.terms import FALSE, ZERO, Scalar, Term, const, ite
@@ -111,7 +111,7 @@ def solve(
     whole = terms.and_(*conditions)
     if whole is FALSE:
         answer = SolverAnswer("unsat")
-    elif evaluate([whole], {})[0]:
+    elif holds_at_simplest(whole):
         answer = SolverAnswer("sat")
     elif _tries_all.get() and not small and (tried := _tried(whole)):
         answer = tried

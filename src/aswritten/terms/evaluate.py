@@ -72,14 +72,30 @@ def simplest(variable: Term) -> Any:
 def evaluate(roots: Sequence[Term], values: Mapping[str, Any]) -> list[Any]:
     """Return the value of each root. A variable that is given no value takes the one nearest to 0."""
     known: dict[Term, Any] = {}
-    for term in in_order(roots):
+    _evaluate(in_order(roots), values, known)
+    return [known[root] for root in roots]
+
+
+def holds_at_simplest(condition: Term) -> bool:
+    """Evaluate a condition with no value given, stopping at the first of its parts that is false."""
+    known: dict[Term, Any] = {}
+    for part in condition.args if condition.op == "and" else [condition]:
+        _evaluate(
+            (it for it in in_order([part], lambda term: term not in known) if it not in known), {}, known
+        )
+        if not known[part]:
+            return False
+    return True
+
+
+def _evaluate(order: Iterable[Term], values: Mapping[str, Any], known: dict[Term, Any]) -> None:
+    for term in order:
         if term.op == "var":
             known[term] = values[term.value] if term.value in values else simplest(term)
         elif term.op == "const":
             known[term] = term.value
         else:
             known[term] = MEANINGS[term.op](*map(known.__getitem__, term.args))
-    return [known[root] for root in roots]
 
 
 def compiled(roots: Sequence[Term], parameters: Sequence[Term]) -> Callable[..., tuple[Any, ...]]:

@@ -17,9 +17,10 @@ _MOST_VALUES = 64
 Ratio = tuple[Term, int]
 
 
-def lowered(roots: Sequence[Term]) -> list[Term]:
+def lowered(roots: Sequence[Term], order: Sequence[Term] = ()) -> list[Term]:
+    """`order` is `in_order(roots)`, if the caller has it."""
     new: dict[Term, Term] = {}
-    for term in in_order(roots):
+    for term in order or in_order(roots):
         if not term.args:
             new[term] = term
             continue

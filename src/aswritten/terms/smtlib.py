@@ -42,8 +42,8 @@ class Clause:
 
 def script(conditions: Sequence[Term], cost: Term | None = None) -> Script:
     """Return a query that is satisfiable if all the conditions can hold at once."""
-    roots = lowered([*conditions, *([cost] if cost else [])])
-    variables = variables_of([*conditions, *([cost] if cost else [])])
+    order = in_order(given := [*conditions, *([cost] if cost else [])])
+    roots, variables = lowered(given, order), [term for term in order if term.op == "var"]
 
     def whole(parts: list[str]) -> str:
         return _all([*parts[:-1], f"(= {COST} {parts[-1]})"] if cost else parts)
