@@ -20,9 +20,9 @@ aswritten.Cases = (() => {
 
   /** Returns where an operation's open input must be cut for the result to be cut at `cut`. */
   function cutBelow(op, cut, known, isFirst) {
+    if (!cut || op === "real" || op === "floor") return cut;
     const inverse = { add: "sub", mul: "div", sub: isFirst ? "add" : "sub" }[op];
-    if (op === "real" || op === "floor") return cut;
-    if (!cut || !inverse || isOpen(known)) return null;
+    if (!inverse || isOpen(known)) return null;
     const operands = op === "sub" && !isFirst ? [ranges.end(known), cut] : [cut, ranges.end(known)];
     return ranges.end(aswritten.evaluator.apply([inverse, 0, 1], operands), cut.e);
   }
@@ -33,7 +33,7 @@ aswritten.Cases = (() => {
     function search(at, cut) {
       if (!isOpen(values[at]) || seen.has(at)) return null;
       seen.add(at);
-      const [op] = graph.nodes[at];
+      const op = graph.nodes[at][0];
       const inputs = graph.inputs[at];
       if (op === "var") {
         const guard = graph.guards.get(at);
@@ -44,7 +44,8 @@ aswritten.Cases = (() => {
       }
       if (op === "ite") return isOpen(values[inputs[0]]) ? search(inputs[0]) : search(inputs[values[inputs[0]] ? 1 : 2], cut);
       const compares = (op === "lt" || op === "eq") && !ranges.isBoolean(values[inputs[0]]);
-      for (const [position, input] of inputs.entries()) {
+      for (let position = 0; position < inputs.length; position++) {
+        const input = inputs[position];
         if (!isOpen(values[input])) continue;
         const other = values[inputs[1 - position]];
         const fork = search(input, compares ? !isOpen(other) && ranges.end(other, position) : cutBelow(op, cut, other, position === 0));
@@ -125,7 +126,8 @@ aswritten.Cases = (() => {
           if (a.key === b.key && !a.open.length && !b.open.length) continue;
           let bits = suspects;
           for (const at of a.forks) {
-            const [mine, theirs] = [a.partial.given[at], b.partial.given[at]];
+            const mine = a.partial.given[at];
+            const theirs = b.partial.given[at];
             if (bits && mine !== theirs && theirs !== null && ranges.disjoint(mine, theirs)) bits &= bitsBehind.get(at);
           }
           found |= bits;

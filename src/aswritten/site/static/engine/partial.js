@@ -55,7 +55,7 @@ aswritten.Partial = (() => {
       const guards = new Map(free.map(({ slot, guard }) => [slot, guard]));
       const inputsOf = ([op, ...inputs], at) => (op === "const" ? [] : op !== "var" ? inputs : guards.get(at) ? [guards.get(at).slot] : []);
       // Each pass writes its own number into `marks`, which saves it an array.
-      const graph = { nodes, guards, inputs: nodes.map(inputsOf), users: nodes.map(() => []), all: [...nodes.keys()], marks: new Float64Array(nodes.length), pass: 0 };
+      const graph = { nodes, guards, inputs: nodes.map(inputsOf), users: nodes.map(() => []), all: [...nodes.keys()], marks: nodes.map(() => 0), pass: 0 };
       for (const at of graph.all) for (const input of graph.inputs[at]) graph.users[input].push(at);
       const given = Array(nodes.length).fill(null);
       for (const { slot, range } of free) given[slot] = range;
@@ -96,10 +96,15 @@ aswritten.Partial = (() => {
     /** Returns the open terms that these terms may depend on, inputs first. It never omits one that they do depend on. */
     behind(roots, among = this.graph.all) {
       const { graph, values } = this;
-      const [{ marks }, needed] = [graph, ++graph.pass];
-      for (const at of roots) marks[at] = needed;
+      const { marks } = graph;
+      const needed = ++graph.pass;
+      let last = -1;
+      for (const at of roots) {
+        marks[at] = needed;
+        if (at > last) last = at;
+      }
       const found = [];
-      for (let position = roots.length ? among.length - 1 : -1; position >= 0; position--) {
+      for (let position = Math.min(last, among.length - 1); position >= 0; position--) {
         const at = among[position];
         if (marks[at] !== needed || !isOpen(values[at])) continue;
         found.push(at);

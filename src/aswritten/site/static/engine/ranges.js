@@ -49,7 +49,8 @@ aswritten.ranges = (() => {
   const disjoint = (a, b) => (isBoolean(a) ? a !== b && a !== EITHER && b !== EITHER : below(a, b) || below(b, a));
 
   function either(a, b) {
-    if (isBoolean(a)) return a === b ? a : EITHER;
+    if (a === b) return a;
+    if (isBoolean(a)) return EITHER;
     return between(least(lowOf(a), lowOf(b)), most(highOf(a), highOf(b)), isWhole(a));
   }
 

@@ -91,14 +91,15 @@
 
   function edited() {
     situation = new aswritten.Situation(rule, program, form.entries);
-    // Faulty facts go into the address too, so that it never tells of a ruling that the page does not show.
-    aswritten.replaceAddress(`#${link.write(rule, situation.entries)}`);
     doubted = false;
     example = null;
     if (presets) presets.value = "";
     offer("clear");
     if (!situation.problems.size) notices.replaceChildren();
     decide();
+    // Faulty facts go into the address too, so that it never tells of a ruling that the page does not show.
+    // It comes last, since it lays out the page.
+    aswritten.replaceAddress(`#${link.write(rule, situation.entries)}`);
   }
 
   function faultWords(fault) {

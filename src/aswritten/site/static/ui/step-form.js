@@ -44,9 +44,9 @@ aswritten.StepForm = (() => {
 
     changed() {
       const entries = this.fitted(this.form.entries);
-      this.edited();
       if (entries !== this.form.entries) this.redraw(entries);
       this.decide();
+      this.edited();
     }
 
     /** Makes these entries the attempt. Each list gets the one length that the step allows, so that nobody counts out dice. */
