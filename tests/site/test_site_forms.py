@@ -127,6 +127,15 @@ def test_odds_are_exact_and_a_link_shows_the_same(rule_page, visit):
     expect(page.locator(".chart")).to_have_count(0)
 
 
+def test_a_worker_that_cannot_start_leaves_the_ruling_and_says_so(rule_page):
+    page = rule_page("wins_duel")
+    # A module with no script type is refused.
+    page.add_init_script("Worker = Worker.bind(null, 'data:,', { type: 'module' })")
+    page.reload()
+    expect(page.locator(".chart")).to_contain_text("could not be worked out on this device")
+    expect(result(page)).to_have_text("No ruling yet")
+
+
 def test_a_pool_has_odds(rule_page):
     page = rule_page("sixes")
     for _ in range(2):
