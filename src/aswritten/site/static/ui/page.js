@@ -4,10 +4,10 @@
   const html = document.documentElement;
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-  html.classList.add("scripted");
-  if (recall("colours")) html.dataset.colours = recall("colours");
   // A worker is slow to start, so the one for the odds does that while the page loads.
   if ("dice" in html.dataset) aswritten.spareWorker = Object.assign(aswritten.newWorker(), { onerror: () => delete aswritten.spareWorker });
+  html.classList.add("scripted");
+  if (recall("colours")) html.dataset.colours = recall("colours");
 
   function switchColours() {
     const dark = getComputedStyle(html).colorScheme === "dark";
