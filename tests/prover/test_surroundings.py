@@ -558,6 +558,83 @@ FALSE = {
             return points_so_far() == 0
         shown = lambda: score() or subject()
         """,
+    "an int that __init__ stores in a Fraction": """
+        class Spear:
+            def __init__(self):
+                self.reach: Fraction = 3
+        @invariant
+        def subject(spear: Spear) -> bool:
+            return spear.reach / 10 == spear.reach * Fraction(1, 10)
+        shown = lambda: subject(Spear())
+        """,
+    "a constant that __post_init__ stores past a bound": """
+        MOST = 9
+        @dataclass
+        class Toad:
+            warts: Annotated[int, Le(3)]
+            old: bool
+            def __post_init__(self):
+                self.warts = MOST if self.old else self.warts
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return toad.warts <= 3
+        shown = lambda: subject(Toad(0, True))
+        """,
+    "a None that a method stores": """
+        @dataclass
+        class Toad:
+            warts: int
+            def cure(self):
+                self.warts = None
+                return self
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return toad.warts is not None
+        shown = lambda: subject(Toad(0).cure())
+        """,
+    "a constant that is handed up to a base": """
+        class Unit:
+            def __init__(self, name: str, life: Annotated[int, Le(3)]):
+                self.name, self.life = name, life
+        class Giant(Unit):
+            def __init__(self, life):
+                super().__init__("giant", life)
+        class Ogre(Giant):
+            def __init__(self):
+                super().__init__(9)
+        @invariant
+        def subject(ogre: Ogre) -> bool:
+            return ogre.life <= 3
+        shown = lambda: subject(Ogre())
+        """,
+    "a default that is handed up to a base": """
+        class Unit:
+            def __init__(self, life: Annotated[int, Le(3)]):
+                self.life = life
+        class Ogre(Unit):
+            def __init__(self, life=9):
+                Unit.__init__(self, life=life)
+        @invariant
+        def subject(ogre: Ogre) -> bool:
+            return ogre.life <= 3
+        shown = lambda: subject(Ogre())
+        """,
+    "two bases that each get a parameter": """
+        class Alive:
+            def __init__(self, life: int):
+                self.life = life
+        class Moving:
+            def __init__(self, speed: int):
+                self.speed = speed
+        class Toad(Alive, Moving):
+            def __init__(self, life: Annotated[int, Le(3)], speed: int):
+                Alive.__init__(self, life)
+                Moving.__init__(self, speed)
+        @invariant
+        def subject(toad: Toad) -> bool:
+            return toad.speed <= 3
+        shown = lambda: subject(Toad(1, 9))
+        """,
 }
 
 

@@ -1,8 +1,9 @@
-"""Reads what the `__init__` of a simple class, or a `__post_init__`, does to its object."""
+"""Reads what the `__init__` of a simple class, a `__post_init__` or another method does to its object."""
 
 import ast
 import inspect
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from opcode import opmap
 from pathlib import Path
@@ -23,6 +24,10 @@ class Source:
     parameter: str | None
     """The parameter that it is a plain copy of, if any."""
     annotation: str | None
+    taken: tuple[FunctionType, str] | None
+    """The parameter that fills it, of the last `__init__` so far, with or without an annotation."""
+    handed: tuple[FunctionType, ast.expr] | None = None
+    """What a subclass passes for that parameter, if not one of its own."""
 
 
 def attributes_set_by(methods: Iterable[FunctionType]) -> dict[str, Source]:
@@ -38,8 +43,7 @@ def attributes_set_by(methods: Iterable[FunctionType]) -> dict[str, Source]:
             for target, value in _assignments(statement)
             if isinstance(value, ast.Name) and value.id in plain
         }
-        if any(_may_change(method, each) for each in ast.walk(tree)):
-            copies = {}
+        may_change = any(_may_change(method, each) for each in ast.walk(tree))
         annotations = {
             each.target: each.annotation for each in ast.walk(tree) if isinstance(each, ast.AnnAssign)
         }
@@ -47,37 +51,99 @@ def attributes_set_by(methods: Iterable[FunctionType]) -> dict[str, Source]:
             earlier = found.get(target.attr)
             annotation = ast.unparse(annotations[target]) if target in annotations else None
             annotation = annotation or (earlier.annotation if earlier else None)
-            found[target.attr] = Source(method, None if earlier else copies.get(target), annotation)
+            copied = copies.get(target)
+            taken = (method, copied) if copied else None
+            found[target.attr] = Source(method, None if earlier or may_change else copied, annotation, taken)
     return found
 
 
 def set_later(classes: Iterable[type]) -> Iterator[tuple[str, Place]]:
     """Each attribute that an ordinary method or a setter of these classes assigns to, with the method."""
+    for name, method in _storing(classes):
+        if not name.startswith("__"):
+            yield from ((each.attr, _place(method)) for each in _targets(method, _tree(method)))
+
+
+def constants_stored(
+    classes: Iterable[type], initialisers: Iterable[FunctionType]
+) -> Iterator[tuple[str, object, Place]]:
+    """Each constant that a method of these classes puts into an attribute, also by way of a base."""
+    stores: list[tuple[str, FunctionType, ast.expr | None]] = []
+    for _, method in _storing(classes):
+        targets = set(_targets(method, tree := _tree(method)))
+        pairs = (pair for node in ast.walk(tree) for pair in _assignments(node))
+        stores += [(each.attr, method, value) for each, value in pairs if each in targets]
+    for name, source in attributes_set_by(initialisers).items():
+        stores += [(name, *source.handed)] if source.handed else []
+        # Any other default is the field's own, and is checked as such.
+        if source.taken and source.taken != (source.method, source.parameter):
+            parameter = inspect.signature(source.taken[0]).parameters[source.taken[1]]
+            if parameter.default is not parameter.empty:
+                yield name, parameter.default, _place(source.taken[0])
+    for name, method, value in stores:
+        yield from ((name, each, _place(method)) for each in _constants(method, value))
+
+
+def _constants(method: FunctionType, node: ast.expr | None) -> Iterator[object]:
+    """The values that it can have without reading a variable, or calling anything but a class."""
+    if isinstance(node, ast.IfExp):
+        yield from (each for side in (node.body, node.orelse) for each in _constants(method, side))
+    elif isinstance(node, ast.BoolOp):
+        yield from _constants(method, node.values[-1])
+    elif node:
+        code, parts = method.__code__, list(ast.walk(node))
+        own = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+
+        def value(part: ast.expr) -> object:
+            return eval(ast.unparse(part), method.__globals__, {})
+
+        if own.isdisjoint(each.id for each in parts if isinstance(each, ast.Name)):
+            with suppress(Exception):
+                if all(isinstance(value(it.func), type) for it in parts[::-1] if isinstance(it, ast.Call)):
+                    yield value(node)
+
+
+def _storing(classes: Iterable[type]) -> Iterator[tuple[str, FunctionType]]:
+    """The methods and setters that the author wrote and that assign to some attribute, by name."""
     for name, held in (each for cls in classes for each in vars(cls).items()):
         method = held.fset if isinstance(held, property) else held
-        if isinstance(method, FunctionType) and not name.startswith("__"):
-            code = method.__code__
-            if _STORE in code.co_code[::2]:
-                place = Place(Path(code.co_filename), code.co_firstlineno)
-                yield from ((each.attr, place) for each in _targets(method, _tree(method)))
+        if not isinstance(method, FunctionType) or _STORE not in method.__code__.co_code[::2]:
+            continue
+        if not (name.startswith("__") and method.__code__.co_filename.startswith("<")):
+            yield name, method
+
+
+def _place(method: FunctionType) -> Place:
+    return Place(Path(method.__code__.co_filename), method.__code__.co_firstlineno)
 
 
 def _handed_on(source: Source, method: FunctionType, tree: ast.FunctionDef, plain: set[str]) -> Source:
     """The source of an inherited attribute, given what a subclass's `__init__` passes to that of its base."""
-    calls = (each for each in ast.walk(tree) if isinstance(each, ast.Call))
-    for call in (each for each in calls if getattr(each.func, "attr", None) == "__init__"):
+    if source.taken is None:
+        return source
+    base, parameter = source.taken
+    calls = [each for each in ast.walk(tree) if isinstance(each, ast.Call)]
+    calls = [each for each in calls if getattr(each.func, "attr", None) == "__init__"]
+    # Another base may be called too, with other parameters.
+    named = [
+        each for each in calls if ast.unparse(each.func).split(".")[-2:] == base.__qualname__.split(".")[-2:]
+    ]
+    for call in named if calls[1:] else calls:
         ordered = [each for each in call.args if getattr(each, "id", None) != method.__code__.co_varnames[0]]
-        given = dict(zip(_parameters(source.method), ordered)) | {
+        given = dict(zip(_parameters(base), ordered)) | {
             each.arg: each.value for each in call.keywords if each.arg
         }
-        match given.get(source.parameter or ""):
+        match given.get(parameter):
             case ast.Name(id=name) if name in plain:
-                if name in inspect.get_annotations(method):
-                    return replace(source, method=method, parameter=name)
+                if source.parameter and name in inspect.get_annotations(method):
+                    source = replace(source, method=method, parameter=name)
+                return replace(source, taken=(method, name))
             case ast.Starred() | None:
                 pass
-            case value if any(getattr(each, "id", None) in _parameters(method) for each in ast.walk(value)):
-                return replace(source, parameter=None)
+            case value:
+                if any(getattr(each, "id", None) in _parameters(method) for each in ast.walk(value)):
+                    source = replace(source, parameter=None)
+                return replace(source, taken=None, handed=(method, value))
     return source
 
 
@@ -135,7 +201,7 @@ def _targets(method: FunctionType, tree: ast.FunctionDef) -> Iterator[ast.Attrib
             yield node
 
 
-def _assignments(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr | None]]:
+def _assignments(statement: ast.AST) -> Iterator[tuple[ast.expr, ast.expr | None]]:
     match statement:
         case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
             if not any(isinstance(each, ast.Starred) for each in (*targets, *values)):

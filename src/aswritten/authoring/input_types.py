@@ -8,13 +8,14 @@ from typing import Any
 
 from aswritten.authoring.classes import (
     authored,
+    cached,
     fields_of,
     initialisers,
     is_frozen,
     post_init_of,
     validator_of,
 )
-from aswritten.authoring.initialisers import can_raise, set_later
+from aswritten.authoring.initialisers import can_raise, constants_stored, set_later
 from aswritten.authoring.shapes import (
     AnyShape,
     FractionShape,
@@ -22,9 +23,11 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     Shape,
     describe,
+    is_exact,
     parts,
 )
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import misfit, show
 from aswritten.problems import Place
 
 _SEQUENCES = {"list", "List", "Sequence", "Collection", "Iterable"}
@@ -41,6 +44,7 @@ def refusals(shape: Shape, owner: Owner, name: str) -> Iterator[UnsupportedError
     for part in pending:
         if isinstance(part, RecordShape) and not part.keys:
             yield from _of_class(part.cls)
+            yield from _of_constants(part)
             yield from (each for key, field in part.fields for each in refusals(field, part.cls, key))
         else:
             pending += parts(part)[:1] if isinstance(part, RecordShape) else parts(part)
@@ -127,6 +131,24 @@ def _of_class(cls: type) -> Iterator[UnsupportedError]:
             "Make it a dataclass that checks its fields in __post_init__.",
             Place(Path(method.__code__.co_filename), method.__code__.co_firstlineno),
         )
+
+
+@cached
+def _constants(cls: type) -> list[tuple[str, object, Place]]:
+    return list(constants_stored(authored(cls), initialisers(cls)))
+
+
+def _of_constants(record: RecordShape) -> Iterator[UnsupportedError]:
+    """A proof assumes the type of each field, so the class must not store anything else itself."""
+    shapes = dict(record.fields)
+    for name, value, place in () if record.is_dict else _constants(record.cls):
+        if name in shapes and (misfit(shapes[name], value, name) or not is_exact(shapes[name], value)):
+            yield UnsupportedError(
+                f"{record.cls.__name__} is an input, and it stores {show(value)} in `{name}`, "
+                f"whose type is {describe(shapes[name])}.",
+                "Widen the type, or store a value of exactly that type, as in Fraction(3) for a Fraction.",
+                place,
+            )
 
 
 def _annotation(owner: Owner, name: str) -> tuple[ast.expr | None, Place | None]:

@@ -296,28 +296,28 @@ def exact_defaults(
 ) -> tuple[dict[str, object], dict[str, object]]:
     """The defaults converted to exactly their types, and the originals that are of other classes."""
     exact = {name: _exactly(shapes[name], value) for name, value in defaults.items()}
-    return exact, {name: value for name, value in defaults.items() if not _is_exact(shapes[name], value)}
+    return exact, {name: value for name, value in defaults.items() if not is_exact(shapes[name], value)}
 
 
-def _is_exact(shape: Shape, value: Any) -> bool:
+def is_exact(shape: Shape, value: Any) -> bool:
     """Whether a value and all its parts are of the classes that a proof ranges over."""
     cls = type(value)
     match shape:
         case OptionalShape():
-            return value is None or _is_exact(shape.inner, value)
+            return value is None or is_exact(shape.inner, value)
         case UnionShape():
-            return any(_is_exact(each, value) for each in shape.options)
+            return any(is_exact(each, value) for each in shape.options)
         case EnumShape():
             at = shape.index(value)
             return at is not None and name_of(shape.members[at]) == name_of(value)
         case RecordShape() if cls is (shape.container if shape.is_dict else shape.cls):
-            return all(map(_is_exact, parts(shape), shape.take(value).values()))
+            return all(map(is_exact, parts(shape), shape.take(value).values()))
         case TupleShape() if cls is tuple:
-            return all(map(_is_exact, shape.items, value))
+            return all(map(is_exact, shape.items, value))
         case SequenceShape() | SetShape():
             mutable = list if isinstance(shape, SequenceShape) else set
             classes = (concrete(shape.cls), mutable) if isabstract(shape.cls) else (shape.cls,)
-            return cls in classes and all(_is_exact(shape.item, each) for each in value)
+            return cls in classes and all(is_exact(shape.item, each) for each in value)
     scalars = {BoolShape: bool, IntShape: int, FractionShape: Fraction, TextShape: str, AnyShape: cls}
     return cls is scalars.get(type(shape))
 
