@@ -635,6 +635,48 @@ FALSE = {
             return toad.speed <= 3
         shown = lambda: subject(Toad(1, 9))
         """,
+    "pop with an index past a machine word": """
+        @invariant
+        def subject(n: int) -> bool:
+            try:
+                return [1].pop(n) == 1
+            except IndexError:
+                return True
+        shown = lambda: subject(10**30)
+        """,
+    "a partial of a number": """
+        from functools import partial
+        @invariant
+        def subject() -> bool:
+            return bool(partial(5))
+        shown = subject
+        """,
+    "a defaultdict of a module": """
+        import math
+        @invariant
+        def subject() -> bool:
+            return not defaultdict(math)
+        shown = subject
+        """,
+    "a SyntaxError that cannot be built": """
+        @invariant
+        def subject() -> bool:
+            try:
+                raise SyntaxError("a", 1)
+            except SyntaxError:
+                return True
+        shown = subject
+        """,
+    "an error of the library that cannot be built": """
+        from json import JSONDecodeError
+        @invariant
+        def subject() -> bool:
+            try:
+                raise JSONDecodeError("a")
+            except ValueError:
+                return True
+        shown = subject
+        """,
 }
 
 

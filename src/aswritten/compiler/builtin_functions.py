@@ -277,7 +277,9 @@ def _tabulated(function: Callable[..., int], path: Path, /, *operands: Value) ->
 
 
 def _default_table(path: Path, factory: Value = NONE, source: Value | None = None, /) -> Value:
-    if not isinstance(factory, Known | Closure | Partial):
+    if factory != NONE and not (
+        isinstance(factory, Known | Closure | Partial) and introspection.is_callable(factory)
+    ):
         raise UnsupportedError("The factory of this defaultdict is no function.", "Write defaultdict(int).")
     return methods.filled(path, dicts.empty(defaultdict, factory), source)
 

@@ -23,9 +23,11 @@ from aswritten.compiler.comparisons import compare, truth
 from aswritten.compiler.heap import holds_mutable, parts_of
 from aswritten.compiler.operators import binary, subscript, unary
 from aswritten.compiler.paths import Path
+from aswritten.compiler.special_methods import written
 from aswritten.compiler.symbolic_values import (
     NONE,
     UNBOUND,
+    Closure,
     Dict,
     Either,
     Items,
@@ -92,6 +94,17 @@ def _is_instance(path: Path, value: Value, named: Value, /) -> Value:
         return Truth(or_(*(same for same, cls in _classes_of(option) if issubclass(cls, kinds))))
 
     return path.each(test, value, named)
+
+
+def is_callable(value: Value) -> bool:
+    if isinstance(value, Known):
+        return callable(value.object)
+    return isinstance(value, Closure | Method | Partial) or bool(written(value, "__call__"))
+
+
+def _partial(path: Path, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
+    path.fail_if(or_(*(guard for guard, each in options_of(function) if not is_callable(each))), TypeError)
+    return Partial(function, arguments, keywords)
 
 
 def _for_each_name(path: Path, name: Value, compute: Callable[[str], Value]) -> Value:
@@ -235,7 +248,7 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     dataclasses.asdict: partial(_as_plain, True),
     dataclasses.astuple: partial(_as_plain, False),
     typing.cast: lambda path, _, value, /: value,
-    partial: lambda path, function, /, *arguments, **keywords: Partial(function, arguments, keywords),
+    partial: _partial,
     pow: lambda path, base, exponent, /: binary(path, ast.Pow(), base, exponent),
     operator.itemgetter: partial(_getter, _item),
     operator.attrgetter: partial(_getter, _dotted),

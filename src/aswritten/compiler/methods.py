@@ -145,6 +145,12 @@ def _pop(path: Path, owner: Items, index: Value = _LAST, /) -> Value:
     return taken
 
 
+def _pop_of_list(path: Path, items: Items, index: Value = _LAST, /) -> Value:
+    if path.tries:
+        as_size(path, integer(path, index), OverflowError)
+    return _pop(path, items, index)
+
+
 def _remove(path: Path, items: Items, value: Value, /) -> Value:
     seen, kept = FALSE, []
     for (guard, each), same in zip(items.pairs, matches(items, value)):
@@ -409,7 +415,7 @@ METHODS: dict[type, dict[str, Model]] = {
         "_replace": _replace,
         "_asdict": lambda path, items, /: dicts.of_keywords(dict(zip(fields_of(items.cls), items.values))),
     },
-    list: _GROWING | {"pop": _pop, "sort": _sort},
+    list: _GROWING | {"pop": _pop_of_list, "sort": _sort},
     deque: _GROWING
     | {
         "pop": lambda path, items, /: _pop(path, items),

@@ -239,9 +239,9 @@ def sliced(path: Path, items: Items, start: Value, stop: Value, step: Value) -> 
     return path.choose((eq(stride, each), partial(by, each.value)) for each in strides)
 
 
-def as_size(path: Path, size: Term) -> Term:
+def as_size(path: Path, size: Term, error: type[Exception] | None = None) -> Term:
     """CPython raises where a length or a number of copies does not fit a machine word."""
-    path.fail_if(not_(between(size, -sys.maxsize - 1, sys.maxsize)))
+    path.fail_if(not_(between(size, -sys.maxsize - 1, sys.maxsize)), error)
     return size
 
 

@@ -39,7 +39,7 @@ from aswritten.compiler.symbolic_values import (
     fixed,
     guarded,
 )
-from aswritten.compiler.syntax import assigned, conjuncts, is_authored, within_scope
+from aswritten.compiler.syntax import assigned, conjuncts, within_scope
 from aswritten.light_dataclass import dataclass
 from aswritten.terms.limits import MOST_ITEMS, MOST_LOOP_OPERATIONS, MOST_TURNS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
@@ -544,11 +544,11 @@ class Body(Expressions):
         plain = (
             type(cls) is type
             and issubclass(cls, Exception)
-            and not issubclass(cls, OSError | UnicodeError | ExceptionGroup)
+            and not issubclass(cls, OSError | SyntaxError | UnicodeError | ExceptionGroup)
         )
         return (
             cls
-            if plain and not any(is_authored(getattr(cls, it)) for it in ("__init__", "__new__"))
+            if plain and not any(isinstance(getattr(cls, it), FunctionType) for it in ("__init__", "__new__"))
             else None
         )
 
