@@ -677,6 +677,22 @@ FALSE = {
                 return True
         shown = subject
         """,
+    "an annotation of a nested function that raises": """
+        @invariant
+        def subject() -> bool:
+            def inner(toad: "Toad" | None):
+                return True
+            return inner(None)
+        shown = subject
+        """,
+    "an annotation of a nested function that reads a variable": """
+        @invariant
+        def subject(n: int) -> bool:
+            def inner() -> Annotated[int, Le(6 // n)]:
+                return 0
+            return inner() == 0
+        shown = lambda: subject(0)
+        """,
 }
 
 

@@ -3,6 +3,8 @@
 Each statement gives the condition under which the next one runs, taking for granted that it ran itself.
 """
 
+import __future__
+
 import ast
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -39,7 +41,7 @@ from aswritten.compiler.symbolic_values import (
     fixed,
     guarded,
 )
-from aswritten.compiler.syntax import assigned, conjuncts, within_scope
+from aswritten.compiler.syntax import assigned, conjuncts, mentioned, within_scope
 from aswritten.light_dataclass import dataclass
 from aswritten.terms.limits import MOST_ITEMS, MOST_LOOP_OPERATIONS, MOST_TURNS, meter
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, ite, not_, or_
@@ -249,6 +251,10 @@ class Body(Expressions):
 
     def _define(self, node: ast.FunctionDef) -> None:
         function = self.closure(node)
+        if not self.function.__code__.co_flags & __future__.annotations.compiler_flag:
+            parameters = [each for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg)]
+            for annotation in filter(None, [*(each.annotation for each in parameters), node.returns]):
+                self._evaluate(annotation)
         for decorator in node.decorator_list:
             named = self.value(decorator.func if isinstance(decorator, ast.Call) else decorator)
             if named not in (Known(cache), Known(lru_cache)):
@@ -257,6 +263,17 @@ class Body(Expressions):
                 )
             function.cached = ()
         self.assign(node.name, function)
+
+    def _evaluate(self, annotation: ast.expr) -> None:
+        """`def` evaluates its annotations, and one may raise."""
+        names, instead = sorted(mentioned([annotation])), "Put the whole annotation in quotes."
+        if not self.names.keys().isdisjoint(names):
+            raise UnsupportedError("An annotation reads a variable.", instead)
+        scope = {name: self._outer(name) for name in names}
+        try:
+            eval(ast.unparse(annotation), scope)
+        except Exception as error:
+            raise UnsupportedError(f"An annotation raises {type(error).__name__}.", instead) from None
 
     def _is_premise(self, call: ast.Call) -> bool:
         root = call.func
