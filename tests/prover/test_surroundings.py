@@ -693,6 +693,29 @@ FALSE = {
             return inner() == 0
         shown = lambda: subject(0)
         """,
+    "a bool as the first count": """
+        @invariant
+        def subject() -> bool:
+            return Counter({"a": True})["a"] is not True
+        shown = subject
+        """,
+    "a bool as a count in a union": """
+        @invariant
+        def subject() -> bool:
+            seen = Counter()
+            seen["a"] = True
+            return (seen | Counter())["a"] is not True
+        shown = subject
+        """,
+    "a bool beside the count that is updated": """
+        @invariant
+        def subject(key: Literal["a", "b"]) -> bool:
+            seen = Counter()
+            seen["a"] = True
+            seen.update([key])
+            return seen["a"] is not True
+        shown = lambda: subject("b")
+        """,
 }
 
 

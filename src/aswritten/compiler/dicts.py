@@ -34,6 +34,7 @@ from aswritten.compiler.symbolic_values import (
     guarded,
     is_listable,
     lift,
+    options_of,
 )
 from aswritten.terms import terms
 from aswritten.terms.limits import need_few_items
@@ -197,7 +198,7 @@ def counted_in(path: Path, table: Dict, source: Value, sign: ast.operator) -> Va
         if not (ordered := items.cls is not UnorderedStream):
             need_alike(list(items.pairs))
     for guard, key, amount in rows:
-        count = number(path, merge(guard, amount, _NOUGHT))
+        count = _as_count(path, merge(guard, amount, _NOUGHT))
         found = found_in(table, key)
         # Adding 0 to the other entries gives the solver flat sums.
         values = [
@@ -259,8 +260,15 @@ def commonest_first(table: Dict, items: Items) -> list[Value]:
     return [key for key, _ in rows]
 
 
+def _as_count(path: Path, value: Value) -> Number:
+    """A Counter keeps some counts as they are, so a bool must not pass for an int."""
+    other = or_(*(guard for guard, each in options_of(value) if not isinstance(each, Number)))
+    path.refuse_if(other, "A count is neither an int nor a Fraction.", "Wrap it in int(…), or use a dict.")
+    return number(path, value)
+
+
 def _total(path: Path, sign: ast.operator, same: Term, old: Value, count: Number) -> Value:
-    return arithmetic(path, sign, number(path, old), number(path, merge(same, count, _NOUGHT)))
+    return arithmetic(path, sign, _as_count(path, old), number(path, merge(same, count, _NOUGHT)))
 
 
 def combined(path: Path, operator: ast.operator, a: Dict, b: Dict) -> Value:
@@ -278,7 +286,7 @@ def combined(path: Path, operator: ast.operator, a: Dict, b: Dict) -> Value:
     rows += [(guard, key, _NOUGHT, count) for guard, key, count in extra.entries]
     entries = []
     for guard, key, mine, theirs in rows:
-        x, y = (number(path, each) for each in (mine, theirs))
+        x, y = (_as_count(path, each) for each in (mine, theirs))
         path.refuse_if(and_(guard, or_(x.fraction, y.fraction)), "A count is a Fraction.", "Use a dict.")
         count = _COUNTS[type(operator)](x.term, y.term)
         entries.append((and_(guard, lt(ZERO, count)), key, Number(count)))
