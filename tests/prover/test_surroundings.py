@@ -716,6 +716,29 @@ FALSE = {
             return seen["a"] is not True
         shown = lambda: subject("b")
         """,
+    "+= on a list, of an object with __radd__": """
+        class Step(NamedTuple):
+            x: int
+            def __radd__(self, other):
+                return []
+        @invariant
+        def subject() -> bool:
+            path = [0]
+            path += Step(1)
+            return len(path) == 2
+        shown = subject
+        """,
+    "|= on a set, of an object with __ror__": """
+        class Wipe:
+            def __ror__(self, other):
+                return set()
+        @invariant
+        def subject() -> bool:
+            marks = kept = {1}
+            marks |= Wipe()
+            return not kept
+        shown = subject
+        """,
 }
 
 

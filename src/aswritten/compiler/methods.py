@@ -14,7 +14,7 @@ from typing import Any, cast
 
 from aswritten.authoring.classes import fields_of
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.compiler import dicts, numbers, operators, sequences, sets, sorting
+from aswritten.compiler import dicts, numbers, operators, sequences, sets, sorting, special_methods
 from aswritten.compiler.comparisons import is_among, is_subset, matches, need_hashable, truth
 from aswritten.compiler.heap import late_reads, reachable, reads_of
 from aswritten.compiler.lookalikes import need_alike
@@ -366,6 +366,10 @@ def in_place(path: Path, operator: ast.operator, old: Value, operand: Value) -> 
         raise UnsupportedError(f"{old.cls.__name__} changes itself in place.", "Call a method by name.")
     if not (isinstance(old, Items | Set | Dict) and is_mutable(old)):
         return operators.binary(path, operator, old, operand)
+    if any(special_methods.reflects(each, operator) for _, each in options_of(operand)):
+        raise UnsupportedError(
+            "The operand has this operator in its own way.", "Write `a = a + b`, or the like."
+        )
     if isinstance(old, Items) and isinstance(operator, ast.Add):
         _extend(path, old, operand)
     elif isinstance(old, Dict) and old.cls is not Counter and isinstance(operator, ast.BitOr):

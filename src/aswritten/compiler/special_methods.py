@@ -71,6 +71,11 @@ def first_answer(
     )
 
 
+def reflects(value: Value, operator: ast.operator) -> bool:
+    """Whether its author gave it a method for standing on the right of this operator."""
+    return bool(written(value, f"__r{_OPERATORS.get(type(operator))}__"))
+
+
 def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value | None:
     """An arithmetic operator; None if neither side has a method for it."""
     name = _OPERATORS.get(type(operator))
