@@ -739,6 +739,20 @@ FALSE = {
             return not kept
         shown = subject
         """,
+    "== on views of two OrderedDicts": """
+        A, B = (MappingProxyType(OrderedDict.fromkeys(each)) for each in ("ab", "ba"))
+        @invariant
+        def subject() -> bool:
+            return A == B
+        shown = subject
+        """,
+    "a copy of a view of an OrderedDict": """
+        A = MappingProxyType(OrderedDict(a=1))
+        @invariant
+        def subject() -> bool:
+            return type(A.copy()) is dict
+        shown = subject
+        """,
 }
 
 
@@ -800,6 +814,11 @@ def test_what_is_harmless_is_still_proved(text, tmp_path):
             "T = MappingProxyType(%s({1: 2}))\n@invariant\ndef subject() -> bool:\n    return T[1] == 2",
             "dict",
             "Counter",
+        ),
+        (
+            "T = MappingProxyType(%s())\n@invariant\ndef subject() -> bool:\n    return type(T.copy()) is dict",
+            "dict",
+            "OrderedDict",
         ),
         (
             textwrap.dedent(SUBCLASS).replace("Ge(0)", "Ge(%s)")

@@ -2,7 +2,7 @@
 
 import ast
 import operator as python
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from types import BuiltinFunctionType, FunctionType
@@ -198,6 +198,8 @@ def _equal(a: Value, b: Value) -> Term:
             return and_(is_subset(a, b), is_subset(b, a))
         case Dict(), Dict() if a.cls is b.cls is Counter:
             return and_(*(implies(guard, eq(m, n)) for guard, m, n in _counts(a, b)))
+        case Dict(), Dict() if a.cls is b.cls is OrderedDict:
+            raise UnsupportedError("Two OrderedDicts are compared.", "Compare list(x.items()), or use dicts.")
         case Dict(), Dict():
             first, second = (
                 Set(set, object, (), tuple((g, fixed([k, v])) for g, k, v in t.entries)) for t in (a, b)

@@ -89,7 +89,8 @@ def _is_instance(path: Path, value: Value, named: Value, /) -> Value:
             raise UnsupportedError(
                 "`isinstance` is given something other than plain classes.", "Name a class."
             )
-        if any(issubclass(dict, each) != issubclass(MappingProxyType, each) for each in kinds):
+        seen = option.cls if isinstance(option, Dict) else dict
+        if any(issubclass(seen, each) != issubclass(MappingProxyType, each) for each in kinds):
             need_exact_class(path, option)
         return Truth(or_(*(same for same, cls in _classes_of(option) if issubclass(cls, kinds))))
 

@@ -462,8 +462,8 @@ def _lift(thing: Any) -> Value:
     if cls in (tuple, list):
         return fixed(map(lift, thing), cls)
     if cls in (dict, MappingProxyType):
-        keys = tuple(map(lift, viewed_dict(thing)))
-        return Dict(keys, tuple(map(lift, thing.values())), (TRUE,) * len(keys))
+        keys = tuple(map(lift, viewed := viewed_dict(thing)))
+        return Dict(keys, tuple(map(lift, thing.values())), (TRUE,) * len(keys), type(viewed))
     if cls in (Counter, defaultdict):
         table = _lift(dict(thing))
         assert isinstance(table, Dict)

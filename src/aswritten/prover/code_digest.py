@@ -170,6 +170,7 @@ class Fingerprints:
             return repr(thing)
         if cls in (tuple, frozenset, MappingProxyType):
             items = list(viewed_dict(thing).items() if cls is MappingProxyType else thing)
+            items += [type(viewed_dict(thing)).__name__] if cls is MappingProxyType else []
             if cls is frozenset:
                 items.sort(key=repr)
             texts = [repr(each) if type(each) in _PLAIN else self._text(each, others) for each in items]
