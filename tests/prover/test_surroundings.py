@@ -753,6 +753,22 @@ FALSE = {
             return type(A.copy()) is dict
         shown = subject
         """,
+    "a method of str that returns the member itself": """
+        class Kind(str, Enum):
+            TOAD = "toad"
+        @invariant
+        def subject(kind: Kind) -> bool:
+            return kind.partition("-")[0] is not kind
+        shown = lambda: subject(Kind.TOAD)
+        """,
+    "a member as a template with no field": """
+        class Kind(str, Enum):
+            TOAD = "toad"
+        @invariant
+        def subject(kind: Kind) -> bool:
+            return not isinstance(kind % (), Kind)
+        shown = lambda: subject(Kind.TOAD)
+        """,
 }
 
 

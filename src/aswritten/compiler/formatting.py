@@ -58,7 +58,8 @@ def method_named(name: str, *owner: Value) -> Value:
 
 
 def _call_method(path: Path, called: Text, subject: Value, /, *arguments: Value, **keywords: Value) -> Value:
-    name, owner = str(called.node), path.each(lambda each: as_text(each) or path.fail(TypeError), subject)
+    # A member of a StrEnum stays one, since some methods hand back the very object.
+    name, owner = str(called.node), path.each(lambda it: it if as_text(it) else path.fail(TypeError), subject)
     total = name in _NEVER_RAISING and not (arguments or keywords)
     if name == "join" and len(arguments) == 1 and not keywords:
         arguments = (items := path.call(Known(list), arguments, {}),)
@@ -68,7 +69,7 @@ def _call_method(path: Path, called: Text, subject: Value, /, *arguments: Value,
         if name in _PADDING:
             need_few_items(max((each for each in constants if isinstance(each, int)), default=0), "A width")
         named = dict(zip(keywords, constants[len(arguments) :]))
-        return getattr(text, name)(*constants[: len(arguments)], **named)
+        return getattr(str, name)(text, *constants[: len(arguments)], **named)
 
     if name in ("format", "format_map"):
         return _filled(path, method, owner, [*arguments, *keywords.values()])
@@ -85,7 +86,7 @@ def _call_method(path: Path, called: Text, subject: Value, /, *arguments: Value,
     return joined_from(made, arguments[0]) if is_joined and isinstance(arguments[0], Items) else made
 
 
-def percent(path: Path, template: Text, given: Value) -> Value:
+def percent(path: Path, template: Value, given: Value) -> Value:
     is_tuple = isinstance(given, Items) and given.cls is tuple and given.length is const(len(given.values))
     return _filled(
         path, lambda text, *values: text % values, template, parts_of(given) if is_tuple else [given]

@@ -38,8 +38,8 @@ def binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
 
 
 def _binary(path: Path, operator: ast.operator, a: Value, b: Value) -> Value:
-    if isinstance(operator, ast.Mod) and (template := as_text(a)):
-        return formatting.percent(path, template, b)
+    if isinstance(operator, ast.Mod) and as_text(a):
+        return formatting.percent(path, a, b)
     if own := special_methods.binary(path, operator, a, b):
         return own
     if (isinstance(a, Flags) or isinstance(b, Flags)) and type(operator) in flags.OPERATORS:
