@@ -1,5 +1,6 @@
 """Which functions are taken not to see the order of a list, from their source alone."""
 
+from collections import defaultdict
 from itertools import permutations, product
 
 import pytest
@@ -86,8 +87,19 @@ def either(dice):
     return (dice or [0])[0]
 
 
+def through_an_iterator(dice):
+    needed = iter([3, 2])
+    return sum(die in needed for die in dice)
+
+
+def through_a_table(dice):
+    seen = defaultdict(int)
+    return sum(seen[die] == 0 for die in dice) + next(iter(seen))
+
+
 BLIND = [top, greedy, rebound, cut_down]
 OTHERS = [first, sorted_too_late, sorted_sometimes, filled_again, by_a_key, in_a_helper, added_on]
+OTHERS += [through_an_iterator, through_a_table]
 
 
 @pytest.mark.parametrize("function", [*BLIND, *OTHERS, read_late, by_its_own_sorted, either])

@@ -87,7 +87,7 @@ class _Bags:
                 sides = [each for each in (a, b) if not isinstance(each, ast.List | ast.Tuple)]
                 return bool(sides) and all(map(self._is_bag, sides))
             case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(target), source) as loop]):
-                return item == target and self._is_bag(source) and all(map(_only_compares, loop.ifs))
+                return item == target and self._is_bag(source) and all(map(self._is_inert, loop.ifs))
         return False
 
     def _is_safe(self, bag: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
@@ -121,8 +121,19 @@ class _Bags:
         match reader:
             case ast.Call(function, [ast.GeneratorExp(item, [_]) as argument], []) if argument is whole:
                 is_whole = isinstance(item, ast.Compare) or type(getattr(item, "value", None)) is int
-                return self._called(function) is sum and is_whole and all(map(_only_compares, [item, *tests]))
+                return self._called(function) is sum and is_whole and all(map(self._is_inert, [item, *tests]))
         return False
+
+    def _is_inert(self, test: ast.expr) -> bool:
+        """Tell whether a test of each item leaves no trace, as `in` on an iterator or a defaultdict would."""
+        parts = list(ast.walk(test))
+        searched = [each.value for each in parts if isinstance(each, ast.Subscript)]
+        for each in (each for each in parts if isinstance(each, ast.Compare)):
+            searched += [
+                it for op, it in zip(each.ops, each.comparators) if isinstance(op, ast.In | ast.NotIn)
+            ]
+        searched = [each for each in searched if not isinstance(each, ast.Tuple | ast.List | ast.Set)]
+        return _only_compares(test) and self._locals.isdisjoint(mentioned(searched))
 
     def _helper_ignores(self, called: object, arguments: list[ast.expr], bag: ast.AST) -> bool:
         if not isinstance(called, FunctionType) or not is_authored(called) or rule_of(called):
