@@ -6,6 +6,7 @@ import pytest
 from support import write_files
 
 import aswritten
+from aswritten.problems import Refusal
 from random_programs.loading import project_of
 
 RULES = """
@@ -65,3 +66,10 @@ def test_a_presumption_counts_where_it_decides_whether_another_is_passed():
     with project_of({"rules.pond.marked": head + text}) as root:
         answer = aswritten.load(root).ask("pond.top", {"b": False})
     assert (answer.status, list(answer.presumed)) == ("text_silent", ["pond:jumps.1/f"])
+
+
+def test_a_generator_cannot_hide_a_reading(own_pond):
+    text = RULES.replace("-> int", "-> object").replace("return 2", "yield reading(Weary)")
+    write_files(own_pond, {"rules/pond/hopping.py": text % "True"})
+    with pytest.raises(Refusal, match="returns an iterator"):
+        aswritten.load().ask("pond.hop", {"tired": True, "wet": True})

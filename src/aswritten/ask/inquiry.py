@@ -1,7 +1,7 @@
 """Defines the inquiry that `ask` and `odds` start from: a rule, the known facts and the readings in force."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import replace
 from enum import Enum
@@ -110,6 +110,9 @@ class Inquiry:
                 self.speech.say("This is a fault in the rule; `aswritten check` shows it to its author."),
                 outcome.failure.place,
             )
+        # Its items are yet to be computed, perhaps under a reading that no run has seen.
+        if isinstance(outcome.value, Iterator):
+            raise refusal(f"{self.rule.name} returns an iterator.", "Return a tuple.", self.rule.place)
         return outcome
 
     def knowing(self, situation: KnownFacts) -> "Inquiry":
