@@ -61,6 +61,7 @@ CLASSES = (
 )
 DEFAULTS = "r: R = R(), n: I = I.A, s: frozenset[I] = frozenset(I)"
 LIST = "(items: Annotated[tuple[E, ...], MaxLen({})]) -> bool"
+CHECK = "def __post_init__(self): assert self.a {} self.b"
 
 # Each is a file of its own, before and after. Where a situation is expected, it is the only one.
 CASES = {
@@ -77,6 +78,16 @@ CASES = {
         differs({"n": 4}, 4, {"status": "not_applicable"}),
     ),
     "reordered": (on_enum("ABC", "e is E.A"), on_enum("CAB", "e is E.A"), SAME),
+    "reordered_and_stricter": (
+        rule("(r: R) -> int", "r.a", record("R", "a: int", "b: int", CHECK.format("<="))),
+        rule("(r: R) -> int", "r.a", record("R", "b: int", "a: int", CHECK.format("<"))),
+        SIGNATURE,
+    ),
+    "reordered_and_as_strict": (
+        rule("(r: R) -> int", "r.a", record("R", "a: int", "b: upto(3)", CHECK.format("<"))),
+        rule("(r: R) -> int", "r.a", record("R", "b: upto(3)", "a: int", CHECK.format("<"))),
+        SAME,
+    ),
     "same_position": (
         on_enum("AB", "e is E.A"),
         on_enum("BA", "e is E.B or True"),

@@ -31,7 +31,7 @@ from aswritten.diff.type_comparison import (
 from aswritten.light_dataclass import dataclass
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
-from aswritten.terms.layout import decode
+from aswritten.terms.layout import decode, fresh
 from aswritten.terms.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable
 
 NOT_REPLAYED = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
@@ -312,13 +312,23 @@ def _compare(
                 undecided = undecided or answer.why or "Z3 could not decide."
     if undecided:
         return Comparison("unknown", [*notes, undecided])
-    if same_layout(old.facts, new.facts) and solve([not_(eq(old.domain, new.domain))]).status != "unsat":
+    alike = [] if same_layout(old.facts, new.facts) else [same_value(*sides), _typed(old), _typed(new)]
+    if solve([*alike, not_(eq(old.domain, new.domain))]).status != "unsat":
         notes.append("The class of a fact accepts other values than before.")
     if old.dice and new.dice and old.dice != new.dice:
         same_dice = and_(const(len(old.dice) == len(new.dice)), *map(eq, old.dice, new.dice))
         if solve([old.domain, new.domain, same_value(*sides), not_(same_dice)]).status != "unsat":
             notes.append("A Dice.of gives other dice than before.")
     return Comparison("signature" if notes else "equivalent", notes)
+
+
+def _typed(version: Version) -> Term:
+    """Return the condition that the inputs are of their types, whether or not their classes accept them."""
+    conditions = []
+    for shape, inputs in split(version.facts, version.inputs).values():
+        variables, typed = fresh(shape, "typed")
+        conditions += substitute([typed], {it: own for it, own in zip(variables, inputs) if it.op == "var"})
+    return and_(*conditions)
 
 
 def _among(examples: Sequence[Mapping[str, Any]], version: Version) -> Term:
