@@ -35,4 +35,8 @@ def parse_written(text: str) -> dict[str, Any] | None:
 
 def _line(line: str) -> tuple[str | None, str | None, Any] | None:
     found = _LINE.fullmatch(line)
-    return found and (found["header"], found["key"], found["value"] and json.loads(found["value"]))
+    if not found:
+        return None
+    header, key, value = found.groups()
+    is_plain_text = value and value[0] == '"' and "\\" not in value
+    return header, key, value[1:-1] if is_plain_text else value and json.loads(value)

@@ -1,7 +1,7 @@
 """Learns from a book's own text what its abbreviations, and the initials of its set phrases, stand for."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import pairwise
 
@@ -27,7 +27,7 @@ def initials(headings: Collection[str]) -> dict[str, list[str]]:
 def abbreviations(text: str, headings: Collection[str]) -> dict[str, list[str]]:
     """Return the words that each abbreviation stands for, all folded. `headings` are in lower case."""
     # A line's end and each sign part two words.
-    tokens = re.findall(r"[^\W\d_]+|[^ ][\W\d_]*", text)
+    tokens = re.findall(r"[a-zA-Z]+[^\W\d_]*|[^\W\d_]+|[^ ][\W\d_]*", text)
     written, pairs = Counter(tokens), Counter(pairwise(tokens))
     uses: Counter[str] = Counter()
     for word, count in written.items():
@@ -35,12 +35,13 @@ def abbreviations(text: str, headings: Collection[str]) -> dict[str, list[str]]:
     capitals = {
         word.lower() for word, count in written.items() if word.isupper() and 2 * count > uses[word.lower()]
     }
-    together: Counter[tuple[str, str]] = Counter()
+    together: dict[tuple[str, str], int] = defaultdict(int)
     proper: Counter[str] = Counter()
     for (one, two), count in pairs.items():
         if len(one) > 2 and len(two) > 2 and one[0].isalpha() and two[0].isalpha():
             together[one.lower(), two.lower()] += count
-            proper[two.lower()] += count * (two[0].isupper() and one.islower())
+            if two[0].isupper() and one.islower():
+                proper[two.lower()] += count
 
     ranked = []
     for (one, two), count in together.items():
@@ -51,7 +52,7 @@ def abbreviations(text: str, headings: Collection[str]) -> dict[str, list[str]]:
             if bond >= _LEAST_BOND and (short in capitals or not uses[short]) and count >= uses[short]:
                 ranked.append((count * bond, short, [one, two]))
     # A table's heading, such as STR, cuts off a name.
-    ranked += ((n, word[:3], [word]) for word, n in proper.items() if n and word[4:] and word[:3] in capitals)
+    ranked += ((n, word[:3], [word]) for word, n in proper.items() if word[4:] and word[:3] in capitals)
     meanings = {short: words for _, short, words in sorted(ranked)}
 
     for definition in _DEFINITION.finditer(text):

@@ -2,9 +2,11 @@
 
 from aswritten.project.catalogue import Catalogue
 from aswritten.runtime.cache import Cache, cache_folder
+from aswritten.runtime.garbage import uncollected
 from aswritten.search.search_index import SearchIndex
 
 
+@uncollected()
 def index_of(catalogue: Catalogue) -> SearchIndex:
     cache, slot = Cache(cache_folder(catalogue.root)), f"search {catalogue.root} {catalogue.event}"
     index: SearchIndex | None = cache.recall(catalogue.digest, slot=slot)

@@ -19,8 +19,8 @@ _OPENING_DIGITS = 4
 # Scripts that are written without spaces wrap anywhere, so each of their characters is a token.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
-_TOKEN = rf"{_LETTER}+|\d+(?:[.,]\d+)*|\.\.\.|-{{2,3}}(?!\d)|\S"
-"""Slow to compile, and not needed for an answer from the cache."""
+_TOKEN = rf"[a-zA-Z]+{_LETTER}*|{_LETTER}+|\d+(?:[.,]\d+)*|\.\.\.|-{{2,3}}(?!\d)|\S"
+"""Slow to compile, and not needed for an answer from the cache. The first choice only saves time."""
 _INVISIBLE = re.compile("[\u200b\u2060\ufe0e\ufe0f\ufeff\ufffc\u200e\u200f]|\xad(?!\n)")
 _BROKEN = re.compile(r"\b(\w{1,60})([-\xad\u2010])[^\S\n]*\n\s*(\w+)")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}

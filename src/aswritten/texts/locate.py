@@ -14,6 +14,7 @@ from aswritten.texts.rich_text import Markup
 
 _LOOK_AHEAD = 24
 _TRIES = 50
+_LINE_END_HYPHEN = re.compile(r"[-\u2010][^\S\n]*\n")
 _LAST_MARK = re.compile(rf"^[^\S\n]*(?:{BULLET}|{LIST_MARK})\Z", re.MULTILINE)
 _DECORATION = re.compile(r"""[-–—−](?!\d)|(?<!\d)\+(?! ?\d)|[#*_=~:>|()\[\]§"]|\.(?!\d)""")
 
@@ -46,7 +47,7 @@ class Match:
         text = wording.text[wording.starts[span.start] : wording.ends[span.stop - 1]]
         if text.startswith("|"):
             return "\n".join(map(unwrap, text.split("\n")))
-        return unwrap(text, self._compounds if "\n" in text else ())
+        return unwrap(text, self._compounds if "\n" in text and _LINE_END_HYPHEN.search(text) else ())
 
     @cached_property
     def _compounds(self) -> set[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from markdown_it.token import Token
 
+from aswritten.runtime.garbage import uncollected
 from aswritten.texts.blocks import Document, Doubt, describe_places
 from aswritten.texts.list_marks import MODIFIER
 from aswritten.texts.readers.html import MarkupReader
@@ -37,6 +38,7 @@ _ROW = re.compile(r"(?m)^ *(?:\|.*\||\+[-=]{3}|\S.*?[^\s.!?:](?:\t| {3})[ \t]*\S
 _INCLUDE = re.compile(r"(?m)^(?:[`:]{3,}\{(?:literal)?include\}|\{\{ ?#include |\{% ?include|--8<--|!\[\[)")
 
 
+@uncollected()
 def read_markdown(text: str, path: Path, version: int) -> Document:
     if deep := re.search(rf"\[(?:!?\[){{{MAX_NESTING}}}", text):
         raise too_deep(path, text.count("\n", 0, deep.start()) + 1)
