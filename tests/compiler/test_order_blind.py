@@ -97,9 +97,13 @@ def through_a_table(dice):
     return sum(seen[die] == 0 for die in dice) + next(iter(seen))
 
 
+def after_a_float(dice):
+    return sum([2.0**53] + dice)  # noqa: RUF005
+
+
 BLIND = [top, greedy, rebound, cut_down]
 OTHERS = [first, sorted_too_late, sorted_sometimes, filled_again, by_a_key, in_a_helper, added_on]
-OTHERS += [through_an_iterator, through_a_table]
+OTHERS += [through_an_iterator, through_a_table, after_a_float]
 
 
 @pytest.mark.parametrize("function", [*BLIND, *OTHERS, read_late, by_its_own_sorted, either])

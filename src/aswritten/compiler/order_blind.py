@@ -84,8 +84,10 @@ class _Bags:
             case ast.Call(function, [argument], []):
                 return self._called(function) in _COPIES and self._is_bag(argument)
             case ast.BinOp(a, ast.Add(), b):
-                sides = [each for each in (a, b) if not isinstance(each, ast.List | ast.Tuple)]
-                return bool(sides) and all(map(self._is_bag, sides))
+                # Dice that follow a float would be rounded into a sum one by one.
+                if isinstance(a, ast.List | ast.Tuple):
+                    return all(type(getattr(it, "value", None)) is int for it in a.elts) and self._is_bag(b)
+                return self._is_bag(a) and isinstance(b, ast.List | ast.Tuple)
             case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(target), source) as loop]):
                 return item == target and self._is_bag(source) and all(map(self._is_inert, loop.ifs))
         return False
