@@ -59,6 +59,7 @@ CLASSES = (
     "class I(IntEnum):\n    A = 5\nclass P(NamedTuple):\n    a: int\n"
     "@dataclass(frozen=True, slots=True, kw_only=True)\nclass R:\n    p: P = P(1)\n"
 )
+DERIVED = "class R:\n    def __init__(self, a: int):\n        self.b: int = {}\n"
 DEFAULTS = "r: R = R(), n: I = I.A, s: frozenset[I] = frozenset(I)"
 LIST = "(items: Annotated[tuple[E, ...], MaxLen({})]) -> bool"
 CHECK = "def __post_init__(self): assert self.a {} self.b"
@@ -230,6 +231,15 @@ CASES = {
     "unproved": (
         rule("() -> int", "len('a')").replace("')\ndef", "', unproved='text')\ndef"),
         rule("() -> int", "1"),
+        {"change": "unknown"},
+    ),
+    "derived_alike": (*[rule("(r: R) -> int", "r.b", DERIVED.format("a + 1"))] * 2, SAME),
+    "derived_otherwise": (
+        *(rule("(r: R) -> int", "r.b", DERIVED.format(each)) for each in ("a + 1", "a + 2")),
+        {"change": "unknown"},
+    ),
+    "derived_from_another_constant": (
+        *(rule("(r: R) -> int", "r.b", f"K = {k}\n" + DERIVED.format("a + K")) for k in (1, 2)),
         {"change": "unknown"},
     ),
     "added": ("", bounded(9, "n"), {"change": "added"}),

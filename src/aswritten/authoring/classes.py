@@ -234,6 +234,15 @@ def validator_of(cls: type) -> FunctionType | None:
     return methods[0] if len(methods) == 1 and only_validates(methods[0], fields_of(cls)) else None
 
 
+@cached
+def derivers_of(cls: type) -> tuple[FunctionType, ...]:
+    """The methods that build a record, if they do more to its fields than copy and check them."""
+    if dataclasses.is_dataclass(cls):
+        return (method,) if (method := post_init_of(cls)) and not validator_of(cls) else ()
+    methods = initialisers(cls)
+    return () if all(each.parameter for each in attributes_set_by(methods).values()) else tuple(methods)
+
+
 def validate(record: Any) -> None:
     """Raise what the record's class would raise on building it from its fields."""
     cls = type(record)

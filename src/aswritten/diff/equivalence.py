@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Literal
 
 from aswritten.ask.speech import Speech
+from aswritten.authoring.classes import derivers_of
 from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
 from aswritten.authoring.shapes import RecordShape, Shape, walk
@@ -29,6 +30,7 @@ from aswritten.diff.type_comparison import (
     split,
 )
 from aswritten.light_dataclass import dataclass
+from aswritten.prover.code_digest import Fingerprints
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
 from aswritten.terms.layout import decode, fresh
@@ -68,6 +70,8 @@ class Version:
     """Where each paragraph decides and each note is presumed. Only `with_grounds` fills this in."""
     dice: list[Term] = field(default_factory=list)
     """What each `Dice.of` gives."""
+    derivations: frozenset[str | None] = frozenset()
+    """A digest of how each class of a fact derives its fields, which terms do not show; or None."""
 
     @property
     def terms(self) -> list[Term]:
@@ -183,7 +187,14 @@ def _version(program: Program, signature: Signature, rulings: Mapping[str, str])
         or_(*(condition for condition, _ in program.doubts)),
         program.result,
         dice=list(_decided_dice(signature.parameters)),
+        derivations=frozenset(_derivations(signature.parameters.values())),
     )
+
+
+def _derivations(shapes: Iterable[Shape]) -> Iterator[str | None]:
+    records = (each for shape in shapes for each in walk(shape) if isinstance(each, RecordShape))
+    for methods in filter(None, {derivers_of(each.cls) for each in records if not each.is_dict}):
+        yield fingerprint.digest if (fingerprint := Fingerprints().of([*methods])) else None
 
 
 def _decided_dice(parameters: Mapping[str, Shape]) -> Iterator[Term]:
@@ -310,6 +321,8 @@ def _compare(
                 return Comparison(change, notes, (_inputs(old, answer), _inputs(new, answer)))
             if answer.status != "unsat":
                 undecided = undecided or answer.why or "Z3 could not decide."
+    if old.derivations != new.derivations or None in new.derivations:
+        undecided = undecided or "The class of a fact may derive its fields in another way than before."
     if undecided:
         return Comparison("unknown", [*notes, undecided])
     alike = [] if same_layout(old.facts, new.facts) else [same_value(*sides), _typed(old), _typed(new)]

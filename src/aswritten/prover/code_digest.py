@@ -100,7 +100,7 @@ class Fingerprints:
         self._known: dict[int, tuple[object, Description]] = {}
         self._lines: dict[str, list[str]] = {}
 
-    def of(self, subject: Rule | Claim) -> Fingerprint | None:
+    def of(self, subject: Rule | Claim | list[FunctionType]) -> Fingerprint | None:
         return self._of(subject)
 
     def of_steps(self, machine: Machine) -> list[Fingerprint | None]:
