@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from aswritten.i18n.folding import fold
 from aswritten.project.books import Book, Paragraph, amended_by
@@ -66,7 +66,9 @@ def build_index(
     paragraphs = [(book, paragraph) for book in books.values() for paragraph in book.paragraphs.values()]
     texts = texts_of(books, outline, quotes)
     vocabulary = _vocabulary(books, (text for each in texts.values() for text in each))
-    counts = [_weighed(vocabulary, each) for each in tracked(texts.values(), "Indexing")]
+    # Stat blocks repeat most of their lines.
+    weighed = cache(partial(_weighed, vocabulary))
+    counts = [weighed(tuple(each)) for each in tracked(texts.values(), "Indexing")]
     starts, titles, costs = sections_of(paragraphs, vocabulary)
     labels = _inline_labels(paragraphs, quotes, vocabulary)
     languages = {primary_language(each) for book in books.values() for each in book.languages}
