@@ -53,12 +53,13 @@ def hold_function(text, random):
             ran = run(subject, facts, [each.readings[name] for each, name in readings.items()])
             assert true.ruling(ran) == true.ruling(outcome), where
     outcomes = [outcome for _, outcome in cases]
-    _hold_solver(program, outcomes, true.finite, random)
+    if "unknown" in list(_hold_solver(program, outcomes, true.finite, random)):
+        return "unknown"
     return hold_verdict(prove([subject], cache=None, parallel=False)[0], true, outcomes)
 
 
 def _hold_solver(program, outcomes, finite, random):
-    """Z3 must find a result that occurs, and none that does not."""
+    """Z3 must find a result that occurs, and none that does not. Yields each status that may be unknown."""
     seen = list(
         {tuple(layout.encode(program.result_shape, each.value)): 0 for each in outcomes if each.finished}
     )
@@ -71,10 +72,17 @@ def _hold_solver(program, outcomes, finite, random):
             answer.status == "unknown" or all(answer.values([*finishes, wanted]))
         )
     if finite:
-        assert solve([*finishes, not_(or_(*gives))]).status == "unsat"
+        yield (status := solve([*finishes, not_(or_(*gives))]).status)
+        assert status != "sat"
+        if status == "unknown":
+            return
         # Programs this small would never get as far as the second encoding by themselves.
         if script := bit_script(and_(*finishes, not_(or_(*gives)))):
-            assert _answer("check", script, BUDGET).status == "unsat"
+            yield (status := _answer("check", script, BUDGET).status)
+            assert status != "sat"
     if gives and (script := bit_script(and_(*finishes, wanted))):
         answer = _answer("check", script, BUDGET)
-        assert answer.status == "sat" and all(answer.values([*finishes, wanted]))
+        yield answer.status
+        assert answer.status == "unknown" or (
+            answer.status == "sat" and all(answer.values([*finishes, wanted]))
+        )

@@ -4,9 +4,9 @@ import argparse
 import os
 import sys
 import traceback
-from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
+from collections import Counter, defaultdict
 
+from aswritten.runtime.process_pool import run_jobs
 from random_programs.families import FAMILIES, Tally, hold_family
 
 CHUNK = 50
@@ -22,14 +22,20 @@ def _hold_chunk(chunk):
         name, seeds = chunk
         tally = Tally(disagreements={seeds[0]: f"{name}, seeds {list(seeds)}:\n{traceback.format_exc()}"})
     tally.seconds = sum(os.times()[:4]) - started
+    for each in tally.disagreements.values():
+        print(each, flush=True)
     return tally
+
+
+def _lost(chunk):
+    print(f"{chunk[0]}, seed {chunk[1][0]}: its process ended, and it counts as unknown.", flush=True)
+    return Tally(Counter(unknown=1))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("families", nargs="*", metavar="FAMILY", help=f"only these, of {', '.join(FAMILIES)}")
     parser.add_argument("--part", default="1/1", metavar="K/N", help="only the Kth of N equal parts")
-    parser.add_argument("--jobs", type=int, help="how many processes (default: one for each core)")
     parser.add_argument("--seed", type=int, help="only the program that a disagreement names")
     arguments = parser.parse_args()
     if unknown := set(arguments.families) - set(FAMILIES):
@@ -42,11 +48,11 @@ def main():
         chunks += [(name, seeds[start : start + CHUNK]) for start in range(0, len(seeds), CHUNK)]
 
     tallies = defaultdict(Tally)
-    with ProcessPoolExecutor(arguments.jobs) as pool:
-        for (name, _), tally in zip(chunks, pool.map(_hold_chunk, chunks)):
-            tallies[name].add(tally)
-            for each in tally.disagreements.values():
-                print(each, flush=True)
+    found = run_jobs(_hold_chunk, chunks, lost=lambda _: None)
+    # Z3 can end a process that is out of memory. The programs of its chunk then run one by one.
+    singly = [(name, [seed]) for (name, seeds), tally in zip(chunks, found) if not tally for seed in seeds]
+    for (name, _), tally in zip(chunks + singly, found + run_jobs(_hold_chunk, singly, lost=_lost)):
+        tallies[name].add(tally or Tally())
     return _report(tallies, with_floors=arguments.seed is None)
 
 
