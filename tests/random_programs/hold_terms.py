@@ -53,13 +53,12 @@ def hold_function(text, random):
             ran = run(subject, facts, [each.readings[name] for each, name in readings.items()])
             assert true.ruling(ran) == true.ruling(outcome), where
     outcomes = [outcome for _, outcome in cases]
-    if "unknown" in list(_hold_solver(program, outcomes, true.finite, random)):
-        return "unknown"
+    _hold_solver(program, outcomes, true.finite, random)
     return hold_verdict(prove([subject], cache=None, parallel=False)[0], true, outcomes)
 
 
 def _hold_solver(program, outcomes, finite, random):
-    """Z3 must find a result that occurs, and none that does not. Yields each status that may be unknown."""
+    """Z3 must find a result that occurs, and none that does not."""
     seen = list(
         {tuple(layout.encode(program.result_shape, each.value)): 0 for each in outcomes if each.finished}
     )
@@ -72,17 +71,10 @@ def _hold_solver(program, outcomes, finite, random):
             answer.status == "unknown" or all(answer.values([*finishes, wanted]))
         )
     if finite:
-        yield (status := solve([*finishes, not_(or_(*gives))]).status)
-        assert status != "sat"
-        if status == "unknown":
-            return
+        assert solve([*finishes, not_(or_(*gives))]).status == "unsat"
         # Programs this small would never get as far as the second encoding by themselves.
         if script := bit_script(and_(*finishes, not_(or_(*gives)))):
-            yield (status := _answer("check", script, BUDGET).status)
-            assert status != "sat"
+            assert _answer("check", script, BUDGET).status == "unsat"
     if gives and (script := bit_script(and_(*finishes, wanted))):
         answer = _answer("check", script, BUDGET)
-        yield answer.status
-        assert answer.status == "unknown" or (
-            answer.status == "sat" and all(answer.values([*finishes, wanted]))
-        )
+        assert answer.status == "sat" and all(answer.values([*finishes, wanted]))

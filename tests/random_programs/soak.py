@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 import traceback
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from aswritten.runtime.process_pool import run_jobs
 from random_programs.families import FAMILIES, Tally, hold_family
@@ -28,8 +28,9 @@ def _hold_chunk(chunk):
 
 
 def _lost(chunk):
-    print(f"{chunk[0]}, seed {chunk[1][0]}: its process ended, and it counts as unknown.", flush=True)
-    return Tally(Counter(unknown=1))
+    name, [seed] = chunk
+    print(report := f"{name}, seed {seed}: its process ended.", flush=True)
+    return Tally(disagreements={seed: report})
 
 
 def main():

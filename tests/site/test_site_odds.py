@@ -26,16 +26,7 @@ ROLL = """([program, dice, known, inEachWay]) => {
   const work = () => new aswritten.Work(() => {}, Infinity);
   const sure = forms.filter((form) => inEachWay && isSure(form, faces, values, work()));
   const ways = sure.flatMap((form) => [...waysToRoll(form, form.roots, faces, values)]);
-  // One way alone may reach the limit on work, which is why there are several. Together they never may.
-  const all = ways.flatMap((way) => {
-    try {
-      return [way(work())];
-    } catch (error) {
-      if (!error.tooLarge) throw error;
-      aswritten.stopped = (aswritten.stopped ?? 0) + 1;
-      return [];
-    }
-  });
+  const all = ways.map((way) => way(work()));
   all.push(distribution(forms, faces, values));
   return all.map((rows) => rows.map(([row, weight]) => [...row, weight].map(String)));
 }"""
@@ -119,7 +110,6 @@ def test_random_dice_programs_agree_with_every_roll(engine, seeds):
             assert found == expected, f"seed {seed}:\n{text}"
         decided += 1
     assert decided > 0.95 * len(seeds)
-    assert engine.evaluate("aswritten.stopped ?? 0") <= len(seeds) // 1_000
 
 
 @pytest.fixture
