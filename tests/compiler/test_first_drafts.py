@@ -152,6 +152,40 @@ def subject(rows: Rows) -> bool:
     assert verdict_of(text).reason.message == "The state holds one object in two places."
 
 
+@pytest.mark.parametrize(
+    ("first", "joined", "holds", "status"),
+    [
+        ("[]", "[*units, ORC]", False, "unsupported"),
+        ("[ORC]", "copy.deepcopy([*units, ORC])", False, "unsupported"),
+        ("[ORC]", "[*units, copy.copy(ORC)]", True, "proved"),
+        ("[]", "[Monster(3), ORC]", True, "proved"),
+    ],
+)
+def test_a_global_that_two_moves_put_into_the_state_is_refused(first, joined, holds, status):
+    text = f"""{HEAD}
+@dataclass
+class Monster:
+    wounds: int
+ORC = Monster(3)
+Units = Annotated[list[Monster], MaxLen(2)]
+def start() -> Units:
+    return {first}
+def turn(units: Units) -> Units:
+    if len(units) < 2:
+        return {joined}
+    units = copy.deepcopy(units)
+    units[0].wounds = 0
+    return units
+@always(machine(start=start, steps=[turn]))
+def subject(units: Units) -> bool:
+    return len(units) < 2 or units[1].wounds == 3
+"""
+    verdict = verdict_of(text)
+    machine = verdict.subject.machine
+    (turn,) = machine.steps
+    assert (verdict.subject.body(turn(turn(turn(machine.start())))), verdict.status) == (holds, status)
+
+
 MANY = """
 @rule()
 def subject(xs: list[int], ys: Annotated[list[int], MaxLen(3)]) -> int:  # here

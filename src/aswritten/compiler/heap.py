@@ -10,7 +10,7 @@ smaller. The first write starts the translation again with the heap on.
 import dataclasses
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
@@ -38,6 +38,7 @@ from aswritten.compiler.symbolic_values import (
     Truth,
     Unreadable,
     Value,
+    class_of,
     is_mutable,
     options_of,
 )
@@ -53,6 +54,10 @@ _COPY_IT = "Change a copy, and return that: copy.deepcopy(x), list(x), dict(x) o
 ARGUMENT = Unreadable("A rule's argument is changed in place.", _COPY_IT)
 IN_A_CALLBACK = Unreadable(
     "A generator, a key or a cached function changes something outside itself.", "Write a `for` loop."
+)
+GLOBAL_IN_STATE = (
+    "A global list or object is put beside a part of the state, which may be that very object.",
+    "Put in a copy of the global, as with copy.deepcopy(x) or list(x).",
 )
 
 
@@ -77,6 +82,8 @@ class Heap:
         self._regions: list[tuple[int, Writes]] = []
         self._seals: list[tuple[int, Unreadable, set[Home | None]]] = []
         self._parameters: dict[Home, str] = {}
+        self.states: Container[str] = ()
+        """The parameters that take a machine's state."""
 
     def need(self) -> None:
         if not self.on:
@@ -141,6 +148,17 @@ class Heap:
 
     def is_sealed(self, why: Unreadable) -> bool:
         return any(each is why for _, each, _ in self._seals)
+
+    def shared_with_state(self, value: Value) -> Term:
+        """Where the value holds a global and a part of the state, which an earlier move may have made one."""
+        held: dict[tuple[type, int], Term] = {}
+        for present, each in _objects(value) if self.states else ():
+            if each.home.born == CONSTANT or self._parameters.get(each.home, "") in self.states:
+                key = class_of(each), each.home.born
+                held[key] = or_(present, held.get(key, FALSE))
+        return or_(
+            *(and_(held[cls, born], held.get((cls, GIVEN), FALSE)) for cls, born in held if born != GIVEN)
+        )
 
     def begin(self) -> None:
         self._regions.append((self.clock, {}))
@@ -276,19 +294,25 @@ def shared(value: Value) -> Term:
     """Where one mutable object stands in two places within the value."""
     seen: dict[Home, Term] = {}
     twice = []
+    for present, each in _objects(value):
+        twice.append(and_(present, seen.get(each.home, FALSE)))
+        seen[each.home] = or_(present, seen.get(each.home, FALSE))
+    return or_(*twice)
+
+
+def _objects(value: Value) -> Iterator[tuple[Term, Any]]:
+    """Yield each mutable object within the value, once for each place, with where it stands there."""
     pending = [(TRUE, value)]
     for present, each in pending:
         meter.count()
-        if home := getattr(each, "home", None):
-            twice.append(and_(present, seen.get(home, FALSE)))
-            seen[home] = or_(present, seen.get(home, FALSE))
+        if getattr(each, "home", None):
+            yield present, each
         inside = [(TRUE, part) for part in parts_of(each)]
         if isinstance(each, Either):
             inside = list(each.options)
         elif isinstance(each, Items | Dict):
             inside = list(zip(each.guards, each.values))
         pending += [(and_(present, guard), part) for guard, part in inside]
-    return or_(*twice)
 
 
 def reads_of(values: Iterable[Value], *, deep: bool = False) -> Reads:

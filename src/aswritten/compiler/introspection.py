@@ -20,7 +20,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, methods
 from aswritten.compiler.attributes import attribute
 from aswritten.compiler.comparisons import compare, truth
-from aswritten.compiler.heap import holds_mutable, parts_of
+from aswritten.compiler.heap import GLOBAL_IN_STATE, holds_mutable, parts_of
 from aswritten.compiler.operators import binary, subscript, unary
 from aswritten.compiler.paths import Path
 from aswritten.compiler.special_methods import written
@@ -162,6 +162,7 @@ def _copy(path: Path, value: Value, /) -> Value:
 
 def _deep_copy(path: Path, value: Value, /) -> Value:
     """An object that stands in two places has one copy."""
+    path.refuse_if(path.heap.shared_with_state(value), *GLOBAL_IN_STATE)
     copies: dict[int, Value] = {}
 
     def copied(each: Value) -> Value:

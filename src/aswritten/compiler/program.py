@@ -21,7 +21,7 @@ from aswritten.compiler import contracts, records, special_methods
 from aswritten.compiler.calls import Compiler, OnReturn
 from aswritten.compiler.defaults import LooseDefaults, abstract_classes, loose_defaults, loose_problem
 from aswritten.compiler.expressions import REFUSED
-from aswritten.compiler.heap import Heap, HeapNeeded, holds_mutable, shared, snapshot
+from aswritten.compiler.heap import GLOBAL_IN_STATE, Heap, HeapNeeded, holds_mutable, shared, snapshot
 from aswritten.compiler.paths import CallEffects, Raised
 from aswritten.compiler.result_shapes import settled
 from aswritten.compiler.statements import Role
@@ -174,7 +174,7 @@ def _translate(
     refusals: list[Problem] | None = None,
 ) -> Program:
     path = Compiler(place_of(function), heap, readings, on_return)
-    path.innermost = function
+    path.innermost, heap.states = function, states
     path.refusals, outer_constants = refusals, lifted.set({} if heap.on else None)
     outer_path = special_methods.running.set(path)
     inputs: dict[str, list[Term]] = {}
@@ -216,6 +216,7 @@ def _translate(
                     if gives_state and holds_mutable(value):
                         heap.need()
                         path.refuse_if(shared(value), "The state holds one object in two places.", "Copy it.")
+                        path.refuse_if(heap.shared_with_state(value), *GLOBAL_IN_STATE)
                     value = snapshot(value) if heap.on else value
                     value = path.check(signature.result, value)
                     path.outcome.value = _as_state(path, state_shape, value) if gives_state else value
