@@ -112,7 +112,8 @@ class Inquiry:
             )
         # Its items are yet to be computed, perhaps under a reading that no run has seen.
         if isinstance(outcome.value, Iterator):
-            raise refusal(f"{self.rule.name} returns an iterator.", "Return a tuple.", self.rule.place)
+            message = self.speech.say("The rule {rule} returns an iterator.", rule=self.rule.name)
+            raise refusal(message, self.speech.say("Its author can let it return a tuple."), self.rule.place)
         return outcome
 
     def knowing(self, situation: KnownFacts) -> "Inquiry":
