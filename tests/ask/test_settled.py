@@ -73,3 +73,16 @@ def test_a_generator_cannot_hide_a_reading(own_pond):
     write_files(own_pond, {"rules/pond/hopping.py": text % "True"})
     with pytest.raises(Refusal, match="returns an iterator"):
         aswritten.load().ask("pond.hop", {"tired": True, "wet": True})
+
+
+@pytest.mark.parametrize("facts", [{}, {"tired": True, "wet": True}])
+@pytest.mark.parametrize(
+    ("declared", "status"), [("Any", "depends_on_reading"), ("Sequence[int]", "settled")]
+)
+def test_a_list_is_no_tuple_where_no_type_is_declared(own_pond, declared, status, facts):
+    text = RULES.replace("-> int", f"-> {declared}").replace(
+        "from enum", "from typing import *\n    from enum"
+    )
+    text = text.replace("return 2", "return [1] if reading(Weary) is Weary.MAY_HOP else (1,)")
+    write_files(own_pond, {"rules/pond/hopping.py": text % "True"})
+    assert aswritten.load().ask("pond.hop", facts).status == status

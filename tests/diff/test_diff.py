@@ -10,7 +10,7 @@ HEAD = """
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 from annotated_types import Interval, MaxLen, Unit
 from aswritten import *
 
@@ -110,6 +110,26 @@ CASES = {
         rule("() -> E", "E.B", enum("E", "BA")),
         differs({}, "A", "B"),
     ),
+    **{
+        f"undeclared_{name}": (
+            *(rule("() -> Any", each, enum("E", "AB") + enum("F", "AB")) for each in results),
+            differs({}, shown, shown),
+        )
+        for name, results, shown in [
+            ("enums", ("E.A", "F.A"), "A"),
+            ("enum_and_text", ("E.A", "'A'"), "A"),
+            ("members", ("{E.A}", "{F.A}"), ["A"]),
+            ("keys", ("{E.A: 1}", "{F.A: 1}"), {"A": 1}),
+            ("items", ("(E.A, 1)", "(F.A, 1)"), ["A", 1]),
+            ("list_and_tuple", ("[1]", "(1,)"), [1]),
+        ]
+    },
+    "undeclared_and_reordered": (
+        *(rule("() -> Any", "[E.A, {E.B}, {E.A: 1}]", enum("E", each)) for each in ("AB", "BA")),
+        SAME,
+    ),
+    "now_declared": (*(rule(f"() -> {each}", "E.A", enum("E", "AB")) for each in ("Any", "E")), SAME),
+    "result_renamed": (*(rule(f"() -> {each}", f"{each}.A", enum(each, "AB")) for each in "EF"), SAME),
     "fields_reordered": (
         rule("(r: R) -> int", "r.a - r.b", record("R", "a: int", "b: int")),
         rule("(r: S) -> int", "r.a - r.b", record("S", "b: int", "a: int")),

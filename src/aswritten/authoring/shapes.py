@@ -24,6 +24,8 @@ class _Marked:
     decided: DecidedDice | None = None
     """On an integer or a list, the dice that other facts give it."""
     doc: str | None = field(default=None, compare=False)
+    is_undeclared: bool = field(compare=False, default=False)
+    """A result was found to be of this class, and its type names another. So the class is a part of it."""
 
 
 @dataclass(frozen=True)
@@ -132,8 +134,6 @@ class RecordShape(_Marked):
     """The entries that a dict may lack. The shape of each is an `entry`."""
     shortest: int = 0
     longest: int | None = None
-    is_undeclared: bool = field(compare=False, default=False)
-    """A result was found to be of this class, and its type names another. So the class is a part of it."""
 
     @property
     def is_dict(self) -> bool:
@@ -393,6 +393,10 @@ def _range(low: object, high: object, above: bool = False, below: bool = False) 
         return f" {low}..{high}"
     ends = [(">" if above else ">=", low), ("<" if below else "<=", high)]
     return " and".join(f" {sign} {end}" for sign, end in ends if end is not None)
+
+
+def has_any(shape: Shape) -> bool:
+    return AnyShape in map(type, walk(shape))
 
 
 def has_dice(shape: Shape) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Hashable, Mapping, Set
 from contextlib import suppress
 from enum import Enum, Flag
 from fractions import Fraction
+from functools import partial
 from itertools import chain, repeat, starmap
 from typing import Any, cast
 
@@ -191,7 +192,8 @@ def canonical(value: Any, shape: Shape | None = None) -> Hashable:
         is_named_tuple(type(value)) and isinstance(shape, RecordShape | AnyShape)
     ):
         items = shape.items if isinstance(shape, TupleShape) else ()
-        return tuple(map(canonical, value, chain(items, repeat(item))))
+        keys = tuple(map(canonical, value, chain(items, repeat(item))))
+        return (type(value), keys) if isinstance(shape, AnyShape) else keys
     fields = fields_in(value)
     if fields is not None:
         declared: dict[str, Shape] = {}
@@ -212,22 +214,25 @@ def in_order(members: Collection[Any]) -> list[Any]:
     return sorted(members, key=rank)
 
 
-def show(value: object) -> str:
-    """A value as a rules author reads it."""
+def show(value: object, *, with_enums: bool = False) -> str:
+    """A value as a rules author reads it. `with_enums` names each member's class."""
+    shown = partial(show, with_enums=with_enums)
+    if isinstance(value, Enum) and with_enums and value.name:
+        return f"{type(value).__name__}.{value.name}"
     if isinstance(value, Flag):
         return value.name or f"{type(value).__name__}(0)"
     if isinstance(value, Enum):
         return value.name
     if (fields := fields_in(value)) is not None:
-        return f"{type(value).__name__}({show_facts(fields)})"
+        return f"{type(value).__name__}({', '.join(f'{name}={shown(it)}' for name, it in fields.items())})"
     if isinstance(value, tuple):
-        return f"({', '.join(map(show, value))}{',' if len(value) == 1 else ''})"
+        return f"({', '.join(map(shown, value))}{',' if len(value) == 1 else ''})"
     if isinstance(value, list | deque):
-        return f"[{', '.join(map(show, value))}]"
+        return f"[{', '.join(map(shown, value))}]"
     if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{show(key)}: {show(each)}' for key, each in value.items())}}}"
+        return f"{{{', '.join(f'{shown(key)}: {shown(each)}' for key, each in value.items())}}}"
     if isinstance(value, Set):
-        return f"{{{', '.join(map(show, in_order(value)))}}}"
+        return f"{{{', '.join(map(shown, in_order(value)))}}}"
     return str(value) if isinstance(value, Fraction) else repr(value)
 
 

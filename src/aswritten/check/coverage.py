@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.run import Run, run
-from aswritten.authoring.shapes import AnyShape, walk
+from aswritten.authoring.shapes import has_any
 from aswritten.authoring.values import canonical, show, show_facts
 from aswritten.problems import Place, Problem
 from aswritten.project.books import Book
@@ -61,7 +61,7 @@ def example_problem(example: Example) -> Problem | None:
     outcome = run(example.rule, example.facts, example.readings)
     declared = example.rule.signature.result
     # Where no type is declared, an example can hold only plain data.
-    shape = None if AnyShape in map(type, walk(declared)) else declared
+    shape = None if has_any(declared) else declared
     is_same = canonical(outcome.value, shape) == canonical(example.result, shape)
     if not outcome.failure and outcome.applies == example.applies and is_same:
         return None

@@ -24,6 +24,7 @@ from aswritten.authoring.shapes import (
     TextShape,
     TupleShape,
     UnionShape,
+    has_any,
     name_of,
     parts,
 )
@@ -91,7 +92,7 @@ def _unchecked(cls: type) -> Shape:
     """No contract holds an undeclared value to the types of its fields."""
     if is_record(cls):
         return RecordShape(cls, tuple((name, AnyShape()) for name in fields_of(cls)), {}, is_undeclared=True)
-    return shape_of(cls)
+    return replace(shape_of(cls), is_undeclared=True)
 
 
 def _with_parts(shape: RecordShape | TupleShape, values: Sequence[Value]) -> Shape:
@@ -107,10 +108,14 @@ def _collection(shape: SequenceShape, values: Sequence[Value]) -> Shape:
     rows = [row for value in values if (row := inside(shape, value))]
     items = [each for row in rows for _, _, each in row]
     if issubclass(shape.cls, AbstractSet):
-        return SetShape(_choice(items), shape.shortest, shape.longest, shape.cls)
+        return SetShape(
+            _choice(items), shape.shortest, shape.longest, shape.cls, is_undeclared=has_any(shape)
+        )
     if issubclass(shape.cls, Mapping):
         keys = _choice([key for each in values if isinstance(each, Dict) for key in each.keys])
-        return _with_parts(dict_of(shape.cls, keys, [parts(shape.item)[1]] * len(keys.members)), values)
+        key, value = parts(shape.item)
+        table = dict_of(shape.cls, keys, [value] * len(keys.members))
+        return _with_parts(replace(table, is_undeclared=has_any(key)), values)
     longest = max(map(len, rows), default=0) if shape.longest is None else shape.longest
     return replace(shape, item=settled(shape.item, items), longest=longest)
 

@@ -390,7 +390,7 @@ def _compared(name: str, old: Survey, new: Survey, examples: Sequence[Example]) 
 def _replayed(
     rule: RuleChange, before: Mapping[str, RuleResult], after: Mapping[str, RuleResult], new: Survey
 ) -> RuleChange:
-    if before[rule.name] == after[rule.name]:
+    if before[rule.name].is_like(after[rule.name]):
         return RuleChange(rule.name, "unknown", [NOT_REPLAYED])
     through = [name for name in dict.fromkeys(new.reaches[rule.name]) if name in before and name != rule.name]
     return replace(rule, before=before[rule.name], after=after[rule.name], through=through)

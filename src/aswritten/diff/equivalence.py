@@ -10,7 +10,7 @@ from aswritten.ask.speech import Speech
 from aswritten.authoring.classes import derivers_of
 from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
-from aswritten.authoring.shapes import RecordShape, Shape, walk
+from aswritten.authoring.shapes import RecordShape, Shape, has_any, walk
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import facts_from_json, show, to_json
@@ -139,6 +139,13 @@ class RuleResult:
     """The readings that the call consulted, by the question's short name."""
     odds: SideOdds | None = field(default=None, compare=False)
     """The odds for the same facts, with their dice still to roll."""
+    is_undeclared: bool = field(default=False, compare=False)
+    """Its type leaves classes open. Those count, and only `shown` has them."""
+
+    def is_like(self, other: "RuleResult") -> bool:
+        return self == other and not (
+            self.is_undeclared and other.is_undeclared and self.shown != other.shown
+        )
 
     def to_json(self) -> object:
         return self.value if self.status == "result" else {"status": self.status}
@@ -224,7 +231,9 @@ def result_of(rule: Rule, inputs: Inputs, speech: Speech | None = None) -> RuleR
         return RuleResult("fails", None, f"fails: {ran.failure.message}", consulted, odds)
     if not ran.applies:
         return RuleResult("not_applicable", None, "does not apply", consulted, odds)
-    return RuleResult("result", to_json(ran.value, rule.signature.result), show(ran.value), consulted, odds)
+    value, is_undeclared = to_json(ran.value, rule.signature.result), has_any(rule.signature.result)
+    shown = show(ran.value, with_enums=is_undeclared)
+    return RuleResult("result", value, shown, consulted, odds, is_undeclared)
 
 
 def compare(

@@ -1,6 +1,6 @@
 """Compares two versions of a shape, and of the values in it.
 
-Members and fields are matched by name, never by position or class: reordering an enum changes no ruling.
+Members and fields are matched by name, never by position or declared class: their order changes no ruling.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -44,12 +44,23 @@ def same_layout(old: Shape, new: Shape) -> bool:
 
 def _are_other_classes(old: Shape, new: Shape) -> bool:
     """A declared class may just have been renamed, but not one that the rule picks among several."""
-    return (
-        isinstance(old, RecordShape)
-        and isinstance(new, RecordShape)
-        and (old.is_undeclared or new.is_undeclared)
-        and variant_name(old) != variant_name(new)
+    if type(old) is not type(new) or not (old.is_undeclared or new.is_undeclared):
+        return False
+    if isinstance(old, SequenceShape) and isinstance(new, SequenceShape):
+        return not (issubclass(old.cls, new.cls) or issubclass(new.cls, old.cls))
+    if isinstance(old, RecordShape) and not old.keys:
+        return variant_name(old) != variant_name(new)
+    ours, theirs = _constants(old), _constants(new)
+    return any(theirs.get(name, each) != each for name, each in ours.items())
+
+
+def _constants(shape: Shape) -> dict[str, str]:
+    """Return the members of a choice or a set, or the keys of a dict, by name and with their classes."""
+    choice = (
+        shape.item if isinstance(shape, SetShape) else shape.keys if isinstance(shape, RecordShape) else shape
     )
+    pairs = zip(choice.names, choice.members) if isinstance(choice, EnumShape) else ()
+    return {name: show(each, with_enums=True) for name, each in pairs}
 
 
 def _are_texts(*shapes: Shape) -> bool:

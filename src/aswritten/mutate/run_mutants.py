@@ -249,7 +249,7 @@ class _Trial:
                 old, new = found.inputs
                 inputs = replace(new, readings=old.readings | new.readings)
                 mutated, original = (result_of(rules[name], inputs) for rules in (code.rules, self.rules))
-                if mutated == original:
+                if mutated.is_like(original):
                     return Fate(mutant, "undecided", NOT_REPLAYED)
                 return Fate(mutant, "survived", "", name, inputs, mutated, original)
             if found.change == "unknown":
@@ -279,7 +279,7 @@ class _Trial:
                 mutated, original = (
                     result_of(each[found.part], inputs) for each in (parts, parts_of(procedure))
                 )
-                if mutated == original:
+                if mutated.is_like(original):
                     return Fate(mutant, "undecided", NOT_REPLAYED)
                 status: Literal["survived", "undecided"] = "survived" if found.moves else "undecided"
                 reason = "" if found.moves else " ".join(found.notes)

@@ -13,14 +13,13 @@ from aswritten.ask.situation import Branch, KnownFacts, Leaf, completed
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.permits import is_permitted
 from aswritten.authoring.shapes import (
-    AnyShape,
     OptionalShape,
     RecordShape,
     SequenceShape,
     Shape,
     TupleShape,
     UnionShape,
-    walk,
+    has_any,
 )
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import canonical, misfit
@@ -97,7 +96,7 @@ class _Search:
         count = terms.count(*(part.changed for part in self._parts))
         if (answer := _least(conditions, count)) is None:
             # Where no type is declared, what was typed may have been read as another value than was meant.
-            if not isinstance(self._wanted, bool) and AnyShape in map(type, walk(self._wanted.fact.shape)):
+            if not isinstance(self._wanted, bool) and has_any(self._wanted.fact.shape):
                 raise _UndecidedError
             return []
         conditions.append(eq(count, const(answer.values([count])[0])))
