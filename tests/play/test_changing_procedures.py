@@ -34,6 +34,60 @@ def test_two_versions_differ_only_if_a_play_tells_them_apart(race, old, new, cha
     assert (found.change, found.moves and [name for name, _ in found.moves.steps]) == (change, moves)
 
 
+COUNTING = """
+from fractions import Fraction
+from typing import Annotated
+from annotated_types import Interval, MaxLen
+from aswritten import Dice, procedure
+
+Rolls = Annotated[list[Annotated[int, Dice(1, 6)]], MaxLen(2), Dice.of(lambda: 1)]
+
+class Bonus:
+    def __init__(self, level: bool):
+        self.points: Annotated[int, Interval(ge=0, le=3)] = level * 2
+
+def start() -> Fraction:
+    return Fraction(0)
+
+def add(total: Fraction, rolls: Rolls, bonus: Bonus) -> Fraction:
+    return total - 1 if total < 0 else total + sum(rolls) + bonus.points
+
+def is_over(total: Fraction) -> bool:
+    return total > 5
+
+count = procedure("pond:jumps.1", start=start, steps=[add], until=is_over)
+"""
+UNREACHED = ("total - 1", "total - 2")
+
+
+@pytest.mark.parametrize(
+    ("edits", "change", "note"),
+    [
+        ([UNREACHED], "equivalent", "no play reaches"),
+        ([UNREACHED, ("lambda: 1", "lambda: 2")], "signature", "other dice"),
+        ([UNREACHED, ("level * 2", "level * 3")], "unknown", "derive its fields"),
+        ([("() -> Fraction", "() -> Annotated[Fraction, Interval(le=6)]")], "signature", "The state was"),
+    ],
+)
+def test_steps_that_agree_in_each_play_hide_no_other_change(race, edits, change, note):
+    write_files(race, {"rules/pond/counting.py": COUNTING})
+    before = versions_of(parts_of(load_code(race).procedures["pond.count"]), {})
+    for old, new in edits:
+        edit(race / "rules/pond/counting.py", old, new)
+    procedure = load_code(race).procedures["pond.count"]
+    found = compare_procedures(before, versions_of(parts_of(procedure), {}), procedure, {}, [])
+    assert found.change == change and note in found.notes[-1]
+
+
+def test_equal_states_of_other_classes_are_not_equivalent(race, command):
+    # After the edit, CPython divides an int, and a float of 0.1 is not a tenth.
+    text = COUNTING.replace("total > 5", "total > 5 or (total + 1) / 10 == Fraction(1, 10)")
+    commit(write_files(race, {"rules/pond/counting.py": text}))
+    edit(race / "rules/pond/counting.py", "return Fraction(0)", "return 0")
+    changes = {each["name"]: each["change"] for each in command("diff HEAD --json").json["rules"]}
+    assert (changes["pond.count"], changes["pond.race"]) == ("unknown", "equivalent")
+
+
 @pytest.mark.soak
 def test_diff_prints_a_play_that_shows_the_change(race, command):
     commit(race)

@@ -214,6 +214,13 @@ def _rule_changes(
             found = compare_procedures(
                 before.procedures[name], after.procedures[name], procedure, questions, own
             )
+        # Steps are compared as rules, so only the verdict sees what goes wrong as a state is handed on.
+        statuses = [each.statuses[name] for each in (before, after)]
+        if (found.change in ("equivalent", "signature") and "unsupported" in statuses) or (
+            found.change == "equivalent" and statuses.count("refuted") == 1
+        ):
+            why = f"Its plays may differ where its steps do not: it was {statuses[0]}, and is {statuses[1]}."
+            return RuleChange(name, "unknown", [*found.notes, why])
         return RuleChange(name, found.change, found.notes, found.inputs, part=found.part, moves=found.moves)
 
     rules = run_jobs(

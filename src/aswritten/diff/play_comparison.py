@@ -16,6 +16,7 @@ from aswritten.compiler.calls import reading_variable
 from aswritten.compiler.machine import System, part_signature, system_of
 from aswritten.compiler.steps import procedure_terms
 from aswritten.diff.equivalence import Comparison, Inputs, Version, compare, difference_of, version_of
+from aswritten.diff.type_comparison import changes
 from aswritten.light_dataclass import dataclass
 from aswritten.project.worked_plays import WorkedPlay
 from aswritten.prover import findings, verdicts
@@ -132,7 +133,13 @@ def compare_procedures(
                 key, inputs, moves = apart
                 return ProcedureComparison("differs", notes, (inputs, inputs), part=key, moves=moves)
             notes += [f"{_named(key)} differs only in states that no play reaches." for key in terms]
-            rest |= {key: Comparison("signature") for key in terms if found[key].notes}
+            # The difference may have hidden a change to the dice, or to the class of a fact.
+            elsewhere = {key: not_(term) for key, (_, term) in terms.items()}
+            for key in terms:
+                old, new = (within(each, elsewhere)[key] for each in (other, own))
+                assert isinstance(old, Version) and isinstance(new, Version)
+                rest[key] = each = compare(old, new, questions)
+                notes += [f"{_named(key)}: {note}" for note in each.notes if note not in found[key].notes]
         except (UndecidedError, UnsupportedError):
             rest |= {key: found[key] for key in terms}
     for change in ("differs", "unknown", "signature"):
@@ -146,7 +153,15 @@ def compare_procedures(
                 return ProcedureComparison(
                     each.change, notes + doubt, each.inputs, part=key if each.inputs else None
                 )
-    return ProcedureComparison("equivalent" if own.keys() == other.keys() else "signature", notes)
+    # Unlike a rule's result, the start's bounds every later state.
+    old, new = other.get(START, ""), own.get(START, "")
+    bounds = (
+        []
+        if isinstance(old, str) or isinstance(new, str)
+        else [*changes(old.result, new.result, "The state")]
+    )
+    is_same = own.keys() == other.keys() and not bounds
+    return ProcedureComparison("equivalent" if is_same else "signature", notes + bounds)
 
 
 def _named(key: str) -> str:
