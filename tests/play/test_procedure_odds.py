@@ -44,6 +44,10 @@ MORE = """
         assume(len(tosses) == now.coins)
         return replace(now, coins=sum(1 for each in tosses if each == 2))
 
+    def toss_up_to(now: Purse, tosses: Tosses, most: int) -> Purse:
+        assume(len(tosses) <= most)
+        return Purse(0)
+
     def luck(now: Purse, roll: D6) -> Purse:
         assume(roll > 1)
         return Purse(0)
@@ -63,6 +67,7 @@ MORE = """
     gamble = procedure("pond:jumps.1", start=purse, steps=[bet], until=is_decided)
     dawdle = procedure("pond:jumps.1", start=purse, steps=[bet, wait], until=is_decided)
     thinning = procedure("pond:jumps.1", start=purse, steps=[toss_all], until=is_decided)
+    capped = procedure("pond:jumps.1", start=purse, steps=[toss_up_to], until=is_decided)
     lucky = procedure("pond:jumps.1", start=purse, steps=[luck], until=is_decided)
     tipping = procedure("pond:jumps.1", start=purse, steps=[tip], until=is_decided)
     squaring = procedure("pond:jumps.1", start=purse, steps=[square], until=is_decided)
@@ -134,6 +139,29 @@ def test_a_play_in_which_a_die_explodes_too_often_is_cut_off(project, command):
     assert "Not in the chart: at most 5/16" in command("odds dithering coins=2").out
 
 
+@pytest.mark.parametrize("mark", ["NotInText", "JudgesCall"])
+@pytest.mark.parametrize(
+    ("body", "open_status"),
+    [
+        ("return Purse(4 * (roll > 3 + cover))", "text_silent"),
+        ("assume(not cover); return Purse(4 * (roll > 3))", "text_silent"),
+        ("return Purse(4 * (roll > 3 + (cover and now.coins > 2)))", "settled"),
+    ],
+)
+def test_a_fact_that_is_no_players_choice_leaves_the_odds_unsettled(race, command, mark, body, open_status):
+    more = f"""
+    from aswritten import {mark}
+    def raid(now: Purse, roll: D6, cover: Annotated[bool, {mark}]) -> Purse:
+        {body}
+    raiding = procedure("pond:jumps.1", start=purse, steps=[raid], until=is_decided)
+    """
+    project = aswritten.load(write_files(race, {"rules/pond/more.py": MORE + more}))
+    assert project.odds("raiding", coins=2).status == open_status
+    assert ("text omits" in command("odds raiding coins=2").out) == (open_status == "text_silent")
+    fixed = project.odds("raiding", {"coins": 2, "raid.cover": False})
+    assert (fixed.status, fixed.outcomes[0].probability) == ("settled", Fraction(1, 2))
+
+
 def test_readings_and_presumptions_show(race):
     edit(
         race / RULES,
@@ -153,6 +181,7 @@ def test_readings_and_presumptions_show(race):
         ("squaring", {"coins": 1}, "too much work"),
         ("endless", {"coins": 1}, "has no end"),
         ("lucky", {"coins": 1}, "turns on its dice"),
+        ("capped", {"coins": 2}, "toss_up_to.most=…"),
         ("tipping", {"coins": 1}, "tip.amount=…"),
         ("gamble", {"coins": 2, "of": "bets"}, r"most values: bets \("),
     ],

@@ -223,7 +223,7 @@ def _odds(inquiry: Inquiry, game: _Game, field: Fact | None) -> ProcedureOdds:
             if name not in ("readings", "in_force", "_shapes")
         },
         rule=game.procedure.name,
-        status=status,
+        status="text_silent" if any(part.is_left_open for part in game.parts) else status,
         paragraphs=cites,
         estimated=False,
         presumed=presumed,

@@ -10,6 +10,7 @@ from aswritten.ask.evaluate.slots import flat
 from aswritten.ask.plays import Move
 from aswritten.ask.situation import Blank, KnownFacts, dice_of
 from aswritten.authoring.facts import Fact
+from aswritten.authoring.marks import Supplier
 from aswritten.authoring.shapes import (
     IntShape,
     OptionalShape,
@@ -33,7 +34,7 @@ from aswritten.dice.by_state import (
 )
 from aswritten.dice.faces import dice_in, faces_within
 from aswritten.light_dataclass import dataclass
-from aswritten.solver.query import solve
+from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import bounds_given, in_order, simplest, substitute, variables_of
 from aswritten.terms.layout import decode, fresh, slots, width
 from aswritten.terms.terms import FALSE, TRUE, Scalar, Term, and_, const, not_, or_
@@ -83,6 +84,9 @@ class StepChances:
         )
         self._rolled = {*marked, *self._typed_dice} & self._gaps.keys()
         self._free = [each for each in self._gaps if each not in self._rolled]
+        self._unwritten = {each for each in self._free if self._gaps[each].supplier is not Supplier.PLAYER}
+        self.is_left_open = False
+        """Whether it could turn on one of those facts, which are no player's choice, in a state so far."""
         self._notes = dict(part.reach.presumed)
         broken = or_(program.fails, *(doubt for doubt, _ in program.exact_doubts))
         roots = [and_(program.domain, program.applies), broken, *self._notes.values(), *program.result]
@@ -130,6 +134,7 @@ class StepChances:
             [gate] = substitute([gate], {each: const(readings[each]) for each in asked})
             rows, notes = [], set[str]()
             free = tuple(each for each in self._free if each in live)
+            self.is_left_open |= gate is not FALSE and not self._unwritten.isdisjoint(free)
             if (choices := self._chosen.get((gate, free))) is None:
                 choices = list(self._choices(gate, list(free), known))
                 if all(0 < size_of(each) < _MOST_CHOICES for each in free):
@@ -159,7 +164,12 @@ class StepChances:
     def _variables(self, state: State, gate: Term) -> list[Term]:
         """The readings and choices that can matter in this state. Few choices are not worth narrowing."""
         sizes = [size_of(each) for each in self._free]
-        if self._before and not self._readings and 0 not in sizes and prod(sizes) <= _FEW_CHOICES:
+        if (
+            self._before
+            and not (self._readings or self._unwritten)
+            and 0 not in sizes
+            and prod(sizes) <= _FEW_CHOICES
+        ):
             return self._free
         left = tuple((self._in_notes if gate is FALSE else self._in_all).at(state, self._effort))
         if left not in self._live:
@@ -199,7 +209,11 @@ class StepChances:
                 deciding = set(variables_of(substitute([*self.roots[1:], *self._deciding], fixed)))
                 # The solver does not know how long a `Dice.of` makes a list.
                 deciding.update(it for it in wide if any(at.inner.decided for at in self._gaps[it].lineage))
-                if found.status != "sat" or deciding.intersection(wide):
+                if (
+                    found.status != "sat"
+                    or deciding.intersection(wide)
+                    or not _suit_any_dice(gate, wide, found)
+                ):
                     raise NoOddsError(
                         "open",
                         self.name,
@@ -255,6 +269,12 @@ def _values(choice: Term, gate: Term) -> Sequence[Scalar] | None:
     return (
         None if low is None or high is None or high - low >= _MOST_CHOICES else range(int(low), int(high) + 1)
     )
+
+
+def _suit_any_dice(gate: Term, facts: list[Term], found: SolverAnswer) -> bool:
+    """The solver has picked dice too, so its facts must also do for all others that allow the step."""
+    [picked] = substitute([gate], dict(zip(facts, map(const, found.values(facts)))))
+    return picked is TRUE or solve([gate, not_(picked)]).status == "unsat"
 
 
 def _dice(shape: Shape, terms: Iterator[Term]) -> Iterator[Term]:

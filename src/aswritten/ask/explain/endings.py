@@ -49,8 +49,12 @@ def explain_endings(script: Script, odds: ProcedureOdds, field: Fact | None, *, 
             *idle_readings(inquiry, odds.readings),
         ]
     )
-    if odds.status == "text_silent":
+    if not all(map(inquiry.confirmation_of, odds.presumed)):
         yield Sentence(say("The text does not settle this: it rests on a presumption."), "doubtful")
+    elif odds.status == "text_silent":
+        yield Sentence(
+            say("A step can turn on a fact that the text omits or leaves to the judge."), "doubtful"
+        )
     yield from items(notes_in_words(say, odds.notes), "doubtful", 2)
     if odds.alternatives:
         yield Sentence(say("The text does not settle this: it depends on the reading."), "doubtful")
