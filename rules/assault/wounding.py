@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import Annotated
 
-from aswritten import NotInText, because, presume, question, reading, rule
+from aswritten import Dice, NotInText, because, presume, question, reading, rule
 
 from .profile import D6, Count, Score, Wounds
 from .weapons import Weapon
@@ -94,6 +94,14 @@ def rending_penetration(first_die: D6, second_die: D6, third_die: D6) -> Count:
     if rending_adds_die(third_die, is_extra_die=True):
         presume("assault:spezialwaffen.7/three-dice")
     return first_die + second_die + third_die
+
+
+@rule("assault:spezialwaffen.7")
+def rending_chain(chain_total: Annotated[int, Dice(1, 6, explodes=5)]) -> Count:
+    """What counts of a penetration roll in which every 6 was followed by another die."""
+    if chain_total > 12 and not rending_adds_die(6, is_extra_die=True):
+        return 12
+    return chain_total
 
 
 @rule("assault:spezialwaffen.11")

@@ -143,7 +143,7 @@ def test_the_tail_of_exploding_dice_has_its_own_mass(pools, command):
     one = list(map(total, product((1, 2, 3), repeat=3)))
     sums = Counter(None if None in pair else sum(pair) for pair in product(one, one))
     result = command("odds wild --json")
-    assert (Fraction(result.json["cut_off"]), result.json["mean"]) == (Fraction(sums.pop(None), 729), None)
+    assert (Fraction(result.json["cut_off"]), result.json["mean"]) == (Fraction(sums.pop(None), 729), "6")
     assert chances(result) == {n: Fraction(sums[n], 729) for n in sums}
     assert "Not in the chart: 53/729" in command("odds wild").out
 

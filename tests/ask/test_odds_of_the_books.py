@@ -84,6 +84,8 @@ def test_rending_penetration(isolated):
     assert plain.mean == Fraction(49, 12)
     high = [sum(each.probability for each in odds.outcomes if each.value >= 13) for odds in (plain, chained)]
     assert high == [0, Fraction(1, 36)]
+    means = [each.mean for each in project.odds("assault.rending_chain").alternatives]
+    assert means == [Fraction(49, 12), Fraction(21, 5)]
 
 
 def test_the_mean_life_of_a_new_weapon(isolated, command, monkeypatch):

@@ -15,6 +15,7 @@ from aswritten.site.assets import DICE_WORKER, STATIC
 from aswritten.site.build import build_site
 from aswritten.site.export_terms import export
 from random_programs.dice_programs import by_every_roll, situation_for, write_dice_program
+from random_programs.exploding import PARAMETERS, mean_by_rolling, write_result
 from random_programs.loading import SPECS, load, write_modules
 
 ROLL = """([program, dice, known, inEachWay]) => {
@@ -55,6 +56,10 @@ def swarm(gnats: Few, rolls: Annotated[list[D6], MaxLen(20), Dice.of(lambda gnat
 @rule()
 def sting(size: Few, roll: Annotated[int, Dice.of(1, lambda size: size, explodes=1)]) -> int:
     return roll
+
+@rule()
+def bite(hide: Few, aim: D6, roll: Annotated[int, Dice(1, 3, explodes=1)]) -> int:
+    return max(0, roll - hide) if aim > 3 else aim - 2
 
 @rule()
 def duel(rolls: Annotated[list[Few], Len(2, 2)]) -> bool:
@@ -112,13 +117,17 @@ def test_random_dice_programs_agree_with_every_roll(engine, seeds):
     assert decided > 0.95 * len(seeds)
 
 
-@pytest.fixture
-def dice_page(visit, isolated, tmp_path):
-    write_modules(write_files(tmp_path, SPECS), {"rules.pond.pools": RULES})
+def pages_of(visit, tmp_path, rules):
+    write_modules(write_files(tmp_path, SPECS), {"rules.pond.pools": rules})
     book = tmp_path / "specs/pond/book.toml"
     book.write_text('format = 1\ntitle = "Pond"\nlanguage = "en"\nlanguages = ["en"]\n', encoding="utf-8")
     assert build_site(check_project(tmp_path, hypothesis=False), tmp_path / "site") == []
     return lambda name: visit((tmp_path / f"site/en/pond/rules/{name}.html").as_uri())
+
+
+@pytest.fixture
+def dice_page(visit, isolated, tmp_path):
+    return pages_of(visit, tmp_path, RULES)
 
 
 @pytest.mark.slow
@@ -154,6 +163,15 @@ def test_charts_of_real_sizes(dice_page):
     expect(page.locator(".odds .what")).to_have_text(["1", "2", "4", "5"])
     expect(page.locator(".odds .quiet")).to_have_text(["1/3", "1/3", "1/9", "1/9"])
     expect(page.locator(".cut-off")).to_contain_text("1/9")
+    expect(page.locator(".mean")).to_have_text("Mean: 3")
+
+    page = dice_page("bite")
+    page.locator("[name=hide]").fill("2")
+    # Half of the bites hit. A die shows 3 on average, and the hide takes 1 off a third of the rolls, else 2.
+    expect(page.locator(".mean")).to_have_text("Mean: ≈ 0.67")
+    page.locator("[name=hide]").fill("8")
+    expect(page.locator(".cut-off")).to_be_visible()
+    expect(page.locator(".mean")).to_have_count(0)
 
     page = dice_page("duel")
     page.get_by_label("If these are dice (rolls), which?").select_option("4")
@@ -172,3 +190,18 @@ def test_charts_of_real_sizes(dice_page):
     expect(page.locator(".chart")).to_contain_text("Stopped.")
     page.get_by_role("button", name="Work out the odds").click()
     expect(page.locator(".refused")).to_contain_text("too much work")
+
+
+@pytest.mark.slow
+def test_means_of_exploding_dice_agree_with_rolling_on(visit, isolated, tmp_path):
+    results = [f"a + {write_result(Random(seed))}" for seed in range(16)]
+    rules = (f"@rule()\ndef r{at}({PARAMETERS}) -> int: return {each}\n" for at, each in enumerate(results))
+    open_page = pages_of(visit, tmp_path, RULES[: RULES.index("D6")] + "".join(rules))
+    given = 0
+    for at, result in enumerate(results):
+        page = open_page(f"r{at}")
+        expect(page.locator(".cut-off")).to_be_visible()
+        for text in page.locator(".mean").all_text_contents():
+            assert float(text.split()[-1]) == pytest.approx(mean_by_rolling(result), abs=0.0051), result
+            given += 1
+    assert given > len(results) / 3

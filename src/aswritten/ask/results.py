@@ -167,6 +167,7 @@ class OtherOdds(_AsJson):
     outcomes: tuple[Chance, ...]
     missing: tuple[str, ...]
     """The facts that they would turn on. Where there are any, there are no outcomes."""
+    mean: Fraction | None = None
 
 
 @dataclass(frozen=True)
@@ -186,7 +187,7 @@ class Odds(_AsJson):
     cut_off: Fraction
     """The chance that a die explodes more often than is followed. With the outcomes it adds up to 1."""
     mean: Fraction | None
-    """The expected value, if every outcome is a number and no roll is cut off."""
+    """The expected value, if every outcome is a number. Where given, it counts the cut-off rolls too."""
     assumed: Mapping[str, Any]
     readings: tuple[Enum, ...]
     rulings: tuple[Mapping[str, str], ...]

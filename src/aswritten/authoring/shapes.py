@@ -399,5 +399,10 @@ def has_any(shape: Shape) -> bool:
     return AnyShape in map(type, walk(shape))
 
 
+def explodes(shape: Shape) -> bool:
+    marks = shape.decided, shape.dice if isinstance(shape, IntShape) else None
+    return any(each and each.explodes for each in marks)
+
+
 def has_dice(shape: Shape) -> bool:
     return any(each.decided or (isinstance(each, IntShape) and each.dice) for each in walk(shape))

@@ -57,7 +57,7 @@ from aswritten.compiler.symbolic_values import (
     set_of,
 )
 from aswritten.terms import terms
-from aswritten.terms.layout import between, blank, slots, within
+from aswritten.terms.layout import between, blank, highest, slots, within
 from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, and_, const, eq, implies, ite, narrowed, not_, or_
 
 Part = tuple[Term, Shape, Value]
@@ -250,7 +250,7 @@ def checked(shape: Shape, value: Value) -> Value:
         case _, Either(options=options):
             return Either(tuple((guard, checked(shape, option)) for guard, option in options))
         case (IntShape() | FractionShape()) as bounded, Number() as number:
-            low, high = bounded.low, bounded.high
+            low, high = bounded.low, highest(bounded)
             if number.term.sort == "int" and isinstance(bounded, FractionShape):
                 return number
             return Number(narrowed(number.term, low, high), number.fraction)
@@ -275,7 +275,7 @@ def _read(shape: Shape, scalars: Iterator[Term]) -> Value:
             return Truth(next(scalars))
         case IntShape() | FractionShape():
             return Number(
-                narrowed(next(scalars), shape.low, shape.high), const(isinstance(shape, FractionShape))
+                narrowed(next(scalars), shape.low, highest(shape)), const(isinstance(shape, FractionShape))
             )
         case EnumShape() if shape.cls is not object:
             return Member(shape.cls, next(scalars))

@@ -12,11 +12,13 @@ from aswritten.authoring.shapes import IntShape, Shape
 from aswritten.authoring.signatures import Signature
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, sorting, tallies
+from aswritten.compiler.ground_terms import ground_terms
 from aswritten.compiler.paths import CallEffects
 from aswritten.compiler.program import Program, program_of, translate
 from aswritten.compiler.symbolic_values import SET_ORDER, Counts
 from aswritten.problems import Problem
 from aswritten.terms.evaluate import variables_of
+from aswritten.terms.layout import dice_are_endless
 from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
 
 
@@ -78,6 +80,21 @@ def _translated(
     differs = not_(and_(*map(eq, ours, theirs))) if are_alike else TRUE
     problem = Problem(rule.place, SET_ORDER.construct, SET_ORDER.instead)
     return replace(program, doubts=((or_(differs, *ties.doubts), problem), *program.doubts))
+
+
+def endless_program(rule: Rule, parameters: Mapping[str, Shape]) -> tuple[Program, Term]:
+    """Translate a rule for dice that explode without end. Also return where it gives no sure result."""
+    if rule.unproved is not None:
+        program_of(rule)
+
+    def run() -> tuple[Program, Term]:
+        dice_are_endless.set(True)
+        program = translate(rule.body, replace(rule.signature, parameters=parameters), "rule", "")
+        assert program.result is not None
+        presumed = (guard for _, guard in ground_terms(rule, program, {}).presumed)
+        return program, or_(program.fails, not_(program.domain), not_(program.applies), *presumed)
+
+    return copy_context().run(run)
 
 
 def _all_that_shows(program: Program) -> list[Term]:

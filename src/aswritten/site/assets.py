@@ -52,7 +52,7 @@ BUNDLES = {
     ),
     "rule.js": (*_ASKING, "ui/dock.js", "ui/rule-page.js"),
     "remedies.js": ("engine/ways.js", "ui/remedies.js"),
-    "odds.js": ("engine/odds.js", "ui/bars.js", "ui/chart.js"),
+    "odds.js": ("engine/tails.js", "engine/odds.js", "ui/bars.js", "ui/chart.js"),
     "procedure.js": (
         *(*_ASKING, "engine/states.js", "engine/branches.js", "engine/play.js", "engine/play-link.js"),
         *("ui/rows.js", "ui/play-view.js", "ui/step-form.js", "ui/procedure-page.js"),

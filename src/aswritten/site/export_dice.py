@@ -12,10 +12,13 @@ from aswritten.authoring.shapes import (
     SequenceShape,
     Shape,
     UnionShape,
+    explodes,
     has_dice,
     parts,
+    walk,
 )
-from aswritten.compiler.for_odds import amounts_of, programs_for_odds, tie_breakers
+from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.compiler.for_odds import amounts_of, endless_program, programs_for_odds, tie_breakers
 from aswritten.compiler.order_blind import ignores_order
 from aswritten.compiler.program import Program
 from aswritten.terms.terms import Term, or_, ranked_among
@@ -45,6 +48,8 @@ def dice_data(rule: Rule, program: Program, graph: Numbering, trees: list[Any]) 
         is_new = not is_ordinary or (has_many and form.result != program.result)
         if is_new and form.result_shape == program.result_shape:
             data.setdefault("forms", []).append(_form(form, graph))
+    if any(explodes(each) for shape in shapes.values() for each in walk(shape)):
+        data |= _endless(rule, program, graph)
     for slot, decided in (each for pair in zip(shapes.values(), trees) for each in _decided_in(*pair)):
         if (amounts := amounts_of(decided, shapes)) is None:
             return {}
@@ -83,6 +88,31 @@ def _form(form: Program, main: Numbering) -> dict[str, Any]:
     for term in graph.variables():
         graph.nodes[graph.number(term)].append(term.value if term in ties else main.number(term))
     return data | {"nodes": graph.nodes}
+
+
+def _endless(rule: Rule, program: Program, main: Numbering) -> dict[str, Any]:
+    """Numbers the terms for dice that explode without end apart, as `_form` does."""
+    try:
+        endless, spoiled = endless_program(rule, rule.signature.parameters)
+    except UnsupportedError:
+        return {}
+    if endless.result_shape != program.result_shape or not endless.readings.keys() <= program.readings.keys():
+        return {}
+    own = {
+        term: main.number(narrow)
+        for name, terms in endless.inputs.items()
+        for term, narrow in zip(terms, program.inputs[name], strict=True)
+    } | {term: main.number(term) for term in endless.readings.values()}
+    graph = type(main)()
+    data = {
+        "spoiled": graph.number(spoiled),
+        "result": graph.tree(endless.result_shape, iter(endless.result)),
+        "unbounded": [at for term, at in own.items() if term.sort == "int" and term.high is None],
+        **_sorts_in(graph),
+    }
+    for term in graph.variables():
+        graph.nodes[graph.number(term)].append(own[term])
+    return {"endless": data | {"nodes": graph.nodes}}
 
 
 def _sorts_in(graph: Numbering) -> dict[str, Any]:

@@ -6,6 +6,7 @@ false, so that equal values have equal lists.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any
 
@@ -22,6 +23,7 @@ from aswritten.authoring.shapes import (
     TextShape,
     TupleShape,
     UnionShape,
+    explodes,
     parts,
 )
 from aswritten.authoring.unsupported import LimitError
@@ -48,6 +50,9 @@ from aswritten.terms.terms import (
     not_,
     variable,
 )
+
+dice_are_endless = ContextVar("dice are endless", default=False)
+"""While this is set, the sum of dice that explode has no upper bound."""
 
 _LETTERS = 0x110000
 
@@ -204,6 +209,10 @@ def between(term: Term, low: End, high: End) -> Term:
     )
 
 
+def highest(shape: IntShape | FractionShape) -> End:
+    return None if dice_are_endless.get() and explodes(shape) else shape.high
+
+
 def within(shape: IntShape | FractionShape, term: Term) -> Term:
     ends = []
     if isinstance(shape, FractionShape):
@@ -214,7 +223,7 @@ def within(shape: IntShape | FractionShape, term: Term) -> Term:
         if isinstance(shape, IntShape) and shape.step > 1
         else TRUE
     )
-    return and_(between(term, shape.low, shape.high), on_step, *excluded)
+    return and_(between(term, shape.low, highest(shape)), on_step, *excluded)
 
 
 def _fresh(shape: Shape, name: str, present: Term, conditions: list[Term]) -> Iterator[Term]:
@@ -237,9 +246,8 @@ def _fresh(shape: Shape, name: str, present: Term, conditions: list[Term]) -> It
         case BoolShape():
             yield truth(name)
         case IntShape() | FractionShape():
-            yield (
-                term := number(name, "int" if isinstance(shape, IntShape) else "real", shape.low, shape.high)
-            )
+            sort: Sort = "int" if isinstance(shape, IntShape) else "real"
+            yield (term := number(name, sort, shape.low, highest(shape)))
             conditions.append(implies(present, within(shape, term)))
         case EnumShape():
             yield number(name, "int", 0, len(shape.members) - 1)

@@ -36,10 +36,13 @@ from aswritten.dice.faces import faces_within, uncut
 from aswritten.problems import Refusal, refusal
 
 if TYPE_CHECKING:
+    from aswritten.ask.evaluate.endless_mean import EndlessMean
     from aswritten.ask.evaluate.relevance import Relevance
     from aswritten.ask.evaluate.rolled_terms import RolledTerms
 
 T = TypeVar("T")
+_Found = tuple[tuple[Chance, ...], tuple[str, ...], Fraction | None]
+"""The outcomes under some readings, the facts that they lack, and their mean."""
 
 FEW_CASES = 500
 """Up to this many rolls, running the rule on each is quicker than translating it."""
@@ -128,14 +131,21 @@ def _odds(
     shapes = {**shapes_for(inquiry.rule), "value": shape}
     followed = _followed(dice)
 
-    def trial(changed: Readings) -> tuple[tuple[tuple[Chance, ...], tuple[str, ...]], Iterable[type[Enum]]]:
+    endless = cache(partial(_endless_mean, inquiry, field))
+
+    def trial(changed: Readings) -> tuple[_Found, Iterable[type[Enum]]]:
         if relevance and questions and (needed := relevance.gaps(changed, unrolled).gaps):
-            return ((), tuple(gap.name for gap in needed)), questions
+            return ((), tuple(gap.name for gap in needed), None), questions
         tally, consulted = rolls.tally(changed)
-        return (chances_of(tally, shape, followed), ()), questions or consulted
+        consulted = list(questions or consulted)
+        outcomes = chances_of(tally, shape, followed)
+        mean = mean_of(outcomes)
+        if followed < 1 and all(each.at_least for each in outcomes):
+            mean = finder.under(changed, consulted) if (finder := endless()) else None
+        return (outcomes, (), mean), consulted
 
     compared = compare_readings(inquiry, trial)
-    outcomes, _ = compared.result
+    outcomes, _, mean = compared.result
     cited = tuple(dict.fromkeys(id for rule in rolls.rules for id in rule.cites))
     certainty = rolls.certainty(with_notes=not relevance)
     if relevance:
@@ -156,7 +166,7 @@ def _odds(
         of=field.name if field else None,
         outcomes=outcomes,
         cut_off=1 - followed,
-        mean=mean_of(outcomes),
+        mean=mean,
         _shapes=shapes,
         assumed=assumed_facts(inquiry),
         readings=tuple(map(inquiry.in_force, compared.consulted)),
@@ -168,6 +178,15 @@ def _odds(
             for readings, result in compared.others
         ),
     )
+
+
+def _endless_mean(inquiry: Inquiry, field: Fact | None) -> "EndlessMean | None":
+    from aswritten.ask.evaluate.endless_mean import EndlessMean
+
+    try:
+        return EndlessMean(inquiry, field)
+    except UnsupportedError:
+        return None
 
 
 def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:

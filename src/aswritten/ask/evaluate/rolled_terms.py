@@ -45,15 +45,12 @@ class RolledTerms:
         idle = {
             gap: stand_ins.get(gap.path, any_value(gap.shape)) for gap in situation.gaps() if gap not in faces
         }
-        situation = situation.changed(idle)
-        shape = _with_lengths(situation.tree())
-        assert isinstance(shape, RecordShape)
-        slots = list(flat(KnownFacts(replace(situation.top, shape=shape), situation.entries).tree()))
+        parameters, slots = laid_out(situation.changed(idle))
         self._tried: list[Readings] = []
         # The doubts of a later program are looked at first, so that it cannot finish with a refusal.
         ways = (
             way
-            for at, (program, is_ordinary) in enumerate(programs_for_odds(rule, dict(shape.fields)))
+            for at, (program, is_ordinary) in enumerate(programs_for_odds(rule, parameters))
             for way in self._ways(slots, faces, program, is_ordinary and not at)
         )
         try:
@@ -93,7 +90,7 @@ class RolledTerms:
 
     def _roots(self) -> list[Term]:
         program = self._program
-        result = _blanked(program.result_shape, program.result, self._field.path if self._field else ())
+        result = blanked(program.result_shape, program.result, self._field.path if self._field else ())
         return [or_(program.fails, not_(program.domain)), program.applies, *result]
 
     def tally(self, changed: Readings) -> tuple[Tally, Iterable[type[Enum]]]:
@@ -157,6 +154,14 @@ class RolledTerms:
         return self._known | chosen
 
 
+def laid_out(situation: KnownFacts) -> tuple[dict[str, Shape], list[Any]]:
+    """Return the parameters to translate the rule for, and the value or the gap in each of their slots."""
+    shape = _with_lengths(situation.tree())
+    assert isinstance(shape, RecordShape)
+    narrowed = KnownFacts(replace(situation.top, shape=shape), situation.entries)
+    return dict(shape.fields), list(flat(narrowed.tree()))
+
+
 def _with_lengths(node: Leaf | Branch) -> Shape:
     """Return a fact's type with the lengths that its lists have here, so that no more is translated."""
     shape = node.fact.shape
@@ -171,17 +176,17 @@ def _with_lengths(node: Leaf | Branch) -> Shape:
     return shape
 
 
-def _blanked(shape: Shape, terms: Sequence[Term], path: FactPath) -> list[Term]:
+def blanked(shape: Shape, terms: Sequence[Term], path: FactPath) -> list[Term]:
     """Return a result's terms with constants for all that lies beside one field, which then costs nothing."""
     if path and isinstance(shape, OptionalShape):
-        return [terms[0], *_blanked(shape.inner, terms[1:], path)]
+        return [terms[0], *blanked(shape.inner, terms[1:], path)]
     if not path or not isinstance(shape, RecordShape | TupleShape):
         return list(terms)
     keys = [name for name, _ in shape.fields] if isinstance(shape, RecordShape) else range(len(shape.items))
     kept: list[Term] = []
     for key, part in zip(keys, parts(shape)):
         own = terms[len(kept) : len(kept) + width(part)]
-        kept += _blanked(part, own, path[1:]) if key == path[0] else map(const, blank(part))
+        kept += blanked(part, own, path[1:]) if key == path[0] else map(const, blank(part))
     return kept
 
 

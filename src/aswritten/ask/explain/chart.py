@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from aswritten.ask.explain.blocks_of_text import Bar, Blocks, Chart, Sentence
-from aswritten.ask.results import Chance, mean_of
+from aswritten.ask.results import Chance
 from aswritten.ask.speech import Speech
 from aswritten.i18n.messages import Messages
 
@@ -15,10 +15,10 @@ _TAIL = Fraction(1, 1000)
 Label = Callable[[Chance], str]
 
 
-def chart(speech: Speech, outcomes: Sequence[Chance], label: Label) -> Blocks:
+def chart(speech: Speech, outcomes: Sequence[Chance], label: Label, mean: Fraction | None) -> Blocks:
     say, bars = speech.say, _bars(speech.say, outcomes, label)
     yield Chart(bars, (say("exactly"), say("at least")) if any(bar.at_least for bar in bars) else None)
-    if len(outcomes) > 1 and (mean := mean_of(outcomes)) is not None:
+    if len(outcomes) > 1 and mean is not None:
         exact = speech.number(mean) if _is_short(mean) else ""
         text = exact if exact and "/" not in exact else f"{exact} ≈ {speech.number(round(mean, 2))}".lstrip()
         yield Sentence(say.pair(say("Mean"), text), indent=2)

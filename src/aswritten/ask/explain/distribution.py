@@ -35,7 +35,10 @@ def explain_odds(inquiry: Inquiry, odds: Odds, field: Fact | None, *, brief: boo
     paragraphs = Paragraphs(inquiry.speech.catalogue, say, brief)
     title = speech.title(inquiry.rule)
     yield Sentence(say.pair(title, speech.fact(field)) if field else title, "strong", kind="headline")
-    yield from items(in_words(say, odds.outcomes, label)) if brief else chart(speech, odds.outcomes, label)
+    if brief:
+        yield from items(in_words(say, odds.outcomes, label))
+    else:
+        yield from chart(speech, odds.outcomes, label, odds.mean)
     remarks = [
         _rolled(with_decided_dice(inquiry), odds),
         *[cut_off_in_words(say, odds.cut_off)] * bool(odds.cut_off),
@@ -61,10 +64,10 @@ def explain_odds(inquiry: Inquiry, odds: Odds, field: Fact | None, *, brief: boo
                 )
                 continue
             yield from items([readings], marker="• ")
-            if missing or each.outcomes == odds.outcomes:
+            if missing or (each.outcomes, each.mean) == (odds.outcomes, odds.mean):
                 yield Sentence(missing or say("as above"), None if missing else "aside", 2)
             else:
-                yield from chart(speech, each.outcomes, label)
+                yield from chart(speech, each.outcomes, label, each.mean)
     yield from paragraphs.grounds(odds.paragraphs, odds.amendments, estimated=odds.estimated)
 
 

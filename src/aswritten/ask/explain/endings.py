@@ -17,7 +17,7 @@ from aswritten.ask.explain.fact_list import (
 from aswritten.ask.explain.paragraph import Paragraphs
 from aswritten.ask.inquiry import Inquiry
 from aswritten.ask.plays import Script
-from aswritten.ask.results import Chance, OtherEndings, ProcedureOdds
+from aswritten.ask.results import Chance, OtherEndings, ProcedureOdds, mean_of
 from aswritten.authoring.facts import Fact
 from aswritten.authoring.shapes import RecordShape
 from aswritten.authoring.values import canonical
@@ -92,8 +92,11 @@ def _endings(script: Script, odds: ProcedureOdds | OtherEndings, field: Fact | N
             say("That is the least and the most that the players' choices can make of it."), indent=2
         )
     elif odds.outcomes:
+        value = mean_of(odds.outcomes)
         yield from (
-            items(in_words(say, odds.outcomes, label)) if brief else chart(speech, odds.outcomes, label)
+            items(in_words(say, odds.outcomes, label))
+            if brief
+            else chart(speech, odds.outcomes, label, value)
         )
     elif not odds.most_unending:
         yield Sentence(say("The play cannot begin."), indent=2)

@@ -1,6 +1,6 @@
 // Works out exact odds over the empty dice, with the other facts as entered. The work is done by dice/, in a worker.
 aswritten.odds = (() => {
-  const { fractions, facts, ranges, Situation } = aswritten;
+  const { fractions, facts, ranges, tails, Situation } = aswritten;
   const { UNKNOWN } = facts;
   let worker = null;
   /** This settles the job that the worker is busy with. */
@@ -79,16 +79,31 @@ aswritten.odds = (() => {
     return fractions.fraction(kept, all);
   }
 
+  /** The fraction is not reduced, since that can take longer than the odds. */
+  function meanOf(outcomes) {
+    const byDenominator = new Map();
+    let [sum, total] = [fractions.fraction(0n), 0n];
+    for (const { value, ways } of outcomes) {
+      if (typeof value !== "bigint" && !value?.d) return null;
+      const { n, d } = value.d ? value : { n: value, d: 1n };
+      byDenominator.set(d, (byDenominator.get(d) ?? 0n) + n * ways);
+      total += ways;
+    }
+    for (const [d, n] of byDenominator) sum = { n: sum.n * d + n * sum.d, d: sum.d * d };
+    return { n: sum.n, d: sum.d * total };
+  }
+
   /**
    * Returns the `outcomes` of the result or of one `field`, each with its `ways` of the `total`, and the ways that are `cutOff`.
    * Otherwise it returns why there are none, or null once cancelled. No missing fact but the `dice` may matter.
+   * With ways cut off, there is a `mean` only if it turns on no open question but the `compared` ones.
    */
-  async function roll(situation, dice, { readings = situation.readings, field = null, onProgress = () => {} } = {}) {
-    const { nodes, ranks, sorts, bags, valid, forms = [] } = situation.program;
+  async function roll(situation, dice, { readings = situation.readings, field = null, compared = [], onProgress = () => {} } = {}) {
+    const { nodes, ranks, sorts, bags, valid, endless, forms = [] } = situation.program;
     const { values } = situation.filled(situation.under(readings), situation.gaps.filter((gap) => !dice.has(gap)));
     const known = new Map([...nodes.keys()].filter((at) => nodes[at][0] === "var" && !ranges.isOpen(values[at])).map((at) => [at, values[at]]));
     const rolled = new Map([...dice].map(([{ tree, shape }, each]) => [tree, { ...each, low: shape.low, high: shape.high }]));
-    const run = (all) => inWorker({ forms: all, dice: rolled, known }, onProgress);
+    const run = (all, withTails) => inWorker({ forms: all, dice: rolled, known, withTails }, onProgress);
     const validity = valid.length ? await run([{ nodes, ranks, sorts, roots: valid.map(([, term]) => term) }]) : { rows: [] };
     if (!validity?.rows) return validity;
     if (validity.rows.some(([row]) => row.includes(0n))) return { invalid: true };
@@ -109,7 +124,15 @@ aswritten.odds = (() => {
       found.set(key, { status: row[0] ? "value" : "not_applicable", value, key, ways: ways * kept.n + (found.get(key)?.ways ?? 0n) });
       sum += ways;
     }
-    return { shape, outcomes: [...found.values()], total: sum * kept.d, cutOff: sum * (kept.d - kept.n) };
+    const odds = { shape, outcomes: [...found.values()], total: sum * kept.d, cutOff: sum * (kept.d - kept.n) };
+    const mean = meanOf(odds.outcomes);
+    if (!odds.cutOff || !endless || !mean) return { ...odds, mean: odds.cutOff ? null : mean };
+    const terms = [endless.spoiled, treeOf(endless)].flat(Infinity);
+    const unread = situation.without(situation.questions.filter(({ at, isOpen }) => isOpen && !compared.includes(at)), situation.under(readings));
+    const more = tails.areLinear(endless, terms, rolled, unread.values) ? await run([{ ...endless, roots: terms }], true) : {};
+    if (!more) return null;
+    const outcomes = more.rows?.map(([row, ways]) => ({ value: row[0] ? null : facts.decode(shape, treeOf(endless), (at) => row[terms.indexOf(at)]), ways }));
+    return { ...odds, mean: outcomes ? meanOf(outcomes) : null };
   }
 
   return { canHold, diceIn, roll, cancel };

@@ -48,10 +48,10 @@ aswritten.bars = (() => {
     return [...ranges.values(), ...outcomes.filter(({ atLeast }) => !atLeast).map((each) => [each])];
   }
 
-  function meanOf({ shape, outcomes, total, cutOff }) {
-    if (cutOff || outcomes.length < 2 || !outcomes.every(({ atLeast }) => atLeast)) return null;
+  function meanOf({ shape, outcomes, mean: exact }) {
+    if (!exact || outcomes.length < 2) return null;
     const SCALE = 10n ** 12n;
-    const scaled = outcomes.reduce((sum, { value, ways }) => sum + (asFraction(value).n * SCALE * ways) / asFraction(value).d, 0n) / total;
+    const scaled = (exact.n * SCALE) / exact.d;
     const mean = (Number(scaled) / Number(SCALE)).toLocaleString(language, { maximumFractionDigits: 2 });
     return el("p.mean", {}, say("Mean"), say(": "), scaled % (SCALE / 100n) ? "≈ " : "", mean, (shape.inner ?? shape).unit);
   }

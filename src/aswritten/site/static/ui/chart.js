@@ -8,7 +8,8 @@ aswritten.chart = (() => {
   /** The position of the result's field that the reader has picked, or null for the whole result. */
   let field = null;
 
-  const spreadOf = ({ outcomes, total }) => outcomes.map(({ key, ways }) => `${key}:${facts.keyOf(aswritten.fractions.fraction(ways, total))}`).sort().join();
+  const exactly = (n, d) => facts.keyOf(aswritten.fractions.fraction(n, d));
+  const spreadOf = ({ outcomes, total, cutOff, mean }) => [cutOff && mean ? exactly(mean.n, mean.d) : "", ...outcomes.map(({ key, ways }) => `${key}:${exactly(ways, total)}`).sort()].join();
 
   function shown(found) {
     if (found.outcomes) return bars(found);
@@ -53,7 +54,7 @@ aswritten.chart = (() => {
     const waiting = el("p.quiet.working", {}, say("Working out the odds…"), meter, el("button", { type: "button", click: stop }, say("Cancel")));
     area.replaceChildren(waiting);
     const onProgress = (value) => (waiting.isConnected ? Object.assign(meter, { value }) : odds.cancel());
-    const roll = (readings) => odds.roll(situation, dice, { readings, field, onProgress });
+    const roll = (readings) => odds.roll(situation, dice, { readings, field, compared: verdict.questions, onProgress });
     const usual = await roll(situation.readings);
     if (!usual || !waiting.isConnected) return;
     waiting.before(...[shown(usual)].flat());
