@@ -38,7 +38,7 @@ from aswritten.compiler.symbolic_values import (
 )
 from aswritten.terms import terms
 from aswritten.terms.limits import need_few_items
-from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, eq, lt, not_, or_
+from aswritten.terms.terms import FALSE, ONE, TRUE, ZERO, Term, and_, conjuncts, eq, lt, not_, or_
 
 _NOUGHT = Number(ZERO)
 
@@ -89,13 +89,18 @@ def with_default(path: Path, table: Dict, key: Value, default: Callable[[], Valu
         assign(path, table, key, value := default())
         return value
 
-    found = _covered(table, key, found_in(table, key))
+    found = _covered(table, key, found_in(table, key), path.guard)
     return path.fork(found, partial(looked_up, path, table, key, None), partial(path.if_reached, insert))
 
 
-def _covered(table: Dict, key: Value, found: Sequence[Term]) -> Term:
-    """Where the key is present. If each value that it can take surely is, saying so spares an entry."""
+def _covered(table: Dict, key: Value, found: Sequence[Term], given: Term) -> Term:
+    """Where the key is present, if `given` holds. Seeing that it surely is spares an entry."""
     anywhere = or_(*found)
+    if anywhere.op != "const" and given is not TRUE:
+        # A key that a loop takes from the dict is there wherever the loop's body runs.
+        known = conjuncts(given)
+        if any(conjuncts(each) <= known for each, it in zip(found, table.keys) if it == key):
+            return TRUE
     if anywhere.op != "const" and (cases := constants_of(key)):
         sure = [each for guard, each, _ in table.entries if guard is TRUE]
         if all(any(equal(lift(case), each) is TRUE for each in sure) for _, case in cases):
@@ -103,8 +108,8 @@ def _covered(table: Dict, key: Value, found: Sequence[Term]) -> Term:
     return anywhere
 
 
-def stored(table: Dict, key: Value, value: Value, where: Term = TRUE) -> Dict:
-    """The table with `table[key] = value` done where the condition holds."""
+def stored(table: Dict, key: Value, value: Value, where: Term = TRUE, given: Term = TRUE) -> Dict:
+    """The table with `table[key] = value` done where the condition holds, for use where `given` holds."""
     if (where_is := _where_each_is([(where, key)])) and _is_by_value(table):
         for each, conditions in where_is.items():
             same = or_(*conditions)
@@ -123,7 +128,7 @@ def stored(table: Dict, key: Value, value: Value, where: Term = TRUE) -> Dict:
         return _without_order(table)
     found = found_in(table, key)
     values = [merge(and_(where, same), value, old) for same, old in zip(found, table.values)]
-    new = and_(where, not_(_covered(table, key, found)))
+    new = and_(where, not_(_covered(table, key, found, and_(given, where))))
     return with_entries(table, [*zip(table.guards, table.keys, values), (new, key, value)])
 
 
@@ -135,7 +140,9 @@ def with_entries(table: Dict, entries: Iterable[tuple[Term, Value, Value]]) -> D
 
 
 def assign(path: Path, table: Dict, key: Value, value: Value) -> None:
-    path.heap.write(table, stored(table, key, value), reorders=not_(or_(*found_in(table, key))))
+    path.heap.write(
+        table, stored(table, key, value, given=path.guard), reorders=not_(or_(*found_in(table, key)))
+    )
 
 
 def without(table: Dict, gone: Sequence[Term]) -> Dict:
@@ -281,7 +288,7 @@ def combined(path: Path, operator: ast.operator, a: Dict, b: Dict) -> Value:
         return updated(path, a, view(b, "items"))
     if type(operator) not in _COUNTS:
         path.fail(TypeError)
-    extra = without(b, [or_(*found_in(a, key)) for key in b.keys])
+    extra = without(b, [_covered(a, key, found_in(a, key), guard) for guard, key, _ in b.entries])
     rows = [(guard, key, count, looked_up(path, b, key, _NOUGHT)) for guard, key, count in a.entries]
     rows += [(guard, key, _NOUGHT, count) for guard, key, count in extra.entries]
     entries = []

@@ -130,7 +130,7 @@ class Graph:
 
     def _fold(self, op: str, operands: Sequence[Node]) -> Node:
         """Return `and`, `or`, `min` or `max` of the operands."""
-        flat = {each for node in operands for each in (node.args if node.op == op else [node])}
+        flat = {each for node in operands for each in (node.args if _is_spread(node, op) else [node])}
         args = [each for each in flat if each.op != "const"]
         if values := [each.value for each in flat if each.op == "const"]:
             value = min(values) if op in ("and", "min") else max(values)
@@ -184,6 +184,11 @@ class Graph:
                 last.append(self.make("at", [order], at - taken) if order else rolled[0][1])
             bounds.append(self._fold("max", last))
         return self._fold("min", bounds)
+
+
+def _is_spread(node: Node, op: str) -> bool:
+    """A fold with far more operands than dice is no pool, and spreading a chain of them is quadratic."""
+    return node.op == op and len(node.args) <= 32 + 8 * node.dice.bit_count()
 
 
 def _id(node: Node) -> int:

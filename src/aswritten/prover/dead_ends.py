@@ -16,7 +16,7 @@ from aswritten.prover.verdicts import Step
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
 from aswritten.terms.layout import encode
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, le, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, conjuncts, const, eq, ite, le, not_, or_
 
 _MOST_MOVES = 200
 
@@ -81,7 +81,7 @@ def _like(offer: Term, found: SolverAnswer, fixed: set[Term]) -> list[Term]:
 
 def _refilled(offer: Term, chosen: dict[Term, Term]) -> dict[Term, Term]:
     """Where a list's length follows the state, give each item a value that suits a list of that length."""
-    parts = [(each, variables_of([each])) for each in _conjuncts(offer)]
+    parts = [(each, variables_of([each])) for each in conjuncts(offer)]
     followers = {fact for fact, value in chosen.items() if value.op != "const"}
     refilled = dict(chosen)
     for fact in chosen.keys() - followers if followers else ():
@@ -92,7 +92,3 @@ def _refilled(offer: Term, chosen: dict[Term, Term]) -> dict[Term, Term]:
             for value in (const(low), chosen[fact]):
                 refilled[fact] = ite(substitute([own], chosen | {fact: value})[0], value, refilled[fact])
     return refilled
-
-
-def _conjuncts(term: Term) -> list[Term]:
-    return [part for each in term.args for part in _conjuncts(each)] if term.op == "and" else [term]

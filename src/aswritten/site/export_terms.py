@@ -28,7 +28,7 @@ from aswritten.site.export_dice import dice_data
 from aswritten.solver import query  # noqa: F401 - it tells the compiler how far to unroll a loop.
 from aswritten.terms.evaluate import variables_of
 from aswritten.terms.layout import fresh
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, ranked_among, unnarrowed
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, conjuncts, ranked_among, unnarrowed
 
 _COMMUTATIVE = ("and", "or", "eq", "add", "mul")
 
@@ -101,10 +101,6 @@ def call_key(rule: Rule) -> str:
 
 def _validity(rule: Rule, program: Program) -> dict[str, Term]:
     """Returns where each fact is one that its classes accept. The form itself holds the bounds."""
-
-    def conjuncts(term: Term) -> list[Term]:
-        return [part for each in term.args for part in conjuncts(each)] if term.op == "and" else [term]
-
     bounds = {
         part for name, shape in rule.signature.parameters.items() for part in conjuncts(fresh(shape, name)[1])
     }

@@ -5,7 +5,7 @@ would have raised is a term of its own. The builders simplify, and keep bounds o
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import KeysView, Sequence
 from fractions import Fraction
 from typing import Any, Literal
 from weakref import ref
@@ -159,6 +159,17 @@ def and_(*parts: Term) -> Term:
 
 def or_(*parts: Term) -> Term:
     return _junction("or", parts, FALSE, TRUE)
+
+
+def conjuncts(term: Term) -> KeysView[Term]:
+    """Return the parts of a condition that must all be true, in order."""
+    seen: dict[Term, None] = {}
+    stack = [term]
+    while stack:
+        if (each := stack.pop()) not in seen:
+            seen[each] = None
+            stack += reversed(each.args) if each.op == "and" else ()
+    return {each: None for each in seen if each.op != "and" and each is not TRUE}.keys()
 
 
 def implies(a: Term, b: Term) -> Term:

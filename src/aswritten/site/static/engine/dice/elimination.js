@@ -3,7 +3,8 @@
 aswritten.eliminated = (() => {
   const { Graph, pools } = aswritten;
   const { OPERATIONS, Tally, keyOf, compare } = aswritten.values;
-  const { countOf, below } = aswritten.guesses;
+  const { countOf } = Graph;
+  const { below } = aswritten.guesses;
   const MOST_BYTES = 200e6;
   const MOST_MOVES = 500e3;
   const SMALLEST_POOL = 3;

@@ -1,9 +1,9 @@
 // Deals with dice that are compared with a value that they make up. dice/guesses.py is its twin, and says more.
 aswritten.guesses = (() => {
+  const { countOf } = aswritten.Graph;
   const FEWEST_DICE = 5;
   const MOST_GUESSES = 3;
   const MOST_OPERANDS = 4;
-  const countOf = (bits) => bits.toString(2).replaceAll("0", "").length;
 
   function below(top) {
     const found = new Set([top]);
@@ -42,5 +42,5 @@ aswritten.guesses = (() => {
     return graph.make("roots", [...made.get(nodes.at(-1)).args, ...checks]);
   }
 
-  return { countOf, below, worthGuessing, withGuesses };
+  return { below, worthGuessing, withGuesses };
 })();

@@ -3,9 +3,12 @@ aswritten.Graph = (() => {
   const { OPERATIONS, add, mul, compare, keyOf, plain, least, most } = aswritten.values;
   const byId = (a, b) => a.id - b.id;
   const isConstant = ({ op }) => op === "const";
+  const countOf = (bits) => bits.toString(2).replaceAll("0", "").length;
+  const isSpread = ({ op, args, dice }, fold) => op === fold && (args.length <= 32 || args.length <= 32 + 8 * countOf(dice));
 
   return class Graph {
     static FOLDS = new Set(["sum", "and", "or", "min", "max", "sort"]);
+    static countOf = countOf;
 
     /** The terms, `ranks` and `sorts` are from site/export_terms.py. `known` has the value of each variable that is no die. */
     constructor({ nodes, ranks = {}, sorts }, known) {
@@ -98,7 +101,7 @@ aswritten.Graph = (() => {
     }
 
     fold(op, operands) {
-      const flat = [...new Set(operands.flatMap((node) => (node.op === op ? node.args : node)))];
+      const flat = [...new Set(operands.flatMap((node) => (isSpread(node, op) ? node.args : node)))];
       const args = flat.filter(({ dice }) => dice);
       if (args.length < flat.length) {
         const value = OPERATIONS[op](flat.filter(isConstant).map((each) => each.value));

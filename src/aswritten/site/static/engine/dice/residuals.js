@@ -2,7 +2,8 @@
 aswritten.Residuals = (() => {
   const { Graph } = aswritten;
   const { OPERATIONS, add, mul, compare, keyOf, least, most } = aswritten.values;
-  const { countOf, below } = aswritten.guesses;
+  const { countOf } = Graph;
+  const { below } = aswritten.guesses;
   const COST_OF_A_NODE = 130;
   const MOST_NODES = 600e3;
   const byId = (a, b) => a.id - b.id;

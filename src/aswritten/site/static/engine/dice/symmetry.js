@@ -1,7 +1,8 @@
 // Finds dice whose order a graph provably ignores, and puts them in rising order. dice/symmetry.py is its twin, and says more.
 aswritten.inRisingOrder = (() => {
   const { Graph } = aswritten;
-  const { countOf, below } = aswritten.guesses;
+  const { countOf } = Graph;
+  const { below } = aswritten.guesses;
   const SMALLEST_POOL = 4;
   const byId = (a, b) => a.id - b.id;
 
