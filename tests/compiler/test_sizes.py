@@ -28,7 +28,7 @@ def subject(n: Annotated[int, Interval(ge=-1, le=2)], b: bool, p: Hand) -> tuple
         "for k, v in ds.items():\n            ds[k] = v + n",
         "ds -= ds",
         # The key is there only where it was put in, or has not been taken out.
-        "if b:\n            ds.pop(p[0], 0)\n        ds[p[0]] = n",
+        "if b:\n            ds.pop(p[0], 0)\n        if n > 0:\n            ds[p[0]] = n",
     ],
 )
 def test_a_dict_does_not_grow_by_keys_that_it_has(turn):

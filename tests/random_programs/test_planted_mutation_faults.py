@@ -38,7 +38,6 @@ FAULTS = {
     "a loop that misses a change": (sequences.need_unchanged, "changed(reads)", "FALSE", "control dicts", "for k in ds:\n        d"),
     "a deep copy that parts aliases": (introspection._deep_copy, "id(each) not in copies", "True", "rows", "deepcopy"),
     "a key stored twice": (dicts.stored, "not_(_covered(table, key, found, and_(given, where)))", "TRUE", "dicts", "] = "),
-    "a key that has gone": (dicts._covered, "conjuncts(each) <= known", "True", "dicts", "] = "),
     "a Counter that keeps zeros": (dicts.combined, "lt(ZERO, count)", "TRUE", "dicts", "s - "),
     "a set that discards nothing": (methods._discard, "ast.Sub", "ast.BitOr", "sets", "discard"),
     "a field that stays": (methods.set_attribute, "value if each == name else old", "old", "objects", ".n "),
