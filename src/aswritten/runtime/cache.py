@@ -11,6 +11,7 @@ import pickle
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -83,30 +84,38 @@ def digest(*parts: str) -> str:
 
 def files_digest(files: Iterable[Path]) -> str:
     """A digest of the files' paths and contents. A file that cannot be read counts too."""
-    return digest(*(part for file in files for part in (str(file), _content_digest(file))))
+    # Opening a pipe would wait for a writer.
+    return digest(*(f"{it} {os.path.isfile(it) and _content_digest(it).hex()}" for it in files))  # noqa: PTH113
 
 
 @cache
 def toolkit_digest(package: Path = _PACKAGE) -> str:
     """A digest of Python's version and of every file in the package, wherever it is installed."""
-    parts = [sys.version]
-    for folder, folders, names in os.walk(package):
-        folders[:] = sorted(set(folders) - {"__pycache__", "bundled"})
-        parts += (f"{name} {_content_digest(folder + os.sep + name)}" for name in sorted(names))
-    return digest(*parts)
+    hashed = hashlib.sha256(sys.version.encode())
+    folders: list[Path | str] = [package]
+    # Every command does this for hundreds of files, so it keeps clear of pathlib, of `stat` and of buffers.
+    for folder in folders:
+        with os.scandir(folder) as found:
+            entries = sorted(found, key=attrgetter("name"))
+        for entry in entries:
+            if entry.is_file():
+                hashed.update(os.fsencode(entry.name) + _content_digest(entry.path))
+            elif entry.is_dir(follow_symlinks=False) and entry.name not in ("__pycache__", "bundled"):
+                folders.append(entry.path)
+    return hashed.hexdigest()
 
 
-def _content_digest(file: Path | str) -> str:
-    """Every command does this for hundreds of files, so it keeps clear of pathlib and of buffers."""
+def _content_digest(file: Path | str) -> bytes:
     try:
-        # Opening a pipe would wait for a writer.
-        with io.FileIO(file) if os.path.isfile(file) else io.BytesIO() as content:  # noqa: PTH113
-            hashed = hashlib.sha256()
-            while chunk := content.read(2**16):
+        descriptor, hashed = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0)), hashlib.sha256()
+        try:
+            while chunk := os.read(descriptor, 2**16):
                 hashed.update(chunk)
-            return hashed.hexdigest()
+        finally:
+            os.close(descriptor)
     except OSError:
-        return "unreadable"
+        return b"unreadable"
+    return hashed.digest()
 
 
 def _checksum(key: str, data: bytes) -> bytes:

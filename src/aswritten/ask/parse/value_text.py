@@ -17,7 +17,7 @@ from aswritten.problems import Refusal
 from aswritten.search.fuzzy_names import matching, spelling, suggestion_among
 
 _DIGITS = "[0-9]{1,99}"
-_NUMBER = re.compile(
+_NUMBER = (
     rf"(?P<sign>[-+−–]?)\s*(?:(?:(?P<whole>{_DIGITS})\s+)?(?P<above>{_DIGITS})/(?P<below>{_DIGITS})"
     rf"|(?P<decimal>(?:{_DIGITS})?[.,]{_DIGITS}|{_DIGITS}))\s*(?P<unit>[^\d.,;/\s][^\d,;]*)?"
 )
@@ -101,7 +101,7 @@ def _member(speech: Speech, fact: Fact, shape: EnumShape, text: str) -> object:
 
 def _number(speech: Speech, fact: Fact, shape: IntShape | FractionShape, text: str) -> int | Fraction:
     spelt_out = re.sub("[¼-¾⅐-⅞]", lambda part: f" {unicodedata.normalize('NFKC', part[0])}", text)
-    written = _NUMBER.fullmatch(spelt_out.replace("⁄", "/").strip())
+    written = re.fullmatch(_NUMBER, spelt_out.replace("⁄", "/").strip())
     if written is None or (written["below"] and not int(written["below"])):
         raise bad_value(speech, fact, text)
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]00", written["decimal"] or ""):
