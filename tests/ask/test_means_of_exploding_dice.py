@@ -1,4 +1,4 @@
-"""The mean counts the rolls that are cut off, or there is none."""
+"""What is said of the rolls that are not followed, against rolling on."""
 
 from fractions import Fraction
 from random import Random
@@ -7,7 +7,7 @@ import pytest
 from play.race import make_race
 
 import aswritten
-from random_programs.exploding import PARAMETERS, mean_by_rolling, write_result
+from random_programs.exploding import PARAMETERS, chances_by_rolling, mean_by_rolling, write_result
 
 HEAD = """
 from dataclasses import dataclass
@@ -44,7 +44,12 @@ def project_of(folder, functions):
 def test_random_means_agree_with_rolling_on(isolated, tmp_path, seeds):
     results = [write_result(Random(seed)) for seed in seeds]
     project = project_of(tmp_path, [f"({PARAMETERS}) -> int: return {each}" for each in results])
-    means = {each: project.odds(f"r{at}").mean for at, each in enumerate(results)}
+    found = {each: project.odds(f"r{at}") for at, each in enumerate(results)}
+    for result, odds in found.items():
+        far = chances_by_rolling(result)
+        missing = sum(abs(far.pop(each.value) - each.probability) for each in odds.outcomes)
+        assert missing + sum(far.values()) == pytest.approx(odds.cut_off, abs=1e-9), result
+    means = {result: odds.mean for result, odds in found.items()}
     given = {each: mean for each, mean in means.items() if mean is not None}
     assert given == {each: pytest.approx(mean_by_rolling(each), abs=1e-4) for each in given}
     assert len(given) > len(means) / 3
@@ -57,6 +62,8 @@ def test_what_surrounds_a_mean(isolated, tmp_path):
         "(roll: Wild) -> Fraction: return Fraction(roll, 2)": Fraction(3, 2),
         "(rolls: Annotated[list[Wild], Len(40, 40)]) -> int: return sum(rolls)": 120,
         "(roll: Annotated[int, Dice.of(2, 3, explodes=1), Ge(0), Le(12)]) -> int: return roll": 6,
+        "(roll: Wild) -> int: return max(0, roll - 9)": Fraction(3, 3**3),
+        "(a: Wild, b: Annotated[int, Dice(1, 2)]) -> int: return max(0, (a if b > 1 else 0) - 3)": 0.5,
         "(roll: Wild) -> int: return small(roll)": None,
         "(roll: Wild) -> Annotated[int, Le(6)]: return roll": None,
         "(roll: Wild) -> int | None: return roll if roll < 7 else None": None,
@@ -70,3 +77,27 @@ def test_what_surrounds_a_mean(isolated, tmp_path):
     project = project_of(tmp_path, [*expected, "(roll: Wild) -> Shot: return Shot(roll, roll // 4)"])
     assert {each: project.odds(f"r{at}").mean for at, each in enumerate(expected)} == expected
     assert [project.odds(f"r{len(expected)}", of=each).mean for each in ("roll", "raises")] == [3, None]
+
+
+def test_nothing_is_cut_off_where_further_explosions_change_nothing(isolated, tmp_path):
+    expected = {
+        "(roll: Wild) -> bool: return roll >= 4": 0,
+        "(roll: Wild) -> bool: return roll >= 7": Fraction(1, 9),
+        "(roll: Wild, spare: Wild) -> int: return roll": Fraction(1, 9),
+        "(roll: Wild) -> bool: return roll >= 4 or 1 // (roll - 8) > 0": 0,
+        "(roll: Wild) -> bool: return 1 // (roll - 8) > 0 or True": Fraction(1, 9),
+        "(roll: Wild) -> bool: return roll > 6 and reading(Five) is Five.TIRES": Fraction(1, 9),
+    }
+    project = project_of(tmp_path, expected)
+    assert {each: project.odds(f"r{at}").cut_off for at, each in enumerate(expected)} == expected
+    assert [each.probability for each in project.odds("r0").outcomes] == [Fraction(1, 3), Fraction(2, 3)]
+
+
+def test_what_the_command_says(isolated, tmp_path, command, monkeypatch):
+    pair, pool = "(roll: Wild) -> tuple[int, int]: return roll // 2, max(0, roll - 6)", "list[int], Len(0, 3)"
+    project_of(tmp_path, [pair, f"(rolls: Annotated[{pool}]) -> int: return sum(rolls)"])
+    monkeypatch.chdir(tmp_path)
+    assert "No mean is given" in command("odds r0 --of 1").out
+    assert "Mean: 1/3" in command("odds r0 --of 2").out
+    assert "does not let these dice" in command("odds r1 rolls=2d6!").err
+    assert "at least one side" in command("odds r1 rolls=2d0").err

@@ -183,7 +183,7 @@ def test_the_chart_of_151_outcomes_is_short(pools, command):
     ("line", "says"),
     [
         ("best rolls=1000000d6", "cannot have 1000000 entries"),
-        ("best rolls=3d0", "cannot be “d0”"),
+        ("best rolls=3d0", "d0: a die needs at least one side"),
         ("best rolls=3d20", "0 to 12"),
         ("heap", "1,000,000D6 has too many sums"),
         ("hoard", "1000000 values or more"),

@@ -66,14 +66,15 @@ def test_diff_says_how_the_odds_move(tmp_path, isolated, monkeypatch, capsys):
     text = " ".join(printed().split())
     assert "With roll still to roll, the odds move: True 50.0% -> 16.7%" in text
     assert "mean 35.00 -> 45.00" in text and "the odds stay." in text
-    assert "- yes: 50.0% → 16.7%" in printed("--format", "markdown", "--lang", "en")
+    notes = printed("--format", "markdown", "--lang", "en")
+    assert "- yes: 50.0% → 16.7%" in notes and "- Mean: 35.00 → 45.00" in notes
 
 
 def test_diff_tells_the_rolls_that_are_cut_off(tmp_path, isolated, monkeypatch, capsys):
     def wild(explodes):
         head = RULES.partition("@rule")[0] + '@rule("pond:jumps.1")\n'
         roll = f"Annotated[int, Dice(1, 2, explodes={explodes})]"
-        return {"rules/pond/rolls.py": f"{head}def wild(roll: {roll}) -> bool:\n    return roll > 1\n"}
+        return {"rules/pond/rolls.py": f"{head}def wild(roll: {roll}) -> bool:\n    return roll % 3 > 0\n"}
 
     def printed(*words):
         assert main(["diff", "HEAD", *words]) == 0

@@ -61,14 +61,26 @@ CLAIMS = {
     "a bound that the cut-off rolls decide": (
         "at_most=0.15",
         "roll: Annotated[int, Dice(1, 6, explodes=1)]",
-        "return roll > 6",
+        "return 6 < roll < 15",
         ("unsupported", None),
     ),
     "a bound that fails whatever they do": (
         "at_least=0.17",
         "roll: Annotated[int, Dice(1, 6, explodes=1)]",
-        "return roll > 6",
+        "return 6 < roll < 15",
         ("refuted", Fraction(5, 36)),
+    ),
+    "a bound that is met exactly, however far the die goes on": (
+        "at_least=0.5",
+        "roll: Annotated[int, Dice(1, 6, explodes=1)]",
+        "return roll >= 4",
+        ("proved", None),
+    ),
+    "a bound that fails by the rolls that go on": (
+        "at_most=0.15",
+        "roll: Annotated[int, Dice(1, 6, explodes=1)]",
+        "return roll > 6",
+        ("refuted", Fraction(1, 6)),
     ),
 }
 

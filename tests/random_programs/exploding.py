@@ -1,5 +1,6 @@
-"""Writes results over dice that explode, and finds their means by following each die very far in CPython."""
+"""Writes results over dice that explode, and finds their chances by following each die far in CPython."""
 
+from collections import Counter
 from itertools import product
 
 PARAMETERS = (
@@ -24,10 +25,15 @@ def _chances(sides):
     return {n * sides + last: sides ** (-n - 1) for n in range(26) for last in range(1, sides)}
 
 
-def mean_by_rolling(result):
-    two = {}
+def chances_by_rolling(result):
+    two, found = Counter(), Counter()
     for (x, p), (y, q) in product(_chances(4).items(), repeat=2):
-        two[x + y] = two.get(x + y, 0) + p * q
+        two[x + y] += p * q
     rule = eval(f"lambda a, b, c: {result}")
-    rolls = product(_chances(3).items(), two.items(), (1, 2))
-    return sum(rule(a, b, c) * p * q / 2 for (a, p), (b, q), c in rolls)
+    for (a, p), (b, q), c in product(_chances(3).items(), two.items(), (1, 2)):
+        found[rule(a, b, c)] += p * q / 2
+    return found
+
+
+def mean_by_rolling(result):
+    return sum(value * chance for value, chance in chances_by_rolling(result).items())

@@ -62,6 +62,10 @@ def bite(hide: Few, aim: D6, roll: Annotated[int, Dice(1, 3, explodes=1)]) -> in
     return max(0, roll - hide) if aim > 3 else aim - 2
 
 @rule()
+def strike(roll: Annotated[int, Dice(1, 3, explodes=1)]) -> Haul:
+    return Haul(int(roll > 3), roll)
+
+@rule()
 def duel(rolls: Annotated[list[Few], Len(2, 2)]) -> bool:
     return rolls[0] > rolls[1]
 
@@ -153,6 +157,7 @@ def test_charts_of_real_sizes(dice_page):
 
     page = dice_page("swarm")
     expect(page.locator(".chart")).to_contain_text("For the odds, fill in: gnats.")
+    expect(page.locator(".fields")).not_to_contain_text("does not matter here", use_inner_text=True)
     page.locator("[name=gnats]").fill("4")
     expect(page.locator(".odds .quiet")).to_have_text(list(map(str, binomial(8))))
     page.locator("[name=gnats]").fill("11")
@@ -168,10 +173,17 @@ def test_charts_of_real_sizes(dice_page):
     page = dice_page("bite")
     page.locator("[name=hide]").fill("2")
     # Half of the bites hit. A die shows 3 on average, and the hide takes 1 off a third of the rolls, else 2.
-    expect(page.locator(".mean")).to_have_text("Mean: ≈ 0.67")
+    expect(page.locator(".mean")).to_have_text("Mean: 2/3 ≈ 0.67")
     page.locator("[name=hide]").fill("8")
+    # Only a die that has exploded three times gets through, by 1 + 3 on average.
+    expect(page.locator(".mean")).to_have_text(f"Mean: {Fraction(4, 27) / 2} ≈ 0.07")
+
+    page = dice_page("strike")
     expect(page.locator(".cut-off")).to_be_visible()
-    expect(page.locator(".mean")).to_have_count(0)
+    page.get_by_label("Odds of").select_option("sixes")
+    page.reload()
+    expect(page.locator(".odds .quiet")).to_have_text(["2/3", "1/3"])
+    expect(page.locator(".cut-off")).to_have_count(0)
 
     page = dice_page("duel")
     page.get_by_label("If these are dice (rolls), which?").select_option("4")

@@ -59,14 +59,15 @@ class Speech(Formatter):
         """Return a fact's label. With `alone`, a field is named without the record that holds it."""
         steps, label = fact.lineage, ""
         named = [n for n, each in enumerate(steps) if isinstance(each.path[-1], str) and not each.is_variant]
-        for step in steps[named[-1] if alone else 0 :]:
-            if isinstance(key := step.path[-1], int) and (item := self.labels.item(str(step.path[-2]))):
+        for step in steps[named[-1] if alone and named else 0 :]:
+            key, above = step.path[-1], step.path[-2:-1]
+            if isinstance(key, int) and above and (item := self.labels.item(str(*above))):
                 label = f"{label.removesuffix(self._step(step.whole or step))}{item} {key + 1}"
             elif isinstance(key, int):
                 label += "" if step.whole and isinstance(step.whole.inner, Boxed) else f" {key + 1}"
             elif not step.is_variant or isinstance(step.inner, RecordShape):
                 label += f", {self._step(step)}"
-        return label.removeprefix(", ")
+        return label.removeprefix(", ").lstrip()
 
     def _step(self, fact: Fact) -> str:
         whole, name = fact.whole and fact.whole.inner, str(fact.path[-1])

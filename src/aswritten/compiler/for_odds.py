@@ -6,7 +6,7 @@ from contextvars import copy_context
 from dataclasses import replace
 
 from aswritten.authoring.citations import Mark
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Checked, Rule
 from aswritten.authoring.marks import DecidedDice, parameters_of
 from aswritten.authoring.shapes import IntShape, Shape
 from aswritten.authoring.signatures import Signature
@@ -14,7 +14,7 @@ from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.compiler import dicts, sorting, tallies
 from aswritten.compiler.ground_terms import ground_terms
 from aswritten.compiler.paths import CallEffects
-from aswritten.compiler.program import Program, program_of, translate
+from aswritten.compiler.program import Program, program_of, role_of, translate
 from aswritten.compiler.symbolic_values import SET_ORDER, Counts
 from aswritten.problems import Problem
 from aswritten.terms.evaluate import variables_of
@@ -82,17 +82,19 @@ def _translated(
     return replace(program, doubts=((or_(differs, *ties.doubts), problem), *program.doubts))
 
 
-def endless_program(rule: Rule, parameters: Mapping[str, Shape]) -> tuple[Program, Term]:
-    """Translate a rule for dice that explode without end. Also return where it gives no sure result."""
-    if rule.unproved is not None:
-        program_of(rule)
+def endless_program(checked: Checked, parameters: Mapping[str, Shape]) -> tuple[Program, list[Term]]:
+    """Translate for dice that explode without end. Also return the conditions for no sure result."""
+    if isinstance(checked, Rule) and checked.unproved is not None:
+        program_of(checked)
 
-    def run() -> tuple[Program, Term]:
+    def run() -> tuple[Program, list[Term]]:
         dice_are_endless.set(True)
-        program = translate(rule.body, replace(rule.signature, parameters=parameters), "rule", "")
+        signature = replace(checked.signature, parameters=parameters)
+        program = translate(checked.body, signature, role_of(checked), "")
         assert program.result is not None
-        presumed = (guard for _, guard in ground_terms(rule, program, {}).presumed)
-        return program, or_(program.fails, not_(program.domain), not_(program.applies), *presumed)
+        presumed = ground_terms(checked, program, {}).presumed if isinstance(checked, Rule) else ()
+        unfit = program.fails, not_(program.domain), not_(program.applies)
+        return program, [*unfit, *(guard for _, guard in presumed)]
 
     return copy_context().run(run)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, islice
+from math import prod
 from typing import Any
 
 from aswritten.authoring.citations import passing
@@ -87,8 +88,8 @@ def decided(shape: Shape, name: str, facts: Mapping[str, Any]) -> Shape:
             item = replace(item, dice=Dice(n if item is shape else 1, sides, shape.decided.explodes))
     except Exception as error:
         raise UnsupportedError(
-            f"The Dice.of of `{name}` fails on these facts: {type(error).__name__}: {error}.",
-            "Let it give a count from 0, and sides from 1.",
+            f"`Dice.of` gives `{name}` no dice for these facts: {type(error).__name__}: {error}.",
+            f"Let it give a count from 0, and sides from {1 + bool(shape.decided.explodes)}.",
         ) from None
     finally:
         consulted.reset(listening)
@@ -116,8 +117,14 @@ def decided(shape: Shape, name: str, facts: Mapping[str, Any]) -> Shape:
 class DiceToRoll(dict[Term, dict[int, int]]):
     """The faces of each die, less the rolls that are cut off."""
 
-    followed = Fraction(1)
-    """The chance that none is cut off."""
+    def __init__(self) -> None:
+        self.cut: dict[Term, Dice] = {}
+        """Those that have such rolls."""
+
+    @property
+    def followed(self) -> Fraction:
+        """The chance that none is cut off."""
+        return prod(map(uncut, self.cut.values()), start=Fraction(1))
 
 
 def dice_in(
@@ -167,7 +174,7 @@ def dice_in(
                 if value_of(term) is None and (is_die or (present is False and parameters[name].decided)):
                     found[term] = _faces(shape, term, present)
                     if present and isinstance(shape, IntShape) and shape.dice and shape.dice.explodes:
-                        found.followed *= uncut(shape.dice)
+                        found.cut[term] = shape.dice
 
     for name, terms in inputs.items():
         visit(parameters[name], name, iter(terms), True)

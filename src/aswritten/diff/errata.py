@@ -162,6 +162,10 @@ class ChangeNotes:
                 else say.name_of("not_applicable")
             )
             rows.append(say.pair(words, f"{percent(say, before)} → {percent(say, after)}"))
+        if means := odds.means:
+            rows.append(
+                say.pair(say("Mean"), " → ".join(means).replace(".", say(".", context="decimal point")))
+            )
         if any(cut_off := (odds.before.cut_off, odds.after.cut_off)):
             moves = " → ".join(percent(say, each) for each in cut_off)
             rows.append(say.pair(say("a die explodes more often than is followed"), moves))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -73,6 +74,14 @@ class MovedOdds:
         moved = [each for each in self.shifts if each.before != each.after]
         most = sorted(range(len(moved)), key=lambda at: -abs(moved[at].after - moved[at].before))
         return [moved[at] for at in sorted(most[:MOST_SHOWN])]
+
+    @property
+    def means(self) -> tuple[str, str] | None:
+        """Both means to two places, if both versions have one."""
+        if self.before.mean is None or self.after.mean is None:
+            return None
+        old, new = (Decimal(it.numerator) / it.denominator for it in (self.before.mean, self.after.mean))
+        return f"{old:.2f}", f"{new:.2f}"
 
     def to_json(self) -> dict[str, Any]:
         with exactly_printed():

@@ -7,16 +7,20 @@ the facts are split into cases first.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from itertools import product
+from functools import cached_property
+from itertools import chain, product
 from math import inf, lcm, prod
 
 from aswritten.authoring.declarations import Claim
 from aswritten.authoring.run import run
 from aswritten.authoring.unsupported import LimitError, UnsupportedError
+from aswritten.compiler.for_odds import endless_program
 from aswritten.compiler.program import Program, program_of
 from aswritten.dice.faces import DiceToRoll, deciding_dice, dice_in
 from aswritten.dice.rolling import distribution
+from aswritten.dice.tails import Tails, faces_with_edge
 from aswritten.problems import Problem
 from aswritten.prover import findings
 from aswritten.prover.findings import Evidence, Finding, decided
@@ -53,6 +57,7 @@ class _Search:
         for known, case in self._cases(deciding, admitted):
             dice = dice_in(parameters, program.inputs, known)
             has_dice |= bool(dice)
+            self._take_in_idle_tails(dice, known)
             certain = {die: min(faces) for die, faces in dice.items() if len(faces) == 1}
             premise, goal = substitute([admitted, program.result[0]], _constants({**known, **certain}))
             premise = and_(case, _whatever_is_rolled(premise, dice))
@@ -66,6 +71,22 @@ class _Search:
                 "It has no dice, so it has no chance.",
                 "Mark a parameter as in Annotated[int, Dice(1, 6)], or make it an @invariant.",
             )
+
+    @cached_property
+    def _endless(self) -> tuple[Program, list[Term]] | None:
+        with suppress(UnsupportedError):
+            return endless_program(self.claim, self.claim.signature.parameters)
+        return None
+
+    def _take_in_idle_tails(self, dice: DiceToRoll, known: Mapping[Term, Scalar]) -> None:
+        if not (dice.cut and self._endless):
+            return
+        endless, spoilers = self._endless
+        ours, theirs = (chain(*each.inputs.values()) for each in (self.program, endless))
+        wide = dict(zip(ours, theirs, strict=True))
+        cut, given = {wide[it]: dice.cut[it] for it in dice.cut}, {wide[it]: known[it] for it in known}
+        idle = Tails([*spoilers, *endless.result], cut, given).idle()
+        dice |= {die: faces_with_edge(dice.cut.pop(die)) for die in list(dice.cut) if wide[die] in idle}
 
     def _cases(self, terms: Sequence[Term], premise: Term) -> Iterator[tuple[dict[Term, Scalar], Term]]:
         """Yield each row of values that the terms can have, with the condition under which they have it."""
@@ -120,7 +141,7 @@ class _Search:
         if cut and outside(*sure).status == "sat":
             raise UnsupportedError(
                 f"It turns on the {cut} of rolls in which a die explodes more often than is followed.",
-                "Follow more explosions with `explodes`, or widen the bounds.",
+                "Follow more explosions with `explodes`, and leave room for them in `at_least` or `at_most`.",
             )
         return None
 

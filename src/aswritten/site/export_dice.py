@@ -93,7 +93,7 @@ def _form(form: Program, main: Numbering) -> dict[str, Any]:
 def _endless(rule: Rule, program: Program, main: Numbering) -> dict[str, Any]:
     """Numbers the terms for dice that explode without end apart, as `_form` does."""
     try:
-        endless, spoiled = endless_program(rule, rule.signature.parameters)
+        endless, spoilers = endless_program(rule, rule.signature.parameters)
     except UnsupportedError:
         return {}
     if endless.result_shape != program.result_shape or not endless.readings.keys() <= program.readings.keys():
@@ -105,7 +105,7 @@ def _endless(rule: Rule, program: Program, main: Numbering) -> dict[str, Any]:
     } | {term: main.number(term) for term in endless.readings.values()}
     graph = type(main)()
     data = {
-        "spoiled": graph.number(spoiled),
+        "spoilers": list(map(graph.number, spoilers)),
         "result": graph.tree(endless.result_shape, iter(endless.result)),
         "unbounded": [at for term, at in own.items() if term.sort == "int" and term.high is None],
         **_sorts_in(graph),

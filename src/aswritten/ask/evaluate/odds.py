@@ -1,6 +1,7 @@
 """Computes the exact distribution of a rule's result over the dice that were not given."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
@@ -28,6 +29,7 @@ from aswritten.authoring.shapes import (
     Shape,
     TupleShape,
     UnionShape,
+    explodes,
     parts,
 )
 from aswritten.authoring.unsupported import UnsupportedError
@@ -36,7 +38,7 @@ from aswritten.dice.faces import faces_within, uncut
 from aswritten.problems import Refusal, refusal
 
 if TYPE_CHECKING:
-    from aswritten.ask.evaluate.endless_mean import EndlessMean
+    from aswritten.ask.evaluate.endless_rolls import EndlessRolls
     from aswritten.ask.evaluate.relevance import Relevance
     from aswritten.ask.evaluate.rolled_terms import RolledTerms
 
@@ -64,9 +66,10 @@ def odds(inquiry: Inquiry, field: Fact | None = None) -> Odds:
         if len(dice) <= _WORTH_PRUNING and not relevance.tied:
             # The terms say nothing of the rolls that are cut off, so a die that explodes may matter.
             mattering = relevance.gaps(None, dice).gaps
-            dice = [die for die in dice if die in mattering or _followed([die]) < 1]
+            dice = [die for die in dice if die in mattering or explodes(die.shape)]
     stand_ins = relevance.stand_ins if relevance else {}
-    return _rolled(inquiry, field, dice, stand_ins, partial(_odds, inquiry, field, relevance))
+    to_roll = _Dice(inquiry, field, dice)
+    return _rolled(inquiry, field, to_roll, stand_ins, partial(_odds, inquiry, field, relevance, to_roll))
 
 
 def outcomes_of(inquiry: Inquiry) -> tuple[Chance, ...]:
@@ -75,23 +78,42 @@ def outcomes_of(inquiry: Inquiry) -> tuple[Chance, ...]:
     gaps, shape = inquiry.situation.gaps(), inquiry.rule.signature.result
     if unrolled := [gap for gap in gaps if not dice_of(gap)]:
         raise _needs_facts(inquiry, unrolled)
+    dice = _Dice(inquiry, None, gaps)
     return _rolled(
-        inquiry, None, gaps, {}, lambda _, rolls: chances_of(rolls.tally({})[0], shape, _followed(gaps))
+        inquiry, None, dice, {}, lambda rolls: chances_of(rolls.tally({})[0], shape, dice.followed)
     )
+
+
+class _Dice:
+    """The dice to roll, with their faces."""
+
+    def __init__(self, inquiry: Inquiry, field: Fact | None, dice: Sequence[Fact]) -> None:
+        try:
+            self.faces = {die: faces_within(die.shape) for die in dice if isinstance(die.shape, IntShape)}
+        except UnsupportedError as error:
+            raise refusal(error.construct, error.instead, inquiry.rule.place) from None
+        cut = {die: kind for die in dice if (kind := dice_of(die)) and kind.explodes}
+        self.endless: EndlessRolls | None = None
+        if cut:
+            from aswritten.ask.evaluate import endless_rolls
+            from aswritten.dice.tails import faces_with_edge
+
+            with suppress(UnsupportedError):
+                self.endless = endless_rolls.EndlessRolls(inquiry, field)
+                self.faces |= {die: faces_with_edge(cut.pop(die)) for die in dice if die in self.endless.idle}
+        self.followed = prod(map(uncut, cut.values()), start=Fraction(1))
+        """The chance that no roll is cut off."""
 
 
 def _rolled(
     inquiry: Inquiry,
     field: Fact | None,
-    dice: Sequence[Fact],
+    dice: _Dice,
     stand_ins: Mapping[FactPath, Any],
-    use: Callable[[Sequence[Fact], "EachRoll | RolledTerms"], T],
+    use: Callable[["EachRoll | RolledTerms"], T],
 ) -> T:
     """Use the rule's terms, unless the rolls are few, or the terms will not do and the rolls can be run."""
-    try:
-        faces = {die: faces_within(die.shape) for die in dice if isinstance(die.shape, IntShape)}
-    except UnsupportedError as error:
-        raise refusal(error.construct, error.instead, inquiry.rule.place) from None
+    faces = dice.faces
     singly = [[die] for die in faces]
     are_many = runs_for(singly, faces) > FEW_CASES
     pools = cache(lambda: pools_of(inquiry, faces) if are_many else singly)
@@ -107,41 +129,34 @@ def _rolled(
             from aswritten.ask.evaluate.rolled_terms import RolledTerms, too_large
 
             try:
-                return use(dice, RolledTerms(inquiry, field, faces, stand_ins))
+                return use(RolledTerms(inquiry, field, faces, stand_ins))
             except UnsupportedError as error:
                 if not can_run():
-                    raise too_large(inquiry, error, dice) from None
-    return use(dice, EachRoll(inquiry, field, faces, stand_ins, pools()))
-
-
-def _followed(dice: Iterable[Fact]) -> Fraction:
-    return prod((uncut(kind) for die in dice if (kind := dice_of(die)) and kind.explodes), start=Fraction(1))
+                    raise too_large(inquiry, error, list(faces)) from None
+    return use(EachRoll(inquiry, field, faces, stand_ins, pools()))
 
 
 def _odds(
     inquiry: Inquiry,
     field: Fact | None,
     relevance: "Relevance | None",
-    dice: Sequence[Fact],
+    dice: _Dice,
     rolls: "EachRoll | RolledTerms",
 ) -> Odds:
     unrolled = [gap for gap in inquiry.situation.gaps() if not dice_of(gap)]
     questions = relevance.questions() if relevance else None
     shape = field.shape if field else inquiry.rule.signature.result
     shapes = {**shapes_for(inquiry.rule), "value": shape}
-    followed = _followed(dice)
-
-    endless = cache(partial(_endless_mean, inquiry, field))
 
     def trial(changed: Readings) -> tuple[_Found, Iterable[type[Enum]]]:
         if relevance and questions and (needed := relevance.gaps(changed, unrolled).gaps):
             return ((), tuple(gap.name for gap in needed), None), questions
         tally, consulted = rolls.tally(changed)
         consulted = list(questions or consulted)
-        outcomes = chances_of(tally, shape, followed)
+        outcomes = chances_of(tally, shape, dice.followed)
         mean = mean_of(outcomes)
-        if followed < 1 and all(each.at_least for each in outcomes):
-            mean = finder.under(changed, consulted) if (finder := endless()) else None
+        if dice.endless and dice.followed < 1 and all(each.at_least for each in outcomes):
+            mean = dice.endless.mean(changed, consulted)
         return (outcomes, (), mean), consulted
 
     compared = compare_readings(inquiry, trial)
@@ -162,10 +177,10 @@ def _odds(
         estimated=certainty.grounds.estimated,
         presumed=presumed,
         notes=notes,
-        dice=tuple(die.name for die in dice),
+        dice=tuple(die.name for die in dice.faces),
         of=field.name if field else None,
         outcomes=outcomes,
-        cut_off=1 - followed,
+        cut_off=1 - dice.followed,
         mean=mean,
         _shapes=shapes,
         assumed=assumed_facts(inquiry),
@@ -178,15 +193,6 @@ def _odds(
             for readings, result in compared.others
         ),
     )
-
-
-def _endless_mean(inquiry: Inquiry, field: Fact | None) -> "EndlessMean | None":
-    from aswritten.ask.evaluate.endless_mean import EndlessMean
-
-    try:
-        return EndlessMean(inquiry, field)
-    except UnsupportedError:
-        return None
 
 
 def _needs_facts(inquiry: Inquiry, gaps: Sequence[Fact]) -> Refusal:

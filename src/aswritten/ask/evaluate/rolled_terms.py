@@ -22,6 +22,7 @@ from aswritten.compiler.grounds import Grounds
 from aswritten.compiler.program import Program
 from aswritten.dice.joins import TooLargeError, Work, WrongWayError, first_to_finish
 from aswritten.dice.rolling import Chances, distribution, ways_to_roll
+from aswritten.i18n.messages import mark
 from aswritten.problems import Refusal, refusal
 from aswritten.terms.layout import blank, decode, width
 from aswritten.terms.partial import Partial
@@ -210,7 +211,9 @@ def too_large(inquiry: Inquiry, error: UnsupportedError, dice: Sequence[Fact]) -
     if isinstance(error, TooLargeError):
         return say.refuse(
             "The odds of {dice} are too much work: {n} of the dice already make {states} different cases.",
-            "Roll fewer dice, give the result of some, or ask for one field with --of.",
+            mark("Roll fewer dice, give the result of some, or ask for one field with --of.")
+            if parts(inquiry.rule.signature.result)
+            else mark("Roll fewer dice, or give the result of some."),
             dice=named,
             n=number(error.dice),
             states=number(error.states),

@@ -18,7 +18,7 @@ Label = Callable[[Chance], str]
 def chart(speech: Speech, outcomes: Sequence[Chance], label: Label, mean: Fraction | None) -> Blocks:
     say, bars = speech.say, _bars(speech.say, outcomes, label)
     yield Chart(bars, (say("exactly"), say("at least")) if any(bar.at_least for bar in bars) else None)
-    if len(outcomes) > 1 and mean is not None:
+    if mean is not None and outcomes[0].probability < 1:
         exact = speech.number(mean) if _is_short(mean) else ""
         text = exact if exact and "/" not in exact else f"{exact} ≈ {speech.number(round(mean, 2))}".lstrip()
         yield Sentence(say.pair(say("Mean"), text), indent=2)

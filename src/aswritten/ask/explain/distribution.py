@@ -39,9 +39,11 @@ def explain_odds(inquiry: Inquiry, odds: Odds, field: Fact | None, *, brief: boo
         yield from items(in_words(say, odds.outcomes, label))
     else:
         yield from chart(speech, odds.outcomes, label, odds.mean)
+    lacks_mean = bool(odds.cut_off) and odds.mean is None and all(each.at_least for each in odds.outcomes)
     remarks = [
         _rolled(with_decided_dice(inquiry), odds),
         *[cut_off_in_words(say, odds.cut_off)] * bool(odds.cut_off),
+        *[say("No mean is given, since it cannot be worked out for those rolls.")] * lacks_mean,
         *paragraphs.cautions(odds.amendments, odds.unreviewed),
         *facts_in_words(inquiry, ["given", "assumed"]),
         *rulings_in_words(inquiry, odds.readings, odds.rulings),

@@ -44,6 +44,7 @@ from aswritten.authoring.shapes import (
     TextShape,
     TupleShape,
     UnionShape,
+    explodes,
     name_of,
     parts,
     walk,
@@ -284,6 +285,8 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
         yield fact.path, int(text) if re.fullmatch("-?[0-9]{1,99}", text) else text
     elif isinstance(shape, IntShape) and (dice := dice_written(text)):
         yield fact.path, _named_dice(speech, fact, shape, dice, text)
+    elif isinstance(shape, IntShape) and re.fullmatch(f"[0-9]*{die_pattern()}0+!?", text):
+        raise bad_value(speech, fact, text, mark("{fact}={value}: a die needs at least one side."))
     elif not parts(shape) and not isinstance(shape, RecordShape | TupleShape):
         yield fact.path, plain_value(speech, fact, text)
     elif (data := _json(text)) is not None:
@@ -307,11 +310,18 @@ def _typed_entries(speech: Speech, fact: Fact, text: str) -> Entries:
 
 def _named_dice(speech: Speech, fact: Fact, shape: IntShape, dice: Dice, text: str) -> Dice | Blank:
     """Return the entry for dice that a player names. The size of a pool's dice may be the player's to say."""
+    pool = fact.whole.inner if fact.whole and isinstance(fact.whole.inner, SequenceShape) else None
+    if text.endswith("!") and not (explodes(shape) or (pool and explodes(pool))):
+        raise speech.say.refuse(
+            "{fact}={value}: the rule does not let these dice explode.",
+            "Leave out the “!”, or mark them in the rule, as in Dice(1, 6, explodes=5).",
+            fact=fact.name,
+            value=text,
+        )
     if shape.dice:
         if (dice.n, dice.sides) != (shape.dice.n, shape.dice.sides):
             raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives other dice."))
         return Blank.PRESENT
-    pool = fact.whole.inner if fact.whole and isinstance(fact.whole.inner, SequenceShape) else None
     if not (pool or shape.decided):
         raise bad_value(speech, fact, text, mark("{fact}={value}: the text gives no die for this."))
     if (decided := shape.decided or (pool and pool.decided)) and dice.sides > 1:

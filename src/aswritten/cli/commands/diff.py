@@ -9,7 +9,6 @@ import argparse
 import json
 import shlex
 from collections import Counter
-from decimal import Decimal
 
 from aswritten.ask.explain.chart import percent
 from aswritten.ask.explain.to_command import ask_command, ask_words, play_words
@@ -156,11 +155,8 @@ def _print_odds(odds: MovedOdds, *, with_facts: bool) -> None:
         f"  With {', '.join(odds.after.dice)} still to roll{facts}, the odds {'move:' if shifts else 'stay.'}"
     )
     rows = [(it.shown, percent(say, before), percent(say, after)) for it, before, after in shifts]
-    if shifts and odds.before.mean is not None and odds.after.mean is not None:
-        old, new = (
-            f"{Decimal(it.numerator) / it.denominator:.2f}" for it in (odds.before.mean, odds.after.mean)
-        )
-        rows.append(("mean", old, new))
+    if shifts and (means := odds.means):
+        rows.append(("mean", *means))
     if odds.before.cut_off or odds.after.cut_off:
         rows.append(("explodes further", percent(say, odds.before.cut_off), percent(say, odds.after.cut_off)))
     width = max((len(name) for name, *_ in rows), default=0)

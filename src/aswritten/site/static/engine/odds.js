@@ -1,6 +1,6 @@
 // Works out exact odds over the empty dice, with the other facts as entered. The work is done by dice/, in a worker.
 aswritten.odds = (() => {
-  const { fractions, facts, ranges, tails, Situation } = aswritten;
+  const { fractions, facts, ranges, Situation, Tails } = aswritten;
   const { UNKNOWN } = facts;
   let worker = null;
   /** This settles the job that the worker is busy with. */
@@ -72,14 +72,13 @@ aswritten.odds = (() => {
   /** Returns the chance that no die explodes more often than is followed. */
   function followed(dice) {
     let [kept, all] = [1n, 1n];
-    for (const { n, sides, explodes } of dice.values()) {
+    for (const { n, sides, explodes, edge } of dice.values()) {
       const ways = BigInt(sides) ** BigInt(explodes + 1 || 1);
-      if (explodes) [kept, all] = [kept * (ways - 1n) ** BigInt(n), all * ways ** BigInt(n)];
+      if (explodes && !edge) [kept, all] = [kept * (ways - 1n) ** BigInt(n), all * ways ** BigInt(n)];
     }
     return fractions.fraction(kept, all);
   }
 
-  /** The fraction is not reduced, since that can take longer than the odds. */
   function meanOf(outcomes) {
     const byDenominator = new Map();
     let [sum, total] = [fractions.fraction(0n), 0n];
@@ -90,7 +89,7 @@ aswritten.odds = (() => {
       total += ways;
     }
     for (const [d, n] of byDenominator) sum = { n: sum.n * d + n * sum.d, d: sum.d * d };
-    return { n: sum.n, d: sum.d * total };
+    return fractions.fraction(sum.n, sum.d * total);
   }
 
   /**
@@ -102,13 +101,16 @@ aswritten.odds = (() => {
     const { nodes, ranks, sorts, bags, valid, endless, forms = [] } = situation.program;
     const { values } = situation.filled(situation.under(readings), situation.gaps.filter((gap) => !dice.has(gap)));
     const known = new Map([...nodes.keys()].filter((at) => nodes[at][0] === "var" && !ranges.isOpen(values[at])).map((at) => [at, values[at]]));
-    const rolled = new Map([...dice].map(([{ tree, shape }, each]) => [tree, { ...each, low: shape.low, high: shape.high }]));
-    const run = (all, withTails) => inWorker({ forms: all, dice: rolled, known, withTails }, onProgress);
+    const declared = new Map([...dice].map(([{ tree, shape }, each]) => [tree, { ...each, low: shape.low, high: shape.high }]));
+    const treeOf = ({ result }) => (field === null ? result : result[field]);
+    const terms = endless && [endless.spoilers, treeOf(endless)].flat(Infinity);
+    const tailsWithout = (questions) => new Tails(endless, terms, declared, situation.without(questions, situation.under(readings)).values);
+    const rolled = endless ? tailsWithout(situation.questions).idle() : declared;
+    const run = (all, these = rolled) => inWorker({ forms: all, dice: these, known }, onProgress);
     const validity = valid.length ? await run([{ nodes, ranks, sorts, roots: valid.map(([, term]) => term) }]) : { rows: [] };
     if (!validity?.rows) return validity;
     if (validity.rows.some(([row]) => row.includes(0n))) return { invalid: true };
     const shape = field === null ? situation.signature.result : facts.partsOf(situation.signature.result)[field].shape;
-    const treeOf = ({ result }) => (field === null ? result : result[field]);
     const rootsOf = (form) => [form.applies, treeOf(form)].flat(Infinity);
     const [tree, roots] = [treeOf(situation.program), rootsOf(situation.program)];
     const answer = await run([...forms.map((form) => ({ ...form, roots: rootsOf(form) })), { nodes, ranks, sorts, bags, roots }]);
@@ -116,7 +118,7 @@ aswritten.odds = (() => {
     // The worker has only numbers, so each value is given the kind that its term has.
     const sample = situation.filled(situation.under(readings), situation.gaps).values;
     const typed = (value, at) => (typeof sample[at] === "boolean" ? value === 1n : sample[at].d && !value.d ? fractions.fraction(value) : value);
-    const [places, found, kept] = [new Map(roots.map((at, place) => [at, place])), new Map(), followed(dice)];
+    const [places, found, kept] = [new Map(roots.map((at, place) => [at, place])), new Map(), followed(rolled)];
     let sum = 0n;
     for (const [row, ways] of answer.rows) {
       const value = row[0] ? facts.decode(shape, tree, (at) => typed(row[places.get(at)], at)) : null;
@@ -127,11 +129,10 @@ aswritten.odds = (() => {
     const odds = { shape, outcomes: [...found.values()], total: sum * kept.d, cutOff: sum * (kept.d - kept.n) };
     const mean = meanOf(odds.outcomes);
     if (!odds.cutOff || !endless || !mean) return { ...odds, mean: odds.cutOff ? null : mean };
-    const terms = [endless.spoiled, treeOf(endless)].flat(Infinity);
-    const unread = situation.without(situation.questions.filter(({ at, isOpen }) => isOpen && !compared.includes(at)), situation.under(readings));
-    const more = tails.areLinear(endless, terms, rolled, unread.values) ? await run([{ ...endless, roots: terms }], true) : {};
+    const far = tailsWithout(situation.questions.filter(({ at, isOpen }) => isOpen && !compared.includes(at))).linear();
+    const more = far ? await run([{ ...endless, roots: terms }], far) : {};
     if (!more) return null;
-    const outcomes = more.rows?.map(([row, ways]) => ({ value: row[0] ? null : facts.decode(shape, treeOf(endless), (at) => row[terms.indexOf(at)]), ways }));
+    const outcomes = more.rows?.map(([row, ways]) => ({ value: endless.spoilers.some((_, at) => row[at]) ? null : facts.decode(shape, treeOf(endless), (at) => row[terms.indexOf(at)]), ways }));
     return { ...odds, mean: outcomes ? meanOf(outcomes) : null };
   }
 

@@ -39,6 +39,9 @@ aswritten.Situation = (() => {
         const key = `${path}-sides`;
         return { path, key, sides: /^[1-9]\d{0,3}$/.test(entries.get(key)) ? Number(reader.text(key)) : 0 };
       });
+      const field = program.hasDice ? this.signature.result.fields?.findIndex(({ name }) => name === entries.get("odds-of")) : -1;
+      /** The position of the result's field whose odds are shown, or null for the whole result. */
+      this.oddsOf = field >= 0 && reader.text("odds-of") ? field : null;
       this.problems = reader.problems;
       this.entries = [...reader.used].map((path) => [path, entries.get(path)]);
       if (this.problems.size) return;

@@ -21,8 +21,8 @@ aswritten.bars = (() => {
     percents ??= new Intl.NumberFormat(language, { style: "percent", maximumFractionDigits: 1 });
     const { format } = percents;
     // Rounding must not make anything look certain or impossible.
-    if (share(ways, total) < 0.001) return `< ${format(0.001)}`;
-    return share(ways, total) > 0.999 && ways < total ? `> ${format(0.999)}` : format(share(ways, total));
+    if (2000n * ways < total) return `< ${format(0.001)}`;
+    return 2000n * ways >= 1999n * total && ways < total ? `> ${format(0.999)}` : format(share(ways, total));
   }
 
   /** Gives each outcome a bar if they are few. Else numbers go in ranges, and rare results together. */
@@ -48,12 +48,12 @@ aswritten.bars = (() => {
     return [...ranges.values(), ...outcomes.filter(({ atLeast }) => !atLeast).map((each) => [each])];
   }
 
-  function meanOf({ shape, outcomes, mean: exact }) {
-    if (!exact || outcomes.length < 2) return null;
-    const SCALE = 10n ** 12n;
-    const scaled = (exact.n * SCALE) / exact.d;
-    const mean = (Number(scaled) / Number(SCALE)).toLocaleString(language, { maximumFractionDigits: 2 });
-    return el("p.mean", {}, say("Mean"), say(": "), scaled % (SCALE / 100n) ? "≈ " : "", mean, (shape.inner ?? shape).unit);
+  function meanOf({ shape, outcomes, cutOff, mean: exact }) {
+    if (!exact) return cutOff > 0n && outcomes.every(({ atLeast }) => atLeast) && el("p.quiet", {}, say("No mean is given, since it cannot be worked out for those rolls."));
+    if (outcomes.length < 2 && !cutOff) return null;
+    const { n, d } = exact;
+    const mean = (Number((n * 10n ** 12n) / d) / 1e12).toLocaleString(language, { maximumFractionDigits: 2 });
+    return el("p.mean", {}, say("Mean"), say(": "), (100n * n) % d ? `${d < 10n ** 9n ? `${n}/${d} ` : ""}≈ ` : "", mean, (shape.inner ?? shape).unit);
   }
 
   /** `odds` is from `odds.roll`. */
@@ -92,8 +92,8 @@ aswritten.bars = (() => {
     const list = (event) => event.target.replaceChildren(event.target.firstChild, ...outcomes.map((each) => el("p", {}, el("b", {}, words(each)), say(": "), exact(each))));
     return aswritten.present([
       el(brief ? "ul.odds.brief" : "ul.odds", {}, heads, rows),
-      meanOf(odds),
       cutOff > 0n && el("p.cut-off", {}, say("Not in the chart: {chance}, where a die explodes more often than is followed.", { chance })),
+      meanOf(odds),
       (!areShort || groups.length < outcomes.length) && el("details.fractions", { toggle: list }, el("summary", {}, say("Exact fractions"))),
     ]);
   };

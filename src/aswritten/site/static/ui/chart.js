@@ -5,11 +5,8 @@ aswritten.chart = (() => {
   const MOST_NAMED = 4;
   const USUAL_SIDES = [2, 3, 4, 6, 8, 10, 12, 20, 100];
   const language = document.documentElement.lang;
-  /** The position of the result's field that the reader has picked, or null for the whole result. */
-  let field = null;
 
-  const exactly = (n, d) => facts.keyOf(aswritten.fractions.fraction(n, d));
-  const spreadOf = ({ outcomes, total, cutOff, mean }) => [cutOff && mean ? exactly(mean.n, mean.d) : "", ...outcomes.map(({ key, ways }) => `${key}:${exactly(ways, total)}`).sort()].join();
+  const spreadOf = ({ outcomes, total, mean }) => [mean && facts.keyOf(mean), ...outcomes.map(({ key, ways }) => `${key}:${facts.keyOf(aswritten.fractions.fraction(ways, total))}`).sort()].join();
 
   function shown(found) {
     if (found.outcomes) return bars(found);
@@ -54,7 +51,7 @@ aswritten.chart = (() => {
     const waiting = el("p.quiet.working", {}, say("Working out the odds…"), meter, el("button", { type: "button", click: stop }, say("Cancel")));
     area.replaceChildren(waiting);
     const onProgress = (value) => (waiting.isConnected ? Object.assign(meter, { value }) : odds.cancel());
-    const roll = (readings) => odds.roll(situation, dice, { readings, field, compared: verdict.questions, onProgress });
+    const roll = (readings) => odds.roll(situation, dice, { readings, field: situation.oddsOf, compared: verdict.questions, onProgress });
     const usual = await roll(situation.readings);
     if (!usual || !waiting.isConnected) return;
     waiting.before(...[shown(usual)].flat());
@@ -80,25 +77,26 @@ aswritten.chart = (() => {
     return [...pools].flatMap(words).join(say("; "));
   }
 
-  function fieldChoice({ fields }, redraw) {
-    const options = fields.map(({ label }, at) => el("option", { value: `${at}`, selected: at === field }, label));
-    const change = ({ target }) => {
-      field = target.value ? Number(target.value) : null;
-      redraw();
-    };
-    return el("label.odds-of", {}, say("Odds of"), " ", el("select", { change }, el("option", { value: "" }, say("the whole result")), options));
-  }
-
-  /** Lets the reader say which dice the empty items of a list are. The link holds that too. */
-  function sizeChoice(situation, { path, key, sides }, form) {
-    const sizes = [...new Set([...USUAL_SIDES, sides || 6])].filter((each) => odds.canHold(situation, path, each));
-    const options = sizes.map((each) => el("option", { value: `${each}`, selected: each === sides }, `${say("D", { context: "die, as in 2D6" })}${each}`));
+  /** A menu whose choice the link holds. Making one draws the chart anew. */
+  function menu(key, form, ...options) {
     function change({ target }) {
       form.set(key, target.value);
       document.getElementsByName(key)[0]?.focus();
     }
+    return el("select", { name: key, change }, ...options);
+  }
+
+  function fieldChoice({ signature, oddsOf }, form) {
+    const options = signature.result.fields.map(({ name, label }, at) => el("option", { value: name, selected: at === oddsOf }, label));
+    return el("label.odds-of", {}, say("Odds of"), " ", menu("odds-of", form, el("option", { value: "" }, say("the whole result")), options));
+  }
+
+  /** Lets the reader say which dice the empty items of a list are. */
+  function sizeChoice(situation, { path, key, sides }, form) {
+    const sizes = [...new Set([...USUAL_SIDES, sides || 6])].filter((each) => odds.canHold(situation, path, each));
+    const options = sizes.map((each) => el("option", { value: `${each}`, selected: each === sides }, `${say("D", { context: "die, as in 2D6" })}${each}`));
     const none = el("option", { value: "" }, say("none"));
-    return el("label.odds-of", {}, say("If these are dice ({fact}), which?", { fact: form.fields.get(path).title }), " ", el("select", { name: key, change }, none, options));
+    return el("label.odds-of", {}, say("If these are dice ({fact}), which?", { fact: form.fields.get(path).title }), " ", menu(key, form, none, options));
   }
 
   return function chart(entered, enteredVerdict, form) {
@@ -125,9 +123,8 @@ aswritten.chart = (() => {
       ...(rolled.length ? [say("Already rolled: {dice}.", { dice: named(rolled, form, (title, { value }) => facts.stated(title, `${value}`)) })] : []),
     ];
     const area = el("div");
-    const redraw = () => draw(area, situation, verdict, dice, form);
-    redraw();
+    draw(area, situation, verdict, dice, form);
     const { result } = situation.signature;
-    return section(el("p.quiet.assumes", {}, assumes.join(" ")), result.fields?.length > 1 && fieldChoice(result, redraw), area);
+    return section(el("p.quiet.assumes", {}, assumes.join(" ")), result.fields?.length > 1 && fieldChoice(situation, form), area);
   };
 })();

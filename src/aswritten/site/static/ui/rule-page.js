@@ -73,7 +73,9 @@
     const verdict = aswritten.assess(situation);
     const defaults = situation.walk(aswritten.facts.isLeaf).filter(({ path }) => form.isAssumed(path));
     const assumed = grounds.relied(situation, defaults);
-    const idle = [...verdict.idle, ...defaults.filter((each) => !assumed.includes(each))];
+    // A fact that decides which dice are rolled matters to the odds.
+    const deciding = Object.values(program.decided ?? {}).flatMap(({ terms }) => situation.blank.behind(terms));
+    const idle = [...verdict.idle, ...defaults.filter((each) => !assumed.includes(each))].filter(({ slots }) => !slots.some((slot) => deciding.includes(slot)));
     form.report({ problems, idle: idle.map(({ path }) => path), next: verdict.next?.path });
     const { tone, content } = aswritten.card(situation, verdict, form, assumed);
     const sections = [

@@ -25,19 +25,19 @@
     return ways.map((count, at) => [BigInt(n + at), count]).filter(([sum, count]) => count && sum >= BigInt(low ?? sum) && sum <= BigInt(high ?? sum));
   }
 
-  /** Lets two more faces stand for the rolls that are cut off, as dice/tails.py does. */
+  /** Lets an `edge`, or two faces for a mean, stand for the rolls that are cut off, as dice/tails.py does. */
   function facesWithTail(dice) {
     const [n, sides] = [BigInt(dice.n), BigInt(dice.sides)];
-    const [scale, rolls] = [2n * (sides - 1n), sides ** (n * BigInt(dice.explodes + 1))];
+    const [scale, rolls] = [dice.edge ? 1n : 2n * (sides - 1n), sides ** (n * BigInt(dice.explodes + 1))];
     const faces = new Map(facesOf(dice).map(([face, ways]) => [face, scale * ways]));
     const weight = [...faces].reduce((left, [, ways]) => left - ways, scale * rolls);
-    const moment = [...faces].reduce((left, [face, ways]) => left - face * ways, n * sides * (sides + 1n) * rolls);
+    const moment = dice.edge ? BigInt(dice.edge) * weight : [...faces].reduce((left, [face, ways]) => left - face * ways, n * sides * (sides + 1n) * rolls);
     const [face, above] = [moment / weight, moment % weight];
     for (const [each, ways] of [[face, weight - above], [face + 1n, above]]) faces.set(each, (faces.get(each) ?? 0n) + ways);
-    return [...faces].filter(([, ways]) => ways);
+    return [...faces].filter(([, ways]) => ways).sort(([a], [b]) => Number(a - b));
   }
 
-  self.onmessage = ({ data: { forms, dice, known, withTails } }) => {
+  self.onmessage = ({ data: { forms, dice, known } }) => {
     let due = performance.now() + MILLISECONDS;
     function report(progress) {
       if (performance.now() < due) return;
@@ -45,7 +45,7 @@
       self.postMessage({ progress });
     }
     try {
-      const faces = new Map([...dice].map(([slot, each]) => [slot, withTails && each.explodes ? facesWithTail(each) : facesOf(each)]));
+      const faces = new Map([...dice].map(([slot, each]) => [slot, each.edge || each.isForMean ? facesWithTail(each) : facesOf(each)]));
       const rows = aswritten.rolling.distribution(forms, faces, known, report);
       self.postMessage(rows.length > MOST_OUTCOMES ? { tooLarge: { dice: dice.size, states: rows.length } } : { rows });
     } catch (error) {
