@@ -33,7 +33,7 @@ ROLL = """([program, dice, known, inEachWay]) => {
 }"""
 RULES = """
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 from annotated_types import Interval, Len, MaxLen
 from aswritten import Dice, rule
 
@@ -64,6 +64,10 @@ def bite(hide: Few, aim: D6, roll: Annotated[int, Dice(1, 3, explodes=1)]) -> in
 @rule()
 def strike(roll: Annotated[int, Dice(1, 3, explodes=1)]) -> Haul:
     return Haul(int(roll > 3), roll)
+
+@rule()
+def landing(roll: D6) -> Literal["pad", "water"]:
+    return "pad" if roll > 2 else "water"
 
 @rule()
 def duel(rolls: Annotated[list[Few], Len(2, 2)]) -> bool:
@@ -184,6 +188,10 @@ def test_charts_of_real_sizes(dice_page):
     page.reload()
     expect(page.locator(".odds .quiet")).to_have_text(["2/3", "1/3"])
     expect(page.locator(".cut-off")).to_have_count(0)
+
+    page = dice_page("landing")
+    expect(page.locator(".odds .quiet")).to_have_text(["2/3", "1/3"])
+    expect(page.locator(".mean")).to_have_count(0)
 
     page = dice_page("duel")
     page.get_by_label("If these are dice (rolls), which?").select_option("4")

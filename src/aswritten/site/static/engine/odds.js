@@ -127,7 +127,8 @@ aswritten.odds = (() => {
       sum += ways;
     }
     const odds = { shape, outcomes: [...found.values()], total: sum * kept.d, cutOff: sum * (kept.d - kept.n) };
-    const mean = meanOf(odds.outcomes);
+    // A choice or a text is a number here too, and has no mean.
+    const mean = ["int", "fraction"].includes((shape.inner ?? shape).kind) ? meanOf(odds.outcomes) : null;
     if (!odds.cutOff || !endless || !mean) return { ...odds, mean: odds.cutOff ? null : mean };
     const far = tailsWithout(situation.questions.filter(({ at, isOpen }) => isOpen && !compared.includes(at))).linear();
     const more = far ? await run([{ ...endless, roots: terms }], far) : {};
