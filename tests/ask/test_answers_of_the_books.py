@@ -10,6 +10,7 @@ from support import ROOT
 from aswritten.ask.explain.to_command import ask_words
 from aswritten.ask.load_rules import loaded_rule
 from aswritten.authoring.values import from_json, to_json
+from aswritten.i18n.messages import Messages
 from aswritten.project.catalogue import read_catalogue
 from aswritten.project.labels import Labels
 
@@ -55,7 +56,7 @@ def test_each_worked_example_gives_its_result(catalogue, command, book):
             result = command(f"ask --json --lang {language} --book {book}", *options, "--", title, *typed)
             assert result.code == (example.result is None), (rule.name, typed, result.text)
             if example.result is not None:
-                shape = loaded_rule(catalogue, rule.name).signature.result
+                shape = loaded_rule(catalogue, rule.name, Messages(language)).signature.result
                 assert result.json["value"] == to_json(from_json(shape, example.result, "result")), typed
 
 

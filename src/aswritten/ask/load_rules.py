@@ -7,7 +7,8 @@ from importlib import import_module
 from aswritten.authoring.declarations import Declaration, Procedure, Question, Rule, callee_of, declared_in
 from aswritten.authoring.replacements import replacing
 from aswritten.authoring.unsupported import UnsupportedError
-from aswritten.problems import Refusal, refusal
+from aswritten.i18n.messages import Messages
+from aswritten.problems import Refusal
 from aswritten.project.catalogue import Catalogue
 from aswritten.project.import_hook import install
 from aswritten.project.scan_rules import Declared
@@ -27,11 +28,11 @@ def event_in_force(catalogue: Catalogue) -> AbstractContextManager[None]:
     return replacing(code.replacements)
 
 
-def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
+def load_rule(catalogue: Catalogue, declared: Declared, say: Messages) -> Rule:
     if problems := catalogue.grave_problems(declared.book):
         raise Refusal(*problems)
     install(catalogue.root, [], {})
-    rule = loaded_rule(catalogue, declared.name)
+    rule = loaded_rule(catalogue, declared.name, say)
     try:
         rule.signature  # noqa: B018
     except UnsupportedError as error:
@@ -39,11 +40,11 @@ def load_rule(catalogue: Catalogue, declared: Declared) -> Rule:
     return rule
 
 
-def load_procedure(catalogue: Catalogue, declared: Declared) -> Procedure:
+def load_procedure(catalogue: Catalogue, declared: Declared, say: Messages) -> Procedure:
     if problems := catalogue.grave_problems(declared.book):
         raise Refusal(*problems)
     install(catalogue.root, [], {})
-    procedure = _load(catalogue, declared)
+    procedure = _load(catalogue, declared, say)
     assert isinstance(procedure, Procedure)
     try:
         for step in procedure.moves:
@@ -53,17 +54,21 @@ def load_procedure(catalogue: Catalogue, declared: Declared) -> Procedure:
     return procedure
 
 
-def loaded_rule(catalogue: Catalogue, name: str) -> Rule:
+def loaded_rule(catalogue: Catalogue, name: str, say: Messages) -> Rule:
     """Return a rule by its full name. `load_rule` must have made the project importable first."""
     declared = next((each for each in catalogue.outline if each.name == name and each.kind == "rule"), None)
     if declared is None:
-        raise refusal(f"The rule {name} is declared outside rules/.", "Move it to its book's folder there.")
-    rule = _load(catalogue, declared)
+        raise say.refuse(
+            "The rule {rule} is declared outside rules/.",
+            "Its author can move it to its book’s folder there.",
+            rule=name,
+        )
+    rule = _load(catalogue, declared, say)
     assert isinstance(rule, Rule)
     return callee_of(rule, None)
 
 
-def _load(catalogue: Catalogue, declared: Declared) -> Declaration:
+def _load(catalogue: Catalogue, declared: Declared, say: Messages) -> Declaration:
     try:
         with redirect_stdout(sys.stderr):
             module = import_module(declared.module)
@@ -76,10 +81,14 @@ def _load(catalogue: Catalogue, declared: Declared) -> Declaration:
 
     if problems := load_code(catalogue.root, [declared.book]).problems:
         raise Refusal(*problems)
-    raise refusal(f"{declared.name} cannot be loaded.", "Declare it with aswritten's own decorator.")
+    raise say.refuse(
+        "{name} cannot be loaded.",
+        "Its author can declare it with aswritten’s own decorator.",
+        name=declared.name,
+    )
 
 
-def load_question(catalogue: Catalogue, declared: Declared) -> Question:
-    question = _load(catalogue, declared)
+def load_question(catalogue: Catalogue, declared: Declared, say: Messages) -> Question:
+    question = _load(catalogue, declared, say)
     assert isinstance(question, Question)
     return question

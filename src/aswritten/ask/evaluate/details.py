@@ -97,7 +97,7 @@ def _as_finished(answer: Answer) -> list[TraceStep]:
 
 
 def _with_rule(inquiry: Inquiry, step: TraceStep) -> tuple[Rule, TraceStep, tuple[str, ...]]:
-    rule = loaded_rule(inquiry.speech.catalogue, step.rule)
+    rule = loaded_rule(inquiry.speech.catalogue, step.rule, inquiry.speech.say)
     if rule.replaces and step.paragraphs != rule.cites:
         rule = rule.replaces
     if len(step.paragraphs) < 2 or step.facts.keys() != rule.signature.parameters.keys():

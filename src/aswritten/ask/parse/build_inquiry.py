@@ -63,7 +63,7 @@ def _inquiry(
     fitting, exact = [], []
     for declared in named:
         rule, speech = (
-            load_rule(catalogue, declared),
+            load_rule(catalogue, declared, say),
             Speech(Labels(catalogue.books[declared.book], say.language), say, catalogue),
         )
         top = facts_of(rule)

@@ -164,7 +164,7 @@ def _move(speech: Speech, step: Step, facts: Written, *, takes_state: bool) -> M
 def _procedure_named(catalogue: Catalogue, name: str, say: Messages, book: str | None) -> Procedure:
     found = rules_named(catalogue, name, say, book, "procedure")
     if len(found) == 1:
-        return load_procedure(catalogue, found[0])
+        return load_procedure(catalogue, found[0], say)
     if found:
         raise say.refuse(
             "“{name}” stands for several procedures.",

@@ -130,7 +130,7 @@ def ruled_readings(speech: Speech) -> list[Enum]:
                     remedy,
                     ruling.place,
                 )
-            members = load_question(catalogue, questions[name]).readings.__members__
+            members = load_question(catalogue, questions[name], speech.say).readings.__members__
             if ruling.reading not in members:
                 remedy = suggestion(ruling.reading, members, speech.say)
                 raise refusal(
@@ -169,7 +169,9 @@ def _reading(speech: Speech, written: str | Enum) -> Enum:
     catalogue = speech.catalogue
     books = [id for id in catalogue.books if id == speech.book.id or f"rules.{id}" in sys.modules]
     questions = [
-        load_question(catalogue, each) for id in books for each in catalogue.declared("question", id)
+        load_question(catalogue, each, speech.say)
+        for id in books
+        for each in catalogue.declared("question", id)
     ]
     readings = [
         (
