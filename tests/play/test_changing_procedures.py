@@ -11,7 +11,11 @@ from aswritten.check.check_project import read_project
 from aswritten.diff.play_comparison import compare_procedures, parts_of, versions_of
 from aswritten.editions.plan import plan_import
 from aswritten.editions.write import carry_out
+from aswritten.mutate.run_mutants import mutate_book
 from aswritten.project.code import load_code
+from aswritten.project.example_files import example_tables
+from aswritten.project.specs import read_book
+from aswritten.project.worked_plays import plays_from
 
 
 @pytest.mark.parametrize(
@@ -121,3 +125,77 @@ def test_a_new_edition_makes_a_procedure_and_its_plays_stale(race, tmp_path):
     carry_out(plan_import(race, later / "2.md", "pond", language="en"))
     stale = [each.message.partition(" is stale")[0] for each in read_project(race).problems]
     assert {"The procedure pond.race", 'The play "A short race" of pond.race'} <= set(stale)
+
+
+STROLL = """
+from typing import Annotated
+from annotated_types import Interval
+from aswritten import presume, procedure, rule
+
+Pads = Annotated[int, Interval(ge=0, le=9)]
+
+def begin(pads: Annotated[int, Interval(ge=0, le=2)]) -> Pads:
+    return pads
+
+def hop(pads: Pads, far: Annotated[int, Interval(ge=0, le=0)]) -> Pads:
+    return 0 if pads == 7 else max(pads - 1, far)
+
+def leap(pads: Pads) -> Pads:
+    return 7
+
+stroll = procedure("pond:jumps.1", start=begin, steps=[hop])
+"""
+STROLLED = """
+[[play]]
+name = "A stroll"
+procedure = "stroll"
+paragraph = "jumps.1"
+facts = {{ pads = {} }}
+steps = [{{ step = "{}", facts = {{ {} }} }}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("wider", "worked"),
+    [(("[hop]", "[hop, leap]"), (0, "leap", "")), (("le=2", "le=7"), (7, "hop", "far = 0"))],
+)
+@pytest.mark.parametrize(
+    ("changed", "change"), [(("0 if", "1 if"), "signature"), (("0 if pads == 7", "3 if pads > 1"), "differs")]
+)
+def test_a_play_that_only_the_new_version_accepts_is_no_difference(race, wider, worked, changed, change):
+    file = write_files(race, {"rules/pond/stroll.py": STROLL}) / "rules/pond/stroll.py"
+    before = versions_of(parts_of(load_code(race).procedures["pond.stroll"]), {})
+    edit(file, *wider)
+    edit(file, *changed)
+    write_files(race, {PLAYS: STROLLED.format(*worked)})
+    code, book = load_code(race), read_book(race / "specs/pond", [])
+    procedure, [play] = (
+        code.procedures["pond.stroll"],
+        plays_from(example_tables(book, [], "play"), book, code),
+    )
+    found = compare_procedures(before, versions_of(parts_of(procedure), {}), procedure, {}, [play])
+    assert found.change == change
+    if change == "differs":
+        assert (found.moves.facts, found.moves.steps) == ({"pads": 2}, [("hop", {"far": 0})])
+
+
+def fates_in(race, rules):
+    write_files(race, {RULES: rules, PLAYS: ""})
+    result = mutate_book(race, read_book(race / "specs/pond", []))
+    assert not result.problems
+    return {(each.mutant.before, each.mutant.after): each for each in result.fates}
+
+
+def test_a_step_that_presumes_elsewhere_is_not_equivalent(race):
+    marks = "if pads in (1, 5):\n        presume('pond:jumps.1/splash')\n    return 0 if"
+    fates = fates_in(race, STROLL.replace("return 0 if", marks))
+    assert (fates["(1, 5)", "(5,)"].status, fates["(1, 5)", "(5,)"].moves.facts) == ("survived", {"pads": 1})
+    # No play has more than 2 pads.
+    assert fates["(1, 5)", "(1,)"].status == "equivalent"
+
+
+def test_other_results_that_mean_yes_are_not_equivalent(race):
+    rule = (
+        'YES = [True]\n@rule("pond:jumps.1", permits=YES)\ndef is_near(pads: Pads) -> bool: return pads < 3'
+    )
+    assert fates_in(race, STROLL + rule)["True", "False"].status == "bound"

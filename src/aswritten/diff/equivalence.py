@@ -33,8 +33,8 @@ from aswritten.light_dataclass import dataclass
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.solver.query import SolverAnswer, solve
 from aswritten.terms.evaluate import in_order, substitute, variables_of
-from aswritten.terms.layout import decode, fresh
-from aswritten.terms.terms import FALSE, Term, and_, const, eq, ite, not_, or_, variable
+from aswritten.terms.layout import between, decode, fresh
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, ite, not_, or_, variable
 
 NOT_REPLAYED = "Z3 found a difference that CPython does not show, which is a fault of aswritten."
 
@@ -300,6 +300,21 @@ def difference_of(old: Version, new: Version, questions: Mapping[str, Question])
     if not (alike and same_layout(old.facts, new.facts) and old.inputs == new.inputs) or old.wide or new.wide:
         return None
     return and_(old.domain, new.domain, or_(old.doubt, new.doubt, not_(_same_result(old, new))))
+
+
+def accepted_by(old: Version, new: Version) -> Term:
+    """Return a condition on the new version's facts that holds wherever the old one accepts them too."""
+    if [each.sort for each in old.inputs] != [each.sort for each in new.inputs]:
+        return TRUE
+    if (old.inputs, old.domain) == (new.inputs, new.domain) or not comparable(old.facts, new.facts):
+        return TRUE
+    old = _with_own_variables(old, new)
+    pairs = list(zip(old.inputs, new.inputs))
+    (domain,) = substitute([old.domain], {ours: theirs for ours, theirs in pairs if ours.op == "var"})
+    guess = and_(domain, *(between(theirs, *ours.bounds) for ours, theirs in pairs if ours.sort != "bool"))
+    # It pairs slots by position, which is wrong where members or fields have moved.
+    shared = [old.domain, new.domain, same_value(old.facts, old.inputs, new.facts, new.inputs)]
+    return guess if solve([*shared, not_(guess)]).status == "unsat" else TRUE
 
 
 def _are_comparable(old: Version, new: Version) -> bool:

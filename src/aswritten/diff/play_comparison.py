@@ -15,8 +15,16 @@ from aswritten.check.play_checks import played
 from aswritten.compiler.calls import reading_variable
 from aswritten.compiler.machine import System, part_signature, system_of
 from aswritten.compiler.steps import procedure_terms
-from aswritten.diff.equivalence import Comparison, Inputs, Version, compare, difference_of, version_of
-from aswritten.diff.type_comparison import changes
+from aswritten.diff.equivalence import (
+    Comparison,
+    Inputs,
+    Version,
+    accepted_by,
+    compare,
+    difference_of,
+    version_of,
+)
+from aswritten.diff.type_comparison import changes, holds
 from aswritten.light_dataclass import dataclass
 from aswritten.project.worked_plays import WorkedPlay
 from aswritten.prover import findings, verdicts
@@ -129,10 +137,12 @@ def compare_procedures(
     notes += [f"{_named(key)}: {note}" for key, each in found.items() for note in each.notes]
     if terms:
         try:
-            if apart := _PlaySearch(procedure, terms, consulted, plays).apart():
+            accepted = _accepted(other, own)
+            if apart := PlaySearch(procedure, terms, consulted, plays, accepted).apart():
                 key, inputs, moves = apart
                 return ProcedureComparison("differs", notes, (inputs, inputs), part=key, moves=moves)
-            notes += [f"{_named(key)} differs only in states that no play reaches." for key in terms]
+            which = "no play of both versions" if accepted else "no play"
+            notes += [f"{_named(key)} differs only in states that {which} reaches." for key in terms]
             # The difference may have hidden a change to the dice, or to the class of a fact.
             elsewhere = {key: not_(term) for key, (_, term) in terms.items()}
             for key in terms:
@@ -164,11 +174,20 @@ def compare_procedures(
     return ProcedureComparison("equivalent" if is_same else "signature", notes + bounds)
 
 
+def _accepted(other: Versions, own: Versions) -> dict[str, tuple[Version, Term]]:
+    """Return the start or the steps that take more than the other version's, with what both take."""
+    found = {}
+    for key, new in own.items():
+        if key != END and isinstance(new, Version) and not isinstance(old := other.get(key), str):
+            found[key] = new, accepted_by(old, new) if old else FALSE
+    return {key: each for key, each in found.items() if each[1] is not TRUE}
+
+
 def _named(key: str) -> str:
     return {START: "The start", END: "The end"}.get(key, f"The step {key}")
 
 
-class _PlaySearch:
+class PlaySearch:
     """Looks for the first move where the versions differ. Up to it they agree, so one can be played."""
 
     def __init__(
@@ -177,6 +196,7 @@ class _PlaySearch:
         differences: Mapping[str, tuple[Version, Term]],
         consulted: Mapping[Question, Term],
         plays: Sequence[WorkedPlay],
+        accepted: Mapping[str, tuple[Version, Term]],
     ) -> None:
         self._machine: Machine = procedure
         if procedure.readings:
@@ -185,13 +205,23 @@ class _PlaySearch:
         self._readings, self._plays = {**self._system.readings, **consulted}, plays
         self._parts, system = parts_of(procedure), self._system
         self._programs = {START: system.start, **dict(zip(list(self._parts)[1:], system.steps))}
-        self._differences = {}
-        for key, (version, term) in differences.items():
-            state = [] if key == START else system.before
-            facts = [] if key == END else [it for each in self._programs[key].inputs.values() for it in each]
-            if key != START and next(iter(version.facts.fields))[1] != system.shape:
-                raise UndecidedError(f"{_named(key)} declares the state with another type than the start.")
-            [self._differences[key]] = substitute([term], bound(version.inputs, [*state, *facts]))
+        self._differences = {key: self._in_play(key, *each) for key, each in differences.items()}
+        self._accepted = {key: self._in_play(key, *each) for key, each in accepted.items()}
+        start, *steps = (
+            replace(each, domain=and_(each.domain, self._accepted.get(key, TRUE)))
+            for key, each in self._programs.items()
+        )
+        self._system = replace(system, start=start, steps=steps)
+
+    def _in_play(self, key: str, version: Version, term: Term) -> Term:
+        """Turn a condition on the inputs of a part into one on the machine's variables."""
+        state = [] if key == START else self._system.before
+        facts = [] if key == END else [it for each in self._programs[key].inputs.values() for it in each]
+        if term.op == "const":
+            return term
+        if key != START and next(iter(version.facts.fields))[1] != self._system.shape:
+            raise UndecidedError(f"{_named(key)} declares the state with another type than the start.")
+        return substitute([term], bound(version.inputs, [*state, *facts]))[0]
 
     def apart(self) -> tuple[str, Inputs, Moves] | None:
         system, differences = self._system, self._differences
@@ -224,6 +254,8 @@ class _PlaySearch:
             for _, before, step in played(worked):
                 if not step.run.finished:
                     continue
+                if not self._is_accepted(before, step):
+                    break
                 play, here = [*before, step], self._at(step.run.value, worked.readings)
                 if self._ends_differ(here):
                     yield play, worked.readings
@@ -241,6 +273,14 @@ class _PlaySearch:
                             [*play, take_step(self._machine, function, play, facts, worked.readings)],
                             worked.readings,
                         )
+
+    def _is_accepted(self, before: Sequence[verdicts.Step], step: verdicts.Step) -> bool:
+        if (key := step.function.__name__ if before else START) not in self._accepted:
+            return True
+        shapes, inputs = part_signature(step.function).parameters, self._programs[key].inputs
+        facts = [holds(shapes[name], inputs[name], each) for name, each in step.choices.items()]
+        state = [holds(self._system.shape, self._system.before, each.run.value) for each in before[-1:]]
+        return solve([self._accepted[key], *facts, *state]).status == "sat"
 
     def _ends_differ(self, here: Mapping[Term, Term]) -> bool:
         return bool(evaluate(substitute([self._differences.get(END, FALSE)], here), {})[0])

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 
 from aswritten.authoring.citations import because, presume
-from aswritten.authoring.declarations import Rule
+from aswritten.authoring.declarations import Question, Rule
 from aswritten.authoring.run import run
 from aswritten.authoring.unsupported import UnsupportedError
 from aswritten.authoring.values import facts_to_json
@@ -18,13 +18,18 @@ from aswritten.prover import findings
 from aswritten.prover.findings import Evidence
 from aswritten.prover.replay import chosen_readings, decoded
 from aswritten.solver.query import solve
-from aswritten.terms.terms import FALSE, Term, and_, eq, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, Term, and_, eq, not_, or_
+
+SAME_RESULT = "The result stays, but not its grounds."
 
 
 @dataclass(frozen=True)
 class OtherGrounds:
     inputs: Inputs
     reason: str
+    where: Term
+    """All such situations, over the rule's inputs and the `readings` of both versions."""
+    readings: dict[Question, Term]
 
 
 def mark_changes(statement: ast.stmt, namespace: Mapping[str, object]) -> Iterator[tuple[ast.stmt, ast.stmt]]:
@@ -77,27 +82,32 @@ def breaks_grounds(example: Example, before: Grounds, amended: Mapping[str, str]
     )
 
 
-def other_grounds(old: Rule, new: Rule, amended: Mapping[str, str]) -> OtherGrounds | None:
+def other_grounds(
+    old: Rule, new: Rule, amended: Mapping[str, str], given: Term = TRUE
+) -> OtherGrounds | None:
     """Find a situation in which an example could tell the two apart, or raise UnsupportedError."""
-    found = _other_grounds(old, new, amended, wide=False)
+    found = _other_grounds(old, new, amended, given, wide=False)
     if found or wide_signature(old).parameters == old.signature.parameters:
         return found
-    return _other_grounds(old, new, amended, wide=True)
+    return _other_grounds(old, new, amended, TRUE, wide=True)
 
 
-def _other_grounds(old: Rule, new: Rule, amended: Mapping[str, str], *, wide: bool) -> OtherGrounds | None:
+def _other_grounds(
+    old: Rule, new: Rule, amended: Mapping[str, str], given: Term, *, wide: bool
+) -> OtherGrounds | None:
     """With `wide`, a fact may also be of a subclass."""
     program, mutated = map(wide_program if wide else program_of, (old, new))
     before, after = ground_terms(old, program, amended), ground_terms(new, mutated, amended)
     notes = dict(before.presumed), dict(after.presumed)
     other_notes = (not_(eq(*(each.get(id, FALSE) for each in notes))) for id in sorted(notes[0] | notes[1]))
     lost = and_(not_(before.estimated), or_(after.estimated, _loses_first(before, after)))
-    answer = solve([program.domain, not_(program.fails), or_(lost, *other_notes)], small=True)
+    where = and_(program.domain, given, not_(program.fails), or_(lost, *other_notes))
+    answer = solve([where], small=True)
     if answer.status == "unknown":
         raise UnsupportedError(answer.why, "")
     if answer.status == "unsat":
         for doubt, problem in program.exact_doubts:
-            if solve([program.domain, doubt]).status != "unsat":
+            if solve([program.domain, given, doubt]).status != "unsat":
                 raise UnsupportedError(problem.message, problem.remedy)
         return None
     evidence = Evidence(
@@ -112,7 +122,8 @@ def _other_grounds(old: Rule, new: Rule, amended: Mapping[str, str], *, wide: bo
     found = grounds_of(old, facts, run(old, facts, readings), amended)
     presumed = ", ".join(found.presumed) or "nothing"
     written = f"{', '.join(found.paragraphs[:1])} decides, presuming {presumed}"
-    return OtherGrounds(inputs, f"The result stays, but not its grounds. As written, {written}.")
+    reason = f"{SAME_RESULT} As written, {written}."
+    return OtherGrounds(inputs, reason, where, program.readings | mutated.readings)
 
 
 def _loses_first(before: GroundTerms, after: GroundTerms) -> Term:

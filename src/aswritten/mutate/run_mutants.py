@@ -16,6 +16,7 @@ from typing import Literal
 from aswritten.authoring.declarations import Procedure, Rule
 from aswritten.authoring.shapes import EnumShape, RecordShape, TupleShape, walk
 from aswritten.authoring.unsupported import UnsupportedError
+from aswritten.authoring.values import show
 from aswritten.check.coverage import example_problem
 from aswritten.check.mark_checks import example_problems
 from aswritten.compiler.grounds import Grounds
@@ -31,6 +32,7 @@ from aswritten.diff.equivalence import (
 from aswritten.diff.play_comparison import (
     END,
     Moves,
+    PlaySearch,
     compare_procedures,
     parts_of,
     reached_states,
@@ -39,7 +41,7 @@ from aswritten.diff.play_comparison import (
 )
 from aswritten.light_dataclass import dataclass
 from aswritten.mutate.affected_code import Mentions, Statement
-from aswritten.mutate.mark_mutants import breaks_grounds, grounds_in, other_grounds
+from aswritten.mutate.mark_mutants import SAME_RESULT, OtherGrounds, breaks_grounds, grounds_in, other_grounds
 from aswritten.mutate.mutants import Mutant, is_type, mutants_of
 from aswritten.mutate.play_trials import WorkedPlays
 from aswritten.mutate.sample_tables import SampledTable, sampled
@@ -52,10 +54,12 @@ from aswritten.project.import_hook import SourceLoader, read_python
 from aswritten.project.scan_marks import marks_in
 from aswritten.prover.code_digest import Fingerprints
 from aswritten.prover.decide import prove
+from aswritten.prover.findings import UndecidedError
 from aswritten.runtime.cache import cache_folder
 from aswritten.runtime.process_pool import LOST, run_jobs
 from aswritten.runtime.time_limit import TimeLimitReached, time_limit
 from aswritten.solver.query import answers_kept_in
+from aswritten.terms.terms import TRUE
 
 _SECONDS = 10
 """The processor time that loading the code, or running one example, may take."""
@@ -66,7 +70,7 @@ _CHECK_FIRST = "`aswritten check` tells why. Put that right first."
 class Fate:
     mutant: Mutant
     status: Literal["killed", "survived", "equivalent", "undecided", "bound"]
-    """A `bound` mutant changes only a type or a default, and is not counted."""
+    """A `bound` mutant changes only a type, a default or `permits`, and is not counted."""
     reason: str = ""
     rule: str | None = None
     """A rule that gives `original` for the `inputs` as written, and `mutated` with the mutant."""
@@ -255,7 +259,9 @@ class _Trial:
             if found.change == "unknown":
                 reason = f"It is unknown whether this mutant changes {name}."
                 fate = Fate(mutant, "undecided", " ".join([reason, *found.notes]))
-            elif found.change == "signature" and fate.status == "equivalent":
+            elif fate.status == "equivalent" and (
+                found.change == "signature" or _permitted(self.rules[name]) != _permitted(code.rules[name])
+            ):
                 fate = Fate(mutant, "bound")
         return fate
 
@@ -297,7 +303,7 @@ class _Trial:
         pairs: list[tuple[str, str | None, Rule, Rule]] = [
             (name, None, self.rules[name], code.rules[name]) for name in affected if name in self.rules
         ]
-        for name in (each for each in affected if each in self.procedures and mutant.of_mark):
+        for name in (each for each in affected if each in self.procedures):
             mutated, digests = parts_of(code.procedures[name]), _part_digests(code.procedures[name])
             pairs += [
                 (name, key, part, mutated[key])
@@ -305,17 +311,40 @@ class _Trial:
                 if key != END and (digests[key] is None or digests[key] != self.part_digests[name][key])
             ]
         for name, key, old, new in pairs:
+            # A mark must have an example wherever it stands. Other code counts only where a play gets.
+            in_play = None if mutant.of_mark else key
             try:
-                found = other_grounds(old, new, self.amended)
+                given = self.reached[name].get(in_play, TRUE) if in_play else TRUE
+                found = other_grounds(old, new, self.amended, given)
             except UnsupportedError as error:
                 fate = Fate(
                     mutant, "undecided", f"The grounds of {name} cannot be compared. {error.construct}"
                 )
                 continue
-            if found:
-                result = result_of(old, found.inputs)
-                return Fate(mutant, "survived", found.reason, name, found.inputs, result, result, key)
+            if not found:
+                continue
+            result = result_of(old, found.inputs)
+            other = Fate(mutant, "survived", found.reason, name, found.inputs, result, result, key)
+            other = self._if_reached(other, name, in_play, found) if in_play else other
+            if other.status == "survived":
+                return other
+            fate = fate if other.status == "equivalent" else other
         return fate
+
+    def _if_reached(self, fate: Fate, name: str, key: str, found: OtherGrounds) -> Fate:
+        """Look for a play in which a step has other grounds."""
+        procedure, version = self.procedures[name], self.parts[name][key]
+        plays = [each for each in self.worked.plays if each.procedure is procedure]
+        with suppress(UndecidedError, UnsupportedError):
+            if isinstance(version, Version) and not version.wide:
+                search = PlaySearch(procedure, {key: (version, found.where)}, found.readings, plays, {})
+                if not (apart := search.apart()):
+                    return Fate(fate.mutant, "equivalent")
+                _, inputs, moves = apart
+                result = result_of(parts_of(procedure)[key], inputs)
+                return Fate(fate.mutant, "survived", SAME_RESULT, name, inputs, result, result, key, moves)
+        reason = f"{found.reason} It is not known whether a play reaches this state."
+        return replace(fate, status="undecided", reason=reason)
 
     def _rules_to_compare(self, affected: list[str], code: Code) -> Iterator[str]:
         """Yield the affected rules, then any others that changed, as through a table filled on import."""
@@ -349,6 +378,10 @@ def _next_texts(rules: Iterable[Rule]) -> dict[str, str]:
                     texts = [each for each in choice.members if type(each) is str]
                     following = dict(zip(texts, texts[1:] + texts[:1])) | following
     return following
+
+
+def _permitted(rule: Rule) -> set[str]:
+    return set(map(show, rule.permits.results if rule.permits else ()))
 
 
 def _digests(code: Code) -> dict[str, str | None]:
