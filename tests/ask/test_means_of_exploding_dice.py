@@ -87,6 +87,8 @@ def test_nothing_is_cut_off_where_further_explosions_change_nothing(isolated, tm
         "(roll: Wild) -> bool: return roll >= 4 or 1 // (roll - 8) > 0": 0,
         "(roll: Wild) -> bool: return 1 // (roll - 8) > 0 or True": Fraction(1, 9),
         "(roll: Wild) -> bool: return roll > 6 and reading(Five) is Five.TIRES": Fraction(1, 9),
+        "(roll: Wild, aim: Annotated[int, Dice(1, 2)]) -> bool:\n    base = 2 if aim > 1 else None\n"
+        "    return base is not None and base**roll > 200": Fraction(1, 9),
     }
     project = project_of(tmp_path, expected)
     assert {each: project.odds(f"r{at}").cut_off for at, each in enumerate(expected)} == expected

@@ -76,6 +76,12 @@ CLAIMS = {
         "return roll >= 4",
         ("proved", None),
     ),
+    "a bound that only a power of a long roll breaks": (
+        "at_most=0",
+        "roll: Annotated[int, Dice(1, 6, explodes=1)], base: Annotated[int, Interval(ge=1, le=2)] | None",
+        "return base is not None and base**roll > 5000",
+        ("unsupported", None),
+    ),
     "a bound that fails by the rolls that go on": (
         "at_most=0.15",
         "roll: Annotated[int, Dice(1, 6, explodes=1)]",

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterator, Mapping
 from contextvars import copy_context
 from dataclasses import replace
+from functools import reduce
 
 from aswritten.authoring.citations import Mark
 from aswritten.authoring.declarations import Checked, Rule
@@ -19,7 +20,7 @@ from aswritten.compiler.symbolic_values import SET_ORDER, Counts
 from aswritten.problems import Problem
 from aswritten.terms.evaluate import variables_of
 from aswritten.terms.layout import dice_are_endless
-from aswritten.terms.terms import FALSE, TRUE, Term, and_, const, eq, not_, or_
+from aswritten.terms.terms import FALSE, TRUE, ZERO, Term, add, and_, const, eq, ite, not_, or_
 
 
 def programs_for_odds(rule: Rule, parameters: Mapping[str, Shape]) -> Iterator[tuple[Program, bool]]:
@@ -83,7 +84,7 @@ def _translated(
 
 
 def endless_program(checked: Checked, parameters: Mapping[str, Shape]) -> tuple[Program, list[Term]]:
-    """Translate for dice that explode without end. Also return the conditions for no sure result."""
+    """Translate for dice that explode without end. Also return terms that are 0 for a sure result."""
     if isinstance(checked, Rule) and checked.unproved is not None:
         program_of(checked)
 
@@ -94,7 +95,12 @@ def endless_program(checked: Checked, parameters: Mapping[str, Shape]) -> tuple[
         assert program.result is not None
         presumed = ground_terms(checked, program, {}).presumed if isinstance(checked, Rule) else ()
         unfit = program.fails, not_(program.domain), not_(program.applies)
-        return program, [*unfit, *(guard for _, guard in presumed)]
+        # Under a doubt the terms say nothing, so there they must be seen to turn on every such die.
+        unbounded = (
+            it for row in program.inputs.values() for it in row if it.sort == "int" and it.high is None
+        )
+        blind = ite(or_(*(doubt for doubt, _ in program.exact_doubts)), reduce(add, unbounded, ZERO), ZERO)
+        return program, [*unfit, blind, *(guard for _, guard in presumed)]
 
     return copy_context().run(run)
 
