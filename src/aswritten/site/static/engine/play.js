@@ -143,8 +143,13 @@ aswritten.Play = (() => {
       return { ...verdict, status: assess.statusOf(verdict, situation.rule) };
     }
 
-    /** Returns what the log keeps of this step. What it leaves open includes all that earlier steps left open. */
-    turn() {
+    /** This is what the log keeps of this step. What it leaves open includes all that earlier steps left open. */
+    get turn() {
+      this.cachedTurn ??= this.newTurn();
+      return this.cachedTurn;
+    }
+
+    newTurn() {
       const { situation, state, branches, before } = this;
       const { program, partial } = situation;
       const { terms } = states.layoutOf(this.step);
@@ -216,9 +221,22 @@ aswritten.Play = (() => {
       const attempt = tried ?? this.attempt(step, entries);
       if (attempt.situation.problems.size || attempt.entries.length !== entries.length) return { fault: "facts", step };
       if (attempt.state === NONE) return { fault: "unavailable", step, attempt };
-      this.turns.push(attempt.turn());
+      this.turns.push(attempt.turn);
       this.latest = attempt;
       return null;
+    }
+
+    /** Runs `work` as if this attempt, which must be available, had been taken. */
+    supposing(attempt, work) {
+      const { latest } = this;
+      this.turns.push(attempt.turn);
+      this.latest = attempt;
+      try {
+        work();
+      } finally {
+        this.turns.pop();
+        this.latest = latest;
+      }
     }
 
     /** Takes these steps as far as it can, yielding after each. Returns why it stopped, or null. */

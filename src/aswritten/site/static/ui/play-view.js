@@ -22,9 +22,9 @@ aswritten.PlayView = (() => {
   }
 
   return class PlayView {
-    /** `correct(number, path)` opens an earlier step's form, and `choose(changes)` picks other readings. */
-    constructor(procedure, play, { correct, choose }) {
-      Object.assign(this, { procedure, play, correct, choose, rows: new WeakMap(), entries: new WeakMap(), log: el("ol.log", { reversed: true }) });
+    /** `correct(number, path)` opens an earlier step's form, `choose(changes)` picks other readings, and `folded()` follows a change of `isUnfolded`. */
+    constructor(procedure, play, { correct, choose, folded }) {
+      Object.assign(this, { procedure, play, correct, choose, folded, rows: new WeakMap(), entries: new WeakMap(), log: el("ol.log", { reversed: true }) });
     }
 
     rowsOf(state) {
@@ -110,6 +110,7 @@ aswritten.PlayView = (() => {
         this.isUnfolded = !this.isUnfolded;
         list.replaceChildren(listOf());
         fold.ariaExpanded = `${this.isUnfolded}`;
+        this.folded();
       };
       const fold = el("button.whole-state", { type: "button", "aria-expanded": `${Boolean(this.isUnfolded)}`, click }, say("The whole state"));
       return [brief.length < all.length && fold, list];
@@ -175,17 +176,18 @@ aswritten.PlayView = (() => {
       return el("li", { value: number }, el("div", {}, lines));
     }
 
+    entryOf(number) {
+      const turn = this.play.turns[number];
+      if (!this.entries.has(turn)) this.entries.set(turn, this.entry(turn, number));
+      return this.entries.get(turn);
+    }
+
     /** Brings the `log` up to date, newest first. An entry that stays is not moved, which would lay it out again. */
     updateLog(most = MOST_LOGGED) {
       const numbers = [...this.play.turns.keys()].reverse();
       const click = () => this.updateLog(Infinity);
       const more = numbers.length > most && el("li.more", {}, el("button", { type: "button", click }, say("Show all steps ({n})", { n: numbers.length - 1 })));
-      const entryOf = (number) => {
-        const turn = this.play.turns[number];
-        if (!this.entries.has(turn)) this.entries.set(turn, this.entry(turn, number));
-        return this.entries.get(turn);
-      };
-      const wanted = new Set(aswritten.present([numbers.slice(0, most).map(entryOf), more]));
+      const wanted = new Set(aswritten.present([numbers.slice(0, most).map((number) => this.entryOf(number)), more]));
       for (const each of [...this.log.children]) if (!wanted.has(each)) each.remove();
       let place = this.log.firstChild;
       for (const each of wanted) {

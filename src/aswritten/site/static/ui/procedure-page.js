@@ -22,6 +22,8 @@
   const corrections = [];
   const NOTHING_WAITS = { draft: undefined, later: [] };
   let [play, view, stopped, stepForm, replaying] = [];
+  /** This holds the `screen` that will follow if the open form's `attempt` is taken. */
+  let ahead = null;
 
   const fragment = (parts = log) => playLink.write(procedure, { ...parts, readings: play.readings });
 
@@ -41,7 +43,7 @@
     [play, stopped] = [fresh, fault];
     Object.assign(area, { inert: false, ariaBusy: "false" });
     readingsForm.open(new Map(play.readings));
-    view = new PlayView(procedure, play, { correct, choose: (changes) => reread(new Map([...play.readings, ...changes])) });
+    view = new PlayView(procedure, play, { correct, folded: prepare, choose: (changes) => reread(new Map([...play.readings, ...changes])) });
     below.replaceChildren(explanation, el("h2", {}, say("So far")), view.log);
     draw();
     return true;
@@ -66,13 +68,13 @@
     (stopped ? notices : target).scrollIntoView({ block: "start" });
   }
 
-  function goOn(moves, later) {
+  function goOn(moves, later, screen) {
     log = { readings: play.readings, moves, later };
     stopped = null;
     // A new address and a new focus each lay out the page, which costs nothing before it has changed.
     save();
     standing.focus({ preventScroll: true });
-    draw();
+    draw(screen);
     toTheState();
   }
 
@@ -83,12 +85,28 @@
     return change({ moves, ...waiting }).then(toTheState);
   }
 
+  const waitingAfter = ({ name }) => (name === log.later[0]?.name ? log.later.slice(1) : []);
+
   function take(move, attempt) {
     const number = play.turns.length;
     const moves = [...log.moves.slice(0, number), move];
     if (number > Play.MOST_STEPS) return aswritten.toast(say("A play can have at most {n} steps.", { n: Play.MOST_STEPS }));
     if (stopped) return amend(move.name === stopped.name ? [...moves, ...log.moves.slice(number + 1)] : moves, NOTHING_WAITS);
-    if (!play.take(move, attempt)) goOn(moves, move.name === log.later[0]?.name ? log.later.slice(1) : []);
+    if (!play.take(move, attempt)) goOn(moves, waitingAfter(move), ahead?.attempt === attempt ? ahead.screen : undefined);
+  }
+
+  /** Makes the next screen while the player reads what the step would do. A quicker tap makes the parts that are left. */
+  function prepare() {
+    ahead = null;
+    if (!stepForm?.isReady || stepForm.isCorrection || stopped) return;
+    const { attempt, step } = stepForm;
+    const screen = screenFor(waitingAfter(step)[0]);
+    ahead = { attempt, screen };
+    function* parts() {
+      for (const part of Object.values(screen)) yield play.supposing(attempt, part);
+    }
+    // The answer to the last tap is painted first.
+    requestAnimationFrame(() => slices(parts(), () => ahead?.screen === screen));
   }
 
   /** The steps that are undone wait with their facts, so that a slip is quickly mended, and an undo quickly undone. */
@@ -111,15 +129,24 @@
     aswritten.share(procedure.title, `${aswritten.root}ruling.html#${fragment({ moves: log.moves })}`);
   }
 
-  function openForm(step, number, entries, actions) {
-    const edited = () => {
-      if (!actions.cancel) log.draft = stepForm.move;
-      save();
-    };
-    stepForm = new StepForm(view, step, number, { edited, ...actions });
-    slot.replaceChildren(stepForm.element);
-    stepForm.open(entries);
-    for (const button of next.querySelectorAll(".choice")) button.ariaPressed = `${!actions.cancel && button.name === step.name}`;
+  function edited() {
+    if (!stepForm.isCorrection) log.draft = stepForm.move;
+    save();
+    prepare();
+  }
+
+  function formFor(step, number, entries, actions) {
+    const form = new StepForm(view, step, number, { edited, ...actions });
+    form.open(entries);
+    return form;
+  }
+
+  /** Shows this form, or none. */
+  function showForm(form) {
+    stepForm = form;
+    slot.replaceChildren(...present([form?.element]));
+    for (const button of next.querySelectorAll(".choice")) button.ariaPressed = `${!form?.isCorrection && button.name === form?.step.name}`;
+    prepare();
   }
 
   /** Opens a step of the log, to change its facts or to supply one that was left open. */
@@ -130,14 +157,16 @@
       draw();
       toTheState();
     };
-    openForm([play.start, ...play.steps].find((step) => step.name === name), number, entries, { take: apply, cancel });
+    showForm(formFor([play.start, ...play.steps].find((step) => step.name === name), number, entries, { take: apply, cancel }));
     if (stepForm.form.fields.has(path)) stepForm.form.focus(path);
     else stepForm.heading.focus();
   }
 
+  const nextForm = (step, draft) => formFor(step, play.turns.length, draft?.name === step.name ? draft.entries : undefined, { take });
+
   function pick(step) {
     const waiting = stopped ? log.moves[play.turns.length] : log.later[0];
-    openForm(step, play.turns.length, waiting?.name === step.name ? waiting.entries : undefined, { take });
+    showForm(nextForm(step, waiting));
     log.draft = stepForm.move;
     save();
     stepForm.heading.focus({ preventScroll: true });
@@ -183,25 +212,43 @@
     return el("p.notice.stopped", {}, where, " ", causes[fault](), rest);
   }
 
-  function draw() {
-    const { last, turns } = play;
+  function once(make) {
+    let made;
+    return () => {
+      made ??= { value: make() };
+      return made.value;
+    };
+  }
+
+  /** Returns the costly parts of what `draw` shows. Each is made at its first call, and leaves the page as it is. */
+  function screenFor(draft) {
+    const choices = once(() => (play.last ? play.choices() : []));
+    const available = once(() => choices().flatMap((each) => (each.available ? each.step : [])));
+    const form = once(() => {
+      const steps = play.last ? available() : [play.start];
+      const step = steps.length === 1 ? steps[0] : steps.find(({ name }) => name === draft?.name);
+      return step && nextForm(step, draft);
+    });
+    return { choices, available, entry: () => view.entryOf(play.turns.length - 1), standing: once(() => view.standing()), form };
+  }
+
+  function draw(screen = screenFor(stopped ? log.moves[play.turns.length] : (log.draft ?? log.later[0]))) {
+    const { last } = play;
     const fault = faultWords();
     notices.replaceChildren(...present([fault ? el("p.notice", {}, fault) : null, stopped && whereItStopped()]));
     standing.hidden = below.hidden = !last;
     for (const each of [standing, next, slot]) each.replaceChildren();
     view.updateLog();
-    const choices = last ? play.choices() : [];
-    showUnavailable(last?.state.over === true ? [] : choices.filter((each) => !each.available));
-    const draft = stopped ? log.moves[turns.length] : (log.draft ?? log.later[0]);
+    showUnavailable(last?.state.over === true ? [] : screen.choices().filter((each) => !each.available));
     for (const phase of document.querySelectorAll("[data-phase]")) phase.classList.toggle("current", phase.dataset.phase === `${last?.state.value[procedure.phase] ?? last?.state.value}`);
-    if (!last) return openForm(play.start, 0, draft?.name === play.start.name ? draft.entries : undefined, { take });
+    if (!last) return showForm(screen.form());
 
-    const { tone, content, open } = view.standing();
+    const { tone, content, open } = screen.standing();
     const tool = (name, words, click) => el(`button.${name}`, { type: "button", click }, words);
     const tools = el("p.play-tools", {}, tool("undo", say("Undo"), undo), tool("share-play", say("Share"), share), tool("anew", say("New play"), startAnew));
     standing.dataset.tone = tone;
     standing.replaceChildren(...present([content, tools]));
-    const available = choices.filter((each) => each.available).map(({ step }) => step);
+    const available = screen.available();
     const buttons = available.map((step) => el("button.choice", { type: "button", name: step.name, "aria-pressed": "false", click: () => pick(step) }, step.signature.title));
     const heading = last.state.over !== true && el("h2", {}, available.length ? say("Next step") : say("No step is available"));
     const rest = () => amend([...log.moves, ...log.later], NOTHING_WAITS);
@@ -209,8 +256,7 @@
     // The form of the only step needs no button.
     if (available.length !== 1) next.append(...present([heading, available.length > 1 && view.whyThese(), el("div.choices", {}, buttons)]));
     explanation.replaceChildren(...present(open));
-    const drafted = available.find(({ name }) => name === draft?.name);
-    if (drafted || available.length === 1) openForm(drafted ?? available[0], turns.length, drafted && draft.entries, { take });
+    showForm(screen.form());
   }
 
   /** Opens the play in the address, or else the one that was last played on this device. */

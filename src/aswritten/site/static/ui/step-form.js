@@ -5,7 +5,7 @@ aswritten.StepForm = (() => {
   return class StepForm {
     /** `take(move, attempt)` is called to take the step, and `edited()` after each change. `cancel` is given for a step of the log. */
     constructor(view, step, number, { take, edited, cancel }) {
-      Object.assign(this, { view, step, number, edited });
+      Object.assign(this, { view, step, number, edited, isCorrection: Boolean(cancel) });
       const fields = el("div.fields");
       const heading = cancel ? say("Change: {step}", { step: step.signature.title }) : step.signature.title;
       this.button = el("button.take", { type: "button", click: () => take(this.move, this.attempt) });
@@ -99,6 +99,8 @@ aswritten.StepForm = (() => {
       const { form, view, attempt } = this;
       const { situation } = attempt;
       const { problems } = situation;
+      /** This is true while the step is available and asks for no more facts. */
+      this.isReady = false;
       if (problems.size) {
         form.report({ problems });
         this.explanation.replaceChildren();
@@ -118,6 +120,7 @@ aswritten.StepForm = (() => {
       const unchanged = () => el("p.result.medium", {}, attempt.before ? sentence(say("nothing changes")) : say("Ready to start"));
       // Half-known changes would only make the card jump while the form is filled in.
       const isFilledIn = verdict.missing.every(Play.isOfState);
+      this.isReady = isFilledIn;
       situation.showResult = () => (isFilledIn ? (this.result() ?? (verdict.outcome ? unchanged() : null)) : null);
       const { tone, content } = aswritten.card(situation, verdict, view.fieldsFor(attempt, form), assumed);
       const sections = [warnings.presumptions(situation, verdict), warnings.amendments(situation), answer.paragraphs(situation, verdict), isFilledIn && answer.steps(situation, { outcome: { words: "" } })];
