@@ -120,6 +120,60 @@ def test_a_step_leaves_out_what_cannot_matter(play):
     )
 
 
+NOTE_FORMS = """() => {
+  const { open } = aswritten.StepForm.prototype;
+  window.made = [];
+  aswritten.StepForm.prototype.open = function (entries) {
+    open.call(this, entries);
+    made.push(this.element);
+  };
+}"""
+NEAR_THE_SHORE = (IN_THE_WATER, swim(6), "open-step=swim&roll=?&pushes_on=no&in_reeds=no")
+
+
+def tap_and_wait_for_the_next_form(page, selector):
+    page.evaluate("made.length = 0")
+    page.locator(selector).click()
+    page.wait_for_function("made.length > 0")
+
+
+def test_the_next_screen_is_made_ahead_from_the_latest_facts(play):
+    page = play(*NEAR_THE_SHORE)
+    expect(row(page, "to_go")).to_have_text("3")
+    page.evaluate(NOTE_FORMS)
+    tap_and_wait_for_the_next_form(page, "[name=roll][value='4']")
+    tap_and_wait_for_the_next_form(page, "[name=pushes_on][value=yes]")
+    expect(row(page, "to_go")).to_have_text("3")
+    expect(page.locator(".log > li")).to_have_count(3)
+
+    page.locator(".take").click()
+    assert page.evaluate("made.map((form) => form.isConnected)") == [True]
+    expect(row(page, "party.tired")).to_have_text("yes")
+    shown = page.locator(".playing").aria_snapshot()
+    page.reload()
+    expect(page.locator(".situation h2")).to_have_text("Land")
+    assert page.locator(".playing").aria_snapshot() == shown
+
+
+def test_a_tap_may_come_before_the_next_screen_is_made(play):
+    page = play(*NEAR_THE_SHORE)
+    page.locator("[name=roll][value='4']").evaluate(
+        "(roll) => [roll, document.querySelector('.take')].forEach((each) => each.click())"
+    )
+    expect(page.locator(".situation h2")).to_have_text("Land")
+    expect(page.locator(".log > li")).to_have_count(4)
+
+
+def test_the_whole_state_stays_unfolded_on_a_screen_that_was_made_ahead(play):
+    page = play(*NEAR_THE_SHORE)
+    page.evaluate(NOTE_FORMS)
+    tap_and_wait_for_the_next_form(page, "[name=roll][value='4']")
+    page.locator(".whole-state").click()
+    page.locator(".take").click()
+    expect(row(page, "stage")).to_have_text("shore")
+    expect(row(page, "courage")).to_have_text("4")
+
+
 def test_a_faulty_link_is_replayed_as_far_as_it_goes(play, version):
     page, whole = play(), f"&rule-version={version}"
     for rest, notice, to_go in [
