@@ -17,10 +17,11 @@ aswritten.dock = (() => {
     }
 
     function fit() {
-      place();
       const typing = document.activeElement.closest(".fields input[type=text]");
       classList.toggle("typing", Boolean(typing));
       classList.remove("tight", "undocked");
+      // It follows the changes above, since it lays out the page.
+      place();
       if (isTall()) classList.add("tight");
       if (isTall()) classList.replace("tight", "undocked");
       const [own, over] = [typing, classList.contains("undocked") ? pointer : card].map((each) => each?.getBoundingClientRect());
