@@ -120,34 +120,36 @@ def test_a_step_leaves_out_what_cannot_matter(play):
     )
 
 
-NOTE_FORMS = """() => {
-  const { open } = aswritten.StepForm.prototype;
+NOTE_WHAT_IS_MADE = """() => {
   window.made = [];
-  aswritten.StepForm.prototype.open = function (entries) {
-    open.call(this, entries);
-    made.push(this.element);
-  };
+  for (const [{ prototype }, name] of [[aswritten.StepForm, "open"], [aswritten.PlayView, "standing"]]) {
+    const method = prototype[name];
+    prototype[name] = function (...given) {
+      made.push(name);
+      return method.apply(this, given);
+    };
+  }
 }"""
 NEAR_THE_SHORE = (IN_THE_WATER, swim(6), "open-step=swim&roll=?&pushes_on=no&in_reeds=no")
 
 
-def tap_and_wait_for_the_next_form(page, selector):
+def tap_and_wait_for_the_next_screen(page, selector):
     page.evaluate("made.length = 0")
     page.locator(selector).click()
-    page.wait_for_function("made.length > 0")
+    page.wait_for_function("made.length > 1")
 
 
 def test_the_next_screen_is_made_ahead_from_the_latest_facts(play):
     page = play(*NEAR_THE_SHORE)
     expect(row(page, "to_go")).to_have_text("3")
-    page.evaluate(NOTE_FORMS)
-    tap_and_wait_for_the_next_form(page, "[name=roll][value='4']")
-    tap_and_wait_for_the_next_form(page, "[name=pushes_on][value=yes]")
+    page.evaluate(NOTE_WHAT_IS_MADE)
+    tap_and_wait_for_the_next_screen(page, "[name=roll][value='4']")
+    tap_and_wait_for_the_next_screen(page, "[name=pushes_on][value=yes]")
     expect(row(page, "to_go")).to_have_text("3")
     expect(page.locator(".log > li")).to_have_count(3)
 
     page.locator(".take").click()
-    assert page.evaluate("made.map((form) => form.isConnected)") == [True]
+    assert page.evaluate("made") == ["open", "standing"]
     expect(row(page, "party.tired")).to_have_text("yes")
     shown = page.locator(".playing").aria_snapshot()
     page.reload()
@@ -166,8 +168,8 @@ def test_a_tap_may_come_before_the_next_screen_is_made(play):
 
 def test_the_whole_state_stays_unfolded_on_a_screen_that_was_made_ahead(play):
     page = play(*NEAR_THE_SHORE)
-    page.evaluate(NOTE_FORMS)
-    tap_and_wait_for_the_next_form(page, "[name=roll][value='4']")
+    page.evaluate(NOTE_WHAT_IS_MADE)
+    tap_and_wait_for_the_next_screen(page, "[name=roll][value='4']")
     page.locator(".whole-state").click()
     page.locator(".take").click()
     expect(row(page, "stage")).to_have_text("shore")

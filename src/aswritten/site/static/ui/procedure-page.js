@@ -229,7 +229,7 @@
       const step = steps.length === 1 ? steps[0] : steps.find(({ name }) => name === draft?.name);
       return step && nextForm(step, draft);
     });
-    return { choices, available, entry: () => view.entryOf(play.turns.length - 1), standing: once(() => view.standing()), form };
+    return { choices, available, form, standing: once(() => view.standing()), entry: () => view.entryOf(play.turns.length - 1) };
   }
 
   function draw(screen = screenFor(stopped ? log.moves[play.turns.length] : (log.draft ?? log.later[0]))) {
