@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from support import ROOT, copy_book, environment
 
+from aswritten.site.assets import STATIC
+
 HERE = Path(__file__).parent
 COMPARE = f"""async ([address, cases]) => {{
   const text = async (address) => (await fetch(address)).text();
@@ -48,3 +50,19 @@ def test_a_sample_of_one_book(compare, one_book, tmp_path):
 @pytest.mark.soak
 def test_a_hundred_situations_for_each_rule_of_the_bundled_books(compare, all_books):
     compare(ROOT, all_books / "site", 100)
+
+
+def test_a_choice_widens_again_when_its_limit_is_forgotten(visit):
+    page = visit("about:blank")
+    page.add_script_tag(content="var aswritten = {};")
+    for part in ("fractions", "evaluator", "ranges", "partial"):
+        page.add_script_tag(path=STATIC / f"engine/{part}.js")
+    # x if x < y else 0, with both from 0 to 10.
+    highest = page.evaluate("""() => {
+      const { Partial, ranges } = aswritten;
+      const range = ranges.between(ranges.end(0n), ranges.end(10n), true);
+      const nodes = [["var", "int"], ["var", "int"], ["const", "int", "0"], ["lt", 0, 1], ["ite", 3, 0, 2]];
+      const known = Partial.of(nodes, [0, 1].map((slot) => ({ slot, range }))).with([[1, 5n]]);
+      return [known, known.with([[1, range]])].map(({ values }) => Number(ranges.highOf(values[4]).n));
+    }""")
+    assert highest[0] in (4, 5) and highest[1] in (9, 10)

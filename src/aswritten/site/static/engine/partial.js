@@ -57,6 +57,13 @@ aswritten.Partial = (() => {
       // Each pass writes its own number into `marks`, which saves it an array.
       const graph = { nodes, guards, inputs: nodes.map(inputsOf), users: nodes.map(() => []), all: [...nodes.keys()], marks: nodes.map(() => 0), pass: 0 };
       for (const at of graph.all) for (const input of graph.inputs[at]) graph.users[input].push(at);
+      // A choice is bounded by what its condition compares, which can change while the condition stays open.
+      for (const at of graph.all) {
+        if (nodes[at][0] !== "ite") continue;
+        const [, test, a, b] = nodes[at];
+        const compared = nodes[test][0] === "lt" ? graph.inputs[test] : [];
+        if (compared.includes(a) || compared.includes(b)) for (const each of compared) graph.users[each].push(at);
+      }
       const given = Array(nodes.length).fill(null);
       for (const { slot, range } of free) given[slot] = range;
       const partial = new Partial(graph, given, nodes.map(evaluator.initial));
